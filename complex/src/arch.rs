@@ -1,0 +1,118 @@
+//! The one module that knows the compiler: single, correctly rounded instructions.
+//!
+//! On the device each is an `asm!` with an explicit `.rn`. Neither LLVM, libNVVM nor `ptxas` may
+//! fuse such an instruction with its neighbour, whatever flags the user's build passes.
+
+use half::{bf16, f16};
+
+/// The IEEE 754 operations that every algorithm is built from.
+pub trait Instructions: Copy {
+    fn add_rn(a: Self, b: Self) -> Self;
+    fn sub_rn(a: Self, b: Self) -> Self;
+    fn mul_rn(a: Self, b: Self) -> Self;
+    fn div_rn(a: Self, b: Self) -> Self;
+    fn fma_rn(a: Self, b: Self, c: Self) -> Self;
+    fn sqrt_rn(a: Self) -> Self;
+    fn rcp_rn(a: Self) -> Self;
+    fn negate(a: Self) -> Self;
+    fn magnitude(a: Self) -> Self;
+    fn truncate(a: Self) -> Self;
+}
+
+/// One PTX instruction on the device, and the expression that equals it anywhere else.
+macro_rules! instruction {
+    ($to:ident = $($opcode:literal)+, $from:ident($first:ident $(, $rest:ident)*), $portable:expr) => {{
+        #[cfg(target_arch = "nvptx64")]
+        {
+            let result;
+            // SAFETY: the instruction reads and writes only the registers named.
+            unsafe {
+                core::arch::asm!(
+                    concat!($($opcode,)+ " {}, {", stringify!($first), $("}, {", stringify!($rest),)* "};"),
+                    out($to) result,
+                    $first = in($from) $first,
+                    $($rest = in($from) $rest,)*
+                    options(pure, nomem, nostack),
+                );
+            }
+            result
+        }
+        #[cfg(not(target_arch = "nvptx64"))]
+        {
+            $portable
+        }
+    }};
+}
+
+macro_rules! instructions {
+    ($float:ident, $suffix:literal, $reg:ident) => {
+        instructions! { $float, $suffix, $reg:
+            add_rn(a, b) = "add.rn", a + b;
+            sub_rn(a, b) = "sub.rn", a - b;
+            mul_rn(a, b) = "mul.rn", a * b;
+            div_rn(a, b) = "div.rn", a / b;
+            fma_rn(a, b, c) = "fma.rn", a.mul_add(b, c);
+            sqrt_rn(a) = "sqrt.rn", a.sqrt();
+            rcp_rn(a) = "rcp.rn", 1.0 / a;
+            negate(a) = "neg", -a;
+            magnitude(a) = "abs", a.abs();
+        }
+    };
+    ($float:ident, $suffix:literal, $reg:ident:
+     $($name:ident($($operand:ident),+) = $opcode:literal, $portable:expr;)+) => {
+        impl Instructions for $float {
+            $(#[inline(always)]
+            fn $name($($operand: Self),+) -> Self {
+                instruction!($reg = $opcode $suffix, $reg($($operand),+), $portable)
+            })+
+
+            #[inline(always)]
+            fn truncate(a: Self) -> Self {
+                instruction!($reg = "cvt.rzi" $suffix $suffix, $reg(a), a.trunc())
+            }
+        }
+    };
+}
+
+instructions!(f32, ".f32", reg32);
+instructions!(f64, ".f64", reg64);
+
+#[inline(always)]
+pub fn f32_to_f64(x: f32) -> f64 {
+    instruction!(reg64 = "cvt.f64.f32", reg32(x), f64::from(x))
+}
+
+#[inline(always)]
+pub fn f64_to_f32(x: f64) -> f32 {
+    instruction!(reg32 = "cvt.rn.f32.f64", reg64(x), x as f32)
+}
+
+#[inline(always)]
+pub fn f16_to_f32(x: f16) -> f32 {
+    let bits = x.to_bits();
+    instruction!(reg32 = "cvt.f32.f16", reg16(bits), f16::from_bits(bits).to_f32())
+}
+
+#[inline(always)]
+pub fn f32_to_f16(x: f32) -> f16 {
+    f16::from_bits(instruction!(reg16 = "cvt.rn.f16.f32", reg32(x), f16::from_f32(x).to_bits()))
+}
+
+#[inline(always)]
+pub fn bf16_to_f32(x: bf16) -> f32 {
+    f32::from_bits(u32::from(x.to_bits()) << 16)
+}
+
+#[inline(always)]
+pub fn f32_to_bf16(x: f32) -> bf16 {
+    #[cfg(any(target_feature = "sm_80", target_feature = "compute_80"))]
+    let rounded: u16 = instruction!(reg16 = "cvt.rn.bf16.f32", reg32(x), unreachable!());
+    // Older targets lack that instruction. This is half as long as `bf16::from_f32`.
+    #[cfg(not(any(target_feature = "sm_80", target_feature = "compute_80")))]
+    let rounded = {
+        let bits = x.to_bits();
+        let to_even = bits.wrapping_add(0x7fff + (bits >> 16 & 1));
+        (if x.is_nan() { 0x7fff_0000 } else { to_even } >> 16) as u16
+    };
+    bf16::from_bits(rounded)
+}

@@ -1,0 +1,63 @@
+//! Infinities and zeros as directions, after C17 Annex G.
+
+use super::abs::unbounded_norm_sqr;
+use crate::precise::{Format, Fp, Parts, Unbounded, select};
+
+/// Annex G's infinity: one infinite part is enough, even beside a NaN.
+#[inline(always)]
+pub fn is_infinity<T: Format>((x, y): Parts<T>) -> bool {
+    x.is_infinite() | y.is_infinite()
+}
+
+#[inline(always)]
+pub fn is_finite<T: Format>((x, y): Parts<T>) -> bool {
+    x.is_finite() & y.is_finite()
+}
+
+#[inline(always)]
+pub fn is_zero<T: Format>((x, y): Parts<T>) -> bool {
+    (x == 0.0) & (y == 0.0)
+}
+
+#[inline(always)]
+pub fn is_moderate<T: Format>((x, y): Parts<T>) -> bool {
+    x.is_moderate() & y.is_moderate()
+}
+
+/// Where an infinity points: ±1 for an infinite part and ±0 for any other.
+#[inline(always)]
+pub fn of_infinity<T: Format>((x, y): Parts<T>) -> Parts<T> {
+    let unit = |part: Fp<T>| {
+        select(part.is_infinite(), Fp::new(1.0), Fp::new(0.0)).copysign(part.unsigned_nan())
+    };
+    (unit(x), unit(y))
+}
+
+#[inline(always)]
+pub fn proj<T: Format>(z @ (_, y): Parts<T>) -> Parts<T> {
+    select(is_infinity(z), (Fp::new(f64::INFINITY), Fp::new(0.0).copysign(y.unsigned_nan())), z)
+}
+
+#[inline(always)]
+pub fn signum<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
+    if is_moderate(z) & !is_zero(z) {
+        let modulus = super::abs::abs(z);
+        (x / modulus, y / modulus)
+    } else {
+        careful_signum(z)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn careful_signum<T: Format>(z: Parts<T>) -> Parts<T> {
+    let z @ (x, y) = select(is_infinity(z), of_infinity(z), z);
+    if !is_finite(z) {
+        return (Fp::new(f64::NAN), Fp::new(f64::NAN));
+    }
+    if is_zero(z) {
+        return z;
+    }
+    let modulus = unbounded_norm_sqr(z).sqrt();
+    ((Unbounded::from(x) / modulus).rounded(), (Unbounded::from(y) / modulus).rounded())
+}

@@ -1,0 +1,10 @@
+//! Products, quotients and the modulus.
+//!
+//! Each accurate function has a straight-line path for moderate operands, and one test that sends
+//! all others to a `careful` function, kept out of line so that it costs the caller no registers.
+
+pub mod abs;
+pub mod direction;
+pub mod div;
+pub mod mul_accurate;
+pub mod plain;

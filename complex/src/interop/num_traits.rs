@@ -1,0 +1,63 @@
+//! num-traits, which is what `ndarray` and other generic code ask of a number.
+
+use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, Part, PartOf};
+use num_traits::{
+    ConstOne, ConstZero, FromPrimitive, Inv, MulAdd, MulAddAssign, NumCast, One, ToPrimitive, Zero,
+};
+
+/// One trait's one-line methods.
+macro_rules! implement {
+    ($Trait:path, $Z:ty: $(type $Name:ident = $Type:ty;)? $(fn $method:ident $parameters:tt $(-> $Result:ty)? $body:block)+) => {
+        impl $Trait for $Z {
+            $(type $Name = $Type;)?
+            $(#[inline(always)] fn $method $parameters $(-> $Result)? $body)+
+        }
+    };
+}
+
+macro_rules! traits {
+    ($($Z:ty),+) => {$(
+        implement!(Zero, $Z: fn zero() -> Self { Self::ZERO } fn is_zero(&self) -> bool { *self == Self::ZERO });
+        implement!(One, $Z: fn one() -> Self { Self::ONE });
+        implement!(Inv, $Z: type Output = Self; fn inv(self) -> Self { self.recip() });
+        implement!(MulAdd, $Z: type Output = Self; fn mul_add(self, a: Self, b: Self) -> Self { <$Z>::mul_add(self, a, b) });
+        implement!(MulAddAssign, $Z: fn mul_add_assign(&mut self, a: Self, b: Self) { *self = self.mul_add(a, b) });
+        implement!(FromPrimitive, $Z:
+            fn from_i64(n: i64) -> Option<Self> { NumCast::from(n) }
+            fn from_u64(n: u64) -> Option<Self> { NumCast::from(n) }
+            fn from_f32(x: f32) -> Option<Self> { NumCast::from(x) }
+            fn from_f64(x: f64) -> Option<Self> { NumCast::from(x) }
+        );
+        // Only a number with no imaginary part converts.
+        implement!(ToPrimitive, $Z:
+            fn to_i64(&self) -> Option<i64> { self.to_f64()?.to_i64() }
+            fn to_u64(&self) -> Option<u64> { self.to_f64()?.to_u64() }
+            fn to_f64(&self) -> Option<f64> { (self.im == Self::ZERO.im).then(|| self.re.cast()) }
+        );
+
+        impl NumCast for $Z {
+            #[inline]
+            fn from<T: ToPrimitive>(n: T) -> Option<Self> {
+                let re = <<$Z as crate::Element>::Scalar as NumCast>::from(n)?;
+                Some(<Self as From<PartOf<Self>>>::from(Part::from_scalar(re)))
+            }
+        }
+
+        impl ConstZero for $Z {
+            const ZERO: Self = Self::ZERO;
+        }
+
+        impl ConstOne for $Z {
+            const ONE: Self = Self::ONE;
+        }
+
+        implement!(num_traits::Num, $Z:
+            type FromStrRadixErr = crate::ParseComplexError;
+            fn from_str_radix(text: &str, radix: u32) -> Result<Self, crate::ParseComplexError> {
+                if radix == 10 { text.parse() } else { Err(crate::ParseComplexError::Radix { radix }) }
+            }
+        );
+    )+};
+}
+
+traits!(Complex32, Complex64, ComplexF16, ComplexBf16);

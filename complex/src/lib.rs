@@ -1,0 +1,55 @@
+//! Complex numbers for CUDA device code and for the host, with the same bits on both.
+//!
+//! ```
+//! use argand_complex::Complex32;
+//!
+//! let z = Complex32::new(3.0, 4.0);
+//! assert_eq!(z / Complex32::new(1.0, -2.0), Complex32::new(-1.0, 2.0));
+//! assert_eq!((2.0 * z).abs(), 10.0);
+//! ```
+//!
+//! The crate builds unchanged for the CPU, for rustc's `nvptx64-nvidia-cuda` target and under
+//! Rust-CUDA. [`ComplexFloat`] lists every function with its error bound.
+//!
+//! `*` takes four products and no FMA, so it commutes and is within √5·u of the result's modulus.
+//! `/` keeps each part within 2 ULP for every input, and treats infinities as C17 Annex G does.
+//! A real operand acts on the parts: it is not first made complex.
+
+#![no_std]
+#![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch))]
+
+// For FMA and the square root, which `core` lacks.
+#[cfg(not(target_arch = "nvptx64"))]
+extern crate std;
+
+mod arch;
+mod arithmetic;
+mod complex_float;
+mod convert;
+mod element;
+mod functions;
+pub mod ghost;
+mod interop;
+mod operators;
+#[doc(hidden)] // For argand-kernels, whose sums are built on it.
+pub mod precise;
+mod real;
+mod text;
+mod types;
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+pub use complex_float::{FullPrecision, Wide};
+pub use convert::{SliceCastError, as_parts, as_parts_mut, from_parts, from_parts_mut};
+pub use element::{Element, ElementKind};
+pub use functions::ComplexFloat;
+pub use half::{bf16, f16};
+#[cfg(feature = "num-complex")]
+pub use interop::{as_num_complex, as_num_complex_mut, from_num_complex, from_num_complex_mut};
+pub use real::{Arithmetic, ComplexOf, Factor, Part, PartOf, Real, ScalarOf};
+pub use text::ParseComplexError;
+pub use types::{
+    Complex32, Complex64, ComplexBf16, ComplexF16, ComplexI8, ComplexI16, ComplexU8, c32, c64,
+};

@@ -1,0 +1,14 @@
+//! The real arithmetic that algorithms are written in, each type more careful than the last.
+
+mod double_word;
+mod format;
+mod fp;
+mod unbounded;
+
+pub use double_word::Dw;
+pub use format::Format;
+pub use fp::{Fp, select};
+pub(crate) use unbounded::Unbounded;
+
+/// The real and imaginary parts. Unlike a struct, a pair crosses a call in registers.
+pub(crate) type Parts<T> = (Fp<T>, Fp<T>);

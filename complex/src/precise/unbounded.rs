@@ -1,0 +1,109 @@
+//! Double-word numbers with an exponent of their own, so that nothing overflows or underflows.
+//!
+//! The careful paths evaluate their function's plain formula in this type and round once.
+
+use super::{Dw, Format, Fp, select};
+use core::ops::{Add, Div, Mul, Neg, Sub};
+
+/// Below any exponent that a formula reaches, so that zero never sets the scale of a sum.
+const ZERO_EXPONENT: i32 = -(1 << 20);
+
+/// The finite value `digits · 2^exponent`. `digits` is zero, or within a few binades of 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Unbounded<T> {
+    pub digits: Dw<T>,
+    pub exponent: i32,
+}
+
+impl<T: Format> Unbounded<T> {
+    /// `digits · 2^exponent`, with the digits brought into [1, 2). They must be normal or zero,
+    /// and outside the top binade.
+    #[inline(always)]
+    pub fn new(digits: Dw<T>, exponent: i32) -> Self {
+        let shift = digits.hi.exponent();
+        Self {
+            digits: digits.scaled(Fp::pow2(-shift)),
+            exponent: select(digits.hi == 0.0, ZERO_EXPONENT, exponent + shift),
+        }
+    }
+
+    /// The square root of a positive number.
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        let digits = self.digits.scaled(Fp::pow2(self.exponent & 1)).sqrt();
+        Self { digits, exponent: self.exponent >> 1 }
+    }
+
+    /// The nearest float. A subnormal one is rounded twice, so it may be 0.75 ULP out.
+    #[inline(always)]
+    pub fn rounded(self) -> Fp<T> {
+        // Two steps, each a normal power of two, reach from any digits to zero and to infinity.
+        let reach = T::MAX_EXPONENT - 1;
+        let exponent = self.exponent.max(-2 * reach).min(2 * reach);
+        let first = exponent >> 1;
+        self.digits.rounded().copysign(self.digits.hi)
+            * Fp::pow2(first)
+            * Fp::pow2(exponent - first)
+    }
+
+    /// The digits that this number has beside a larger exponent.
+    #[inline(always)]
+    pub fn digits_at(self, exponent: i32) -> Dw<T> {
+        self.digits.scaled(Fp::pow2((self.exponent - exponent).max(-T::MAX_EXPONENT)))
+    }
+}
+
+impl<T: Format> From<Fp<T>> for Unbounded<T> {
+    #[inline(always)]
+    fn from(x: Fp<T>) -> Self {
+        // Towards the middle of the range first, which makes a subnormal number normal.
+        let shift = select(x.abs() < 1.0, T::PRECISION, -1);
+        let Self { digits, exponent } = Self::new((x * Fp::pow2(shift)).into(), -shift);
+        Self { digits: digits.hi.into(), exponent }
+    }
+}
+
+impl<T: Format> Neg for Unbounded<T> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { digits: -self.digits, ..self }
+    }
+}
+
+impl<T: Format> Add for Unbounded<T> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, rhs: Self) -> Self {
+        let exponent = self.exponent.max(rhs.exponent);
+        let sum = self.digits_at(exponent) + rhs.digits_at(exponent);
+        let mut digits = sum.normalized();
+        // The high words alone give a zero its sign.
+        digits.hi = select(digits.hi == 0.0, digits.hi.copysign(sum.hi), digits.hi);
+        Self::new(digits, exponent)
+    }
+}
+
+impl<T: Format> Sub for Unbounded<T> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, rhs: Self) -> Self {
+        self + -rhs
+    }
+}
+
+impl<T: Format> Mul for Unbounded<T> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, rhs: Self) -> Self {
+        Self { digits: self.digits * rhs.digits, exponent: self.exponent + rhs.exponent }
+    }
+}
+
+impl<T: Format> Div for Unbounded<T> {
+    type Output = Self;
+    #[inline(always)]
+    fn div(self, rhs: Self) -> Self {
+        Self { digits: self.digits / rhs.digits, exponent: self.exponent - rhs.exponent }
+    }
+}

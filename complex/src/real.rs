@@ -1,0 +1,134 @@
+//! The real types that complex numbers are made of.
+
+use crate::ghost::Number;
+use crate::precise::{Format, Fp};
+use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, ComplexFloat, Element, arch};
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use half::{bf16, f16};
+
+/// The complex type whose parts are `T`.
+pub type ComplexOf<T> = <T as Part>::Complex;
+
+/// The type of `Z`'s parts.
+pub type PartOf<Z> = <Z as ComplexFloat>::Real;
+
+/// The real type that `T` computes in.
+pub type ScalarOf<T> = <T as Element>::Scalar;
+
+/// `+ - * /` and their assigning forms, with a right operand of type `Rhs`.
+pub trait Arithmetic<Rhs = Self>:
+    Sized
+    + Add<Rhs, Output = Self>
+    + Sub<Rhs, Output = Self>
+    + Mul<Rhs, Output = Self>
+    + Div<Rhs, Output = Self>
+    + AddAssign<Rhs>
+    + SubAssign<Rhs>
+    + MulAssign<Rhs>
+    + DivAssign<Rhs>
+{
+}
+
+impl<T, Rhs> Arithmetic<Rhs> for T where
+    T: Add<Rhs, Output = T>
+        + Sub<Rhs, Output = T>
+        + Mul<Rhs, Output = T>
+        + Div<Rhs, Output = T>
+        + AddAssign<Rhs>
+        + SubAssign<Rhs>
+        + MulAssign<Rhs>
+        + DivAssign<Rhs>
+{
+}
+
+/// The part of a complex number: `f32`, `f64`, [`f16`](struct@f16) or [`bf16`].
+pub trait Part: Element + PartialOrd + Arithmetic + Neg<Output = Self> {
+    /// The complex type with parts of this type.
+    type Complex: ComplexFloat<Real = Self, Scalar = Self::Scalar>;
+
+    /// The same value in the type that it computes in.
+    fn to_scalar(self) -> Self::Scalar;
+
+    /// The nearest value to `scalar`.
+    fn from_scalar(scalar: Self::Scalar) -> Self;
+
+    /// The nearest value of another type. From `f64` to a half type it goes through `f32`.
+    #[inline(always)]
+    fn cast<U: Part>(self) -> U {
+        U::from_scalar(Format::convert(self.to_scalar()))
+    }
+
+    /// A constant in generic code: `T::literal(0.5)`. It is rounded at compile time.
+    #[inline(always)]
+    fn literal(value: f64) -> Self {
+        Self::from_scalar(Format::constant(value))
+    }
+}
+
+/// A type that arithmetic is done in: `f32` or `f64`.
+pub trait Real:
+    Part<Scalar = Self, Complex: Number<Real = Self> + Factor<Self>>
+    + Number<Real = Self>
+    + Factor<Self>
+    + Format
+{
+}
+
+impl Real for f32 {}
+impl Real for f64 {}
+
+/// What can multiply numbers of precision `R`: `R` itself, or its complex type.
+pub trait Factor<R: Real>: Element {
+    /// The same number, as a complex one.
+    fn to_complex(self) -> ComplexOf<R>;
+}
+
+macro_rules! factors {
+    ($($factor:ty: $real:ty),+) => {$(
+        impl Factor<$real> for $factor {
+            #[inline(always)]
+            fn to_complex(self) -> ComplexOf<$real> {
+                self.into()
+            }
+        }
+    )+};
+}
+
+factors!(f32: f32, Complex32: f32, f64: f64, Complex64: f64);
+
+macro_rules! parts {
+    ($($part:ty: $complex:ty, $widen:path, $narrow:path;)+) => {$(
+        impl Part for $part {
+            type Complex = $complex;
+
+            #[inline(always)]
+            fn to_scalar(self) -> Self::Scalar {
+                $widen(self)
+            }
+
+            #[inline(always)]
+            fn from_scalar(scalar: Self::Scalar) -> Self {
+                $narrow(scalar)
+            }
+        }
+    )+};
+}
+
+parts! {
+    f32: Complex32, f32::of_f32, f32::of_f32;
+    f64: Complex64, f64::of_f64, f64::of_f64;
+    f16: ComplexF16, arch::f16_to_f32, arch::f32_to_f16;
+    bf16: ComplexBf16, arch::bf16_to_f32, arch::f32_to_bf16;
+}
+
+/// A part as the algorithms take it.
+#[inline(always)]
+pub(crate) fn lift_real<P: Part>(part: P) -> Fp<P::Scalar> {
+    Fp(part.to_scalar())
+}
+
+/// An algorithm's real result, rounded to a part.
+#[inline(always)]
+pub(crate) fn round_real<P: Part>(result: Fp<P::Scalar>) -> P {
+    P::from_scalar(result.0)
+}
