@@ -1,0 +1,276 @@
+//! The one module that knows the compiler: the kernel attribute, intrinsics and `asm!`.
+//!
+//! Off the device, memory accesses are ordinary ones and everything else panics.
+
+/// Declares a kernel, under whichever compiler builds it.
+///
+/// ```
+/// use argand_kernels::{Complex32, kernel, thread};
+///
+/// kernel! {
+///     /// # Safety
+///     /// `z` points at `n` elements.
+///     pub unsafe fn square(n: usize, z: *mut Complex32) {
+///         for k in thread::grid_stride(n) {
+///             unsafe { *z.add(k) *= *z.add(k) };
+///         }
+///     }
+/// }
+/// ```
+///
+/// Under Rust-CUDA the crate must depend on `cuda_std`. Off the device this is a plain function.
+#[macro_export]
+macro_rules! kernel {
+    ($(#[$attribute:meta])* pub unsafe fn $name:ident($($parameters:tt)*) $body:block) => {
+        $crate::__kernel! { stringify!($name); $(#[$attribute])* fn $name($($parameters)*) $body }
+    };
+}
+
+#[cfg(not(target_arch = "nvptx64"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __kernel {
+    ($symbol:expr; $(#[$attribute:meta])* fn $($rest:tt)+) => {
+        $(#[$attribute])* pub unsafe fn $($rest)+
+    };
+}
+
+#[cfg(all(target_arch = "nvptx64", not(target_feature = "compute_50")))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __kernel {
+    ($symbol:expr; $(#[$attribute:meta])* fn $($rest:tt)+) => {
+        $(#[$attribute])*
+        #[unsafe(export_name = $symbol)]
+        pub unsafe extern "ptx-kernel" fn $($rest)+
+    };
+}
+
+// Only Rust-CUDA has the `compute_*` features.
+#[cfg(all(target_arch = "nvptx64", target_feature = "compute_50"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __kernel {
+    ($symbol:expr; $(#[$attribute:meta])* fn $($rest:tt)+) => {
+        $(#[$attribute])*
+        #[::cuda_std::kernel]
+        #[allow(unused_attributes, improper_ctypes_definitions)]
+        #[unsafe(export_name = $symbol)]
+        pub unsafe fn $($rest)+
+    };
+}
+
+/// Code for the device alone, and the arguments that only it uses.
+macro_rules! on_device {
+    ($($argument:ident),* => $($code:tt)+) => {{
+        #[cfg(target_arch = "nvptx64")]
+        // SAFETY: each use is one instruction, whose conditions the enclosing function states.
+        #[allow(unused_unsafe, unused_imports)]
+        unsafe {
+            use core::arch::*;
+            $($code)+
+        }
+        #[cfg(not(target_arch = "nvptx64"))]
+        {
+            $(let _ = $argument;)*
+            panic!("this function runs only in a GPU kernel")
+        }
+    }};
+}
+
+macro_rules! special_registers {
+    ($($name:ident: $x:ident $y:ident $z:ident;)+) => {$(
+        #[inline(always)]
+        pub fn $name() -> [u32; 3] {
+            on_device!(=> [nvptx::$x() as u32, nvptx::$y() as u32, nvptx::$z() as u32])
+        }
+    )+};
+}
+
+special_registers! {
+    thread_index: _thread_idx_x _thread_idx_y _thread_idx_z;
+    block_index: _block_idx_x _block_idx_y _block_idx_z;
+    block_size: _block_dim_x _block_dim_y _block_dim_z;
+    grid_size: _grid_dim_x _grid_dim_y _grid_dim_z;
+}
+
+// Barriers and shuffles are intrinsics, because compilers copy an `asm!` into divergent branches.
+
+/// # Safety
+/// Every thread of the block calls it.
+#[inline(always)]
+pub unsafe fn barrier() {
+    on_device!(=> nvptx::_syncthreads())
+}
+
+#[cfg(target_arch = "nvptx64")]
+unsafe extern "C" {
+    #[link_name = "llvm.nvvm.shfl.sync.idx.i32"]
+    fn shuffle_index(mask: u32, word: u32, lane: u32, clamp: u32) -> u32;
+}
+
+/// The `word` of another lane.
+///
+/// # Safety
+/// Exactly the lanes in `mask` call it.
+#[inline(always)]
+pub unsafe fn shuffle(mask: u32, word: u32, lane: u32) -> u32 {
+    on_device!(mask, word, lane => shuffle_index(mask, word, lane, 31))
+}
+
+/// Orders this thread's accesses, as the whole device sees them.
+#[inline(always)]
+pub fn fence() {
+    on_device!(=> asm!("fence.acq_rel.gpu;", options(nostack)))
+}
+
+/// Adds 1 to a global counter, or resets it at `last`. Returns what it held.
+///
+/// # Safety
+/// `counter` is valid global memory.
+#[inline(always)]
+pub unsafe fn take_ticket(counter: *mut u32, last: u32) -> u32 {
+    on_device!(counter, last =>
+        let ticket;
+        asm!(
+            "atom.global.inc.u32 {}, [{}], {};",
+            out(reg32) ticket, in(reg64) counter, in(reg32) last, options(nostack),
+        );
+        ticket
+    )
+}
+
+/// # Safety
+/// `target` is valid global or shared memory.
+#[inline(always)]
+pub unsafe fn atomic_add_f32(target: *mut f32, term: f32) {
+    on_device!(target, term =>
+        asm!("red.add.f32 [{}], {};", in(reg64) target, in(reg32) term, options(nostack))
+    )
+}
+
+/// # Safety
+/// `target` is valid global or shared memory.
+#[inline(always)]
+pub unsafe fn atomic_add_f64(target: *mut f64, term: f64) {
+    on_device!(target, term =>
+        asm!("red.add.f64 [{}], {};", in(reg64) target, in(reg64) term, options(nostack))
+    )
+}
+
+/// Stores `new` if `target` holds `expected`. Returns what it held.
+///
+/// # Safety
+/// `target` is valid global or shared memory.
+#[inline(always)]
+pub unsafe fn compare_and_swap(target: *mut u32, expected: u32, new: u32) -> u32 {
+    on_device!(target, expected, new =>
+        let held;
+        asm!(
+            "atom.cas.b32 {}, [{}], {}, {};",
+            out(reg32) held, in(reg64) target, in(reg32) expected, in(reg32) new, options(nostack),
+        );
+        held
+    )
+}
+
+/// Reserves shared memory for a `V`, anew at each place where this is inlined.
+#[inline(always)]
+pub fn shared<V>() -> *mut V {
+    on_device!(=>
+        let address;
+        asm!(
+            "{{ .shared .align 16 .b8 argand_shared[{}]; cvta.shared.u64 {}, argand_shared; }}",
+            const size_of::<V>(), out(reg64) address, options(nostack),
+        );
+        address
+    )
+}
+
+/// Leaves a number in the kernel's PTX, as the name of a register that nothing uses.
+#[inline(always)]
+pub fn sign<const FINGERPRINT: u64>() {
+    on_device!(=>
+        asm!("{{ .reg .pred argand_signature_{}; }}", const FINGERPRINT, options(nomem, nostack))
+    )
+}
+
+/// `index`, with its origin hidden. Otherwise LLVM turns each address in a loop into a counter of
+/// its own, which costs dozens of registers and instructions in loops that mostly run once.
+#[inline(always)]
+pub fn opaque(index: usize) -> usize {
+    on_device!(index =>
+        let same;
+        asm!("mov.b64 {}, {};", out(reg64) same, in(reg64) index, options(pure, nomem, nostack));
+        same
+    )
+}
+
+/// Reads global memory in one instruction, which a plain copy does not guarantee.
+///
+/// # Safety
+/// `V` is plain data made of `T`s, and `source` is valid for reading one. On the device its size
+/// is 1, 2, 4, 8 or 16 bytes, and `source` is aligned to that.
+#[inline(always)]
+pub unsafe fn load<T: crate::Element, V: Copy>(source: *const V) -> V {
+    #[cfg(target_arch = "nvptx64")]
+    // SAFETY: the caller's conditions; the arm taken has exactly the size of `V`.
+    unsafe {
+        macro_rules! load {
+            ($text:literal, $reg:ident, $word:ty, $($name:ident)+) => {{
+                $(let $name: $word;)+
+                core::arch::asm!($text, $(out($reg) $name,)+ in(reg64) source, options(nostack, readonly));
+                core::mem::transmute_copy(&[$($name),+])
+            }};
+        }
+        // rustc carries an element of 8 bytes in one integer, so halves would only be joined again.
+        match const { (size_of::<V>(), size_of::<T>()) } {
+            (16, 8..) => load!("ld.global.v2.b64 {{{}, {}}}, [{}];", reg64, u64, a b),
+            (16, _) => load!("ld.global.v4.b32 {{{}, {}, {}, {}}}, [{}];", reg32, u32, a b c d),
+            (8, 8) => load!("ld.global.b64 {}, [{}];", reg64, u64, a),
+            (8, _) => load!("ld.global.v2.b32 {{{}, {}}}, [{}];", reg32, u32, a b),
+            (4, _) => load!("ld.global.b32 {}, [{}];", reg32, u32, a),
+            (2, _) => load!("ld.global.b16 {}, [{}];", reg16, u16, a),
+            _ => source.read(),
+        }
+    }
+    #[cfg(not(target_arch = "nvptx64"))]
+    // SAFETY: the caller's conditions.
+    unsafe {
+        source.read()
+    }
+}
+
+/// Writes global memory in one instruction.
+///
+/// # Safety
+/// As for [`load`], but for writing.
+#[inline(always)]
+pub unsafe fn store<T: crate::Element, V: Copy>(target: *mut V, value: V) {
+    #[cfg(target_arch = "nvptx64")]
+    // SAFETY: the caller's conditions; the arm taken has exactly the size of `V`.
+    unsafe {
+        macro_rules! store {
+            ($text:literal, $reg:ident, $words:ty, $($name:ident)+) => {{
+                let [$($name),+] = (&raw const value).cast::<$words>().read_unaligned();
+                core::arch::asm!($text, in(reg64) target, $(in($reg) $name,)+ options(nostack));
+            }};
+        }
+        match const { (size_of::<V>(), size_of::<T::Scalar>()) } {
+            (16, 8) => store!("st.global.v2.b64 [{}], {{{}, {}}};", reg64, [u64; 2], a b),
+            (16, _) => {
+                store!("st.global.v4.b32 [{}], {{{}, {}, {}, {}}};", reg32, [u32; 4], a b c d)
+            }
+            (8, 8) => store!("st.global.b64 [{}], {};", reg64, [u64; 1], a),
+            (8, _) => store!("st.global.v2.b32 [{}], {{{}, {}}};", reg32, [u32; 2], a b),
+            (4, _) => store!("st.global.b32 [{}], {};", reg32, [u32; 1], a),
+            (2, _) => store!("st.global.b16 [{}], {};", reg16, [u16; 1], a),
+            _ => target.write(value),
+        }
+    }
+    #[cfg(not(target_arch = "nvptx64"))]
+    // SAFETY: the caller's conditions.
+    unsafe {
+        target.write(value)
+    }
+}

@@ -1,0 +1,138 @@
+//! Tuples of elements, one for each operand, and how they move between memory and registers.
+
+use crate::{Element, ElementKind, arch};
+use core::array::from_fn;
+
+/// Where an operand's elements lie. Strides count elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operand {
+    /// The element in row 0 and column 0.
+    pub address: *mut u8,
+    /// From one row to the next.
+    pub row_stride: isize,
+    /// From one column to the next.
+    pub column_stride: isize,
+}
+
+impl Operand {
+    /// Stands for a coefficient that is passed by value.
+    pub const ABSENT: Self = Self::packed(core::ptr::null::<u8>());
+
+    /// An operand from its address and strides.
+    #[inline(always)]
+    pub const fn new<T>(address: *const T, row_stride: isize, column_stride: isize) -> Self {
+        Self { address: address.cast_mut().cast(), row_stride, column_stride }
+    }
+
+    /// A contiguous vector.
+    #[inline(always)]
+    pub const fn packed<T>(address: *const T) -> Self {
+        Self::new(address, 1, 0)
+    }
+
+    /// The address of an element.
+    #[inline(always)]
+    pub fn at<T>(self, row: usize, column: usize) -> *mut T {
+        let bytes = |count: usize, stride: isize| {
+            stride.wrapping_mul(size_of::<T>() as isize).wrapping_mul(count as isize)
+        };
+        let top = self.address.wrapping_offset(bytes(column, self.column_stride));
+        top.wrapping_offset(bytes(row, self.row_stride)).cast()
+    }
+}
+
+/// A tuple of up to four [`Element`]s: an operation's coefficients, inputs or outputs.
+///
+/// In each method `operands` has one entry for each member of the tuple. `N` rows move in one
+/// access, so for `N` > 1 they must be adjacent, and on the device aligned to their joint size.
+pub trait Elements: Copy + Default + Send + Sync + 'static + sealed::Sealed {
+    /// The type of each member.
+    const KINDS: &'static [ElementKind];
+
+    /// Reads `N` rows. An operand whose bit is clear in `wanted` is left unread, and gives zeros.
+    #[doc(hidden)]
+    unsafe fn load<const N: usize>(
+        operands: &[Operand],
+        wanted: u32,
+        row: usize,
+        column: usize,
+    ) -> [Self; N];
+
+    /// Writes `N` rows.
+    #[doc(hidden)]
+    unsafe fn store<const N: usize>(
+        rows: [Self; N],
+        operands: &[Operand],
+        row: usize,
+        column: usize,
+    );
+
+    /// Replaces each member whose operand is not absent by that column's value.
+    #[doc(hidden)]
+    unsafe fn or_load(self, operands: &[Operand], column: usize) -> Self;
+
+    /// The address of each member, for a launch.
+    #[doc(hidden)]
+    fn for_each_address(&self, visit: impl FnMut(*const u8));
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! tuples {
+    ($(($($k:tt $T:ident),*))+) => {$(
+        impl<$($T: Element),*> sealed::Sealed for ($($T,)*) {}
+
+        #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
+        impl<$($T: Element),*> Elements for ($($T,)*) {
+            const KINDS: &'static [ElementKind] = &[$($T::KIND),*];
+
+            #[inline(always)]
+            unsafe fn load<const N: usize>(
+                operands: &[Operand],
+                wanted: u32,
+                row: usize,
+                column: usize,
+            ) -> [Self; N] {
+                let packs = ($(if wanted >> $k & 1 == 1 {
+                    // SAFETY: the caller vouches for these rows.
+                    unsafe { arch::load::<$T, [$T; N]>(operands[$k].at::<$T>(row, column).cast()) }
+                } else {
+                    [$T::default(); N]
+                },)*);
+                from_fn(|lane| ($(packs.$k[lane],)*))
+            }
+
+            #[inline(always)]
+            unsafe fn store<const N: usize>(
+                rows: [Self; N],
+                operands: &[Operand],
+                row: usize,
+                column: usize,
+            ) {
+                $(
+                    let pack: [$T; N] = from_fn(|lane| rows[lane].$k);
+                    // SAFETY: the caller vouches for these rows.
+                    unsafe { arch::store::<$T, _>(operands[$k].at::<$T>(row, column).cast(), pack) };
+                )*
+            }
+
+            #[inline(always)]
+            unsafe fn or_load(self, operands: &[Operand], column: usize) -> Self {
+                ($(if operands[$k].address.is_null() {
+                    self.$k
+                } else {
+                    // SAFETY: the caller vouches for this column.
+                    unsafe { arch::load::<$T, $T>(operands[$k].at(0, column)) }
+                },)*)
+            }
+
+            fn for_each_address(&self, mut visit: impl FnMut(*const u8)) {
+                $(visit((&raw const self.$k).cast());)*
+            }
+        }
+    )+};
+}
+
+tuples!(() (0 A) (0 A, 1 B) (0 A, 1 B, 2 C) (0 A, 1 B, 2 C, 3 D));

@@ -1,0 +1,45 @@
+//! argand's operations, the skeletons that make kernels of them, and a toolkit for kernel authors.
+//!
+//! - [`op`] holds the ready operations.
+//! - [`operation!`] declares your own, which run as fast as those.
+//! - [`kernel!`], [`thread`], [`warp`], [`block`], [`pack`] and [`atomic`] are for kernels written
+//!   by hand.
+//!
+//! All of `argand-complex` is re-exported. Depending on this crate adds no kernel to your PTX.
+
+#![no_std]
+#![cfg_attr(
+    target_arch = "nvptx64",
+    feature(asm_experimental_arch, link_llvm_intrinsics, stdarch_nvptx),
+    allow(internal_features)
+)]
+
+mod arch;
+mod blas;
+mod declare;
+mod elements;
+mod entry_points;
+mod instances;
+mod operation;
+#[doc(hidden)] // For the macros, and for argand's host code.
+pub mod skeleton;
+mod table;
+mod toolkit;
+pub mod total;
+
+/// The ready operations. Pass one to a backend's `map`, `zip` or `apply`.
+pub mod op {
+    use crate::declare::declare_table;
+    use crate::*;
+
+    crate::__table!(declare_table);
+}
+
+pub use argand_complex::*;
+pub use blas::Sample;
+pub use elements::Elements;
+#[doc(hidden)]
+pub use operation::{Group, Signature};
+pub use operation::{Operation, Term};
+pub use toolkit::words::Words;
+pub use toolkit::{atomic, block, pack, thread, warp};

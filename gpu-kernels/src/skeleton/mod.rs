@@ -1,0 +1,96 @@
+//! The loops that make kernels of an operation. Each is written once, for every operation.
+//!
+//! # Safety
+//! Every skeleton requires what [`Call`] describes to be true.
+
+#![allow(clippy::missing_safety_doc, reason = "stated once, above")]
+
+mod geometry;
+mod map;
+mod reduce;
+
+pub use crate::arch::sign;
+pub use crate::elements::Operand;
+pub use geometry::{Extent, Geometry, MAX_GRID, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
+pub use map::{map_packed, map_strided};
+pub use reduce::{COUNTER_BYTES, Scope, reduce_packed, reduce_strided};
+
+use crate::{ElementKind, Elements, Operation};
+
+/// One call of an operation, on the CPU or the GPU.
+///
+/// Each input and output holds `rows` × `columns` elements of its type, and no element is both
+/// written and used at another position. A coefficient that is not absent, and each result, holds
+/// one element for each column.
+#[derive(Clone, Copy, Debug)]
+pub struct Call<'a, C> {
+    pub rows: usize,
+    pub columns: usize,
+    /// The values of the coefficients that are absent from memory.
+    pub values: C,
+    pub coefficients: &'a [Operand],
+    pub inputs: &'a [Operand],
+    pub outputs: &'a [Operand],
+    pub results: &'a [Operand],
+}
+
+impl<C: Elements> Call<'_, C> {
+    #[inline(always)]
+    pub unsafe fn coefficients(&self, column: usize) -> C {
+        // SAFETY: the caller passes a column of the call.
+        unsafe { self.values.or_load(self.coefficients, column) }
+    }
+
+    /// Loads one element of each input, applies the operation, and stores each output.
+    #[inline(always)]
+    pub unsafe fn apply_at<Op: Operation<I, O, Coefficients = C>, I: Elements, O: Elements>(
+        &self,
+        coefficients: C,
+        row: usize,
+        column: usize,
+    ) -> crate::Term<Op, I, O> {
+        // SAFETY: the caller passes a position of the call.
+        unsafe {
+            let [inputs] = I::load(self.inputs, Op::inputs_wanted(coefficients), row, column);
+            let (outputs, term) = Op::apply(coefficients, inputs, row as u64);
+            O::store([outputs], self.outputs, row, column);
+            term
+        }
+    }
+}
+
+/// `core::array::from_fn`, unrolled however long the body is. A loop that stayed rolled would
+/// index registers at run time, which puts them in local memory.
+#[inline(always)]
+pub fn unrolled<V: Copy, const N: usize>(mut body: impl FnMut(usize) -> V) -> [V; N] {
+    const { assert!(1 <= N && N <= 8) };
+    let mut values = [body(0); N];
+    macro_rules! steps {
+        ($($k:literal)+) => {$(
+            if const { $k < N } {
+                values[$k % N] = body($k);
+            }
+        )+};
+    }
+    steps!(1 2 3 4 5 6 7);
+    values
+}
+
+/// A bit for each flag, the first in the lowest place.
+#[inline(always)]
+pub fn mask<const N: usize>(flags: [bool; N]) -> u32 {
+    flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u32::from(flag))
+}
+
+/// Whether the packs of `lanes` elements that start at `row` are aligned in every operand.
+#[inline(always)]
+fn packs_are_aligned<E: Elements>(operands: &[Operand], row: usize, lanes: usize) -> bool {
+    let misalignment =
+        |k: usize| match (E::KINDS.get(k).copied().map(ElementKind::size), operands.get(k)) {
+            (Some(size), Some(operand)) => {
+                operand.address.addr().wrapping_add(row.wrapping_mul(size)) & (lanes * size - 1)
+            }
+            _ => 0,
+        };
+    misalignment(0) | misalignment(1) | misalignment(2) | misalignment(3) == 0
+}

@@ -1,0 +1,136 @@
+//! The table of operations.
+//!
+//! A row is the only declaration of its operation. From it come the `op::` value, the kernels for
+//! each type, the manifest entries, the CPU loop, the CPU-equals-GPU test and the benchmark row.
+//!
+//! A row reads `Type "kernel_name" [coefficients] (inputs) -> (outputs) + Total [results] { body }`,
+//! as in [`operation!`](crate::operation). `costly` groups are not unrolled beyond one pack.
+
+/// Hands the table to a macro, after any further tokens.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __table {
+    ($callback:path $(, $($prefix:tt)*)?) => {
+        $crate::__table! { @types $callback, [$($($prefix)*)?]
+            complex: ["cf32" (Z = Complex32) "cf64" (Z = Complex64) "cf16" (Z = ComplexF16) "cbf16" (Z = ComplexBf16)],
+            full_precision: ["cf32" (Z = Complex32) "cf64" (Z = Complex64)]
+        }
+    };
+    (@types $callback:path, [$($prefix:tt)*] complex: $complex:tt, full_precision: $full_precision:tt) => { $callback! {
+        $($prefix)*
+        for [Z: ComplexFloat] in $complex, costly: false {
+            /// x + y.
+            Add "add" (x: Z, y: Z) -> (out: Z) { x + y }
+            /// x − y.
+            Sub "sub" (x: Z, y: Z) -> (out: Z) { x - y }
+            /// x·y.
+            Mul "mul" (x: Z, y: Z) -> (out: Z) { x * y }
+            /// conj(x)·y.
+            MulConj "mul_conj" (x: Z, y: Z) -> (out: Z) { x.mul_conj(y) }
+            /// x·w for a real w, such as a window.
+            MulReal "mul_real" (x: Z, w: PartOf<Z>) -> (out: Z) { x * w }
+            /// −x.
+            Neg "neg" (x: Z) -> (out: Z) { -x }
+            /// conj(x).
+            Conj "conj" (x: Z) -> (out: Z) { x.conj() }
+            /// The real part.
+            Re "re" (x: Z) -> (out: PartOf<Z>) { x.re() }
+            /// The imaginary part.
+            Im "im" (x: Z) -> (out: PartOf<Z>) { x.im() }
+            /// |x|.
+            Abs "abs" (x: Z) -> (out: PartOf<Z>) { x.abs() }
+            /// |x|².
+            NormSqr "norm_sqr" (x: Z) -> (out: PartOf<Z>) { x.norm_sqr() }
+            /// The parts, into a plane each.
+            Split "split" (x: Z) -> (re: PartOf<Z>, im: PartOf<Z>) { (x.re(), x.im()) }
+            /// Two planes, as complex numbers.
+            Join "join" (re: PartOf<Z>, im: PartOf<Z>) -> (out: Z) { Z::new(re, im) }
+            /// (y, x).
+            Swap "swap" (x: Z, y: Z) -> (x_out: Z, y_out: Z) { (y, x) }
+
+            /// α·x. It multiplies even by 0, so a NaN stays.
+            Scale "scale" [alpha: Wide<Z>] (x: Z) -> (out: Z) { ghost::scale(x.cast(), alpha).cast() }
+            /// α·x for a real α, which scales each part.
+            ScaleReal "scale_real" [alpha: ScalarOf<Z>] (x: Z) -> (out: Z) { x.cast::<Wide<Z>>().scale(alpha).cast() }
+            /// y + α·x. With α = 0 it gives y, and x is not read.
+            Axpy "axpy" [alpha: Wide<Z>] (x: Z where alpha, y: Z) -> (out: Z) { blas::axpy(alpha, x, y) }
+            /// α·x + β·y. An operand whose coefficient is 0 is not read.
+            Axpby "axpby" [alpha: Wide<Z>, beta: Wide<Z>] (x: Z where alpha, y: Z where beta) -> (out: Z) {
+                blas::combine([(alpha, x), (beta, y)])
+            }
+            /// α·x + β·y + γ·z. An operand whose coefficient is 0 is not read.
+            Axpbypcz "axpbypcz" [alpha: Wide<Z>, beta: Wide<Z>, gamma: Wide<Z>]
+                (x: Z where alpha, y: Z where beta, z: Z where gamma) -> (out: Z) {
+                blas::combine([(alpha, x), (beta, y), (gamma, z)])
+            }
+            /// α·x·y.
+            Mult "mult" [alpha: Wide<Z>] (x: Z, y: Z) -> (out: Z) { ghost::mult(x.cast(), y.cast(), alpha).cast() }
+            /// The plane rotation (c·x + s·y, c·y − conj(s)·x).
+            Rot "rot" [c: ScalarOf<Z>, s: Wide<Z>] (x: Z, y: Z) -> (x_out: Z, y_out: Z) { blas::rot(c, s, x, y) }
+
+            /// Σ x.
+            Sum "sum" (x: Z) -> () + total::Sum<Wide<Z>> [result] { x.cast() }
+            /// Σ conj(x)·y.
+            Dotc "dotc" (x: Z, y: Z) -> () + total::Dot<Wide<Z>> [result] { (x.cast::<Wide<Z>>().conj(), y.cast()) }
+            /// Σ x·y.
+            Dotu "dotu" (x: Z, y: Z) -> () + total::Dot<Wide<Z>> [result] { (x.cast(), y.cast()) }
+            /// √Σ |x|².
+            Nrm2 "nrm2" (x: Z) -> () + total::Norm<Wide<Z>> [result] { x.cast() }
+            /// Σ |re| + |im|.
+            Asum "asum" (x: Z) -> () + total::AbsoluteSum<Wide<Z>> [result] { x.cast() }
+            /// The index of the first largest |re| + |im|.
+            Iamax "iamax" (x: Z) -> () + total::Position<ScalarOf<Z>> [index] { x.cast::<Wide<Z>>().l1_norm() }
+            /// The index and size of the first largest modulus.
+            Peak "peak" (x: Z) -> () + total::Peak<ScalarOf<Z>> [index, size] { blas::size(x) }
+        }
+
+        for [Z: ComplexFloat] in $complex, costly: true {
+            /// x / y.
+            Div "div" (x: Z, y: Z) -> (out: Z) { x / y }
+            /// x / y, or 0 where y is 0: for a solver's columns that have converged.
+            DivOrZero "div_or_zero" (x: Z, y: Z) -> (out: Z) { blas::div_or_zero(x, y) }
+            /// 1 / x.
+            Inv "inv" (x: Z) -> (out: Z) { x.inv() }
+        }
+
+        for [Z: FullPrecision] in $full_precision, costly: true {
+            /// x·y, with each part within 2 ULP.
+            MulAccurate "mul_accurate" (x: Z, y: Z) -> (out: Z) { x.mul_accurate(y) }
+        }
+
+        for [Z: ComplexFloat, W: ComplexFloat] in [
+            "cf32_to_cf32" (Z = Complex32, W = Complex32) "cf32_to_cf64" (Z = Complex32, W = Complex64)
+            "cf32_to_cf16" (Z = Complex32, W = ComplexF16) "cf32_to_cbf16" (Z = Complex32, W = ComplexBf16)
+            "cf64_to_cf32" (Z = Complex64, W = Complex32) "cf64_to_cf64" (Z = Complex64, W = Complex64)
+            "cf64_to_cf16" (Z = Complex64, W = ComplexF16) "cf64_to_cbf16" (Z = Complex64, W = ComplexBf16)
+            "cf16_to_cf32" (Z = ComplexF16, W = Complex32) "cf16_to_cf64" (Z = ComplexF16, W = Complex64)
+            "cf16_to_cf16" (Z = ComplexF16, W = ComplexF16) "cf16_to_cbf16" (Z = ComplexF16, W = ComplexBf16)
+            "cbf16_to_cf32" (Z = ComplexBf16, W = Complex32) "cbf16_to_cf64" (Z = ComplexBf16, W = Complex64)
+            "cbf16_to_cf16" (Z = ComplexBf16, W = ComplexF16) "cbf16_to_cbf16" (Z = ComplexBf16, W = ComplexBf16)
+        ], costly: false {
+            /// x in the output's precision.
+            Cast "cast" (x: Z) -> (out: W) { x.cast() }
+        }
+
+        for [S: Sample, W: ComplexFloat<Real = f32>] in [
+            "ci16_to_cf32" (S = ComplexI16, W = Complex32)
+            "ci8_to_cf32" (S = ComplexI8, W = Complex32)
+            "cu8_to_cf32" (S = ComplexU8, W = Complex32)
+        ], costly: false {
+            /// A radio's sample times `scale`. An unsigned sample is first centred on 127.5.
+            CastScaled "cast_scaled" [scale: f32] (x: S) -> (out: W) { (x.centered() * scale).cast() }
+        }
+
+        for [T: Element] in [
+            "cf32" (T = Complex32) "cf64" (T = Complex64) "cf16" (T = ComplexF16) "cbf16" (T = ComplexBf16)
+            "ci16" (T = ComplexI16) "ci8" (T = ComplexI8) "cu8" (T = ComplexU8)
+            "f32" (T = f32) "f64" (T = f64) "f16" (T = f16) "bf16" (T = bf16)
+            "i16" (T = i16) "i8" (T = i8) "u8" (T = u8) "u32" (T = u32) "u64" (T = u64)
+        ], costly: false {
+            /// x.
+            Copy "copy" (x: T) -> (out: T) { x }
+            /// The same value everywhere.
+            Fill "fill" [value: T] () -> (out: T) { value }
+        }
+    }};
+}

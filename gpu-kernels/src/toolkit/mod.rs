@@ -1,0 +1,11 @@
+//! What our own kernels are made of, for those who write theirs by hand.
+//!
+//! All of it builds under rustc's NVPTX target and under Rust-CUDA. Off the device it compiles, so
+//! that a kernel crate can be a dependency of its host, and whatever needs a GPU panics.
+
+pub mod atomic;
+pub mod block;
+pub mod pack;
+pub mod thread;
+pub mod warp;
+pub(crate) mod words;

@@ -1,0 +1,51 @@
+//! Where this thread is.
+
+use crate::arch;
+
+/// This thread's number in its block, counting x fastest, as warps are formed.
+#[inline(always)]
+pub fn index_in_block() -> u32 {
+    let ([x, y, z], [width, height, _]) = (arch::thread_index(), arch::block_size());
+    (z * height + y) * width + x
+}
+
+/// The number of threads in a block.
+#[inline(always)]
+pub fn count_in_block() -> u32 {
+    let [width, height, depth] = arch::block_size();
+    width * height * depth
+}
+
+/// This block's number in the grid, counting x fastest.
+#[inline(always)]
+pub fn block_index() -> usize {
+    let ([x, y, z], [width, height, _]) = (arch::block_index(), arch::grid_size());
+    (z * height + y) as usize * width as usize + x as usize
+}
+
+/// This thread's number in the whole grid, in 64 bits.
+#[inline(always)]
+pub fn index() -> usize {
+    block_index() * count_in_block() as usize + index_in_block() as usize
+}
+
+/// The number of threads in the whole grid.
+#[inline(always)]
+pub fn count() -> usize {
+    let [width, height, depth] = arch::grid_size();
+    (height * depth) as usize * width as usize * count_in_block() as usize
+}
+
+/// This thread's share of `0..n`. Together the threads of any grid take each index once.
+#[inline(always)]
+pub fn grid_stride(n: usize) -> impl Iterator<Item = usize> {
+    let (mut next, step) = (index(), count());
+    core::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let current = next;
+            next = next.saturating_add(step);
+            (current < n).then_some(current)
+        },
+    )
+}

@@ -1,0 +1,75 @@
+//! Values as 32-bit words, which is how they cross between threads.
+
+use crate::skeleton::unrolled;
+use crate::{Complex32, Complex64, ComplexBf16, ComplexF16};
+
+const MAX_WORDS: usize = 8;
+
+/// A value that is up to eight whole 32-bit words, with no padding: `f32`, `f64`, `u32`, `u64`,
+/// the complex types and the totals.
+pub trait Words: Copy + Sealed {}
+
+pub trait Sealed {}
+
+macro_rules! words {
+    ($($type:ty),+) => {$(
+        impl Sealed for $type {}
+        impl Words for $type {}
+    )+};
+}
+
+words!((), u32, u64, f32, f64, Complex32, Complex64, ComplexF16, ComplexBf16);
+
+#[repr(C)]
+union Split<V: Copy> {
+    value: V,
+    words: [u32; MAX_WORDS],
+}
+
+/// The value whose word `k` is `word(k)`.
+#[inline(always)]
+pub fn from_fn<V: Words>(mut word: impl FnMut(usize) -> u32) -> V {
+    const { assert!(size_of::<V>() % 4 == 0 && size_of::<V>() <= 4 * MAX_WORDS) };
+    let words = unrolled(
+        #[inline(always)]
+        |k| if 4 * k < size_of::<V>() { word(k) } else { 0 },
+    );
+    // SAFETY: any words are a `V`.
+    unsafe { Split { words }.value }
+}
+
+/// The words of a value, and zeros after them.
+#[inline(always)]
+pub fn split<V: Words>(value: V) -> [u32; MAX_WORDS] {
+    let mut split = Split { words: [0; MAX_WORDS] };
+    split.value = value;
+    // SAFETY: `V` has no padding, so every word is initialised.
+    unsafe { split.words }
+}
+
+/// # Safety
+/// `source` is valid for reading.
+#[inline(always)]
+pub unsafe fn read_volatile<V: Words>(source: *const V) -> V {
+    // SAFETY: `k` stays within the value.
+    from_fn(
+        #[inline(always)]
+        |k| unsafe { source.cast::<u32>().add(k).read_volatile() },
+    )
+}
+
+/// # Safety
+/// `target` is valid for writing.
+#[inline(always)]
+pub unsafe fn write_volatile<V: Words>(target: *mut V, value: V) {
+    let words = split(value);
+    unrolled::<(), MAX_WORDS>(
+        #[inline(always)]
+        |k| {
+            if 4 * k < size_of::<V>() {
+                // SAFETY: `k` is within the value.
+                unsafe { target.cast::<u32>().add(k).write_volatile(words[k]) };
+            }
+        },
+    );
+}

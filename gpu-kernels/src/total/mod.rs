@@ -1,0 +1,60 @@
+//! What an operation's terms are added to.
+//!
+//! Sums are kept in two words, so they are as accurate as if computed in twice the precision and
+//! rounded once.
+
+mod largest;
+mod norm;
+mod sum;
+
+pub use largest::{Peak, Position};
+pub use norm::Norm;
+pub use sum::{AbsoluteSum, Dot, Sum};
+
+use crate::Elements;
+use crate::toolkit::words::Words;
+
+/// A running total. The skeletons fix the order of `add`, `settle` and `merge`, and so its bits.
+pub trait Total: Words + Send + Sync + 'static {
+    /// What each element contributes.
+    type Term: Copy;
+    /// The total as it is written to memory.
+    type Results: Elements;
+    /// The total as a call returns it.
+    type Value;
+    /// Tells kinds of total apart in a kernel's fingerprint.
+    #[doc(hidden)]
+    const TAG: u8;
+
+    /// The total of no terms.
+    fn empty() -> Self;
+    /// Takes in the term of the element with this number.
+    fn add(&mut self, term: Self::Term, number: u64);
+    /// Tidies up after a few terms, so that rounding errors do not pile up in the low word.
+    #[inline(always)]
+    fn settle(&mut self) {}
+    /// The total of both sets of terms.
+    fn merge(self, other: Self) -> Self;
+    /// Rounds the total.
+    fn finish(self) -> Self::Results;
+    /// Unpacks the results.
+    fn value(results: Self::Results) -> Self::Value;
+}
+
+/// No total: the operation is only elementwise.
+impl Total for () {
+    type Term = ();
+    type Results = ();
+    type Value = ();
+    const TAG: u8 = 0;
+
+    #[inline(always)]
+    fn empty() {}
+    #[inline(always)]
+    fn add(&mut self, (): (), _: u64) {}
+    #[inline(always)]
+    fn merge(self, (): ()) {}
+    #[inline(always)]
+    fn finish(self) {}
+    fn value((): ()) {}
+}

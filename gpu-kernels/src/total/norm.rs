@@ -1,0 +1,83 @@
+//! The Euclidean norm, with a running scale so that no square overflows or underflows.
+
+use super::Total;
+use super::sum::settled;
+use crate::ghost::Number;
+use crate::toolkit::words::{Sealed, Words};
+use argand_complex::precise::{Dw, Format, Fp, select};
+
+/// A scaled part may grow to this before the scale shrinks, so on most data it shrinks once.
+const HEADROOM: f64 = 65536.0;
+
+/// The root of the sum of |term|².
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Norm<N: Number> {
+    /// The sum of (part · scale)².
+    squares: Dw<N::Real>,
+    /// A power of two. It only ever shrinks.
+    scale: Fp<N::Real>,
+}
+
+impl<N: Number> Norm<N> {
+    const MAX_SHIFT: i32 = N::Real::MAX_EXPONENT - 1;
+
+    /// The same total at a scale that is no larger. What underflows no longer matters.
+    #[inline(always)]
+    fn at_scale(self, scale: Fp<N::Real>) -> Self {
+        let ratio = Fp::pow2((scale.exponent() - self.scale.exponent()).max(-Self::MAX_SHIFT));
+        Self { squares: self.squares.scaled(ratio).scaled(ratio), scale }
+    }
+}
+
+impl<N: Number> Sealed for Norm<N> {}
+impl<N: Number> Words for Norm<N> {}
+
+impl<N: Number> Total for Norm<N> {
+    type Term = N;
+    type Results = (N::Real,);
+    type Value = N::Real;
+    const TAG: u8 = 4;
+
+    #[inline(always)]
+    fn empty() -> Self {
+        Self { squares: Dw::default(), scale: Fp::pow2(Self::MAX_SHIFT) }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, term: N, _: u64) {
+        let (re, im) = term.into_parts();
+        let size = Fp(re).abs() + Fp(im).abs();
+        if size * self.scale > HEADROOM {
+            *self = self.at_scale(Fp::pow2(-size.exponent().min(Self::MAX_SHIFT)));
+        }
+        let (re, im) = (Fp(re) * self.scale, Fp(im) * self.scale);
+        self.squares = self.squares + Dw::product(re, re) + Dw::product(im, im);
+    }
+
+    #[inline(always)]
+    fn settle(&mut self) {
+        self.squares = settled(self.squares);
+    }
+
+    #[inline(always)]
+    fn merge(self, other: Self) -> Self {
+        let (_, scale) = self.scale.sorted(other.scale);
+        Self {
+            squares: settled(self.at_scale(scale).squares + other.at_scale(scale).squares),
+            scale,
+        }
+    }
+
+    #[inline(always)]
+    fn finish(self) -> (N::Real,) {
+        let root = settled(self.squares).sqrt();
+        // The correction is a NaN for 0 and for infinity.
+        let root = select(root.lo.is_finite(), root.rounded(), root.hi);
+        ((root * Fp::pow2(-self.scale.exponent())).0,)
+    }
+
+    fn value((norm,): (N::Real,)) -> N::Real {
+        norm
+    }
+}
