@@ -1,0 +1,25 @@
+//! Chooses the PTX to embed: `ptx/`, or with the feature `cuda-builder` a fresh build.
+
+use std::error::Error;
+use std::path::PathBuf;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-env=ARGAND_PTX_DIR={}", ptx_folder()?.display());
+    Ok(())
+}
+
+#[cfg(not(feature = "cuda-builder"))]
+fn ptx_folder() -> Result<PathBuf, Box<dyn Error>> {
+    Ok(PathBuf::from(std::env::var("CARGO_MANIFEST_DIR")?).join("ptx"))
+}
+
+#[cfg(feature = "cuda-builder")]
+fn ptx_folder() -> Result<PathBuf, Box<dyn Error>> {
+    let folder = PathBuf::from(std::env::var("OUT_DIR")?);
+    let builder = argand_build::Builder::new(std::env::var("DEP_ARGAND_KERNELS_SOURCES")?);
+    for (file, text) in builder.rust_cuda().build_ready_modules()? {
+        std::fs::write(folder.join(file), text)?;
+    }
+    Ok(folder)
+}

@@ -1,0 +1,116 @@
+//! The options of a build, and its steps.
+
+use crate::leaf::Leaf;
+use crate::{Error, Ptx, cargo, rustc};
+use std::env;
+use std::path::PathBuf;
+
+/// Compiles a kernel crate to PTX.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Builder {
+    kernel_crate: PathBuf,
+    architecture: String,
+    features: Vec<String>,
+    work_dir: Option<PathBuf>,
+    #[cfg(feature = "cuda-builder")]
+    rust_cuda: bool,
+}
+
+impl Builder {
+    /// Starts from the kernel crate's folder. In a build script, a relative path is taken from the
+    /// package's folder.
+    pub fn new(kernel_crate: impl Into<PathBuf>) -> Self {
+        Self {
+            kernel_crate: kernel_crate.into(),
+            architecture: "sm_75".into(),
+            features: Vec::new(),
+            work_dir: None,
+            #[cfg(feature = "cuda-builder")]
+            rust_cuda: false,
+        }
+    }
+
+    /// The oldest GPU that the PTX must run on. The default is `sm_75`.
+    pub fn architecture(mut self, architecture: impl Into<String>) -> Self {
+        self.architecture = architecture.into();
+        self
+    }
+
+    /// Turns on features of the kernel crate.
+    pub fn features(mut self, features: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.features.extend(features.into_iter().map(Into::into));
+        self
+    }
+
+    /// Where intermediate files go. The default is under `OUT_DIR`.
+    pub fn work_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.work_dir = Some(folder.into());
+        self
+    }
+
+    /// Compiles with Rust-CUDA's `cuda_builder` in place of rustc's own target.
+    #[cfg(feature = "cuda-builder")]
+    pub fn rust_cuda(mut self) -> Self {
+        self.rust_cuda = true;
+        self
+    }
+
+    /// Compiles. In a build script it also tells Cargo which files to watch.
+    pub fn build(&self) -> Result<Ptx, Error> {
+        self.build_with("")?.module(|_| true).and_then(|text| Ptx::parse(&text))
+    }
+
+    /// Compiles `argand-kernels`' table into the files of `ptx/`: a module for each operation and
+    /// type, with its packed and strided kernels.
+    #[doc(hidden)]
+    pub fn build_ready_modules(&self) -> Result<Vec<(String, String)>, Error> {
+        let ptx = self.build_with("kernels::__table_entry_points!();")?;
+        let module = |packed: &str| {
+            let file = format!("{}.ptx", packed.trim_start_matches("argand_"));
+            Ok((file, ptx.module(|name| name.trim_end_matches("_strided") == packed)?))
+        };
+        ptx.exports().filter(|name| !name.ends_with("_strided")).map(module).collect()
+    }
+
+    /// `source` goes into the leaf crate, where the kernel crate is called `kernels`.
+    #[doc(hidden)]
+    pub fn build_with(&self, source: &str) -> Result<Ptx, Error> {
+        let architecture = parse_architecture(&self.architecture)?;
+        let package = cargo::Package::read(&self.kernel_crate)?;
+        let out_dir = env::var_os("OUT_DIR").map(PathBuf::from);
+        let work_dir = match (&self.work_dir, &out_dir) {
+            (Some(folder), _) => std::path::absolute(folder).map_err(Error::io(folder))?,
+            (None, Some(out_dir)) => out_dir.join("argand-build"),
+            (None, None) => return Err(Error::NotInBuildScript),
+        };
+        let leaf = Leaf { package, features: &self.features, source, work_dir };
+
+        let compiled = self.compile(&leaf, architecture)?;
+        if out_dir.is_some() {
+            for source in &compiled.sources {
+                println!("cargo::rerun-if-changed={}", source.display());
+            }
+        }
+        let ptx = Ptx::parse(&compiled.text)?;
+        if ptx.exports().next().is_none() {
+            return Err(Error::NoKernels(self.kernel_crate.clone()));
+        }
+        Ok(ptx)
+    }
+
+    fn compile(&self, leaf: &Leaf, architecture: u32) -> Result<cargo::Compiled, Error> {
+        #[cfg(feature = "cuda-builder")]
+        if self.rust_cuda {
+            return crate::rust_cuda::compile(leaf, architecture);
+        }
+        rustc::compile(leaf, architecture)
+    }
+}
+
+fn parse_architecture(name: &str) -> Result<u32, Error> {
+    name.strip_prefix("sm_")
+        .and_then(|number| number.parse().ok())
+        .filter(|&number| number >= 75)
+        .ok_or_else(|| Error::BadArchitecture(name.into()))
+}

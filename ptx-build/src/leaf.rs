@@ -1,0 +1,79 @@
+//! The generated crate that turns a plain library into a whole GPU program.
+
+use crate::Error;
+use crate::cargo::Package;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub struct Leaf<'a> {
+    pub package: Package,
+    pub features: &'a [String],
+    pub source: &'a str,
+    pub work_dir: PathBuf,
+}
+
+impl Leaf<'_> {
+    /// Each kernel crate has its own leaf. They share `target_dir`, and so one build of `core`.
+    pub fn folder(&self) -> PathBuf {
+        self.work_dir.join(&self.package.name)
+    }
+
+    pub fn crate_name(&self) -> String {
+        format!("{}_leaf", self.package.name.replace('-', "_"))
+    }
+
+    pub fn target_dir(&self) -> PathBuf {
+        self.work_dir.join(".target")
+    }
+
+    /// The files, other than sources, whose change calls for a new build.
+    pub fn manifests(&self) -> impl Iterator<Item = PathBuf> {
+        let Package { folder, workspace, .. } = &self.package;
+        [folder.join("Cargo.toml"), workspace.join("Cargo.toml"), workspace.join("Cargo.lock")]
+            .into_iter()
+            .filter(|path| path.is_file())
+    }
+
+    /// Writes the crate. `more_manifest` continues its `[dependencies]`.
+    pub fn write(
+        &self,
+        crate_types: &str,
+        more_manifest: &str,
+        runtime: &str,
+    ) -> Result<(), Error> {
+        let features: Vec<_> = self.features.iter().map(|feature| quoted(feature)).collect();
+        let manifest = format!(
+            "[package]\nname = {name}\nedition = \"2024\"\n\n[workspace]\n\n\
+             [lib]\npath = \"lib.rs\"\ncrate-type = {crate_types}\n\n\
+             [dependencies]\nkernels = {{ package = {package}, path = {path}, features = [{features}] }}\n\
+             {more_manifest}\n",
+            name = quoted(&self.crate_name()),
+            package = quoted(&self.package.name),
+            path = quoted(&self.package.folder.to_string_lossy()),
+            features = features.join(", "),
+        );
+        let folder = self.folder();
+        fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
+        write_if_changed(&folder.join("Cargo.toml"), manifest.as_bytes())?;
+        let source = format!("#![no_std]\n{runtime}\nextern crate kernels;\n{}\n", self.source);
+        write_if_changed(&folder.join("lib.rs"), source.as_bytes())?;
+        // The versions that the host build uses, which are downloaded already.
+        match fs::read(self.package.workspace.join("Cargo.lock")) {
+            Ok(lock) => write_if_changed(&folder.join("Cargo.lock"), &lock),
+            Err(_) => Ok(()),
+        }
+    }
+}
+
+/// A TOML string that holds exactly `text`. JSON's escapes are TOML's, but for DEL.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
+}
+
+/// An unchanged file keeps its time, so Cargo does not compile it again.
+fn write_if_changed(path: &Path, contents: &[u8]) -> Result<(), Error> {
+    if fs::read(path).is_ok_and(|old| old == contents) {
+        return Ok(());
+    }
+    fs::write(path, contents).map_err(Error::io(path))
+}

@@ -1,0 +1,82 @@
+//! A folder that runs the GPU tests, examples and benchmarks on a machine without Rust.
+
+use crate::cargo::{self, root};
+use crate::driver::Driver;
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+const MAX_BYTES: u64 = 50 << 20;
+
+/// Files that the programs read, or that are programs themselves.
+const COPIED: [&str; 2] = ["ptx", "benches/peers"];
+
+pub fn build() -> Result<()> {
+    let staging = root().join("target/bundle");
+    let _ = fs::remove_dir_all(&staging);
+    let features = format!("--features={}", crate::CUDA_FEATURES);
+    let tests = [
+        "test",
+        "--no-run",
+        "--tests",
+        "--package=argand",
+        "--package=argand-device-tests",
+        &features,
+    ];
+    collect(&tests, &staging.join("tests"))?;
+    collect(&["build", "--release", "--examples", "--features=cuda"], &staging.join("programs"))?;
+    for project in ["plain-rustc"] {
+        let manifest = format!("--manifest-path=examples/{project}/Cargo.toml");
+        collect(
+            &["build", "--release", &manifest, "--target-dir=target/examples"],
+            &staging.join("programs"),
+        )?;
+    }
+    collect(&["build", "--release", "--package=argand-bench", "--features=cuda"], &staging)?;
+
+    // Each program embeds the PTX, which packs to a tenth.
+    let bundle = root().join("bundle");
+    let archive = bundle.join("programs.tar.gz");
+    fs::create_dir_all(&bundle)?;
+    let mut tar = Command::new("tar");
+    tar.arg("-czf")
+        .arg(&archive)
+        .arg("-C")
+        .arg(&staging)
+        .arg(".")
+        .arg("-C")
+        .arg(root())
+        .args(COPIED);
+    cargo::run(&mut tar)?;
+    fs::copy(root().join("xtask/run.sh"), bundle.join("run.sh"))?;
+    let bytes = fs::metadata(&archive)?.len();
+    ensure!(bytes < MAX_BYTES, "the bundle has {bytes} bytes, and may have {MAX_BYTES}");
+    println!(
+        "bundle/ has {:.1} MiB; on a GPU machine, run bundle/run.sh",
+        bytes as f64 / f64::from(1 << 20)
+    );
+    Ok(())
+}
+
+/// Builds, and copies the programs that were made.
+fn collect(arguments: &[&str], folder: &Path) -> Result<()> {
+    let mut cargo = cargo::command(arguments);
+    cargo.arg("--message-format=json-render-diagnostics");
+    if let Ok(driver) = Driver::find() {
+        driver.link(&mut cargo)?;
+    }
+    let messages = cargo::output(&mut cargo).context(
+        "could not build; without a driver, linking needs a CUDA toolkit or CUDA_LIBRARY_PATH (see CONTRIBUTING.md)",
+    )?;
+    fs::create_dir_all(folder)?;
+    for message in messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
+        if let (Some(program), Some(name)) =
+            (message["executable"].as_str(), message["target"]["name"].as_str())
+        {
+            fs::copy(program, folder.join(name))?;
+        }
+    }
+    Ok(())
+}

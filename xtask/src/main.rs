@@ -1,0 +1,93 @@
+//! The project's commands.
+
+mod bundle;
+mod cargo;
+mod driver;
+mod ptx;
+mod sass;
+
+use anyhow::{Result, bail};
+use driver::Driver;
+use std::process::ExitCode;
+
+const USAGE: &str = "\
+usage: cargo xtask COMMAND
+
+  demo             run the five basic operations, on the GPU if there is one
+  test [ARGS]      run all tests, the GPU's too if there is one; ARGS go to `cargo test`
+  bench [ARGS]     time argand beside its peers on the GPU
+  accuracy [ARGS]  measure every function against MPC
+  ptx [--check]    rewrite ptx/, or fail if it is stale
+  sass [--check]   assemble ptx/ and record each kernel's size, or fail if one has grown
+  bundle           put the GPU tests, examples and benchmarks in bundle/, for a machine without Rust";
+
+/// The optional features of `argand-complex` that need no CUDA.
+const PLAIN_FEATURES: &str =
+    "argand/bytemuck,argand/cust,argand/num-complex,argand/num-traits,argand/serde";
+const CUDA_FEATURES: &str = "argand/cuda,argand-device-tests/cuda";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match run(&arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[&str]) -> Result<()> {
+    match arguments {
+        ["demo"] => demo(),
+        ["test", rest @ ..] => test(rest),
+        ["bench", rest @ ..] => bench(rest),
+        ["accuracy", rest @ ..] => accuracy(rest),
+        ["ptx"] => ptx::write(),
+        ["ptx", "--check"] => ptx::check(),
+        ["sass"] => sass::write(),
+        ["sass", "--check"] => sass::check(),
+        ["bundle"] => bundle::build(),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("unknown command `{}`\n\n{USAGE}", arguments.join(" ")),
+    }
+}
+
+fn demo() -> Result<()> {
+    let mut cargo = cargo::command(&["run", "--release", "--example", "demo"]);
+    match Driver::find() {
+        Ok(driver) => _ = driver.link(&mut cargo)?.args(["--features", "cuda"]),
+        Err(why) => eprintln!("Using the CPU, because {why}."),
+    }
+    cargo::run(&mut cargo)
+}
+
+fn test(arguments: &[&str]) -> Result<()> {
+    let mut cargo = cargo::command(&["test", "--workspace", "--features", PLAIN_FEATURES]);
+    match Driver::find() {
+        Ok(driver) => {
+            cargo::ensure_rust_src();
+            driver.link(&mut cargo)?.args(["--features", CUDA_FEATURES]);
+        }
+        Err(why) => eprintln!("Leaving out the GPU's tests, because {why}."),
+    }
+    cargo::run(cargo.args(arguments))
+}
+
+fn bench(arguments: &[&str]) -> Result<()> {
+    let driver = Driver::find().or_else(|why| bail!("the benchmarks need a GPU, but {why}"))?;
+    cargo::ensure_rust_src();
+    let mut cargo =
+        cargo::command(&["run", "--release", "--package=argand-bench", "--features=cuda", "--"]);
+    cargo::run(driver.link(&mut cargo)?.args(arguments))
+}
+
+fn accuracy(arguments: &[&str]) -> Result<()> {
+    let mut cargo =
+        cargo::command(&["run", "--release", "--manifest-path=accuracy/Cargo.toml", "--"]);
+    cargo::run(cargo.args(arguments))
+}
