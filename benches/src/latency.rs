@@ -1,0 +1,132 @@
+//! What a call costs the host: the first, which compiles, and each one after.
+
+use crate::arena::Cuts;
+use crate::report::Report;
+use crate::timing::Measured;
+use crate::{Bench, cells};
+use anyhow::Result;
+use argand::{Backend, Complex32, Gpu, ptx};
+use argand_testing::cut::Cut;
+use argand_testing::erased::name;
+use argand_testing::inputs::Kind;
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: it passes every call on.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
+        // SAFETY: the caller's conditions.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, address: *mut u8, layout: Layout) {
+        // SAFETY: the caller's conditions.
+        unsafe { System.dealloc(address, layout) }
+    }
+}
+
+unsafe extern "system" {
+    fn cuLaunchKernel(
+        function: *mut c_void,
+        grid_x: u32,
+        grid_y: u32,
+        grid_z: u32,
+        block_x: u32,
+        block_y: u32,
+        block_z: u32,
+        shared_bytes: u32,
+        stream: *mut c_void,
+        arguments: *const *const c_void,
+        extra: *const c_void,
+    ) -> u32;
+}
+
+pub(crate) fn first_calls(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    let operations = bench.operations(&[]);
+    report.table(
+        "First calls, with no JIT cache",
+        &["median ms", "slowest ms", "slowest"],
+        operations.len(),
+    );
+    let (gpu, mut times) = (Gpu::new(0)?, Vec::new());
+    for operation in &operations {
+        bench.arena.prepare(&operation.signature, Kind::Uniform)?;
+        bench.gpu.synchronize()?;
+        let mut operands =
+            bench.arena.operands(&operation.signature, Cuts::all(Cut::vector(0, 1024, 1)));
+        let start = Instant::now();
+        (operation.run)(&gpu, &mut operands).and(gpu.synchronize())?;
+        times.push((start.elapsed().as_secs_f64() * 1e3, name(&operation.signature)));
+        report.progress.inc(1);
+    }
+    times.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if let Some((slowest, name)) = times.last() {
+        report.row(cells![times[times.len() / 2].0, *slowest, name.as_str()]);
+    }
+    Ok(())
+}
+
+pub(crate) fn calls(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    const CALLS: usize = 500;
+    let (b, n, alpha) = (&bench.gpu, 1024_usize, Complex32::I);
+    let (x, mut y, mut total) = (b.zeros::<Complex32>(n)?, b.zeros::<Complex32>(n)?, b.zeros(1)?);
+    let function = b.load_module(ptx::AXPY_CF32.ptx())?.function(ptx::AXPY_CF32.name())?;
+    let (x_address, y_address) = (x.as_ptr(), y.as_mut_ptr());
+    let (y_argument, null) = (ptr::from_ref(&y_address).cast(), ptr::null());
+    let arguments = [
+        ptr::from_ref(&n).cast(),
+        ptr::from_ref(&alpha).cast(),
+        ptr::from_ref(&x_address).cast(),
+        y_argument,
+        y_argument,
+    ];
+
+    report.table("The host's time for a call on 2^10 elements", &["call", "µs", "allocations"], 4);
+    let mut measure = |label: &str, call: &mut dyn FnMut() -> argand::Result<()>| -> Result<()> {
+        call()?;
+        let (mut samples, before) = (Vec::with_capacity(101), ALLOCATIONS.load(Ordering::Relaxed));
+        for _ in 0..101 {
+            b.synchronize()?;
+            let start = Instant::now();
+            (0..CALLS).try_for_each(|_| call())?;
+            samples.push(start.elapsed().as_secs_f64() * 1e6 / CALLS as f64);
+        }
+        let allocations = ALLOCATIONS.load(Ordering::Relaxed) - before;
+        report.row(cells![label, Measured::of(samples), &*allocations.to_string()]);
+        Ok(())
+    };
+    measure("bare cuLaunchKernel of axpy", &mut || {
+        // SAFETY: the arguments are those that the kernel's description gives.
+        let code = unsafe {
+            cuLaunchKernel(
+                function.as_raw(),
+                2,
+                1,
+                1,
+                256,
+                1,
+                1,
+                0,
+                b.stream(),
+                arguments.as_ptr(),
+                null,
+            )
+        };
+        assert_eq!(code, 0);
+        Ok(())
+    })?;
+    measure("axpy", &mut || b.axpy(alpha, &x, &mut y))?;
+    measure("dotc_into", &mut || b.dotc_into(&x, &y, &mut total))?;
+    measure("dotc, which waits", &mut || b.dotc(&x, &y).map(drop))
+}

@@ -1,0 +1,76 @@
+//! Times argand beside its peers, in one run on one card. docs/performance.md gives the method.
+
+mod arena;
+mod blas;
+mod blocks;
+mod host;
+mod latency;
+mod report;
+mod streaming;
+mod table;
+mod timing;
+
+use anyhow::{Result, bail};
+use arena::Arena;
+use argand::Gpu;
+use report::Report;
+use std::path::PathBuf;
+
+/// What every section works with.
+pub(crate) struct Bench {
+    pub gpu: Gpu,
+    pub arena: Arena,
+    /// The folder of the peers' sources.
+    pub peers: PathBuf,
+    /// If not empty, the only operations to time.
+    pub only: Vec<String>,
+}
+
+type Section = fn(&mut Bench, &mut Report) -> Result<()>;
+
+const SECTIONS: &[(&str, Section)] = &[
+    ("first-call", latency::first_calls),
+    ("table", table::every_operation),
+    ("offsets", table::offsets),
+    ("blas", blas::beside_cublas),
+    ("blocks", blocks::beside_vectors),
+    ("streaming", streaming::beside_a_bare_copy),
+    ("calls", latency::calls),
+    ("cpu", host::beside_num_complex),
+];
+
+fn main() -> Result<()> {
+    // SAFETY: no other thread has started. A first call is timed with nothing compiled before.
+    unsafe { std::env::set_var("CUDA_CACHE_DISABLE", "1") };
+
+    let names: Vec<_> = SECTIONS.iter().map(|(name, _)| *name).collect();
+    let (mut peers, mut only, mut chosen) =
+        (PathBuf::from("benches/peers"), Vec::new(), Vec::new());
+    let mut arguments = std::env::args().skip(1);
+    while let Some(argument) = arguments.next() {
+        match (argument.as_str(), names.contains(&argument.as_str())) {
+            (_, true) => chosen.push(argument),
+            ("--peers", _) => peers = arguments.next().unwrap_or_default().into(),
+            ("--only", _) => {
+                only = arguments.next().unwrap_or_default().split(',').map(String::from).collect()
+            }
+            _ => bail!(
+                "usage: cargo xtask bench [--only OPERATION,...] [SECTION...]\nsections: {}",
+                names.join(" ")
+            ),
+        }
+    }
+
+    let gpu = Gpu::new(0)?;
+    let mut report = Report::new(gpu.info());
+    let mut bench = Bench { arena: Arena::new(&gpu)?, gpu: gpu.clone(), peers, only };
+    let _current = gpu.enter()?;
+    for (name, section) in SECTIONS
+        .iter()
+        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name))
+    {
+        report.progress.set_prefix(*name);
+        section(&mut bench, &mut report)?;
+    }
+    report.finish()
+}

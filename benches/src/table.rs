@@ -1,0 +1,65 @@
+//! Every row of the table, beside a device-to-device copy.
+
+use crate::arena::{Cuts, bytes_moved, full_length};
+use crate::report::Report;
+use crate::{Bench, cells};
+use anyhow::Result;
+use argand::Gpu;
+use argand_kernels::map_table;
+use argand_testing::cut::Cut;
+use argand_testing::erased::{AnyOperation, erase, name};
+use argand_testing::inputs::Kind;
+
+pub const BASIC: [&str; 5] = ["mul", "conj", "mul_conj", "axpy", "scale"];
+
+impl Bench {
+    /// The operations on complex types that have one of these names, or all if there are none.
+    pub fn operations(&self, names: &[&str]) -> Vec<AnyOperation<Gpu>> {
+        let mut table = map_table!(erase, Gpu);
+        table.retain(|AnyOperation { signature, .. }| {
+            signature.types.iter().any(|kind| kind.is_complex() && kind.size() >= 4)
+                && (names.is_empty() || names.contains(&signature.name))
+                && (self.only.is_empty() || self.only.iter().any(|name| name == signature.name))
+        });
+        table
+    }
+}
+
+pub(crate) fn every_operation(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    let operations = bench.operations(&[]);
+    report.table(
+        "Every operation at 1 GiB",
+        &["kernel", "GB/s", "copy GB/s", "of the copy"],
+        operations.len(),
+    );
+    for operation in &operations {
+        bench.arena.prepare(&operation.signature, Kind::Uniform)?;
+        let (ours, copy) = (bench.arena.rate(operation)?, bench.arena.copy_rate()?);
+        report.row(cells![&*name(&operation.signature), ours, copy, ours.median / copy.median]);
+    }
+    Ok(())
+}
+
+pub(crate) fn offsets(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    let mut operations = bench.operations(&BASIC);
+    operations.retain(|operation| operation.signature.types[0].size() < 16);
+    let columns = ["kernel", "aligned GB/s", "all operands", "the inputs", "the output"];
+    report.table(
+        "Slices that start one element in, as a share of the aligned rate",
+        &columns,
+        operations.len(),
+    );
+    for operation in &operations {
+        let signature = &operation.signature;
+        bench.arena.prepare(signature, Kind::Uniform)?;
+        let (n, aligned) = (full_length(signature), bench.arena.rate(operation)?);
+        let mut share = |inputs: usize, output: usize| -> Result<f64> {
+            let cuts =
+                Cuts { output: Cut::vector(output, n, 1), ..Cuts::all(Cut::vector(inputs, n, 1)) };
+            Ok(bench.arena.time(operation, cuts)?.rate(n * bytes_moved(signature)).median
+                / aligned.median)
+        };
+        report.row(cells![&*name(signature), aligned, share(1, 1)?, share(1, 0)?, share(0, 1)?]);
+    }
+    Ok(())
+}

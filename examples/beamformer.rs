@@ -1,0 +1,78 @@
+//! A beamformer on streamed i16 samples: it finds the direction that a plane wave comes from.
+//!
+//! Two streams take turns, so one chunk is copied while the one before is computed on.
+
+mod support;
+
+use argand::{Backend, Complex32, ComplexI16, Layout, Result, c32};
+use std::f32::consts::PI;
+
+const ANTENNAS: usize = 16;
+const SAMPLES: usize = 4096;
+const CHUNKS: usize = 6;
+const BEAMS: usize = 9;
+const TRUE_BEAM: usize = 6;
+
+/// The phase of a beam's wave at an antenna. The antennas are half a wavelength apart.
+fn phase(beam: usize, antenna: usize) -> f32 {
+    PI * antenna as f32 * (beam as f32 - 4.0) / 5.0
+}
+
+fn unit(angle: f32) -> Complex32 {
+    c32(angle.cos(), angle.sin())
+}
+
+/// Stands for the radio: all antennas for one instant, then the next.
+fn receive(chunk: usize, samples: &mut [ComplexI16]) {
+    for (k, sample) in samples.iter_mut().enumerate() {
+        let time = (chunk * SAMPLES + k / ANTENNAS) % 100;
+        let wave = unit(0.02 * PI * time as f32 + phase(TRUE_BEAM, k % ANTENNAS)) * 16384.0;
+        *sample = ComplexI16::new(wave.re.round() as i16, wave.im.round() as i16);
+    }
+}
+
+fn main() -> Result<()> {
+    let b = support::backend()?;
+    let weights: Vec<_> =
+        (0..BEAMS * ANTENNAS).map(|k| unit(phase(k / ANTENNAS, k % ANTENNAS))).collect();
+    let weights = b.upload(&weights)?;
+    let weights = weights.view().block(ANTENNAS, BEAMS, ANTENNAS, Layout::ColumnMajor)?;
+    let mut levels = b.zeros::<f32>(CHUNKS * BEAMS)?;
+
+    let n = ANTENNAS * SAMPLES;
+    let lane = || {
+        Ok((
+            b.new_stream()?,
+            b.pinned(n)?,
+            b.zeros::<ComplexI16>(n)?,
+            b.zeros(n)?,
+            b.zeros::<Complex32>(SAMPLES)?,
+        ))
+    };
+    let mut lanes = [lane(), lane()].into_iter().collect::<Result<Vec<_>>>()?;
+    for chunk in 0..CHUNKS {
+        let (stream, pinned, raw, samples, output) = &mut lanes[chunk % 2];
+        receive(chunk, pinned.as_mut_slice()?);
+        stream.write_async(pinned, raw)?;
+        stream.cast_scaled(1.0 / 16384.0, raw, samples)?;
+        let instants = samples.view().block(ANTENNAS, SAMPLES, ANTENNAS, Layout::ColumnMajor)?;
+        for (beam, weights) in weights.into_columns().enumerate() {
+            stream.dotc_into(&weights.broadcast(SAMPLES)?, &instants, output)?;
+            stream.nrm2_into(output, &mut levels.slice_mut(chunk * BEAMS + beam..)?.slice(..1)?)?;
+        }
+    }
+    lanes.iter().try_for_each(|(stream, ..)| stream.synchronize())?;
+
+    for levels in b.download(&levels)?.chunks(BEAMS) {
+        let gains: Vec<_> = levels.iter().map(|level| level / (SAMPLES as f32).sqrt()).collect();
+        println!("gain of each beam: {gains:5.2?}");
+        for (beam, gain) in gains.into_iter().enumerate() {
+            assert!(if beam == TRUE_BEAM {
+                (gain - ANTENNAS as f32).abs() < 0.01
+            } else {
+                gain < 4.0
+            });
+        }
+    }
+    Ok(())
+}

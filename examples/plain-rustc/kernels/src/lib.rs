@@ -1,0 +1,6 @@
+//! An ordinary library. The host calls its functions too, to check what the GPU gives.
+
+#![no_std]
+
+pub mod gate;
+pub mod julia;

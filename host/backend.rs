@@ -1,0 +1,465 @@
+//! The calls that users make. All come down to `apply`, and then to the backend's `Engine`.
+
+use crate::buffer::host_zeros;
+use crate::engine::{Direction, Engine, Results};
+use crate::operands::Regions;
+use crate::request::{Arguments, Request};
+use crate::view::{Home, Region};
+use crate::{
+    AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Element,
+    Elements, Error, Event, Factor, InPlace, Inputs, Operation, Outputs, Pinned, PinnedRange,
+    Result, Sample, View, Wide, op, total::Total,
+};
+
+/// Any operand that lends elements for reading.
+macro_rules! In { ($T:ty) => { &(impl AsView<Self, $T> + ?Sized) } }
+/// Any operand that lends elements for writing.
+macro_rules! Out { ($T:ty) => { &mut (impl AsViewMut<Self, $T> + ?Sized) } }
+
+/// Where operations run: [`Cpu`](crate::Cpu), or `Gpu` with the feature `cuda`. The same calls give
+/// the same bits on both.
+///
+/// ```
+/// use argand::{Backend, Complex32, Cpu, c32, op};
+///
+/// fn energy<B: Backend>(b: &B, samples: &[Complex32]) -> argand::Result<f32> {
+///     let mut x = b.upload(samples)?;
+///     b.scale(c32(0.0, 2.0), &mut x)?;
+///     b.map_in_place(op::Conj, &mut x)?;
+///     Ok(b.dotc(&x, &x)?.re)
+/// }
+/// assert_eq!(energy(&Cpu::new(), &[c32(3.0, 4.0)])?, 100.0);
+/// # Ok::<(), argand::Error>(())
+/// ```
+///
+/// - Operands are vectors or blocks, all of one shape. A refused call has written nothing.
+/// - A [`Coefficient`] is a value, or a vector with one element or one for each column.
+/// - A reduction returns the total of the whole operand. Its `_into` form writes to the backend's
+///   memory: the same total into one element, or each column's into an element for each column.
+/// - On `Gpu`, calls queue on a stream and return. Only those that hand back a value wait.
+pub trait Backend: Engine {
+    /// A buffer of zeros.
+    fn zeros<T: Element>(&self, len: usize) -> Result<Buffer<Self, T>> {
+        self.allocate_zeros(len)
+    }
+
+    /// A buffer that holds a copy of `host`.
+    fn upload<T: Element>(&self, host: &[T]) -> Result<Buffer<Self, T>> {
+        let mut buffer = self.zeros(host.len())?;
+        self.write(host, &mut buffer)?;
+        Ok(buffer)
+    }
+
+    /// A copy of the elements, in the order of their layout and without padding.
+    fn download<T: Element>(&self, x: In!(T)) -> Result<Vec<T>> {
+        let mut host = host_zeros(x.as_view().len())?;
+        self.read(x, &mut host)?;
+        Ok(host)
+    }
+
+    /// Copies from the host into an existing operand, in the order of its layout.
+    fn write<T: Element>(&self, host: &[T], out: Out!(T)) -> Result<()> {
+        let (host, out) =
+            (Region::vector(host.as_ptr(), host.len(), Home::Host), out.as_view_mut());
+        admit_transfer(self, &host, &out.region)?;
+        // SAFETY: both are borrowed for this call, and `host` is not pinned.
+        unsafe { self.transfer::<T>(host, out.region, Direction::FromHost) }
+    }
+
+    /// Copies an operand into existing host memory, in the order of its layout.
+    fn read<T: Element>(&self, x: In!(T), host: &mut [T]) -> Result<()> {
+        let len = host.len();
+        let (host, x) = (Region::vector(host.as_mut_ptr(), len, Home::Host), x.as_view());
+        admit_transfer(self, &host, &x.region)?;
+        // SAFETY: both are borrowed for this call, and `host` is not pinned.
+        unsafe { self.transfer::<T>(host, x.region, Direction::ToHost) }
+    }
+
+    /// Zeroed host memory for [`write_async`](Self::write_async) and
+    /// [`read_async`](Self::read_async).
+    fn pinned<T: Element>(&self, len: usize) -> Result<Pinned<Self, T>> {
+        Pinned::new(self, len)
+    }
+
+    /// Queues a copy from pinned memory, and returns at once.
+    fn write_async<'a, T: Element>(
+        &self,
+        host: impl Into<PinnedRange<'a, Self, T>>,
+        out: Out!(T),
+    ) -> Result<()> {
+        // SAFETY: `out` is borrowed for writing.
+        unsafe { host.into().copy(self, out.as_view_mut().region, Direction::FromHost) }
+    }
+
+    /// Queues a copy to pinned memory, and returns at once.
+    fn read_async<'a, T: Element>(
+        &self,
+        x: In!(T),
+        host: impl Into<PinnedRange<'a, Self, T>>,
+    ) -> Result<()> {
+        // SAFETY: `x` is borrowed for reading.
+        unsafe { host.into().copy(self, x.as_view().region, Direction::ToHost) }
+    }
+
+    /// The same device with a stream of its own, so that its copies overlap this one's kernels.
+    ///
+    /// Buffers serve on both. Order their uses with [`record`](Self::record) and
+    /// [`wait`](Self::wait), or the values in them are unspecified.
+    fn new_stream(&self) -> Result<Self> {
+        self.fork()
+    }
+
+    /// Marks the point that the stream has been filled to.
+    fn record(&self) -> Result<Event<Self>> {
+        self.mark().map(Event)
+    }
+
+    /// Makes later calls on this stream wait for an event. The host does not wait.
+    fn wait(&self, event: &Event<Self>) -> Result<()> {
+        self.wait_for(&event.0)
+    }
+
+    /// Waits for all calls so far, and reports a failure of any.
+    fn synchronize(&self) -> Result<()> {
+        self.drain()
+    }
+
+    /// Gives an operation of your own its kernels, and checks that they were built from the same
+    /// declaration. `Cpu` needs none, and ignores the text.
+    ///
+    /// # Safety
+    /// `ptx` must be a compiler's output for kernels that `operation!` declared.
+    unsafe fn load<Op: Operation<I, O>, I: Elements, O: Elements>(
+        &self,
+        _: Op,
+        ptx: &str,
+    ) -> Result<()> {
+        // SAFETY: the caller's conditions.
+        unsafe { self.load_kernels::<Op, I, O>(ptx) }
+    }
+
+    /// Runs any operation, and returns its total if it has one. The operands come in tuples, in the
+    /// order of the declaration; [`InPlace`] makes an output an input too.
+    ///
+    /// ```
+    /// use argand::{Backend, Cpu, InPlace, c32, op};
+    ///
+    /// let (x, mut y) = ([c32(1.0, 1.0)], [c32(0.5, 0.0)]);
+    /// Cpu::new().apply(op::Axpy, (c32(2.0, 0.0),), (&x, InPlace::<0>), (&mut y,))?;
+    /// assert_eq!(y, [c32(2.5, 2.0)]);
+    /// # Ok::<(), argand::Error>(())
+    /// ```
+    fn apply<Op: Operation<I, O>, I: Elements, O: Elements>(
+        &self,
+        _: Op,
+        coefficients: impl Coefficients<Self, Op::Coefficients>,
+        inputs: impl Inputs<Self, I, O>,
+        mut outputs: impl Outputs<Self, O>,
+    ) -> Result<<Op::Total as Total>::Value> {
+        let (values, coefficients) = coefficients.lend();
+        let (inputs, outputs, results) = (inputs.sources(), outputs.lend(), Regions::default());
+        let arguments = Arguments { coefficients, inputs, outputs, results };
+        let request =
+            Request::new(&Op::SIGNATURE, &arguments, &|name, region| self.admit(name, region))?;
+        // SAFETY: the request is this operation's, and the arguments hold the borrows.
+        let results = unsafe {
+            if const { Op::SIGNATURE.reduces() } {
+                self.run_for_total::<Op, I, O>(values, request)?
+            } else {
+                self.run::<Op, I, O>(values, &request).map(|()| Default::default())?
+            }
+        };
+        Ok(Op::Total::value(results))
+    }
+
+    /// Like [`apply`](Self::apply), but writes the total to the backend's memory and does not wait.
+    fn apply_into<Op: Operation<I, O>, I: Elements, O: Elements>(
+        &self,
+        _: Op,
+        coefficients: impl Coefficients<Self, Op::Coefficients>,
+        inputs: impl Inputs<Self, I, O>,
+        mut outputs: impl Outputs<Self, O>,
+        mut results: impl Outputs<Self, Results<Op, I, O>>,
+    ) -> Result<()> {
+        let (values, coefficients) = coefficients.lend();
+        let (inputs, outputs, results) = (inputs.sources(), outputs.lend(), results.lend());
+        let arguments = Arguments { coefficients, inputs, outputs, results };
+        let request =
+            Request::new(&Op::SIGNATURE, &arguments, &|name, region| self.admit(name, region))?;
+        // SAFETY: the request is this operation's, and the arguments hold the borrows.
+        unsafe { self.run::<Op, I, O>(values, &request) }
+    }
+
+    /// out = op(x).
+    fn map<X: Element, Y: Element>(
+        &self,
+        op: impl Operation<(X,), (Y,), Coefficients = (), Total = ()>,
+        x: In!(X),
+        out: Out!(Y),
+    ) -> Result<()> {
+        self.apply(op, (), (x,), (out,))
+    }
+
+    /// y = op(y).
+    fn map_in_place<Y: Element>(
+        &self,
+        op: impl Operation<(Y,), (Y,), Coefficients = (), Total = ()>,
+        y: Out!(Y),
+    ) -> Result<()> {
+        self.apply(op, (), (InPlace::<0>,), (y,))
+    }
+
+    /// out = op(x, y).
+    fn zip<X: Element, Y: Element, W: Element>(
+        &self,
+        op: impl Operation<(X, Y), (W,), Coefficients = (), Total = ()>,
+        x: In!(X),
+        y: In!(Y),
+        out: Out!(W),
+    ) -> Result<()> {
+        self.apply(op, (), (x, y), (out,))
+    }
+
+    /// y = op(y, x).
+    fn zip_in_place<Y: Element, X: Element>(
+        &self,
+        op: impl Operation<(Y, X), (Y,), Coefficients = (), Total = ()>,
+        y: Out!(Y),
+        x: In!(X),
+    ) -> Result<()> {
+        self.apply(op, (), (InPlace::<0>, x), (y,))
+    }
+
+    /// out = x·y.
+    fn mul<Z: ComplexFloat>(&self, x: In!(Z), y: In!(Z), out: Out!(Z)) -> Result<()> {
+        self.zip(op::Mul, x, y, out)
+    }
+
+    /// out = conj(x)·y.
+    fn mul_conj<Z: ComplexFloat>(&self, x: In!(Z), y: In!(Z), out: Out!(Z)) -> Result<()> {
+        self.zip(op::MulConj, x, y, out)
+    }
+
+    /// out = conj(x).
+    fn conj<Z: ComplexFloat>(&self, x: In!(Z), out: Out!(Z)) -> Result<()> {
+        self.map(op::Conj, x, out)
+    }
+
+    /// Sets every element to `value`.
+    fn fill<T: Element>(&self, value: impl Coefficient<Self, T>, out: Out!(T)) -> Result<()> {
+        self.apply(op::Fill, (value,), (), (out,))
+    }
+
+    /// out = x.
+    fn copy<T: Element>(&self, x: In!(T), out: Out!(T)) -> Result<()> {
+        self.map(op::Copy, x, out)
+    }
+
+    /// Exchanges the elements of `x` and `y`.
+    fn swap<Z: ComplexFloat>(&self, x: Out!(Z), y: Out!(Z)) -> Result<()> {
+        self.apply(op::Swap, (), (InPlace::<0>, InPlace::<1>), (x, y))
+    }
+
+    /// out = x, in `out`'s precision.
+    fn cast<Z: ComplexFloat, W: ComplexFloat>(&self, x: In!(Z), out: Out!(W)) -> Result<()> {
+        self.map(op::Cast, x, out)
+    }
+
+    /// out = scale·x, for a radio's integer samples. Unsigned ones are first centred on 127.5.
+    fn cast_scaled<S: Sample>(
+        &self,
+        scale: impl Coefficient<Self, f32>,
+        x: In!(S),
+        out: Out!(Complex32),
+    ) -> Result<()> {
+        self.apply(op::CastScaled, (scale,), (x,), (out,))
+    }
+
+    /// The parts of `x`, into a plane each.
+    fn split<Z: ComplexFloat>(
+        &self,
+        x: In!(Z),
+        re: Out!(Z::Real),
+        im: Out!(Z::Real),
+    ) -> Result<()> {
+        self.apply(op::Split, (), (x,), (re, im))
+    }
+
+    /// out = re + im·i.
+    fn join<Z: ComplexFloat>(
+        &self,
+        re: In!(Z::Real),
+        im: In!(Z::Real),
+        out: Out!(Z),
+    ) -> Result<()> {
+        self.zip(op::Join, re, im, out)
+    }
+
+    /// y = α·y, for a complex or a real α. It multiplies even by 0, so a NaN stays.
+    fn scale<Z: ComplexFloat, A: Factor<Z::Scalar>>(
+        &self,
+        alpha: impl Coefficient<Self, A>,
+        y: Out!(Z),
+    ) -> Result<()> {
+        let ((value, in_memory), x) = (alpha.lend(), (InPlace::<0>,));
+        // `A` is one of the two types, so in its own branch the view has its true type.
+        match (A::KIND.is_complex(), in_memory) {
+            (true, None) => self.apply(op::Scale, (value.to_complex(),), x, (y,)),
+            (true, Some(region)) => self.apply(op::Scale, (View::new(region),), x, (y,)),
+            (false, None) => self.apply(op::ScaleReal, (value.to_complex().re(),), x, (y,)),
+            (false, Some(region)) => self.apply(op::ScaleReal, (View::new(region),), x, (y,)),
+        }
+    }
+
+    /// y = y + α·x. With α = 0 it changes nothing, even where `x` is a NaN.
+    fn axpy<Z: ComplexFloat>(
+        &self,
+        alpha: impl Coefficient<Self, Wide<Z>>,
+        x: In!(Z),
+        y: Out!(Z),
+    ) -> Result<()> {
+        self.apply(op::Axpy, (alpha,), (x, InPlace::<0>), (y,))
+    }
+
+    /// y = α·x + β·y. An operand whose coefficient is 0 is not read.
+    fn axpby<Z: ComplexFloat>(
+        &self,
+        alpha: impl Coefficient<Self, Wide<Z>>,
+        x: In!(Z),
+        beta: impl Coefficient<Self, Wide<Z>>,
+        y: Out!(Z),
+    ) -> Result<()> {
+        self.apply(op::Axpby, (alpha, beta), (x, InPlace::<0>), (y,))
+    }
+
+    /// z = α·x + β·y + γ·z. An operand whose coefficient is 0 is not read.
+    fn axpbypcz<Z: ComplexFloat>(
+        &self,
+        alpha: impl Coefficient<Self, Wide<Z>>,
+        x: In!(Z),
+        beta: impl Coefficient<Self, Wide<Z>>,
+        y: In!(Z),
+        gamma: impl Coefficient<Self, Wide<Z>>,
+        z: Out!(Z),
+    ) -> Result<()> {
+        self.apply(op::Axpbypcz, (alpha, beta, gamma), (x, y, InPlace::<0>), (z,))
+    }
+
+    /// out = α·x·y.
+    fn mult<Z: ComplexFloat>(
+        &self,
+        alpha: impl Coefficient<Self, Wide<Z>>,
+        x: In!(Z),
+        y: In!(Z),
+        out: Out!(Z),
+    ) -> Result<()> {
+        self.apply(op::Mult, (alpha,), (x, y), (out,))
+    }
+
+    /// The plane rotation (x, y) = (c·x + s·y, c·y − conj(s)·x).
+    fn rot<Z: ComplexFloat>(
+        &self,
+        x: Out!(Z),
+        y: Out!(Z),
+        c: impl Coefficient<Self, Z::Scalar>,
+        s: impl Coefficient<Self, Wide<Z>>,
+    ) -> Result<()> {
+        self.apply(op::Rot, (c, s), (InPlace::<0>, InPlace::<1>), (x, y))
+    }
+
+    /// Σ x, as accurate as if computed in twice the precision and rounded once.
+    fn sum<Z: ComplexFloat>(&self, x: In!(Z)) -> Result<Wide<Z>> {
+        self.apply(op::Sum, (), (x,), ())
+    }
+
+    /// Σ conj(x)·y, as accurate as [`sum`](Self::sum).
+    fn dotc<Z: ComplexFloat>(&self, x: In!(Z), y: In!(Z)) -> Result<Wide<Z>> {
+        self.apply(op::Dotc, (), (x, y), ())
+    }
+
+    /// Σ x·y, as accurate as [`sum`](Self::sum).
+    fn dotu<Z: ComplexFloat>(&self, x: In!(Z), y: In!(Z)) -> Result<Wide<Z>> {
+        self.apply(op::Dotu, (), (x, y), ())
+    }
+
+    /// √Σ |x|², which neither overflows nor underflows on the way.
+    fn nrm2<Z: ComplexFloat>(&self, x: In!(Z)) -> Result<Z::Scalar> {
+        self.apply(op::Nrm2, (), (x,), ())
+    }
+
+    /// Σ |re| + |im|.
+    fn asum<Z: ComplexFloat>(&self, x: In!(Z)) -> Result<Z::Scalar> {
+        self.apply(op::Asum, (), (x,), ())
+    }
+
+    /// The index, from 0, of the first largest |re| + |im|. A NaN wins. `None` if `x` is empty.
+    fn iamax<Z: ComplexFloat>(&self, x: In!(Z)) -> Result<Option<usize>> {
+        self.apply(op::Iamax, (), (x,), ())
+    }
+
+    /// The index and size of the first largest modulus. A NaN wins. `None` if `x` is empty.
+    fn peak<Z: ComplexFloat>(&self, x: In!(Z)) -> Result<Option<(usize, Z::Scalar)>> {
+        self.apply(op::Peak, (), (x,), ())
+    }
+
+    /// [`sum`](Self::sum), into the backend's memory.
+    fn sum_into<Z: ComplexFloat>(&self, x: In!(Z), result: Out!(Wide<Z>)) -> Result<()> {
+        self.apply_into(op::Sum, (), (x,), (), (result,))
+    }
+
+    /// [`dotc`](Self::dotc), into the backend's memory.
+    fn dotc_into<Z: ComplexFloat>(
+        &self,
+        x: In!(Z),
+        y: In!(Z),
+        result: Out!(Wide<Z>),
+    ) -> Result<()> {
+        self.apply_into(op::Dotc, (), (x, y), (), (result,))
+    }
+
+    /// [`dotu`](Self::dotu), into the backend's memory.
+    fn dotu_into<Z: ComplexFloat>(
+        &self,
+        x: In!(Z),
+        y: In!(Z),
+        result: Out!(Wide<Z>),
+    ) -> Result<()> {
+        self.apply_into(op::Dotu, (), (x, y), (), (result,))
+    }
+
+    /// [`nrm2`](Self::nrm2), into the backend's memory.
+    fn nrm2_into<Z: ComplexFloat>(&self, x: In!(Z), result: Out!(Z::Scalar)) -> Result<()> {
+        self.apply_into(op::Nrm2, (), (x,), (), (result,))
+    }
+
+    /// [`asum`](Self::asum), into the backend's memory.
+    fn asum_into<Z: ComplexFloat>(&self, x: In!(Z), result: Out!(Z::Scalar)) -> Result<()> {
+        self.apply_into(op::Asum, (), (x,), (), (result,))
+    }
+
+    /// [`iamax`](Self::iamax), into the backend's memory. No elements give `u64::MAX`.
+    fn iamax_into<Z: ComplexFloat>(&self, x: In!(Z), index: Out!(u64)) -> Result<()> {
+        self.apply_into(op::Iamax, (), (x,), (), (index,))
+    }
+
+    /// [`peak`](Self::peak), into the backend's memory. No elements give `u64::MAX` and 0.
+    fn peak_into<Z: ComplexFloat>(
+        &self,
+        x: In!(Z),
+        index: Out!(u64),
+        size: Out!(Z::Scalar),
+    ) -> Result<()> {
+        self.apply_into(op::Peak, (), (x,), (), (index, size))
+    }
+}
+
+pub(crate) fn admit_transfer(engine: &impl Engine, host: &Region, view: &Region) -> Result<()> {
+    if host.len() != view.len() {
+        return Err(Error::LengthMismatch {
+            operand: "host",
+            expected: view.len(),
+            found: host.len(),
+        });
+    }
+    engine.admit("view", view)
+}

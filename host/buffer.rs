@@ -1,0 +1,111 @@
+//! Memory that a backend owns.
+
+use crate::view::{Home, Region};
+use crate::{AsView, AsViewMut, Backend, Element, Error, Result, View, ViewMut};
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::RangeBounds;
+
+/// A vector in the memory of backend `B`, from [`Backend::zeros`] or [`Backend::upload`]. It may
+/// outlive the backend.
+pub struct Buffer<B, T> {
+    pub(crate) region: Region,
+    _memory: Box<dyn Send + Sync>,
+    holds: PhantomData<fn() -> (B, T)>,
+}
+
+impl<B: Backend, T: Element> Buffer<B, T> {
+    /// `memory` must keep the `len` elements at `address` alive, and must not use them.
+    pub(crate) fn new(
+        address: *mut T,
+        len: usize,
+        home: Home,
+        memory: impl Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            region: Region::vector(address, len, home),
+            _memory: Box::new(memory),
+            holds: PhantomData,
+        }
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.region.rows
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.region.is_empty()
+    }
+
+    /// The address of the first element: a device pointer for `Gpu`.
+    pub fn as_ptr(&self) -> *const T {
+        self.view().as_ptr()
+    }
+
+    /// The address of the first element, for writing.
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.view_mut().as_mut_ptr()
+    }
+
+    /// All the elements, for reading.
+    pub fn view(&self) -> View<'_, B, T> {
+        View::new(self.region)
+    }
+
+    /// All the elements, for writing.
+    pub fn view_mut(&mut self) -> ViewMut<'_, B, T> {
+        ViewMut::new(self.region)
+    }
+
+    /// A range of the elements, for reading.
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<View<'_, B, T>> {
+        self.view().slice(range)
+    }
+
+    /// A range of the elements, for writing.
+    pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> Result<ViewMut<'_, B, T>> {
+        self.view_mut().slice(range)
+    }
+
+    /// The same bytes as another type, for reading.
+    pub fn view_as<U: Element>(&self) -> Result<View<'_, B, U>> {
+        self.view().view_as()
+    }
+
+    /// The same bytes as another type, for writing.
+    pub fn view_as_mut<U: Element>(&mut self) -> Result<ViewMut<'_, B, U>> {
+        self.view_mut().view_as()
+    }
+}
+
+impl<B: Backend, T: Element> AsView<B, T> for Buffer<B, T> {
+    fn as_view(&self) -> View<'_, B, T> {
+        self.view()
+    }
+}
+
+impl<B: Backend, T: Element> AsViewMut<B, T> for Buffer<B, T> {
+    fn as_view_mut(&mut self) -> ViewMut<'_, B, T> {
+        self.view_mut()
+    }
+}
+
+impl<B, T> fmt::Debug for Buffer<B, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Buffer").field(&self.region).finish()
+    }
+}
+
+pub(crate) fn out_of_memory<T>(len: usize) -> Error {
+    Error::OutOfMemory { bytes: len as u128 * size_of::<T>() as u128 }
+}
+
+/// Zeros in host memory, or an error where `vec!` would abort.
+pub(crate) fn host_zeros<T: Element>(len: usize) -> Result<Vec<T>> {
+    let mut zeros = Vec::new();
+    zeros.try_reserve_exact(len).map_err(|_| out_of_memory::<T>(len))?;
+    zeros.resize(len, T::default());
+    Ok(zeros)
+}

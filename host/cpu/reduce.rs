@@ -1,0 +1,113 @@
+//! Reductions, in exactly the order that the kernels' threads and blocks add in.
+
+use super::{threads, with_fma};
+use crate::request::Request;
+use crate::total::Total;
+use crate::{Elements, Operation};
+use argand_kernels::skeleton::{Call, Geometry, Scope, THREADS};
+use std::sync::OnceLock;
+
+/// # Safety
+/// As for `Engine::run`.
+pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
+    values: Op::Coefficients,
+    request: &Request,
+) {
+    let extent = request.extent;
+    let geometry @ Geometry { blocks_across, blocks_down, width, height } =
+        Op::SIGNATURE.geometry(&extent);
+    // A group of blocks makes `slots` results, each with a team of `team` threads in every block.
+    let (groups, blocks, slots, team) = match extent.scope {
+        Scope::EachColumn => (blocks_across, blocks_down, width, height),
+        _ => (1, blocks_across * blocks_down, 1, width * height),
+    };
+    let weight = extent.rows * extent.columns / groups;
+
+    threads::share(groups, weight, &|groups| {
+        for group in groups {
+            let partials = vec![OnceLock::new(); blocks * slots];
+            threads::share(blocks, weight / blocks, &|blocks| {
+                for block in blocks {
+                    let place = match extent.scope {
+                        Scope::EachColumn => (group, block),
+                        _ => (block % blocks_across, block / blocks_across),
+                    };
+                    let call = request.call(values);
+                    // SAFETY: the caller's conditions, and no two blocks share an element.
+                    let mut totals = with_fma(
+                        #[inline(always)]
+                        || unsafe {
+                            thread_totals::<Op, I, O>(&call, extent.scope, geometry, place)
+                        },
+                    );
+                    merge_pairwise(&mut totals[..team * slots], slots);
+                    for slot in 0..slots {
+                        partials[block * slots + slot].get_or_init(|| totals[slot]);
+                    }
+                }
+            });
+            let totals = merge_blocks::<Op::Total>(&partials, team, slots);
+            let columns = if extent.scope == Scope::EachColumn { extent.columns } else { 1 };
+            for (column, total) in (group * slots..columns).zip(&totals[..slots]) {
+                // SAFETY: the results have an element for this column.
+                unsafe { Elements::store([total.finish()], &request.results, 0, column) };
+            }
+        }
+    });
+}
+
+/// The total of each thread of one block, x fastest.
+#[inline(always)]
+unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
+    call: &Call<Op::Coefficients>,
+    scope: Scope,
+    Geometry { blocks_across, blocks_down, width, height }: Geometry,
+    (block_x, block_y): (usize, usize),
+) -> [Op::Total; THREADS] {
+    let lanes = const { Op::SIGNATURE.lanes() };
+    let tile = height * const { Op::SIGNATURE.rows_per_thread(true) };
+    let (per_row, per_column) = scope.numbering(call.rows, call.columns);
+    let mut totals = [Op::Total::empty(); THREADS];
+    for left in (block_x * width..call.columns).step_by(blocks_across * width) {
+        for top in (block_y * tile..call.rows).step_by(blocks_down * tile) {
+            for (x, column) in (left..call.columns).take(width).enumerate() {
+                // SAFETY: the column is in range.
+                let coefficients = unsafe { call.coefficients(column) };
+                for row in top..call.rows.min(top + tile) {
+                    // SAFETY: the position is in range.
+                    let term = unsafe { call.apply_at::<Op, I, O>(coefficients, row, column) };
+                    let y = (row / lanes) & (height - 1);
+                    totals[y * width + x]
+                        .add(term, row as u64 * per_row + column as u64 * per_column);
+                }
+            }
+            totals[..width * height].iter_mut().for_each(Total::settle);
+        }
+    }
+    totals
+}
+
+/// What the last block does: it deals the blocks' totals to its threads, and merges those.
+fn merge_blocks<T: Total>(partials: &[OnceLock<T>], team: usize, slots: usize) -> [T; THREADS] {
+    let mut totals = [T::empty(); THREADS];
+    for (k, partial) in partials.iter().filter_map(OnceLock::get).enumerate() {
+        let total = &mut totals[k % (team * slots)];
+        *total = total.merge(*partial);
+    }
+    // Merging an empty total changes nothing, so the threads that were dealt none are left out.
+    merge_pairwise(&mut totals[..partials.len().min(team * slots)], slots);
+    totals
+}
+
+/// Merges `slots` interleaved teams, neighbours first, into the first `slots` places.
+fn merge_pairwise<T: Total>(totals: &mut [T], slots: usize) {
+    let mut distance = slots;
+    while distance < totals.len() {
+        for pair in totals.chunks_mut(2 * distance).filter(|pair| pair.len() > distance) {
+            for slot in 0..slots {
+                pair[slot] = pair[slot].merge(pair[distance + slot]);
+            }
+        }
+        distance *= 2;
+    }
+}

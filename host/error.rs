@@ -1,0 +1,105 @@
+//! Why a call was refused, or failed.
+
+use crate::ElementKind;
+
+/// A result whose error is [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call was refused, or failed. A refused call has written nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant and fields mean")]
+pub enum Error {
+    #[error("`{operand}` has {found} elements, but the call needs {expected}")]
+    LengthMismatch { operand: &'static str, expected: usize, found: usize },
+
+    #[error(
+        "`{operand}` is {} × {}, but the call needs {} × {}",
+        found.0, found.1, expected.0, expected.1
+    )]
+    ShapeMismatch { operand: &'static str, expected: (usize, usize), found: (usize, usize) },
+
+    #[error("`{operand}` has {found} elements, but needs 1, or one for each of {columns} columns")]
+    NotOnePerColumn { operand: &'static str, columns: usize, found: usize },
+
+    #[error(
+        "the output `{output}` overlaps `{other}`; to write over an input, use an in-place call"
+    )]
+    Overlap { output: &'static str, other: &'static str },
+
+    #[error("the view needs {start}..{end}, but only 0..{len} exists")]
+    OutOfBounds { start: u128, end: u128, len: usize },
+
+    #[error("a view of {rows} × {columns} elements is too large to address")]
+    TooLarge { rows: usize, columns: usize },
+
+    #[error("a stride of {stride} names an output element twice; it must be at least {least}")]
+    RepeatedElement { stride: usize, least: usize },
+
+    #[error("this needs a vector, but the view has {columns} columns")]
+    NotAVector { columns: usize },
+
+    #[error("this needs adjacent elements, but the view's stride is {stride}")]
+    NotContiguous { stride: isize },
+
+    #[error("{address:#x} is not a multiple of {}, as {} needs", kind.size(), kind.name())]
+    Misaligned { address: usize, kind: ElementKind },
+
+    #[error("{bytes} bytes are not a whole number of {} elements", kind.name())]
+    PartialElement { bytes: usize, kind: ElementKind },
+
+    #[error("out of memory: could not allocate {bytes} bytes")]
+    OutOfMemory { bytes: u128 },
+
+    #[error(
+        "the CUDA driver that was loaded is the toolkit's stub (code 34); \
+         install NVIDIA's driver, and keep `stubs` folders out of LD_LIBRARY_PATH"
+    )]
+    StubDriver,
+
+    #[error(
+        "the CUDA driver sees no device (code 100); check `nvidia-smi` and CUDA_VISIBLE_DEVICES"
+    )]
+    NoDevice,
+
+    #[error("there is no device {ordinal}: the driver sees {count}")]
+    NoSuchDevice { ordinal: u32, count: u32 },
+
+    #[error(
+        "PTX ISA {}.{} needs a driver for CUDA {}.{} or later, but this one is for {}.{}",
+        isa.0, isa.1, needed.0, needed.1, found.0, found.1
+    )]
+    DriverTooOld { isa: (u32, u32), needed: (u32, u32), found: (u32, u32) },
+
+    #[error("the PTX needs a GPU of sm_{needed} or later, but this one is sm_{found}")]
+    DeviceTooOld { needed: u32, found: u32 },
+
+    #[error("the driver could not compile the PTX (code {code}): {log}")]
+    Jit { code: u32, log: String },
+
+    #[error("the PTX has no kernel `{name}`; it has [{}]", available.join(", "))]
+    NoSuchKernel { name: String, available: Vec<String> },
+
+    #[error("`{kernel}` takes {expected} arguments, but {found} were given")]
+    ArgumentCount { kernel: String, expected: usize, found: usize },
+
+    #[error("argument {index} of `{kernel}` takes {expected} bytes, but {found} were given")]
+    ArgumentSize { kernel: String, index: usize, expected: usize, found: usize },
+
+    #[error(
+        "`{kernel}` in the PTX was not built from the host's declaration, {declared}; rebuild it"
+    )]
+    SignatureMismatch { kernel: String, declared: String },
+
+    #[error("the operation `{name}` has no kernel yet; give its PTX to `Backend::load` first")]
+    NotLoaded { name: &'static str },
+
+    #[error("`{operand}` belongs to another device or CUDA context")]
+    WrongContext { operand: &'static str },
+
+    #[error("`{operand}` is at {address:#x}, which is not memory that the GPU can reach")]
+    NotDeviceMemory { operand: &'static str, address: usize },
+
+    #[error("{call} failed with {name} (code {code})")]
+    Driver { call: &'static str, code: u32, name: String },
+}

@@ -1,0 +1,155 @@
+//! A device's primary context, which everything that we make on the device keeps alive.
+
+use super::driver::{self, Handle, call, from_cust};
+use crate::ptx::requirements::Requirements;
+use crate::view::{Home, Region};
+use crate::{Error, Result};
+use cust::device::{Device, DeviceAttribute};
+use std::ffi::{c_int, c_uint};
+use std::marker::PhantomData;
+
+/// What a [`Gpu`](crate::Gpu) runs on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GpuInfo {
+    /// The device's number, as given to `Gpu::new`.
+    pub ordinal: u32,
+    /// The card's name, such as `NVIDIA H100 80GB HBM3`.
+    pub name: String,
+    /// The major and minor compute capability: (9, 0) for sm_90.
+    pub compute_capability: (u32, u32),
+    /// The newest CUDA that the driver supports, such as (13, 0).
+    pub driver_version: (u32, u32),
+    /// The size of the device's memory in bytes.
+    pub total_memory: usize,
+}
+
+#[derive(Debug)]
+pub struct Context {
+    pub cust: cust::context::Context,
+    pub info: GpuInfo,
+}
+
+impl Context {
+    pub fn open(ordinal: u32) -> Result<Self> {
+        let (mut version, mut previous) = (0, Handle::NULL);
+        // SAFETY: the pointers are to locals.
+        unsafe {
+            call!(cuInit(0))?;
+            call!(cuDriverGetVersion(&mut version))?;
+            call!(cuCtxGetCurrent(&mut previous))?;
+        }
+        let count = Device::num_devices().map_err(from_cust("cuDeviceGetCount"))?;
+        if ordinal >= count {
+            return Err(Error::NoSuchDevice { ordinal, count });
+        }
+        let device = Device::get_device(ordinal).map_err(from_cust("cuDeviceGet"))?;
+        let attribute =
+            |name| device.get_attribute(name).map_err(from_cust("cuDeviceGetAttribute"));
+        let info = GpuInfo {
+            ordinal,
+            name: device.name().map_err(from_cust("cuDeviceGetName"))?,
+            compute_capability: (
+                attribute(DeviceAttribute::ComputeCapabilityMajor)? as u32,
+                attribute(DeviceAttribute::ComputeCapabilityMinor)? as u32,
+            ),
+            driver_version: (version as u32 / 1000, version as u32 % 1000 / 10),
+            total_memory: device.total_memory().map_err(from_cust("cuDeviceTotalMem"))?,
+        };
+
+        let cust =
+            cust::context::Context::new(device).map_err(from_cust("cuDevicePrimaryCtxRetain"))?;
+        // SAFETY: this puts back what cust has just replaced.
+        unsafe { call!(cuCtxSetCurrent(previous))? };
+        Ok(Self { cust, info })
+    }
+
+    pub fn handle(&self) -> Handle {
+        Handle(self.cust.as_raw().cast())
+    }
+
+    pub fn home(&self) -> Home {
+        Home::Context(self.handle().0.addr())
+    }
+
+    #[inline]
+    pub fn enter(&self) -> Result<ContextGuard<'_>> {
+        let mut current = Handle::NULL;
+        // SAFETY: the pointer is to a local, and the context is retained.
+        unsafe {
+            call!(cuCtxGetCurrent(&mut current))?;
+            let pushed = current != self.handle();
+            if pushed {
+                call!(cuCtxPushCurrent_v2(self.handle()))?;
+            }
+            Ok(ContextGuard { pushed, stays_on_its_thread: PhantomData })
+        }
+    }
+
+    /// Refuses PTX that this driver or card is too old for.
+    pub fn require(&self, ptx: &str) -> Result<()> {
+        Requirements::of(ptx).check(self.info.driver_version, self.info.compute_capability)
+    }
+
+    /// Refuses memory that kernels in this context cannot reach.
+    #[inline]
+    pub fn admit(&self, operand: &'static str, region: &Region) -> Result<()> {
+        match region.home {
+            home if home == self.home() || region.is_empty() => Ok(()),
+            Home::Unknown => self.admit_foreign(operand, region.operand.address.addr()),
+            _ => Err(Error::WrongContext { operand }),
+        }
+    }
+
+    fn admit_foreign(&self, operand: &'static str, address: usize) -> Result<()> {
+        let (mut context, mut memory_type, mut managed, mut ordinal) =
+            (Handle::NULL, 0 as c_uint, 0 as c_uint, 0 as c_int);
+        let names = [
+            driver::POINTER_CONTEXT,
+            driver::POINTER_MEMORY_TYPE,
+            driver::POINTER_IS_MANAGED,
+            driver::POINTER_DEVICE_ORDINAL,
+        ];
+        let values = [
+            (&raw mut context).cast(),
+            (&raw mut memory_type).cast(),
+            (&raw mut managed).cast(),
+            (&raw mut ordinal).cast(),
+        ];
+        let _current = self.enter()?;
+        // SAFETY: each value has room for its attribute. For a pointer that it does not know, this
+        // call succeeds and leaves zeros.
+        unsafe { call!(cuPointerGetAttributes(4, names.as_ptr(), values.as_ptr(), address))? };
+
+        // Pools and virtual mappings belong to a device, and to no context.
+        let is_ours = ordinal as u32 == self.info.ordinal
+            && (context == Handle::NULL || context == self.handle());
+        match memory_type {
+            0 => Err(Error::NotDeviceMemory { operand, address }),
+            driver::MEMORY_TYPE_DEVICE if managed == 0 && !is_ours => {
+                Err(Error::WrongContext { operand })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Keeps a GPU's context current on this thread, and then puts back the one before. It comes from
+/// [`Gpu::enter`](crate::Gpu::enter).
+#[derive(Debug)]
+#[must_use]
+pub struct ContextGuard<'a> {
+    pushed: bool,
+    stays_on_its_thread: PhantomData<(&'a Context, *const ())>,
+}
+
+impl Drop for ContextGuard<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.pushed {
+            let mut popped = Handle::NULL;
+            // SAFETY: this undoes the guard's own push.
+            unsafe { driver::cuCtxPopCurrent_v2(&mut popped) };
+        }
+    }
+}

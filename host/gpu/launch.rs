@@ -1,0 +1,253 @@
+//! Launches: of an operation's kernels, and of a user's own, with its arguments checked.
+
+use super::driver::{Handle, call};
+use super::library::Kernels;
+use super::{Function, Gpu};
+use crate::operands::MAX_OPERANDS;
+use crate::request::Request;
+use crate::view::Region;
+use crate::{Access, Buffer, Element, Error, Result, ViewOf};
+use argand_kernels::Signature;
+use argand_kernels::skeleton::{Operand, THREADS};
+use std::ffi::c_void;
+use std::ptr;
+
+/// The grid and block of a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Launch {
+    /// Blocks in x, y and z.
+    pub grid: [u32; 3],
+    /// Threads of a block in x, y and z.
+    pub block: [u32; 3],
+    /// Dynamic shared memory for each block.
+    pub shared_bytes: u32,
+}
+
+impl Launch {
+    /// A launch with no dynamic shared memory.
+    pub const fn new(grid: [u32; 3], block: [u32; 3]) -> Self {
+        Self { grid, block, shared_bytes: 0 }
+    }
+
+    /// Blocks of 256 threads in x: enough for a thread an element, as far as CUDA allows.
+    pub fn for_elements(count: usize) -> Self {
+        let blocks = count.div_ceil(THREADS).clamp(1, i32::MAX as usize);
+        Self::new([blocks as u32, 1, 1], [THREADS as u32, 1, 1])
+    }
+}
+
+/// An argument of [`Gpu::launch`]. Numbers and pointers go by value, and a buffer or view as the
+/// address of its first element. For any other type, see [`ByValue`].
+pub trait Argument {
+    #[doc(hidden)]
+    fn passed(&self) -> Passed<'_>;
+}
+
+/// An argument as the driver takes it.
+pub struct Passed<'a> {
+    bytes: *const c_void,
+    size: usize,
+    region: Option<&'a Region>,
+}
+
+impl<'a> Passed<'a> {
+    fn value<T>(value: &'a T) -> Self {
+        Self { bytes: ptr::from_ref(value).cast(), size: size_of::<T>(), region: None }
+    }
+
+    fn address_of(region: &'a Region) -> Self {
+        Self { region: Some(region), ..Self::value(&region.operand.address) }
+    }
+}
+
+/// Passes the bytes of any value to a kernel: a `#[repr(C)]` struct, or a number in generic code.
+#[derive(Clone, Copy, Debug)]
+pub struct ByValue<T: Copy>(pub T);
+
+macro_rules! by_value {
+    ($($(for<$T:ident $(: $Bound:path)?>)? ($type:ty))+) => {$(
+        impl $(<$T $(: $Bound)?>)? Argument for $type {
+            fn passed(&self) -> Passed<'_> {
+                Passed::value(self)
+            }
+        }
+    )+};
+}
+
+by_value! {
+    (bool) (u8) (u16) (u32) (u64) (usize) (i8) (i16) (i32) (i64) (isize)
+    (f32) (f64) (crate::f16) (crate::bf16)
+    (crate::Complex32) (crate::Complex64) (crate::ComplexF16) (crate::ComplexBf16)
+    for<T> (*const T) for<T> (*mut T) for<T: Copy> (ByValue<T>)
+    for<T: cust::memory::DeviceCopy> (cust::memory::DevicePointer<T>)
+}
+
+impl<T: Element, A: Access> Argument for ViewOf<Gpu, T, A> {
+    fn passed(&self) -> Passed<'_> {
+        Passed::address_of(&self.region)
+    }
+}
+
+impl<T: Element> Argument for Buffer<Gpu, T> {
+    fn passed(&self) -> Passed<'_> {
+        Passed::address_of(&self.region)
+    }
+}
+
+/// The addresses of a launch's arguments, on the stack.
+struct Addresses {
+    list: [*const c_void; Self::CAPACITY],
+    len: usize,
+}
+
+impl Addresses {
+    /// Two sizes, three parameters for each operand of four roles, the scratch and the scope.
+    const CAPACITY: usize = 2 + 3 * 4 * MAX_OPERANDS + 2;
+
+    fn push<T>(&mut self, argument: *const T) {
+        self.list[self.len] = argument.cast();
+        self.len += 1;
+    }
+}
+
+impl Gpu {
+    /// Queues a kernel of your own on this stream.
+    ///
+    /// The number and sizes of the arguments are checked against the PTX, and buffers and views
+    /// against this device.
+    ///
+    /// ```no_run
+    /// # use argand::{Backend, Complex32, Gpu, Launch};
+    /// # const PTX: &str = "";
+    /// let gpu = Gpu::new(0)?;
+    /// let square = gpu.load_module(PTX)?.function("square")?;
+    /// let mut z = gpu.zeros::<Complex32>(1000)?;
+    /// let n = z.len();
+    /// // SAFETY: the kernel takes a length, and that many elements.
+    /// unsafe { gpu.launch(&square, Launch::for_elements(n), &[&n, &z.view_mut()])? };
+    /// # Ok::<(), argand::Error>(())
+    /// ```
+    ///
+    /// # Safety
+    /// With these arguments and this grid, the kernel must touch only memory that it may.
+    pub unsafe fn launch(
+        &self,
+        function: &Function,
+        launch: Launch,
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
+        let (sizes, kernel) = (&function.entry.parameter_sizes, || function.name().to_owned());
+        if function.module.context.handle() != self.context.handle() {
+            return Err(Error::WrongContext { operand: "function" });
+        }
+        if arguments.len() != sizes.len() {
+            return Err(Error::ArgumentCount {
+                kernel: kernel(),
+                expected: sizes.len(),
+                found: arguments.len(),
+            });
+        }
+        let mut addresses = Vec::with_capacity(arguments.len());
+        for (index, (argument, &expected)) in arguments.iter().zip(sizes).enumerate() {
+            let Passed { bytes, size: found, region } = argument.passed();
+            if found != expected {
+                return Err(Error::ArgumentSize { kernel: kernel(), index, expected, found });
+            }
+            region.map_or(Ok(()), |region| self.context.admit("argument", region))?;
+            addresses.push(bytes);
+        }
+        let _current = self.context.enter()?;
+        // SAFETY: the arguments fit the parameters, and the caller vouches for the rest.
+        unsafe { self.enqueue(function.handle, launch, &addresses) }
+    }
+
+    /// Lays the arguments out as `argand_kernels`' `entry_points.rs` declares them.
+    ///
+    /// # Safety
+    /// The kernels, values and request all belong to `signature`.
+    pub(super) unsafe fn launch_operation(
+        &self,
+        kernels: Kernels,
+        signature: &Signature,
+        values: &[*const u8; MAX_OPERANDS],
+        request: &Request,
+    ) -> Result<()> {
+        let Request { extent, coefficients, inputs, outputs, results } = request;
+        let strided = !extent.packed;
+        let mut addresses = Addresses { list: [ptr::null(); Addresses::CAPACITY], len: 0 };
+        addresses.push(&extent.rows);
+        if strided {
+            addresses.push(&extent.columns);
+        }
+        let per_column = |addresses: &mut Addresses, operand: &Operand| {
+            addresses.push(&operand.address);
+            if strided {
+                addresses.push(&operand.column_stride);
+            }
+        };
+        for (&value, operand) in
+            values.iter().zip(&coefficients[..signature.coefficients.kinds.len()])
+        {
+            addresses.push(value);
+            if strided {
+                per_column(&mut addresses, operand);
+            }
+        }
+        let inputs = &inputs[..signature.inputs.kinds.len()];
+        for operand in inputs.iter().chain(&outputs[..signature.outputs.kinds.len()]) {
+            addresses.push(&operand.address);
+            if strided {
+                addresses.push(&operand.row_stride);
+                addresses.push(&operand.column_stride);
+            }
+        }
+        for operand in &results[..signature.results.kinds.len()] {
+            per_column(&mut addresses, operand);
+        }
+
+        let (grid, block) = signature.geometry(extent).dimensions(extent.packed);
+        let function = if strided { kernels.strided } else { kernels.packed };
+        let _current = self.context.enter()?;
+        // SAFETY: the kernel's fingerprint matched this signature, and the request was checked.
+        let launch = |addresses: &Addresses| unsafe {
+            self.enqueue(function, Launch::new(grid, block), &addresses.list)
+        };
+        if !signature.reduces() {
+            return launch(&addresses);
+        }
+        self.queue.with_scratch(|scratch| {
+            addresses.push(&scratch);
+            // The packed kernel stops before this one.
+            addresses.push(&extent.scope);
+            launch(&addresses)
+        })
+    }
+
+    /// # Safety
+    /// As for `launch`, and the context is current.
+    unsafe fn enqueue(
+        &self,
+        function: Handle,
+        launch: Launch,
+        arguments: &[*const c_void],
+    ) -> Result<()> {
+        let Launch { grid: [gx, gy, gz], block: [bx, by, bz], shared_bytes } = launch;
+        let (stream, arguments) = (self.queue.stream, arguments.as_ptr());
+        // SAFETY: the caller's conditions. The driver copies the arguments before it returns.
+        unsafe {
+            call!(cuLaunchKernel(
+                function,
+                gx,
+                gy,
+                gz,
+                bx,
+                by,
+                bz,
+                shared_bytes,
+                stream,
+                arguments,
+                ptr::null_mut()
+            ))
+        }
+    }
+}

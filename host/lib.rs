@@ -1,0 +1,50 @@
+//! Complex vectors on CUDA GPUs and on the CPU: the same calls, and the same bits.
+//!
+//! ```
+//! use argand::{Backend, Complex32, Cpu, c32, op};
+//!
+//! let b = Cpu::new(); // or `Gpu::new(0)?`, with the feature `cuda`
+//! let x = b.upload(&[c32(1.0, 2.0), c32(3.0, 4.0)])?;
+//! let mut y = b.zeros::<Complex32>(2)?;
+//! b.zip(op::Div, &x, &x, &mut y)?;
+//! b.axpy(c32(0.0, 1.0), &x, &mut y)?;
+//! assert_eq!(b.download(&y)?, [c32(-1.0, 1.0), c32(-3.0, 3.0)]);
+//! # Ok::<(), argand::Error>(())
+//! ```
+//!
+//! - [`Backend`] lists the calls, [`op`] the operations and [`ViewOf`] the ways to cut a buffer.
+//! - [`ComplexFloat`] lists the functions of single numbers, each with its error bound.
+//! - [`ptx`] holds the kernels for other runtimes.
+
+mod backend;
+mod buffer;
+mod cpu;
+mod engine;
+mod error;
+#[cfg(feature = "cuda")]
+mod gpu;
+mod operands;
+pub mod ptx;
+mod request;
+mod streaming;
+mod view;
+
+mod sealed {
+    pub trait Sealed {}
+}
+use sealed::Sealed;
+
+pub use argand_complex::*;
+pub use argand_kernels::{Elements, Operation, Sample, Term, op, total};
+pub use backend::Backend;
+pub use buffer::Buffer;
+pub use cpu::Cpu;
+pub use error::{Error, Result};
+pub use operands::{Coefficient, Coefficients, InPlace, Input, Inputs, Outputs};
+pub use streaming::{Event, Pinned, PinnedRange};
+pub use view::{Access, AsView, AsViewMut, Layout, View, ViewMut, ViewOf};
+#[cfg(feature = "cuda")]
+pub use {
+    cust,
+    gpu::{Argument, ByValue, ContextGuard, Function, Gpu, GpuInfo, Graph, Launch, Module},
+};

@@ -1,0 +1,76 @@
+//! The oldest driver and card that can run a PTX text.
+
+use super::entries::without_comments;
+use crate::{Error, Result};
+
+type Version = (u32, u32);
+
+/// What the header asks for. Whatever is missing is left for the driver to complain of.
+pub struct Requirements {
+    isa: Option<Version>,
+    architecture: Option<u32>,
+}
+
+impl Requirements {
+    pub fn of(ptx: &str) -> Self {
+        let code = without_comments(ptx);
+        let after =
+            |directive| code.split_whitespace().skip_while(|&word| word != directive).nth(1);
+        let isa = after(".version").and_then(|version| {
+            let (major, minor) = version.split_once('.')?;
+            Some((major.parse().ok()?, minor.parse().ok()?))
+        });
+        let architecture = after(".target").and_then(|target| {
+            target.strip_prefix("sm_")?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        });
+        Self { isa, architecture }
+    }
+
+    pub fn check(&self, driver: Version, (major, minor): Version) -> Result<()> {
+        let found = major * 10 + minor;
+        match (self.isa, self.architecture) {
+            (Some(isa), _) if cuda_for(isa) > driver => {
+                Err(Error::DriverTooOld { isa, needed: cuda_for(isa), found: driver })
+            }
+            (_, Some(needed)) if needed > found => Err(Error::DeviceTooOld { needed, found }),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The CUDA release that brought a PTX ISA. The numbers run in step, but for 12.6's sharing 8.5.
+fn cuda_for(isa: Version) -> Version {
+    match isa {
+        (8, minor @ 6..) => (12, minor.saturating_add(1)),
+        (major @ 7.., minor) => (major.saturating_add(4), minor),
+        _ => (0, 0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(header: &str, driver: Version, card: Version) -> Result<(), String> {
+        Requirements::of(header).check(driver, card).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn an_old_driver_is_told_the_version_needed() {
+        assert_eq!(
+            check("// .version 1.0\n.version 9.0\n.target sm_75", (12, 8), (9, 0)).unwrap_err(),
+            "PTX ISA 9.0 needs a driver for CUDA 13.0 or later, but this one is for 12.8"
+        );
+        assert!(check(".version 8.7", (12, 6), (9, 0)).unwrap_err().contains("CUDA 12.8 or later"));
+        assert!(check(".version 7.0", (10, 2), (7, 5)).unwrap_err().contains("CUDA 11.0 or later"));
+        assert_eq!(check(".version 7.0\n.target sm_75", (11, 0), (7, 5)), Ok(()));
+    }
+
+    #[test]
+    fn an_old_card_is_told_the_architecture_needed() {
+        assert_eq!(
+            check(".version 8.0\n.target sm_90a, debug", (13, 0), (8, 6)).unwrap_err(),
+            "the PTX needs a GPU of sm_90 or later, but this one is sm_86"
+        );
+    }
+}

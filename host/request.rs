@@ -1,0 +1,159 @@
+//! A call that has passed every check. Both backends start from one, so they refuse the same calls
+//! and add in the same order.
+
+use crate::operands::{MAX_OPERANDS, Regions, Source};
+use crate::view::{Region, overlap};
+use crate::{Error, Layout, Result};
+use argand_kernels::Signature;
+use argand_kernels::skeleton::{Call, Extent, Operand, Scope};
+
+type Operands = [Operand; MAX_OPERANDS];
+
+/// A call's operands as the user gave them.
+pub struct Arguments {
+    pub coefficients: Regions,
+    pub inputs: [Option<Source>; MAX_OPERANDS],
+    pub outputs: Regions,
+    /// None, if the total goes back to the caller.
+    pub results: Regions,
+}
+
+/// What a backend needs to run a call.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub extent: Extent,
+    pub coefficients: Operands,
+    pub inputs: Operands,
+    pub outputs: Operands,
+    pub results: Operands,
+}
+
+// SAFETY: it only describes memory. The call that made it holds the borrows.
+unsafe impl Sync for Request {}
+
+/// An operand and its name.
+type Named<'a> = (&'static str, &'a Region);
+
+impl Request {
+    /// `admit` is the backend's own check of each operand.
+    pub fn new(
+        signature: &Signature,
+        arguments: &Arguments,
+        admit: &dyn Fn(&'static str, &Region) -> Result<()>,
+    ) -> Result<Self> {
+        let own_inputs = Regions(arguments.inputs.map(|source| match source {
+            Some(Source::Own(region)) => Some(region),
+            _ => None,
+        }));
+        let coefficients = || named(signature.coefficients.names, &arguments.coefficients);
+        let inputs = || named(signature.inputs.names, &own_inputs);
+        let outputs = || named(signature.outputs.names, &arguments.outputs);
+        let results = || named(signature.results.names, &arguments.results);
+        let elementwise = || inputs().chain(outputs());
+
+        let (rows, columns) = common_shape(elementwise())?;
+        for (name, region) in coefficients().chain(results()) {
+            require_one_per_column(name, region, columns)?;
+        }
+        let results_len = common_shape(results())?.0;
+        for (k, (output, region)) in outputs().chain(results()).enumerate() {
+            let mut others =
+                coefficients().chain(inputs()).chain(outputs().chain(results()).take(k));
+            if let Some((other, _)) = others.find(|(_, other)| overlap(region, other)) {
+                return Err(Error::Overlap { output, other });
+            }
+        }
+        for (name, region) in elementwise().chain(coefficients()).chain(results()) {
+            admit(name, region)?;
+        }
+
+        // A broadcast vector suits either layout, so it does not choose.
+        let layout = (outputs().chain(inputs()))
+            .find(|(_, region)| columns > 1 && region.operand.column_stride != 0)
+            .map_or(Layout::ColumnMajor, |(_, region)| region.layout);
+        let row_major = layout == Layout::RowMajor;
+        let scope = match (results().next().is_some() && results_len != 1, row_major) {
+            (true, _) => Scope::EachColumn,
+            (false, false) => Scope::AllByColumns,
+            (false, true) => Scope::AllByRows,
+        };
+        let packed = scope != Scope::EachColumn
+            && (columns == 1 || !signature.indexed)
+            && coefficients().next().is_none()
+            && elementwise().all(|(_, region)| region.is_packed_as(layout));
+
+        let elements = |region: Region| {
+            if packed { Operand::packed(region.operand.address) } else { region.operand }
+        };
+        let outputs = operands(&arguments.outputs, elements);
+        Ok(Self {
+            extent: match packed {
+                true => Extent::packed(rows * columns),
+                false => Extent { rows, columns, row_major, packed, scope },
+            },
+            coefficients: operands(&arguments.coefficients, along_columns),
+            inputs: arguments.inputs.map(|source| match source {
+                Some(Source::Own(region)) => elements(region),
+                Some(Source::Output(k)) => outputs[k],
+                None => Operand::ABSENT,
+            }),
+            outputs,
+            results: operands(&arguments.results, along_columns),
+        })
+    }
+
+    /// Whether the call would write nothing. A total of no terms is still written.
+    pub fn is_idle(&self, signature: &Signature) -> bool {
+        let Extent { rows, columns, scope, .. } = self.extent;
+        match signature.reduces() {
+            true => columns == 0 && scope == Scope::EachColumn,
+            false => rows == 0 || columns == 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn call<C>(&self, values: C) -> Call<'_, C> {
+        let Self { extent: Extent { rows, columns, .. }, coefficients, inputs, outputs, results } =
+            self;
+        Call { rows: *rows, columns: *columns, values, coefficients, inputs, outputs, results }
+    }
+}
+
+fn named<'a>(
+    names: &'static [&'static str],
+    regions: &'a Regions,
+) -> impl Iterator<Item = Named<'a>> {
+    names.iter().zip(&regions.0).filter_map(|(&name, region)| Some((name, region.as_ref()?)))
+}
+
+fn operands(regions: &Regions, operand: impl Fn(Region) -> Operand) -> Operands {
+    regions.0.map(|region| region.map_or(Operand::ABSENT, &operand))
+}
+
+/// A vector whose element k belongs to column k, or whose only element belongs to all.
+fn along_columns(region: Region) -> Operand {
+    let stride = if region.rows == 1 { 0 } else { region.operand.row_stride };
+    Operand::new(region.operand.address, 0, stride)
+}
+
+fn common_shape<'a>(mut operands: impl Iterator<Item = Named<'a>>) -> Result<(usize, usize)> {
+    let expected = operands.next().map_or((0, 1), |(_, region)| region.shape());
+    match operands
+        .map(|(name, region)| (name, region.shape()))
+        .find(|(_, shape)| *shape != expected)
+    {
+        None => Ok(expected),
+        Some((operand, (found, 1))) if expected.1 == 1 => {
+            Err(Error::LengthMismatch { operand, expected: expected.0, found })
+        }
+        Some((operand, found)) => Err(Error::ShapeMismatch { operand, expected, found }),
+    }
+}
+
+fn require_one_per_column(operand: &'static str, region: &Region, columns: usize) -> Result<()> {
+    region.require_vector()?;
+    match region.rows {
+        found if found == 1 || found == columns => Ok(()),
+        found => Err(Error::NotOnePerColumn { operand, columns, found }),
+    }
+}

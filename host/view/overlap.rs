@@ -1,0 +1,74 @@
+//! Whether two regions share a byte. The answer is exact, so interleaved views are told apart.
+//!
+//! An element of one starts within an element's size of one of the other exactly when some
+//! Σ stride·index falls in a window, which a short search settles.
+
+use super::Region;
+
+/// A dimension: `0..=last` steps of `stride` bytes.
+#[derive(Clone, Copy, Default)]
+struct Term {
+    stride: i128,
+    last: i128,
+}
+
+pub fn overlap(a: &Region, b: &Region) -> bool {
+    if a.is_empty() || b.is_empty() {
+        return false;
+    }
+    let ((a_start, a_terms), (b_start, b_terms)) = (ascending(a), ascending(b));
+    let (a_size, b_size) = (a.kind.size() as i128, b.kind.size() as i128);
+    let b_last = b_start + reach(&b_terms);
+    if a_start >= b_last + b_size || b_start >= a_start + reach(&a_terms) + a_size {
+        return false;
+    }
+
+    // Counting b's elements down from its last makes every term positive.
+    let mut terms = [a_terms[0], a_terms[1], b_terms[0], b_terms[1]];
+    terms.sort_unstable_by_key(|term| -term.stride);
+    for k in 1..terms.len() {
+        if terms[k].stride == terms[k - 1].stride {
+            terms[k].last += std::mem::take(&mut terms[k - 1]).last;
+        }
+    }
+    let distance = b_last - a_start;
+    can_reach(&terms, distance - (a_size - 1), distance + (b_size - 1))
+}
+
+/// The lowest address, and the dimensions from there.
+fn ascending(region: &Region) -> (i128, [Term; 2]) {
+    let mut start = region.operand.address.addr() as i128;
+    let dimensions =
+        [(region.operand.row_stride, region.rows), (region.operand.column_stride, region.columns)];
+    let terms = dimensions.map(|(stride, count)| {
+        let (stride, last) = (stride as i128 * region.kind.size() as i128, count as i128 - 1);
+        start += stride.min(0) * last;
+        if last == 0 { Term::default() } else { Term { stride: stride.abs(), last } }
+    });
+    (start, terms)
+}
+
+fn reach(terms: &[Term]) -> i128 {
+    terms.iter().map(|term| term.stride * term.last).sum()
+}
+
+/// Whether some choice of indices puts the sum in `low..=high`.
+fn can_reach(terms: &[Term], low: i128, high: i128) -> bool {
+    let Some((&Term { stride, last }, rest)) = terms.split_first() else {
+        return low <= 0 && 0 <= high;
+    };
+    if stride == 0 {
+        return can_reach(rest, low, high);
+    }
+    let grain = terms.iter().fold(0, |grain, term| gcd(grain, term.stride));
+    if high.div_euclid(grain) * grain < low {
+        return false;
+    }
+    let fewest = (low - reach(rest) + stride - 1).div_euclid(stride).max(0);
+    let most = high.div_euclid(stride).min(last);
+    (fewest..=most).any(|index| can_reach(rest, low - index * stride, high - index * stride))
+}
+
+fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}

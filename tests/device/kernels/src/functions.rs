@@ -1,0 +1,83 @@
+//! Every function of single numbers, chosen by its place in a list.
+
+use argand_kernels::*;
+
+macro_rules! functions {
+    ($NAMES:ident, $evaluate:ident<$Z:ident: $Bound:path>($x:ident, $y:ident, $z:ident): $($value:expr,)+) => {
+        pub const $NAMES: &[&str] = &[$(stringify!($value)),+];
+
+        #[inline(always)]
+        pub fn $evaluate<$Z: $Bound>(mut which: u32, $x: $Z, $y: $Z, $z: $Z) -> $Z {
+            $(
+                if which == 0 {
+                    return $value;
+                }
+                which -= 1;
+            )+
+            let _ = which;
+            $x
+        }
+    };
+}
+
+#[inline(always)]
+fn real<Z: ComplexFloat>(re: Z::Real) -> Z {
+    Z::new(re, Z::Real::default())
+}
+
+#[inline(always)]
+fn flag<Z: ComplexFloat>(is_set: bool) -> Z {
+    if is_set { Z::ONE } else { Z::ZERO }
+}
+
+functions! { METHODS, method<Z: ComplexFloat>(x, y, z):
+    x + y, x - y, x * y, x / y, -x, x + y.re(), x - y.re(), x * y.re(), x / y.re(),
+    [x, y, z].into_iter().sum(), [x, y, z].into_iter().product(), flag(x == y),
+    x.cast::<Complex32>().cast(), x.cast::<Complex64>().cast(), x.cast::<ComplexF16>().cast(),
+    x.cast::<ComplexBf16>().cast(),
+    (x.cast::<Complex32>() * y.cast::<Complex64>()).cast(),
+    (x.cast::<Complex32>() % y.cast::<Complex32>()).cast(),
+    (y.re().cast::<f32>() / x.cast::<Complex32>()).cast(),
+    (y.re().cast::<f64>() - x.cast::<Complex64>()).cast(),
+    x.conj(), x.mul_i(), x.mul_neg_i(), x.scale(y.re()), x.unscale(y.re()), x.mul_conj(y),
+    x.mul_add(y, z), x.mul_conj_add(y, z), x.mul_accurate(y), x.inv(), x.signum(), x.proj(),
+    real(x.abs()), real(x.norm_sqr()), real(x.l1_norm()),
+    flag(x.is_nan()), flag(x.is_infinite()), flag(x.is_finite()), flag(x.is_normal()),
+}
+
+functions! { GHOST, ghost_function<T: ghost::Number>(x, y, z):
+    ghost::zero(), ghost::one(), ghost::from_real(ghost::real(x)), ghost::from_real(ghost::imag(x)),
+    ghost::conj(x), ghost::accu(x, y), ghost::axpy(y, x, z), ghost::axpby(x, y, z, x),
+    ghost::axpy(y, x, ghost::real(z).cast::<f32>()), ghost::axpy(y, x, c64(0.1, 0.7)),
+    ghost::mul_conj(x, y), ghost::from_real(ghost::mul_conj_same(x)), ghost::scale(x, y),
+    ghost::scale2(x, ghost::real(z).cast::<f64>()), ghost::scale2(x, c32(0.1, 0.7)), ghost::mult(x, y, z),
+}
+
+macro_rules! kernels {
+    ($($name:ident: $evaluate:ident $T:ty;)+) => {$(
+        kernel! {
+            pub unsafe fn $name(n: usize, which: u32, x: *const $T, y: *const $T, z: *const $T, out: *mut $T) {
+                for k in thread::grid_stride(n) {
+                    unsafe { *out.add(k) = $evaluate(which, *x.add(k), *y.add(k), *z.add(k)) };
+                }
+            }
+        }
+    )+};
+}
+
+kernels! {
+    method_cf32: method Complex32;
+    method_cf64: method Complex64;
+    method_cf16: method ComplexF16;
+    method_cbf16: method ComplexBf16;
+    ghost_f32: ghost_function f32;
+    ghost_f64: ghost_function f64;
+    ghost_cf32: ghost_function Complex32;
+    ghost_cf64: ghost_function Complex64;
+}
+
+kernel! {
+    pub unsafe fn fused_multiply_adds(z: *mut Complex32) {
+        unsafe { *z = (*z.add(1)).mul_add(*z.add(2), (*z.add(3)).mul_conj_add(*z.add(4), *z)) };
+    }
+}

@@ -1,0 +1,115 @@
+//! A user's operations get the views, the checks and the bits that ours do.
+
+use argand::*;
+use argand_test_kernels::operations::*;
+use argand_testing::erased::{erase, plain_loop};
+use argand_testing::model::Case;
+use argand_testing::scaled;
+
+/// Each operation's erased form for a backend, and its plain loop.
+macro_rules! operations {
+    ($B:ty) => {
+        operations!($B: Square, Mixed, Residual, WeightedDot, Distance)
+    };
+    ($B:ty: $($Op:ident),+) => {
+        [$((erase::<$Op, _, _, $B>(), plain_loop::<$Op, _, _>())),+]
+    };
+}
+
+fn one_pass_updates_and_sums<B: Backend>(b: &B) {
+    let (mut r, q) = (
+        b.upload(&[c32(5.0, 4.0), c32(2.0, 3.0)]).unwrap(),
+        b.upload(&[Complex32::ONE; 2]).unwrap(),
+    );
+    assert_eq!(b.apply(Residual, (c32(2.0, 0.0),), (InPlace::<0>, &q), (&mut r,)), Ok(34.0));
+    b.map_in_place(Square, &mut r).unwrap();
+    assert_eq!(b.download(&r).unwrap(), [c32(-7.0, 24.0), c32(-9.0, 0.0)]);
+    let refused =
+        b.apply(Residual, (Complex32::ONE,), (InPlace::<0>, q.slice(1..).unwrap()), (&mut r,));
+    assert_eq!(refused, Err(Error::LengthMismatch { operand: "next", expected: 1, found: 2 }));
+}
+
+mod on_cpu {
+    use super::*;
+
+    #[test]
+    fn one_pass_updates_and_sums() {
+        super::one_pass_updates_and_sums(&Cpu::new());
+    }
+
+    #[test]
+    fn random_views_match_a_plain_loop() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for (operation, plain) in operations!(Cpu) {
+            for _ in 0..scaled(300, 3) {
+                let case = Case::random(operation.signature, &mut rng);
+                case.after(&Cpu::new(), &operation).assert_matches(&case.after_plain(plain));
+            }
+        }
+    }
+}
+
+#[cfg(feature = "cuda")]
+mod on_gpu {
+    use super::*;
+    use crate::PTX;
+
+    fn loaded() -> Gpu {
+        let b = crate::kernel("visit").0;
+        // SAFETY: the PTX was built from these declarations.
+        let loads = unsafe {
+            [
+                b.load(Square, PTX),
+                b.load(Mixed, PTX),
+                b.load(Residual, PTX),
+                b.load(WeightedDot, PTX),
+                b.load(Distance, PTX),
+            ]
+        };
+        loads.into_iter().collect::<Result<()>>().unwrap();
+        b
+    }
+
+    #[test]
+    fn one_pass_updates_and_sums() {
+        super::one_pass_updates_and_sums(&loaded());
+    }
+
+    #[test]
+    fn random_views_give_the_cpus_bits() {
+        let (b, mut rng) = (loaded(), fastrand::Rng::with_seed(3));
+        for ((gpu, _), (cpu, _)) in operations!(Gpu).into_iter().zip(operations!(Cpu)) {
+            for _ in 0..scaled(300, 12) {
+                let case = Case::random(cpu.signature, &mut rng);
+                case.after(&b, &gpu).assert_same(&case.after(&Cpu::new(), &cpu));
+            }
+        }
+    }
+
+    mod out_of_date {
+        use argand::{Complex32, Complex64};
+
+        argand_kernels::operation! {
+            pub fn Square(x: Complex64) -> (out: Complex64) { x * x }
+            pub fn Absent(x: Complex32) -> (out: Complex32) { x }
+        }
+    }
+
+    #[test]
+    fn a_disagreement_is_an_error_at_load() {
+        let b = loaded();
+        // SAFETY: the PTX is of kernels that `operation!` declared.
+        let (different, absent) =
+            unsafe { (b.load(out_of_date::Square, PTX), b.load(out_of_date::Absent, PTX)) };
+        assert_eq!(
+            different.unwrap_err().to_string(),
+            "`Square` in the PTX was not built from the host's declaration, [](x: cf64) -> (out: cf64); rebuild it"
+        );
+        assert!(matches!(absent, Err(Error::NoSuchKernel { .. })));
+        let mut x = b.zeros::<Complex64>(4).unwrap();
+        assert_eq!(
+            b.map_in_place(out_of_date::Square, &mut x),
+            Err(Error::NotLoaded { name: "Square" })
+        );
+    }
+}

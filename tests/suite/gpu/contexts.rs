@@ -1,0 +1,97 @@
+//! Devices, contexts, and memory that is not ours.
+
+use super::gpu;
+use argand::cust::memory::{CopyDestination, DeviceBuffer};
+use argand::*;
+use std::ffi::c_void;
+use std::ptr;
+
+unsafe extern "system" {
+    fn cuCtxGetCurrent(context: *mut *mut c_void) -> u32;
+    fn cuCtxCreate_v2(context: *mut *mut c_void, flags: u32, device: i32) -> u32;
+    fn cuCtxDestroy_v2(context: *mut c_void) -> u32;
+}
+
+fn current_context() -> *mut c_void {
+    let mut context = ptr::null_mut();
+    // SAFETY: the pointer is to a local.
+    assert_eq!(unsafe { cuCtxGetCurrent(&mut context) }, 0);
+    context
+}
+
+#[test]
+fn info_describes_the_card() {
+    let info = gpu().info().clone();
+    assert!(
+        !info.name.is_empty()
+            && info.compute_capability >= (7, 5)
+            && info.driver_version >= (11, 0),
+        "{info:?}"
+    );
+}
+
+#[test]
+fn a_bad_ordinal_is_refused() {
+    assert!(matches!(Gpu::new(999), Err(Error::NoSuchDevice { ordinal: 999, count: 1.. })));
+}
+
+#[test]
+fn handles_drop_in_any_order_and_leave_no_context_current() {
+    let b = Gpu::new(0).unwrap();
+    let (x, event, pinned) =
+        (b.upload(&[Complex32::I; 9]).unwrap(), b.record().unwrap(), b.pinned::<u8>(9).unwrap());
+    assert_eq!(b.sum(&x), Ok(c32(0.0, 9.0)));
+    drop(b);
+    assert_eq!(Gpu::new(0).unwrap().sum(&x), Ok(c32(0.0, 9.0)));
+    std::thread::spawn(move || drop((event, pinned))).join().unwrap();
+    drop(x);
+    assert!(current_context().is_null());
+}
+
+#[test]
+fn cust_buffers_are_operands() {
+    let b = gpu();
+    let _current = b.enter().unwrap();
+    let x = DeviceBuffer::from_slice(&[c32(1.0, 2.0), c32(3.0, 4.0)]).unwrap();
+    let mut y = DeviceBuffer::from_slice(&[Complex32::ONE; 2]).unwrap();
+    b.axpy(Complex32::I, &x, &mut y).unwrap();
+    let mut host = [Complex32::ZERO; 2];
+    y.copy_to(&mut host).unwrap();
+    assert_eq!(host, [c32(-1.0, 1.0), c32(-3.0, 3.0)]);
+    // SAFETY: `x` outlives the view.
+    let view = unsafe { View::from_device_slice(&x) }.unwrap();
+    assert_eq!(b.sum(&view), Ok(c32(4.0, 6.0)));
+}
+
+#[test]
+fn another_context_stays_current_and_its_memory_is_refused() {
+    let b = gpu();
+    let mut other = ptr::null_mut();
+    // SAFETY: the pointer is to a local.
+    assert_eq!(unsafe { cuCtxCreate_v2(&mut other, 0, 0) }, 0);
+    let foreign = DeviceBuffer::from_slice(&[Complex32::I; 4]).unwrap();
+    let stream = cust::stream::Stream::new(cust::stream::StreamFlags::DEFAULT, None).unwrap();
+
+    let mut out = Gpu::new(0).unwrap().upload(&[Complex32::ONE; 4]).unwrap();
+    assert_eq!(b.conj(&foreign, &mut out), Err(Error::WrongContext { operand: "x" }));
+    assert_eq!(
+        b.on_cust_stream(stream.into()).err(),
+        Some(Error::WrongContext { operand: "stream" })
+    );
+    assert_eq!(b.sum(&out), Ok(c32(4.0, 0.0)));
+    drop((foreign, out));
+    assert_eq!(current_context(), other);
+    // SAFETY: nothing of that context is left.
+    assert_eq!(unsafe { cuCtxDestroy_v2(other) }, 0);
+}
+
+#[test]
+fn a_host_pointer_is_refused() {
+    let host = vec![Complex32::I; 4];
+    // SAFETY: the call is refused before anything reads it.
+    let view = unsafe { View::<Gpu, _>::from_raw_parts(host.as_ptr(), 4) }.unwrap();
+    assert_eq!(
+        gpu().sum(&view),
+        Err(Error::NotDeviceMemory { operand: "x", address: host.as_ptr().addr() })
+    );
+}

@@ -1,0 +1,137 @@
+//! Tests that need a process to themselves, or much time or memory.
+
+use super::gpu;
+use argand::*;
+use std::process::Command;
+
+/// Runs the calling test again in a process of its own. True only there.
+fn in_own_process(environment: &[(&str, &str)]) -> bool {
+    if std::env::var_os("ARGAND_TEST_CHILD").is_some() {
+        return true;
+    }
+    gpu();
+    let name = std::thread::current().name().unwrap().to_owned();
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    child.args(["--exact", &name]).env("ARGAND_TEST_CHILD", "1").envs(environment.iter().copied());
+    let output = child.output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && report.contains("1 passed"), "{report}");
+    false
+}
+
+#[test]
+fn no_visible_device() {
+    if in_own_process(&[("CUDA_VISIBLE_DEVICES", "")]) {
+        assert_eq!(Gpu::new(0).err(), Some(Error::NoDevice));
+    }
+}
+
+/// A capture is spoilt by any other thread's use of the legacy stream.
+#[test]
+fn calls_replay_from_a_graph() {
+    if !in_own_process(&[]) {
+        return;
+    }
+    let own = gpu();
+    for b in [own.on_per_thread_stream().unwrap(), own] {
+        let n = 50_000;
+        let (mut x, mut sum) =
+            (b.upload(&vec![Complex64::ONE; n]).unwrap(), b.zeros::<Complex64>(1).unwrap());
+        let mut y = b.zeros::<Complex64>(n).unwrap();
+        // SAFETY: the buffers outlive the graph, and no other thread has the stream.
+        let mut graph = unsafe {
+            assert!(b.capture(|b| b.sum(&x).map(drop)).is_err());
+            b.capture(|b| {
+                b.scale(2.0, &mut x).and(b.sum_into(&x, &mut sum)).and(b.axpy(&sum, &x, &mut y))
+            })
+            .unwrap()
+        };
+        assert_eq!(b.sum(&y), Ok(Complex64::ZERO));
+        graph.launch().and(graph.launch()).unwrap();
+        assert_eq!(b.sum(&y), Ok(c64(((4 + 16) * n * n) as f64, 0.0)));
+    }
+}
+
+#[test]
+fn after_a_fault_every_call_is_an_error() {
+    if !in_own_process(&[]) {
+        return;
+    }
+    let b = Gpu::new(0).unwrap();
+    let (mut x, mut pinned, event) =
+        (b.zeros::<Complex32>(64).unwrap(), b.pinned(64).unwrap(), b.record().unwrap());
+    let conj = b.load_module(ptx::CONJ_CF32.ptx()).unwrap().function("argand_conj_cf32").unwrap();
+    b.sum(&x).and(b.scale(2.0, &mut x)).and(b.read_async(&x, &mut pinned)).unwrap();
+    // SAFETY: not at all. The address is unmapped, so the kernel faults and harms only this process.
+    unsafe {
+        b.launch(&conj, Launch::for_elements(64), &[&64_usize, &4096_usize, &x.view_mut()]).unwrap()
+    };
+    assert!(matches!(b.synchronize(), Err(Error::Driver { code: 700, .. })));
+
+    let calls = [
+        b.scale(2.0, &mut x),
+        b.map_in_place(op::Neg, &mut x),
+        b.sum(&x).map(drop),
+        b.download(&x).map(drop),
+        b.write_async(&mut pinned, &mut x),
+        b.zeros::<u8>(1).map(drop),
+        b.pinned::<u8>(1).map(drop),
+        b.record().map(drop),
+        b.new_stream().map(drop),
+        event.synchronize(),
+        Gpu::new(0).map(drop),
+    ];
+    assert!(
+        calls.iter().all(|call| matches!(call, Err(Error::Driver { code: 700, .. }))),
+        "{calls:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs the device to itself"]
+fn memory_stays_flat() {
+    let b = Gpu::new(0).unwrap();
+    let (mut x, mut sum) = (b.zeros::<Complex32>(4096).unwrap(), b.zeros::<Complex32>(1).unwrap());
+    let mut churn = |calls: usize, cycles: usize| {
+        for _ in 0..calls / 2 {
+            b.scale(0.5, &mut x).and(b.sum_into(&x, &mut sum)).unwrap();
+        }
+        for _ in 0..cycles {
+            let b = Gpu::new(0).unwrap();
+            assert_eq!(b.asum(&b.upload(&[Complex32::I]).unwrap()), Ok(1.0));
+            b.record().unwrap();
+        }
+        b.synchronize().unwrap();
+        let _current = b.enter().unwrap();
+        let pages = std::fs::read_to_string("/proc/self/statm").unwrap();
+        let resident: usize = pages.split(' ').nth(1).unwrap().parse().unwrap();
+        (resident * 4096, cust::memory::mem_get_info().unwrap().0)
+    };
+    let (host_before, free_before) = churn(10_000, 20);
+    let (host_after, free_after) = churn(1_000_000, 1000);
+    assert!(host_after < host_before + (4 << 20), "{host_before} bytes became {host_after}");
+    assert_eq!(free_after, free_before);
+}
+
+#[test]
+#[ignore = "needs 18 GB of device memory"]
+fn more_than_2_to_the_32_elements() {
+    let (b, n) = (gpu(), (1 << 32) + 1001);
+    let mut x = b.zeros::<ComplexF16>(n).unwrap();
+    b.fill(ComplexF16::ONE, &mut x).unwrap();
+    b.write(&[c32(0.0, 3.0).cast()], &mut x.slice_mut(n - 2..n - 1).unwrap()).unwrap();
+    b.scale(Complex32::I, &mut x.slice_mut(1..).unwrap()).unwrap();
+    b.scale(2.0, &mut x.view_mut().reversed()).unwrap();
+    let cast =
+        |values: Vec<ComplexF16>| values.into_iter().map(Complex32::from).collect::<Vec<_>>();
+    assert_eq!(
+        b.download(&x.slice(..2).unwrap()).map(cast).unwrap(),
+        [c32(2.0, 0.0), c32(0.0, 2.0)]
+    );
+    assert_eq!(
+        b.download(&x.slice(n - 2..).unwrap()).map(cast).unwrap(),
+        [c32(-6.0, 0.0), c32(0.0, 2.0)]
+    );
+    assert_eq!(b.sum(&x), Ok(c32(-4.0, (2 * (n - 2)) as f32)));
+    assert_eq!((b.iamax(&x), b.peak(&x.view().reversed())), (Ok(Some(n - 2)), Ok(Some((1, 6.0)))));
+}

@@ -1,0 +1,48 @@
+//! One suite for both backends. With the feature `cuda` and no GPU, its GPU tests fail.
+
+mod blas;
+#[cfg(feature = "cuda")]
+mod gpu;
+mod model;
+mod ptx;
+mod reductions;
+mod refusals;
+mod streaming;
+mod views;
+
+/// Makes tests of functions that are generic over the backend.
+macro_rules! on_each_backend {
+    ($($test:ident),+ $(,)?) => {
+        mod on_cpu {
+            $(#[test]
+            fn $test() {
+                super::$test(&argand::Cpu::new());
+            })+
+        }
+
+        #[cfg(feature = "cuda")]
+        mod on_gpu {
+            $(#[test]
+            fn $test() {
+                super::$test(&crate::gpu::gpu());
+            })+
+        }
+    };
+}
+pub(crate) use on_each_backend;
+
+/// Calls a generic function for each of the four types.
+macro_rules! for_each_type {
+    ($function:ident($b:expr)) => {
+        $function::<_, argand::Complex32>($b);
+        $function::<_, argand::Complex64>($b);
+        $function::<_, argand::ComplexF16>($b);
+        $function::<_, argand::ComplexBf16>($b);
+    };
+}
+pub(crate) use for_each_type;
+
+/// A number from small whole parts, which every type holds exactly.
+fn z<Z: argand::ComplexFloat>(re: i32, im: i32) -> Z {
+    argand::c64(re, im).cast()
+}

@@ -1,0 +1,97 @@
+//! What the embedded PTX must and must not hold.
+
+use argand::ElementKind;
+use argand::ptx::{self, Kernel, Type};
+
+/// The kernel's own code, without its module's other kernel and functions.
+fn body(kernel: &Kernel) -> &'static str {
+    let (_, rest) = kernel.ptx().split_once(&format!(".entry {}(", kernel.name())).unwrap();
+    rest.split(".entry ").next().unwrap()
+}
+
+fn count(text: &str, opcodes: &[&str]) -> usize {
+    opcodes.iter().map(|opcode| text.matches(opcode).count()).sum()
+}
+
+#[test]
+fn no_module_has_local_memory_a_panic_or_a_path() {
+    for kernel in ptx::all() {
+        for banned in [".local", "trap", "panic", ".extern", "/", "\\", ".ftz"] {
+            let allowed = banned == ".ftz" && kernel.operation().starts_with("fast_");
+            assert!(allowed || !kernel.ptx().contains(banned), "{} has {banned}", kernel.name());
+        }
+    }
+}
+
+#[test]
+fn only_f64_kernels_have_f64_instructions() {
+    for kernel in ptx::all().iter().filter(|kernel| !kernel.name().contains("f64")) {
+        assert!(!kernel.ptx().contains(".f64"), "{}", kernel.name());
+    }
+}
+
+/// Without a rounding mode, `ptxas` may fuse an addition with a multiplication.
+#[test]
+fn no_instruction_is_approximate_or_may_be_fused() {
+    for kernel in ptx::all().iter().filter(|kernel| !kernel.operation().starts_with("fast_")) {
+        let loose = ["add.f", "sub.f", "mul.f", "mad.f", ".approx", ".full"];
+        assert_eq!(count(kernel.ptx(), &loose), 0, "{}", kernel.name());
+    }
+}
+
+#[test]
+fn packed_kernels_move_their_widest_operand_16_bytes_at_a_time() {
+    for kernel in ptx::all().iter().filter(|kernel| !kernel.is_strided()) {
+        let widest = |wanted: fn(Type) -> Option<ElementKind>| {
+            kernel
+                .parameters()
+                .iter()
+                .filter_map(|parameter| wanted(parameter.ty))
+                .map(ElementKind::size)
+                .max()
+        };
+        let input = widest(|ty| if let Type::Input(kind) = ty { Some(kind) } else { None });
+        let output = widest(|ty| if let Type::Output(kind) = ty { Some(kind) } else { None });
+        let output = output.filter(|_| !kernel.is_reduction());
+        for (size, access) in [(input, "ld"), (output, "st")] {
+            if size == input.max(output) && size >= Some(4) {
+                let wide =
+                    [&format!("{access}.global.v4.b32")[..], &format!("{access}.global.v2.b64")];
+                assert!(count(body(kernel), &wide) > 0, "{} has no wide {access}", kernel.name());
+            }
+        }
+    }
+}
+
+#[test]
+fn mul_add_is_four_fmas_and_mul_has_none() {
+    let arithmetic = ["add.rn", "sub.rn", "mul.rn"];
+    assert_eq!(
+        (count(body(&ptx::AXPY_CF64), &["fma.rn"]), count(body(&ptx::AXPY_CF64), &arithmetic)),
+        (4, 0)
+    );
+    assert_eq!(
+        (count(body(&ptx::MUL_CF64), &["fma.rn"]), count(body(&ptx::MUL_CF64), &arithmetic)),
+        (0, 6)
+    );
+}
+
+#[test]
+fn f16_converts_in_hardware() {
+    assert!(
+        count(body(&ptx::MUL_CF16), &["cvt.f32.f16"]) > 0
+            && count(body(&ptx::MUL_CF16), &["cvt.rn.f16.f32"]) > 0
+    );
+}
+
+#[test]
+fn kernels_are_found_by_operation_and_type() {
+    let types = [ElementKind::ComplexF16, ElementKind::Complex64];
+    assert_eq!(ptx::find("cast", &types).unwrap().name(), "argand_cast_cf16_to_cf64");
+    assert_eq!(ptx::find_strided("dotc", &types[..1]).unwrap().name(), "argand_dotc_cf16_strided");
+    assert!(
+        ptx::find("dotc", &[ElementKind::F32]).is_none()
+            && ptx::find("nonsense", &types[..1]).is_none()
+    );
+    assert_eq!((ptx::DOTC_CF32.scratch_bytes() > 0, ptx::MUL_CF32.scratch_bytes()), (true, 0));
+}
