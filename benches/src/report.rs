@@ -110,6 +110,8 @@ impl Report {
                 Map::from_iter(columns.iter().cloned().zip(cells.iter().map(Cell::json))).into(),
             );
         }
+        // Saved as it grows, so that an interrupted run leaves what it had.
+        let _ = fs::write("bench.md", &self.markdown);
         self.progress.set_message(cells[0].text());
         self.progress.inc(1);
     }

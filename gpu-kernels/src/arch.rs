@@ -94,15 +94,17 @@ special_registers! {
     grid_size: _grid_dim_x _grid_dim_y _grid_dim_z;
 }
 
-// Barriers and shuffles are intrinsics, because compilers copy an `asm!` into divergent branches.
-
+/// Compilers copy a barrier into both arms of a branch, even `_syncthreads`, and the aligned
+/// `bar.sync` then hangs. `barrier.sync` lets a warp's threads arrive from different copies.
+///
 /// # Safety
 /// Every thread of the block calls it.
 #[inline(always)]
 pub unsafe fn barrier() {
-    on_device!(=> nvptx::_syncthreads())
+    on_device!(=> asm!("barrier.sync 0;", options(nostack)))
 }
 
+// As an intrinsic, a shuffle is known to need the whole warp, and is not copied.
 #[cfg(target_arch = "nvptx64")]
 unsafe extern "C" {
     #[link_name = "llvm.nvvm.shfl.sync.idx.i32"]

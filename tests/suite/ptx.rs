@@ -23,6 +23,14 @@ fn no_module_has_local_memory_a_panic_or_a_path() {
     }
 }
 
+/// A compiler may copy a barrier into a branch, where the aligned kind hangs.
+#[test]
+fn no_barrier_is_aligned() {
+    for kernel in ptx::all() {
+        assert_eq!(count(kernel.ptx(), &["bar.sync", ".aligned"]), 0, "{}", kernel.name());
+    }
+}
+
 #[test]
 fn only_f64_kernels_have_f64_instructions() {
     for kernel in ptx::all().iter().filter(|kernel| !kernel.name().contains("f64")) {
