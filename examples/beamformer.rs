@@ -4,7 +4,7 @@
 
 mod support;
 
-use argand::{Backend, Complex32, ComplexI16, Layout, Result, c32};
+use argand::{Backend, Complex32, ComplexI16, Layout, Result};
 use std::f32::consts::PI;
 
 const ANTENNAS: usize = 16;
@@ -18,15 +18,12 @@ fn phase(beam: usize, antenna: usize) -> f32 {
     PI * antenna as f32 * (beam as f32 - 4.0) / 5.0
 }
 
-fn unit(angle: f32) -> Complex32 {
-    c32(angle.cos(), angle.sin())
-}
-
 /// Stands for the radio: all antennas for one instant, then the next.
 fn receive(chunk: usize, samples: &mut [ComplexI16]) {
     for (k, sample) in samples.iter_mut().enumerate() {
         let time = (chunk * SAMPLES + k / ANTENNAS) % 100;
-        let wave = unit(0.02 * PI * time as f32 + phase(TRUE_BEAM, k % ANTENNAS)) * 16384.0;
+        let wave =
+            Complex32::cis(0.02 * PI * time as f32 + phase(TRUE_BEAM, k % ANTENNAS)) * 16384.0;
         *sample = ComplexI16::new(wave.re.round() as i16, wave.im.round() as i16);
     }
 }
@@ -34,7 +31,7 @@ fn receive(chunk: usize, samples: &mut [ComplexI16]) {
 fn main() -> Result<()> {
     let b = support::backend()?;
     let weights: Vec<_> =
-        (0..BEAMS * ANTENNAS).map(|k| unit(phase(k / ANTENNAS, k % ANTENNAS))).collect();
+        (0..BEAMS * ANTENNAS).map(|k| Complex32::cis(phase(k / ANTENNAS, k % ANTENNAS))).collect();
     let weights = b.upload(&weights)?;
     let weights = weights.view().block(ANTENNAS, BEAMS, ANTENNAS, Layout::ColumnMajor)?;
     let mut levels = b.zeros::<f32>(CHUNKS * BEAMS)?;

@@ -7,8 +7,8 @@ use crate::request::{Arguments, Request};
 use crate::view::{Home, Region};
 use crate::{
     AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Element,
-    Elements, Error, Event, Factor, InPlace, Inputs, Operation, Outputs, Pinned, PinnedRange,
-    Result, Sample, View, Wide, op, total::Total,
+    Elements, Error, Event, Factor, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned,
+    PinnedRange, Result, Sample, View, Wide, op, total::Total,
 };
 
 /// Any operand that lends elements for reading.
@@ -365,6 +365,44 @@ pub trait Backend: Engine {
         s: impl Coefficient<Self, Wide<Z>>,
     ) -> Result<()> {
         self.apply(op::Rot, (c, s), (InPlace::<0>, InPlace::<1>), (x, y))
+    }
+
+    /// out = xⁿ.
+    fn powi<Z: FullPrecision>(
+        &self,
+        x: In!(Z),
+        n: impl Coefficient<Self, i32>,
+        out: Out!(Z),
+    ) -> Result<()> {
+        self.apply(op::Powi, (n,), (x,), (out,))
+    }
+
+    /// out = xᵃ, for a real a.
+    fn powf<Z: FullPrecision>(
+        &self,
+        x: In!(Z),
+        a: impl Coefficient<Self, Z::Real>,
+        out: Out!(Z),
+    ) -> Result<()> {
+        self.apply(op::Powf, (a,), (x,), (out,))
+    }
+
+    /// Shifts a signal in frequency: row k is multiplied by cis(phase + k·step). Returns the phase
+    /// of the row after the last, for the stream's next piece.
+    ///
+    /// Both count in 2⁻⁶⁴ of a turn and wrap exactly, so the stream never drifts. For f cycles a
+    /// sample, between -½ and ½, the step is `(f * 2f64.powi(64)) as i64 as u64`.
+    fn mix<Z: ComplexFloat>(&self, phase: u64, step: u64, x: In!(Z), out: Out!(Z)) -> Result<u64> {
+        let x = x.as_view();
+        self.apply(op::Mix, (phase, step), (x,), (out,))?;
+        Ok(phase.wrapping_add(step.wrapping_mul(x.shape().0 as u64)))
+    }
+
+    /// [`mix`](Self::mix), in place.
+    fn mix_in_place<Z: ComplexFloat>(&self, phase: u64, step: u64, y: Out!(Z)) -> Result<u64> {
+        let rows = y.as_view().shape().0;
+        self.apply(op::Mix, (phase, step), (InPlace::<0>,), (y,))?;
+        Ok(phase.wrapping_add(step.wrapping_mul(rows as u64)))
     }
 
     /// Σ x, as accurate as if computed in twice the precision and rounded once.

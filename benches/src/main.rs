@@ -3,8 +3,12 @@
 mod arena;
 mod blas;
 mod blocks;
+mod fused;
 mod host;
 mod latency;
+mod libcudacxx;
+mod loops;
+mod race;
 mod report;
 mod streaming;
 mod table;
@@ -12,9 +16,12 @@ mod timing;
 
 use anyhow::{Result, bail};
 use arena::Arena;
-use argand::Gpu;
+use argand::{Gpu, Module};
 use report::Report;
+use std::cell::OnceCell;
 use std::path::PathBuf;
+
+const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernels.ptx"));
 
 /// What every section works with.
 pub(crate) struct Bench {
@@ -24,6 +31,18 @@ pub(crate) struct Bench {
     pub peers: PathBuf,
     /// If not empty, the only operations to time.
     pub only: Vec<String>,
+    libcudacxx: OnceCell<Option<Module>>,
+}
+
+impl Bench {
+    fn libcudacxx(&self) -> Option<&Module> {
+        let load = || {
+            libcudacxx::load(&self.gpu, &self.peers)
+                .inspect_err(|why| eprintln!("libcu++ is missing: {why}"))
+                .ok()
+        };
+        self.libcudacxx.get_or_init(load).as_ref()
+    }
 }
 
 type Section = fn(&mut Bench, &mut Report) -> Result<()>;
@@ -33,6 +52,9 @@ const SECTIONS: &[(&str, Section)] = &[
     ("table", table::every_operation),
     ("offsets", table::offsets),
     ("blas", blas::beside_cublas),
+    ("race", race::beside_peers),
+    ("loops", loops::beside_libcudacxx),
+    ("lengths", table::lengths),
     ("blocks", blocks::beside_vectors),
     ("streaming", streaming::beside_a_bare_copy),
     ("calls", latency::calls),
@@ -63,7 +85,13 @@ fn main() -> Result<()> {
 
     let gpu = Gpu::new(0)?;
     let mut report = Report::new(gpu.info());
-    let mut bench = Bench { arena: Arena::new(&gpu)?, gpu: gpu.clone(), peers, only };
+    let mut bench = Bench {
+        arena: Arena::new(&gpu)?,
+        gpu: gpu.clone(),
+        peers,
+        only,
+        libcudacxx: OnceCell::new(),
+    };
     let _current = gpu.enter()?;
     for (name, section) in SECTIONS
         .iter()

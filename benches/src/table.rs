@@ -1,14 +1,15 @@
 //! Every row of the table, beside a device-to-device copy.
 
-use crate::arena::{Cuts, bytes_moved, full_length};
+use crate::arena::{Cuts, GIB, PERIOD, bytes_moved, full_length};
 use crate::report::Report;
+use crate::timing::time;
 use crate::{Bench, cells};
 use anyhow::Result;
-use argand::Gpu;
+use argand::{Backend, Complex32, Gpu, Layout};
 use argand_kernels::map_table;
 use argand_testing::cut::Cut;
 use argand_testing::erased::{AnyOperation, erase, name};
-use argand_testing::inputs::Kind;
+use argand_testing::inputs::{Kind, vector};
 
 pub const BASIC: [&str; 5] = ["mul", "conj", "mul_conj", "axpy", "scale"];
 
@@ -60,6 +61,31 @@ pub(crate) fn offsets(bench: &mut Bench, report: &mut Report) -> Result<()> {
                 / aligned.median)
         };
         report.row(cells![&*name(signature), aligned, share(1, 1)?, share(1, 0)?, share(0, 1)?]);
+    }
+    Ok(())
+}
+
+pub(crate) fn lengths(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    const GIBS: [usize; 4] = [1, 2, 5, 10];
+    let (b, per_gib) = (&bench.gpu, GIB / size_of::<Complex32>());
+    report.table("Longer vectors", &["GiB", "scale GB/s", "nrm2 GB/s"], GIBS.len());
+    let mut norm = b.zeros(1)?;
+    for gibs in GIBS {
+        // A smaller card's table just ends sooner.
+        let Ok(mut x) = b.zeros::<Complex32>(gibs * per_gib) else { break };
+        b.write(
+            &vector::<Complex32>(PERIOD, Kind::Uniform, &mut fastrand::Rng::with_seed(1)),
+            &mut x.slice_mut(..PERIOD)?,
+        )?;
+        let (first, rest) = x.view_mut().split_at(PERIOD)?;
+        let columns = rest.len() / PERIOD;
+        b.copy(
+            &first.view().broadcast(columns)?,
+            &mut rest.block(PERIOD, columns, PERIOD, Layout::ColumnMajor)?,
+        )?;
+        let (scale, nrm2) =
+            (time(b, || b.scale(Complex32::I, &mut x))?, time(b, || b.nrm2_into(&x, &mut norm))?);
+        report.row(cells![&*gibs.to_string(), scale.rate(2 * gibs * GIB), nrm2.rate(gibs * GIB)]);
     }
     Ok(())
 }

@@ -116,3 +116,31 @@ pub fn f32_to_bf16(x: f32) -> bf16 {
     };
     bf16::from_bits(rounded)
 }
+
+/// The top 64 bits of a product. Rust-CUDA would emulate a `u128`.
+#[inline(always)]
+pub fn mul_high(a: u64, b: u64) -> u64 {
+    instruction!(reg64 = "mul.hi.u64", reg64(a, b), ((u128::from(a) * u128::from(b)) >> 64) as u64)
+}
+
+/// The special function unit's instructions, for `fast` alone.
+pub mod approximate {
+    macro_rules! approximate {
+        ($($name:ident($x:ident) = $opcode:literal, $portable:expr;)+) => {$(
+            #[inline(always)]
+            pub fn $name($x: f32) -> f32 {
+                instruction!(reg32 = $opcode ".approx.ftz.f32", reg32($x), $portable)
+            }
+        )+};
+    }
+
+    approximate! {
+        recip(x) = "rcp", 1.0 / x;
+        sqrt(x) = "sqrt", x.sqrt();
+        rsqrt(x) = "rsqrt", 1.0 / x.sqrt();
+        exp2(x) = "ex2", x.exp2();
+        log2(x) = "lg2", x.log2();
+        sin(x) = "sin", x.sin();
+        cos(x) = "cos", x.cos();
+    }
+}

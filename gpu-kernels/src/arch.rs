@@ -208,20 +208,31 @@ pub fn opaque(index: usize) -> usize {
     )
 }
 
-/// Reads global memory in one instruction, which a plain copy does not guarantee.
+/// Reads global memory in one instruction, which a plain copy does not guarantee. If `wanted` is
+/// `Some(false)` it reads nothing and gives zeros, with no branch to keep the next load from starting.
 ///
 /// # Safety
-/// `V` is plain data made of `T`s, and `source` is valid for reading one. On the device its size
-/// is 1, 2, 4, 8 or 16 bytes, and `source` is aligned to that.
+/// `V` is plain data made of `T`s, and a wanted `source` is valid for reading one. On the device
+/// its size is 1, 2, 4, 8 or 16 bytes, and `source` is aligned to that.
 #[inline(always)]
-pub unsafe fn load<T: crate::Element, V: Copy>(source: *const V) -> V {
+pub unsafe fn load<T: crate::Element, V: Copy>(source: *const V, wanted: Option<bool>) -> V {
+    // SAFETY: the caller's conditions, and zeros are plain data.
+    let plainly =
+        || unsafe { if wanted == Some(false) { core::mem::zeroed() } else { source.read() } };
     #[cfg(target_arch = "nvptx64")]
     // SAFETY: the caller's conditions; the arm taken has exactly the size of `V`.
     unsafe {
         macro_rules! load {
             ($text:literal, $reg:ident, $word:ty, $($name:ident)+) => {{
-                $(let $name: $word;)+
-                core::arch::asm!($text, $(out($reg) $name,)+ in(reg64) source, options(nostack, readonly));
+                $(#[allow(unused_assignments)] let mut $name: $word = 0;)+
+                match wanted {
+                    None => core::arch::asm!($text, $(out($reg) $name,)+ in(reg64) source, options(nostack, readonly)),
+                    Some(wanted) => core::arch::asm!(
+                        concat!("{{ .reg .pred p; setp.ne.u32 p, {wanted}, 0; @p ", $text, " }}"),
+                        $(inout($reg) $name,)+ in(reg64) source, wanted = in(reg32) u32::from(wanted),
+                        options(nostack, readonly),
+                    ),
+                }
                 core::mem::transmute_copy(&[$($name),+])
             }};
         }
@@ -233,14 +244,17 @@ pub unsafe fn load<T: crate::Element, V: Copy>(source: *const V) -> V {
             (8, _) => load!("ld.global.v2.b32 {{{}, {}}}, [{}];", reg32, u32, a b),
             (4, _) => load!("ld.global.b32 {}, [{}];", reg32, u32, a),
             (2, _) => load!("ld.global.b16 {}, [{}];", reg16, u16, a),
-            _ => source.read(),
+            _ => plainly(),
         }
     }
     #[cfg(not(target_arch = "nvptx64"))]
-    // SAFETY: the caller's conditions.
-    unsafe {
-        source.read()
-    }
+    plainly()
+}
+
+/// Asks for the cache line at `address` to be brought to L2. It never faults.
+#[inline(always)]
+pub fn prefetch(address: *const u8) {
+    on_device!(address => asm!("prefetch.global.L2 [{}];", in(reg64) address, options(nostack, readonly)))
 }
 
 /// Writes global memory in one instruction.

@@ -92,8 +92,8 @@ macro_rules! __declare {
 
             #[inline(always)]
             #[allow(unused_variables)]
-            fn inputs_wanted(($($c,)*): ($($C,)*)) -> u32 {
-                $crate::skeleton::mask([$(true $(&& $factor != Default::default())?),*])
+            fn inputs_wanted(($($c,)*): ($($C,)*)) -> $crate::skeleton::Wanted {
+                $crate::skeleton::wanted(&[$(None $(.or(Some($factor != Default::default())))?),*])
             }
         }
     };

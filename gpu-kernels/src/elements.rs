@@ -41,6 +41,12 @@ impl Operand {
     }
 }
 
+/// For each operand, whether to read it. `None` is a yes that is known at compile time.
+pub type Wanted = [Option<bool>; 4];
+
+/// Every operand.
+pub const ALL: Wanted = [None; 4];
+
 /// A tuple of up to four [`Element`]s: an operation's coefficients, inputs or outputs.
 ///
 /// In each method `operands` has one entry for each member of the tuple. `N` rows move in one
@@ -49,11 +55,11 @@ pub trait Elements: Copy + Default + Send + Sync + 'static + sealed::Sealed {
     /// The type of each member.
     const KINDS: &'static [ElementKind];
 
-    /// Reads `N` rows. An operand whose bit is clear in `wanted` is left unread, and gives zeros.
+    /// Reads `N` rows. An operand that is not wanted is left unread, and gives zeros.
     #[doc(hidden)]
     unsafe fn load<const N: usize>(
         operands: &[Operand],
-        wanted: u32,
+        wanted: Wanted,
         row: usize,
         column: usize,
     ) -> [Self; N];
@@ -91,15 +97,13 @@ macro_rules! tuples {
             #[inline(always)]
             unsafe fn load<const N: usize>(
                 operands: &[Operand],
-                wanted: u32,
+                wanted: Wanted,
                 row: usize,
                 column: usize,
             ) -> [Self; N] {
-                let packs = ($(if wanted >> $k & 1 == 1 {
-                    // SAFETY: the caller vouches for these rows.
-                    unsafe { arch::load::<$T, [$T; N]>(operands[$k].at::<$T>(row, column).cast()) }
-                } else {
-                    [$T::default(); N]
+                // SAFETY: the caller vouches for these rows.
+                let packs = ($(unsafe {
+                    arch::load::<$T, [$T; N]>(operands[$k].at::<$T>(row, column).cast(), wanted[$k])
                 },)*);
                 from_fn(|lane| ($(packs.$k[lane],)*))
             }
@@ -124,7 +128,7 @@ macro_rules! tuples {
                     self.$k
                 } else {
                     // SAFETY: the caller vouches for this column.
-                    unsafe { arch::load::<$T, $T>(operands[$k].at(0, column)) }
+                    unsafe { arch::load::<$T, $T>(operands[$k].at(0, column), None) }
                 },)*)
             }
 

@@ -17,6 +17,7 @@
 mod arch;
 mod blas;
 mod declare;
+mod device_functions;
 mod elements;
 mod entry_points;
 mod instances;

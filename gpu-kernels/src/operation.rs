@@ -23,9 +23,9 @@ pub unsafe trait Operation<I: Elements, O: Elements>: Copy + Send + Sync + 'stat
     /// The operation on the elements in row `index`.
     fn apply(coefficients: Self::Coefficients, inputs: I, index: u64) -> (O, Term<Self, I, O>);
 
-    /// A bit for each input that must be read, given these coefficients.
+    /// The inputs that must be read, given these coefficients.
     #[doc(hidden)]
-    fn inputs_wanted(coefficients: Self::Coefficients) -> u32;
+    fn inputs_wanted(coefficients: Self::Coefficients) -> crate::skeleton::Wanted;
 }
 
 /// What an operation adds to its total for each element.

@@ -91,11 +91,96 @@ macro_rules! __table {
             DivOrZero "div_or_zero" (x: Z, y: Z) -> (out: Z) { blas::div_or_zero(x, y) }
             /// 1 / x.
             Inv "inv" (x: Z) -> (out: Z) { x.inv() }
+            /// The frequency shift x·cis(phase + k·step) of row k, in 2⁻⁶⁴ of a turn.
+            Mix "mix" [phase: u64, step: u64] (x: Z) at k -> (out: Z) {
+                (x.cast::<Wide<Z>>() * Wide::<Z>::cis_turns(k.wrapping_mul(step).wrapping_add(phase))).cast()
+            }
         }
 
         for [Z: FullPrecision] in $full_precision, costly: true {
             /// x·y, with each part within 2 ULP.
             MulAccurate "mul_accurate" (x: Z, y: Z) -> (out: Z) { x.mul_accurate(y) }
+            /// The angle of x.
+            Arg "arg" (x: Z) -> (out: PartOf<Z>) { x.arg() }
+            /// The modulus and the angle.
+            ToPolar "to_polar" (x: Z) -> (r: PartOf<Z>, theta: PartOf<Z>) { x.to_polar() }
+            /// r·(cos θ + i·sin θ).
+            FromPolar "from_polar" (r: PartOf<Z>, theta: PartOf<Z>) -> (out: Z) { Z::from_polar(r, theta) }
+            /// cos θ + i·sin θ.
+            Cis "cis" (theta: PartOf<Z>) -> (out: Z) { Z::cis(theta) }
+            /// [`ComplexFloat::sqrt`].
+            Sqrt "sqrt" (x: Z) -> (out: Z) { x.sqrt() }
+            /// [`ComplexFloat::rsqrt`].
+            Rsqrt "rsqrt" (x: Z) -> (out: Z) { x.rsqrt() }
+            /// [`ComplexFloat::cbrt`].
+            Cbrt "cbrt" (x: Z) -> (out: Z) { x.cbrt() }
+            /// [`ComplexFloat::exp`].
+            Exp "exp" (x: Z) -> (out: Z) { x.exp() }
+            /// [`ComplexFloat::exp2`].
+            Exp2 "exp2" (x: Z) -> (out: Z) { x.exp2() }
+            /// [`ComplexFloat::exp_m1`].
+            ExpM1 "exp_m1" (x: Z) -> (out: Z) { x.exp_m1() }
+            /// [`ComplexFloat::ln`].
+            Ln "ln" (x: Z) -> (out: Z) { x.ln() }
+            /// [`ComplexFloat::ln_1p`].
+            Ln1p "ln_1p" (x: Z) -> (out: Z) { x.ln_1p() }
+            /// [`ComplexFloat::log2`].
+            Log2 "log2" (x: Z) -> (out: Z) { x.log2() }
+            /// [`ComplexFloat::log10`].
+            Log10 "log10" (x: Z) -> (out: Z) { x.log10() }
+            /// [`ComplexFloat::sin`].
+            Sin "sin" (x: Z) -> (out: Z) { x.sin() }
+            /// [`ComplexFloat::cos`].
+            Cos "cos" (x: Z) -> (out: Z) { x.cos() }
+            /// [`ComplexFloat::tan`].
+            Tan "tan" (x: Z) -> (out: Z) { x.tan() }
+            /// [`ComplexFloat::sinh`].
+            Sinh "sinh" (x: Z) -> (out: Z) { x.sinh() }
+            /// [`ComplexFloat::cosh`].
+            Cosh "cosh" (x: Z) -> (out: Z) { x.cosh() }
+            /// [`ComplexFloat::tanh`].
+            Tanh "tanh" (x: Z) -> (out: Z) { x.tanh() }
+            /// [`ComplexFloat::asin`].
+            Asin "asin" (x: Z) -> (out: Z) { x.asin() }
+            /// [`ComplexFloat::acos`].
+            Acos "acos" (x: Z) -> (out: Z) { x.acos() }
+            /// [`ComplexFloat::atan`].
+            Atan "atan" (x: Z) -> (out: Z) { x.atan() }
+            /// [`ComplexFloat::asinh`].
+            Asinh "asinh" (x: Z) -> (out: Z) { x.asinh() }
+            /// [`ComplexFloat::acosh`].
+            Acosh "acosh" (x: Z) -> (out: Z) { x.acosh() }
+            /// [`ComplexFloat::atanh`].
+            Atanh "atanh" (x: Z) -> (out: Z) { x.atanh() }
+            /// The logarithm to a real base.
+            Log "log" [base: PartOf<Z>] (x: Z) -> (out: Z) { x.log(base) }
+            /// baseˣ.
+            Expf "expf" [base: PartOf<Z>] (x: Z) -> (out: Z) { x.expf(base) }
+            /// x to a whole power.
+            Powi "powi" [power: i32] (x: Z) -> (out: Z) { x.powi(power) }
+            /// x to a real power.
+            Powf "powf" [power: PartOf<Z>] (x: Z) -> (out: Z) { x.powf(power) }
+            /// xʸ.
+            Powc "powc" (x: Z, y: Z) -> (out: Z) { x.powc(y) }
+
+            /// [`fast::mul`].
+            FastMul "fast_mul" (x: Z, y: Z) -> (out: Z) { fast::mul(x, y) }
+            /// [`fast::div`].
+            FastDiv "fast_div" (x: Z, y: Z) -> (out: Z) { fast::div(x, y) }
+            /// [`fast::abs`].
+            FastAbs "fast_abs" (x: Z) -> (out: PartOf<Z>) { fast::abs(x) }
+            /// [`fast::arg`].
+            FastArg "fast_arg" (x: Z) -> (out: PartOf<Z>) { fast::arg(x) }
+            /// [`fast::sqrt`].
+            FastSqrt "fast_sqrt" (x: Z) -> (out: Z) { fast::sqrt(x) }
+            /// [`fast::exp`].
+            FastExp "fast_exp" (x: Z) -> (out: Z) { fast::exp(x) }
+            /// [`fast::cis`].
+            FastCis "fast_cis" (theta: PartOf<Z>) -> (out: Z) { fast::cis(theta) }
+            /// [`fast::ln`].
+            FastLn "fast_ln" (x: Z) -> (out: Z) { fast::ln(x) }
+            /// [`fast::powc`].
+            FastPowc "fast_powc" (x: Z, y: Z) -> (out: Z) { fast::powc(x, y) }
         }
 
         for [Z: ComplexFloat, W: ComplexFloat] in [
@@ -125,7 +210,8 @@ macro_rules! __table {
             "cf32" (T = Complex32) "cf64" (T = Complex64) "cf16" (T = ComplexF16) "cbf16" (T = ComplexBf16)
             "ci16" (T = ComplexI16) "ci8" (T = ComplexI8) "cu8" (T = ComplexU8)
             "f32" (T = f32) "f64" (T = f64) "f16" (T = f16) "bf16" (T = bf16)
-            "i16" (T = i16) "i8" (T = i8) "u8" (T = u8) "u32" (T = u32) "u64" (T = u64)
+            "i16" (T = i16) "i8" (T = i8) "u8" (T = u8)
+            "i32" (T = i32) "i64" (T = i64) "u32" (T = u32) "u64" (T = u64)
         ], costly: false {
             /// x.
             Copy "copy" (x: T) -> (out: T) { x }

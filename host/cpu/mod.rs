@@ -9,7 +9,7 @@ use crate::engine::{Direction, Engine, Marker, Results, copy_by_kernel};
 use crate::request::Request;
 use crate::view::{Home, Region};
 use crate::{Backend, Buffer, Element, Elements, Operation, Result};
-use argand_kernels::skeleton::Operand;
+use argand_kernels::skeleton::{ALL, Operand};
 use std::time::{Duration, Instant};
 
 /// Runs every operation on the host, with the bits that a GPU gives.
@@ -75,7 +75,7 @@ impl Engine for Cpu {
         // SAFETY: the caller's conditions, and a slot fits any element.
         unsafe {
             self.run::<Op, I, O>(values, &request)?;
-            Ok(Elements::load::<1>(&request.results, u32::MAX, 0, 0)[0])
+            Ok(Elements::load::<1>(&request.results, ALL, 0, 0)[0])
         }
     }
 

@@ -24,7 +24,7 @@ use crate::operands::MAX_OPERANDS;
 use crate::request::Request;
 use crate::view::Region;
 use crate::{Backend, Buffer, Complex64, Element, Elements, Operation, Result, ptx};
-use argand_kernels::skeleton::Operand;
+use argand_kernels::skeleton::{ALL, Operand};
 use context::Context;
 use driver::Handle;
 use event::CudaEvent;
@@ -172,7 +172,7 @@ impl Engine for Gpu {
             unsafe {
                 self.run::<Op, I, O>(values, &request)?;
                 self.queue.synchronize()?;
-                Ok(Elements::load::<1>(&request.results, u32::MAX, 0, 0)[0])
+                Ok(Elements::load::<1>(&request.results, ALL, 0, 0)[0])
             }
         })
     }

@@ -37,6 +37,13 @@ pub enum Compiler {
 pub const COMPILER: Compiler =
     if cfg!(feature = "cuda-builder") { Compiler::CudaBuilder } else { Compiler::Rustc };
 
+/// A linkable module of C functions for other languages' kernels, such as
+/// `float2 argand_exp_cf32(float2)`. They give the kernels' bits. It always comes from rustc.
+pub const DEVICE_FUNCTIONS: &str = include_str!("../../ptx/device_functions.ptx");
+
+/// The C header that declares [`DEVICE_FUNCTIONS`].
+pub const DEVICE_FUNCTIONS_HEADER: &str = include_str!("../../ptx/argand.h");
+
 /// The type of a kernel's parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,8 +1,10 @@
 //! One suite for both backends. With the feature `cuda` and no GPU, its GPU tests fail.
 
 mod blas;
+mod elementary;
 #[cfg(feature = "cuda")]
 mod gpu;
+mod kernel_abi;
 mod model;
 mod ptx;
 mod reductions;

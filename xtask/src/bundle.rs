@@ -11,7 +11,7 @@ use std::process::Command;
 const MAX_BYTES: u64 = 50 << 20;
 
 /// Files that the programs read, or that are programs themselves.
-const COPIED: [&str; 2] = ["ptx", "benches/peers"];
+const COPIED: [&str; 4] = ["ptx", "benches/peers", "examples/python", "examples/cuda-cpp"];
 
 pub fn build() -> Result<()> {
     let staging = root().join("target/bundle");
@@ -27,12 +27,11 @@ pub fn build() -> Result<()> {
     ];
     collect(&tests, &staging.join("tests"))?;
     collect(&["build", "--release", "--examples", "--features=cuda"], &staging.join("programs"))?;
-    for project in ["plain-rustc"] {
+    for (project, features) in [("plain-rustc", ""), ("cudarc", "gpu"), ("cudarc", "")] {
         let manifest = format!("--manifest-path=examples/{project}/Cargo.toml");
-        collect(
-            &["build", "--release", &manifest, "--target-dir=target/examples"],
-            &staging.join("programs"),
-        )?;
+        let build =
+            ["build", "--release", &manifest, "--features", features, "--target-dir=target"];
+        collect(&build, &staging.join("programs"))?;
     }
     collect(&["build", "--release", "--package=argand-bench", "--features=cuda"], &staging)?;
 

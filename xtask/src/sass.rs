@@ -59,8 +59,10 @@ fn grown(sizes: &Sizes, record: &str) -> Vec<String> {
 
 fn measure(other_architectures: &[&str]) -> Result<Sizes> {
     fs::create_dir_all(root().join("target/sass"))?;
-    let modules: Vec<_> =
-        ptx::read(&ptx::folder())?.into_keys().filter(|name| name.ends_with(".ptx")).collect();
+    let modules: Vec<_> = ptx::read(&ptx::folder())?
+        .into_keys()
+        .filter(|name| name.ends_with(".ptx") && name != ptx::LIBRARY)
+        .collect();
     let sizes = modules.par_iter().map(|module| {
         for architecture in other_architectures {
             assemble(module, architecture)?;

@@ -21,7 +21,7 @@ pub fn div<T: Format>(z @ (a, b): Parts<T>, w @ (c, d): Parts<T>) -> Parts<T> {
 #[inline(always)]
 fn part<T: Format>(numerator: Dw<T>, divisor: Dw<T>, reciprocal: Fp<T>) -> Fp<T> {
     let normalized = numerator.normalized();
-    let quotient = normalized.over(divisor, reciprocal).rounded();
+    let quotient = normalized.rounded_over(divisor, reciprocal);
     // Only the high word keeps the sign of an exact zero.
     quotient.copysign(select(normalized.hi == 0.0, numerator.hi, normalized.hi))
 }

@@ -2,7 +2,8 @@
 
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, Part, PartOf};
 use num_traits::{
-    ConstOne, ConstZero, FromPrimitive, Inv, MulAdd, MulAddAssign, NumCast, One, ToPrimitive, Zero,
+    ConstOne, ConstZero, FromPrimitive, Inv, MulAdd, MulAddAssign, NumCast, One, Pow, ToPrimitive,
+    Zero,
 };
 
 /// One trait's one-line methods.
@@ -34,6 +35,11 @@ macro_rules! traits {
             fn to_u64(&self) -> Option<u64> { self.to_f64()?.to_u64() }
             fn to_f64(&self) -> Option<f64> { (self.im == Self::ZERO.im).then(|| self.re.cast()) }
         );
+
+        implement!(Pow<i32>, $Z: type Output = Self; fn pow(self, n: i32) -> Self { self.powi(n) });
+        implement!(Pow<u32>, $Z: type Output = Self; fn pow(self, n: u32) -> Self { self.powu(n) });
+        implement!(Pow<PartOf<$Z>>, $Z: type Output = Self; fn pow(self, a: PartOf<$Z>) -> Self { self.powf(a) });
+        implement!(Pow<$Z>, $Z: type Output = Self; fn pow(self, w: Self) -> Self { self.powc(w) });
 
         impl NumCast for $Z {
             #[inline]

@@ -55,12 +55,41 @@ impl<T: Format> Dw<T> {
         Self { hi: self.hi * factor, lo: self.lo * factor }
     }
 
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self { hi: self.hi.abs(), lo: self.lo.times_sign_of(self.hi) }
+    }
+
+    /// A shorter `+`, for high words that [`ordered_sum`](Self::ordered_sum) takes.
+    #[inline(always)]
+    pub fn plus_smaller(self, rhs: Self) -> Self {
+        let Self { hi, lo } = Self::ordered_sum(self.hi, rhs.hi);
+        Self { hi, lo: lo + (self.lo + rhs.lo) }
+    }
+
+    /// `self · factor + addend` for positive terms, in 3 operations where `*` and `+` take 12. The
+    /// price is one rounding error, which the low word does not hold.
+    #[inline(always)]
+    pub fn mul_add(self, factor: Self, addend: Self) -> Self {
+        let lo = self.hi.fma(factor.lo, self.lo.fma(factor.hi, addend.lo));
+        Self { hi: self.hi.fma(factor.hi, addend.hi), lo }
+    }
+
+    #[inline(always)]
+    pub fn rounded_product(self, factor: Self) -> Fp<T> {
+        self.hi.fma(factor.hi, self.hi.fma(factor.lo, self.lo * factor.hi))
+    }
+
     /// The quotient, given `1 / divisor.hi` to a few ULP, which several quotients can share.
     #[inline(always)]
-    pub fn over(self, divisor: Self, reciprocal: Fp<T>) -> Self {
-        let hi = self.hi * reciprocal;
-        let remainder = (-hi).fma(divisor.lo, (-hi).fma(divisor.hi, self.hi) + self.lo);
-        Self { hi, lo: remainder * reciprocal }
+    pub fn rounded_over(self, divisor: Self, reciprocal: Fp<T>) -> Fp<T> {
+        let estimate = self.hi * reciprocal;
+        self.remainder(estimate, divisor).fma(reciprocal, estimate)
+    }
+
+    #[inline(always)]
+    fn remainder(self, quotient: Fp<T>, divisor: Self) -> Fp<T> {
+        (-quotient).fma(divisor.lo, (-quotient).fma(divisor.hi, self.hi) + self.lo)
     }
 
     /// The square root of a positive number.
@@ -136,6 +165,8 @@ impl<T: Format> Div for Dw<T> {
     type Output = Self;
     #[inline(always)]
     fn div(self, rhs: Self) -> Self {
-        self.over(rhs, rhs.hi.recip())
+        let reciprocal = rhs.hi.recip();
+        let hi = self.hi * reciprocal;
+        Self { hi, lo: self.remainder(hi, rhs) * reciprocal }
     }
 }

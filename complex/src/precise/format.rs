@@ -14,10 +14,11 @@ pub trait Format: Instructions + PartialOrd {
 
     /// Rounds a constant. It must fold at compile time, or f32 code would hold an f64 instruction.
     fn constant(value: f64) -> Self;
+    fn bits(x: Self) -> u64;
     fn top_word(x: Self) -> u32;
-    fn low_word(x: Self) -> u32;
     fn with_top_word(x: Self, top: u32) -> Self;
     fn of_i32(n: i32) -> Self;
+    fn of_i64(n: i64) -> Self;
     fn of_f32(x: f32) -> Self;
     fn of_f64(x: f64) -> Self;
     /// Rounds to another format, or changes nothing.
@@ -38,8 +39,8 @@ impl Format for f32 {
         x.to_bits()
     }
     #[inline(always)]
-    fn low_word(x: Self) -> u32 {
-        x.to_bits()
+    fn bits(x: Self) -> u64 {
+        x.to_bits().into()
     }
     #[inline(always)]
     fn with_top_word(_: Self, top: u32) -> Self {
@@ -47,6 +48,10 @@ impl Format for f32 {
     }
     #[inline(always)]
     fn of_i32(n: i32) -> Self {
+        n as f32
+    }
+    #[inline(always)]
+    fn of_i64(n: i64) -> Self {
         n as f32
     }
     #[inline(always)]
@@ -77,16 +82,20 @@ impl Format for f64 {
         (x.to_bits() >> 32) as u32
     }
     #[inline(always)]
-    fn low_word(x: Self) -> u32 {
-        x.to_bits() as u32
+    fn bits(x: Self) -> u64 {
+        x.to_bits()
     }
     #[inline(always)]
     fn with_top_word(x: Self, top: u32) -> Self {
-        Self::from_bits(u64::from(top) << 32 | u64::from(Self::low_word(x)))
+        Self::from_bits(u64::from(top) << 32 | u64::from(x.to_bits() as u32))
     }
     #[inline(always)]
     fn of_i32(n: i32) -> Self {
         f64::from(n)
+    }
+    #[inline(always)]
+    fn of_i64(n: i64) -> Self {
+        n as f64
     }
     #[inline(always)]
     fn of_f32(x: f32) -> Self {

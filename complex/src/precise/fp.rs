@@ -57,6 +57,24 @@ impl<T: Format> Fp<T> {
         Self(T::truncate(self.0))
     }
 
+    /// The whole number nearest `self · factor`, as a float and as an integer. It must be small
+    /// enough that adding 1.5·2^(precision − 1) leaves it in the low bits.
+    #[inline(always)]
+    pub fn nearest_whole(self, factor: Self) -> (Self, i32) {
+        let shifter = Self::new(const { 1.5 * (1_u64 << (T::PRECISION - 1)) as f64 });
+        let shifted = self.fma(factor, shifter);
+        (shifted - shifter, T::bits(shifted.0).wrapping_sub(T::bits(shifter.0)) as i32)
+    }
+
+    /// `self` · 2ⁿ, for any n. Two steps reach from near 1 to zero and to infinity. A subnormal
+    /// result is rounded a second time, which can add a quarter of an ULP.
+    #[inline(always)]
+    pub fn times_pow2(self, n: i32) -> Self {
+        let reach = 2 * (T::MAX_EXPONENT - 1);
+        let n = n.max(-reach).min(reach);
+        self * Self::pow2(n >> 1) * Self::pow2(n - (n >> 1))
+    }
+
     /// The larger and the smaller, in that order.
     #[inline(always)]
     pub fn sorted(self, other: Self) -> (Self, Self) {
@@ -111,7 +129,7 @@ impl<T: Format> Fp<T> {
     /// numbers keeps every bit in two words, and a quotient of such products cannot overflow.
     #[inline(always)]
     pub fn is_moderate(self) -> bool {
-        let reach = (T::MAX_EXPONENT + 1) / 4;
+        let reach = (T::MAX_EXPONENT + 1) / 4 - 2;
         self.is_within(-reach, reach) | (self == 0.0)
     }
 

@@ -1,6 +1,6 @@
 //! Double-word numbers with an exponent of their own, so that nothing overflows or underflows.
 //!
-//! The careful paths evaluate their function's plain formula in this type and round once.
+//! The arithmetic's careful paths evaluate their plain formula in this type, and then round.
 
 use super::{Dw, Format, Fp, select};
 use core::ops::{Add, Div, Mul, Neg, Sub};
@@ -34,16 +34,9 @@ impl<T: Format> Unbounded<T> {
         Self { digits, exponent: self.exponent >> 1 }
     }
 
-    /// The nearest float. A subnormal one is rounded twice, so it may be 0.75 ULP out.
     #[inline(always)]
     pub fn rounded(self) -> Fp<T> {
-        // Two steps, each a normal power of two, reach from any digits to zero and to infinity.
-        let reach = T::MAX_EXPONENT - 1;
-        let exponent = self.exponent.max(-2 * reach).min(2 * reach);
-        let first = exponent >> 1;
-        self.digits.rounded().copysign(self.digits.hi)
-            * Fp::pow2(first)
-            * Fp::pow2(exponent - first)
+        self.digits.rounded().copysign(self.digits.hi).times_pow2(self.exponent)
     }
 
     /// The digits that this number has beside a larger exponent.

@@ -52,3 +52,72 @@ fn schoolbook_arithmetic_is_exact() {
         assert_eq!((z * w / w, (z * w).cast::<Complex32>() / w.cast::<Complex32>()), (z, z.cast()));
     }
 }
+
+#[test]
+fn elementary_functions() {
+    use argand_testing::{bounds, functions::by_name};
+    const INFINITY: f64 = f64::INFINITY;
+    let (single, double) = (ElementKind::F32, ElementKind::F64);
+    let cases = [
+        (double, "sqrt", [0.0, 5e-324], [1.5717277847026288e-162, 1.5717277847026288e-162]),
+        (single, "exp", [89.0, 0.8], [3.1279433e38, 3.2206511e38]),
+        (double, "tanh", [616.4729222753588, 53.81455895817904], [1.0, 0.0]),
+        (single, "ln", [0.6, 0.8], [2.3841858e-8, 0.9272952]),
+        (double, "ln", [-3.0, 1.0], [1.151292546497023, 2.819842099193151]),
+        (double, "acos", [0.0, -1e20], [std::f64::consts::FRAC_PI_2, 46.74484904044086]),
+        (double, "exp_m1", [-0.0, -5.39687417731e-312], [-0.0, -5.39687417731e-312]),
+        (double, "sin", [0.0, INFINITY], [0.0, INFINITY]),
+    ];
+    for (part, name, z, right) in cases {
+        let function =
+            if part == double { by_name::<Complex64>(name) } else { by_name::<Complex32>(name) };
+        let (found, bound) = (function([z.into(), Complex64::ZERO]), bounds::of(name));
+        assert!(
+            bound.measure.error(part, found.into(), right.map(Into::into)) <= bound.ulp,
+            "{name}({z:?}) = {found}"
+        );
+    }
+}
+
+fn schoolbook<Z: FullPrecision>() {
+    let z = |re: f64, im: f64| c64(re, im).cast::<Z>();
+    assert_same(z(-1.0, 0.0).sqrt(), z(0.0, 1.0));
+    assert_same(z(-1.0, -0.0).sqrt(), z(0.0, -1.0));
+    assert_same(Z::ZERO.powc(Z::ZERO), Z::ONE);
+    assert_same(z(-1.0, 0.0).powc(z(2.0, 0.0)), Z::ONE);
+    assert_eq!(
+        [z(0.0, 2.0).sqrt(), z(1.0, 1.0).powf(Part::literal(2.0)), Z::I.powi(1_000_003)],
+        [z(1.0, 1.0), z(0.0, 2.0), -Z::I]
+    );
+    assert_eq!(
+        [Z::ZERO.powf(Part::literal(0.5)), Z::ZERO.powc(z(1.0, 1.0)), Z::ZERO.powi(3)],
+        [Z::ZERO; 3]
+    );
+    assert!(Z::ZERO.powi(-1).is_infinite() && z(2.0, 0.0).powi(i32::MAX).is_infinite());
+    assert_eq!([z(2.0, 0.0).powi(i32::MIN), Z::ONE.powc(z(f64::NAN, 0.0))], [Z::ZERO, Z::ONE]);
+    for root in (1..=20).flat_map(|re| (-20..=20).map(move |im| z(re.into(), im.into()))) {
+        assert_eq!(
+            [(root * root).sqrt(), root.powi(3), root.powc(z(4.0, 0.0))],
+            [root, root * root * root, root * root * root * root]
+        );
+    }
+    for n in 0..10 {
+        let (exponent, real) = (z(n.into(), 0.0), |x: f64| z(x, 0.0));
+        assert_eq!(
+            [
+                real(2.0_f64.powi(n)).log2(),
+                real(10.0_f64.powi(n)).log10(),
+                real(f64::from(n * n * n)).cbrt()
+            ],
+            [exponent; 3]
+        );
+        assert_eq!(exponent.exp2(), real(2.0_f64.powi(n)));
+    }
+}
+
+#[test]
+fn schoolbook_functions_are_exact() {
+    schoolbook::<Complex32>();
+    schoolbook::<Complex64>();
+    assert_same(c32(-1001.2, -1001.2).powc(c32(2.0, 0.0)), c32(0.0, 2.0048029e6));
+}

@@ -2,6 +2,7 @@
 
 mod annex_g_arithmetic;
 mod bounds;
+mod elementary;
 mod ghost;
 mod hard_cases;
 mod interop;

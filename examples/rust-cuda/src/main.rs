@@ -11,11 +11,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let _context = Context::new(Device::get_device(0)?)?;
     let (module, stream) = (Module::from_ptx(PTX, &[])?, Stream::new(StreamFlags::DEFAULT, None)?);
 
-    let start: Vec<_> = (0..1 << 20).map(|k| c32((k % 1024) as f32 - 511.5, (k / 1024) as f32 - 511.5) / 256.0).collect();
+    let start: Vec<_> = (0..1 << 20)
+        .map(|k| c32((k % 1024) as f32 - 511.5, (k / 1024) as f32 - 511.5) / 256.0)
+        .collect();
     let z = DeviceBuffer::from_slice(&start)?;
-    let (newton_steps, blocks) = (module.get_function("newton_steps")?, start.len().div_ceil(256) as u32);
+    let (newton_steps, blocks) =
+        (module.get_function("newton_steps")?, start.len().div_ceil(256) as u32);
     // SAFETY: the buffer holds that many elements.
-    unsafe { launch!(newton_steps<<<blocks, 256, 0, stream>>>(z.len(), STEPS, z.as_device_ptr()))? };
+    unsafe {
+        launch!(newton_steps<<<blocks, 256, 0, stream>>>(z.len(), STEPS, z.as_device_ptr()))?
+    };
     stream.synchronize()?;
 
     let bits = |z: Complex32| (z.re.to_bits(), z.im.to_bits());

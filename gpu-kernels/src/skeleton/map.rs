@@ -1,6 +1,6 @@
 //! The elementwise kernels. Both are correct for any grid and block size.
 
-use super::{Call, packs_are_aligned, unrolled};
+use super::{Call, Wanted, packs_are_aligned, unrolled};
 use crate::{Elements, Operation, arch};
 
 const CACHE_LINE: usize = 128;
@@ -18,6 +18,11 @@ pub unsafe fn map_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
     I: Elements,
     O: Elements,
 {
+    let ([_, thread_y, thread_z], [_, block_y, block_z]) =
+        (arch::thread_index(), arch::block_index());
+    if thread_y | thread_z | block_y | block_z != 0 {
+        return;
+    }
     let n = call.rows;
     let wanted = Op::inputs_wanted(call.values);
     let lead = call.outputs[0].address.addr() % CACHE_LINE / O::KINDS[0].size();
@@ -52,6 +57,13 @@ pub unsafe fn map_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
                 )
             },
         );
+        position = arch::opaque(position + arch::grid_size()[0] as usize * tile as usize);
+        if const { Op::SIGNATURE.costly } && position < n {
+            // Memory keeps streaming while this pass computes.
+            for (input, kind) in call.inputs.iter().zip(I::KINDS) {
+                arch::prefetch(input.address.wrapping_add(position * kind.size()));
+            }
+        }
         unrolled::<(), PACKS>(
             #[inline(always)]
             |pack| {
@@ -77,7 +89,6 @@ pub unsafe fn map_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
                 );
             },
         );
-        position = arch::opaque(position + arch::grid_size()[0] as usize * tile as usize);
         if position >= n + lead {
             return;
         }
@@ -135,14 +146,14 @@ where
 #[inline(always)]
 unsafe fn load_or_zero<C, I: Elements>(
     call: &Call<C>,
-    wanted: u32,
+    wanted: Wanted,
     row: usize,
     column: usize,
 ) -> I {
-    if row < call.rows {
-        // SAFETY: the row is in range, and the caller vouches for the column.
-        unsafe { I::load::<1>(call.inputs, wanted, row, column)[0] }
-    } else {
-        I::default()
-    }
+    let wanted = unrolled(
+        #[inline(always)]
+        |k| Some((row < call.rows) & (wanted[k] != Some(false))),
+    );
+    // SAFETY: a row out of range is not wanted, and the caller vouches for the column.
+    unsafe { I::load::<1>(call.inputs, wanted, row, column)[0] }
 }

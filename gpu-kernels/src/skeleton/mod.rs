@@ -10,7 +10,7 @@ mod map;
 mod reduce;
 
 pub use crate::arch::sign;
-pub use crate::elements::Operand;
+pub use crate::elements::{ALL, Operand, Wanted};
 pub use geometry::{Extent, Geometry, MAX_GRID, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
 pub use map::{map_packed, map_strided};
 pub use reduce::{COUNTER_BYTES, Scope, reduce_packed, reduce_strided};
@@ -76,10 +76,13 @@ pub fn unrolled<V: Copy, const N: usize>(mut body: impl FnMut(usize) -> V) -> [V
     values
 }
 
-/// A bit for each flag, the first in the lowest place.
+/// Pads a list with an entry for each input.
 #[inline(always)]
-pub fn mask<const N: usize>(flags: [bool; N]) -> u32 {
-    flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u32::from(flag))
+pub fn wanted(inputs: &[Option<bool>]) -> Wanted {
+    unrolled(
+        #[inline(always)]
+        |k| inputs.get(k).copied().flatten(),
+    )
 }
 
 /// Whether the packs of `lanes` elements that start at `row` are aligned in every operand.

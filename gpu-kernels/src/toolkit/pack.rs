@@ -16,7 +16,7 @@ const fn check_size<Pack>() {
 pub unsafe fn load<T: Element, const N: usize>(source: *const T) -> [T; N] {
     const { check_size::<[T; N]>() };
     // SAFETY: the caller's conditions.
-    unsafe { arch::load::<T, _>(source.cast()) }
+    unsafe { arch::load::<T, _>(source.cast(), None) }
 }
 
 /// Writes `N` elements.

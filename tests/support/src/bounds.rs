@@ -9,6 +9,8 @@ pub enum Measure {
     EachPart,
     /// The distance from the true value, in ULP of its modulus.
     Modulus,
+    /// Likewise, but in ULP of 1 where the modulus is smaller.
+    ModulusOrOne,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -17,18 +19,85 @@ pub struct Bound {
     pub measure: Measure,
 }
 
-pub const BOUNDS: &[(Bound, &[&str])] = &[
-    (Bound { ulp: 2.0, measure: Measure::EachPart }, &["div", "inv", "mul_accurate", "abs"]),
-    (Bound { ulp: 3.0, measure: Measure::EachPart }, &["signum"]),
+#[rustfmt::skip]
+pub const BOUNDS: &[(f64, Measure, &[&str])] = &[
+    (2.0, Measure::EachPart, &[
+        "div", "inv", "mul_accurate", "abs", "arg", "sqrt", "rsqrt", "exp", "cis", "from_polar",
+        "ln", "ln_1p", "log2", "log10", "sin", "cos", "tan", "sinh", "cosh", "tanh",
+        "asin", "acos", "atan", "asinh", "acosh", "atanh",
+    ]),
+    (3.0, Measure::EachPart, &["signum"]),
+    (2.0, Measure::Modulus, &["cis_turns"]),
+    (4.0, Measure::Modulus, &["exp_m1", "exp2", "cbrt", "powi", "powf", "powc", "log"]),
+    (2.0, Measure::Modulus, &["fast_mul"]),
+    (3.0, Measure::Modulus, &["fast_abs"]),
+    (6.0, Measure::Modulus, &["fast_sqrt"]),
+    (8.0, Measure::Modulus, &["fast_div"]),
+    (6.0, Measure::ModulusOrOne, &["fast_arg", "fast_ln"]),
+    (64.0, Measure::Modulus, &["fast_exp", "fast_cis"]),
+    (128.0, Measure::Modulus, &["fast_powc"]),
 ];
 
+pub fn all() -> impl Iterator<Item = (&'static str, Bound)> {
+    BOUNDS.iter().flat_map(|&(ulp, measure, names)| {
+        names.iter().map(move |&name| (name, Bound { ulp, measure }))
+    })
+}
+
 pub fn of(function: &str) -> Bound {
-    BOUNDS.iter().find(|(_, functions)| functions.contains(&function)).expect(function).0
+    all().find(|&(name, _)| name == function).expect(function).1
+}
+
+/// A true value as two `f64`, so that it can judge an `f64`. Beyond the range, `hi` is infinite.
+#[derive(Clone, Copy, Debug)]
+pub struct Truth {
+    pub hi: f64,
+    /// What `hi` lacks, in ULP of `hi`, where it cannot underflow.
+    pub ulps: f64,
+}
+
+impl From<f64> for Truth {
+    fn from(hi: f64) -> Self {
+        Self { hi, ulps: 0.0 }
+    }
 }
 
 /// log₂ of the spacing of `part`'s numbers at `value`.
 pub fn ulp_exponent(part: ElementKind, value: f64) -> i32 {
     let (precision, least) = if part == ElementKind::F64 { (53, -1074) } else { (24, -149) };
     let exponent = (value.to_bits() >> 52 & 0x7ff) as i32 - 1023;
-    (exponent + 1 - precision).max(least)
+    (exponent.min(1023) + 1 - precision).max(least)
+}
+
+impl Measure {
+    /// The error in ULP. An infinity counts as the first value beyond the largest, and so does any
+    /// true value from there on. A NaN, or a wrong sign where each part counts, is infinitely wrong.
+    pub fn error(self, part: ElementKind, found: [f64; 2], right: [Truth; 2]) -> f64 {
+        let modulus = right[0].hi.hypot(right[1].hi);
+        let errors = [0, 1].map(|k| {
+            let Truth { hi, ulps } = right[k];
+            let unit = ulp_exponent(
+                part,
+                match self {
+                    Self::EachPart if part == ElementKind::F32 => hi.abs().min(f32::MAX.into()),
+                    Self::EachPart => hi,
+                    Self::Modulus => modulus,
+                    Self::ModulusOrOne => modulus.max(1.0),
+                },
+            );
+            let beyond = times_pow2(1.0, if part == ElementKind::F64 { 1024 } else { 128 } - unit);
+            let in_units = |x: f64| times_pow2(x, -unit).clamp(-beyond, beyond);
+            let error = in_units(found[k])
+                - in_units(hi)
+                - times_pow2(ulps, ulp_exponent(ElementKind::F64, hi) - unit);
+            let wrong_sign =
+                self == Self::EachPart && found[k].is_sign_negative() != hi.is_sign_negative();
+            if error.is_nan() || wrong_sign { f64::INFINITY } else { error.abs() }
+        });
+        if self == Self::EachPart { errors[0].max(errors[1]) } else { errors[0].hypot(errors[1]) }
+    }
+}
+
+pub fn times_pow2(x: f64, n: i32) -> f64 {
+    x * 2.0_f64.powi(n / 2) * 2.0_f64.powi(n - n / 2)
 }

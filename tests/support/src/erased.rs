@@ -8,7 +8,7 @@ use argand::{
     ViewMut,
 };
 use argand_kernels::Signature;
-use argand_kernels::skeleton::Operand;
+use argand_kernels::skeleton::{ALL, Operand};
 
 /// Untyped memory, and the view to cut from it.
 pub type In<'a, B> = (View<'a, B, Complex64>, Cut);
@@ -77,7 +77,7 @@ pub fn plain_loop<Op: Operation<I, O>, I: Elements, O: Elements>() -> PlainLoop 
             // SAFETY: the caller gives valid addresses.
             unsafe {
                 let ([coefficients], [inputs]) =
-                    (Elements::load(&coefficients, !0, 0, 0), I::load(&inputs, !0, 0, 0));
+                    (Elements::load(&coefficients, ALL, 0, 0), I::load(&inputs, ALL, 0, 0));
                 let (values, term) = Op::apply(coefficients, inputs, row);
                 O::store([values], &outputs, 0, 0);
                 total.add(term, number);

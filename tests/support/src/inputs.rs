@@ -138,7 +138,7 @@ impl Kind {
 
 /// 2ⁿ, subnormal ones too.
 fn power(n: i32) -> f64 {
-    2.0_f64.powi(n / 2) * 2.0_f64.powi(n - n / 2)
+    crate::bounds::times_pow2(1.0, n)
 }
 
 struct Draw<'a>(&'a mut Rng);

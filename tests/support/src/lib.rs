@@ -6,6 +6,7 @@ pub mod bounds;
 pub mod cublas;
 pub mod cut;
 pub mod erased;
+pub mod functions;
 pub mod inputs;
 pub mod model;
 pub mod numbers;

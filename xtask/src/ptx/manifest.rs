@@ -19,6 +19,7 @@ pub fn render(modules: &[Module], files: &Files, compiler: &str, sources: &str) 
         "sources": sources,
         "ptx_isa": directive(".version"),
         "lowest_architecture": directive(".target"),
+        "device_functions": { "module": super::LIBRARY, "header": "argand.h" },
     });
     // A kernel to a line, so that a change to one is a change to one line.
     let kernels =
@@ -27,7 +28,7 @@ pub fn render(modules: &[Module], files: &Files, compiler: &str, sources: &str) 
     let head = serde_json::to_string_pretty(&head)?;
     Ok(format!(
         "{},\n  \"kernels\": [\n{}\n  ]\n}}\n",
-        head.trim_end_matches(['\n', '}']),
+        head.trim_end_matches("\n}"),
         kernels.join(",\n")
     ))
 }

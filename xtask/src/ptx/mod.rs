@@ -1,6 +1,7 @@
 //! `ptx/`: generating it, and noticing when it is stale.
 
 mod catalog;
+mod header;
 mod index;
 mod manifest;
 mod sources;
@@ -15,6 +16,9 @@ use std::process::Command;
 
 /// Files by name.
 pub type Files = BTreeMap<String, String>;
+
+/// The module of device functions, which has no kernel.
+pub const LIBRARY: &str = "device_functions.ptx";
 
 pub fn folder() -> PathBuf {
     root().join("ptx")
@@ -60,6 +64,14 @@ fn generate() -> Result<Files> {
     let manifest = manifest::render(&modules, &files, &compiler()?, &sources::hash()?)?;
     files.insert(manifest::FILE.into(), manifest);
     files.insert("index.rs".into(), index::render(&modules));
+
+    let functions = header::functions(&modules);
+    let library = builder.build_with("kernels::__device_functions!();")?;
+    files.insert(
+        LIBRARY.into(),
+        library.module(|name| functions.iter().any(|(wanted, _)| wanted == name))?,
+    );
+    files.insert("argand.h".into(), header::render(&functions));
     Ok(files)
 }
 

@@ -18,12 +18,19 @@ fn main() -> argand::Result<()> {
     for qubit in 0..QUBITS {
         let (state, norm) = (state.view_mut(), norms.slice_mut(qubit as usize..)?);
         // SAFETY: the state holds 2·pairs amplitudes, and has this qubit.
-        unsafe { gpu.launch(&apply_gate, Launch::for_elements(pairs), &[&pairs, &qubit, &gate, &state, &norm])? };
+        unsafe {
+            gpu.launch(
+                &apply_gate,
+                Launch::for_elements(pairs),
+                &[&pairs, &qubit, &gate, &state, &norm],
+            )?
+        };
     }
 
     assert!(gpu.download(&norms)?.iter().all(|norm| (norm - 1.0).abs() < 1e-12));
     for (bits, amplitude) in gpu.download(&state)?.into_iter().enumerate() {
-        let right: Complex64 = (0..QUBITS).map(|qubit| if bits >> qubit & 1 == 1 { flip } else { stay }).product();
+        let right: Complex64 =
+            (0..QUBITS).map(|qubit| if bits >> qubit & 1 == 1 { flip } else { stay }).product();
         assert!((amplitude - right).abs() < 1e-14 * right.abs());
     }
     println!("{QUBITS} gates kept the norm at 1, and gave the right amplitudes");

@@ -12,12 +12,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     let julia = gpu.load_module(PTX)?.function("julia")?;
     let (c, mut image) = (c32(-0.8, 0.156), gpu.zeros::<u8>((SIDE * SIDE) as usize)?);
     // SAFETY: the image holds SIDE² bytes.
-    unsafe { gpu.launch(&julia, Launch::for_elements(image.len()), &[&c, &SIDE, &image.view_mut()])? };
+    unsafe {
+        gpu.launch(&julia, Launch::for_elements(image.len()), &[&c, &SIDE, &image.view_mut()])?
+    };
     let pixels = gpu.download(&image)?;
 
     // The iteration is chaotic, so a single different bit would show.
-    assert!((0..).zip(&pixels).all(|(pixel, &found)| found == kernels::julia::escape_time(c, SIDE, pixel)));
-    png::Encoder::new(File::create("julia.png")?, SIDE, SIDE).write_header()?.write_image_data(&pixels)?;
+    assert!(
+        (0..)
+            .zip(&pixels)
+            .all(|(pixel, &found)| found == kernels::julia::escape_time(c, SIDE, pixel))
+    );
+    png::Encoder::new(File::create("julia.png")?, SIDE, SIDE)
+        .write_header()?
+        .write_image_data(&pixels)?;
     println!("Wrote julia.png; every pixel equals the CPU's");
     Ok(())
 }

@@ -43,6 +43,12 @@ functions! { METHODS, method<Z: ComplexFloat>(x, y, z):
     x.mul_add(y, z), x.mul_conj_add(y, z), x.mul_accurate(y), x.inv(), x.signum(), x.proj(),
     real(x.abs()), real(x.norm_sqr()), real(x.l1_norm()),
     flag(x.is_nan()), flag(x.is_infinite()), flag(x.is_finite()), flag(x.is_normal()),
+    real(x.arg()), Z::cis(x.re()), Z::from_polar(x.re(), x.im()), x.sqrt(), x.rsqrt(), x.cbrt(),
+    Z::cis_turns(x.re().cast::<f64>().to_bits().rotate_left(29) * u64::from(!x.is_nan())),
+    x.exp(), x.exp2(), x.exp_m1(), x.expf(y.re()), x.ln(), x.ln_1p(), x.log2(), x.log10(), x.log(y.re()),
+    x.powi(2), x.powi(-7), x.powu(1 << 20), x.powf(y.re()), x.powc(y),
+    x.sin(), x.cos(), x.tan(), x.sinh(), x.cosh(), x.tanh(),
+    x.asin(), x.acos(), x.atan(), x.asinh(), x.acosh(), x.atanh(),
 }
 
 functions! { GHOST, ghost_function<T: ghost::Number>(x, y, z):

@@ -1,0 +1,65 @@
+//! Measures every function against MPC.
+
+mod cpython;
+mod map;
+mod reference;
+mod report;
+mod search;
+
+use anyhow::{Context, Result, bail, ensure};
+use argand_complex::ElementKind;
+use argand_testing::bounds;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use std::path::Path;
+
+const USAGE: &str = "\
+usage: cargo xtask accuracy [--inputs N] [--write] [FUNCTION...]
+       cargo xtask accuracy --cpython FILE
+
+  --inputs N   random inputs for each function and precision; the default is 20000
+  --write      rewrite the table and map of docs/accuracy.md, and the tests' worst inputs
+  --cpython    check CPython's cmath_testcases.txt";
+
+fn main() -> Result<()> {
+    let (mut inputs, mut write, mut names) = (20_000, false, Vec::new());
+    let mut arguments = std::env::args().skip(1);
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--inputs" => {
+                inputs = arguments.next().context(USAGE)?.parse::<f64>().context(USAGE)? as u64
+            }
+            "--write" => write = true,
+            "--cpython" => return cpython::check(Path::new(&arguments.next().context(USAGE)?)),
+            name if bounds::all().any(|(known, _)| known == name) => names.push(argument),
+            _ => bail!("unknown argument `{argument}`\n\n{USAGE}"),
+        }
+    }
+    ensure!(!write || names.is_empty(), "--write needs every function, so name none");
+
+    let functions = bounds::all()
+        .map(|(name, _)| name)
+        .filter(|&name| names.is_empty() || names.iter().any(|chosen| chosen == name));
+    let jobs: Vec<_> =
+        functions.flat_map(|name| [(name, ElementKind::F32), (name, ElementKind::F64)]).collect();
+    let style = ProgressStyle::with_template("{wide_bar} {percent}% {eta}")?;
+    let progress = ProgressBar::new(inputs * jobs.len() as u64).with_style(style);
+    let worst: Vec<_> =
+        jobs.par_iter().map(|&(name, part)| search::worst(name, part, inputs, &progress)).collect();
+    progress.finish_and_clear();
+
+    println!("{}", report::table(&worst, inputs));
+    let over: Vec<_> =
+        worst.iter().filter(|worst| worst.error > bounds::of(worst.name).ulp).collect();
+    ensure!(
+        over.is_empty(),
+        "over their bounds:\n{}",
+        over.iter().map(|worst| format!("{worst:?}\n")).collect::<String>()
+    );
+    if write {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+        report::write(&root, &worst, inputs)?;
+        map::write(&root.join("docs/error-map.png"))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! The worst input of a function: random ones first, and then a climb from the worst of those.
+
+use crate::reference::truth;
+use argand_complex::{Complex32, Complex64, ElementKind};
+use argand_testing::bounds::{self, Truth, times_pow2, ulp_exponent};
+use argand_testing::functions::{Arguments, by_name, draw, is_bounded, rounded};
+use fastrand::Rng;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+const BATCH: u64 = 10_000;
+
+/// The climb takes one input for this many random ones.
+const CLIMB_SHARE: u64 = 10;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Worst {
+    pub name: &'static str,
+    pub part: ElementKind,
+    pub error: f64,
+    pub arguments: Arguments,
+    #[allow(dead_code, reason = "a failure prints it")]
+    pub found: Complex64,
+    pub right: [Truth; 2],
+}
+
+pub fn worst(name: &'static str, part: ElementKind, inputs: u64, progress: &ProgressBar) -> Worst {
+    let function = if part == ElementKind::F64 {
+        by_name::<Complex64>(name)
+    } else {
+        by_name::<Complex32>(name)
+    };
+    let measure = bounds::of(name).measure;
+    let judge = |arguments: Arguments| {
+        let (found, right) = (function(arguments), truth(name, part, arguments));
+        Worst {
+            name,
+            part,
+            error: measure.error(part, found.into(), right),
+            arguments,
+            found,
+            right,
+        }
+    };
+    let worse = |a: Worst, b: Worst| if b.error > a.error { b } else { a };
+
+    let batch = |seed: u64| {
+        let (mut rng, count) =
+            (Rng::with_seed(seed), BATCH.min(inputs.saturating_sub(seed * BATCH)).max(1));
+        let mut worst = judge(draw(name, part, &mut rng));
+        for _ in 1..count {
+            worst = worse(worst, judge(draw(name, part, &mut rng)));
+        }
+        for _ in 0..count / CLIMB_SHARE {
+            let neighbour = [near(worst.arguments[0], part, &mut rng), worst.arguments[1]];
+            if is_bounded(name, neighbour) {
+                worst = worse(worst, judge(neighbour));
+            }
+        }
+        progress.inc(count);
+        worst
+    };
+    (0..inputs.div_ceil(BATCH).max(1))
+        .into_par_iter()
+        .map(batch)
+        .reduce_with(worse)
+        .expect("there is a batch")
+}
+
+/// Moves one part, by anything from an ULP to a thousandth of itself.
+fn near(z: Complex64, part: ElementKind, rng: &mut Rng) -> Complex64 {
+    let mut parts: [f64; 2] = z.into();
+    let moved = &mut parts[rng.usize(..2)];
+    let reach = rng.i32(1..if part == ElementKind::F64 { 43 } else { 14 });
+    *moved += times_pow2(2.0 * rng.f64() - 1.0, ulp_exponent(part, *moved) + reach);
+    rounded(part, parts.into())
+}

@@ -1,0 +1,102 @@
+"""Times CuPy and PyTorch as their users call them, and judges everyone's accuracy.
+
+The benchmark gives it a folder with `request.json` and, for each row, the inputs and the other
+libraries' outputs. It prints JSON. The reference is the C library in 80-bit long double.
+"""
+
+import importlib
+import json
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+WARM_UPS, RUNS, GIB = 3, 15, 1 << 30
+DTYPES = {"cf32": np.complex64, "cf64": np.complex128, "f32": np.float32, "f64": np.float64}
+NAMES = {"mul": "multiply", "div": "divide", "inv": "reciprocal", "ln": "log", "powc": "power", "arg": "angle"}
+
+
+def function(library: Any, name: str) -> Callable[..., Any]:
+    if name == "mul_conj":
+        return lambda x, y: library.conj(x) * y
+    if name == "cis":
+        return lambda x: library.exp(1j * x)
+    if library.__name__ == "torch":
+        return getattr(library, {**NAMES, "powc": "pow", "conj": "conj_physical"}.get(name, name))
+    return getattr(library, "arc" + name[1:] if name[:4] in ("asin", "acos", "atan") else NAMES.get(name, name))
+
+
+def worst_ulp(found: np.ndarray, right: np.ndarray) -> float:
+    """Of either part, where the true value is finite."""
+    part = found.real.dtype
+    with np.errstate(all="ignore"):
+        pairs = [(found.real, right.real), (found.imag, right.imag)]
+        errors = [abs(ours - true) / np.spacing(abs(true.astype(part))) for ours, true in pairs]
+        finite = np.isfinite(right.astype(found.dtype))
+    return float(min(np.nan_to_num(np.maximum(*errors)[finite], nan=np.inf, posinf=np.inf).max(), 1e300))
+
+
+class Peer:
+    def __init__(self, name: str) -> None:
+        self.library: Any = importlib.import_module(name)
+        self.is_torch = name == "torch"
+
+    def tiled(self, values: np.ndarray, length: int) -> Any:
+        on_device = self.library.from_numpy(values).cuda() if self.is_torch else self.library.asarray(values)
+        return self.library.tile(on_device, (length // len(values),))
+
+    def to_host(self, values: Any) -> np.ndarray:
+        return values.cpu().numpy() if self.is_torch else values.get()
+
+    def seconds(self, call: Callable[..., Any], inputs: list[Any], n: int, calls: int) -> list[float]:
+        """Each call takes the next n elements, so that none finds its data in the cache."""
+        cuda, length = self.library.cuda, len(inputs[0])
+        starts = [k * n % length for k in range((WARM_UPS + RUNS) * calls)]
+        operands = iter([[x[start : start + n] for x in inputs] for start in starts])
+        new_event = partial(cuda.Event, enable_timing=True) if self.is_torch else cuda.Event
+        marks = [new_event() for _ in range(WARM_UPS + RUNS)]
+        for mark in marks:
+            for _ in range(calls):
+                call(*next(operands))
+            mark.record()
+        marks[-1].synchronize()
+        between = cuda.Event.elapsed_time if self.is_torch else cuda.get_elapsed_time
+        return [between(a, b) / 1e3 / calls for a, b in zip(marks[WARM_UPS - 1 :], marks[WARM_UPS:])]
+
+
+def main() -> None:
+    folder, peers = Path(sys.argv[1]), {}
+    for name in ("cupy", "torch"):
+        try:
+            peers[name] = Peer(name)
+        except ImportError as error:
+            print(f"{name} is missing: {error}", file=sys.stderr)
+
+    answer: dict[str, Any] = {"versions": {name: peer.library.__version__ for name, peer in peers.items()}}
+    for row in json.loads((folder / "request.json").read_text()):
+        stem, name = row["stem"], row["function"]
+        inputs = [np.fromfile(folder / f"{stem}.{k}", DTYPES[kind]) for k, kind in enumerate(row["inputs"])]
+        right = function(np, name)(*(x.astype(np.result_type(x, np.longdouble)) for x in inputs))
+        outputs = {who: np.fromfile(folder / f"{stem}.{who}", DTYPES[row["output"]]) for who in row["judge"]}
+        seconds = {}
+        for who, peer in peers.items() if row["sizes"] else ():
+            call, operands = function(peer.library, name), [peer.tiled(x, row["sizes"][-1][0]) for x in inputs]
+            outputs[who] = peer.to_host(call(*(x[: len(right)] for x in operands)))
+            seconds[who] = [peer.seconds(call, operands, n, calls) for n, calls in row["sizes"]]
+        answer[stem] = {"seconds": seconds, "ulp": {who: worst_ulp(y, right) for who, y in outputs.items()}}
+
+    if "torch" in peers:
+        torch, n = peers["torch"].library, GIB // 8
+        x, h = (torch.randn(n, dtype=torch.complex64, device="cuda") for _ in range(2))
+        operands = [x, h, torch.randn(n, device="cuda")]
+        answer["chain"] = peers["torch"].seconds(
+            lambda x, h, phi: (0.5 - 2j) * x * h.conj() * torch.exp(1j * phi), operands, n, 1
+        )
+    json.dump(answer, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,215 @@
+//! Each function beside libcu++, CuPy and PyTorch: speed at five sizes, and accuracy.
+
+use crate::arena::{Cuts, PERIOD, bytes_moved, full_length, period};
+use crate::report::{Cell, Report};
+use crate::timing::{Measured, time};
+use crate::{Bench, cells, fused, libcudacxx};
+use anyhow::Result;
+use argand::{Backend, Gpu, Launch};
+use argand_testing::cut::Cut;
+use argand_testing::erased::{AnyOperation, name};
+use argand_testing::inputs::Kind;
+use argand_testing::numbers::bytes_of;
+use serde_json::{Value, json};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs, process};
+
+#[rustfmt::skip]
+const FUNCTIONS: &[&str] = &[
+    "add", "mul", "mul_conj", "conj", "div", "inv", "abs", "arg", "sqrt", "exp", "cis", "ln", "log10", "powc",
+    "sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh",
+    "fast_mul", "fast_div", "fast_abs", "fast_arg", "fast_sqrt", "fast_exp", "fast_cis", "fast_ln", "fast_powc",
+];
+
+/// Lengths below 1 GiB, and the calls that one timed run makes at each.
+const SMALLER: [(usize, usize); 4] = [(1 << 10, 20), (1 << 16, 20), (1 << 20, 10), (1 << 24, 1)];
+
+/// Seconds for a call at each size.
+type Times = Vec<Measured>;
+
+struct Row {
+    stem: String,
+    /// The row whose peers are this one's: `fast` races the peers' ordinary functions.
+    peers_stem: String,
+    bytes: usize,
+    ours: Times,
+    libcudacxx: Option<Times>,
+    real_and_spread: [f64; 2],
+}
+
+pub(crate) fn beside_peers(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    let mut operations = bench.operations(FUNCTIONS);
+    operations.retain(|operation| operation.signature.types[0].size() >= 8);
+    let folder = env::temp_dir().join(format!("argand-bench-{}", process::id()));
+    fs::create_dir_all(&folder)?;
+    report.progress.set_length(operations.len() as u64);
+    let (mut rows, mut request) = (Vec::new(), Vec::new());
+    for operation in &operations {
+        rows.push(measure(bench, operation, &folder, &mut request)?);
+        report.progress.inc(1);
+    }
+    fs::write(folder.join("request.json"), Value::from(request).to_string())?;
+    let python = Command::new("python3")
+        .arg(bench.peers.join("python_peers.py"))
+        .arg(&folder)
+        .stderr(Stdio::inherit())
+        .output();
+    let python: Value = python
+        .ok()
+        .and_then(|output| serde_json::from_slice(&output.stdout).ok())
+        .unwrap_or_default();
+    fs::remove_dir_all(&folder)?;
+
+    report.table("The peers", &["libcu++ of CCCL", "CuPy", "PyTorch"], 1);
+    let cccl = bench.libcudacxx().and_then(libcudacxx::version);
+    report.row(cells![
+        cccl.as_deref(),
+        python["versions"]["cupy"].as_str(),
+        python["versions"]["torch"].as_str()
+    ]);
+    tables(report, &rows, &python, bench.arena.copy_rate()?);
+    fused::beside_chains(bench, report, measured(&python["chain"]))
+}
+
+fn measure(
+    bench: &mut Bench,
+    operation: &AnyOperation<Gpu>,
+    folder: &Path,
+    request: &mut Vec<Value>,
+) -> Result<Row> {
+    let (signature, stem, gpu) =
+        (&operation.signature, name(&operation.signature), bench.gpu.clone());
+    let (full, peers_stem) = (full_length(signature), stem.trim_start_matches("fast_").to_owned());
+    let sizes: Vec<_> = SMALLER.into_iter().chain([(full, 1)]).collect();
+    let mut rate_on =
+        |kind| bench.arena.prepare(signature, kind).and_then(|()| bench.arena.rate(operation));
+    let (real, spread, uniform) =
+        (rate_on(Kind::Real)?, rate_on(Kind::Spread)?, rate_on(Kind::Uniform)?);
+
+    // Each call takes the next n elements, so that none finds its data in the cache.
+    let times = |call: &mut dyn FnMut(usize, usize) -> argand::Result<()>| -> Result<Times> {
+        let mut at_size = |&(n, calls): &(usize, usize)| {
+            let mut starts = (0..).map(|k| k * n % full);
+            Ok(time(&gpu, || starts.by_ref().take(calls).try_for_each(|start| call(start, n)))?
+                .scaled(1.0 / calls as f64))
+        };
+        sizes.iter().map(&mut at_size).collect()
+    };
+    let (input, output) = (signature.inputs.kinds[0], signature.outputs.kinds[0]);
+    let save_output = |bench: &Bench, who: &str| -> Result<()> {
+        let values = gpu
+            .download(&bench.arena.buffers[3].view_as::<u8>()?.slice(..PERIOD * output.size())?)?;
+        Ok(fs::write(folder.join(format!("{stem}.{who}")), values)?)
+    };
+
+    let mut operands = bench.arena.operands(signature, Cuts::all(Cut::vector(0, full, 1)));
+    let ours = times(&mut |start, n| {
+        let cuts = operands.inputs.iter_mut().map(|input| &mut input.1);
+        cuts.chain([&mut operands.outputs[0].1]).for_each(|cut| *cut = Cut::vector(start, n, 1));
+        (operation.run)(&gpu, &mut operands)
+    })?;
+    save_output(bench, "argand")?;
+
+    let mut best: Option<Times> = None;
+    for packs in [1, 2] {
+        let Some(module) = bench.libcudacxx() else { break };
+        let function = module.function(&format!("{peers_stem}_{packs}"))?;
+        let [x, y, _, out] = bench.arena.buffers.each_ref().map(|buffer| buffer.as_ptr().addr());
+        let found = times(&mut |start, n| {
+            let launch = Launch::for_elements(n / packs / signature.lanes());
+            let (x, y, out) =
+                (x + start * input.size(), y + start * input.size(), out + start * output.size());
+            // SAFETY: each operand holds n elements from `start`.
+            unsafe { gpu.launch(&function, launch, &[&x, &y, &out]) }
+        })?;
+        let faster = |(a, b): (&Measured, &Measured)| if a.median < b.median { *a } else { *b };
+        best = Some(found.iter().zip(best.as_ref().unwrap_or(&found)).map(faster).collect());
+        save_output(bench, "libcu++")?;
+    }
+
+    for (k, &kind) in signature.inputs.kinds.iter().enumerate() {
+        fs::write(folder.join(format!("{stem}.{k}")), bytes_of(&period(kind, Kind::Uniform, k)))?;
+    }
+    request.push(json!({
+        "stem": stem,
+        "function": signature.name.trim_start_matches("fast_"),
+        "inputs": signature.inputs.kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>(),
+        "output": output.name(),
+        "judge": (["argand"].into_iter().chain(best.is_some().then_some("libcu++")).collect::<Vec<_>>()),
+        "sizes": if stem == peers_stem { &sizes[..] } else { &[] },
+    }));
+    let real_and_spread = [real, spread].map(|rate| rate.median / uniform.median);
+    Ok(Row {
+        stem,
+        peers_stem,
+        bytes: full * bytes_moved(signature),
+        ours,
+        libcudacxx: best,
+        real_and_spread,
+    })
+}
+
+fn measured(samples: &Value) -> Option<Measured> {
+    samples
+        .as_array()
+        .map(|samples| Measured::of(samples.iter().filter_map(Value::as_f64).collect()))
+}
+
+fn tables(report: &mut Report, rows: &[Row], python: &Value, copy: Measured) {
+    const FULL: usize = SMALLER.len();
+    let peers = |row: &Row, size: usize| {
+        let [cupy, torch] =
+            ["cupy", "torch"].map(|who| measured(&python[&row.peers_stem]["seconds"][who][size]));
+        [row.libcudacxx.as_ref().map(|times| times[size]), cupy, torch]
+    };
+    let of_best = |row: &Row, size: usize| {
+        peers(row, size)
+            .into_iter()
+            .flatten()
+            .map(|peer| peer.median / row.ours[size].median)
+            .reduce(f64::min)
+    };
+
+    #[rustfmt::skip]
+    let columns = [
+        "kernel", "GB/s", "libcu++", "CuPy", "PyTorch", "of the best", "of a copy",
+        "ULP", "libcu++ ULP", "CuPy ULP", "PyTorch ULP",
+    ];
+    report.table("Functions at 1 GiB", &columns, rows.len());
+    for row in rows {
+        let ours = row.ours[FULL].rate(row.bytes);
+        let mut cells = cells![row.stem.as_str(), ours];
+        cells
+            .extend(peers(row, FULL).map(|peer| Cell::from(peer.map(|peer| peer.rate(row.bytes)))));
+        cells.extend(cells![
+            of_best(row, FULL),
+            ours.median / copy.median,
+            python[&row.stem]["ulp"]["argand"].as_f64()
+        ]);
+        cells.extend(
+            ["libcu++", "cupy", "torch"]
+                .map(|who| Cell::from(python[&row.peers_stem]["ulp"][who].as_f64())),
+        );
+        report.row(cells);
+    }
+
+    let columns = ["kernel", "2^10", "2^16", "2^20", "2^24", "real inputs", "1e-6 to 1e6"];
+    report.table(
+        "Smaller sizes as a share of the best peer, and other inputs as a share of uniform ones",
+        &columns,
+        rows.len(),
+    );
+    for row in rows {
+        let [real, spread] = row.real_and_spread;
+        report.row(cells![
+            row.stem.as_str(),
+            of_best(row, 0),
+            of_best(row, 1),
+            of_best(row, 2),
+            of_best(row, 3),
+            real,
+            spread
+        ]);
+    }
+}

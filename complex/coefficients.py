@@ -1,0 +1,130 @@
+"""Prints src/cores/coefficients.rs. Needs mpmath.
+
+Each polynomial is a weighted least-squares fit on Chebyshev nodes, which comes
+close to minimax. Coefficients are rounded from the lowest degree up, and the
+rest are fitted again after each, so that they absorb its rounding error.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import mpmath as mp
+
+mp.mp.prec = 400
+PRECISIONS = (24, 53)
+NODES = 120
+
+Function = Callable[[mp.mpf], mp.mpf]
+
+
+@dataclass(frozen=True)
+class Fit:
+    name: str
+    about: str
+    target: Function
+    # Turns an error of the polynomial into a relative error of the result.
+    weight: Function
+    interval: tuple[float, float]
+    lengths: tuple[int, int]
+
+
+def series(term: Callable[[int], mp.mpf]) -> Function:
+    return lambda z: mp.polyval([term(n) for n in reversed(range(90))], z)
+
+
+def atanh_tail(first: int) -> Function:
+    return series(lambda n: mp.mpf(1) / (2 * n + first))
+
+
+FITS = [
+    Fit("EXP", "(eʳ − 1 − r) / r²", series(lambda n: 1 / mp.fac(n + 2)),
+        lambda r: r * r / mp.exp(r), (-0.347, 0.347), (5, 10)),
+    Fit("SINH", "(sinh r − r) / r³, in r²", series(lambda n: 1 / mp.fac(2 * n + 3)),
+        lambda z: z, (0, 0.1204), (2, 5)),
+    Fit("COSH", "(cosh r − 1) / r², in r²", series(lambda n: 1 / mp.fac(2 * n + 2)),
+        lambda z: z, (0, 0.1204), (3, 5)),
+    Fit("SIN", "(sin r − r) / r³, in r²", series(lambda n: -(-1) ** n / mp.fac(2 * n + 3)),
+        lambda z: z, (0, 0.69), (3, 6)),
+    Fit("COS", "(cos r − 1) / r², in r²", series(lambda n: -(-1) ** n / mp.fac(2 * n + 2)),
+        lambda z: z / mp.cos(mp.sqrt(z)), (0, 0.69), (4, 7)),
+    Fit("ATANH", "(atanh s − s) / s³, in s²", atanh_tail(3),
+        lambda z: z, (0, 0.0401), (3, 7)),
+    Fit("ATAN", "(t − atan t) / t³, in −t²", atanh_tail(3),
+        lambda z: -z, (-0.2501, 0), (5, 12)),
+    Fit("ATANH_TAIL", "(atanh s − s − s³/3 − s⁵/5) / s⁷, in s²", atanh_tail(7),
+        lambda z: z**3, (0, 0.0401), (2, 7)),
+    Fit("ATAN_TAIL", "The same series for atan t, in −t²", atanh_tail(7),
+        lambda z: -z**3, (-0.2501, 0), (5, 12)),
+    Fit("FAST_ATAN", "(atan t − t) / t³ up to t = 1, in t², for f32 alone",
+        lambda z: (mp.atan(mp.sqrt(z)) / mp.sqrt(z) - 1) / z, lambda z: z, (0, 1), (7, 0)),
+]
+
+# The name, the meaning, the value, the words, and the first word's trailing zero bits.
+CONSTANTS = [
+    ("LN_2", "ln 2", mp.ln2, 2, (0, 0)),
+    ("HALF_LN_2", "ln 2 / 2, whose first word times any exponent is exact", mp.ln2 / 2, 2, (9, 12)),
+    ("LOG2_E", "1 / ln 2", 1 / mp.ln2, 2, (0, 0)),
+    ("LOG10_E", "1 / ln 10", 1 / mp.ln10, 2, (0, 0)),
+    ("HALF_PI", "π / 2", mp.pi / 2, 3, (0, 0)),
+    ("QUARTER_PI", "π / 4, whose first word times 3 is exact", mp.pi / 4, 2, (2, 2)),
+    ("THIRD", "1 / 3", mp.mpf(1) / 3, 2, (0, 0)),
+    ("FIFTH", "1 / 5", mp.mpf(1) / 5, 2, (0, 0)),
+]
+
+
+def rounded(value: mp.mpf, bits: int) -> mp.mpf:
+    with mp.workprec(bits):
+        return +value
+
+
+def polynomial(fit: Fit, length: int, bits: int) -> tuple[list[mp.mpf], mp.mpf]:
+    """The coefficients, and their worst relative error in units of 2^-bits."""
+    low, high = map(mp.mpf, fit.interval)
+    nodes = [low + (high - low) * mp.sin(mp.pi * (k + 0.5) / (2 * NODES)) ** 2 for k in range(NODES)]
+    weights = [fit.weight(z) for z in nodes]
+    residuals = [fit.target(z) * w for z, w in zip(nodes, weights)]
+    coefficients = []
+    for degree in range(length):
+        basis = mp.matrix([[w * z**n for n in range(degree, length)] for z, w in zip(nodes, weights)])
+        best = mp.lu_solve(basis.T * basis, basis.T * mp.matrix(residuals))
+        coefficients.append(rounded(best[0], bits))
+        residuals = [r - coefficients[-1] * basis[k, 0] for k, r in enumerate(residuals)]
+    return coefficients, max(map(abs, residuals)) * 2**bits
+
+
+def words(value: mp.mpf, count: int, bits: int, zeros: int) -> list[mp.mpf]:
+    found = [rounded(value, bits - zeros)]
+    while len(found) < count:
+        found.append(rounded(value - sum(found), bits))
+    return found
+
+
+def table(name: str, about: str, rows: list[list[mp.mpf]]) -> str:
+    single, double = (", ".join(repr(float(value)) for value in row) for row in rows)
+    return (
+        f"\n/// {about}\n"
+        f"pub const {name}: Table<{len(rows[0])}, {len(rows[1])}> = Table {{\n"
+        f"    single: [{single}],\n    double: [{double}],\n}};"
+    )
+
+
+def main() -> None:
+    print("//! Written by `complex/coefficients.py`. Errors are relative, in units of 2^-precision.")
+    print("\n#![allow(clippy::approx_constant)]\n\nuse super::table::Table;")
+    for fit in FITS:
+        found = [polynomial(fit, length, bits) for length, bits in zip(fit.lengths, PRECISIONS)]
+        errors = " and ".join(mp.nstr(error, 2) for values, error in found if values)
+        print(table(fit.name, f"{fit.about}. Error: {errors}.", [values for values, _ in found]))
+    for name, about, value, count, zeros in CONSTANTS:
+        print(table(name, f"{about}.", [words(value, count, *shape) for shape in zip(PRECISIONS, zeros)]))
+
+    with mp.workprec(1400):
+        turns = int(mp.floor(mp.ldexp(1 / (2 * mp.pi), 64 * 19)))
+    print("\n/// 1 / 2π in binary, after one word of zeros.\npub static TURNS_PER_RADIAN: [u64; 20] = [")
+    for k in reversed(range(20)):
+        print(f"    {(turns >> 64 * k) % 2**64:#018x},")
+    print("];")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+//! eˣ, sinh x and cosh x, as a power of two times digits near 1.
+
+use super::coefficients::{COSH, EXP, LN_2, LOG2_E, SINH};
+use crate::precise::{Dw, Format, Fp, select};
+
+/// x = k·ln 2 + r, with |r| ≤ ln 2 / 2. Of `r`'s low word only the first order counts.
+#[derive(Clone, Copy)]
+pub struct Reduced<T> {
+    pub k: i32,
+    r: Dw<T>,
+}
+
+impl<T: Format> Reduced<T> {
+    /// From here on, eˣ times the smallest subnormal number still overflows.
+    const LIMIT: f64 = (2 * T::MAX_EXPONENT + T::PRECISION + 4) as f64 * core::f64::consts::LN_2;
+
+    /// Any x but a NaN. A huge or infinite one stands at the limit.
+    #[inline(always)]
+    pub fn of(x: Fp<T>) -> Self {
+        Self::within_limit(select(x.abs() < Self::LIMIT, x, Fp::new(Self::LIMIT).copysign(x)))
+    }
+
+    #[inline(always)]
+    pub fn within_limit(x: Fp<T>) -> Self {
+        let (multiple, k) = x.nearest_whole(LOG2_E.word(0));
+        Self { k, r: Dw { hi: multiple.fma(-LN_2.word(0), x), lo: multiple * -LN_2.word(1) } }
+    }
+
+    #[inline(always)]
+    pub fn of_sum(x: Dw<T>) -> Self {
+        let mut reduced = Self::of(x.hi);
+        reduced.r.lo = reduced.r.lo + select(x.hi.abs() < Self::LIMIT, x.lo, Fp::new(0.0));
+        reduced
+    }
+
+    /// eˣ / 2ᵏ.
+    #[inline(always)]
+    pub fn exp(self) -> Dw<T> {
+        let r = self.r.hi;
+        let (square, curve) = (r * r, EXP.at(r));
+        let hi = 1.0 + square.fma(curve, r);
+        Dw { hi, lo: hi.fma(self.r.lo, square.fma(curve, (1.0 - hi) + r)) }
+    }
+
+    /// sinh x and cosh x, over 2ᵏ⁻¹, for x ≥ 0.
+    ///
+    /// With q = 4⁻ᵏ they are (1 ∓ q)·cosh r + (1 ± q)·sinh r. For k = 0 the first term of sinh
+    /// vanishes, so a small x keeps its relative accuracy with no branch.
+    #[inline(always)]
+    pub fn sinh_cosh(self) -> (Dw<T>, Dw<T>) {
+        let r = self.r.hi;
+        let square = r * r;
+        let (even, odd) = (square * COSH.at(square), square * r * SINH.at(square));
+
+        let q = Fp::pow2((-2 * self.k).max(-T::MAX_EXPONENT));
+        let plus = 1.0 + q;
+        let minus = 2.0 - plus;
+        // Once 1 + q rounds to 1, what is lost is q·e⁻ʳ, and two terms of that are enough.
+        let lost = q - (plus - 1.0);
+        let lost = (-lost).fma(r, lost);
+
+        let sinh = mixture(minus, plus, r, minus.fma(even, plus.fma(odd, -lost)));
+        let cosh = mixture(plus, minus, r, plus.fma(even, minus.fma(odd, lost)));
+        (
+            Dw { lo: cosh.hi.fma(self.r.lo, sinh.lo), ..sinh },
+            Dw { lo: sinh.hi.fma(self.r.lo, cosh.lo), ..cosh },
+        )
+    }
+}
+
+/// a + b·r + tail, where `a` is 0 or at least |b·r|.
+#[inline(always)]
+fn mixture<T: Format>(a: Fp<T>, b: Fp<T>, r: Fp<T>, tail: Fp<T>) -> Dw<T> {
+    let hi = b.fma(r, a) + tail;
+    Dw { hi, lo: b.fma(r, a - hi) + tail }
+}

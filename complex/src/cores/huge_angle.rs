@@ -1,0 +1,49 @@
+//! Payne and Hanek's reduction, in 64-bit integers and with no local memory.
+//!
+//! An angle is digits·2ᵉ. The bits of 1/2π above 2⁻ᵉ give whole turns, so the next 192 are enough.
+
+use super::coefficients::{HALF_PI, TURNS_PER_RADIAN};
+use crate::arch::mul_high;
+use crate::precise::{Dw, Format, Fp};
+
+/// The remainder and the quadrant of a finite angle of at least 0.75.
+#[inline(always)]
+pub fn reduce<T: Format>(angle: Fp<T>) -> (Dw<T>, u32) {
+    let fraction_bits = T::PRECISION - 1;
+    let digits = T::bits(angle.0) & ((1 << fraction_bits) - 1) | 1 << fraction_bits;
+    let first_bit = (64 + angle.exponent() - fraction_bits) as u32;
+    let first_word = (first_bit as usize / 64).min(TURNS_PER_RADIAN.len() - 4);
+    let word = |k: usize| TURNS_PER_RADIAN[first_word + k];
+    let window = |k: usize| shifted(word(k), word(k + 1), first_bit % 64);
+
+    let (low, carry) = digits.wrapping_mul(window(1)).overflowing_add(mul_high(digits, window(2)));
+    let high = digits.wrapping_mul(window(0)).wrapping_add(mul_high(digits, window(1)));
+    let (quadrant, rest) = nearest_quadrant(high.wrapping_add(u64::from(carry)));
+
+    // No float is within 2⁻⁶⁵ turns of a quadrant, so the 128 bits hold 63 that count.
+    let rest = rest | (low >> 62) as i64;
+    let spare = (rest ^ rest >> 63).leading_zeros() - 1;
+    (radians(shifted(rest as u64, low << 2, spare) as i64, spare as i32), quadrant)
+}
+
+/// The nearest quadrant to `turns` / 2⁶⁴, and what is left, in 2⁻⁶⁴ of a quadrant.
+#[inline(always)]
+pub fn nearest_quadrant(turns: u64) -> (u32, i64) {
+    ((turns.wrapping_add(1 << 61) >> 62) as u32, (turns << 2) as i64)
+}
+
+/// `rest` / 2^(64 + shift) of a quadrant, in radians.
+#[inline(always)]
+pub fn radians<T: Format>(rest: i64, shift: i32) -> Dw<T> {
+    let dropped = 64 - T::PRECISION;
+    let (top, bottom) = (rest >> dropped << dropped, rest & ((1 << dropped) - 1));
+    let rest = Dw::ordered_sum(Fp(T::of_i64(top)), Fp(T::of_i64(bottom)));
+    // In two steps, because 2⁻⁶⁴ times 2^-shift may not be a normal f32.
+    (rest * HALF_PI.double_word().scaled(Fp::pow2(-64))).scaled(Fp::pow2(-shift))
+}
+
+/// The top word of `high:low`, shifted left by less than 64.
+#[inline(always)]
+fn shifted(high: u64, low: u64, by: u32) -> u64 {
+    high << (by & 63) | low >> 1 >> (!by & 63)
+}

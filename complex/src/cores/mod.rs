@@ -1,0 +1,16 @@
+//! The real functions that the complex ones are made of. Each returns a high and a low word.
+//!
+//! A part is within 2 ULP if its relative error before the last rounding is under 1.5u, where u is
+//! 2^-precision. Each core spends under 0.5u of that.
+
+pub mod atan;
+#[rustfmt::skip]
+pub mod coefficients;
+pub mod exp;
+mod huge_angle;
+pub mod log;
+pub mod range;
+pub mod root;
+pub mod series;
+pub mod sincos;
+mod table;

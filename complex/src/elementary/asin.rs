@@ -1,0 +1,105 @@
+//! asin, acos and acosh, which share one formula in the first quadrant.
+//!
+//! With p − iq = √(1 − z²), the point (y + p, x + q) has asin's angle and e^|im| for its modulus,
+//! and that modulus squared, less 1, is 2·(y·(y + p) + q·(x + q)). Every term is positive.
+
+use super::{infinity, ln, nan};
+use crate::arithmetic::direction::is_infinity;
+use crate::cores::atan::angle_of_sums;
+use crate::cores::coefficients::{HALF_PI, LN_2};
+use crate::cores::log::half_ln_1p;
+use crate::cores::range::{is_near_one, is_ordinary, lifted};
+use crate::cores::root::root;
+use crate::precise::{Dw, Format, Fp, Parts, select};
+
+const ASIN: u8 = 0;
+const ACOS: u8 = 1;
+const ACOSH: u8 = 2;
+
+#[inline(always)]
+pub fn asin<T: Format>(z: Parts<T>) -> Parts<T> {
+    any::<T, ASIN>(z)
+}
+
+#[inline(always)]
+pub fn acos<T: Format>(z: Parts<T>) -> Parts<T> {
+    any::<T, ACOS>(z)
+}
+
+#[inline(always)]
+pub fn acosh<T: Format>(z: Parts<T>) -> Parts<T> {
+    any::<T, ACOSH>(z)
+}
+
+#[inline(always)]
+fn any<T: Format, const WHICH: u8>(z: Parts<T>) -> Parts<T> {
+    if is_ordinary(z) & !is_branch_point(z) {
+        with_signs::<T, WHICH>(z, formula::<T, WHICH>(z))
+    } else {
+        careful::<T, WHICH>(z)
+    }
+}
+
+#[inline(always)]
+pub fn is_branch_point<T: Format>((x, y): Parts<T>) -> bool {
+    (x.abs() == 1.0) & (y == 0.0)
+}
+
+/// The sizes of the result's parts: an angle and a logarithm.
+#[inline(always)]
+fn formula<T: Format, const WHICH: u8>((x, y): Parts<T>) -> Parts<T> {
+    let (is_left, x, y) = (x < 0.0, x.abs(), y.abs());
+    let hi = y.fma(y, 1.0);
+    let (p, q) = root(Dw { hi, lo: y.fma(y, 1.0 - hi) } - Dw::product(x, x), Dw::product(x, y));
+    let (cosine, sine) = (p + y, q + x);
+    let angle = if WHICH == ASIN {
+        angle_of_sums(cosine, sine, false)
+    } else {
+        angle_of_sums(sine, cosine, is_left)
+    };
+    (angle, half_ln_1p(q.mul_add(sine, cosine * y).scaled(2.0)))
+}
+
+#[inline(always)]
+fn with_signs<T: Format, const WHICH: u8>((x, y): Parts<T>, (angle, log): Parts<T>) -> Parts<T> {
+    match WHICH {
+        ASIN => (angle.copysign(x), log.copysign(y)),
+        ACOS => (angle, -log.copysign(y)),
+        _ => (log, angle.copysign(y)),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn careful<T: Format, const WHICH: u8>((x, y): Parts<T>) -> Parts<T> {
+    let z @ (x, y) = (x.unsigned_nan(), y.unsigned_nan());
+    let sizes = if x.is_nan() | y.is_nan() {
+        let on_imaginary_axis = if WHICH == ASIN { x } else { HALF_PI.word(0) };
+        (select(x == 0.0, on_imaginary_axis, nan()), select(is_infinity(z), infinity(), nan()))
+    } else if !(is_near_one(x) & is_near_one(y)) {
+        // Far out, √(1 − z²) is −iz, and the point is twice z.
+        let (log, angle) = ln::careful::<T, { ln::E }>(if WHICH == ASIN {
+            (y.abs(), x.abs())
+        } else {
+            (x, y.abs())
+        });
+        (angle, log + LN_2.word(0))
+    } else if is_branch_point(z) {
+        (HALF_PI.word(0) * if WHICH == ASIN { x } else { 1.0 - x }, Fp::new(0.0))
+    } else {
+        with_a_tiny_part::<T, WHICH>(z)
+    };
+    with_signs::<T, WHICH>(z, sizes)
+}
+
+#[inline(always)]
+fn with_a_tiny_part<T: Format, const WHICH: u8>((x, y): Parts<T>) -> Parts<T> {
+    let ((x, x_lift), (y, y_lift)) = (lifted(x, 0), lifted(y, 0));
+    let (angle, log) = formula::<T, WHICH>((x, y));
+    // A tiny y shows in the logarithm between the branch points and in acos's angle beyond 1. At a
+    // branch point its root shows in both.
+    let at_branch_point = select(x.abs() == 1.0, y_lift / 2, 0);
+    let log_lift = select(x.abs() < 1.0, y_lift, at_branch_point);
+    let acos_lift = select(x > 1.0, y_lift, select(x > 0.0, at_branch_point, 0));
+    (angle.times_pow2(-if WHICH == ASIN { x_lift } else { acos_lift }), log.times_pow2(-log_lift))
+}

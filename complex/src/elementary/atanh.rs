@@ -1,0 +1,48 @@
+//! atanh z = ¼·ln(1 + 4x / ((1 − x)² + y²)) + ½i·arg(1 − x² − y² + 2yi), for x ≥ 0.
+
+use super::asin::is_branch_point;
+use super::{infinity, nan, zero_like, zero_or_nan};
+use crate::arithmetic::abs::unbounded_norm_sqr;
+use crate::arithmetic::direction::is_infinity;
+use crate::cores::atan::angle_of_sums;
+use crate::cores::coefficients::{HALF_LN_2, HALF_PI};
+use crate::cores::log::{Squares, half_ln_1p};
+use crate::cores::range::{is_near_one, is_ordinary, lifted};
+use crate::precise::{Dw, Format, Fp, Parts, Unbounded, select};
+
+#[inline(always)]
+pub fn atanh<T: Format>(z: Parts<T>) -> Parts<T> {
+    if is_ordinary(z) & !is_branch_point(z) { formula(z) } else { careful(z) }
+}
+
+#[inline(always)]
+fn formula<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
+    let (gap, height) = (Dw::ordered_sum(Fp::new(1.0), -x.abs()), Dw::product(y, y));
+    let re = half_ln_1p(Dw::from(x.abs() * 4.0) / gap.mul_add(gap, height));
+    let outside = Squares::of(z).less_one();
+    let im = angle_of_sums(outside.abs(), (y.abs() * 2.0).into(), outside.hi > 0.0);
+    ((re * 0.5).copysign(x), (im * 0.5).copysign(y))
+}
+
+#[cold]
+#[inline(never)]
+fn careful<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
+    let right_angle = select(y.is_nan(), nan(), HALF_PI.word(0).copysign(y));
+    if is_infinity(z) {
+        (zero_like(x), right_angle)
+    } else if x.is_nan() | y.is_nan() {
+        (zero_or_nan(x), nan())
+    } else if !(is_near_one(x) & is_near_one(y)) {
+        // Far out it is 1/z ± iπ/2.
+        ((Unbounded::from(x) / unbounded_norm_sqr(z)).rounded(), right_angle)
+    } else if is_branch_point(z) {
+        (infinity().copysign(x), y)
+    } else {
+        let ((x, x_lift), (y, y_lift)) = (lifted(x, 0), lifted(y, 0));
+        let (re, im) = formula((x, y));
+        // Beside a branch point the real part is ½·ln(2/|y|).
+        let more = Fp(T::of_i32(select(x.abs() == 1.0, y_lift, 0)));
+        let re = (re.abs() + more * HALF_LN_2.word(1) + more * HALF_LN_2.word(0)).copysign(x);
+        (re.times_pow2(-x_lift), im.times_pow2(select(x.abs() < 1.0, -y_lift, 0)))
+    }
+}

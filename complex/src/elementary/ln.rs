@@ -1,0 +1,77 @@
+//! ln z = ln|z| + i·arg z, in three bases.
+
+use super::{infinity, nan};
+use crate::arithmetic::direction::{is_finite, is_infinity, is_moderate, is_zero, of_infinity};
+use crate::cores::atan::angle;
+use crate::cores::coefficients::{LOG2_E, LOG10_E};
+use crate::cores::log::Squares;
+use crate::cores::range::{common_exponent, lifted};
+use crate::cores::series::Accuracy;
+use crate::precise::{Dw, Format, Fp, Parts, select};
+
+/// The value of `BASE` for the natural logarithm. The others are 2 and 10.
+pub const E: u32 = 0;
+
+#[inline(always)]
+pub fn log<T: Format, const BASE: u32>(z: Parts<T>) -> Parts<T> {
+    if is_moderate(z) & !is_zero(z) { formula::<T, BASE>(z, 0) } else { careful::<T, BASE>(z) }
+}
+
+/// The logarithm of 2ᵉ·z.
+#[inline(always)]
+fn formula<T: Format, const BASE: u32>(z @ (_, y): Parts<T>, e: i32) -> Parts<T> {
+    let in_base = |natural: Dw<T>| match BASE {
+        2 => natural.normalized().rounded_product(LOG2_E.double_word()),
+        10 => natural.normalized().rounded_product(LOG10_E.double_word()),
+        _ => natural.rounded(),
+    };
+    let re = Squares::of(z).ln_modulus(e, Accuracy::ForRounding);
+    (in_base(re), in_base(angle(z, Accuracy::ForRounding)).copysign(y))
+}
+
+#[cold]
+#[inline(never)]
+pub fn careful<T: Format, const BASE: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
+    if x.is_nan() | y.is_nan() {
+        return (select(is_infinity(z), infinity(), nan()), nan());
+    }
+    // Zero and infinity have the angle of the point that they lie towards.
+    let point =
+        select(is_finite(z), select(is_zero(z), (Fp::new(1.0).copysign(x), y), z), of_infinity(z));
+    let e = common_exponent(point);
+    let ((x, x_lift), (y, y_lift)) = (lifted(point.0, e), lifted(point.1, e));
+    let (re, im) = formula::<T, BASE>((x, y), e);
+
+    // Beside ±1 or ±i, ln|z| is half the square of the tiny part.
+    let is_beside_one = (e == 0) & (x.abs().sorted(y.abs()).0 == 1.0);
+    let re = re.times_pow2(select(is_beside_one, -2 * (x_lift + y_lift), 0));
+    let re = select(is_finite(z), select(is_zero(z), -infinity(), re), infinity());
+    (re, im.times_pow2(select(x > 0.0, -y_lift, 0)))
+}
+
+#[inline(always)]
+pub fn in_base<T: Format>(z: Parts<T>, base: Fp<T>) -> Parts<T> {
+    let ((re, im), (divisor, _)) = (log::<T, E>(z), log::<T, E>((base, Fp::new(0.0))));
+    let divisor = select(base < 0.0, nan(), divisor);
+    (re / divisor, im / divisor)
+}
+
+#[inline(always)]
+pub fn arg<T: Format>(z @ (_, y): Parts<T>) -> Fp<T> {
+    if is_moderate(z) & !is_zero(z) {
+        angle(z, Accuracy::ForRounding).rounded().copysign(y)
+    } else {
+        careful::<T, E>(z).1
+    }
+}
+
+/// Both parts in double-word, for any finite z but zero. What a tiny part loses to underflow is far
+/// below an ULP of any power's modulus.
+#[inline(always)]
+pub fn ln_as_sums<T: Format>(z @ (x, y): Parts<T>, accuracy: Accuracy) -> (Dw<T>, Dw<T>) {
+    let e = common_exponent(z);
+    let z = (x * Fp::pow2(-e), y * Fp::pow2(-e));
+    let (re, im) =
+        (Squares::of(z).ln_modulus(e, accuracy).normalized(), angle(z, accuracy).normalized());
+    (re, Dw { hi: im.hi.copysign(y), lo: im.lo.times_sign_of(y) })
+}

@@ -1,0 +1,49 @@
+//! ln(1 + z), without rounding 1 + x.
+
+use super::ln;
+use crate::cores::atan::angle_of_sums;
+use crate::cores::log::{Squares, half_ln_1p};
+use crate::cores::range::{is_near_one, is_ordinary, lifted};
+use crate::cores::series::Accuracy;
+use crate::precise::{Dw, Format, Fp, Parts};
+
+#[inline(always)]
+pub fn ln_1p<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
+    if is_ordinary(z) & ((x != -1.0) | (y != 0.0)) { (ln_modulus(z), arg(z)) } else { careful(z) }
+}
+
+#[inline(always)]
+fn ln_modulus<T: Format>(z @ (x, y): Parts<T>) -> Fp<T> {
+    if x <= -0.5 {
+        // Here 1 + x is exact, and the modulus may be far below 1.
+        Squares::of((1.0 + x, y)).ln_modulus(0, Accuracy::ForRounding).rounded()
+    } else {
+        half_ln_1p(excess(z))
+    }
+}
+
+/// |1 + z|² − 1 = 2x + x² + y². On the circle |1 + z| = 1 all five words cancel, so they are added
+/// from the coarsest to the finest: each sum is then exact, or too large to cancel further.
+#[inline(always)]
+fn excess<T: Format>((x, y): Parts<T>) -> Dw<T> {
+    let (x_squared, y_squared) = (Dw::product(x, x), Dw::product(y, y));
+    let of_x = Dw::sum(x + x, x_squared.hi);
+    (Dw::sum(of_x.hi, y_squared.hi) + y_squared.lo + of_x.lo + x_squared.lo).normalized()
+}
+
+#[inline(always)]
+fn arg<T: Format>((x, y): Parts<T>) -> Fp<T> {
+    let across = Dw::ordered_sum(Fp::new(1.0), x);
+    angle_of_sums(across.abs(), y.abs().into(), across.hi < 0.0).copysign(y)
+}
+
+#[cold]
+#[inline(never)]
+fn careful<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
+    if !(is_near_one(x) & is_near_one(y)) | (x <= -0.5) {
+        // 1 + x is exact, or the 1 is at most half an ULP of the larger part.
+        return ln::careful::<T, { ln::E }>((1.0 + x, y));
+    }
+    let (y, lift) = lifted(y, 0);
+    (half_ln_1p(excess(z)), arg((x, y)).times_pow2(-lift))
+}

@@ -1,0 +1,80 @@
+//! Whole powers, by squaring in double-word with the exponent kept apart.
+
+use super::pow::{self, has_logarithm};
+use crate::arithmetic::direction::is_moderate;
+use crate::arithmetic::plain;
+use crate::cores::range::common_exponent;
+use crate::cores::series::Accuracy;
+use crate::precise::{Dw, Format, Fp, Parts};
+
+#[inline(always)]
+pub fn powi<T: Format>(z: Parts<T>, n: i64) -> Parts<T> {
+    // The error of squaring grows as n·u², which only f32 can make matter.
+    if n == 2 && is_moderate(z) {
+        plain::mul(z, z)
+    } else if T::PRECISION > 24 || n.unsigned_abs() <= 1 << 18 || !has_logarithm(z) {
+        by_squaring(z, n)
+    } else {
+        by_logarithm(z, n)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn by_logarithm<T: Format>(z: Parts<T>, n: i64) -> Parts<T> {
+    let exactly = Dw::ordered_sum(Fp(T::of_i64(n & !0xffff)), Fp(T::of_i64(n & 0xffff)));
+    pow::real_power(z, exactly, Accuracy::ForPowers)
+}
+
+#[inline(never)]
+pub fn by_squaring<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
+    match n {
+        0 => return (Fp::new(1.0), Fp::new(0.0)),
+        1 => return z,
+        _ if !has_logarithm(z) => return pow::limit(z, (Fp(T::of_i64(n)), Fp::new(0.0))),
+        _ => {}
+    }
+    let mut base = Scaled { re: x.into(), im: y.into(), exponent: 0 }.rescaled();
+    if n < 0 {
+        let norm_sqr = base.re * base.re + base.im * base.im;
+        base = Scaled { re: base.re / norm_sqr, im: -base.im / norm_sqr, exponent: -base.exponent };
+    }
+    let count = n.unsigned_abs();
+    let (mut power, mut bit) = (base, 1_u64 << (63 - (count | 1).leading_zeros()) >> 1);
+    while bit != 0 {
+        power = power.times(power);
+        if count & bit != 0 {
+            power = power.times(base);
+        }
+        bit >>= 1;
+    }
+    let part = |part: Dw<T>| part.rounded().times_pow2(power.exponent);
+    (part(power.re), part(power.im))
+}
+
+/// (re + im·i)·2^exponent.
+#[derive(Clone, Copy)]
+struct Scaled<T> {
+    re: Dw<T>,
+    im: Dw<T>,
+    exponent: i32,
+}
+
+impl<T: Format> Scaled<T> {
+    /// A power that gets this far never comes back into range.
+    const FAR: i32 = 1 << 20;
+
+    #[inline(always)]
+    fn rescaled(self) -> Self {
+        let e = common_exponent((self.re.hi, self.im.hi));
+        let exponent = (self.exponent + e).clamp(-Self::FAR, Self::FAR);
+        Self { re: self.re.scaled(Fp::pow2(-e)), im: self.im.scaled(Fp::pow2(-e)), exponent }
+    }
+
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        let re = (self.re * other.re - self.im * other.im).normalized();
+        let im = (self.re * other.im + self.im * other.re).normalized();
+        Self { re, im, exponent: self.exponent + other.exponent }.rescaled()
+    }
+}

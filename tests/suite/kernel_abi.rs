@@ -1,0 +1,96 @@
+//! Kernel names and parameter lists are public API. `kernel_abi.txt` pins them: add to it, and
+//! never change or remove a line.
+
+use argand::ptx::{self, Kernel, Type};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+/// How the manifest spells a parameter's type.
+fn spelt(ty: Type) -> [&'static str; 2] {
+    match ty {
+        Type::Value(kind) => ["value", kind.name()],
+        Type::Stride => ["value", "i64"],
+        Type::Input(kind) => ["input", kind.name()],
+        Type::Output(kind) => ["output", kind.name()],
+        _ => ["scratch", "u8"],
+    }
+}
+
+fn line(kernel: &Kernel) -> String {
+    let parameters = kernel.parameters().iter().map(|parameter| match spelt(parameter.ty) {
+        ["value", ty] => format!("{}: {ty}", parameter.name),
+        [passed, ty] => format!("{}: {passed} {ty}", parameter.name),
+    });
+    format!("{}({})", kernel.name(), parameters.collect::<Vec<_>>().join(", "))
+}
+
+#[test]
+fn names_and_parameters_are_the_pinned_ones() {
+    let functions =
+        ptx::DEVICE_FUNCTIONS_HEADER.lines().filter(|line| line.starts_with("__device__"));
+    let current: BTreeSet<_> =
+        ptx::all().iter().map(line).chain(functions.map(String::from)).collect();
+    let pinned: BTreeSet<_> = include_str!("kernel_abi.txt").lines().map(String::from).collect();
+    let only_in = |a: &BTreeSet<String>, b| {
+        a.difference(b).map(|line| format!("{line}\n")).collect::<String>()
+    };
+    assert!(
+        pinned.is_subset(&current),
+        "these are gone or changed:\n{}",
+        only_in(&pinned, &current)
+    );
+    assert!(
+        current.is_subset(&pinned),
+        "add these to kernel_abi.txt:\n{}",
+        only_in(&current, &pinned)
+    );
+}
+
+/// A unit test holds `argand::ptx` to the PTX's real signatures, so this holds the manifest too.
+#[test]
+fn the_manifest_says_what_the_rust_api_does() {
+    let manifest: Value = serde_json::from_str(include_str!("../../ptx/manifest.json")).unwrap();
+    assert_eq!(
+        [&manifest["format_version"], &manifest["ptx_isa"], &manifest["lowest_architecture"]],
+        [&json!(1), &json!("7.0"), &json!("sm_75")]
+    );
+    let entries = manifest["kernels"].as_array().unwrap();
+    assert_eq!(entries.len(), ptx::all().len());
+    for (entry, kernel) in entries.iter().zip(ptx::all()) {
+        let parameters = kernel
+            .parameters()
+            .iter()
+            .map(|p| json!({ "name": p.name, "as": spelt(p.ty)[0], "type": spelt(p.ty)[1] }));
+        assert_eq!(
+            (&entry["name"], &entry["parameters"]),
+            (&json!(kernel.name()), &parameters.collect())
+        );
+        assert_eq!(
+            (&entry["block"], &entry["scratch_bytes"]),
+            (&json!(kernel.block()), &json!(kernel.scratch_bytes()))
+        );
+        let number = |name: &str| entry[name].as_u64().unwrap() as usize;
+        for rows in [1_usize, 100_000, 1 << 40] {
+            let blocks = rows.div_ceil(number("rows_per_block")).min(number("max_blocks"));
+            assert_eq!(kernel.grid(rows, 1)[usize::from(kernel.is_strided())] as usize, blocks);
+        }
+        let module = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("ptx")
+            .join(entry["module"].as_str().unwrap());
+        assert!(
+            kernel.name().starts_with(&format!("argand_{}", module.file_stem().unwrap().display()))
+        );
+    }
+}
+
+#[test]
+fn every_declared_device_function_is_defined() {
+    for declaration in
+        ptx::DEVICE_FUNCTIONS_HEADER.lines().filter(|line| line.starts_with("__device__"))
+    {
+        let name = declaration.split([' ', '(']).nth(2).unwrap();
+        let defines =
+            |line: &str| line.starts_with(".visible .func") && line.ends_with(&format!(" {name}("));
+        assert!(ptx::DEVICE_FUNCTIONS.lines().any(defines), "{name}");
+    }
+}

@@ -1,0 +1,59 @@
+//! `ptx/argand.h`, which declares the functions of `ptx/device_functions.ptx`.
+
+use super::catalog::Module;
+use argand_kernels::{ElementKind, Signature};
+
+const PREAMBLE: &str = "\
+/* argand's device functions. Written by `cargo xtask ptx`.
+ * Compile with relocatable device code, and link device_functions.ptx. */
+#ifndef ARGAND_H
+#define ARGAND_H
+
+#ifndef __CUDACC_RTC__
+#include <cuda_runtime.h>
+#endif
+
+#ifdef __cplusplus
+extern \"C\" {
+#endif
+";
+
+const POSTAMBLE: &str = "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
+
+/// The name and C declaration of each function.
+pub fn functions(modules: &[Module]) -> Vec<(String, String)> {
+    modules.iter().filter_map(function).collect()
+}
+
+pub fn render(functions: &[(String, String)]) -> String {
+    let declarations: String =
+        functions.iter().map(|(_, text)| format!("__device__ {text};\n")).collect();
+    format!("{PREAMBLE}\n{declarations}{POSTAMBLE}")
+}
+
+fn function(Module { signature, stem, .. }: &Module) -> Option<(String, String)> {
+    let Signature { types, coefficients, inputs, outputs, indexed, .. } = signature;
+    let (&[ElementKind::Complex32 | ElementKind::Complex64], &[output], false) =
+        (*types, outputs.kinds, *indexed)
+    else {
+        return None;
+    };
+    let operands =
+        [coefficients, inputs].into_iter().flat_map(|group| group.names.iter().zip(group.kinds));
+    let parameters: Option<Vec<_>> =
+        operands.map(|(name, &kind)| Some(format!("{} {name}", c_type(kind)?))).collect();
+    let name = format!("argand_{stem}");
+    let declaration = format!("{} {name}({})", c_type(output)?, parameters?.join(", "));
+    (!matches!(signature.name, "copy" | "fill")).then_some((name, declaration))
+}
+
+fn c_type(kind: ElementKind) -> Option<&'static str> {
+    match kind {
+        ElementKind::Complex32 => Some("float2"),
+        ElementKind::Complex64 => Some("double2"),
+        ElementKind::F32 => Some("float"),
+        ElementKind::F64 => Some("double"),
+        ElementKind::I32 => Some("int"),
+        _ => None,
+    }
+}
