@@ -29,6 +29,13 @@ mod request;
 mod streaming;
 mod view;
 
+/// The manual's code is tested.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/kernels.md")]
+#[doc = include_str!("../docs/vectors.md")]
+struct Manual;
+
 mod sealed {
     pub trait Sealed {}
 }

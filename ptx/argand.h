@@ -29,8 +29,6 @@ __device__ float argand_re_cf32(float2 x);
 __device__ double argand_re_cf64(double2 x);
 __device__ float argand_im_cf32(float2 x);
 __device__ double argand_im_cf64(double2 x);
-__device__ float argand_abs_cf32(float2 x);
-__device__ double argand_abs_cf64(double2 x);
 __device__ float argand_norm_sqr_cf32(float2 x);
 __device__ double argand_norm_sqr_cf64(double2 x);
 __device__ float2 argand_join_cf32(float re, float im);
@@ -47,6 +45,8 @@ __device__ float2 argand_axpbypcz_cf32(float2 alpha, float2 beta, float2 gamma, 
 __device__ double2 argand_axpbypcz_cf64(double2 alpha, double2 beta, double2 gamma, double2 x, double2 y, double2 z);
 __device__ float2 argand_mult_cf32(float2 alpha, float2 x, float2 y);
 __device__ double2 argand_mult_cf64(double2 alpha, double2 x, double2 y);
+__device__ float argand_abs_cf32(float2 x);
+__device__ double argand_abs_cf64(double2 x);
 __device__ float2 argand_div_cf32(float2 x, float2 y);
 __device__ double2 argand_div_cf64(double2 x, double2 y);
 __device__ float2 argand_div_or_zero_cf32(float2 x, float2 y);

@@ -215,6 +215,7 @@ pub fn opaque(index: usize) -> usize {
 /// `V` is plain data made of `T`s, and a wanted `source` is valid for reading one. On the device
 /// its size is 1, 2, 4, 8 or 16 bytes, and `source` is aligned to that.
 #[inline(always)]
+#[allow(clippy::extra_unused_type_parameters, reason = "the device uses `T`")]
 pub unsafe fn load<T: crate::Element, V: Copy>(source: *const V, wanted: Option<bool>) -> V {
     // SAFETY: the caller's conditions, and zeros are plain data.
     let plainly =
@@ -262,6 +263,7 @@ pub fn prefetch(address: *const u8) {
 /// # Safety
 /// As for [`load`], but for writing.
 #[inline(always)]
+#[allow(clippy::extra_unused_type_parameters, reason = "the device uses `T`")]
 pub unsafe fn store<T: crate::Element, V: Copy>(target: *mut V, value: V) {
     #[cfg(target_arch = "nvptx64")]
     // SAFETY: the caller's conditions; the arm taken has exactly the size of `V`.

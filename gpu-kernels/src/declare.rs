@@ -35,7 +35,7 @@ macro_rules! operation {
             -> $outputs:tt $(+ $total:ty)? $body:block
     )+) => {$(
         $crate::__declare! {
-            $(#[$attribute])* $visibility $Name (stringify!($Name)) <> false
+            $(#[$attribute])* $visibility $Name (stringify!($Name)) <> 1
             [$($($coefficients)*)?] ($($inputs)*) $(at $index)? -> $outputs $(+ $total [result])? $body
         }
 
@@ -52,7 +52,7 @@ macro_rules! operation {
 #[macro_export]
 macro_rules! __declare {
     (
-        $(#[$attribute:meta])* $visibility:vis $Name:ident ($name:expr) <$($T:ident: $Bound:path),*> $costly:literal
+        $(#[$attribute:meta])* $visibility:vis $Name:ident ($name:expr) <$($T:ident: $Bound:path),*> $passes:literal
         [$($c:ident: $C:ty),* $(,)?] ($($x:ident: $X:ty $(where $factor:ident)?),* $(,)?) $(at $index:ident)?
             -> ($($y:ident: $Y:ty),* $(,)?) $(+ $total:ty [$($result:ident),+])? $body:block
     ) => {
@@ -77,7 +77,7 @@ macro_rules! __declare {
                 ),
                 total_tag: <($($total)?) as $crate::total::Total>::TAG,
                 indexed: !stringify!($($index)?).is_empty(),
-                costly: $costly,
+                passes: $passes,
             };
 
             #[inline(always)]
@@ -109,13 +109,13 @@ macro_rules! __declare {
 
 /// The table's operations, as types.
 macro_rules! declare_table {
-    ($(for $generics:tt in $instances:tt, costly: $costly:literal {$(
+    ($(for $generics:tt in $instances:tt, passes: $passes:literal {$(
         $(#[$attribute:meta])*
         $Name:ident $name:literal $([$($coefficients:tt)*])? ($($inputs:tt)*) $(at $index:ident)?
             -> $outputs:tt $(+ $total:ty [$($result:ident),+])? $body:block
     )+})+) => {$($(
         declare_table! { @declare $generics {$(#[$attribute])* pub $Name ($name)} {
-            $costly [$($($coefficients)*)?] ($($inputs)*) $(at $index)?
+            $passes [$($($coefficients)*)?] ($($inputs)*) $(at $index)?
                 -> $outputs $(+ $total [$($result),+])? $body
         }}
     )+)+};

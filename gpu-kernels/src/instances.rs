@@ -8,7 +8,7 @@ macro_rules! __for_each_instance {
     ($callback:path) => {
         $crate::__table!($crate::__for_each_instance, @rows $callback;);
     };
-    (@rows $callback:path; $(for $generics:tt in $instances:tt, costly: $costly:literal {$(
+    (@rows $callback:path; $(for $generics:tt in $instances:tt, passes: $passes:literal {$(
         $(#[$attribute:meta])*
         $Name:ident $name:literal $([$($coefficients:tt)*])? ($($inputs:tt)*) $(at $index:ident)?
             -> $outputs:tt $(+ $total:ty [$($result:ident),+])? $body:block

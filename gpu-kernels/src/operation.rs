@@ -78,8 +78,9 @@ pub struct Signature {
     pub total_tag: u8,
     /// Whether it uses the row index, so that a block cannot be run as one long vector.
     pub indexed: bool,
-    /// Whether its body is too long to repeat, beyond the lanes of one pack.
-    pub costly: bool,
+    /// How often a thread should go round its loop. Once is fastest for a short body. A long one is
+    /// bound by instructions, and more passes share out the thread's set-up.
+    pub passes: usize,
 }
 
 /// The widest access that a thread can make.
@@ -89,6 +90,11 @@ impl Signature {
     /// Whether the operation has a total.
     pub const fn reduces(&self) -> bool {
         !self.results.kinds.is_empty()
+    }
+
+    /// Whether its body is too long to repeat, beyond the lanes of one pack.
+    pub const fn is_costly(&self) -> bool {
+        self.passes > 1
     }
 
     /// Adjacent elements that a thread takes together: a pack of the widest operand.
@@ -102,14 +108,14 @@ impl Signature {
         match (self.reduces(), loaded) {
             (true, ..=PACK_BYTES) => min(8 / self.lanes(), 4),
             (true, _) | (false, 0) => 2,
-            (false, _) if self.costly => 1,
+            (false, _) if self.is_costly() => 1,
             (false, _) => min(PACK_BYTES.div_ceil(loaded), 4),
         }
     }
 
     /// Single elements that a thread of the strided elementwise kernel loads before it computes.
     pub const fn strided_rows(&self) -> usize {
-        if self.costly { 1 } else { min(2 * self.lanes(), 4) }
+        if self.is_costly() { 1 } else { min(2 * self.lanes(), 4) }
     }
 
     /// A hash of all that decides the kernels' parameters and the memory that they touch. Each

@@ -4,7 +4,7 @@
 //! each type, the manifest entries, the CPU loop, the CPU-equals-GPU test and the benchmark row.
 //!
 //! A row reads `Type "kernel_name" [coefficients] (inputs) -> (outputs) + Total [results] { body }`,
-//! as in [`operation!`](crate::operation). `costly` groups are not unrolled beyond one pack.
+//! as in [`operation!`](crate::operation). `passes` is [`Signature::passes`](crate::Signature).
 
 /// Hands the table to a macro, after any further tokens.
 #[doc(hidden)]
@@ -18,7 +18,7 @@ macro_rules! __table {
     };
     (@types $callback:path, [$($prefix:tt)*] complex: $complex:tt, full_precision: $full_precision:tt) => { $callback! {
         $($prefix)*
-        for [Z: ComplexFloat] in $complex, costly: false {
+        for [Z: ComplexFloat] in $complex, passes: 1 {
             /// x + y.
             Add "add" (x: Z, y: Z) -> (out: Z) { x + y }
             /// x − y.
@@ -37,8 +37,6 @@ macro_rules! __table {
             Re "re" (x: Z) -> (out: PartOf<Z>) { x.re() }
             /// The imaginary part.
             Im "im" (x: Z) -> (out: PartOf<Z>) { x.im() }
-            /// |x|.
-            Abs "abs" (x: Z) -> (out: PartOf<Z>) { x.abs() }
             /// |x|².
             NormSqr "norm_sqr" (x: Z) -> (out: PartOf<Z>) { x.norm_sqr() }
             /// The parts, into a plane each.
@@ -84,7 +82,9 @@ macro_rules! __table {
             Peak "peak" (x: Z) -> () + total::Peak<ScalarOf<Z>> [index, size] { blas::size(x) }
         }
 
-        for [Z: ComplexFloat] in $complex, costly: true {
+        for [Z: ComplexFloat] in $complex, passes: 4 {
+            /// |x|.
+            Abs "abs" (x: Z) -> (out: PartOf<Z>) { x.abs() }
             /// x / y.
             Div "div" (x: Z, y: Z) -> (out: Z) { x / y }
             /// x / y, or 0 where y is 0: for a solver's columns that have converged.
@@ -97,7 +97,7 @@ macro_rules! __table {
             }
         }
 
-        for [Z: FullPrecision] in $full_precision, costly: true {
+        for [Z: FullPrecision] in $full_precision, passes: 8 {
             /// x·y, with each part within 2 ULP.
             MulAccurate "mul_accurate" (x: Z, y: Z) -> (out: Z) { x.mul_accurate(y) }
             /// The angle of x.
@@ -162,7 +162,9 @@ macro_rules! __table {
             Powf "powf" [power: PartOf<Z>] (x: Z) -> (out: Z) { x.powf(power) }
             /// xʸ.
             Powc "powc" (x: Z, y: Z) -> (out: Z) { x.powc(y) }
+        }
 
+        for [Z: FullPrecision] in $full_precision, passes: 4 {
             /// [`fast::mul`].
             FastMul "fast_mul" (x: Z, y: Z) -> (out: Z) { fast::mul(x, y) }
             /// [`fast::div`].
@@ -192,7 +194,7 @@ macro_rules! __table {
             "cf16_to_cf16" (Z = ComplexF16, W = ComplexF16) "cf16_to_cbf16" (Z = ComplexF16, W = ComplexBf16)
             "cbf16_to_cf32" (Z = ComplexBf16, W = Complex32) "cbf16_to_cf64" (Z = ComplexBf16, W = Complex64)
             "cbf16_to_cf16" (Z = ComplexBf16, W = ComplexF16) "cbf16_to_cbf16" (Z = ComplexBf16, W = ComplexBf16)
-        ], costly: false {
+        ], passes: 1 {
             /// x in the output's precision.
             Cast "cast" (x: Z) -> (out: W) { x.cast() }
         }
@@ -201,7 +203,7 @@ macro_rules! __table {
             "ci16_to_cf32" (S = ComplexI16, W = Complex32)
             "ci8_to_cf32" (S = ComplexI8, W = Complex32)
             "cu8_to_cf32" (S = ComplexU8, W = Complex32)
-        ], costly: false {
+        ], passes: 1 {
             /// A radio's sample times `scale`. An unsigned sample is first centred on 127.5.
             CastScaled "cast_scaled" [scale: f32] (x: S) -> (out: W) { (x.centered() * scale).cast() }
         }
@@ -212,7 +214,7 @@ macro_rules! __table {
             "f32" (T = f32) "f64" (T = f64) "f16" (T = f16) "bf16" (T = bf16)
             "i16" (T = i16) "i8" (T = i8) "u8" (T = u8)
             "i32" (T = i32) "i64" (T = i64) "u32" (T = u32) "u64" (T = u64)
-        ], costly: false {
+        ], passes: 1 {
             /// x.
             Copy "copy" (x: T) -> (out: T) { x }
             /// The same value everywhere.

@@ -22,7 +22,7 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
         with_fma(
             #[inline(always)]
             || {
-                if const { !Op::SIGNATURE.costly } && extent.packed {
+                if const { !Op::SIGNATURE.is_costly() } && extent.packed {
                     range.start = in_runs::<Op, I, O>(values, request, range.clone());
                 }
                 one_by_one::<Op, I, O>(&request.call(values), extent.row_major, range);

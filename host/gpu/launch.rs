@@ -8,7 +8,7 @@ use crate::request::Request;
 use crate::view::Region;
 use crate::{Access, Buffer, Element, Error, Result, ViewOf};
 use argand_kernels::Signature;
-use argand_kernels::skeleton::{Extent, Operand, THREADS};
+use argand_kernels::skeleton::{Operand, THREADS};
 use std::ffi::c_void;
 use std::ptr;
 
@@ -110,20 +110,6 @@ impl Addresses {
     }
 }
 
-/// Where only some operands start off a 16-byte boundary, the packed kernel moves single elements
-/// with gaps between neighbouring threads. For 8-byte elements the strided one is then faster.
-fn is_better_strided(signature: &Signature, request: &Request) -> bool {
-    let inputs = request.inputs.iter().zip(signature.inputs.kinds);
-    let mut offsets = inputs
-        .chain(request.outputs.iter().zip(signature.outputs.kinds))
-        .map(|(operand, kind)| operand.address.addr() / kind.size() % 2);
-    let first = offsets.next();
-    signature.lanes() == 2
-        && !signature.reduces()
-        && !signature.costly
-        && offsets.any(|offset| Some(offset) != first)
-}
-
 impl Gpu {
     /// Queues a kernel of your own on this stream.
     ///
@@ -187,8 +173,6 @@ impl Gpu {
         request: &Request,
     ) -> Result<()> {
         let Request { extent, coefficients, inputs, outputs, results } = request;
-        let extent =
-            &Extent { packed: extent.packed && !is_better_strided(signature, request), ..*extent };
         let strided = !extent.packed;
         let mut addresses = Addresses { list: [ptr::null(); Addresses::CAPACITY], len: 0 };
         addresses.push(&extent.rows);
@@ -221,21 +205,7 @@ impl Gpu {
             per_column(&mut addresses, operand);
         }
 
-        let mut g = signature.geometry(extent); //TUNE
-        let knob = |n: &str| std::env::var(n).ok().and_then(|v| v.parse::<usize>().ok()); //TUNE
-        if let Some(k) = knob("ITER")
-            && !signature.reduces()
-        {
-            g.blocks_down = g.blocks_down.div_ceil(k);
-        } //TUNE
-        if let Some(k) = knob("RB")
-            && signature.reduces()
-            && extent.packed
-        {
-            g.blocks_down =
-                k.min(extent.rows.div_ceil(256 * signature.rows_per_thread(true))).max(1);
-        } //TUNE
-        let (grid, block) = g.dimensions(extent.packed);
+        let (grid, block) = signature.geometry(extent).dimensions(extent.packed);
         let function = if strided { kernels.strided } else { kernels.packed };
         let _current = self.context.enter()?;
         // SAFETY: the kernel's fingerprint matched this signature, and the request was checked.

@@ -88,8 +88,7 @@ mod tests {
     fn every_kernel_has_the_parameters_that_its_description_gives() {
         for kernel in crate::ptx::all() {
             let entries = entries(kernel.ptx());
-            let entry =
-                entries.iter().find(|entry| entry.name == kernel.name()).expect(kernel.name());
+            let entry = entries.iter().find(|entry| entry.name == kernel.name()).unwrap();
             let sizes: Vec<_> =
                 kernel.parameters().iter().map(|parameter| parameter.ty.size()).collect();
             assert_eq!(entry.parameter_sizes, sizes, "{}", kernel.name());

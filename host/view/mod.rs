@@ -61,7 +61,8 @@ pub type ViewMut<'a, B, T> = ViewOf<B, T, &'a mut T>;
 /// ```
 pub struct ViewOf<B, T, A> {
     pub(crate) region: Region,
-    borrow: PhantomData<(fn() -> B, T, A)>,
+    backend: PhantomData<fn() -> B>,
+    borrow: PhantomData<(T, A)>,
 }
 
 /// How a view borrows: `&T` or `&mut T`.
@@ -87,7 +88,7 @@ impl<'a, T> Access for &'a mut T {
 impl<B, T, A> ViewOf<B, T, A> {
     /// The caller must hold the borrow that `A` claims.
     pub(crate) fn new(region: Region) -> Self {
-        Self { region, borrow: PhantomData }
+        Self { region, backend: PhantomData, borrow: PhantomData }
     }
 }
 

@@ -76,7 +76,8 @@ mod on_gpu {
     #[test]
     fn every_kind_of_input_gives_the_cpus_bits() {
         compare(|signature, rng| {
-            let len = if signature.costly { scaled(1 << 22, 3000) } else { scaled(1 << 18, 3000) };
+            let len =
+                if signature.is_costly() { scaled(1 << 22, 3000) } else { scaled(1 << 18, 3000) };
             vec![Case::vectors(signature, len, None, rng)]
         });
     }

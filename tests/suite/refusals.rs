@@ -25,7 +25,7 @@ fn mismatched_operands<B: Backend>(b: &B) {
     let mut block = out.view_mut().block(3, 2, 3, Layout::ColumnMajor).unwrap();
     says(b.conj(&x, &mut block), "`out` is 3 × 2, but the call needs 6 × 1");
     says(
-        b.scale(&short, &mut block),
+        b.scale(short, &mut block),
         "`alpha` has 4 elements, but needs 1, or one for each of 2 columns",
     );
     says(b.sum_into(&x, &mut block), "this needs a vector, but the view has 2 columns");

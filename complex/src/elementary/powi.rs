@@ -8,14 +8,17 @@ use crate::cores::series::Accuracy;
 use crate::precise::{Dw, Format, Fp, Parts};
 
 #[inline(always)]
-pub fn powi<T: Format>(z: Parts<T>, n: i64) -> Parts<T> {
-    // The error of squaring grows as n·u², which only f32 can make matter.
+pub fn powi<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
+    // The error of squaring grows as n·u². Within the bound's range that matters only for f32, and
+    // only for a z so close to 1 that a huge n keeps n·ln z small.
+    let needs_logarithm =
+        T::PRECISION == 24 && n.unsigned_abs() > 1 << 18 && plain::l1_norm((x - 1.0, y)) < 1e-3;
     if n == 2 && is_moderate(z) {
         plain::mul(z, z)
-    } else if T::PRECISION > 24 || n.unsigned_abs() <= 1 << 18 || !has_logarithm(z) {
-        by_squaring(z, n)
-    } else {
+    } else if needs_logarithm {
         by_logarithm(z, n)
+    } else {
+        by_squaring(z, n)
     }
 }
 

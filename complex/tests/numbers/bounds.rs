@@ -11,7 +11,7 @@ use num_traits::{Signed, ToPrimitive};
 /// A float times 2¹⁰⁷⁴, which is whole.
 fn exact(x: f64) -> BigInt {
     let (digits, exponent, sign) = num_traits::Float::integer_decode(x);
-    (BigInt::from(digits) * sign << (exponent + 1075)) >> 1
+    ((BigInt::from(digits) * sign) << (exponent + 1075)) >> 1
 }
 
 fn one() -> BigInt {

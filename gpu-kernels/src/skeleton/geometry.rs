@@ -22,6 +22,9 @@ pub const SCRATCH_BYTES: usize = COUNTER_BYTES + MAX_PARTIALS * MAX_TOTAL_BYTES;
 /// The widest block of a reduction. A wider one would leave too few threads for each column.
 const MAX_REDUCTION_WIDTH: usize = 16;
 
+/// Blocks that keep any card busy. Only beyond these do threads take further passes.
+const BUSY_BLOCKS: usize = 2048;
+
 /// CUDA's limits on a grid, in x and in y and z.
 pub const MAX_GRID: (usize, usize) = (i32::MAX as usize, u16::MAX as usize);
 
@@ -58,6 +61,15 @@ impl Signature {
         if packed || self.reduces() { self.lanes() * self.packs() } else { self.strided_rows() }
     }
 
+    /// With 4-byte elements, even a short body's strided kernel is bound by instructions.
+    pub const fn passes_in(&self, packed: bool) -> usize {
+        if !packed && !self.reduces() && !self.is_costly() && self.lanes() == 4 {
+            4
+        } else {
+            self.passes
+        }
+    }
+
     pub fn geometry(&self, extent: &Extent) -> Geometry {
         let columns = extent.columns.max(1);
         let threads_down = extent.rows.div_ceil(self.rows_per_thread(extent.packed)).max(1);
@@ -82,7 +94,8 @@ impl Signature {
             down = down.min(blocks / across).max(1);
         } else {
             across = across.min(MAX_GRID.0);
-            down = down.min(MAX_GRID.0);
+            let enough = down.min(BUSY_BLOCKS.div_ceil(across));
+            down = down.div_ceil(self.passes_in(extent.packed)).max(enough).min(MAX_GRID.0);
         }
         Geometry { blocks_across: across, blocks_down: down, width, height }
     }

@@ -8,8 +8,8 @@ const CACHE_LINE: usize = 128;
 /// Contiguous operands. A thread takes `PACKS` packs of `LANES` elements, each in one access.
 ///
 /// Packs are counted from the cache line in which the first output starts, so a slice that starts
-/// anywhere is stored in whole lines. The ragged ends, and all packs if an operand is misaligned
-/// even so, move one element at a time, but share the one copy of the operation's body.
+/// anywhere is stored in whole lines. The ragged ends, and operands that are misaligned even
+/// so, move one element at a time, but share the one copy of the operation's body.
 #[inline(always)]
 pub unsafe fn map_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
     call: &Call<Op::Coefficients>,
@@ -26,10 +26,15 @@ pub unsafe fn map_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
     let n = call.rows;
     let wanted = Op::inputs_wanted(call.values);
     let lead = call.outputs[0].address.addr() % CACHE_LINE / O::KINDS[0].size();
-    let aligned = packs_are_aligned::<I>(call.inputs, lead.wrapping_neg(), LANES)
-        & packs_are_aligned::<O>(call.outputs, lead.wrapping_neg(), LANES);
-    // Rows before the first wrap around, so one comparison with this finds the whole packs.
-    let whole_below = if aligned { n.saturating_sub(LANES - 1) } else { 0 };
+    let inputs_aligned = packs_are_aligned::<I>(call.inputs, lead.wrapping_neg(), LANES);
+    let outputs_aligned = packs_are_aligned::<O>(call.outputs, lead.wrapping_neg(), LANES);
+    // Rows before the first wrap around, so one comparison with a limit finds the whole packs.
+    // A costly operation saves the second comparison.
+    let limit = |aligned: bool| if aligned { n.saturating_sub(LANES - 1) } else { 0 };
+    let (load_below, store_below) = match const { Op::SIGNATURE.is_costly() } {
+        true => (limit(inputs_aligned & outputs_aligned), limit(inputs_aligned & outputs_aligned)),
+        false => (limit(inputs_aligned), limit(outputs_aligned)),
+    };
 
     let threads = arch::block_size()[0];
     let tile = threads * (LANES * PACKS) as u32;
@@ -44,7 +49,7 @@ pub unsafe fn map_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
             #[inline(always)]
             |pack| {
                 let first = first_row(pack);
-                if first < whole_below {
+                if first < load_below {
                     // SAFETY: the pack is in range and aligned.
                     return unsafe { I::load(call.inputs, wanted, first, 0) };
                 }
@@ -58,7 +63,7 @@ pub unsafe fn map_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
             },
         );
         position = arch::opaque(position + arch::grid_size()[0] as usize * tile as usize);
-        if const { Op::SIGNATURE.costly } && position < n {
+        if const { Op::SIGNATURE.is_costly() } && position < n {
             // Memory keeps streaming while this pass computes.
             for (input, kind) in call.inputs.iter().zip(I::KINDS) {
                 arch::prefetch(input.address.wrapping_add(position * kind.size()));
@@ -73,7 +78,7 @@ pub unsafe fn map_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
                     #[inline(always)]
                     |lane| Op::apply(call.values, inputs[pack][lane], row(lane) as u64).0,
                 );
-                if first < whole_below {
+                if first < store_below {
                     // SAFETY: the pack is in range and aligned.
                     return unsafe { O::store(outputs, call.outputs, first, 0) };
                 }

@@ -29,7 +29,7 @@ union Split<V: Copy> {
 /// The value whose word `k` is `word(k)`.
 #[inline(always)]
 pub fn from_fn<V: Words>(mut word: impl FnMut(usize) -> u32) -> V {
-    const { assert!(size_of::<V>() % 4 == 0 && size_of::<V>() <= 4 * MAX_WORDS) };
+    const { assert!(size_of::<V>().is_multiple_of(4) && size_of::<V>() <= 4 * MAX_WORDS) };
     let words = unrolled(
         #[inline(always)]
         |k| if 4 * k < size_of::<V>() { word(k) } else { 0 },

@@ -87,7 +87,7 @@ fn another_context_stays_current_and_its_memory_is_refused() {
 
 #[test]
 fn a_host_pointer_is_refused() {
-    let host = vec![Complex32::I; 4];
+    let host = [Complex32::I; 4];
     // SAFETY: the call is refused before anything reads it.
     let view = unsafe { View::<Gpu, _>::from_raw_parts(host.as_ptr(), 4) }.unwrap();
     assert_eq!(

@@ -66,8 +66,8 @@ fn a_reduction_launched_as_described_gives_the_backends_bits() {
 fn wrong_arguments_and_names_are_refused() {
     let b = gpu();
     let (conj, x) = (load(&b, ptx::CONJ_CF32), b.zeros::<Complex32>(4).unwrap());
-    // SAFETY: both launches are refused.
     let why = |arguments: &[&dyn Argument]| {
+        // SAFETY: both launches are refused.
         unsafe { b.launch(&conj, Launch::for_elements(4), arguments) }.unwrap_err().to_string()
     };
     assert_eq!(why(&[&4_usize, &x]), "`argand_conj_cf32` takes 3 arguments, but 2 were given");

@@ -41,7 +41,9 @@ fn module(signature: Signature) -> Module {
     let kernels = [false, true].map(|strided| Kernel {
         name: format!("argand_{stem}{}", if strided { "_strided" } else { "" }),
         strided,
-        rows_per_block: THREADS * signature.rows_per_thread(!strided),
+        rows_per_block: THREADS
+            * signature.rows_per_thread(!strided)
+            * signature.passes_in(!strided),
         parameters: parameters(&signature, strided),
     });
     Module { signature, stem, kernels }

@@ -21,6 +21,6 @@ operation! {
     pub fn WeightedDot(x: Complex64, w: f64, y: Complex64) -> () + Dot<Complex64> { (x.conj() * w, y) }
 
     pub fn Distance(x: ComplexF16, y: ComplexF16) at k -> () + Norm<Complex32> {
-        if k % 3 == 0 { Complex32::ZERO } else { Complex32::from(x) - Complex32::from(y) }
+        if k.is_multiple_of(3) { Complex32::ZERO } else { Complex32::from(x) - Complex32::from(y) }
     }
 }
