@@ -36,7 +36,8 @@ macro_rules! Out { ($T:ty) => { &mut (impl AsViewMut<Self, $T> + ?Sized) } }
 /// - A [`Coefficient`] is a value, or a vector with one element or one for each column.
 /// - A reduction returns the total of the whole operand. Its `_into` form writes to the backend's
 ///   memory: the same total into one element, or each column's into an element for each column.
-/// - On `Gpu`, calls queue on a stream and return. Only those that hand back a value wait.
+/// - On `Gpu`, calls queue on a stream and return. Those that hand back a value, allocate or copy
+///   pageable memory wait, and so does dropping a buffer.
 pub trait Backend: Engine {
     /// A buffer of zeros.
     fn zeros<T: Element>(&self, len: usize) -> Result<Buffer<Self, T>> {

@@ -47,7 +47,7 @@ pub use backend::Backend;
 pub use buffer::Buffer;
 pub use cpu::Cpu;
 pub use error::{Error, Result};
-pub use operands::{Coefficient, Coefficients, InPlace, Input, Inputs, Outputs};
+pub use operands::{Coefficient, Coefficients, InPlace, Input, Inputs, Output, Outputs};
 pub use streaming::{Event, Pinned, PinnedRange};
 pub use view::{Access, AsView, AsViewMut, Layout, View, ViewMut, ViewOf};
 #[cfg(feature = "cuda")]

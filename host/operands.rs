@@ -3,7 +3,9 @@
 //! These traits are sealed by their methods, which return types that users cannot name.
 
 use crate::view::Region;
-use crate::{Access, AsView, AsViewMut, Backend, Buffer, Cpu, Element, Elements, View, ViewOf};
+use crate::{
+    Access, AsView, AsViewMut, Backend, Buffer, Cpu, Element, Elements, View, ViewMut, ViewOf,
+};
 
 /// The most operands that one role can have.
 pub(crate) const MAX_OPERANDS: usize = 4;
@@ -84,6 +86,32 @@ impl<B: Backend, T: Element, O> Input<B, T, O> for View<'_, B, T> {
     }
 }
 
+/// An output of [`Backend::apply`]: a mutable view, or a mutable reference to an operand.
+///
+/// An operand by value is refused, because its result would be lost:
+///
+/// ```compile_fail,E0277
+/// # use argand::{Backend, Complex32, Cpu, op};
+/// let out = [Complex32::ZERO];
+/// Cpu::new().apply(op::Conj, (), (&[Complex32::I],), (out,));
+/// ```
+pub trait Output<B: Backend, T: Element> {
+    #[doc(hidden)]
+    fn region(&mut self) -> Region;
+}
+
+impl<B: Backend, T: Element, V: AsViewMut<B, T> + ?Sized> Output<B, T> for &mut V {
+    fn region(&mut self) -> Region {
+        V::as_view_mut(self).region
+    }
+}
+
+impl<B: Backend, T: Element> Output<B, T> for ViewMut<'_, B, T> {
+    fn region(&mut self) -> Region {
+        self.region
+    }
+}
+
 /// A tuple of [`Coefficient`]s for the types in `C`.
 pub trait Coefficients<B: Backend, C: Elements> {
     #[doc(hidden)]
@@ -96,7 +124,7 @@ pub trait Inputs<B: Backend, I: Elements, O> {
     fn sources(&self) -> [Option<Source>; MAX_OPERANDS];
 }
 
-/// A tuple of mutable views, or of mutable references to operands, of the types in `O`.
+/// A tuple of [`Output`]s for the types in `O`.
 pub trait Outputs<B: Backend, O: Elements> {
     #[doc(hidden)]
     fn lend(&mut self) -> Regions;
@@ -122,9 +150,9 @@ macro_rules! tuples {
             }
         }
 
-        impl<B: Backend, $($T: Element, $V: AsViewMut<B, $T>),*> Outputs<B, ($($T,)*)> for ($($V,)*) {
+        impl<B: Backend, $($T: Element, $V: Output<B, $T>),*> Outputs<B, ($($T,)*)> for ($($V,)*) {
             fn lend(&mut self) -> Regions {
-                Regions(padded([$(Some(self.$k.as_view_mut().region)),*]))
+                Regions(padded([$(Some(self.$k.region())),*]))
             }
         }
 

@@ -81,6 +81,8 @@ impl Request {
             && (columns == 1 || !signature.indexed)
             && coefficients().next().is_none()
             && elementwise().all(|(_, region)| region.is_packed_as(layout));
+        // An empty block may have any number of columns, which must not be walked.
+        let packed = packed || (rows == 0 && scope != Scope::EachColumn);
 
         let elements = |region: Region| {
             if packed { Operand::packed(region.operand.address) } else { region.operand }

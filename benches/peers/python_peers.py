@@ -29,6 +29,10 @@ def function(library: Any, name: str) -> Callable[..., Any]:
     return getattr(library, "arc" + name[1:] if name[:4] in ("asin", "acos", "atan") else NAMES.get(name, name))
 
 
+def read(path: Path, kind: str) -> np.ndarray:
+    return np.fromfile(path, DTYPES[kind])
+
+
 def worst_ulp(found: np.ndarray, right: np.ndarray) -> float:
     """Of either part, where the true value is finite."""
     part = found.real.dtype
@@ -78,9 +82,9 @@ def main() -> None:
     answer: dict[str, Any] = {"versions": {name: peer.library.__version__ for name, peer in peers.items()}}
     for row in json.loads((folder / "request.json").read_text()):
         stem, name = row["stem"], row["function"]
-        inputs = [np.fromfile(folder / f"{stem}.{k}", DTYPES[kind]) for k, kind in enumerate(row["inputs"])]
+        inputs = [read(folder / f"{stem}.{k}", kind) for k, kind in enumerate(row["inputs"])]
         right = function(np, name)(*(x.astype(np.result_type(x, np.longdouble)) for x in inputs))
-        outputs = {who: np.fromfile(folder / f"{stem}.{who}", DTYPES[row["output"]]) for who in row["judge"]}
+        outputs = {who: read(folder / f"{stem}.{who}", row["output"]) for who in row["judge"]}
         seconds = {}
         for who, peer in peers.items() if row["sizes"] else ():
             call, operands = function(peer.library, name), [peer.tiled(x, row["sizes"][-1][0]) for x in inputs]

@@ -99,7 +99,11 @@ impl Arena {
         }
         self.values.clear();
         for (buffer, &element) in self.coefficients.iter_mut().zip(signature.coefficients.kinds) {
-            let values = period(element, Kind::Uniform, 9);
+            let mut values = period(element, Kind::Uniform, 9);
+            if element == ElementKind::I32 {
+                // An exponent that someone would use, where random bits would be near 2³¹.
+                bytes_of_mut(&mut values)[..4].copy_from_slice(&5_i32.to_ne_bytes());
+            }
             self.gpu.write(&values, &mut buffer.slice_mut(..values.len())?)?;
             self.values.push(values[0]);
         }

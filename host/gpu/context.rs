@@ -75,15 +75,21 @@ impl Context {
     #[inline]
     pub fn enter(&self) -> Result<ContextGuard<'_>> {
         let mut current = Handle::NULL;
-        // SAFETY: the pointer is to a local, and the context is retained.
+        // SAFETY: the pointer is to a local.
         unsafe {
             call!(cuCtxGetCurrent(&mut current))?;
-            let pushed = current != self.handle();
-            if pushed {
-                call!(cuCtxPushCurrent_v2(self.handle()))?;
-            }
-            Ok(ContextGuard { pushed, stays_on_its_thread: PhantomData })
         }
+        if current == self.handle() {
+            return Ok(ContextGuard { pushed: false, stays_on_its_thread: PhantomData });
+        }
+        self.push()
+    }
+
+    /// Like `enter`, for a guard that may outlive the one before it.
+    pub fn push(&self) -> Result<ContextGuard<'_>> {
+        // SAFETY: the context is retained.
+        unsafe { call!(cuCtxPushCurrent_v2(self.handle()))? };
+        Ok(ContextGuard { pushed: true, stays_on_its_thread: PhantomData })
     }
 
     /// Refuses PTX that this driver or card is too old for.

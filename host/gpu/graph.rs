@@ -17,12 +17,13 @@ pub struct Graph {
 impl Gpu {
     /// Records the calls that `calls` makes on this stream, and runs none of them.
     ///
-    /// Only calls that do not wait or allocate can be recorded: use the `_into` reductions.
+    /// Only operations and launches can be recorded, with reductions in their `_into` forms.
+    /// Transfers, pinned ones too, and allocations cannot.
     /// Coefficients in device memory are read at each replay, and those given by value are fixed.
     ///
     /// # Safety
     /// The graph borrows nothing. Whenever it runs, all memory and modules that the calls named
-    /// must be alive, and the host must not be using any pinned memory among it. No other thread
+    /// must be alive. No other thread
     /// may use this `Gpu`'s stream during the capture, nor, for the per-thread stream, a replay.
     pub unsafe fn capture(&self, calls: impl FnOnce(&Gpu) -> Result<()>) -> Result<Graph> {
         let _current = self.context.enter()?;

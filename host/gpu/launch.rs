@@ -14,6 +14,7 @@ use std::ptr;
 
 /// The grid and block of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Launch {
     /// Blocks in x, y and z.
     pub grid: [u32; 3],
@@ -27,6 +28,11 @@ impl Launch {
     /// A launch with no dynamic shared memory.
     pub const fn new(grid: [u32; 3], block: [u32; 3]) -> Self {
         Self { grid, block, shared_bytes: 0 }
+    }
+
+    /// The same, with dynamic shared memory for each block.
+    pub const fn with_shared_bytes(self, shared_bytes: u32) -> Self {
+        Self { shared_bytes, ..self }
     }
 
     /// Blocks of 256 threads in x: enough for a thread an element, as far as CUDA allows.

@@ -101,8 +101,9 @@ impl Gpu {
     }
 
     /// Makes the context current on this thread while the guard lives, as cust's own calls need.
+    /// Guards of different devices must be dropped in the reverse of their order.
     pub fn enter(&self) -> Result<ContextGuard<'_>> {
-        self.context.enter()
+        self.context.push()
     }
 
     /// Compiles PTX of your own, for [`launch`](Self::launch).

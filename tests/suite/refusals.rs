@@ -81,5 +81,9 @@ fn no_elements<B: Backend>(b: &B) {
     b.axpy(Complex32::ONE, &x, &mut y.slice_mut(1..).unwrap()).unwrap();
     b.fill(Complex32::ONE, &mut y.view_mut().block(0, 9, 0, Layout::ColumnMajor).unwrap()).unwrap();
     assert_eq!((b.download(&x), b.download(&y)), (Ok(vec![]), Ok(vec![Complex32::I])));
+    assert_eq!(
+        b.sum(&y.view().block(0, 1 << 60, 5, Layout::RowMajor).unwrap()),
+        Ok(Complex32::ZERO)
+    );
     assert!(b.pinned::<Complex64>(0).unwrap().as_slice().unwrap().is_empty());
 }

@@ -44,6 +44,14 @@ fn careful<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
         // 1 + x is exact, or the 1 is at most half an ULP of the larger part.
         return ln::careful::<T, { ln::E }>((1.0 + x, y));
     }
+    // At the bottom of the range x + y²/2 is all there is, and its terms must not round apart.
+    let bottom = T::PRECISION + 7 - T::MAX_EXPONENT;
+    let re = if (x.abs() < Fp::pow2(bottom)) & (y.abs() < Fp::pow2(bottom / 2)) {
+        let up = Fp::pow2(T::PRECISION);
+        (y * up).fma(y * up * 0.5, x * up * up).times_pow2(-2 * T::PRECISION)
+    } else {
+        half_ln_1p(excess(z))
+    };
     let (y, lift) = lifted(y, 0);
-    (half_ln_1p(excess(z)), arg((x, y)).times_pow2(-lift))
+    (re, arg((x, y)).times_pow2(-lift))
 }

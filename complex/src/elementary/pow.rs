@@ -14,16 +14,19 @@ const SMALL: f64 = 1024.0;
 
 #[inline(always)]
 pub fn powc<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
-    if !has_logarithm(z) | !is_in_reach(a) | !is_in_reach(b) | ((b == 0.0) & is_small_whole(a)) {
-        return careful(z, w);
-    }
     let (length, angle) = ln_as_sums(z, Accuracy::ForPowers);
-    exp_of_sums((length * a - angle * b).normalized(), (angle * a + length * b).normalized())
+    let (x, y) = ((length * a - angle * b).normalized(), (angle * a + length * b).normalized());
+    if has_logarithm(z) & is_finite((x.hi, y.hi)) & !((b == 0.0) & is_small_whole(a)) {
+        exp_of_sums(x, y)
+    } else {
+        careful(z, w)
+    }
 }
 
 #[inline(always)]
 pub fn powf<T: Format>(z: Parts<T>, a: Fp<T>) -> Parts<T> {
-    if !has_logarithm(z) | !is_in_reach(a) | is_small_whole(a) {
+    // All elements usually share the exponent, so it pays to look before the logarithm is taken.
+    if !has_logarithm(z) | !a.is_finite() | is_small_whole(a) {
         return careful(z, (a, Fp::new(0.0)));
     }
     real_power(z, a.into(), Accuracy::ForPowers)
@@ -47,12 +50,6 @@ pub fn real_power<T: Format>(z: Parts<T>, a: Dw<T>, accuracy: Accuracy) -> Parts
 #[inline(always)]
 pub fn has_logarithm<T: Format>(z: Parts<T>) -> bool {
     is_finite(z) & !is_zero(z)
-}
-
-/// Whether its product with any logarithm is finite.
-#[inline(always)]
-fn is_in_reach<T: Format>(a: Fp<T>) -> bool {
-    a.abs() < Fp::pow2(T::MAX_EXPONENT - 11)
 }
 
 #[inline(always)]

@@ -121,3 +121,14 @@ fn schoolbook_functions_are_exact() {
     schoolbook::<Complex64>();
     assert_same(c32(-1001.2, -1001.2).powc(c32(2.0, 0.0)), c32(0.0, 2.0048029e6));
 }
+
+/// Found by the search against MPC.
+#[test]
+fn the_ends_of_the_range_meet() {
+    assert_same(c32(-5.6e-45, -1.0541921e-22).ln_1p().re, -0.0);
+    assert!(
+        (c32(1.0, -6.650793e-35).powf(1.5960206e36) - c32(0.7862246, 0.6179408)).abs() < 2.4e-7
+    );
+    let power = c32(1.0, 1.1858957e-35).powc(c32(-6.5461705e36, -3.3767683e36));
+    assert!((power - c32(-1.5129144e17, -1.9423959e17)).abs() < 6.8e10);
+}

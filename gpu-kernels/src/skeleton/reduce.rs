@@ -6,7 +6,7 @@
 //! 2. A block merges its threads' totals pairwise, neighbours first, and leaves that in scratch.
 //! 3. The last block to finish deals those to its threads in turn, and merges as in 2.
 
-use super::{Call, THREADS, packs_are_aligned, unrolled};
+use super::{Call, MAX_REDUCTION_BLOCKS, THREADS, packs_are_aligned, unrolled};
 use crate::toolkit::{block, words};
 use crate::total::Total;
 use crate::{Elements, Operation, arch};
@@ -104,6 +104,12 @@ pub unsafe fn reduce_strided<Op, I, O, const LANES: usize, const PACKS: usize>(
         1 => Scope::AllByColumns,
         _ => Scope::AllByRows,
     };
+    // Scratch memory has room for only so many blocks to share one result.
+    let widest = if scope == Scope::EachColumn { u32::MAX } else { MAX_REDUCTION_BLOCKS as u32 };
+    if block_x >= widest {
+        return;
+    }
+    let grid_x = grid_x.min(widest);
     let numbering = scope.numbering(call.rows, call.columns);
 
     let first_column = block_x as usize * width as usize + thread_x as usize;

@@ -100,3 +100,23 @@ fn bad_ptx_is_refused_with_the_reason() {
         assert!(matches!(why(text), Error::Jit { .. }), "{text:?}");
     }
 }
+
+#[test]
+fn a_whole_reduction_of_many_columns_stays_in_its_scratch() {
+    let (b, kernel, columns) = (gpu(), ptx::SUM_CF64_STRIDED, 40_000_usize);
+    let (x, result) =
+        (b.upload(&vec![Complex64::I; columns]).unwrap(), b.zeros::<Complex64>(1).unwrap());
+    let scratch = b.zeros::<u8>(2 * kernel.scratch_bytes()).unwrap();
+    let launch = Launch::new(kernel.grid(1, columns), kernel.block());
+    let arguments: [&dyn Argument; 9] =
+        [&1_u64, &columns, &x, &0_i64, &1_i64, &result, &0_i64, &scratch, &1_u32];
+    // SAFETY: the operands are as the kernel's description says.
+    unsafe { b.launch(&load(&b, kernel), launch, &arguments).unwrap() };
+    assert_eq!(b.download(&result).unwrap(), [c64(0, 40_000)]);
+    assert!(
+        b.download(&scratch.slice(kernel.scratch_bytes()..).unwrap())
+            .unwrap()
+            .iter()
+            .all(|&byte| byte == 0)
+    );
+}
