@@ -38,9 +38,12 @@ for step; do
     sanitize)
         # Tests in `heavy` modules fault on purpose, or are too large to run a hundred times slower.
         for tool in ${TOOLS:-memcheck racecheck initcheck synccheck}; do
-            for suite in "$programs"/tests/*; do
+            # racecheck loses track of launches that come from several threads.
+            alone=()
+            [ "$tool" != racecheck ] || alone=(--test-threads 1 --skip eight_threads)
+            for suite in "$programs"/tests/{in_kernels,suite}; do
                 ARGAND_TEST_SCALE=small try compute-sanitizer --tool "$tool" --error-exitcode 1 \
-                    --report-api-errors no "$suite" --quiet --skip heavy:: --skip on_cpu::
+                    --report-api-errors no "$suite" --quiet --skip heavy:: --skip on_cpu:: "${alone[@]}"
             done
         done
         ;;

@@ -65,7 +65,7 @@ fn value(name: &str, bits: u32, [mut exact, second]: Arguments) -> Complex {
             )
         }
         "cis" => cis(real(exact.re)),
-        "cis_turns" => cis(Float::with_val(spare, Constant::Pi) * turns(second) >> 63),
+        "cis_turns" => cis((Float::with_val(spare, Constant::Pi) * turns(second)) >> 63),
         "from_polar" => times(cis(real(exact.im)), real(exact.re)),
         "ln" => z.ln(),
         "ln_1p" => {
