@@ -123,6 +123,15 @@ pub fn mul_high(a: u64, b: u64) -> u64 {
     instruction!(reg64 = "mul.hi.u64", reg64(a, b), ((u128::from(a) * u128::from(b)) >> 64) as u64)
 }
 
+/// Rust-CUDA miscompiles `u64::leading_zeros`.
+#[inline(always)]
+pub fn leading_zeros(x: u64) -> u32 {
+    #[cfg(target_feature = "compute_50")]
+    return instruction!(reg32 = "clz.b64", reg64(x), unreachable!());
+    #[cfg(not(target_feature = "compute_50"))]
+    x.leading_zeros()
+}
+
 /// The special function unit's instructions, for `fast` alone.
 pub mod approximate {
     macro_rules! approximate {

@@ -3,7 +3,7 @@
 //! An angle is digits·2ᵉ. The bits of 1/2π above 2⁻ᵉ give whole turns, so the next 192 are enough.
 
 use super::coefficients::{HALF_PI, TURNS_PER_RADIAN};
-use crate::arch::mul_high;
+use crate::arch::{leading_zeros, mul_high};
 use crate::precise::{Dw, Format, Fp};
 
 /// The remainder and the quadrant of a finite angle of at least 0.75.
@@ -22,7 +22,7 @@ pub fn reduce<T: Format>(angle: Fp<T>) -> (Dw<T>, u32) {
 
     // No float is within 2⁻⁶⁵ turns of a quadrant, so the 128 bits hold 63 that count.
     let rest = rest | (low >> 62) as i64;
-    let spare = (rest ^ rest >> 63).leading_zeros() - 1;
+    let spare = leading_zeros((rest ^ rest >> 63) as u64) - 1;
     (radians(shifted(rest as u64, low << 2, spare) as i64, spare as i32), quadrant)
 }
 

@@ -1,6 +1,7 @@
 //! Whole powers, by squaring in double-word with the exponent kept apart.
 
 use super::pow::{self, has_logarithm};
+use crate::arch::leading_zeros;
 use crate::arithmetic::direction::is_moderate;
 use crate::arithmetic::plain;
 use crate::cores::range::common_exponent;
@@ -43,7 +44,7 @@ pub fn by_squaring<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
         base = Scaled { re: base.re / norm_sqr, im: -base.im / norm_sqr, exponent: -base.exponent };
     }
     let count = n.unsigned_abs();
-    let (mut power, mut bit) = (base, 1_u64 << (63 - (count | 1).leading_zeros()) >> 1);
+    let (mut power, mut bit) = (base, 1_u64 << (63 - leading_zeros(count | 1)) >> 1);
     while bit != 0 {
         power = power.times(power);
         if count & bit != 0 {
