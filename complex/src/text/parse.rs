@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! number = sum | "(" sum ")" | "(" real "," real ")"
-//! sum    = [sign] term [sign term]            at most one term of each kind
+//! sum    = [sign] term [sign [sign] term]     at most one term of each kind
 //! term   = float | [float ["*"]] unit         unit = i | j | I | J | im
 //! ```
 
@@ -60,7 +60,8 @@ macro_rules! from_str {
             type Err = ParseComplexError;
 
             /// Reads `3+4i`, `3+4j`, `(3+4j)`, `(3,4)`, `3.0 + 4.0im`, `4i+3`, `-i`, `7` and the
-            /// like. What `Display` prints comes back bit for bit.
+            /// like, and all that num-complex reads. What `Display` prints comes back bit for bit,
+            /// but for a NaN's sign and payload.
             fn from_str(text: &str) -> Result<Self, ParseComplexError> {
                 Reader { text, rest: text.trim_start() }.number()
             }
@@ -93,12 +94,12 @@ impl Reader<'_> {
                 (im, false) => im,
                 (_, true) => return Err(ParseComplexError::Comma { position }),
             };
-        } else if self.rest.starts_with(['+', '-']) {
-            let (second, imaginary) = self.term()?;
+        } else if let Some(subtract) = self.sign() {
+            let (second, imaginary) = self.term::<Z::Real>()?;
             if imaginary == first_is_imaginary {
                 return Err(ParseComplexError::RepeatedPart { position, imaginary });
             }
-            parts[usize::from(imaginary)] = second;
+            parts[usize::from(imaginary)] = if subtract { -second } else { second };
         }
 
         if in_parentheses && !self.take(")") {
@@ -113,7 +114,7 @@ impl Reader<'_> {
 
     /// A signed term, and whether it is imaginary.
     fn term<P: Part<Scalar: FromStr>>(&mut self) -> Parsed<(P, bool)> {
-        let negative = !self.take("+") && self.take("-");
+        let negative = self.sign() == Some(true);
         let size = self.float().map(P::from_scalar);
         let must_have_unit = size.is_none() || self.take("*");
         let imaginary = ["im", "i", "j", "I", "J"].iter().any(|unit| self.take(unit));
@@ -122,6 +123,11 @@ impl Reader<'_> {
         }
         let size = size.unwrap_or(P::literal(1.0));
         Ok((if negative { -size } else { size }, imaginary))
+    }
+
+    /// Whether the sign is a minus, if one stands here.
+    fn sign(&mut self) -> Option<bool> {
+        if self.take("+") { Some(false) } else { self.take("-").then_some(true) }
     }
 
     /// An unsigned float, if one stands here.

@@ -61,6 +61,12 @@ fn what_people_paste() {
         ("j", 0.0, 1.0),
         ("2-im", 2.0, -1.0),
         ("1e-3-2.5E+4i", 1e-3, -2.5e4),
+        ("3 + -4i", 3.0, -4.0),
+        ("3 - -4i", 3.0, 4.0),
+        ("3++4i", 3.0, 4.0),
+        ("4i-+3", -3.0, 4.0),
+        ("1-0i", 1.0, -0.0),
+        ("1 + -0i", 1.0, -0.0),
         ("7", 7.0, 0.0),
         ("(7)", 7.0, 0.0),
         ("(-1,-2)", -1.0, -2.0),
@@ -90,7 +96,7 @@ fn anything_else_names_its_cause() {
         ("3+4", "a second real part at byte 1".into()),
         ("i-2j", "a second imaginary part at byte 1".into()),
         ("3+", "expected a number, but the text ends".into()),
-        ("3+-4i", "expected a number at byte 2, but found '-'".into()),
+        ("3+--4i", "expected a number at byte 3, but found '-'".into()),
         ("3 4i", "expected the end at byte 2, but found '4'".into()),
         ("(3+4i", "expected `)`, but the text ends".into()),
         ("3*", "expected `i`, but the text ends".into()),
@@ -101,6 +107,20 @@ fn anything_else_names_its_cause() {
     for (text, cause) in cases {
         assert_eq!(text.parse::<Complex32>().expect_err(text).to_string(), cause, "{text}");
     }
+}
+
+#[test]
+fn what_num_complex_reads_has_the_same_value() {
+    let pieces = ["1", "25", ".", "e", "+", "-", "i", "j", "inf", " "];
+    let (mut rng, mut read) = (fastrand::Rng::with_seed(5), 0);
+    for _ in 0..200_000 {
+        let text: String = (0..rng.usize(..8)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+        if let Ok(theirs) = text.parse::<num_complex::Complex64>() {
+            assert_eq!(text.parse(), Ok(c64(theirs.re, theirs.im)), "{text:?}");
+            read += 1;
+        }
+    }
+    assert!(read > 10_000);
 }
 
 #[test]
