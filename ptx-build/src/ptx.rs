@@ -8,7 +8,7 @@ use std::{env, fmt, fs};
 /// A compiled PTX module, without comments, indentation or debug information.
 #[derive(Clone, Debug)]
 pub struct Ptx {
-    /// `.version`, `.target` and `.address_size`.
+    /// `.version`, `.target`, `.address_size` and the whole module's `.pragma`s.
     header: String,
     items: Vec<Item>,
 }
@@ -18,12 +18,14 @@ pub struct Ptx {
 struct Item {
     name: String,
     text: String,
+    /// `text` with its strings blanked, so that nothing in them is taken for syntax or a name.
+    code: String,
 }
 
 impl Item {
     /// The directives and names before the parameters, body or value.
     fn has_directive(&self, directive: &str) -> bool {
-        let head = self.text.split(['(', '{', '=']).next().unwrap_or_default();
+        let head = self.code.split(['(', '{', '=']).next().unwrap_or_default();
         head.split_whitespace().any(|word| word == directive)
     }
 
@@ -48,9 +50,19 @@ impl Ptx {
         let malformed = |why: &str| Error::Malformed(why.into());
         let (mut header, mut items) = (String::new(), Vec::new());
         let (mut open, mut depth) = (String::new(), 0_usize);
-        for line in text.lines().map(tidy) {
+        let mut in_comment = false;
+        for line in text.lines().map(|line| tidy(line, &mut in_comment)) {
             match line.split(' ').next() {
+                // These have no semicolon, so only the line's end says where they stop.
+                Some(word @ (".version" | ".target" | ".address_size" | ".file" | ".loc"))
+                    if line == word || line.ends_with(',') =>
+                {
+                    return Err(malformed(&format!("a {word} does not end on its line")));
+                }
                 Some("" | ".file" | ".loc") => continue,
+                _ if line.matches('"').count() % 2 == 1 => {
+                    return Err(malformed("a string does not end on its line"));
+                }
                 Some(".version" | ".target" | ".address_size") if open.is_empty() => {
                     header += &line;
                     header.push('\n');
@@ -58,20 +70,26 @@ impl Ptx {
                 }
                 _ => {}
             }
-            let code = line.split('"').step_by(2).collect::<String>();
-            depth = (depth + code.matches('{').count())
-                .checked_sub(code.matches('}').count())
-                .ok_or_else(|| malformed("a `}` closes nothing"))?;
+            for brace in without_strings(&line).matches(['{', '}']) {
+                depth = depth
+                    .checked_add_signed(if brace == "{" { 1 } else { -1 })
+                    .ok_or_else(|| malformed("a `}` closes nothing"))?;
+            }
             open += &line;
             open.push('\n');
             if depth == 0 && line.ends_with([';', '}']) {
                 let text = std::mem::take(&mut open);
-                if !text.starts_with(".section") {
-                    let name =
-                        name_of(&text).ok_or_else(|| malformed("a definition has no name"))?;
-                    items.push(Item { name: name.into(), text });
+                let code = without_strings(&text);
+                match name_of(&code) {
+                    _ if text.starts_with(".section") => {}
+                    Some(name) => items.push(Item { name: name.into(), text, code }),
+                    None if text.starts_with(".pragma") => header += &text,
+                    None => return Err(malformed("a definition has no name")),
                 }
             }
+        }
+        if in_comment {
+            return Err(malformed("it ends inside a comment"));
         }
         if !open.is_empty() {
             return Err(malformed("it ends inside a definition"));
@@ -115,7 +133,7 @@ impl Ptx {
         // Prototypes first, because functions and tables may name one another in any order.
         let mut module = self.header.clone();
         for item in used.iter().filter(|item| item.has_directive(".func") && !item.is_prototype()) {
-            let head = item.text.split("\n{").next().unwrap_or_default();
+            let head = item.text[..item.code.find('{').unwrap_or_default()].trim_end();
             module += &renamed(&item.name, &format!("{head};\n"), &names);
         }
         let (functions, variables): (Vec<&Item>, _) =
@@ -154,18 +172,27 @@ fn in_order_of_use<'a>(roots: &[&'a str], by_name: &HashMap<&str, &'a Item>) -> 
             order.push(item);
         } else if seen.insert(name) {
             stack.push((name, true));
-            let named = identifiers(&item.text).filter(|word| by_name.contains_key(word));
+            let named = identifiers(&item.code).filter(|word| by_name.contains_key(word));
             stack.extend(named.rev().map(|word| (word, false)));
         }
     }
     order
 }
 
-/// A line without its comment, and with only the spaces that it needs. Strings stay as they are.
-fn tidy(line: &str) -> String {
+/// A line without its comments, and with only the spaces that it needs. Strings stay as they are.
+///
+/// `in_comment` carries an open `/*` from line to line.
+fn tidy(line: &str, in_comment: &mut bool) -> String {
     let (mut tidy, mut in_string) = (String::with_capacity(line.len()), false);
     let mut letters = line.chars().peekable();
-    while let Some(letter) = letters.next() {
+    while let Some(mut letter) = letters.next() {
+        if *in_comment {
+            *in_comment = !(letter == '*' && letters.next_if_eq(&'/').is_some());
+            continue;
+        }
+        if !in_string && letter == '/' && letters.next_if_eq(&'*').is_some() {
+            (*in_comment, letter) = (true, ' ');
+        }
         in_string ^= letter == '"';
         match letter {
             _ if in_string => tidy.push(letter),
@@ -179,6 +206,16 @@ fn tidy(line: &str) -> String {
     tidy
 }
 
+/// Each byte between quotes becomes a space. PTX has no escapes, so every quote counts.
+fn without_strings(text: &str) -> String {
+    let mut code = String::from(text);
+    let mut quotes = text.match_indices('"').map(|(at, _)| at);
+    while let (Some(open), Some(close)) = (quotes.next(), quotes.next()) {
+        code.replace_range(open + 1..close, &" ".repeat(close - open - 1));
+    }
+    code
+}
+
 fn is_in_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || matches!(letter, '_' | '$' | '%' | '.')
 }
@@ -188,9 +225,10 @@ fn identifiers(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|letter| !is_in_word(letter)).filter(move |word| word.starts_with(starts_name))
 }
 
-/// The first identifier of a definition, apart from the name of its return value.
+/// The first identifier of a definition's head, apart from the name of its return value.
 fn name_of(text: &str) -> Option<&str> {
-    let (before, parenthesis) = text.split_once('(').unwrap_or((text, ""));
+    let head = text.split(['{', '=', ';']).next()?;
+    let (before, parenthesis) = head.split_once('(').unwrap_or((head, ""));
     identifiers(before).next().or_else(|| identifiers(parenthesis.split_once(')')?.1).next())
 }
 
@@ -210,10 +248,12 @@ fn short_name(symbol: &str, serial: usize) -> String {
 
 /// Applies new names, and takes the owner's name out of its parameters and its number out of labels.
 fn renamed(owner: &str, text: &str, names: &HashMap<&str, String>) -> String {
-    let mut result = String::with_capacity(text.len());
+    let (mut result, mut in_string) = (String::with_capacity(text.len()), false);
     for piece in text.split_inclusive(|letter| !is_in_word(letter)) {
         let word = piece.trim_end_matches(|letter| !is_in_word(letter));
-        if let Some(name) = names.get(word) {
+        if in_string {
+            result += word;
+        } else if let Some(name) = names.get(word) {
             result += name;
         } else if let Some(number) =
             word.strip_prefix(owner).and_then(|rest| rest.strip_prefix("_param_"))
@@ -227,6 +267,7 @@ fn renamed(owner: &str, text: &str, names: &HashMap<&str, String>) -> String {
             result += word;
         }
         result += &piece[word.len()..];
+        in_string ^= piece.ends_with('"');
     }
     result
 }

@@ -35,9 +35,60 @@ fn a_module_holds_what_its_kernels_use_under_stable_names() {
     );
 }
 
+fn cut(text: &str) -> String {
+    Ptx::parse(text).unwrap().module(|_| true).unwrap()
+}
+
+#[test]
+fn a_string_is_kept_and_names_nothing() {
+    let definitions = ".global .b8 table[1];\n.global .b8 unused[1];\n.extern .func absent();\n";
+    for string in ["table", "unused", "absent", "k_param_0", "$L__BB0_1", "/* é }", "C:\\"] {
+        let kernel = format!(".entry k()\n{{\n.pragma \"{string}\";\nmov.b64 %rd1,");
+        assert_eq!(
+            cut(&format!(".version 7.0\n{definitions}{kernel}table;\n}}\n")),
+            format!(".version 7.0\n.global .b8 $0_data[1];\n{kernel}$0_data;\n}}\n")
+        );
+    }
+}
+
+#[test]
+fn block_comments_are_dropped() {
+    for comment in ["/**/", "/*/ } */", "/* \" // */", "/** { absent **/"] {
+        let text = format!(
+            "{comment}.version{comment}7.0\n.extern .func absent();\n/*\n.entry no() {{\n*/\n\
+             .entry k()\n{{ // /*\nret; {comment}\n}} {comment}\n"
+        );
+        assert_eq!(cut(&text), ".version 7.0\n.entry k()\n{\nret;\n}\n", "{comment}");
+    }
+}
+
+#[test]
+fn a_pragma_for_the_whole_module_stays() {
+    let text = ".version 7.0\n.pragma \"nounroll\";\n.entry k()\n{\n}\n";
+    assert_eq!(cut(text), text);
+}
+
+#[test]
+fn a_body_may_open_on_the_line_of_its_name() {
+    assert_eq!(
+        cut(".version 7.0\n.visible .func f() {\nret;\n}\n"),
+        ".version 7.0\n.visible .func f();\n.visible .func f() {\nret;\n}\n"
+    );
+}
+
 #[test]
 fn what_is_not_ptx_is_refused() {
-    for text in ["", "hello", ".version 7.0\n}", ".version 7.0\n.entry k()\n{"] {
+    let ends = [
+        "}",
+        ".func f } {;",
+        ".entry k()\n{",
+        "/*",
+        ".global \"a;",
+        ".target/*\n*/sm_75\n.entry k() {}",
+        ".visible .func (\n{\n) inside;\n}",
+    ];
+    let damaged = ends.map(|end| format!(".version 7.0\n{end}"));
+    for text in damaged.iter().map(String::as_str).chain(["", "hello"]) {
         assert!(matches!(Ptx::parse(text), Err(Error::Malformed(_))), "{text:?}");
     }
 }
