@@ -17,19 +17,21 @@ pub fn entries(ptx: &str) -> Vec<Entry> {
 
 /// `text` runs from one `.entry` to the next.
 fn entry(text: &str) -> Option<Entry> {
-    let (head, body) = text.split_at(text.find(['{', ';'])?);
+    let (head, body) = text.split_at(text.find('{')?);
+    // A prototype ends with a semicolon, but so does a pragma before a body.
+    if head.matches(';').count() > head.matches(".pragma").count() {
+        return None;
+    }
     let (name, parameters) = head.split_once('(').unwrap_or((head, ""));
     let parameters =
         parameters.split(')').next()?.split(',').filter(|text| !text.trim().is_empty());
-    let entry = Entry {
-        name: name.split_whitespace().next()?.into(),
+    Some(Entry {
+        name: name.split('.').next()?.split_whitespace().next()?.into(),
         parameter_sizes: parameters.map(size).collect::<Option<_>>()?,
         fingerprint: body
             .split_once("argand_signature_")
             .and_then(|(_, digits)| digits.split(';').next()?.parse().ok()),
-    };
-    // A prototype has no body.
-    body.starts_with('{').then_some(entry)
+    })
 }
 
 /// The bytes of `.param .u64 .ptr .align 8 name` or `.param .align 8 .b8 name[16]`.
@@ -38,10 +40,22 @@ fn size(parameter: &str) -> Option<usize> {
         .split(['.', ' ', '\t', '\n', '\r'])
         .find_map(|word| word.strip_prefix(['b', 'u', 's', 'f'])?.parse::<usize>().ok())?;
     let count = match parameter.split_once('[') {
-        Some((_, count)) => count.split(']').next()?.trim().parse().ok()?,
+        Some((_, count)) => integer(count.split(']').next()?.trim())?,
         None => 1,
     };
     (bits / 8).checked_mul(count)
+}
+
+/// PTX writes 16 as `16`, `0x10`, `020` or `0b10000`, each with or without a `U`.
+fn integer(literal: &str) -> Option<usize> {
+    let literal = literal.strip_suffix('U').unwrap_or(literal);
+    let (digits, radix) = match literal.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&literal[2..], 16),
+        [b'0', b'b' | b'B', ..] => (&literal[2..], 2),
+        [b'0', ..] => (literal, 8),
+        _ => (literal, 10),
+    };
+    usize::from_str_radix(digits, radix).ok()
 }
 
 /// Comments and strings become spaces.
@@ -82,6 +96,22 @@ mod tests {
             entry("third", &[], None),
         ];
         assert_eq!(entries(ptx), expected);
+    }
+
+    #[test]
+    fn a_length_may_be_in_any_radix() {
+        for length in ["16", "16U", "0x10", "0X10U", "020", "0b10000"] {
+            let entries = entries(&format!(".entry k(.param .b16 a[{length}]) {{}}"));
+            assert_eq!(entries[0].parameter_sizes, [32], "{length}");
+        }
+    }
+
+    #[test]
+    fn directives_may_stand_before_the_body() {
+        let ptx = ".extern .entry declared(); .pragma \"nounroll\"; .func f() {}\n\
+            .entry first() .pragma \"nounroll\"; {}\n.entry second.maxntid 1 {}";
+        let names: Vec<_> = entries(ptx).into_iter().map(|entry| entry.name).collect();
+        assert_eq!(names, ["first", "second"]);
     }
 
     #[test]
