@@ -38,7 +38,7 @@ def atanh_tail(first: int) -> Function:
 
 FITS = [
     Fit("EXP", "(eʳ − 1 − r) / r²", series(lambda n: 1 / mp.fac(n + 2)),
-        lambda r: r * r / mp.exp(r), (-0.347, 0.347), (5, 10)),
+        lambda r: r * r / mp.expm1(r), (-0.347, 0.347), (6, 10)),
     Fit("SINH", "(sinh r − r) / r³, in r²", series(lambda n: 1 / mp.fac(2 * n + 3)),
         lambda z: z, (0, 0.1204), (2, 5)),
     Fit("COSH", "(cosh r − 1) / r², in r²", series(lambda n: 1 / mp.fac(2 * n + 2)),
@@ -65,7 +65,7 @@ CONSTANTS = [
     ("HALF_LN_2", "ln 2 / 2, whose first word times any exponent is exact", mp.ln2 / 2, 2, (9, 12)),
     ("LOG2_E", "1 / ln 2", 1 / mp.ln2, 2, (0, 0)),
     ("LOG10_E", "1 / ln 10", 1 / mp.ln10, 2, (0, 0)),
-    ("HALF_PI", "π / 2", mp.pi / 2, 3, (0, 0)),
+    ("HALF_PI", "π / 2", mp.pi / 2, 2, (0, 0)),
     ("QUARTER_PI", "π / 4, whose first word times 3 is exact", mp.pi / 4, 2, (2, 2)),
     ("THIRD", "1 / 3", mp.mpf(1) / 3, 2, (0, 0)),
     ("FIFTH", "1 / 5", mp.mpf(1) / 5, 2, (0, 0)),
@@ -92,8 +92,8 @@ def polynomial(fit: Fit, length: int, bits: int) -> tuple[list[mp.mpf], mp.mpf]:
     return coefficients, max(map(abs, residuals)) * 2**bits
 
 
-def words(value: mp.mpf, count: int, bits: int, zeros: int) -> list[mp.mpf]:
-    found = [rounded(value, bits - zeros)]
+def words(value: mp.mpf, count: int, bits: int, zeros: int, rounding: str = "n") -> list[mp.mpf]:
+    found = [mp.mpf(value, prec=bits - zeros, rounding=rounding)]
     while len(found) < count:
         found.append(rounded(value - sum(found), bits))
     return found
@@ -117,6 +117,8 @@ def main() -> None:
         print(table(fit.name, f"{fit.about}. Error: {errors}.", [values for values, _ in found]))
     for name, about, value, count, zeros in CONSTANTS:
         print(table(name, f"{about}.", [words(value, count, *shape) for shape in zip(PRECISIONS, zeros)]))
+    about = "π / 2 with a positive second word, so that subtracting 0 times it keeps a −0."
+    print(table("QUADRANT", about, [words(mp.pi / 2, 3, bits, 0, "d") for bits in PRECISIONS]))
 
     with mp.workprec(1400):
         turns = int(mp.floor(mp.ldexp(1 / (2 * mp.pi), 64 * 19)))

@@ -17,6 +17,9 @@ pub trait Instructions: Copy {
     fn negate(a: Self) -> Self;
     fn magnitude(a: Self) -> Self;
     fn truncate(a: Self) -> Self;
+    fn with_sign(sign: Self, a: Self) -> Self;
+    fn smaller(a: Self, b: Self) -> Self;
+    fn larger(a: Self, b: Self) -> Self;
 }
 
 /// One PTX instruction on the device, and the expression that equals it anywhere else.
@@ -56,6 +59,9 @@ macro_rules! instructions {
             rcp_rn(a) = "rcp.rn", 1.0 / a;
             negate(a) = "neg", -a;
             magnitude(a) = "abs", a.abs();
+            with_sign(sign, a) = "copysign", a.copysign(sign);
+            smaller(a, b) = "min", if a < b { a } else { b };
+            larger(a, b) = "max", if a < b { b } else { a };
         }
     };
     ($float:ident, $suffix:literal, $reg:ident:
@@ -103,18 +109,27 @@ pub fn bf16_to_f32(x: bf16) -> f32 {
     f32::from_bits(u32::from(x.to_bits()) << 16)
 }
 
+/// Two at once, because packing them is then a single instruction.
 #[inline(always)]
-pub fn f32_to_bf16(x: f32) -> bf16 {
+pub fn f32s_to_bf16s(low: f32, high: f32) -> (bf16, bf16) {
     #[cfg(any(target_feature = "sm_80", target_feature = "compute_80"))]
-    let rounded: u16 = instruction!(reg16 = "cvt.rn.bf16.f32", reg32(x), unreachable!());
+    let pair: u32 = instruction!(reg32 = "cvt.rn.bf16x2.f32", reg32(high, low), unreachable!());
     // Older targets lack that instruction. This is half as long as `bf16::from_f32`.
     #[cfg(not(any(target_feature = "sm_80", target_feature = "compute_80")))]
-    let rounded = {
-        let bits = x.to_bits();
-        let to_even = bits.wrapping_add(0x7fff + (bits >> 16 & 1));
-        (if x.is_nan() { 0x7fff_0000 } else { to_even } >> 16) as u16
+    let pair: u32 = {
+        let rounded = |x: f32| {
+            let to_even = x.to_bits().wrapping_add(0x7fff + (x.to_bits() >> 16 & 1));
+            if x.is_nan() { 0x7fff_0000 } else { to_even }
+        };
+        let (low, high, _top_halves) = (rounded(low), rounded(high), 0x7632_u32);
+        instruction!(reg32 = "prmt.b32", reg32(low, high, _top_halves), low >> 16 | high & !0xffff)
     };
-    bf16::from_bits(rounded)
+    (bf16::from_bits(pair as u16), bf16::from_bits((pair >> 16) as u16))
+}
+
+#[inline(always)]
+pub fn f32_to_bf16(x: f32) -> bf16 {
+    f32s_to_bf16s(x, x).0
 }
 
 /// The top 64 bits of a product. Rust-CUDA would emulate a `u128`.

@@ -1,7 +1,7 @@
 //! The trait for generic code, and the macro that offers each function through it and inherently.
 
 use crate::precise::Parts;
-use crate::real::{lift_real, round_real};
+use crate::real::lift_real;
 use crate::{Complex32, Complex64, ComplexFloat, Element, Factor, Part, ScalarOf};
 
 /// Takes the list of functions. Each becomes a method of `ComplexFloat`, and an inherent method of
@@ -113,5 +113,6 @@ pub(crate) fn lift<Z: ComplexFloat>(z: Z) -> Parts<Z::Scalar> {
 /// An algorithm's result, rounded to `Z`.
 #[inline(always)]
 pub(crate) fn round<Z: ComplexFloat>((re, im): Parts<Z::Scalar>) -> Z {
-    Z::new(round_real(re), round_real(im))
+    let (re, im) = Part::from_scalars(re.0, im.0);
+    Z::new(re, im)
 }

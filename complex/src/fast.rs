@@ -116,7 +116,7 @@ fn angle<T: Format>((x, y): Parts<T>) -> Fp<T> {
     if T::PRECISION > 24 {
         return atan::angle((across.copysign(x), y), Accuracy::ForRounding).rounded().copysign(y);
     }
-    let (large, small) = across.sorted(y.abs());
+    let (large, small) = across.sorted_sizes(y);
     let slope = small * recip(large);
     let square = slope * slope;
     let angle = (slope * square).fma(FAST_ATAN.at(square), slope);
@@ -128,8 +128,8 @@ fn angle<T: Format>((x, y): Parts<T>) -> Fp<T> {
 fn unit<T: Format>(theta: Fp<T>) -> Parts<T> {
     let (sin, cos) = Angle::roughly(theta).sin_cos();
     (
-        hardware(approximate::cos, theta).unwrap_or(cos.size.hi.copysign(cos.sign)),
-        hardware(approximate::sin, theta).unwrap_or(sin.size.hi.copysign(sin.sign)),
+        hardware(approximate::cos, theta).unwrap_or(cos.value.hi.times_sign_of(cos.sign)),
+        hardware(approximate::sin, theta).unwrap_or(sin.value.hi.times_sign_of(sin.sign)),
     )
 }
 
@@ -144,7 +144,8 @@ fn exponential<T: Format>((x, y): Parts<T>) -> Parts<T> {
 #[inline(always)]
 fn logarithm<T: Format>(z: Parts<T>) -> Parts<T> {
     let (square, power) = (norm_sqr(z), log::nearest_power(norm_sqr(z)));
-    let in_software =
-        log::half_ln(power, (square - power).into(), 0, Accuracy::ForRounding).rounded();
+    let in_software = log::Split { power, excess: (square - power).into() }
+        .half_ln(0, Accuracy::ForRounding)
+        .rounded();
     (hardware(approximate::log2, square).map_or(in_software, |log2| log2 * (LN_2 / 2.0)), angle(z))
 }

@@ -2,12 +2,12 @@
 
 #![allow(clippy::needless_arbitrary_self_type, reason = "the macro takes `self` as any argument")]
 
+use crate::PartOf;
 use crate::arithmetic::{abs, direction, div, mul_accurate, plain};
 use crate::complex_float::{complex_float, lift, round};
 use crate::elementary::{asin, atanh, exp, ln, ln_1p, polar, pow, powi, rotated, sinh, sqrt, tanh};
 use crate::precise::{Format, Fp};
 use crate::real::{lift_real, round_real};
-use crate::{Part, PartOf};
 
 complex_float! {
     /// The imaginary unit.
@@ -20,7 +20,10 @@ complex_float! {
     /// # use argand_complex::*;
     /// assert_eq!(c64(0.1, 2.0).cast::<Complex32>(), c32(0.1, 2.0));
     /// ```
-    fn cast<W: ComplexFloat>(self: Self) -> W { W::new(self.re().cast(), self.im().cast()) }
+    fn cast<W: ComplexFloat>(self: Self) -> W {
+        let (re, im) = lift(self);
+        round((Fp(Format::convert(re.0)), Fp(Format::convert(im.0))))
+    }
 
     /// The conjugate, re - im·i.
     /// ```
@@ -106,7 +109,7 @@ complex_float! {
     /// # use argand_complex::*;
     /// assert_eq!(c64(1e300, 1e300).inv(), c64(5e-301, -5e-301));
     /// ```
-    fn inv(self: &Self) -> Self { round(div::real_div(Fp::new(1.0), lift(*self))) }
+    fn inv(self: &Self) -> Self { round(div::inv(lift(*self), div::Digits::of::<Self>())) }
 
     /// Another name for `inv`.
     fn recip(self: Self) -> Self { self.inv() }

@@ -1,6 +1,7 @@
 //! `+ - * / %`, by value, by reference and assigning, for every pair of operand types.
 
-use crate::arithmetic::{div, plain};
+use crate::arithmetic::div::{self, Digits};
+use crate::arithmetic::plain;
 use crate::complex_float::{lift, round};
 use crate::real::lift_real;
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16};
@@ -63,7 +64,7 @@ macro_rules! one_precision {
         binary!(Add add(z: $Z, w: $Z) -> $Z = round(plain::add(lift(z), lift(w))));
         binary!(Sub sub(z: $Z, w: $Z) -> $Z = round(plain::sub(lift(z), lift(w))));
         binary!(Mul mul(z: $Z, w: $Z) -> $Z = round(plain::mul(lift(z), lift(w))));
-        binary!(Div div(z: $Z, w: $Z) -> $Z = round(div::div(lift(z), lift(w))));
+        binary!(Div div(z: $Z, w: $Z) -> $Z = round(div::div(lift(z), lift(w), Digits::of::<$Z>())));
         binary!(Rem rem(z: $Z, w: $Z) -> $Z = round(plain::rem(lift(z), lift(w))));
         assigning!($Z, $Z);
         assigning!($Z, $Z: RemAssign rem_assign rem);
@@ -77,7 +78,7 @@ macro_rules! one_precision {
         binary!(Add add(r: $R, z: $Z) -> $Z = z + r);
         binary!(Sub sub(r: $R, z: $Z) -> $Z = round(plain::real_sub(lift_real(r), lift(z))));
         binary!(Mul mul(r: $R, z: $Z) -> $Z = z * r);
-        binary!(Div div(r: $R, z: $Z) -> $Z = round(div::real_div(lift_real(r), lift(z))));
+        binary!(Div div(r: $R, z: $Z) -> $Z = round(div::real_div(lift_real(r), lift(z), Digits::of::<$Z>())));
 
         one_precision!(@unary $Z: $Z, &$Z);
     )+};

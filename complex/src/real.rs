@@ -52,6 +52,13 @@ pub trait Part: Element + PartialOrd + Arithmetic + Neg<Output = Self> {
     /// The nearest value to `scalar`.
     fn from_scalar(scalar: Self::Scalar) -> Self;
 
+    /// Rounds both parts of a number, which for some types is cheaper than each alone.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn from_scalars(re: Self::Scalar, im: Self::Scalar) -> (Self, Self) {
+        (Self::from_scalar(re), Self::from_scalar(im))
+    }
+
     /// The nearest value of another type. From `f64` to a half type it goes through `f32`.
     #[inline(always)]
     fn cast<U: Part>(self) -> U {
@@ -97,7 +104,7 @@ macro_rules! factors {
 factors!(f32: f32, Complex32: f32, f64: f64, Complex64: f64);
 
 macro_rules! parts {
-    ($($part:ty: $complex:ty, $widen:path, $narrow:path;)+) => {$(
+    ($($part:ty: $complex:ty, $widen:path, $narrow:path $(, $narrow_both:path)?;)+) => {$(
         impl Part for $part {
             type Complex = $complex;
 
@@ -110,6 +117,11 @@ macro_rules! parts {
             fn from_scalar(scalar: Self::Scalar) -> Self {
                 $narrow(scalar)
             }
+
+            $(#[inline(always)]
+            fn from_scalars(re: Self::Scalar, im: Self::Scalar) -> (Self, Self) {
+                $narrow_both(re, im)
+            })?
         }
     )+};
 }
@@ -118,7 +130,7 @@ parts! {
     f32: Complex32, f32::of_f32, f32::of_f32;
     f64: Complex64, f64::of_f64, f64::of_f64;
     f16: ComplexF16, arch::f16_to_f32, arch::f32_to_f16;
-    bf16: ComplexBf16, arch::bf16_to_f32, arch::f32_to_bf16;
+    bf16: ComplexBf16, arch::bf16_to_f32, arch::f32_to_bf16, arch::f32s_to_bf16s;
 }
 
 /// A part as the algorithms take it.

@@ -24,6 +24,13 @@ pub fn is_moderate<T: Format>((x, y): Parts<T>) -> bool {
     x.is_moderate() & y.is_moderate()
 }
 
+/// Whether both parts are moderate, and not both zero.
+#[inline(always)]
+pub fn is_regular<T: Format>((x, y): Parts<T>) -> bool {
+    let (size, (_, small), reach) = (x.abs() + y.abs(), x.sorted_sizes(y), Fp::<T>::MODERATE);
+    size.is_within(-reach, reach) & (!small.is_below(-reach) | (small == 0.0))
+}
+
 /// Where an infinity points: ±1 for an infinite part and ±0 for any other.
 #[inline(always)]
 pub fn of_infinity<T: Format>((x, y): Parts<T>) -> Parts<T> {
@@ -40,7 +47,7 @@ pub fn proj<T: Format>(z @ (_, y): Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 pub fn signum<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
-    if is_moderate(z) & !is_zero(z) {
+    if is_regular(z) {
         let modulus = super::abs::abs(z);
         (x / modulus, y / modulus)
     } else {

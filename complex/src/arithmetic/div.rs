@@ -1,41 +1,74 @@
 //! Division as z·conj(w) / |w|², with numerator and denominator in double-word.
 
 use super::abs::unbounded_norm_sqr;
-use super::direction::{self, is_finite, is_infinity, is_moderate, is_zero};
+use super::direction::{self, is_finite, is_infinity, is_moderate, is_regular, is_zero};
 use super::mul_accurate::unbounded_product;
 use super::plain;
-use crate::precise::{Dw, Format, Fp, Parts, select};
+use crate::ComplexFloat;
+use crate::precise::{Dw, Format, Fp, Parts};
 
-#[inline(always)]
-pub fn div<T: Format>(z @ (a, b): Parts<T>, w @ (c, d): Parts<T>) -> Parts<T> {
-    if !(is_moderate(z) & is_moderate(w) & !is_zero(w)) {
-        return careful(z, w);
+/// Whether the operands came from a half type, so that their products are exact in one word.
+/// Knowing that shortens the work, and changes no bit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Digits {
+    Half,
+    Full,
+}
+
+impl Digits {
+    #[inline(always)]
+    pub fn of<Z: ComplexFloat>() -> Self {
+        if size_of::<Z::Real>() < size_of::<Z::Scalar>() { Self::Half } else { Self::Full }
     }
-    let divisor = Dw::product(c, c) + Dw::product(d, d);
-    let reciprocal = divisor.hi.recip();
-    let re = Dw::product(a, c) + Dw::product(b, d);
-    let im = Dw::product(b, c) - Dw::product(a, d);
-    (part(re, divisor, reciprocal), part(im, divisor, reciprocal))
+
+    /// a·b + c·d.
+    #[inline(always)]
+    fn products<T: Format>(self, (a, b): Parts<T>, (c, d): Parts<T>) -> Dw<T> {
+        match self {
+            Self::Half => Dw::sum(a * b, c * d),
+            Self::Full => Dw::product(a, b).plus_product(c, d).normalized(),
+        }
+    }
+
+    #[inline(always)]
+    fn inverse_norm_sqr<T: Format>(self, (c, d): Parts<T>) -> Dw<T> {
+        let (large, small) = c.sorted_sizes(d);
+        let norm_sqr = match self {
+            Self::Half => Dw::ordered_sum(large * large, small * small),
+            Self::Full => Dw::product(large, large).plus_smaller(Dw::product(small, small)),
+        };
+        norm_sqr.inverse()
+    }
 }
 
 #[inline(always)]
-fn part<T: Format>(numerator: Dw<T>, divisor: Dw<T>, reciprocal: Fp<T>) -> Fp<T> {
-    let normalized = numerator.normalized();
-    let quotient = normalized.rounded_over(divisor, reciprocal);
-    // Only the high word keeps the sign of an exact zero.
-    quotient.copysign(select(normalized.hi == 0.0, numerator.hi, normalized.hi))
+pub fn div<T: Format>(z @ (a, b): Parts<T>, w @ (c, d): Parts<T>, digits: Digits) -> Parts<T> {
+    if !(is_moderate(z) & is_regular(w)) {
+        return careful(z, w);
+    }
+    let inverse = digits.inverse_norm_sqr(w);
+    let (re, im) = (digits.products((a, c), (b, d)), digits.products((b, c), (-a, d)));
+    (re.rounded_product(inverse), im.rounded_product(inverse))
+}
+
+/// 1 / w. The signs are those of conj(w), zeros included.
+#[inline(always)]
+pub fn inv<T: Format>(w @ (c, d): Parts<T>, digits: Digits) -> Parts<T> {
+    if !is_regular(w) {
+        return careful_real(Fp::new(1.0), w);
+    }
+    let inverse = digits.inverse_norm_sqr(w);
+    (inverse.rounded_times(c), inverse.rounded_times(-d))
 }
 
 /// r / w for a real r. The signs are those of r·conj(w), zeros included.
 #[inline(always)]
-pub fn real_div<T: Format>(r: Fp<T>, w @ (c, d): Parts<T>) -> Parts<T> {
-    if !(r.is_moderate() & is_moderate(w) & !is_zero(w)) {
+pub fn real_div<T: Format>(r: Fp<T>, w @ (c, d): Parts<T>, digits: Digits) -> Parts<T> {
+    if !(r.is_moderate() & is_regular(w)) {
         return careful_real(r, w);
     }
-    let divisor = Dw::product(c, c) + Dw::product(d, d);
-    let ratio = Dw::from(r) / divisor;
-    let (re, im) = (ratio * c, ratio * -d);
-    (re.rounded().copysign(re.hi), im.rounded().copysign(im.hi))
+    let ratio = digits.inverse_norm_sqr(w) * r;
+    (ratio.rounded_times(c), ratio.rounded_times(-d))
 }
 
 #[cold]

@@ -9,9 +9,10 @@ pub fn mul_accurate<T: Format>(z @ (a, b): Parts<T>, w @ (c, d): Parts<T>) -> Pa
     if !(is_moderate(z) & is_moderate(w)) {
         return careful(z, w);
     }
-    // Adding a low word of +0 would lose the sign of a -0.
-    let round = |part: Dw<T>| select(part.lo == 0.0, part.hi, part.rounded());
-    (round(Dw::product(a, c) - Dw::product(b, d)), round(Dw::product(a, d) + Dw::product(b, c)))
+    (
+        Dw::product(a, c).plus_product(-b, d).rounded(),
+        Dw::product(a, d).plus_product(b, c).rounded(),
+    )
 }
 
 #[cold]

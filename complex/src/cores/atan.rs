@@ -7,50 +7,50 @@ use crate::precise::{Dw, Format, Fp, Parts, select};
 /// The angle of (x, |y|), which must be moderate and not zero.
 #[inline(always)]
 pub fn angle<T: Format>((x, y): Parts<T>, accuracy: Accuracy) -> Dw<T> {
-    Octant::of(x.abs(), y.abs(), x.is_sign_negative()).angle(accuracy)
+    let point @ (x, y) = (x, y.abs());
+    let turn @ Turn { cos, sin } = Turn::towards(point);
+    let (run, rise) = turn.undo(point);
+    let slope = match accuracy {
+        Accuracy::ForRounding => Dw::quotient(rise, run),
+        Accuracy::ForPowers => Dw::from(rise) / Dw::sum(cos * x, sin * y),
+    };
+    turn.plus(atan(slope, accuracy))
 }
 
-/// The angle of (x, y), or of (−x, y) if `is_left`. Neither may be negative.
+/// The angle of (x, y), for y ≥ 0.
 #[inline(always)]
-pub fn angle_of_sums<T: Format>(x: Dw<T>, y: Dw<T>, is_left: bool) -> Fp<T> {
-    let mut octant = Octant::of(x.hi, y.hi, is_left);
-    let (large, small) = select(x.hi < y.hi, (y.lo, x.lo), (x.lo, y.lo));
-    octant.rise.lo = (-octant.turned).fma(large, small) * octant.direction;
-    octant.run.lo = octant.run.lo + octant.turned.fma(small, large);
-    octant.angle(Accuracy::ForRounding).rounded()
+pub fn angle_of_sums<T: Format>(x: Dw<T>, y: Dw<T>) -> Fp<T> {
+    let turn = Turn::towards((x.hi, y.hi));
+    let (high, low) = (turn.undo((x.hi, y.hi)), turn.undo((x.lo, y.lo)));
+    let slope = Dw { hi: high.1, lo: low.1 } / Dw { hi: high.0, lo: low.0 };
+    turn.plus(atan(slope, Accuracy::ForRounding)).rounded()
 }
 
-/// The angle is eighths·π/4 + atan(rise / run).
-struct Octant<T> {
-    eighths: Fp<T>,
-    rise: Dw<T>,
-    run: Dw<T>,
-    /// 1 if the point was turned by π/4, otherwise 0.
-    turned: Fp<T>,
-    /// −1 if it was mirrored an odd number of times, otherwise 1.
-    direction: Fp<T>,
+/// A turn by a multiple of π/4, scaled so that its cosine and sine are 0 or ±1.
+#[derive(Clone, Copy)]
+struct Turn<T> {
+    cos: Fp<T>,
+    sin: Fp<T>,
 }
 
-impl<T: Format> Octant<T> {
+impl<T: Format> Turn<T> {
+    /// The turn that leaves a slope of at most ½.
     #[inline(always)]
-    fn of(x: Fp<T>, y: Fp<T>, is_left: bool) -> Self {
-        let (is_steep, (large, small)) = (x < y, x.sorted(y));
-        // From a slope of ½ on, the difference of the two is exact.
-        let turned = select(small + small > large, Fp::new(1.0), Fp::new(0.0));
-        let direction = select(is_steep == is_left, Fp::new(1.0), Fp::new(-1.0));
-        let axis = select(is_steep, Fp::new(2.0), select(is_left, Fp::new(4.0), Fp::new(0.0)));
-        let run = turned.fma(small, large);
-        Self {
-            eighths: turned.fma(direction, axis),
-            rise: ((-turned).fma(large, small) * direction).into(),
-            run: Dw { hi: run, lo: turned.fma(small, large - run) },
-            turned,
-            direction,
-        }
+    fn towards((x, y): Parts<T>) -> Self {
+        let counts =
+            |part: Fp<T>, other: Fp<T>| select(part + part > other, Fp::new(1.0), Fp::new(0.0));
+        Self { cos: counts(x.abs(), y).copysign(x), sin: counts(y, x.abs()) }
+    }
+
+    /// The point, turned back. Its rise is exact, since a diagonal turn subtracts numbers within a
+    /// factor of 2. Its run is then rounded, which costs the angle up to 0.65u.
+    #[inline(always)]
+    fn undo(self, (x, y): Parts<T>) -> Parts<T> {
+        (self.sin.fma(y, self.cos * x), self.cos.fma(y, -(self.sin * x)))
     }
 
     #[inline(always)]
-    fn angle(self, accuracy: Accuracy) -> Dw<T> {
-        QUARTER_PI.times_plus(self.eighths, atan(self.rise / self.run, accuracy))
+    fn plus(self, rest: Dw<T>) -> Dw<T> {
+        QUARTER_PI.double_word().times_plus(self.cos.fma(self.sin - 2.0, 2.0), rest)
     }
 }

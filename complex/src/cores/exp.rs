@@ -10,14 +10,38 @@ pub struct Reduced<T> {
     r: Dw<T>,
 }
 
-impl<T: Format> Reduced<T> {
-    /// From here on, eˣ times the smallest subnormal number still overflows.
-    const LIMIT: f64 = (2 * T::MAX_EXPONENT + T::PRECISION + 4) as f64 * core::f64::consts::LN_2;
+/// How large an |x| must be told from infinity.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Until eˣ overflows beside any sine that is not tiny. 2ᵏ is then two normal factors.
+    Near,
+    /// Until it overflows beside the smallest subnormal number.
+    Far,
+}
 
+impl Reach {
+    #[inline(always)]
+    pub fn limit<T: Format>(self) -> f64 {
+        match self {
+            Self::Near => const { (2 * T::MAX_EXPONENT - 4) as f64 * core::f64::consts::LN_2 },
+            Self::Far => {
+                const { (2 * T::MAX_EXPONENT + T::PRECISION + 4) as f64 * core::f64::consts::LN_2 }
+            }
+        }
+    }
+
+    /// `digits`·2ᵏ.
+    #[inline(always)]
+    pub fn scale<T: Format>(self, digits: Fp<T>, k: i32) -> Fp<T> {
+        if self == Self::Near { digits.times_near_pow2(k) } else { digits.times_pow2(k) }
+    }
+}
+
+impl<T: Format> Reduced<T> {
     /// Any x but a NaN. A huge or infinite one stands at the limit.
     #[inline(always)]
-    pub fn of(x: Fp<T>) -> Self {
-        Self::within_limit(select(x.abs() < Self::LIMIT, x, Fp::new(Self::LIMIT).copysign(x)))
+    pub fn of(x: Fp<T>, reach: Reach) -> Self {
+        Self::within_limit(x.size_up_to(reach.limit::<T>()).copysign(x))
     }
 
     #[inline(always)]
@@ -28,12 +52,13 @@ impl<T: Format> Reduced<T> {
 
     #[inline(always)]
     pub fn of_sum(x: Dw<T>) -> Self {
-        let mut reduced = Self::of(x.hi);
-        reduced.r.lo = reduced.r.lo + select(x.hi.abs() < Self::LIMIT, x.lo, Fp::new(0.0));
+        let mut reduced = Self::of(x.hi, Reach::Near);
+        let counts = x.hi.abs() < Reach::Near.limit::<T>();
+        reduced.r.lo = reduced.r.lo + select(counts, x.lo, Fp::new(0.0));
         reduced
     }
 
-    /// eˣ / 2ᵏ.
+    /// eˣ / 2ᵏ, so accurate near 1 that 1 can be taken off.
     #[inline(always)]
     pub fn exp(self) -> Dw<T> {
         let r = self.r.hi;

@@ -10,23 +10,61 @@ use crate::precise::{Dw, Format, Fp, Parts};
 /// The power of two for which w / power is in [0.75, 1.5).
 #[inline(always)]
 pub fn nearest_power<T: Format>(w: Fp<T>) -> Fp<T> {
-    let one = 1 << T::TOP_FRACTION_BITS;
-    Fp(T::with_top_word(T::constant(0.0), T::top_word(w.0).wrapping_add(one / 2) & !(one - 1)))
+    power_beside(T::top_word(w.0))
 }
 
-/// ½·ln((power + excess)·2^more).
+/// The power of two whose encoding is nearest this top word.
 #[inline(always)]
-pub fn half_ln<T: Format>(power: Fp<T>, excess: Dw<T>, more: i32, accuracy: Accuracy) -> Dw<T> {
-    let hi = power.fma(2.0, excess.hi);
-    let sum = Dw { hi, lo: (power.fma(2.0, -hi) + excess.hi) + excess.lo };
-    HALF_LN_2.times_plus(Fp(T::of_i32(power.exponent() + more)), atanh(excess / sum, accuracy))
+fn power_beside<T: Format>(top: u32) -> Fp<T> {
+    let one = 1 << T::TOP_FRACTION_BITS;
+    Fp(T::with_top_word(T::constant(0.0), top.wrapping_add(one / 2) & !(one - 1)))
+}
+
+/// The number power + excess.
+#[derive(Clone, Copy)]
+pub struct Split<T> {
+    pub power: Fp<T>,
+    pub excess: Dw<T>,
+}
+
+impl<T: Format> Split<T> {
+    /// 1 + t, for t ≥ −3/4.
+    #[inline(always)]
+    pub fn one_plus(t: Dw<T>) -> Self {
+        let power = nearest_power(1.0 + t.hi);
+        Self { power, excess: Dw { hi: t.hi + (1.0 - power), lo: t.lo } }
+    }
+
+    /// ½·ln(self·2^more).
+    #[inline(always)]
+    pub fn half_ln(self, more: i32, accuracy: Accuracy) -> Dw<T> {
+        let Self { power, excess } = self;
+        let hi = power.fma(2.0, excess.hi);
+        let sum = Dw { hi, lo: (power.fma(2.0, -hi) + excess.hi) + excess.lo };
+        series(power.exponent() + more, excess / sum, accuracy)
+    }
 }
 
 /// ½·ln(1 + t), for t ≥ −3/4.
 #[inline(always)]
 pub fn half_ln_1p<T: Format>(t: Dw<T>) -> Fp<T> {
-    let power = nearest_power(1.0 + t.hi);
-    half_ln(power, Dw { hi: t.hi + (1.0 - power), lo: t.lo }, 0, Accuracy::ForRounding).rounded()
+    Split::one_plus(t).half_ln(0, Accuracy::ForRounding).rounded()
+}
+
+/// ½·ln(1 + n/d) for n ≥ 0 and d > 0, in one division.
+#[inline(always)]
+pub fn half_ln_1p_quotient<T: Format>(n: Fp<T>, d: Dw<T>) -> Fp<T> {
+    // Subtracting encodings divides well enough to leave 1 + n/d within 1.5 times the power.
+    let [sum, divisor, one] =
+        [T::top_word((n + d.hi).0), T::top_word(d.hi.0), T::top_word(T::constant(1.0))];
+    let power = power_beside::<T>(sum.wrapping_sub(divisor).wrapping_add(one));
+    let ratio = d.times_plus(1.0 - power, n.into()) / d.times_plus(1.0 + power, n.into());
+    series(power.exponent(), ratio, Accuracy::ForRounding).rounded()
+}
+
+#[inline(always)]
+fn series<T: Format>(k: i32, ratio: Dw<T>, accuracy: Accuracy) -> Dw<T> {
+    HALF_LN_2.double_word().times_plus(Fp(T::of_i32(k)), atanh(ratio, accuracy))
 }
 
 /// x² + y², exactly, in four words.
@@ -39,30 +77,23 @@ pub struct Squares<T> {
 impl<T: Format> Squares<T> {
     #[inline(always)]
     pub fn of((x, y): Parts<T>) -> Self {
-        let (large, small) = x.abs().sorted(y.abs());
+        let (large, small) = x.sorted_sizes(y);
         let (large, small) = (Dw::product(large, large), Dw::product(small, small));
         Self { high: Dw::ordered_sum(large.hi, small.hi), low: Dw::ordered_sum(large.lo, small.lo) }
     }
 
-    /// The sum less a power of two, to a small relative error even on the unit circle, where three
-    /// of the four words can cancel.
+    /// The sum beside a power of two. The excess has a small relative error even on the unit
+    /// circle, where three of the four words can cancel.
     #[inline(always)]
-    pub fn less(self, power: Fp<T>) -> Dw<T> {
+    pub fn split(self) -> Split<T> {
+        let power = nearest_power(self.high.hi);
         let head = Dw::ordered_sum(self.high.hi - power, self.high.lo);
-        head.plus_smaller(self.low).normalized()
-    }
-
-    /// The sum less 1, however far from 1 it is.
-    #[inline(always)]
-    pub fn less_one(self) -> Dw<T> {
-        let Dw { hi, lo } = self.less(Fp::new(1.0));
-        Dw { hi, lo: lo + (self.high.hi - ((self.high.hi - 1.0) + 1.0)) }
+        Split { power, excess: head.plus_smaller(self.low).normalized() }
     }
 
     /// The logarithm of the modulus, were the parts 2ᵉ times as large.
     #[inline(always)]
     pub fn ln_modulus(self, e: i32, accuracy: Accuracy) -> Dw<T> {
-        let power = nearest_power(self.high.hi);
-        half_ln(power, self.less(power), 2 * e, accuracy)
+        self.split().half_ln(2 * e, accuracy)
     }
 }

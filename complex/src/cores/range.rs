@@ -13,13 +13,13 @@ pub fn tiny_exponent<T: Format>() -> i32 {
 
 #[inline(always)]
 pub fn is_tiny<T: Format>(x: Fp<T>) -> bool {
-    (x.abs() < Fp::pow2(tiny_exponent::<T>())) & (x != 0.0)
+    x.is_below(tiny_exponent::<T>()) & (x != 0.0)
 }
 
 /// Whether 1 still counts beside this part. A NaN does not pass.
 #[inline(always)]
 pub fn is_near_one<T: Format>(x: Fp<T>) -> bool {
-    x.abs() < Fp::pow2(T::PRECISION)
+    x.is_below(T::PRECISION)
 }
 
 /// Whether both parts are neither tiny nor so large that 1 is lost beside them.

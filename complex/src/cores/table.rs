@@ -40,11 +40,4 @@ impl<const S: usize, const D: usize> Table<S, D> {
         steps!(11 10 9 8 7 6 5 4 3 2 1 0);
         sum
     }
-
-    /// n times this constant, plus a smaller `rest`. n times the first word must be exact.
-    #[inline(always)]
-    pub fn times_plus<T: Format>(&self, n: Fp<T>, rest: Dw<T>) -> Dw<T> {
-        let hi = n.fma(self.word(0), rest.hi);
-        Dw { hi, lo: (n.fma(self.word(0), -hi) + rest.hi) + n.fma(self.word(1), rest.lo) }
-    }
 }

@@ -48,16 +48,16 @@ pub fn is_branch_point<T: Format>((x, y): Parts<T>) -> bool {
 /// The sizes of the result's parts: an angle and a logarithm.
 #[inline(always)]
 fn formula<T: Format, const WHICH: u8>((x, y): Parts<T>) -> Parts<T> {
-    let (is_left, x, y) = (x < 0.0, x.abs(), y.abs());
+    let (side, x, y) = (x, x.abs(), y.abs());
     let hi = y.fma(y, 1.0);
     let (p, q) = root(Dw { hi, lo: y.fma(y, 1.0 - hi) } - Dw::product(x, x), Dw::product(x, y));
     let (cosine, sine) = (p + y, q + x);
     let angle = if WHICH == ASIN {
-        angle_of_sums(cosine, sine, false)
+        angle_of_sums(cosine, sine)
     } else {
-        angle_of_sums(sine, cosine, is_left)
+        angle_of_sums(sine.times_sign_of(side), cosine)
     };
-    (angle, half_ln_1p(q.mul_add(sine, cosine * y).scaled(2.0)))
+    (angle, half_ln_1p(q.rough_mul_add(sine, cosine * y).scaled(2.0)))
 }
 
 #[inline(always)]

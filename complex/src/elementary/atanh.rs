@@ -6,7 +6,7 @@ use crate::arithmetic::abs::unbounded_norm_sqr;
 use crate::arithmetic::direction::is_infinity;
 use crate::cores::atan::angle_of_sums;
 use crate::cores::coefficients::{HALF_LN_2, HALF_PI};
-use crate::cores::log::{Squares, half_ln_1p};
+use crate::cores::log::half_ln_1p_quotient;
 use crate::cores::range::{is_near_one, is_ordinary, lifted};
 use crate::precise::{Dw, Format, Fp, Parts, Unbounded, select};
 
@@ -16,11 +16,13 @@ pub fn atanh<T: Format>(z: Parts<T>) -> Parts<T> {
 }
 
 #[inline(always)]
-fn formula<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
-    let (gap, height) = (Dw::ordered_sum(Fp::new(1.0), -x.abs()), Dw::product(y, y));
-    let re = half_ln_1p(Dw::from(x.abs() * 4.0) / gap.mul_add(gap, height));
-    let outside = Squares::of(z).less_one();
-    let im = angle_of_sums(outside.abs(), (y.abs() * 2.0).into(), outside.hi > 0.0);
+fn formula<T: Format>((x, y): Parts<T>) -> Parts<T> {
+    let gap = Dw::ordered_sum(Fp::new(1.0), -x.abs());
+    let distance_sqr = gap.mul_add(gap, Dw::product(y, y));
+    let re = half_ln_1p_quotient(x.abs() * 4.0, distance_sqr);
+    // This is 1 − x² − y². Where it cancels, its error is small beside 2y.
+    let inside = gap.times_plus(Fp::new(2.0), -distance_sqr);
+    let im = angle_of_sums(inside, (y.abs() * 2.0).into());
     ((re * 0.5).copysign(x), (im * 0.5).copysign(y))
 }
 

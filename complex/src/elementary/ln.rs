@@ -1,7 +1,7 @@
 //! ln z = ln|z| + i·arg z, in three bases.
 
 use super::{infinity, nan};
-use crate::arithmetic::direction::{is_finite, is_infinity, is_moderate, is_zero, of_infinity};
+use crate::arithmetic::direction::{is_finite, is_infinity, is_regular, is_zero, of_infinity};
 use crate::cores::atan::angle;
 use crate::cores::coefficients::{LOG2_E, LOG10_E};
 use crate::cores::log::Squares;
@@ -14,7 +14,7 @@ pub const E: u32 = 0;
 
 #[inline(always)]
 pub fn log<T: Format, const BASE: u32>(z: Parts<T>) -> Parts<T> {
-    if is_moderate(z) & !is_zero(z) { formula::<T, BASE>(z, 0) } else { careful::<T, BASE>(z) }
+    if is_regular(z) { formula::<T, BASE>(z, 0) } else { careful::<T, BASE>(z) }
 }
 
 /// The logarithm of 2ᵉ·z.
@@ -43,7 +43,7 @@ pub fn careful<T: Format, const BASE: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
     let (re, im) = formula::<T, BASE>((x, y), e);
 
     // Beside ±1 or ±i, ln|z| is half the square of the tiny part.
-    let is_beside_one = (e == 0) & (x.abs().sorted(y.abs()).0 == 1.0);
+    let is_beside_one = (e == 0) & (x.sorted_sizes(y).0 == 1.0);
     let re = re.times_pow2(select(is_beside_one, -2 * (x_lift + y_lift), 0));
     let re = select(is_finite(z), select(is_zero(z), -infinity(), re), infinity());
     (re, im.times_pow2(select(x > 0.0, -y_lift, 0)))
@@ -58,7 +58,7 @@ pub fn in_base<T: Format>(z: Parts<T>, base: Fp<T>) -> Parts<T> {
 
 #[inline(always)]
 pub fn arg<T: Format>(z @ (_, y): Parts<T>) -> Fp<T> {
-    if is_moderate(z) & !is_zero(z) {
+    if is_regular(z) {
         angle(z, Accuracy::ForRounding).rounded().copysign(y)
     } else {
         careful::<T, E>(z).1

@@ -2,7 +2,7 @@
 
 use super::ln;
 use crate::cores::atan::angle_of_sums;
-use crate::cores::log::{Squares, half_ln_1p};
+use crate::cores::log::{Split, Squares, half_ln_1p};
 use crate::cores::range::{is_near_one, is_ordinary, lifted};
 use crate::cores::series::Accuracy;
 use crate::precise::{Dw, Format, Fp, Parts};
@@ -14,12 +14,13 @@ pub fn ln_1p<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 fn ln_modulus<T: Format>(z @ (x, y): Parts<T>) -> Fp<T> {
-    if x <= -0.5 {
+    let square = if x <= -0.5 {
         // Here 1 + x is exact, and the modulus may be far below 1.
-        Squares::of((1.0 + x, y)).ln_modulus(0, Accuracy::ForRounding).rounded()
+        Squares::of((1.0 + x, y)).split()
     } else {
-        half_ln_1p(excess(z))
-    }
+        Split::one_plus(excess(z))
+    };
+    square.half_ln(0, Accuracy::ForRounding).rounded()
 }
 
 /// |1 + z|² − 1 = 2x + x² + y². On the circle |1 + z| = 1 all five words cancel, so they are added
@@ -33,8 +34,7 @@ fn excess<T: Format>((x, y): Parts<T>) -> Dw<T> {
 
 #[inline(always)]
 fn arg<T: Format>((x, y): Parts<T>) -> Fp<T> {
-    let across = Dw::ordered_sum(Fp::new(1.0), x);
-    angle_of_sums(across.abs(), y.abs().into(), across.hi < 0.0).copysign(y)
+    angle_of_sums(Dw::ordered_sum(Fp::new(1.0), x), y.abs().into()).copysign(y)
 }
 
 #[cold]
@@ -46,7 +46,7 @@ fn careful<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     }
     // At the bottom of the range x + y²/2 is all there is, and its terms must not round apart.
     let bottom = T::PRECISION + 7 - T::MAX_EXPONENT;
-    let re = if (x.abs() < Fp::pow2(bottom)) & (y.abs() < Fp::pow2(bottom / 2)) {
+    let re = if x.is_below(bottom) & y.is_below(bottom / 2) {
         let up = Fp::pow2(T::PRECISION);
         (y * up).fma(y * up * 0.5, x * up * up).times_pow2(-2 * T::PRECISION)
     } else {

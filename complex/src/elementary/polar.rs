@@ -29,8 +29,7 @@ pub fn from_polar<T: Format>(r: Fp<T>, theta: Fp<T>) -> Parts<T> {
 
 #[inline(always)]
 fn formula<T: Format>(r: Fp<T>, angle: Angle<T>) -> Parts<T> {
-    let part =
-        |Wave { size, sign }: Wave<T>| r.fma(size.hi, r * size.lo).copysign(sign).times_sign_of(r);
+    let part = |Wave { value, sign }: Wave<T>| value.rounded_times(r).times_sign_of(sign);
     let (sin, cos) = angle.sin_cos();
     (part(cos), part(sin))
 }

@@ -83,5 +83,5 @@ pub fn limit<T: Format>(z @ (x, y): Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> 
     // A real exponent acts on the parts, and keeps a positive base on the real axis.
     let on_parts =
         (length * a, select(angle == 0.0, angle.times_sign_of(a.unsigned_nan()), angle * a));
-    exp::careful(select(b == 0.0, on_parts, plain::mul(w, log)), (zero, zero))
+    exp::careful(select(b == 0.0, on_parts, plain::mul(w, log)))
 }

@@ -1,7 +1,7 @@
 //! sinh z = sinh x·cos y + i·cosh x·sin y, and cosh z = cosh x·cos y + i·sinh x·sin y.
 
 use super::{nan, zero_like, zero_or_nan};
-use crate::cores::exp::Reduced;
+use crate::cores::exp::{Reach, Reduced};
 use crate::cores::sincos::Angle;
 use crate::precise::{Format, Fp, Parts, select};
 
@@ -18,26 +18,30 @@ pub fn cosh<T: Format>(z: Parts<T>) -> Parts<T> {
 #[inline(always)]
 fn either<T: Format, const IS_SINH: bool>(z @ (x, y): Parts<T>) -> Parts<T> {
     let (angle, is_good) = Angle::quickly(y);
-    if is_good & !x.is_nan() { formula::<T, IS_SINH>(x, angle) } else { careful::<T, IS_SINH>(z) }
+    if is_good & !x.is_nan() {
+        formula::<T, IS_SINH>(x, angle, Reach::Near)
+    } else {
+        careful::<T, IS_SINH>(z)
+    }
 }
 
 #[inline(always)]
-fn formula<T: Format, const IS_SINH: bool>(x: Fp<T>, angle: Angle<T>) -> Parts<T> {
-    let reduced = Reduced::of(x.abs());
+fn formula<T: Format, const IS_SINH: bool>(x: Fp<T>, angle: Angle<T>, reach: Reach) -> Parts<T> {
+    let reduced = Reduced::within_limit(x.size_up_to(reach.limit::<T>()));
     let ((sinh, cosh), (sin, cos)) = (reduced.sinh_cosh(), angle.sin_cos());
     let (re, im) = if IS_SINH {
         (cos.times(sinh).times_sign_of(x), sin.times(cosh))
     } else {
         (cos.times(cosh), sin.times(sinh).times_sign_of(x))
     };
-    (re.times_pow2(reduced.k - 1), im.times_pow2(reduced.k - 1 - angle.lift))
+    (reach.scale(re, reduced.k - 1), reach.scale(im, reduced.k - 1 - angle.lift))
 }
 
 #[cold]
 #[inline(never)]
 fn careful<T: Format, const IS_SINH: bool>((x, y): Parts<T>) -> Parts<T> {
     if y.is_finite() & !x.is_nan() {
-        formula::<T, IS_SINH>(x, Angle::carefully(y))
+        formula::<T, IS_SINH>(x, Angle::carefully(y), Reach::Far)
     } else if IS_SINH {
         (select(x.is_infinite(), x, zero_or_nan(x)), zero_or_nan(y))
     } else {

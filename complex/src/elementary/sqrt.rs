@@ -1,7 +1,7 @@
 //! The square root and its reciprocal.
 
 use super::{infinity, nan, zero_like};
-use crate::arithmetic::direction::{is_finite, is_infinity, is_moderate, is_zero};
+use crate::arithmetic::direction::{is_finite, is_infinity, is_regular, is_zero};
 use crate::cores::range::{common_exponent, lifted};
 use crate::cores::root::root;
 use crate::precise::{Format, Fp, Parts, select};
@@ -18,7 +18,7 @@ pub fn rsqrt<T: Format>(z: Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 fn either<T: Format, const INVERTED: bool>(z: Parts<T>) -> Parts<T> {
-    if is_moderate(z) & !is_zero(z) { formula::<T, INVERTED>(z) } else { careful::<T, INVERTED>(z) }
+    if is_regular(z) { formula::<T, INVERTED>(z) } else { careful::<T, INVERTED>(z) }
 }
 
 #[inline(always)]
@@ -27,9 +27,8 @@ fn formula<T: Format, const INVERTED: bool>((x, y): Parts<T>) -> Parts<T> {
     if !INVERTED {
         return (re.rounded(), im.rounded().copysign(y));
     }
-    let modulus = re * re + im * im;
-    let reciprocal = modulus.hi.recip();
-    (re.rounded_over(modulus, reciprocal), im.rounded_over(modulus, reciprocal).copysign(-y))
+    let inverse = re.mul_add(re, im.square()).inverse();
+    (re.rounded_product(inverse), im.rounded_product(inverse).copysign(-y))
 }
 
 #[cold]

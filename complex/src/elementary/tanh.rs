@@ -1,38 +1,50 @@
-//! tanh z = (sinh x·cosh x + i·sin y·cos y) / (sinh² x + cos² y), in which nothing cancels.
+//! With w = e^(−2|x|) and h = (1 − w)/2, tanh z = (±(h − h²) + i·w·sin y·cos y) / (h² + w·cos² y).
+//! Nothing in that cancels or overflows.
 
 use super::{zero_like, zero_or_nan};
 use crate::cores::exp::Reduced;
-use crate::cores::range::{is_tiny, lifted};
 use crate::cores::sincos::Angle;
-use crate::precise::{Format, Fp, Parts, select};
+use crate::precise::{Dw, Format, Fp, Parts};
+use core::f64::consts::LN_2;
 
 #[inline(always)]
 pub fn tanh<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let (angle, is_good) = Angle::quickly(y);
-    if is_good & !x.is_nan() & !is_tiny(x) { formula(x, angle) } else { careful(z) }
+    if is_good & x.is_finite() { formula(x, angle) } else { careful(z) }
 }
 
 #[inline(always)]
 fn formula<T: Format>(x: Fp<T>, angle: Angle<T>) -> Parts<T> {
-    let reduced = Reduced::of(x.abs());
-    let ((sinh, cosh), (sin, cos)) = (reduced.sinh_cosh(), angle.sin_cos());
-    // sinh and cosh come divided by 2ᵏ⁻¹, so sin and cos must be too. Nothing can overflow.
-    let shrink = Fp::pow2((1 - reduced.k).max(1 - T::MAX_EXPONENT));
-    let shrunk_cos = cos.size.scaled(shrink);
-    let divisor = sinh * sinh + shrunk_cos * shrunk_cos;
-    let reciprocal = divisor.hi.recip();
-    let re = (sinh * cosh).rounded_over(divisor, reciprocal);
-    let im = (sin.size * shrunk_cos).rounded_over(divisor, reciprocal) * shrink;
-    (re.copysign(x), im.copysign(sin.sign.times_sign_of(cos.sign)))
+    // Below 2^least, w shows only in the imaginary part, which takes the rest of the power last.
+    let least = -T::PRECISION - 16;
+    let limit = const { (T::MAX_EXPONENT + T::PRECISION + 8) as f64 * LN_2 / 2.0 };
+    let reduced = Reduced::within_limit(x.size_up_to(limit) * -2.0);
+    let k = reduced.k.max(least);
+    let w = reduced.exp().scaled(Fp::pow2(k));
+    let h = half_complement(w);
+    let (sin, cos) = angle.sin_cos();
+
+    let (h_squared, w_cos) = (h.square(), w * cos.value);
+    let inverse = w_cos.mul_add(cos.value, h_squared).inverse();
+    let re = h.plus_smaller(-h_squared).rounded_product(inverse);
+    let im = (w_cos * sin.value).rounded_product(inverse);
+    (re.copysign(x), im * Fp::pow2(reduced.k - k).times_sign_of(angle.product_sign()))
+}
+
+/// (1 − w)/2, for w ≤ 1.
+#[inline(always)]
+fn half_complement<T: Format>(w: Dw<T>) -> Dw<T> {
+    let hi = w.hi.fma(-0.5, 0.5);
+    Dw::ordered_sum(hi, w.lo.fma(-0.5, w.hi.fma(-0.5, 0.5 - hi)))
 }
 
 #[cold]
 #[inline(never)]
 fn careful<T: Format>((x, y): Parts<T>) -> Parts<T> {
     if y.is_finite() & !x.is_nan() {
-        let ((x, lift), angle) = (select(is_tiny(x), lifted(x, 0), (x, 0)), Angle::carefully(y));
+        let angle = Angle::carefully(y);
         let (re, im) = formula(x, angle);
-        (re.times_pow2(-lift), im.times_pow2(-angle.lift))
+        (re, im.times_pow2(-angle.lift))
     } else if x.is_infinite() {
         (Fp::new(1.0).copysign(x), zero_like(y))
     } else {

@@ -2,6 +2,9 @@
 //!
 //! The operators skip the final renormalisation of the textbook algorithms. That costs nothing
 //! while high words do not cancel; where they may, call [`Dw::normalized`].
+//!
+//! Adding −0 changes nothing, not even a zero's sign, as adding +0 does. So where that sign matters,
+//! small terms are summed negated: a sum that vanishes is +0, and negating it is free on a GPU.
 
 use super::{Format, Fp};
 use core::ops::{Add, Div, Mul, Neg, Sub};
@@ -37,6 +40,14 @@ impl<T: Format> Dw<T> {
         Self { hi, lo: a.fma(b, -hi) }
     }
 
+    /// `a / b`, for a normal `b` with a normal reciprocal.
+    #[inline(always)]
+    pub fn quotient(a: Fp<T>, b: Fp<T>) -> Self {
+        let reciprocal = b.close_reciprocal();
+        let hi = a * reciprocal;
+        Self { hi, lo: (-hi).fma(b, a) * reciprocal }
+    }
+
     /// The same value, with `hi` the nearest float to it.
     #[inline(always)]
     pub fn normalized(self) -> Self {
@@ -60,6 +71,17 @@ impl<T: Format> Dw<T> {
         Self { hi: self.hi.abs(), lo: self.lo.times_sign_of(self.hi) }
     }
 
+    #[inline(always)]
+    pub fn times_sign_of(self, sign: Fp<T>) -> Self {
+        Self { hi: self.hi.times_sign_of(sign), lo: self.lo.times_sign_of(sign) }
+    }
+
+    #[inline(always)]
+    pub fn square(self) -> Self {
+        let Self { hi, lo } = Self::product(self.hi, self.hi);
+        Self { hi, lo: (self.hi + self.hi).fma(self.lo, lo) }
+    }
+
     /// A shorter `+`, for high words that [`ordered_sum`](Self::ordered_sum) takes.
     #[inline(always)]
     pub fn plus_smaller(self, rhs: Self) -> Self {
@@ -67,29 +89,57 @@ impl<T: Format> Dw<T> {
         Self { hi, lo: lo + (self.lo + rhs.lo) }
     }
 
-    /// `self · factor + addend` for positive terms, in 3 operations where `*` and `+` take 12. The
-    /// price is one rounding error, which the low word does not hold.
+    /// `self + a · b`. After another exact product this is good to a rounding error of the *sum*,
+    /// however much cancels (Cornea, Harrison and Tang), and a zero keeps its sign.
+    #[inline(always)]
+    pub fn plus_product(self, a: Fp<T>, b: Fp<T>) -> Self {
+        let hi = self.hi + a * b;
+        let product_kept = hi - self.hi;
+        let excess = ((hi - product_kept) - self.hi) + (-a).fma(b, product_kept);
+        Self { hi, lo: -(excess - self.lo) }
+    }
+
+    /// `self · factor + addend` for terms of one sign, in 9 operations where `*` and `+` take 12.
     #[inline(always)]
     pub fn mul_add(self, factor: Self, addend: Self) -> Self {
+        let Self { hi, lo } = self.rough_mul_add(factor, addend);
+        let product_kept = hi - addend.hi;
+        let lost = (addend.hi - (hi - product_kept)) + self.hi.fma(factor.hi, -product_kept);
+        Self { hi, lo: lo + lost }
+    }
+
+    /// The same in 3 operations, at the price of one rounding error.
+    #[inline(always)]
+    pub fn rough_mul_add(self, factor: Self, addend: Self) -> Self {
         let lo = self.hi.fma(factor.lo, self.lo.fma(factor.hi, addend.lo));
         Self { hi: self.hi.fma(factor.hi, addend.hi), lo }
     }
 
+    /// `self · n + smaller`. It is exact if `self.hi · n` is, and the other term is no larger.
+    #[inline(always)]
+    pub fn times_plus(self, n: Fp<T>, smaller: Self) -> Self {
+        let hi = n.fma(self.hi, smaller.hi);
+        Self { hi, lo: (n.fma(self.hi, -hi) + smaller.hi) + n.fma(self.lo, smaller.lo) }
+    }
+
+    /// The product, rounded once. A zero has the sign of the high words' product.
     #[inline(always)]
     pub fn rounded_product(self, factor: Self) -> Fp<T> {
-        self.hi.fma(factor.hi, self.hi.fma(factor.lo, self.lo * factor.hi))
+        self.hi.fma(factor.hi, -(-self.hi).fma(factor.lo, (-self.lo).fma(factor.hi, 0.0)))
     }
 
-    /// The quotient, given `1 / divisor.hi` to a few ULP, which several quotients can share.
+    /// Likewise, for a factor of one word.
     #[inline(always)]
-    pub fn rounded_over(self, divisor: Self, reciprocal: Fp<T>) -> Fp<T> {
-        let estimate = self.hi * reciprocal;
-        self.remainder(estimate, divisor).fma(reciprocal, estimate)
+    pub fn rounded_times(self, factor: Fp<T>) -> Fp<T> {
+        self.hi.fma(factor, -(-self.lo).fma(factor, 0.0))
     }
 
+    /// `1 / self`, as a factor that several products can share. Its high word has only half the
+    /// bits, which is enough for a product that is then rounded.
     #[inline(always)]
-    fn remainder(self, quotient: Fp<T>, divisor: Self) -> Fp<T> {
-        (-quotient).fma(divisor.lo, (-quotient).fma(divisor.hi, self.hi) + self.lo)
+    pub fn inverse(self) -> Self {
+        let hi = self.hi.rough_reciprocal();
+        Self { hi, lo: hi * (-hi).fma(self.lo, (-hi).fma(self.hi, 1.0)) }
     }
 
     /// The square root of a positive number.
@@ -165,8 +215,9 @@ impl<T: Format> Div for Dw<T> {
     type Output = Self;
     #[inline(always)]
     fn div(self, rhs: Self) -> Self {
-        let reciprocal = rhs.hi.recip();
+        let reciprocal = rhs.hi.close_reciprocal();
         let hi = self.hi * reciprocal;
-        Self { hi, lo: self.remainder(hi, rhs) * reciprocal }
+        let remainder = (-hi).fma(rhs.lo, (-hi).fma(rhs.hi, self.hi) + self.lo);
+        Self { hi, lo: remainder * reciprocal }
     }
 }

@@ -7,7 +7,7 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 const SIGN: u32 = 1 << 31;
 
 /// An `f32` or `f64` that no compiler fuses or reorders. Literals mix with it: `1.0 - x * 0.5`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(transparent)]
 pub struct Fp<T>(pub T);
 
@@ -71,15 +71,41 @@ impl<T: Format> Fp<T> {
     #[inline(always)]
     pub fn times_pow2(self, n: i32) -> Self {
         let reach = 2 * (T::MAX_EXPONENT - 1);
-        let n = n.max(-reach).min(reach);
+        self.times_near_pow2(n.max(-reach).min(reach))
+    }
+
+    /// Likewise, for an n whose half is in the normal range.
+    #[inline(always)]
+    pub fn times_near_pow2(self, n: i32) -> Self {
         self * Self::pow2(n >> 1) * Self::pow2(n - (n >> 1))
     }
 
-    /// The larger and the smaller, in that order.
+    /// The larger and the smaller, in that order. A NaN stays.
     #[inline(always)]
     pub fn sorted(self, other: Self) -> (Self, Self) {
         let swap = self < other;
         (select(swap, other, self), select(swap, self, other))
+    }
+
+    /// The larger and the smaller magnitude of two numbers, neither a NaN. Only f32 has an
+    /// instruction for each.
+    #[inline(always)]
+    pub fn sorted_sizes(self, other: Self) -> (Self, Self) {
+        let (a, b) = (self.abs(), other.abs());
+        let at_once = (Self(T::larger(a.0, b.0)), Self(T::smaller(a.0, b.0)));
+        select(T::PRECISION == 24, at_once, a.sorted(b))
+    }
+
+    /// |self|, or about `limit` if that is smaller. `self` must not be a NaN.
+    #[inline(always)]
+    pub fn size_up_to(self, limit: f64) -> Self {
+        let limit = T::constant(limit);
+        let top = (T::top_word(self.0) & !SIGN).min(T::top_word(limit));
+        Self(select(
+            T::PRECISION == 24,
+            T::smaller(self.abs().0, limit),
+            T::with_top_word(self.0, top),
+        ))
     }
 
     #[inline(always)]
@@ -89,7 +115,7 @@ impl<T: Format> Fp<T> {
 
     #[inline(always)]
     pub fn copysign(self, sign: Self) -> Self {
-        Self(T::with_top_word(self.0, T::top_word(self.0) & !SIGN | T::top_word(sign.0) & SIGN))
+        Self(T::with_sign(sign.0, self.0))
     }
 
     /// Changes sign where `sign` is negative, -0 included.
@@ -116,21 +142,34 @@ impl<T: Format> Fp<T> {
 
     #[inline(always)]
     pub fn is_finite(self) -> bool {
-        self.abs() < f64::INFINITY
+        self.is_below(T::MAX_EXPONENT + 1)
+    }
+
+    /// Whether |self| < 2ⁿ. For f64 an integer comparison spares the slower floating-point unit.
+    #[inline(always)]
+    pub fn is_below(self, n: i32) -> bool {
+        let limit = Self::pow2(n);
+        select(
+            T::PRECISION == 24,
+            self.abs() < limit,
+            T::top_word(self.0) & !SIGN < T::top_word(limit.0),
+        )
     }
 
     /// Whether 2^`low` ≤ |self| < 2^`high`.
     #[inline(always)]
     pub fn is_within(self, low: i32, high: i32) -> bool {
-        (self.abs() >= Self::pow2(low)) & (self.abs() < Self::pow2(high))
+        !self.is_below(low) & self.is_below(high)
     }
+
+    /// The exponents of moderate numbers are within this.
+    pub const MODERATE: i32 = (T::MAX_EXPONENT + 1) / 4 - 2;
 
     /// Whether this is zero, or so far from the ends of the range that a product of two such
     /// numbers keeps every bit in two words, and a quotient of such products cannot overflow.
     #[inline(always)]
     pub fn is_moderate(self) -> bool {
-        let reach = (T::MAX_EXPONENT + 1) / 4 - 2;
-        self.is_within(-reach, reach) | (self == 0.0)
+        self.is_within(-Self::MODERATE, Self::MODERATE) | (self == 0.0)
     }
 
     /// The exponent field less the bias: ⌊log₂|self|⌋ for a normal number.
@@ -184,9 +223,19 @@ impl<T: Format> PartialEq<f64> for Fp<T> {
     }
 }
 
-impl<T: Format> PartialOrd<f64> for Fp<T> {
-    #[inline(always)]
-    fn partial_cmp(&self, constant: &f64) -> Option<Ordering> {
-        self.0.partial_cmp(&T::constant(*constant))
-    }
+/// Through `partial_cmp`, as is the default, a comparison can cost a second instruction for NaNs.
+macro_rules! comparisons {
+    ($($Rhs:ty),+; $methods:tt) => {$(
+        comparisons!(@one $Rhs $methods);
+    )+};
+    (@one $Rhs:ty [$($method:ident -> $result:ty),+]) => {
+        impl<T: Format> PartialOrd<$Rhs> for Fp<T> {
+            $(#[inline(always)]
+            fn $method(&self, other: &$Rhs) -> $result {
+                self.0.$method(&Self::from(*other).0)
+            })+
+        }
+    };
 }
+
+comparisons!(Self, f64; [partial_cmp -> Option<Ordering>, lt -> bool, le -> bool, gt -> bool, ge -> bool]);

@@ -3,6 +3,7 @@
 mod double_word;
 mod format;
 mod fp;
+mod reciprocal;
 mod unbounded;
 
 pub use double_word::Dw;
