@@ -4,6 +4,7 @@ mod cpython;
 mod map;
 mod reference;
 mod report;
+mod screen;
 mod search;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -22,7 +23,7 @@ usage: cargo xtask accuracy [--inputs N] [--write] [FUNCTION...]
   --cpython    check CPython's cmath_testcases.txt";
 
 fn main() -> Result<()> {
-    let (mut inputs, mut write, mut names) = (20_000, false, Vec::new());
+    let (mut inputs, mut write, mut names) = (search::UNSCREENED, false, Vec::new());
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
