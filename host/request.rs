@@ -72,6 +72,8 @@ impl Request {
             .find(|(_, region)| columns > 1 && region.operand.column_stride != 0)
             .map_or(Layout::ColumnMajor, |(_, region)| region.layout);
         let row_major = layout == Layout::RowMajor;
+        let broadcasts =
+            columns > 1 && inputs().any(|(_, region)| region.operand.column_stride == 0);
         let scope = match (results().next().is_some() && results_len != 1, row_major) {
             (true, _) => Scope::EachColumn,
             (false, false) => Scope::AllByColumns,
@@ -91,7 +93,7 @@ impl Request {
         Ok(Self {
             extent: match packed {
                 true => Extent::packed(rows * columns),
-                false => Extent { rows, columns, row_major, packed, scope },
+                false => Extent { rows, columns, row_major, broadcasts, packed, scope },
             },
             coefficients: operands(&arguments.coefficients, along_columns),
             inputs: arguments.inputs.map(|source| match source {

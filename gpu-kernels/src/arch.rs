@@ -94,6 +94,16 @@ special_registers! {
     grid_size: _grid_dim_x _grid_dim_y _grid_dim_z;
 }
 
+/// About how many multiprocessors the card has.
+#[inline(always)]
+pub fn multiprocessors() -> u32 {
+    on_device!(=>
+        let count;
+        asm!("mov.u32 {}, %nsmid;", out(reg32) count, options(pure, nomem, nostack));
+        count
+    )
+}
+
 /// Compilers copy a barrier into both arms of a branch, even `_syncthreads`, and the aligned
 /// `bar.sync` then hangs. `barrier.sync` lets a warp's threads arrive from different copies.
 ///

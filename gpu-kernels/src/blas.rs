@@ -60,18 +60,18 @@ pub trait Sample: Element {
 }
 
 macro_rules! samples {
-    ($($type:ty: $centre:literal;)+) => {$(
+    ($($type:ty $(: $centre:literal)?;)+) => {$(
         impl Sample for $type {
             #[inline(always)]
             fn centered(self) -> Complex32 {
-                Complex32::new(f32::from(self.re) - $centre, f32::from(self.im) - $centre)
+                Complex32::new(self.re.into(), self.im.into()) $(- Complex32::new($centre, $centre))?
             }
         }
     )+};
 }
 
 samples! {
-    ComplexI16: 0.0;
-    ComplexI8: 0.0;
+    ComplexI16;
+    ComplexI8;
     ComplexU8: 127.5;
 }

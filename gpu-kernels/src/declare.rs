@@ -28,9 +28,6 @@
 /// There may be up to four coefficients, four inputs and four outputs. The kernels take the
 /// operation's name: `Weigh` and `Weigh_strided`. A total may be any with one result, which is all
 /// but `Peak`.
-///
-/// The body must not panic for zero inputs or for any index. At a vector's ends the GPU runs it on
-/// elements that do not exist, and drops the results.
 #[macro_export]
 macro_rules! operation {
     ($(

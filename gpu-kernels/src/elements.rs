@@ -33,11 +33,16 @@ impl Operand {
     /// The address of an element.
     #[inline(always)]
     pub fn at<T>(self, row: usize, column: usize) -> *mut T {
+        self.at_size(size_of::<T>(), row, column).cast()
+    }
+
+    #[inline(always)]
+    pub(crate) fn at_size(self, size: usize, row: usize, column: usize) -> *mut u8 {
         let bytes = |count: usize, stride: isize| {
-            stride.wrapping_mul(size_of::<T>() as isize).wrapping_mul(count as isize)
+            stride.wrapping_mul(size as isize).wrapping_mul(count as isize)
         };
         let top = self.address.wrapping_offset(bytes(column, self.column_stride));
-        top.wrapping_offset(bytes(row, self.row_stride)).cast()
+        top.wrapping_offset(bytes(row, self.row_stride))
     }
 }
 
@@ -63,6 +68,10 @@ pub trait Elements: Copy + Default + Send + Sync + 'static + sealed::Sealed {
         row: usize,
         column: usize,
     ) -> [Self; N];
+
+    /// On the device, starts a row on its way to L2.
+    #[doc(hidden)]
+    fn prefetch(operands: &[Operand], wanted: Wanted, row: usize, column: usize);
 
     /// Writes `N` rows.
     #[doc(hidden)]
@@ -106,6 +115,13 @@ macro_rules! tuples {
                     arch::load::<$T, [$T; N]>(operands[$k].at::<$T>(row, column).cast(), wanted[$k])
                 },)*);
                 from_fn(|lane| ($(packs.$k[lane],)*))
+            }
+
+            #[inline(always)]
+            fn prefetch(operands: &[Operand], wanted: Wanted, row: usize, column: usize) {
+                $(if wanted[$k] != Some(false) {
+                    arch::prefetch(operands[$k].at::<$T>(row, column).cast());
+                })*
             }
 
             #[inline(always)]

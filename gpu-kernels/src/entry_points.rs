@@ -46,12 +46,12 @@ macro_rules! __entry_points {
     };
     (@name [$Name:ty, ($symbol:expr)] {$coefficients:tt $inputs:tt $outputs:tt {}}) => {
         $crate::__entry_points! { @kernels $Name, ($symbol) $coefficients $inputs $outputs {}
-            map_packed() map_strided<{ __SIGNATURE.strided_rows() }>()
+            map_packed<{ __SIGNATURE.lanes() }>() map_strided<{ __SIGNATURE.strided_rows() }>()
         }
     };
     (@name [$Name:ty, ($symbol:expr) $total:ty] {$coefficients:tt $inputs:tt $outputs:tt $results:tt}) => {
         $crate::__entry_points! { @kernels $Name, ($symbol) $coefficients $inputs $outputs $results
-            reduce_packed(scratch: *mut u8)
+            reduce_packed<{ __SIGNATURE.lanes() }, { __SIGNATURE.packs() }>(scratch: *mut u8)
             reduce_strided<{ __SIGNATURE.lanes() }, { __SIGNATURE.packs() }>(scratch: *mut u8, scope: u32)
         }
     };
@@ -61,7 +61,7 @@ macro_rules! __entry_points {
         {$(($x:ident $x_down:ident $x_across:ident $X:ty))*}
         {$(($y:ident $y_down:ident $y_across:ident $Y:ty))*}
         {$(($r:ident $r_stride:ident $r_unused:ident $R:ty))*}
-        $packed:ident($($p:ident: $P:ty),*) $strided:ident<$($unroll:block),+>($($s:ident: $S:ty),*)
+        $packed:ident<$($width:block),+>($($p:ident: $P:ty),*) $strided:ident<$($unroll:block),+>($($s:ident: $S:ty),*)
     ) => {
         $crate::__kernel! { $symbol;
             fn __packed(n: usize, $($c: $C,)* $($x: *const $X,)* $($y: *mut $Y,)* $($r: *mut u8,)* $($p: $P,)*) {
@@ -77,11 +77,7 @@ macro_rules! __entry_points {
                     results: &[$(Operand::packed($r)),*],
                 };
                 // SAFETY: whoever launches the kernel vouches for its arguments.
-                unsafe {
-                    skeleton::$packed::<
-                        $Name, __Inputs, __Outputs, { __SIGNATURE.lanes() }, { __SIGNATURE.packs() },
-                    >(&call $(, $p)*)
-                }
+                unsafe { skeleton::$packed::<$Name, __Inputs, __Outputs, $($width),+>(&call $(, $p)*) }
             }
         }
 

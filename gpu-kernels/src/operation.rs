@@ -48,7 +48,7 @@ impl Group {
     }
 
     /// The sum and the largest of the element sizes.
-    const fn sizes(self) -> (usize, usize) {
+    pub(crate) const fn sizes(self) -> (usize, usize) {
         let (mut sum, mut largest, mut k) = (0, 1, 0);
         while k < self.kinds.len() {
             sum += self.kinds[k].size();
@@ -97,19 +97,25 @@ impl Signature {
         self.passes > 1
     }
 
+    /// Whether a new thread prefetches for a later block. That pays where stores are the larger
+    /// share of the traffic, and slows a kernel that mostly loads.
+    pub const fn looks_ahead(&self) -> bool {
+        let (loaded, stored) = (self.inputs.sizes().0, self.outputs.sizes().0);
+        loaded < stored || (loaded == stored && !self.is_costly())
+    }
+
     /// Adjacent elements that a thread takes together: a pack of the widest operand.
     pub const fn lanes(&self) -> usize {
         min(PACK_BYTES / max(self.inputs.sizes().1, self.outputs.sizes().1), 4)
     }
 
-    /// Packs that a thread loads before it computes, so that enough bytes are in flight.
+    /// Packs that a thread loads before it computes. A reduction has no prefetch, so it needs
+    /// several to keep enough bytes in flight.
     pub const fn packs(&self) -> usize {
-        let loaded = self.lanes() * self.inputs.sizes().0;
-        match (self.reduces(), loaded) {
+        match (self.reduces(), self.lanes() * self.inputs.sizes().0) {
+            (false, _) => 1,
             (true, ..=PACK_BYTES) => min(8 / self.lanes(), 4),
-            (true, _) | (false, 0) => 2,
-            (false, _) if self.is_costly() => 1,
-            (false, _) => min(PACK_BYTES.div_ceil(loaded), 4),
+            (true, _) => 2,
         }
     }
 

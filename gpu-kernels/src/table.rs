@@ -82,7 +82,7 @@ macro_rules! __table {
             Peak "peak" (x: Z) -> () + total::Peak<ScalarOf<Z>> [index, size] { blas::size(x) }
         }
 
-        for [Z: ComplexFloat] in $complex, passes: 4 {
+        for [Z: ComplexFloat] in $complex, passes: 2 {
             /// |x|.
             Abs "abs" (x: Z) -> (out: PartOf<Z>) { x.abs() }
             /// x / y.
@@ -97,9 +97,7 @@ macro_rules! __table {
             }
         }
 
-        for [Z: FullPrecision] in $full_precision, passes: 8 {
-            /// x·y, with each part within 2 ULP.
-            MulAccurate "mul_accurate" (x: Z, y: Z) -> (out: Z) { x.mul_accurate(y) }
+        for [Z: FullPrecision] in $full_precision, passes: 4 {
             /// The angle of x.
             Arg "arg" (x: Z) -> (out: PartOf<Z>) { x.arg() }
             /// The modulus and the angle.
@@ -112,14 +110,17 @@ macro_rules! __table {
             Sqrt "sqrt" (x: Z) -> (out: Z) { x.sqrt() }
             /// [`ComplexFloat::rsqrt`].
             Rsqrt "rsqrt" (x: Z) -> (out: Z) { x.rsqrt() }
-            /// [`ComplexFloat::cbrt`].
-            Cbrt "cbrt" (x: Z) -> (out: Z) { x.cbrt() }
             /// [`ComplexFloat::exp`].
             Exp "exp" (x: Z) -> (out: Z) { x.exp() }
             /// [`ComplexFloat::exp2`].
             Exp2 "exp2" (x: Z) -> (out: Z) { x.exp2() }
             /// [`ComplexFloat::exp_m1`].
             ExpM1 "exp_m1" (x: Z) -> (out: Z) { x.exp_m1() }
+        }
+
+        for [Z: FullPrecision] in $full_precision, passes: 8 {
+            /// [`ComplexFloat::cbrt`].
+            Cbrt "cbrt" (x: Z) -> (out: Z) { x.cbrt() }
             /// [`ComplexFloat::ln`].
             Ln "ln" (x: Z) -> (out: Z) { x.ln() }
             /// [`ComplexFloat::ln_1p`].
@@ -164,11 +165,16 @@ macro_rules! __table {
             Powc "powc" (x: Z, y: Z) -> (out: Z) { x.powc(y) }
         }
 
-        for [Z: FullPrecision] in $full_precision, passes: 4 {
+        for [Z: FullPrecision] in $full_precision, passes: 1 {
             /// [`fast::mul`].
             FastMul "fast_mul" (x: Z, y: Z) -> (out: Z) { fast::mul(x, y) }
             /// [`fast::div`].
             FastDiv "fast_div" (x: Z, y: Z) -> (out: Z) { fast::div(x, y) }
+        }
+
+        for [Z: FullPrecision] in $full_precision, passes: 2 {
+            /// x·y, with each part within 2 ULP.
+            MulAccurate "mul_accurate" (x: Z, y: Z) -> (out: Z) { x.mul_accurate(y) }
             /// [`fast::abs`].
             FastAbs "fast_abs" (x: Z) -> (out: PartOf<Z>) { fast::abs(x) }
             /// [`fast::arg`].

@@ -4,7 +4,7 @@ use super::{threads, with_fma};
 use crate::request::Request;
 use crate::total::Total;
 use crate::{Elements, Operation};
-use argand_kernels::skeleton::{Call, Geometry, Scope, THREADS};
+use argand_kernels::skeleton::{Call, Geometry, Scope, THREADS, tapered_share};
 use std::sync::OnceLock;
 
 /// # Safety
@@ -14,7 +14,7 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
     request: &Request,
 ) {
     let extent = request.extent;
-    let geometry @ Geometry { blocks_across, blocks_down, width, height } =
+    let geometry @ Geometry { blocks_across, blocks_down, width, height, .. } =
         Op::SIGNATURE.geometry(&extent);
     // A group of blocks makes `slots` results, each with a team of `team` threads in every block.
     let (groups, blocks, slots, team) = match extent.scope {
@@ -61,7 +61,7 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
 unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
     call: &Call<Op::Coefficients>,
     scope: Scope,
-    Geometry { blocks_across, blocks_down, width, height }: Geometry,
+    Geometry { blocks_across, blocks_down, width, height, .. }: Geometry,
     (block_x, block_y): (usize, usize),
 ) -> [Op::Total; THREADS] {
     let lanes = const { Op::SIGNATURE.lanes() };
@@ -69,7 +69,7 @@ unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
     let (per_row, per_column) = scope.numbering(call.rows, call.columns);
     let mut totals = [Op::Total::empty(); THREADS];
     for left in (block_x * width..call.columns).step_by(blocks_across * width) {
-        for top in (block_y * tile..call.rows).step_by(blocks_down * tile) {
+        for top in tapered_share(call.rows, tile, block_y, blocks_down).step_by(tile) {
             for (x, column) in (left..call.columns).take(width).enumerate() {
                 // SAFETY: the column is in range.
                 let coefficients = unsafe { call.coefficients(column) };

@@ -20,7 +20,7 @@ pub(crate) mod entries;
 pub(crate) mod requirements;
 
 use crate::ElementKind;
-use argand_kernels::skeleton::{MAX_GRID, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
+use argand_kernels::skeleton::{MAX_GRID, SCRATCH_BYTES, THREADS};
 use std::fmt;
 
 /// A compiler of Rust to PTX.
@@ -88,6 +88,7 @@ pub struct Kernel {
     types: &'static [ElementKind],
     strided: bool,
     rows_per_block: usize,
+    most_blocks: usize,
     parameters: &'static [Parameter],
     module: &'static &'static str,
 }
@@ -145,11 +146,7 @@ impl Kernel {
         let (rows, columns) =
             if self.strided { (rows, columns) } else { (rows.saturating_mul(columns), 1) };
         let across = columns.clamp(1, MAX_GRID.0);
-        let most = match (self.is_reduction(), self.strided) {
-            (true, _) => MAX_REDUCTION_BLOCKS / across,
-            (false, true) => MAX_GRID.1,
-            (false, false) => MAX_GRID.0,
-        };
+        let most = self.most_blocks / if self.is_reduction() { across } else { 1 };
         let down = rows.div_ceil(self.rows_per_block).min(most).max(1) as u32;
         if self.strided { [across as u32, down, 1] } else { [down, 1, 1] }
     }
@@ -186,7 +183,7 @@ fn of_operation(operation: &str, types: &[ElementKind], strided: bool) -> Option
 /// Takes the generated index, which has a row for each module.
 macro_rules! index {
     ($($file:literal $operation:literal $types:tt {$(
-        $CONSTANT:ident $name:literal $strided:literal $rows_per_block:literal
+        $CONSTANT:ident $name:literal $strided:literal $rows_per_block:literal $most_blocks:literal
         ($($parameter:ident: $Type:ident $(($Kind:ident))?),*)
     )+} in $MODULE:ident;)+) => {
         $(
@@ -199,6 +196,7 @@ macro_rules! index {
                     types: { use ElementKind::*; &$types },
                     strided: $strided,
                     rows_per_block: $rows_per_block,
+                    most_blocks: $most_blocks,
                     parameters: &[$(Parameter {
                         name: stringify!($parameter),
                         ty: Type::$Type $((ElementKind::$Kind))?,

@@ -1,7 +1,7 @@
 //! The options of a build, and its steps.
 
 use crate::leaf::Leaf;
-use crate::{Error, Ptx, cargo, rustc};
+use crate::{Error, Ptx, cargo, constants, rustc};
 use std::env;
 use std::path::PathBuf;
 
@@ -31,7 +31,8 @@ impl Builder {
         }
     }
 
-    /// The oldest GPU that the PTX must run on. The default is `sm_75`.
+    /// The oldest GPU that the PTX must run on. The default is `sm_75`. Rust-CUDA builds for
+    /// `sm_80` at the most, which later cards run too.
     pub fn architecture(mut self, architecture: impl Into<String>) -> Self {
         self.architecture = architecture.into();
         self
@@ -68,7 +69,8 @@ impl Builder {
         let ptx = self.build_with("kernels::__table_entry_points!();")?;
         let module = |packed: &str| {
             let file = format!("{}.ptx", packed.trim_start_matches("argand_"));
-            Ok((file, ptx.module(|name| name.trim_end_matches("_strided") == packed)?))
+            let text = ptx.module(|name| name.trim_end_matches("_strided") == packed)?;
+            Ok((file, constants::pooled(&text)))
         };
         ptx.exports().filter(|name| !name.ends_with("_strided")).map(module).collect()
     }

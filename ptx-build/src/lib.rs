@@ -17,6 +17,7 @@
 
 mod builder;
 mod cargo;
+mod constants;
 mod error;
 mod leaf;
 mod ptx;

@@ -10,7 +10,7 @@ fn builder(root: &Path, source: &str) -> Builder {
     fs::create_dir_all(folder.join("src")).unwrap();
     fs::write(
         folder.join("Cargo.toml"),
-        "[package]\nname = \"k\"\nedition = \"2024\"\n[workspace]\n",
+        "[package]\nname = \"k\"\nedition = \"2024\"\n[features]\nextra = []\n[workspace]\n",
     )
     .unwrap();
     fs::write(folder.join("src/lib.rs"), format!("#![no_std]\n{source}")).unwrap();
@@ -48,6 +48,10 @@ fn a_crate_is_rebuilt_as_it_changes_and_its_errors_are_readable() {
 
     assert!(build(&kernel("unsafe { *x = 12345 }")).unwrap().contains("12345"));
     assert!(build(&kernel("unsafe { *x = [7, 54321][*x as usize] }")).unwrap().contains("trap"));
+    let chosen =
+        kernel("unsafe { *x = if cfg!(feature = \"extra\") { 777_001 } else { 777_002 } }");
+    let with_extra = builder(root.path(), &chosen).features(["extra"]).build().unwrap().to_string();
+    assert!(with_extra.contains("777001") && build(&chosen).unwrap().contains("777002"));
     let broken = build(&kernel("let _: u8 = x;")).unwrap_err();
     assert!(
         broken.starts_with("could not compile k for the GPU:\n")

@@ -74,14 +74,10 @@ fn packed_kernels_move_their_widest_operand_16_bytes_at_a_time() {
 #[test]
 fn mul_add_is_four_fmas_and_mul_has_none() {
     let arithmetic = ["add.rn", "sub.rn", "mul.rn"];
-    assert_eq!(
-        (count(body(&ptx::AXPY_CF64), &["fma.rn"]), count(body(&ptx::AXPY_CF64), &arithmetic)),
-        (4, 0)
-    );
-    assert_eq!(
-        (count(body(&ptx::MUL_CF64), &["fma.rn"]), count(body(&ptx::MUL_CF64), &arithmetic)),
-        (0, 6)
-    );
+    // The body stands twice: for the packs, and for the ragged ends.
+    let counts =
+        |kernel| [&["fma.rn"][..], &arithmetic].map(|opcodes| count(body(kernel), opcodes));
+    assert_eq!([&ptx::AXPY_CF64, &ptx::MUL_CF64].map(counts), [[2 * 4, 0], [0, 2 * 6]]);
 }
 
 #[test]

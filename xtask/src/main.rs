@@ -17,7 +17,7 @@ usage: cargo xtask COMMAND
   test [ARGS]      run all tests, the GPU's too if there is one; ARGS go to `cargo test`
   bench [ARGS]     time argand beside its peers on the GPU
   accuracy [ARGS]  measure every function against MPC
-  ptx [--check]    rewrite ptx/, or fail if it is stale
+  ptx [--check]    rewrite ptx/, or fail if it is stale; --new-compiler moves it to this rustc
   sass [--check]   assemble ptx/ and record each kernel's size, or fail if one has grown
   bundle           put the GPU tests, examples and benchmarks in bundle/, for a machine without Rust";
 
@@ -44,7 +44,8 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["test", rest @ ..] => test(rest),
         ["bench", rest @ ..] => bench(rest),
         ["accuracy", rest @ ..] => accuracy(rest),
-        ["ptx"] => ptx::write(),
+        ["ptx"] => ptx::write(false),
+        ["ptx", "--new-compiler"] => ptx::write(true),
         ["ptx", "--check"] => ptx::check(),
         ["sass"] => sass::write(),
         ["sass", "--check"] => sass::check(),

@@ -5,12 +5,16 @@
 
 use super::{COUNTER_BYTES, Scope};
 use crate::Signature;
+use core::ops::Range;
 
 /// Threads in a block, and the most that a reduction allows.
 pub const THREADS: usize = 256;
 
 /// The most blocks that share a result. Each leaves a total, which a single block must merge.
 pub const MAX_REDUCTION_BLOCKS: usize = COUNTER_BYTES / size_of::<u32>();
+
+/// The blocks of a long reduction: a few waves on the largest card, and few totals to merge.
+const REDUCTION_BLOCKS: usize = 3072;
 
 /// The most totals that blocks leave in scratch memory, and the size of the largest.
 const MAX_PARTIALS: usize = 1 << 15;
@@ -28,6 +32,22 @@ const BUSY_BLOCKS: usize = 2048;
 /// CUDA's limits on a grid, in x and in y and z.
 pub const MAX_GRID: (usize, usize) = (i32::MAX as usize, u16::MAX as usize);
 
+/// The rows that one of a reduction's blocks takes: a tile, and a share of the spare tiles that
+/// shrinks with its index. Blocks start in that order, so they end together on a card of any size.
+/// Equal shares would leave a few late blocks running alone.
+#[inline(always)]
+pub fn tapered_share(rows: usize, tile: usize, block: usize, blocks: usize) -> Range<usize> {
+    const BITS: u32 = 15;
+    let tiles = (rows + (tile - 1)).checked_div(tile).unwrap_or(0);
+    let spare = tiles.saturating_sub(blocks) as u64;
+    let start = |block: usize| {
+        let later = (((blocks - block) as u32) << BITS).checked_div(blocks as u32).unwrap_or(0);
+        let left = (((spare * u64::from(later)) >> BITS) * u64::from(later)) >> BITS;
+        ((block + (spare - left) as usize) * tile).min(rows)
+    };
+    start(block)..start(block + 1)
+}
+
 /// The elements that a call covers.
 #[derive(Clone, Copy, Debug)]
 pub struct Extent {
@@ -35,6 +55,8 @@ pub struct Extent {
     pub columns: usize,
     /// Whether neighbours in memory are in the same row.
     pub row_major: bool,
+    /// Whether the columns share an input.
+    pub broadcasts: bool,
     /// Whether the packed kernel serves: contiguous vectors, and coefficients by value.
     pub packed: bool,
     pub scope: Scope,
@@ -42,7 +64,25 @@ pub struct Extent {
 
 impl Extent {
     pub const fn packed(rows: usize) -> Self {
-        Self { rows, columns: 1, row_major: false, packed: true, scope: Scope::AllByColumns }
+        Self {
+            rows,
+            columns: 1,
+            row_major: false,
+            broadcasts: false,
+            packed: true,
+            scope: Scope::AllByColumns,
+        }
+    }
+
+    /// Memory is fastest when blocks that run together are neighbours in it, so columns take turns.
+    /// Those that share an input go abreast, to fetch it once.
+    fn abreast(&self, blocks_across: usize) -> usize {
+        let wanted = match (self.row_major, self.broadcasts, blocks_across) {
+            (true, _, _) | (_, true, ..=32) => blocks_across,
+            (_, true, _) => 8,
+            (_, false, _) => 1,
+        };
+        wanted.max(blocks_across.div_ceil(MAX_GRID.1))
     }
 }
 
@@ -50,6 +90,8 @@ impl Extent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Geometry {
     pub blocks_across: usize,
+    /// How many of those across start together. The rest follow in layers.
+    pub abreast: usize,
     pub blocks_down: usize,
     pub width: usize,
     pub height: usize,
@@ -61,12 +103,32 @@ impl Signature {
         if packed || self.reduces() { self.lanes() * self.packs() } else { self.strided_rows() }
     }
 
-    /// With 4-byte elements, even a short body's strided kernel is bound by instructions.
+    /// [`passes`](Self::passes), adjusted for what a pass of this kernel moves.
     pub const fn passes_in(&self, packed: bool) -> usize {
-        if !packed && !self.reduces() && !self.is_costly() && self.lanes() == 4 {
-            4
-        } else {
-            self.passes
+        let (loaded, stored) = (self.inputs.sizes().0, self.outputs.sizes().0);
+        let is_narrow = self.lanes() == 4;
+        match (packed, self.passes) {
+            _ if self.reduces() => 1,
+            // A strided thread has more to set up.
+            (false, 1) if is_narrow => 4,
+            (false, 1) => 2,
+            (false, passes) => 2 * passes,
+            // One pass would keep too few bytes in flight.
+            (true, 1) if self.lanes() * (loaded + stored) <= 8 => 4,
+            (true, 1) if self.lanes() * (loaded + stored) < 32 && loaded >= stored => 2,
+            // Half types have twice the instructions for each byte, and two inputs fewer.
+            (true, 2) if is_narrow => 4,
+            (true, 2) if self.inputs.kinds.len() > 1 => 1,
+            (true, passes) => passes,
+        }
+    }
+
+    /// The most blocks down a vector.
+    pub const fn most_blocks(&self, packed: bool) -> usize {
+        match (self.reduces(), packed) {
+            (true, _) => REDUCTION_BLOCKS,
+            (false, true) => MAX_GRID.0,
+            (false, false) => MAX_GRID.1,
         }
     }
 
@@ -90,25 +152,26 @@ impl Signature {
             if extent.scope != Scope::EachColumn {
                 across = across.min(MAX_REDUCTION_BLOCKS);
             }
-            let blocks = MAX_REDUCTION_BLOCKS.min(MAX_PARTIALS / width);
+            let blocks = REDUCTION_BLOCKS.min(MAX_PARTIALS / width);
             down = down.min(blocks / across).max(1);
         } else {
             across = across.min(MAX_GRID.0);
             let enough = down.min(BUSY_BLOCKS.div_ceil(across));
-            down = down.div_ceil(self.passes_in(extent.packed)).max(enough).min(MAX_GRID.0);
+            down = down.div_ceil(self.passes_in(extent.packed)).max(enough);
+            down = down.min(self.most_blocks(extent.packed));
         }
-        Geometry { blocks_across: across, blocks_down: down, width, height }
+        let abreast = if self.reduces() { across } else { extent.abreast(across) };
+        Geometry { blocks_across: across, abreast, blocks_down: down, width, height }
     }
 }
 
 impl Geometry {
     /// The grid and block that CUDA takes. Packed kernels run down x.
     pub fn dimensions(self, packed: bool) -> ([u32; 3], [u32; 3]) {
-        let Self { blocks_across, blocks_down, width, height } = self;
-        let layers = blocks_down.div_ceil(MAX_GRID.1);
+        let Self { blocks_across, abreast, blocks_down, width, height } = self;
         let (grid, block) = match packed {
             true => ([blocks_down, 1, 1], [height, 1, 1]),
-            false => ([blocks_across, blocks_down.div_ceil(layers), layers], [width, height, 1]),
+            false => ([abreast, blocks_down, blocks_across.div_ceil(abreast)], [width, height, 1]),
         };
         // The driver refuses a grid that is too wide, where a cast would silently shrink it.
         let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);

@@ -1,106 +1,129 @@
 //! The elementwise kernels. Both are correct for any grid and block size.
+//!
+//! A thread loads little at a time, which leaves its registers to the operation. Prefetches into L2
+//! keep memory busy in its place.
 
-use super::{Call, Wanted, packs_are_aligned, unrolled};
+use super::{Call, Operand, load_run, packs_are_aligned, unrolled};
 use crate::{Elements, Operation, arch};
+use core::ops::Range;
 
 const CACHE_LINE: usize = 128;
 
-/// Contiguous operands. A thread takes `PACKS` packs of `LANES` elements, each in one access.
+/// How far ahead a new thread prefetches, in threads for each multiprocessor: about half as many as
+/// run at once. It follows the card's size, so what waits in L2 fits any card's.
+const LOOKAHEAD: u32 = 1024;
+
+/// Contiguous operands, in packs of `LANES` elements that each move in one access.
 ///
-/// Packs are counted from the cache line in which the first output starts, so a slice that starts
-/// anywhere is stored in whole lines. The ragged ends, and operands that are misaligned even
-/// so, move one element at a time, but share the one copy of the operation's body.
+/// Packs start at the first output's next cache line, so that warps store whole lines wherever a
+/// slice begins. The ragged ends move one element at a time, as does everything if the other
+/// operands are then misaligned. Only a short body still stores in packs beside such inputs.
 #[inline(always)]
-pub unsafe fn map_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
+pub unsafe fn map_packed<Op, I, O, const LANES: usize>(call: &Call<Op::Coefficients>)
+where
+    Op: Operation<I, O>,
+    I: Elements,
+    O: Elements,
+{
+    let ([thread_x, thread_y, thread_z], [block_x, block_y, block_z]) =
+        (arch::thread_index(), arch::block_index());
+    if thread_y | thread_z | block_y | block_z != 0 {
+        return;
+    }
+    let (n, block_size) = (call.rows, arch::block_size()[0] as usize);
+    let thread = block_x as usize * block_size + thread_x as usize;
+    let threads = arch::grid_size()[0] as usize * block_size;
+    if const { LANES == 1 && Op::SIGNATURE.is_costly() } {
+        // Whole lines are not worth a second copy of a long body.
+        // SAFETY: these are the call's rows.
+        return unsafe {
+            sweep::<Op, I, O, 1>(
+                call,
+                thread..n,
+                threads,
+                true,
+                #[inline(always)]
+                |row| row,
+            )
+        };
+    }
+
+    let head = call.outputs[0].address.addr().wrapping_neg() % CACHE_LINE / O::KINDS[0].size();
+    let mut packed = 0;
+    let in_packs = packs_are_aligned::<I>(call.inputs, head, LANES);
+    let may_gather = const { !Op::SIGNATURE.is_costly() };
+    if (in_packs | may_gather)
+        & packs_are_aligned::<O>(call.outputs, head, LANES)
+        & (n >= CACHE_LINE)
+    {
+        let starts = head + thread * LANES..n - (LANES - 1);
+        // SAFETY: these packs are in range and aligned.
+        unsafe {
+            sweep::<Op, I, O, LANES>(
+                call,
+                starts,
+                threads * LANES,
+                in_packs | !may_gather | (LANES == 1),
+                #[inline(always)]
+                |row| row,
+            )
+        };
+        if thread >= CACHE_LINE + LANES {
+            return;
+        }
+        packed = (n - head) / LANES * LANES;
+    }
+    // The rest starts after the packs, and wraps round to the rows before them.
+    let first = (head + packed).min(n);
+    // SAFETY: these rows are in range.
+    unsafe {
+        sweep::<Op, I, O, 1>(
+            call,
+            first + thread..first + (n - packed),
+            threads,
+            true,
+            #[inline(always)]
+            |place| if place < n { place } else { place - n },
+        );
+    }
+}
+
+/// Applies the operation to a run of `N` rows at every `step`th place.
+#[inline(always)]
+unsafe fn sweep<Op, I, O, const N: usize>(
     call: &Call<Op::Coefficients>,
+    Range { start: mut place, end }: Range<usize>,
+    step: usize,
+    in_packs: bool,
+    row_at: impl Fn(usize) -> usize,
 ) where
     Op: Operation<I, O>,
     I: Elements,
     O: Elements,
 {
-    let ([_, thread_y, thread_z], [_, block_y, block_z]) =
-        (arch::thread_index(), arch::block_index());
-    if thread_y | thread_z | block_y | block_z != 0 {
-        return;
-    }
-    let n = call.rows;
     let wanted = Op::inputs_wanted(call.values);
-    let lead = call.outputs[0].address.addr() % CACHE_LINE / O::KINDS[0].size();
-    let inputs_aligned = packs_are_aligned::<I>(call.inputs, lead.wrapping_neg(), LANES);
-    let outputs_aligned = packs_are_aligned::<O>(call.outputs, lead.wrapping_neg(), LANES);
-    // Rows before the first wrap around, so one comparison with a limit finds the whole packs.
-    // A costly operation saves the second comparison.
-    let limit = |aligned: bool| if aligned { n.saturating_sub(LANES - 1) } else { 0 };
-    let (load_below, store_below) = match const { Op::SIGNATURE.is_costly() } {
-        true => (limit(inputs_aligned & outputs_aligned), limit(inputs_aligned & outputs_aligned)),
-        false => (limit(inputs_aligned), limit(outputs_aligned)),
-    };
-
-    let threads = arch::block_size()[0];
-    let tile = threads * (LANES * PACKS) as u32;
-    let in_tile = arch::thread_index()[0] * LANES as u32;
-    let mut position = arch::block_index()[0] as usize * tile as usize + in_tile as usize;
-    loop {
-        let start = arch::opaque(position).wrapping_sub(lead);
-        let first_row =
-            |pack: usize| start.wrapping_add((threads * (pack * LANES) as u32) as usize);
-
-        let inputs: [[I; LANES]; PACKS] = unrolled(
-            #[inline(always)]
-            |pack| {
-                let first = first_row(pack);
-                if first < load_below {
-                    // SAFETY: the pack is in range and aligned.
-                    return unsafe { I::load(call.inputs, wanted, first, 0) };
-                }
-                // SAFETY: the call is valid, and rows out of range are not read.
-                unrolled(
-                    #[inline(always)]
-                    |lane| unsafe {
-                        load_or_zero(call, wanted, arch::opaque(first.wrapping_add(lane)), 0)
-                    },
-                )
-            },
-        );
-        position = arch::opaque(position + arch::grid_size()[0] as usize * tile as usize);
-        if const { Op::SIGNATURE.is_costly() } && position < n {
-            // Memory keeps streaming while this pass computes.
-            for (input, kind) in call.inputs.iter().zip(I::KINDS) {
-                arch::prefetch(input.address.wrapping_add(position * kind.size()));
-            }
+    let ahead = place + (arch::multiprocessors() * LOOKAHEAD * N as u32) as usize;
+    if const { Op::SIGNATURE.looks_ahead() } && ahead < end {
+        I::prefetch(call.inputs, wanted, row_at(ahead), 0);
+    }
+    while place < end {
+        let row = row_at(place);
+        // SAFETY: the caller vouches for every run.
+        let inputs: [I; N] = unsafe { load_run(call.inputs, wanted, (row, 0), in_packs) };
+        place = arch::opaque(place + step);
+        if place < end {
+            I::prefetch(call.inputs, wanted, row_at(place), 0);
         }
-        unrolled::<(), PACKS>(
+        let outputs: [O; N] = unrolled(
             #[inline(always)]
-            |pack| {
-                let first = first_row(pack);
-                let row = |lane: usize| first.wrapping_add(lane);
-                let outputs: [O; LANES] = unrolled(
-                    #[inline(always)]
-                    |lane| Op::apply(call.values, inputs[pack][lane], row(lane) as u64).0,
-                );
-                if first < store_below {
-                    // SAFETY: the pack is in range and aligned.
-                    return unsafe { O::store(outputs, call.outputs, first, 0) };
-                }
-                unrolled::<(), LANES>(
-                    #[inline(always)]
-                    |lane| {
-                        let row = arch::opaque(row(lane));
-                        if row < n {
-                            // SAFETY: the row is in range.
-                            unsafe { O::store([outputs[lane]], call.outputs, row, 0) };
-                        }
-                    },
-                );
-            },
+            |lane| Op::apply(call.values, inputs[lane], (row + lane) as u64).0,
         );
-        if position >= n + lead {
-            return;
-        }
+        // SAFETY: as for the load.
+        unsafe { O::store(outputs, call.outputs, row, 0) };
     }
 }
 
-/// Any strides. Threads spread over columns in x, and over rows in y and z.
+/// Any strides. Threads spread over columns in x and z, and over rows in y.
 ///
 /// A thread stays in one column, so it reads that column's coefficients once and divides nothing.
 /// The host shapes the block to the layout: one column wide where columns are contiguous.
@@ -118,47 +141,70 @@ where
     if thread_z != 0 {
         return;
     }
-    let tile = (height * ROWS as u32) as usize;
-    let mut column = block_x as usize * width as usize + thread_x as usize;
+    let tile = height * ROWS as u32;
+    let step = grid_y as usize * tile as usize;
+    let whole_below = call.rows.saturating_sub((ROWS - 1) * height as usize);
+    let block_across = block_z as usize * grid_x as usize + block_x as usize;
+    let mut column = block_across * width as usize + thread_x as usize;
     while column < call.columns {
         // SAFETY: the column is in range.
         let coefficients = unsafe { call.coefficients(column) };
         let wanted = Op::inputs_wanted(coefficients);
-        let mut first = (block_z * grid_y + block_y) as usize * tile + thread_y as usize;
-        while first < call.rows {
-            let row = |k: usize| arch::opaque(first + (k as u32 * height) as usize);
-            // SAFETY: the call is valid, and rows out of range are not read.
-            let inputs: [I; ROWS] = unrolled(
+        let mut first = (block_y * tile + thread_y) as usize;
+        let inputs = thread_share::<I>(call.inputs, (first, column), height as usize, step);
+        let outputs = thread_share::<O>(call.outputs, (first, column), height as usize, step);
+        let mut pass = 0;
+        while first < whole_below {
+            let values: [I; ROWS] = unrolled(
                 #[inline(always)]
-                |k| unsafe { load_or_zero(call, wanted, row(k), column) },
+                // SAFETY: the loop's condition puts each row in range.
+                |k| unsafe { I::load::<1>(&inputs, wanted, k, pass)[0] },
             );
+            if first + step < whole_below {
+                unrolled::<(), ROWS>(
+                    #[inline(always)]
+                    |k| I::prefetch(&inputs, wanted, k, pass + 1),
+                );
+            }
             unrolled::<(), ROWS>(
                 #[inline(always)]
                 |k| {
-                    if row(k) < call.rows {
-                        let (outputs, _) = Op::apply(coefficients, inputs[k], row(k) as u64);
-                        // SAFETY: the row is in range.
-                        unsafe { O::store([outputs], call.outputs, row(k), column) };
-                    }
+                    let row = first + k * height as usize;
+                    let (results, _) = Op::apply(coefficients, values[k], row as u64);
+                    // SAFETY: as for the loads.
+                    unsafe { O::store([results], &outputs, k, pass) };
                 },
             );
-            first = arch::opaque(first + (grid_y * grid_z) as usize * tile);
+            (first, pass) = (first + step, pass + 1);
         }
-        column = arch::opaque(column + grid_x as usize * width as usize);
+        // The last tile, if it is ragged.
+        while ROWS > 1 && first < call.rows {
+            // SAFETY: the row is in range.
+            unsafe { call.apply_at::<Op, I, O>(coefficients, first, column) };
+            first = arch::opaque(first + height as usize);
+        }
+        column = arch::opaque(column + grid_z as usize * grid_x as usize * width as usize);
     }
 }
 
+/// What one thread takes of each operand, as a block of its own that has a column for each pass.
+/// Every address is then an addition away from the last, where a row's would take a multiplication.
 #[inline(always)]
-unsafe fn load_or_zero<C, I: Elements>(
-    call: &Call<C>,
-    wanted: Wanted,
-    row: usize,
-    column: usize,
-) -> I {
-    let wanted = unrolled(
+fn thread_share<E: Elements>(
+    operands: &[Operand],
+    (row, column): (usize, usize),
+    within_pass: usize,
+    between_passes: usize,
+) -> [Operand; 4] {
+    unrolled(
         #[inline(always)]
-        |k| Some((row < call.rows) & (wanted[k] != Some(false))),
-    );
-    // SAFETY: a row out of range is not wanted, and the caller vouches for the column.
-    unsafe { I::load::<1>(call.inputs, wanted, row, column)[0] }
+        |k| match (E::KINDS.get(k), operands.get(k)) {
+            (Some(kind), Some(operand)) => Operand {
+                address: operand.at_size(kind.size(), row, column),
+                row_stride: operand.row_stride.wrapping_mul(within_pass as isize),
+                column_stride: operand.row_stride.wrapping_mul(between_passes as isize),
+            },
+            _ => Operand::ABSENT,
+        },
+    )
 }

@@ -11,7 +11,9 @@ mod reduce;
 
 pub use crate::arch::sign;
 pub use crate::elements::{ALL, Operand, Wanted};
-pub use geometry::{Extent, Geometry, MAX_GRID, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
+pub use geometry::{
+    Extent, Geometry, MAX_GRID, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS, tapered_share,
+};
 pub use map::{map_packed, map_strided};
 pub use reduce::{COUNTER_BYTES, Scope, reduce_packed, reduce_strided};
 
@@ -83,6 +85,26 @@ pub fn wanted(inputs: &[Option<bool>]) -> Wanted {
         #[inline(always)]
         |k| inputs.get(k).copied().flatten(),
     )
+}
+
+/// `N` rows of a column: in one access if they are adjacent and aligned, or else one by one.
+#[inline(always)]
+unsafe fn load_run<I: Elements, const N: usize>(
+    inputs: &[Operand],
+    wanted: Wanted,
+    (row, column): (usize, usize),
+    is_pack: bool,
+) -> [I; N] {
+    // SAFETY: the caller vouches for these rows, and for `is_pack`.
+    unsafe {
+        if is_pack {
+            return I::load(inputs, wanted, row, column);
+        }
+        unrolled(
+            #[inline(always)]
+            |lane| I::load::<1>(inputs, wanted, row + lane, column)[0],
+        )
+    }
 }
 
 /// Whether the packs of `lanes` elements that start at `row` are aligned in every operand.

@@ -1,15 +1,16 @@
 //! The kernels of operations that have a total. One launch does it all.
 //!
 //! The order of additions, which `Cpu` repeats:
-//! 1. Rows are cut into tiles, dealt to the blocks in turn. In a tile, each thread adds `PACKS`
+//! 1. Each block takes its [`tapered_share`] of the tiles. In a tile, each thread adds `PACKS`
 //!    runs of `LANES` rows, whatever the strides and alignment, and then settles its total.
 //! 2. A block merges its threads' totals pairwise, neighbours first, and leaves that in scratch.
 //! 3. The last block to finish deals those to its threads in turn, and merges as in 2.
 
-use super::{Call, MAX_REDUCTION_BLOCKS, THREADS, packs_are_aligned, unrolled};
+use super::{Call, MAX_REDUCTION_BLOCKS, THREADS, packs_are_aligned, tapered_share, unrolled};
 use crate::toolkit::{block, words};
 use crate::total::Total;
 use crate::{Elements, Operation, arch};
+use argand_complex::precise::select;
 
 /// Scratch memory starts with one `u32` counter for each column of blocks. Each launch finds them
 /// zero and leaves them so. The blocks' totals follow.
@@ -170,9 +171,10 @@ unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
     let wanted = Op::inputs_wanted(coefficients);
     let number = |row: usize| row as u64 * per_row + column as u64 * per_column;
     let run_step = thread.count * LANES;
-    let mut first = block.index * run_step * PACKS + thread.index * LANES;
+    let rows = tapered_share(call.rows, run_step * PACKS, block.index, block.count);
+    let mut first = rows.start + thread.index * LANES;
 
-    while first + run_step * (PACKS - 1) + LANES <= call.rows {
+    while first + run_step * (PACKS - 1) + LANES <= rows.end {
         let start = |pack: usize| arch::opaque(first + pack * run_step);
         // SAFETY: the loop's condition puts every run in range, and `in_packs` says it is aligned.
         let inputs: [[I; LANES]; PACKS] = unsafe {
@@ -222,12 +224,12 @@ unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
             },
         );
         total.settle();
-        first = arch::opaque(first + block.count * run_step * PACKS);
+        first = arch::opaque(first + run_step * PACKS);
     }
 
     // The last tile, if it is ragged.
     let mut row = first;
-    while row < call.rows {
+    while row < rows.end {
         // SAFETY: the row is in range.
         total.add(unsafe { call.apply_at::<Op, I, O>(coefficients, row, column) }, number(row));
         row += if row % LANES == LANES - 1 { run_step - (LANES - 1) } else { 1 };
@@ -293,11 +295,8 @@ impl Team {
                         #[inline(always)]
                         |k| {
                             let index = next + k * thread.count;
-                            if index < block.count {
-                                words::read_volatile(partial(index))
-                            } else {
-                                T::empty()
-                            }
+                            let loaded = words::read_global(partial(index.min(block.count - 1)));
+                            select(index < block.count, loaded, T::empty())
                         },
                     );
                     unrolled::<(), 4>(

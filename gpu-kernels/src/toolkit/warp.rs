@@ -29,8 +29,21 @@ pub fn lanes() -> u32 {
 #[inline(always)]
 pub unsafe fn shuffle<V: Words>(value: V, source: u32) -> V {
     let source = if source < lanes() { source } else { lane() };
-    let (mask, own) = (u32::MAX >> (SIZE - lanes()), words::split(value));
-    // SAFETY: the caller brings the whole warp, which is what `mask` names.
+    // SAFETY: the caller brings the whole warp, which is what the mask names.
+    unsafe {
+        // Unless the mask is a constant, every shuffle first checks it with a slow vote.
+        if lanes() == SIZE {
+            shuffle_among(u32::MAX, value, source)
+        } else {
+            shuffle_among((1 << lanes()) - 1, value, source)
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn shuffle_among<V: Words>(mask: u32, value: V, source: u32) -> V {
+    let own = words::split(value);
+    // SAFETY: the caller brings exactly these lanes.
     words::from_fn(
         #[inline(always)]
         |k| unsafe { arch::shuffle(mask, own[k], source) },

@@ -1,7 +1,7 @@
 //! Values as 32-bit words, which is how they cross between threads.
 
 use crate::skeleton::unrolled;
-use crate::{Complex32, Complex64, ComplexBf16, ComplexF16};
+use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, arch};
 
 const MAX_WORDS: usize = 8;
 
@@ -72,4 +72,34 @@ pub unsafe fn write_volatile<V: Words>(target: *mut V, value: V) {
             }
         },
     );
+}
+
+/// Reads global memory in the widest accesses that divide a `V`.
+///
+/// # Safety
+/// `source` is an element of an array in global memory that is aligned to 16 bytes.
+#[inline(always)]
+pub unsafe fn read_global<V: Words>(source: *const V) -> V {
+    #[inline(always)]
+    unsafe fn in_runs<V: Words, const N: usize>(source: *const [u32; N]) -> V {
+        let mut run = [0; N];
+        from_fn(
+            #[inline(always)]
+            |k| {
+                if k % N == 0 {
+                    // SAFETY: `k` stays within the value, whose size is a multiple of a run's.
+                    run = unsafe { arch::load::<u32, _>(source.add(k / N), None) };
+                }
+                run[k % N]
+            },
+        )
+    }
+    // SAFETY: the caller's conditions.
+    unsafe {
+        match const { size_of::<V>() % 16 } {
+            0 => in_runs::<V, 4>(source.cast()),
+            8 => in_runs::<V, 2>(source.cast()),
+            _ => in_runs::<V, 1>(source.cast()),
+        }
+    }
 }

@@ -52,7 +52,7 @@ impl<N: Number> Total for Norm<N> {
             *self = self.at_scale(Fp::pow2(-size.exponent().min(Self::MAX_SHIFT)));
         }
         let (re, im) = (Fp(re) * self.scale, Fp(im) * self.scale);
-        self.squares = self.squares + Dw::product(re, re) + Dw::product(im, im);
+        self.squares = self.squares.plus_product(re, re).plus_product(im, im);
     }
 
     #[inline(always)]

@@ -109,10 +109,10 @@ impl<N: Number> Total for Dot<N> {
         let ((a, b), (c, d)) = (x.into_parts(), y.into_parts());
         let (a, b, c, d) = (Fp(a), Fp(b), Fp(c), Fp(d));
         let Sum { re, im } = &mut self.0;
-        *re = *re + Dw::product(a, c);
+        *re = re.plus_product(a, c);
         if N::IS_COMPLEX {
-            *re = *re + Dw::product(-b, d);
-            *im = *im + Dw::product(a, d) + Dw::product(b, c);
+            *re = re.plus_product(-b, d);
+            *im = im.plus_product(a, d).plus_product(b, c);
         }
     }
 
@@ -139,7 +139,7 @@ impl<N: Number> Total for Dot<N> {
 /// The sum of |re| + |im|, with no rounding between the two.
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
-pub struct AbsoluteSum<N: Number>(Sum<N::Real>);
+pub struct AbsoluteSum<N: Number>(Dw<N::Real>);
 
 impl<N: Number> Sealed for AbsoluteSum<N> {}
 impl<N: Number> Words for AbsoluteSum<N> {}
@@ -152,29 +152,28 @@ impl<N: Number> Total for AbsoluteSum<N> {
 
     #[inline(always)]
     fn empty() -> Self {
-        Self(Sum::empty())
+        Self(Dw::default())
     }
 
     #[inline(always)]
-    fn add(&mut self, term: N, number: u64) {
+    fn add(&mut self, term: N, _: u64) {
         let (re, im) = term.into_parts();
-        self.0.add(Fp(re).abs().0, number);
-        self.0.add(Fp(im).abs().0, number);
+        self.0 = self.0 + Fp(re).abs() + Fp(im).abs();
     }
 
     #[inline(always)]
     fn settle(&mut self) {
-        self.0.settle();
+        self.0 = settled(self.0);
     }
 
     #[inline(always)]
     fn merge(self, other: Self) -> Self {
-        Self(self.0.merge(other.0))
+        Self(settled(self.0 + other.0))
     }
 
     #[inline(always)]
     fn finish(self) -> (N::Real,) {
-        self.0.finish()
+        (settled(self.0).hi.0,)
     }
 
     fn value((sum,): (N::Real,)) -> N::Real {

@@ -15,6 +15,7 @@ pub struct Kernel {
     pub name: String,
     pub strided: bool,
     pub rows_per_block: usize,
+    pub most_blocks: usize,
     pub parameters: Vec<(String, Type)>,
 }
 
@@ -44,6 +45,7 @@ fn module(signature: Signature) -> Module {
         rows_per_block: THREADS
             * signature.rows_per_thread(!strided)
             * signature.passes_in(!strided),
+        most_blocks: signature.most_blocks(!strided),
         parameters: parameters(&signature, strided),
     });
     Module { signature, stem, kernels }

@@ -34,7 +34,7 @@ pub fn render(functions: &[(String, String)]) -> String {
 fn function(Module { signature, stem, .. }: &Module) -> Option<(String, String)> {
     let Signature { types, coefficients, inputs, outputs, indexed, .. } = signature;
     let (&[ElementKind::Complex32 | ElementKind::Complex64], &[output], false) =
-        (*types, outputs.kinds, *indexed)
+        (*types, outputs.kinds, *indexed || signature.reduces())
     else {
         return None;
     };

@@ -3,7 +3,7 @@
 use super::Files;
 use super::catalog::{Kernel, Module, Type};
 use anyhow::{Context, Result};
-use argand_kernels::skeleton::{MAX_GRID, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
+use argand_kernels::skeleton::{SCRATCH_BYTES, THREADS};
 use serde_json::{Value, json};
 
 pub const FILE: &str = "manifest.json";
@@ -50,7 +50,7 @@ fn entry(Module { signature, stem, .. }: &Module, kernel: &Kernel) -> Value {
         "block": if kernel.strided { [1, THREADS, 1] } else { [THREADS, 1, 1] },
         "block_is_fixed": reduces,
         "rows_per_block": kernel.rows_per_block,
-        "max_blocks": if reduces { MAX_REDUCTION_BLOCKS } else if kernel.strided { MAX_GRID.1 } else { MAX_GRID.0 },
+        "max_blocks": kernel.most_blocks,
         "scratch_bytes": if reduces { SCRATCH_BYTES } else { 0 },
     })
 }

@@ -24,14 +24,22 @@ pub fn folder() -> PathBuf {
     root().join("ptx")
 }
 
-pub fn write() -> Result<()> {
-    let files = generate()?;
+/// Another compiler rewrites every module, so that takes `new_compiler`.
+pub fn write(new_compiler: bool) -> Result<()> {
     fs::create_dir_all(folder())?;
     let old = read(&folder())?;
+    if !new_compiler {
+        require_its_compiler(&old)?;
+    }
+    let files = generate()?;
     for name in old.keys().filter(|&name| !files.contains_key(name)) {
         fs::remove_file(folder().join(name))?;
     }
-    for (name, text) in files.iter().filter(|&(name, text)| old.get(name) != Some(text)) {
+    let mut changed: Vec<_> =
+        files.iter().filter(|&(name, text)| old.get(name) != Some(text)).collect();
+    // The manifest vouches for the rest, so it goes last.
+    changed.sort_by_key(|&(name, _)| name == manifest::FILE);
+    for (name, text) in changed {
         fs::write(folder().join(name), text)?;
     }
     let bytes: usize = files.values().map(String::len).sum();
@@ -41,8 +49,7 @@ pub fn write() -> Result<()> {
 
 pub fn check() -> Result<()> {
     let committed = read(&folder())?;
-    let (ours, theirs) = (compiler()?, manifest::field(&committed, "compiler")?);
-    ensure!(ours == theirs, "ptx/ was written by {theirs}, so {ours} cannot check it");
+    require_its_compiler(&committed)?;
     let fresh = generate()?;
     let mut stale: Vec<_> = fresh.keys().chain(committed.keys()).map(String::as_str).collect();
     stale.retain(|&name| fresh.get(name) != committed.get(name));
@@ -57,11 +64,22 @@ pub fn check() -> Result<()> {
     Ok(())
 }
 
+fn require_its_compiler(files: &Files) -> Result<()> {
+    let (ours, theirs) = (compiler()?, manifest::field(files, "compiler")?);
+    ensure!(
+        ours == theirs,
+        "ptx/ was written by {theirs}, not {ours}; use that one, or `ptx --new-compiler`"
+    );
+    Ok(())
+}
+
 fn generate() -> Result<Files> {
+    // First, so that an edit during the build leaves ptx/ stale.
+    let sources = sources::hash()?;
     let builder = Builder::new(root().join("gpu-kernels")).work_dir(root().join("target/ptx"));
     let mut files: Files = builder.build_ready_modules()?.into_iter().collect();
     let modules = catalog::modules();
-    let manifest = manifest::render(&modules, &files, &compiler()?, &sources::hash()?)?;
+    let manifest = manifest::render(&modules, &files, &compiler()?, &sources)?;
     files.insert(manifest::FILE.into(), manifest);
     files.insert("index.rs".into(), index::render(&modules));
 

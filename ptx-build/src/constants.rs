@@ -1,0 +1,64 @@
+//! Moves a module's 64-bit literals into constant memory.
+//!
+//! `ptxas` builds a 64-bit literal from two moves at every use, which is a third of the
+//! instructions of an f64 function. From constant memory it is an operand. Only the ready modules
+//! are treated so, because a user's constant memory is theirs.
+
+use std::fmt::Write;
+
+const POOL: &str = "$constants";
+const END_OF_HEADER: &str = ".address_size 64\n";
+
+/// `module` must be as `Ptx::module` prints it: an instruction to a line, with no spare spaces.
+pub fn pooled(module: &str) -> String {
+    let mut pool: Vec<u64> = Vec::new();
+    let mut text = String::with_capacity(module.len());
+    for line in module.lines() {
+        let Some((register, value)) = long_literal(line) else {
+            text.extend([line, "\n"]);
+            continue;
+        };
+        let index = pool.iter().position(|&held| held == value).unwrap_or_else(|| {
+            pool.push(value);
+            pool.len() - 1
+        });
+        let _ = writeln!(text, "ld.const.b64 {register},[{POOL}+{}];", 8 * index);
+    }
+    if pool.is_empty() {
+        return text;
+    }
+    let values: Vec<_> = pool.iter().map(|value| format!("{value:#x}")).collect();
+    let declaration =
+        format!(".const .align 16 .b64 {POOL}[{}]={{{}}};\n", pool.len(), values.join(","));
+    text.replacen(END_OF_HEADER, &format!("{END_OF_HEADER}{declaration}"), 1)
+}
+
+/// The register and value of a move, if the value's halves both count. Any other fits an immediate.
+fn long_literal(line: &str) -> Option<(&str, u64)> {
+    let operands = line.strip_prefix("mov.b64 ").or_else(|| line.strip_prefix("mov.u64 "))?;
+    let (register, literal) = operands.strip_suffix(';')?.split_once(',')?;
+    let value = literal.parse::<i64>().ok()?;
+    (value as u32 != 0 && value.unsigned_abs() >> 32 != 0).then_some((register, value as u64))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_literals_are_pooled_once_and_all_else_stays() {
+        let pi = std::f64::consts::PI.to_bits() as i64;
+        let kept = "mov.b64 %rd4,4607182418800017408;\nmov.u64 %rd5,-7;\nmov.b64 %rd6,{%r1,%r2};\n";
+        let moves =
+            format!("mov.b64 %rd1,{pi};\nmov.u64 %rd2,{};\nmov.b64 %rd3,{pi};\n", pi | i64::MIN);
+        assert_eq!(
+            pooled(&format!("{END_OF_HEADER}{moves}{kept}")),
+            format!(
+                "{END_OF_HEADER}.const .align 16 .b64 $constants[2]={{0x400921fb54442d18,0xc00921fb54442d18}};\n\
+                 ld.const.b64 %rd1,[$constants+0];\nld.const.b64 %rd2,[$constants+8];\n\
+                 ld.const.b64 %rd3,[$constants+0];\n{kept}"
+            )
+        );
+        assert_eq!(pooled(kept), kept);
+    }
+}
