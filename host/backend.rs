@@ -1,13 +1,13 @@
 //! The calls that users make. All come down to `apply`, and then to the backend's `Engine`.
 
 use crate::buffer::host_zeros;
-use crate::engine::{Direction, Engine, Results};
+use crate::engine::{Direction, Engine, Results, admit_call, admit_transfer};
 use crate::operands::Regions;
-use crate::request::{Arguments, Request};
+use crate::request::Arguments;
 use crate::view::{Home, Region};
 use crate::{
     AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Element,
-    Elements, Error, Event, Factor, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned,
+    Elements, Event, Factor, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned,
     PinnedRange, Result, Sample, View, Wide, op, total::Total,
 };
 
@@ -159,9 +159,11 @@ pub trait Backend: Engine {
     ) -> Result<<Op::Total as Total>::Value> {
         let (values, coefficients) = coefficients.lend();
         let (inputs, outputs, results) = (inputs.sources(), outputs.lend(), Regions::default());
-        let arguments = Arguments { coefficients, inputs, outputs, results };
-        let request =
-            Request::new(&Op::SIGNATURE, &arguments, &|name, region| self.admit(name, region))?;
+        let request = admit_call(
+            self,
+            &Op::SIGNATURE,
+            &Arguments { coefficients, inputs, outputs, results },
+        )?;
         // SAFETY: the request is this operation's, and the arguments hold the borrows.
         let results = unsafe {
             if const { Op::SIGNATURE.reduces() } {
@@ -184,9 +186,11 @@ pub trait Backend: Engine {
     ) -> Result<()> {
         let (values, coefficients) = coefficients.lend();
         let (inputs, outputs, results) = (inputs.sources(), outputs.lend(), results.lend());
-        let arguments = Arguments { coefficients, inputs, outputs, results };
-        let request =
-            Request::new(&Op::SIGNATURE, &arguments, &|name, region| self.admit(name, region))?;
+        let request = admit_call(
+            self,
+            &Op::SIGNATURE,
+            &Arguments { coefficients, inputs, outputs, results },
+        )?;
         // SAFETY: the request is this operation's, and the arguments hold the borrows.
         unsafe { self.run::<Op, I, O>(values, &request) }
     }
@@ -490,15 +494,4 @@ pub trait Backend: Engine {
     ) -> Result<()> {
         self.apply_into(op::Peak, (), (x,), (), (index, size))
     }
-}
-
-pub(crate) fn admit_transfer(engine: &impl Engine, host: &Region, view: &Region) -> Result<()> {
-    if host.len() != view.len() {
-        return Err(Error::LengthMismatch {
-            operand: "host",
-            expected: view.len(),
-            found: host.len(),
-        });
-    }
-    engine.admit("view", view)
 }

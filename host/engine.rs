@@ -1,8 +1,9 @@
 //! What `Cpu` and `Gpu` each provide. Every method of `Backend` is written once, on top of this.
 
-use crate::request::Request;
+use crate::request::{Arguments, Request};
 use crate::view::Region;
-use crate::{Buffer, Element, Elements, Operation, Result};
+use crate::{Buffer, Element, Elements, Error, Operation, Result};
+use argand_kernels::Signature;
 use argand_kernels::total::Total;
 use std::time::Duration;
 
@@ -78,6 +79,25 @@ pub trait Marker: Send + Sync + std::fmt::Debug {
     fn since(&self, earlier: &Self) -> Result<Duration>;
 }
 
+pub fn admit_call(
+    engine: &impl Engine,
+    signature: &Signature,
+    arguments: &Arguments,
+) -> Result<Request> {
+    Request::new(signature, arguments, &|name, region| engine.admit(name, region))
+}
+
+pub fn admit_transfer(engine: &impl Engine, host: &Region, view: &Region) -> Result<()> {
+    if host.len() != view.len() {
+        return Err(Error::LengthMismatch {
+            operand: "host",
+            expected: view.len(),
+            found: host.len(),
+        });
+    }
+    engine.admit("view", view)
+}
+
 /// Copies between a view and packed memory that the backend's kernels can reach.
 ///
 /// # Safety
@@ -94,7 +114,7 @@ pub unsafe fn copy_by_kernel<B: Engine, T: Element>(
     let view = view.column_major();
     let packed = packed.block(view.shape(), view.rows, view.layout, true)?;
     let (from, to) = if direction == Direction::FromHost { (packed, view) } else { (view, packed) };
-    let arguments = crate::request::Arguments {
+    let arguments = Arguments {
         coefficients: Regions::default(),
         inputs: [Some(Source::Own(from)), None, None, None],
         outputs: Regions([Some(to), None, None, None]),

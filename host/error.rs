@@ -100,6 +100,9 @@ pub enum Error {
     #[error("`{operand}` is at {address:#x}, which is not memory that the GPU can reach")]
     NotDeviceMemory { operand: &'static str, address: usize },
 
+    #[error("{what} cannot be recorded in a graph, and the stream is being captured")]
+    Capturing { what: &'static str },
+
     #[error("{call} failed with {name} (code {code})")]
     Driver { call: &'static str, code: u32, name: String },
 }

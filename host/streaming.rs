@@ -95,7 +95,7 @@ impl<B: Backend, T: Element> PinnedRange<'_, B, T> {
     /// # Safety
     /// `view` is borrowed as `direction` needs.
     pub(crate) unsafe fn copy(self, backend: &B, view: Region, direction: Direction) -> Result<()> {
-        crate::backend::admit_transfer(backend, &self.region, &view)?;
+        crate::engine::admit_transfer(backend, &self.region, &view)?;
         // The last copy may be on another stream. Following it lets one marker stand for both.
         if let Some(last_copy) = &self.owner.last_copy {
             backend.wait_for(last_copy)?;

@@ -1,4 +1,5 @@
-//! cust's buffers as operands.
+//! cust's buffers as operands. To change one's element type use `view_as`: cust's own `cast` frees
+//! the memory when the sizes differ.
 
 use crate::view::{Home, Region};
 use crate::{Access, AsView, AsViewMut, Element, Gpu, Result, View, ViewMut, ViewOf};

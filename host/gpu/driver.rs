@@ -35,6 +35,8 @@ pub const POINTER_CONTEXT: c_uint = 1;
 pub const POINTER_MEMORY_TYPE: c_uint = 2;
 pub const POINTER_IS_MANAGED: c_uint = 8;
 pub const POINTER_DEVICE_ORDINAL: c_uint = 9;
+pub const POINTER_RANGE_START: c_uint = 11;
+pub const POINTER_RANGE_SIZE: c_uint = 12;
 pub const MEMORY_TYPE_DEVICE: c_uint = 2;
 pub const HOST_ALLOC_PORTABLE_AND_MAPPED: c_uint = 1 | 2;
 pub const CAPTURE_THREAD_LOCAL: c_uint = 1;
@@ -44,6 +46,8 @@ unsafe extern "system" {
     pub fn cuDriverGetVersion(version: *mut c_int) -> u32;
     fn cuGetErrorName(code: u32, name: *mut *const c_char) -> u32;
 
+    pub fn cuDevicePrimaryCtxRetain(context: *mut Handle, device: c_int) -> u32;
+    pub fn cuDevicePrimaryCtxRelease_v2(device: c_int) -> u32;
     pub fn cuCtxGetCurrent(context: *mut Handle) -> u32;
     pub fn cuCtxSetCurrent(context: Handle) -> u32;
     pub fn cuCtxPushCurrent_v2(context: Handle) -> u32;

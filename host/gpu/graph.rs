@@ -18,13 +18,15 @@ impl Gpu {
     /// Records the calls that `calls` makes on this stream, and runs none of them.
     ///
     /// Only operations and launches can be recorded, with reductions in their `_into` forms.
-    /// Transfers, pinned ones too, and allocations cannot.
+    /// Transfers, pinned ones too, and allocations are refused, and a buffer must not be dropped.
     /// Coefficients in device memory are read at each replay, and those given by value are fixed.
+    ///
+    /// This needs a driver for CUDA 11.4. The legacy stream cannot be captured, and any thread's
+    /// use of it meanwhile, as by cust's copies, fails and spoils the capture.
     ///
     /// # Safety
     /// The graph borrows nothing. Whenever it runs, all memory and modules that the calls named
-    /// must be alive. No other thread
-    /// may use this `Gpu`'s stream during the capture, nor, for the per-thread stream, a replay.
+    /// must be alive. No other thread may use this `Gpu`'s stream during the capture.
     pub unsafe fn capture(&self, calls: impl FnOnce(&Gpu) -> Result<()>) -> Result<Graph> {
         let _current = self.context.enter()?;
         let stream = self.queue.stream;
@@ -52,7 +54,8 @@ impl Graph {
     /// Queues the recorded calls on the stream that they were recorded from.
     pub fn launch(&mut self) -> Result<()> {
         let _current = self.gpu.context.enter()?;
+        let (queue, executable) = (&self.gpu.queue, self.executable.handle);
         // SAFETY: the caller of `capture` vouched for each replay.
-        unsafe { call!(cuGraphLaunch(self.executable.handle, self.gpu.queue.stream)) }
+        queue.with_scratch(|_| unsafe { call!(cuGraphLaunch(executable, queue.stream)) })
     }
 }

@@ -1,14 +1,10 @@
-//! Launches: of an operation's kernels, and of a user's own, with its arguments checked.
+//! Launches of a user's own kernel, with its arguments checked.
 
 use super::driver::{Handle, call};
-use super::library::Kernels;
 use super::{Function, Gpu};
-use crate::operands::MAX_OPERANDS;
-use crate::request::Request;
 use crate::view::Region;
 use crate::{Access, Buffer, Element, Error, Result, ViewOf};
-use argand_kernels::Signature;
-use argand_kernels::skeleton::{Operand, THREADS};
+use argand_kernels::skeleton::THREADS;
 use std::ffi::c_void;
 use std::ptr;
 
@@ -30,7 +26,8 @@ impl Launch {
         Self { grid, block, shared_bytes: 0 }
     }
 
-    /// The same, with dynamic shared memory for each block.
+    /// The same, with dynamic shared memory for each block. Beyond 48 KiB, CUDA needs
+    /// `cuFuncSetAttribute` on [`Function::as_raw`] first.
     pub const fn with_shared_bytes(self, shared_bytes: u32) -> Self {
         Self { shared_bytes, ..self }
     }
@@ -100,22 +97,6 @@ impl<T: Element> Argument for Buffer<Gpu, T> {
     }
 }
 
-/// The addresses of a launch's arguments, on the stack.
-struct Addresses {
-    list: [*const c_void; Self::CAPACITY],
-    len: usize,
-}
-
-impl Addresses {
-    /// Two sizes, three parameters for each operand of four roles, the scratch and the scope.
-    const CAPACITY: usize = 2 + 3 * 4 * MAX_OPERANDS + 2;
-
-    fn push<T>(&mut self, argument: *const T) {
-        self.list[self.len] = argument.cast();
-        self.len += 1;
-    }
-}
-
 impl Gpu {
     /// Queues a kernel of your own on this stream.
     ///
@@ -167,71 +148,9 @@ impl Gpu {
         unsafe { self.enqueue(function.handle, launch, &addresses) }
     }
 
-    /// Lays the arguments out as `argand_kernels`' `entry_points.rs` declares them.
-    ///
-    /// # Safety
-    /// The kernels, values and request all belong to `signature`.
-    pub(super) unsafe fn launch_operation(
-        &self,
-        kernels: Kernels,
-        signature: &Signature,
-        values: &[*const u8; MAX_OPERANDS],
-        request: &Request,
-    ) -> Result<()> {
-        let Request { extent, coefficients, inputs, outputs, results } = request;
-        let strided = !extent.packed;
-        let mut addresses = Addresses { list: [ptr::null(); Addresses::CAPACITY], len: 0 };
-        addresses.push(&extent.rows);
-        if strided {
-            addresses.push(&extent.columns);
-        }
-        let per_column = |addresses: &mut Addresses, operand: &Operand| {
-            addresses.push(&operand.address);
-            if strided {
-                addresses.push(&operand.column_stride);
-            }
-        };
-        for (&value, operand) in
-            values.iter().zip(&coefficients[..signature.coefficients.kinds.len()])
-        {
-            addresses.push(value);
-            if strided {
-                per_column(&mut addresses, operand);
-            }
-        }
-        let inputs = &inputs[..signature.inputs.kinds.len()];
-        for operand in inputs.iter().chain(&outputs[..signature.outputs.kinds.len()]) {
-            addresses.push(&operand.address);
-            if strided {
-                addresses.push(&operand.row_stride);
-                addresses.push(&operand.column_stride);
-            }
-        }
-        for operand in &results[..signature.results.kinds.len()] {
-            per_column(&mut addresses, operand);
-        }
-
-        let (grid, block) = signature.geometry(extent).dimensions(extent.packed);
-        let function = if strided { kernels.strided } else { kernels.packed };
-        let _current = self.context.enter()?;
-        // SAFETY: the kernel's fingerprint matched this signature, and the request was checked.
-        let launch = |addresses: &Addresses| unsafe {
-            self.enqueue(function, Launch::new(grid, block), &addresses.list)
-        };
-        if !signature.reduces() {
-            return launch(&addresses);
-        }
-        self.queue.with_scratch(|scratch| {
-            addresses.push(&scratch);
-            // The packed kernel stops before this one.
-            addresses.push(&extent.scope);
-            launch(&addresses)
-        })
-    }
-
     /// # Safety
     /// As for `launch`, and the context is current.
-    unsafe fn enqueue(
+    pub(super) unsafe fn enqueue(
         &self,
         function: Handle,
         launch: Launch,

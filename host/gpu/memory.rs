@@ -9,7 +9,8 @@ use cust::memory::DeviceBuffer;
 use std::ptr;
 use std::sync::Arc;
 
-/// Freeing it waits for the kernels that may still use it.
+/// Freeing it waits for the kernels that may still use it. NVIDIA documents only that it may, so a
+/// test holds the driver to it.
 #[derive(Debug)]
 pub struct DeviceMemory(InContext<DeviceBuffer<u8>>);
 

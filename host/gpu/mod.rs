@@ -10,6 +10,7 @@ mod launch;
 mod library;
 mod memory;
 mod module;
+mod parameters;
 mod queue;
 mod resource;
 mod transfer;
@@ -128,11 +129,13 @@ impl Engine for Gpu {
     type Marker = CudaEvent;
 
     fn allocate_zeros<T: Element>(&self, len: usize) -> Result<Buffer<Self, T>> {
+        self.queue.refuse_in_capture("an allocation")?;
         let memory = DeviceMemory::zeroed::<T>(&self.context, len, self.queue.stream)?;
         Ok(Buffer::new(memory.address(), len, self.context.home(), memory))
     }
 
     fn allocate_pinned<T: Element>(&self, len: usize) -> Result<(Region, Box<dyn Send + Sync>)> {
+        self.queue.refuse_in_capture("an allocation")?;
         let memory = PinnedMemory::zeroed::<T>(&self.context, len)?;
         Ok((Region::vector(memory.address::<T>(), len, self.context.home()), Box::new(memory)))
     }
@@ -165,6 +168,7 @@ impl Engine for Gpu {
         values: Op::Coefficients,
         mut request: Request,
     ) -> Result<Results<Op, I, O>> {
+        self.queue.refuse_in_capture("a total for the host")?;
         // The kernel writes straight to the host, which saves a copy.
         self.queue.with_staging(|staging| {
             let slots = staging.cast::<Complex64>();
@@ -184,6 +188,7 @@ impl Engine for Gpu {
         view: Region,
         direction: Direction,
     ) -> Result<()> {
+        self.queue.refuse_in_capture("a transfer")?;
         // SAFETY: the caller's conditions.
         unsafe { self.copy_with_host::<T>(host, view, direction) }
     }

@@ -35,7 +35,7 @@ impl Module {
         })?;
         let entries: Arc<[Entry]> = entries(ptx).into();
         // The driver would take other text for a binary image, and trust the sizes in its header.
-        if !ptx.contains(".version") || ptx.starts_with(['\x7f', 'P']) {
+        if !ptx.contains(".version") || ptx.starts_with('\x7f') {
             return Err(Error::Jit { code: 0, log: "PTX begins with a .version directive".into() });
         }
         let loaded = InContext::new(context, || {

@@ -94,6 +94,13 @@ impl Queue {
         unsafe { call!(cuStreamSynchronize(self.stream)) }
     }
 
+    /// For work that a graph cannot hold. The driver would spoil the capture, or for a pinned copy
+    /// record a write to memory that nothing guards at a replay.
+    pub fn refuse_in_capture(&self, what: &'static str) -> Result<()> {
+        let _current = self.context.enter()?;
+        if self.is_capturing()? { Err(Error::Capturing { what }) } else { Ok(()) }
+    }
+
     fn is_capturing(&self) -> Result<bool> {
         let mut status = 0;
         // SAFETY: the stream is alive, and the pointer is to a local.

@@ -5,6 +5,8 @@ mod overlap;
 mod region;
 
 pub use lend::{AsView, AsViewMut};
+#[cfg(feature = "cuda")]
+pub(crate) use overlap::end;
 pub(crate) use overlap::overlap;
 pub use region::Layout;
 pub(crate) use region::{Home, Region};

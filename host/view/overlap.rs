@@ -35,6 +35,13 @@ pub fn overlap(a: &Region, b: &Region) -> bool {
     can_reach(&terms, distance - (a_size - 1), distance + (b_size - 1))
 }
 
+/// The address after a region's last byte.
+#[cfg(feature = "cuda")]
+pub fn end(region: &Region) -> i128 {
+    let (start, terms) = ascending(region);
+    start + reach(&terms) + region.kind.size() as i128
+}
+
 /// The lowest address, and the dimensions from there.
 fn ascending(region: &Region) -> (i128, [Term; 2]) {
     let mut start = region.operand.address.addr() as i128;

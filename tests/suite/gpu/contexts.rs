@@ -95,3 +95,14 @@ fn a_host_pointer_is_refused() {
         Err(Error::NotDeviceMemory { operand: "x", address: host.as_ptr().addr() })
     );
 }
+
+#[test]
+fn a_foreign_view_that_outruns_its_allocation_is_refused() {
+    let b = gpu();
+    let x = b.zeros::<Complex32>(1 << 20).unwrap();
+    let address = x.view().as_ptr();
+    // SAFETY: the longer one is refused before anything reads it.
+    let view = |len| unsafe { View::<Gpu, Complex32>::from_raw_parts(address, len) }.unwrap();
+    assert_eq!(b.sum(&view(1 << 20)), Ok(Complex32::ZERO));
+    assert!(matches!(b.sum(&view(1 << 30)), Err(Error::NotDeviceMemory { operand: "x", .. })));
+}

@@ -37,11 +37,17 @@ fn calls_replay_from_a_graph() {
         let n = 50_000;
         let (mut x, mut sum) =
             (b.upload(&vec![Complex64::ONE; n]).unwrap(), b.zeros::<Complex64>(1).unwrap());
-        let mut y = b.zeros::<Complex64>(n).unwrap();
+        let (mut y, mut pinned) = (b.zeros::<Complex64>(n).unwrap(), b.pinned(n).unwrap());
         // SAFETY: the buffers outlive the graph, and no other thread has the stream.
         let mut graph = unsafe {
             assert!(b.capture(|b| b.sum(&x).map(drop)).is_err());
             b.capture(|b| {
+                // None of these spoils the capture.
+                for refused in
+                    [b.sum(&x).map(drop), b.zeros::<u8>(1).map(drop), b.read_async(&x, &mut pinned)]
+                {
+                    assert!(matches!(refused, Err(Error::Capturing { .. })), "{refused:?}");
+                }
                 b.scale(2.0, &mut x).and(b.sum_into(&x, &mut sum)).and(b.axpy(&sum, &x, &mut y))
             })
             .unwrap()
@@ -50,6 +56,27 @@ fn calls_replay_from_a_graph() {
         graph.launch().and(graph.launch()).unwrap();
         assert_eq!(b.sum(&y), Ok(c64(((4 + 16) * n * n) as f64, 0.0)));
     }
+}
+
+#[test]
+fn memory_and_modules_outlast_the_kernels_that_use_them() {
+    if !in_own_process(&[]) {
+        return;
+    }
+    let (b, n, kernel) = (gpu(), 1_usize << 20, ptx::EXP_CF64);
+    let (x, mut out) = (b.zeros::<Complex64>(n).unwrap(), b.zeros::<Complex64>(n).unwrap());
+    let exp = b.load_module(kernel.ptx()).unwrap().function(kernel.name()).unwrap();
+    // One warp, so that it is still running at each drop.
+    let slowly = Launch::new([1; 3], [32, 1, 1]).with_shared_bytes(1024);
+    // SAFETY: both operands hold n elements.
+    unsafe { b.launch(&exp, slowly, &[&n, &x, &out.view_mut()]).unwrap() };
+    drop(x);
+    assert_eq!(b.sum(&out), Ok(c64(n as f64, 0.0)));
+    let out = out.view_mut();
+    // SAFETY: likewise.
+    unsafe { b.launch(&exp, slowly, &[&n, &out, &out]).unwrap() };
+    drop(exp);
+    assert_eq!(b.sum(&out), Ok(c64(n as f64 * std::f64::consts::E, 0.0)));
 }
 
 #[test]
