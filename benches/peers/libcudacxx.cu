@@ -68,6 +68,9 @@ PLAIN(sin) PLAIN(cos) PLAIN(tan) PLAIN(sinh) PLAIN(cosh) PLAIN(tanh)
 PLAIN(asin) PLAIN(acos) PLAIN(atan) PLAIN(asinh) PLAIN(acosh) PLAIN(atanh)
 TYPED(cis, cf32, float, cf32, z.real(), cuda::std::polar(1.0f, x))
 TYPED(cis, cf64, double, cf64, z.real(), cuda::std::polar(1.0, x))
+// polar itself refuses a negative length.
+#define FROM_POLAR(Z, R, PACKS) MAP(from_polar, Z, R, Z, PACKS, x * cuda::std::polar(R(1), y))
+FROM_POLAR(cf32, float, 1) FROM_POLAR(cf32, float, 2) FROM_POLAR(cf64, double, 1) FROM_POLAR(cf64, double, 2)
 
 template <class Z>
 __device__ Z horner(unsigned steps, Z x, Z y) {

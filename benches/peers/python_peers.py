@@ -16,7 +16,10 @@ import numpy as np
 
 WARM_UPS, RUNS, GIB = 3, 15, 1 << 30
 DTYPES = {"cf32": np.complex64, "cf64": np.complex128, "f32": np.float32, "f64": np.float64}
-NAMES = {"mul": "multiply", "div": "divide", "inv": "reciprocal", "ln": "log", "powc": "power", "arg": "angle"}
+NAMES = {
+    "mul": "multiply", "div": "divide", "inv": "reciprocal", "ln": "log", "ln_1p": "log1p", "powc": "power",
+    "arg": "angle",
+}
 
 
 def function(library: Any, name: str) -> Callable[..., Any]:
@@ -25,8 +28,31 @@ def function(library: Any, name: str) -> Callable[..., Any]:
     if name == "cis":
         return lambda x: library.exp(1j * x)
     if library.__name__ == "torch":
-        return getattr(library, {**NAMES, "powc": "pow", "conj": "conj_physical"}.get(name, name))
+        return getattr(library, {**NAMES, "powc": "pow", "conj": "conj_physical", "from_polar": "polar"}.get(name, name))
+    if name == "from_polar":
+        return lambda r, theta: r * library.exp(1j * theta)
+    if name == "rsqrt":
+        return lambda x: 1 / library.sqrt(x)
     return getattr(library, "arc" + name[1:] if name[:4] in ("asin", "acos", "atan") else NAMES.get(name, name))
+
+
+def products(*pairs: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+    """The sum of the pairs' products, from halves whose products are exact, so that it may cancel."""
+    highs = [tuple(x.astype(np.float32).astype(x.dtype) for x in pair) for pair in pairs]
+    rest = sum((a - a_high) * b + a_high * (b - b_high) for (a, b), (a_high, b_high) in zip(pairs, highs))
+    return np.asarray(sum(a * b for a, b in highs) + rest)
+
+
+def reference(name: str, inputs: list[np.ndarray]) -> np.ndarray:
+    z, *others = (x.astype(np.result_type(x, np.longdouble)) for x in inputs)
+    a, b = z.real, z.imag
+    if name == "div":
+        c, d = others[0].real, others[0].imag
+        return (products((a, c), (b, d)) + 1j * products((b, c), (-a, d))) / (c * c + d * d)
+    if name == "ln_1p":
+        excess = products((a, a), (b, b), (a, np.full_like(a, 2)))
+        return np.where(excess < -0.5, np.log(1 + z), np.log1p(excess) / 2 + 1j * np.angle(1 + z))
+    return function(np, name)(z, *others)
 
 
 def read(path: Path, kind: str) -> np.ndarray:
@@ -83,7 +109,7 @@ def main() -> None:
     for row in json.loads((folder / "request.json").read_text()):
         stem, name = row["stem"], row["function"]
         inputs = [read(folder / f"{stem}.{k}", kind) for k, kind in enumerate(row["inputs"])]
-        right = function(np, name)(*(x.astype(np.result_type(x, np.longdouble)) for x in inputs))
+        right = reference(name, inputs)
         outputs = {who: read(folder / f"{stem}.{who}", row["output"]) for who in row["judge"]}
         seconds = {}
         for who, peer in peers.items() if row["sizes"] else ():

@@ -2,7 +2,7 @@
 
 use crate::arena::GIB;
 use crate::report::Report;
-use crate::timing::time;
+use crate::timing::{Measured, time};
 use crate::{Bench, cells};
 use anyhow::Result;
 use argand::Operation;
@@ -33,7 +33,8 @@ pub(crate) fn beside_cublas(bench: &mut Bench, report: &mut Report) -> Result<()
 }
 
 fn rows<Z: FullPrecision>(bench: &mut Bench, report: &mut Report) -> Result<()> {
-    const SMALL_CALLS: usize = 200;
+    const SMALL_CALLS: usize = 30;
+    const SMALL_TURNS: usize = 21;
     let b = &bench.gpu;
     // SAFETY: `main` keeps the context current.
     let cublas = unsafe { Cublas::<Z>::new(b.stream()) };
@@ -86,9 +87,15 @@ fn rows<Z: FullPrecision>(bench: &mut Bench, report: &mut Report) -> Result<()> 
             });
             Ok((ours, theirs.transpose()?))
         };
-        let ((ours, theirs), small) =
-            (seconds(GIB / size_of::<Z>(), 1)?, seconds(1 << 10, SMALL_CALLS)?);
-        let each = |all: crate::timing::Measured| all.scaled(1e6 / SMALL_CALLS as f64);
+        let (ours, theirs) = seconds(GIB / size_of::<Z>(), 1)?;
+        // The host's speed drifts by more than the two differ, so they take turns.
+        let turns =
+            (0..SMALL_TURNS).map(|_| seconds(1 << 10, SMALL_CALLS)).collect::<Result<Vec<_>>>()?;
+        let small = (
+            Measured::of(turns.iter().map(|turn| turn.0.median).collect()),
+            turns.iter().map(|turn| Some(turn.1?.median)).collect::<Option<_>>().map(Measured::of),
+        );
+        let each = |all: Measured| all.scaled(1e6 / SMALL_CALLS as f64);
         report.row(cells![
             name,
             Z::KIND.name(),

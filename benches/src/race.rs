@@ -6,6 +6,7 @@ use crate::timing::{Measured, time};
 use crate::{Bench, cells, fused, libcudacxx};
 use anyhow::Result;
 use argand::{Backend, Gpu, Launch};
+use argand_testing::bounds::{self, Measure};
 use argand_testing::cut::Cut;
 use argand_testing::erased::{AnyOperation, name};
 use argand_testing::inputs::Kind;
@@ -17,7 +18,8 @@ use std::{env, fs, process};
 
 #[rustfmt::skip]
 const FUNCTIONS: &[&str] = &[
-    "add", "mul", "mul_conj", "conj", "div", "inv", "abs", "arg", "sqrt", "exp", "cis", "ln", "log10", "powc",
+    "add", "mul", "mul_conj", "conj", "div", "inv", "abs", "arg", "sqrt", "rsqrt", "exp",
+    "cis", "from_polar", "ln", "ln_1p", "log2", "log10", "powc",
     "sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh",
     "fast_mul", "fast_div", "fast_abs", "fast_arg", "fast_sqrt", "fast_exp", "fast_cis", "fast_ln", "fast_powc",
 ];
@@ -113,8 +115,10 @@ fn measure(
 
     let mut best: Option<Times> = None;
     for packs in [1, 2] {
-        let Some(module) = bench.libcudacxx() else { break };
-        let function = module.function(&format!("{peers_stem}_{packs}"))?;
+        let kernel = format!("{peers_stem}_{packs}");
+        let Some(Ok(function)) = bench.libcudacxx().map(|module| module.function(&kernel)) else {
+            break;
+        };
         let [x, y, _, out] = bench.arena.buffers.each_ref().map(|buffer| buffer.as_ptr().addr());
         let found = times(&mut |start, n| {
             let launch = Launch::for_elements(n / packs / signature.lanes());
@@ -193,6 +197,23 @@ fn tables(report: &mut Report, rows: &[Row], python: &Value, copy: Measured) {
         );
         report.row(cells);
     }
+
+    let is_elementary = |row: &&Row| {
+        let has_name = |name: &str| row.stem.starts_with(&format!("{name}_cf"));
+        !["div", "inv"].into_iter().any(has_name)
+            && bounds::all().any(|(name, bound)| {
+                bound.ulp == 2.0 && bound.measure == Measure::EachPart && has_name(name)
+            })
+    };
+    let ratios: Vec<_> =
+        rows.iter().filter(is_elementary).filter_map(|row| of_best(row, FULL)).collect();
+    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    report.table(
+        "The 2-ULP functions, as a share of the best peer",
+        &["rows", "geometric mean", "lowest"],
+        1,
+    );
+    report.row(cells![&*ratios.len().to_string(), mean, ratios.iter().copied().reduce(f64::min)]);
 
     let columns = ["kernel", "2^10", "2^16", "2^20", "2^24", "real inputs", "1e-6 to 1e6"];
     report.table(
