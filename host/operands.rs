@@ -131,7 +131,7 @@ pub trait Outputs<B: Backend, O: Elements> {
 }
 
 fn padded<V: Copy, const N: usize>(values: [Option<V>; N]) -> [Option<V>; MAX_OPERANDS] {
-    std::array::from_fn(|k| values.get(k).copied().flatten())
+    argand_kernels::skeleton::unrolled(|k| values.get(k).copied().flatten())
 }
 
 macro_rules! tuples {

@@ -4,8 +4,8 @@
 use crate::operands::{MAX_OPERANDS, Regions, Source};
 use crate::view::{Region, overlap};
 use crate::{Error, Layout, Result};
-use argand_kernels::Signature;
-use argand_kernels::skeleton::{Call, Extent, Operand, Scope};
+use argand_kernels::skeleton::{Call, Extent, Operand, Scope, unrolled};
+use argand_kernels::{Group, Signature};
 
 type Operands = [Operand; MAX_OPERANDS];
 
@@ -36,57 +36,71 @@ type Named<'a> = (&'static str, &'a Region);
 
 impl Request {
     /// `admit` is the backend's own check of each operand.
-    pub fn new(
+    pub fn new<'a>(
         signature: &Signature,
-        arguments: &Arguments,
+        arguments: &'a Arguments,
         admit: &dyn Fn(&'static str, &Region) -> Result<()>,
     ) -> Result<Self> {
-        let own_inputs = Regions(arguments.inputs.map(|source| match source {
-            Some(Source::Own(region)) => Some(region),
-            _ => None,
-        }));
-        let coefficients = || named(signature.coefficients.names, &arguments.coefficients);
-        let inputs = || named(signature.inputs.names, &own_inputs);
-        let outputs = || named(signature.outputs.names, &arguments.outputs);
-        let results = || named(signature.results.names, &arguments.results);
-        let elementwise = || inputs().chain(outputs());
+        // The roles lie in one flat list, because this runs at every call.
+        let mut list = [("", &Region::NONE); 4 * MAX_OPERANDS];
+        let mut len = 0;
+        let mut add = |group: Group, region: &dyn Fn(usize) -> Option<&'a Region>| {
+            let start = len;
+            for (k, &name) in group.names.iter().enumerate() {
+                if let Some(region) = region(k) {
+                    list[len] = (name, region);
+                    len += 1;
+                }
+            }
+            start..len
+        };
+        let roles = [
+            add(signature.coefficients, &|k| arguments.coefficients.0[k].as_ref()),
+            add(signature.inputs, &|k| match &arguments.inputs[k] {
+                Some(Source::Own(region)) => Some(region),
+                _ => None,
+            }),
+            add(signature.outputs, &|k| arguments.outputs.0[k].as_ref()),
+            add(signature.results, &|k| arguments.results.0[k].as_ref()),
+        ];
+        let (elementwise, written) = (&list[roles[1].start..roles[2].end], roles[2].start..len);
+        let [coefficients, inputs, outputs, results] = roles.map(|role| &list[role]);
 
-        let (rows, columns) = common_shape(elementwise())?;
-        for (name, region) in coefficients().chain(results()) {
+        let (rows, columns) = common_shape(elementwise)?;
+        for (name, region) in coefficients.iter().chain(results) {
             require_one_per_column(name, region, columns)?;
         }
-        let results_len = common_shape(results())?.0;
-        for (k, (output, region)) in outputs().chain(results()).enumerate() {
-            let mut others =
-                coefficients().chain(inputs()).chain(outputs().chain(results()).take(k));
-            if let Some((other, _)) = others.find(|(_, other)| overlap(region, other)) {
+        let results_len = common_shape(results)?.0;
+        for k in written {
+            let (output, region) = list[k];
+            if let Some(&(other, _)) = list[..k].iter().find(|(_, other)| overlap(region, other)) {
                 return Err(Error::Overlap { output, other });
             }
         }
-        for (name, region) in elementwise().chain(coefficients()).chain(results()) {
+        for (name, region) in &list[..len] {
             admit(name, region)?;
         }
 
         // A broadcast vector suits either layout, so it does not choose.
-        let layout = (outputs().chain(inputs()))
-            .find(|(_, region)| columns > 1 && region.operand.column_stride != 0)
+        let is_broadcast = |region: &Region| region.operand.column_stride == 0;
+        let layout = (outputs.iter().chain(inputs))
+            .find(|(_, region)| columns > 1 && !is_broadcast(region))
             .map_or(Layout::ColumnMajor, |(_, region)| region.layout);
         let row_major = layout == Layout::RowMajor;
-        let broadcasts =
-            columns > 1 && inputs().any(|(_, region)| region.operand.column_stride == 0);
-        let scope = match (results().next().is_some() && results_len != 1, row_major) {
+        let broadcasts = columns > 1 && inputs.iter().any(|(_, region)| is_broadcast(region));
+        let scope = match (!results.is_empty() && results_len != 1, row_major) {
             (true, _) => Scope::EachColumn,
             (false, false) => Scope::AllByColumns,
             (false, true) => Scope::AllByRows,
         };
         let packed = scope != Scope::EachColumn
             && (columns == 1 || !signature.indexed)
-            && coefficients().next().is_none()
-            && elementwise().all(|(_, region)| region.is_packed_as(layout));
+            && coefficients.is_empty()
+            && elementwise.iter().all(|(_, region)| region.is_packed_as(layout));
         // An empty block may have any number of columns, which must not be walked.
         let packed = packed || (rows == 0 && scope != Scope::EachColumn);
 
-        let elements = |region: Region| {
+        let elements = |region: &Region| {
             if packed { Operand::packed(region.operand.address) } else { region.operand }
         };
         let outputs = operands(&arguments.outputs, elements);
@@ -96,11 +110,14 @@ impl Request {
                 false => Extent { rows, columns, row_major, broadcasts, packed, scope },
             },
             coefficients: operands(&arguments.coefficients, along_columns),
-            inputs: arguments.inputs.map(|source| match source {
-                Some(Source::Own(region)) => elements(region),
-                Some(Source::Output(k)) => outputs[k],
-                None => Operand::ABSENT,
-            }),
+            inputs: unrolled(
+                #[inline(always)]
+                |k| match &arguments.inputs[k] {
+                    Some(Source::Own(region)) => elements(region),
+                    Some(Source::Output(k)) => outputs[*k],
+                    None => Operand::ABSENT,
+                },
+            ),
             outputs,
             results: operands(&arguments.results, along_columns),
         })
@@ -123,29 +140,24 @@ impl Request {
     }
 }
 
-fn named<'a>(
-    names: &'static [&'static str],
-    regions: &'a Regions,
-) -> impl Iterator<Item = Named<'a>> {
-    names.iter().zip(&regions.0).filter_map(|(&name, region)| Some((name, region.as_ref()?)))
-}
-
-fn operands(regions: &Regions, operand: impl Fn(Region) -> Operand) -> Operands {
-    regions.0.map(|region| region.map_or(Operand::ABSENT, &operand))
+#[inline(always)]
+fn operands(regions: &Regions, operand: impl Fn(&Region) -> Operand) -> Operands {
+    unrolled(
+        #[inline(always)]
+        |k| regions.0[k].as_ref().map_or(Operand::ABSENT, &operand),
+    )
 }
 
 /// A vector whose element k belongs to column k, or whose only element belongs to all.
-fn along_columns(region: Region) -> Operand {
+fn along_columns(region: &Region) -> Operand {
     let stride = if region.rows == 1 { 0 } else { region.operand.row_stride };
     Operand::new(region.operand.address, 0, stride)
 }
 
-fn common_shape<'a>(mut operands: impl Iterator<Item = Named<'a>>) -> Result<(usize, usize)> {
-    let expected = operands.next().map_or((0, 1), |(_, region)| region.shape());
-    match operands
-        .map(|(name, region)| (name, region.shape()))
-        .find(|(_, shape)| *shape != expected)
-    {
+fn common_shape(operands: &[Named]) -> Result<(usize, usize)> {
+    let mut shapes = operands.iter().map(|&(name, region)| (name, region.shape()));
+    let expected = shapes.next().map_or((0, 1), |(_, shape)| shape);
+    match shapes.find(|(_, shape)| *shape != expected) {
         None => Ok(expected),
         Some((operand, (found, 1))) if expected.1 == 1 => {
             Err(Error::LengthMismatch { operand, expected: expected.0, found })

@@ -1,14 +1,10 @@
 //! The elementwise loops.
 
-use super::{threads, with_fma};
+use super::{contiguous, threads, with_fma};
 use crate::request::Request;
 use crate::{Elements, Operation};
-use argand_kernels::skeleton::{Call, Operand, unrolled};
+use argand_kernels::skeleton::Call;
 use std::ops::Range;
-
-/// Elements that are all loaded before any is stored. That lets the compiler use vector
-/// instructions even in place, where it could not prove a plain loop safe.
-const RUN: usize = 8;
 
 /// # Safety
 /// As for `Engine::run`.
@@ -18,43 +14,18 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
 ) {
     let extent = request.extent;
     // SAFETY: the caller's conditions, and no two ranges share an element.
-    threads::share(extent.rows * extent.columns, 1, &|mut range| unsafe {
+    threads::share(extent.rows * extent.columns, 1, &|range| unsafe {
         with_fma(
             #[inline(always)]
             || {
-                if const { !Op::SIGNATURE.is_costly() } && extent.packed {
-                    range.start = in_runs::<Op, I, O>(values, request, range.clone());
+                if contiguous::serves::<Op, I, O>(values, request) {
+                    contiguous::run::<Op, I, O>(values, request, range);
+                } else {
+                    one_by_one::<Op, I, O>(&request.call(values), extent.row_major, range);
                 }
-                one_by_one::<Op, I, O>(&request.call(values), extent.row_major, range);
             },
         );
     });
-}
-
-/// Does the whole runs of a packed range, and returns where they end.
-#[inline(always)]
-unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements>(
-    values: Op::Coefficients,
-    request: &Request,
-    rows: Range<usize>,
-) -> usize {
-    // Strides that the compiler can see.
-    let inputs = request.inputs.map(|input| Operand::packed(input.address));
-    let outputs = request.outputs.map(|output| Operand::packed(output.address));
-    let wanted = Op::inputs_wanted(values);
-    let mut row = rows.start;
-    while row + RUN <= rows.end {
-        // SAFETY: the run is in range.
-        let run = unsafe { I::load::<RUN>(&inputs, wanted, row, 0) };
-        let run: [O; RUN] = unrolled(
-            #[inline(always)]
-            |k| Op::apply(values, run[k], (row + k) as u64).0,
-        );
-        // SAFETY: the run is in range.
-        unsafe { O::store(run, &outputs, row, 0) };
-        row += RUN;
-    }
-    row
 }
 
 /// `positions` count in the order of memory.

@@ -1,5 +1,6 @@
 //! The backend that runs the kernels' own operation bodies on the host.
 
+mod contiguous;
 mod map;
 mod reduce;
 mod threads;

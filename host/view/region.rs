@@ -44,6 +44,16 @@ unsafe impl Send for Region {}
 unsafe impl Sync for Region {}
 
 impl Region {
+    /// No elements.
+    pub const NONE: Self = Self {
+        operand: Operand::ABSENT,
+        rows: 0,
+        columns: 1,
+        layout: Layout::ColumnMajor,
+        kind: ElementKind::U8,
+        home: Home::Host,
+    };
+
     /// A vector that is known to exist.
     pub fn vector<T: Element>(address: *const T, len: usize, home: Home) -> Self {
         let (operand, layout) = (Operand::packed(address), Layout::ColumnMajor);

@@ -1,0 +1,126 @@
+//! The elementwise loop over contiguous operands, written so that LLVM makes vector code of it.
+
+use crate::request::Request;
+use crate::{Complex32, ElementKind, Elements, Operation};
+use argand_kernels::skeleton::{ALL, Operand, unrolled};
+use std::ops::Range;
+use std::sync::atomic::{Ordering, compiler_fence};
+
+/// Elements of 16 bytes are vectors already, and go in runs that are loaded before any is stored.
+const RUN: usize = 8;
+
+/// Whether [`run`] serves this call.
+#[inline(always)]
+pub fn serves<Op: Operation<I, O>, I: Elements, O: Elements>(
+    values: Op::Coefficients,
+    request: &Request,
+) -> bool {
+    let [a, b, c, d] = Op::inputs_wanted(values);
+    let reads_all =
+        a.unwrap_or(true) && b.unwrap_or(true) && c.unwrap_or(true) && d.unwrap_or(true);
+    (const { !Op::SIGNATURE.is_costly() }) && request.extent.packed && reads_all
+}
+
+/// # Safety
+/// As for `Engine::run`, and the rows are in range.
+#[inline(always)]
+pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
+    values: Op::Coefficients,
+    request: &Request,
+    mut rows: Range<usize>,
+) {
+    // Strides that the compiler can see.
+    let inputs: [_; 4] = unrolled(|k| Operand::packed(request.inputs[k].address));
+    let outputs: [_; 4] = unrolled(|k| Operand::packed(request.outputs[k].address));
+    // SAFETY: the caller's conditions.
+    unsafe {
+        // A body that only moves data does best in the plain loop, unless it is in place.
+        let only_moves = const { I::KINDS.len() + Op::SIGNATURE.coefficients.kinds.len() == 1 };
+        if !only_moves || inputs[0] == outputs[0] {
+            rows.start = in_runs::<Op, I, O, RUN>(values, &inputs, &outputs, rows.clone());
+        }
+        in_runs::<Op, I, O, 1>(values, &inputs, &outputs, rows);
+    }
+}
+
+/// Does the whole runs of `N` rows, and returns where they end.
+#[inline(always)]
+unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>(
+    values: Op::Coefficients,
+    inputs: &[Operand],
+    outputs: &[Operand],
+    rows: Range<usize>,
+) -> usize {
+    let runs = rows.len() / N;
+    for run in 0..runs {
+        let row = rows.start + run * N;
+        // rustc passes a `Complex32` as one integer, from which LLVM makes poor vector code. Parts
+        // that meet memory in this very function stay floats.
+        let by_parts =
+            const { N > 1 && all_are_complex32(I::KINDS) && all_are_complex32(O::KINDS) };
+        let mut held = [[Complex32::ZERO; N]; 4];
+        let first = held.as_mut_ptr();
+        let places: [_; 4] = unrolled(
+            #[inline(always)]
+            |k| Operand::packed(first.wrapping_add(k)),
+        );
+        // SAFETY: the run is in range, and `held` has a run for each operand.
+        unsafe {
+            let run = if by_parts {
+                copy_parts::<N>(I::KINDS.len(), (inputs, row), (&places, 0));
+                I::load::<N>(&places, ALL, 0, 0)
+            } else {
+                I::load::<N>(inputs, ALL, row, 0)
+            };
+            let run: [O; N] = unrolled(
+                #[inline(always)]
+                |k| Op::apply(values, run[k], (row + k) as u64).0,
+            );
+            if by_parts {
+                O::store(run, &places, 0, 0);
+                copy_parts::<N>(O::KINDS.len(), (&places, 0), (outputs, row));
+            } else {
+                O::store(run, outputs, row, 0);
+            }
+        }
+        if N > 1 {
+            // Keeps LLVM from making vectors across runs, which it would have to gather.
+            compiler_fence(Ordering::SeqCst);
+        }
+    }
+    rows.start + runs * N
+}
+
+/// Copies `N` rows of the first `count` operands, a float at a time.
+#[inline(always)]
+unsafe fn copy_parts<const N: usize>(
+    count: usize,
+    (from, from_row): (&[Operand], usize),
+    (to, to_row): (&[Operand], usize),
+) {
+    unrolled::<(), 4>(
+        #[inline(always)]
+        |k| {
+            if k < count {
+                unrolled::<(), N>(
+                    #[inline(always)]
+                    |row| {
+                        let (from, to) = (
+                            from[k].at::<Complex32>(from_row + row, 0),
+                            to[k].at::<Complex32>(to_row + row, 0),
+                        );
+                        // SAFETY: the caller vouches for these rows.
+                        unsafe { ((*to).re, (*to).im) = ((*from).re, (*from).im) };
+                    },
+                );
+            }
+        },
+    );
+}
+
+const fn all_are_complex32(kinds: &[ElementKind]) -> bool {
+    match kinds {
+        [] => true,
+        [first, rest @ ..] => matches!(first, ElementKind::Complex32) && all_are_complex32(rest),
+    }
+}
