@@ -82,12 +82,10 @@ impl Request {
         }
 
         // A broadcast vector suits either layout, so it does not choose.
-        let is_broadcast = |region: &Region| region.operand.column_stride == 0;
         let layout = (outputs.iter().chain(inputs))
-            .find(|(_, region)| columns > 1 && !is_broadcast(region))
+            .find(|(_, region)| columns > 1 && region.operand.column_stride != 0)
             .map_or(Layout::ColumnMajor, |(_, region)| region.layout);
         let row_major = layout == Layout::RowMajor;
-        let broadcasts = columns > 1 && inputs.iter().any(|(_, region)| is_broadcast(region));
         let scope = match (!results.is_empty() && results_len != 1, row_major) {
             (true, _) => Scope::EachColumn,
             (false, false) => Scope::AllByColumns,
@@ -107,7 +105,7 @@ impl Request {
         Ok(Self {
             extent: match packed {
                 true => Extent::packed(rows * columns),
-                false => Extent { rows, columns, row_major, broadcasts, packed, scope },
+                false => Extent { rows, columns, row_major, packed, scope },
             },
             coefficients: operands(&arguments.coefficients, along_columns),
             inputs: unrolled(

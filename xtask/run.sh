@@ -22,6 +22,12 @@ try() {
     "$@" || failed+=("${*#"$programs"/}")
 }
 
+sanitize() {
+    "$2" --list "${@:3}" | sed -n 's/: test$//p' | ARGAND_TEST_SCALE=small xargs -P "$(nproc)" -n 1 \
+        compute-sanitizer --tool "$1" --error-exitcode 1 --report-api-errors no \
+        --require-cuda-init no "$2" --exact
+}
+
 [ $# -gt 0 ] || set -- tests examples bench
 for step; do
     case $step in
@@ -36,14 +42,13 @@ for step; do
         try bash "$programs/examples/cuda-cpp/run.sh"
         ;;
     sanitize)
-        # Tests in `heavy` modules fault on purpose, or are too large to run a hundred times slower.
+        # A process for each test, because racecheck loses track of launches from several threads.
+        # The tests left out fault on purpose, hide the device, or never reach it.
         for tool in ${TOOLS:-memcheck racecheck initcheck synccheck}; do
-            # racecheck loses track of launches that come from several threads.
-            alone=()
-            [ "$tool" != racecheck ] || alone=(--test-threads 1 --skip eight_threads)
+            skipped=(--skip after_a_fault --skip no_visible_device --skip on_cpu::)
+            [ "$tool" != racecheck ] || skipped+=(--skip eight_threads)
             for suite in "$programs"/tests/{in_kernels,suite}; do
-                ARGAND_TEST_SCALE=small try compute-sanitizer --tool "$tool" --error-exitcode 1 \
-                    --report-api-errors no "$suite" --quiet --skip heavy:: --skip on_cpu:: "${alone[@]}"
+                try sanitize "$tool" "$suite" "${skipped[@]}"
             done
         done
         ;;

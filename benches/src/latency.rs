@@ -111,10 +111,10 @@ pub(crate) fn calls(bench: &mut Bench, report: &mut Report) -> Result<()> {
         let code = unsafe {
             cuLaunchKernel(
                 function.as_raw(),
-                2,
+                ptx::AXPY_CF32.grid(n, 1)[0],
                 1,
                 1,
-                256,
+                ptx::AXPY_CF32.block()[0],
                 1,
                 1,
                 0,

@@ -42,7 +42,7 @@ pub fn rot<Z: ComplexFloat>(c: Z::Scalar, s: Wide<Z>, x: Z, y: Z) -> (Z, Z) {
 /// x / y, or 0 where y is 0.
 #[inline(always)]
 pub fn div_or_zero<Z: ComplexFloat>(x: Z, y: Z) -> Z {
-    if y == Z::ZERO { Z::ZERO } else { x / y }
+    if y.cast::<Wide<Z>>() == ghost::zero() { Z::ZERO } else { x / y }
 }
 
 /// The modulus, but a NaN if either part is one, so that a NaN wins a search for the largest.

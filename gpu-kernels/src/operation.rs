@@ -121,7 +121,9 @@ impl Signature {
 
     /// Single elements that a thread of the strided elementwise kernel loads before it computes.
     pub const fn strided_rows(&self) -> usize {
-        if self.is_costly() { 1 } else { min(2 * self.lanes(), 4) }
+        let rows = if self.is_costly() { 1 } else { min(2 * self.lanes(), 4) };
+        // More would cost too many registers.
+        if rows * self.inputs.sizes().0 > 4 * PACK_BYTES { rows.div_ceil(2) } else { rows }
     }
 
     /// A hash of all that decides the kernels' parameters and the memory that they touch. Each

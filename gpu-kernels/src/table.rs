@@ -118,7 +118,7 @@ macro_rules! __table {
             ExpM1 "exp_m1" (x: Z) -> (out: Z) { x.exp_m1() }
         }
 
-        for [Z: FullPrecision] in $full_precision, passes: 8 {
+        for [Z: FullPrecision] in $full_precision, passes: 16 {
             /// [`ComplexFloat::cbrt`].
             Cbrt "cbrt" (x: Z) -> (out: Z) { x.cbrt() }
             /// [`ComplexFloat::ln`].

@@ -14,7 +14,7 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
     request: &Request,
 ) {
     let extent = request.extent;
-    let geometry @ Geometry { blocks_across, blocks_down, width, height, .. } =
+    let geometry @ Geometry { blocks_across, blocks_down, width, height } =
         Op::SIGNATURE.geometry(&extent);
     // A group of blocks makes `slots` results, each with a team of `team` threads in every block.
     let (groups, blocks, slots, team) = match extent.scope {
@@ -61,10 +61,10 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
 unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
     call: &Call<Op::Coefficients>,
     scope: Scope,
-    Geometry { blocks_across, blocks_down, width, height, .. }: Geometry,
+    Geometry { blocks_across, blocks_down, width, height }: Geometry,
     (block_x, block_y): (usize, usize),
 ) -> [Op::Total; THREADS] {
-    let lanes = const { Op::SIGNATURE.lanes() };
+    let run = if width == 1 { const { Op::SIGNATURE.lanes() } } else { 1 };
     let tile = height * const { Op::SIGNATURE.rows_per_thread(true) };
     let (per_row, per_column) = scope.numbering(call.rows, call.columns);
     let mut totals = [Op::Total::empty(); THREADS];
@@ -76,7 +76,7 @@ unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
                 for row in top..call.rows.min(top + tile) {
                     // SAFETY: the position is in range.
                     let term = unsafe { call.apply_at::<Op, I, O>(coefficients, row, column) };
-                    let y = (row / lanes) & (height - 1);
+                    let y = (row >> run.ilog2()) & (height - 1);
                     totals[y * width + x]
                         .add(term, row as u64 * per_row + column as u64 * per_column);
                 }

@@ -159,8 +159,10 @@ impl Engine for Gpu {
             addresses[count] = address;
             count += 1;
         });
+        // Here the signature is a constant, which turns its divisions into shifts.
+        let geometry = Op::SIGNATURE.geometry(&request.extent);
         // SAFETY: the caller's conditions.
-        unsafe { self.launch_operation(kernels, &Op::SIGNATURE, &addresses, request) }
+        unsafe { self.launch_operation(kernels, &Op::SIGNATURE, geometry, &addresses, request) }
     }
 
     unsafe fn run_for_total<Op: Operation<I, O>, I: Elements, O: Elements>(

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::operands::MAX_OPERANDS;
 use crate::request::Request;
 use argand_kernels::Signature;
-use argand_kernels::skeleton::Operand;
+use argand_kernels::skeleton::{Geometry, Operand};
 use std::ffi::c_void;
 use std::ptr;
 
@@ -30,11 +30,12 @@ impl Gpu {
     /// Lays the arguments out as `argand_kernels`' `entry_points.rs` declares them.
     ///
     /// # Safety
-    /// The kernels, values and request all belong to `signature`.
+    /// The kernels, geometry, values and request all belong to `signature`.
     pub(super) unsafe fn launch_operation(
         &self,
         kernels: Kernels,
         signature: &Signature,
+        geometry: Geometry,
         values: &[*const u8; MAX_OPERANDS],
         request: &Request,
     ) -> Result<()> {
@@ -71,7 +72,7 @@ impl Gpu {
             per_column(&mut addresses, operand);
         }
 
-        let (grid, block) = signature.geometry(extent).dimensions(extent.packed);
+        let (grid, block) = geometry.dimensions(extent.packed);
         let function = if strided { kernels.strided } else { kernels.packed };
         let _current = self.context.enter()?;
         // SAFETY: the kernel's fingerprint matched this signature, and the request was checked.

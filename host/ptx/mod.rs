@@ -20,7 +20,7 @@ pub(crate) mod entries;
 pub(crate) mod requirements;
 
 use crate::ElementKind;
-use argand_kernels::skeleton::{MAX_GRID, SCRATCH_BYTES, THREADS};
+use argand_kernels::skeleton::{MAX_GRID, SCRATCH_BYTES};
 use std::fmt;
 
 /// A compiler of Rust to PTX.
@@ -87,6 +87,7 @@ pub struct Kernel {
     operation: &'static str,
     types: &'static [ElementKind],
     strided: bool,
+    threads: u32,
     rows_per_block: usize,
     most_blocks: usize,
     parameters: &'static [Parameter],
@@ -137,7 +138,7 @@ impl Kernel {
 
     /// The block to launch it with. An elementwise kernel is correct with any other too.
     pub const fn block(&self) -> [u32; 3] {
-        if self.strided { [1, THREADS as u32, 1] } else { [THREADS as u32, 1, 1] }
+        if self.strided { [1, self.threads, 1] } else { [self.threads, 1, 1] }
     }
 
     /// The grid for that block. A vector is one column. With this grid, a reduction of a vector
@@ -183,7 +184,7 @@ fn of_operation(operation: &str, types: &[ElementKind], strided: bool) -> Option
 /// Takes the generated index, which has a row for each module.
 macro_rules! index {
     ($($file:literal $operation:literal $types:tt {$(
-        $CONSTANT:ident $name:literal $strided:literal $rows_per_block:literal $most_blocks:literal
+        $CONSTANT:ident $name:literal $strided:literal $threads:literal $rows_per_block:literal $most_blocks:literal
         ($($parameter:ident: $Type:ident $(($Kind:ident))?),*)
     )+} in $MODULE:ident;)+) => {
         $(
@@ -195,6 +196,7 @@ macro_rules! index {
                     operation: $operation,
                     types: { use ElementKind::*; &$types },
                     strided: $strided,
+                    threads: $threads,
                     rows_per_block: $rows_per_block,
                     most_blocks: $most_blocks,
                     parameters: &[$(Parameter {

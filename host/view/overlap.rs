@@ -4,6 +4,7 @@
 //! Σ stride·index falls in a window, which a short search settles.
 
 use super::Region;
+use std::ops::Range;
 
 /// A dimension: `0..=last` steps of `stride` bytes.
 #[derive(Clone, Copy, Default)]
@@ -15,6 +16,9 @@ struct Term {
 pub fn overlap(a: &Region, b: &Region) -> bool {
     if a.is_empty() || b.is_empty() {
         return false;
+    }
+    if let (Some(a), Some(b)) = (contiguous_bytes(a), contiguous_bytes(b)) {
+        return a.start < b.end && b.start < a.end;
     }
     let ((a_start, a_terms), (b_start, b_terms)) = (ascending(a), ascending(b));
     let (a_size, b_size) = (a.kind.size() as i128, b.kind.size() as i128);
@@ -33,6 +37,13 @@ pub fn overlap(a: &Region, b: &Region) -> bool {
     }
     let distance = b_last - a_start;
     can_reach(&terms, distance - (a_size - 1), distance + (b_size - 1))
+}
+
+/// The usual operand, for which a call should not pay for the search.
+fn contiguous_bytes(region: &Region) -> Option<Range<usize>> {
+    let start = region.operand.address.addr();
+    (region.columns == 1 && region.operand.row_stride == 1)
+        .then(|| start..start + region.rows * region.kind.size())
 }
 
 /// The address after a region's last byte.

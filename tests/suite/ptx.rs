@@ -74,10 +74,12 @@ fn packed_kernels_move_their_widest_operand_16_bytes_at_a_time() {
 #[test]
 fn mul_add_is_four_fmas_and_mul_has_none() {
     let arithmetic = ["add.rn", "sub.rn", "mul.rn"];
-    // The body stands twice: for the packs, and for the ragged ends.
     let counts =
         |kernel| [&["fma.rn"][..], &arithmetic].map(|opcodes| count(body(kernel), opcodes));
-    assert_eq!([&ptx::AXPY_CF64, &ptx::MUL_CF64].map(counts), [[2 * 4, 0], [0, 2 * 6]]);
+    // A compiler may copy the body, for the ragged ends and for a coefficient of 0.
+    let ([fused, others], [none, plain]) = (counts(&ptx::AXPY_CF64), counts(&ptx::MUL_CF64));
+    assert!(matches!((fused, others), (4 | 8 | 12 | 16, 0)), "{fused} {others}");
+    assert_eq!((none, plain), (0, 2 * 6));
 }
 
 #[test]

@@ -13,6 +13,8 @@ const HEADING: &str = "# Written by `cargo xtask sass`, for sm_90. Instructions 
     kernel\tinstructions\tregisters\n";
 const MEASURED: &str = "sm_90";
 const ALSO_CHECKED: [&str; 2] = ["sm_75", "sm_120"];
+/// An elementwise kernel must run with any block.
+const MAX_REGISTERS: usize = 64;
 const TOLERANCE: f64 = 1.05;
 
 /// Instructions and registers, by kernel.
@@ -98,6 +100,14 @@ fn assemble(module: &str, architecture: &str) -> Result<(std::path::PathBuf, Str
         .context("could not start ptxas; put the CUDA toolkit's bin/ on the PATH")?;
     let report = String::from_utf8(output.stderr)?;
     ensure!(output.status.success(), "ptxas refused {module} for {architecture}:\n{report}");
+    // Only a reduction has a barrier, and a fixed block.
+    let used =
+        report.split("Used ").filter_map(|text| text.split_once(" registers, used 0 barriers"));
+    let most = used.filter_map(|(count, _)| count.parse::<usize>().ok()).max().unwrap_or(0);
+    ensure!(
+        most <= MAX_REGISTERS,
+        "{module} has {most} registers on {architecture}, too many for a block of 1024"
+    );
     Ok((cubin, report))
 }
 

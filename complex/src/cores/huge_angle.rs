@@ -12,8 +12,7 @@ pub fn reduce<T: Format>(angle: Fp<T>) -> (Dw<T>, u32) {
     let fraction_bits = T::PRECISION - 1;
     let digits = T::bits(angle.0) & ((1 << fraction_bits) - 1) | 1 << fraction_bits;
     let first_bit = (64 + angle.exponent() - fraction_bits) as u32;
-    let first_word = (first_bit as usize / 64).min(TURNS_PER_RADIAN.len() - 4);
-    let word = |k: usize| TURNS_PER_RADIAN[first_word + k];
+    let word = |k: usize| TURNS_PER_RADIAN.get(first_bit as usize / 64 + k).copied().unwrap_or(0);
     let window = |k: usize| shifted(word(k), word(k + 1), first_bit % 64);
 
     let (low, carry) = digits.wrapping_mul(window(1)).overflowing_add(mul_high(digits, window(2)));

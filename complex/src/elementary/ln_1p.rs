@@ -5,7 +5,7 @@ use crate::cores::atan::angle_of_sums;
 use crate::cores::log::{Split, Squares, half_ln_1p};
 use crate::cores::range::{is_near_one, is_ordinary, lifted};
 use crate::cores::series::Accuracy;
-use crate::precise::{Dw, Format, Fp, Parts};
+use crate::precise::{Dw, Format, Fp, Parts, select};
 
 #[inline(always)]
 pub fn ln_1p<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
@@ -13,23 +13,27 @@ pub fn ln_1p<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
 }
 
 #[inline(always)]
-fn ln_modulus<T: Format>(z @ (x, y): Parts<T>) -> Fp<T> {
-    let square = if x <= -0.5 {
+fn ln_modulus<T: Format>((x, y): Parts<T>) -> Fp<T> {
+    // Mirroring about −1 is exact, and keeps the modulus.
+    let x = select(x < -1.0, -2.0 - x, x);
+    let excess = excess((x, y));
+    let square = if excess.hi < -0.75 {
         // Here 1 + x is exact, and the modulus may be far below 1.
         Squares::of((1.0 + x, y)).split()
     } else {
-        Split::one_plus(excess(z))
+        Split::one_plus(excess)
     };
     square.half_ln(0, Accuracy::ForRounding).rounded()
 }
 
-/// |1 + z|² − 1 = 2x + x² + y². On the circle |1 + z| = 1 all five words cancel, so they are added
+/// |1 + z|² − 1 = 2x + x² + y², for x ≥ −1. On the circle |1 + z| = 1 all five words cancel, so they are added
 /// from the coarsest to the finest: each sum is then exact, or too large to cancel further.
 #[inline(always)]
 fn excess<T: Format>((x, y): Parts<T>) -> Dw<T> {
     let (x_squared, y_squared) = (Dw::product(x, x), Dw::product(y, y));
     let of_x = Dw::sum(x + x, x_squared.hi);
-    (Dw::sum(of_x.hi, y_squared.hi) + y_squared.lo + of_x.lo + x_squared.lo).normalized()
+    let coarse = Dw::sum(of_x.hi, y_squared.hi);
+    coarse.plus_finer(y_squared.lo).plus_finer(of_x.lo).plus_finer(x_squared.lo).normalized()
 }
 
 #[inline(always)]

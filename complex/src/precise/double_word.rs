@@ -89,6 +89,13 @@ impl<T: Format> Dw<T> {
         Self { hi, lo: lo + (self.lo + rhs.lo) }
     }
 
+    /// Likewise, for one word.
+    #[inline(always)]
+    pub fn plus_finer(self, rhs: Fp<T>) -> Self {
+        let Self { hi, lo } = Self::ordered_sum(self.hi, rhs);
+        Self { hi, lo: lo + self.lo }
+    }
+
     /// `self + a · b`. After another exact product this is good to a rounding error of the *sum*,
     /// however much cancels (Cornea, Harrison and Tang), and a zero keeps its sign.
     #[inline(always)]

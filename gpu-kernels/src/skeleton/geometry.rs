@@ -7,7 +7,7 @@ use super::{COUNTER_BYTES, Scope};
 use crate::Signature;
 use core::ops::Range;
 
-/// Threads in a block, and the most that a reduction allows.
+/// The usual threads in a block, and the most that a reduction allows.
 pub const THREADS: usize = 256;
 
 /// The most blocks that share a result. Each leaves a total, which a single block must merge.
@@ -15,6 +15,10 @@ pub const MAX_REDUCTION_BLOCKS: usize = COUNTER_BYTES / size_of::<u32>();
 
 /// The blocks of a long reduction: a few waves on the largest card, and few totals to merge.
 const REDUCTION_BLOCKS: usize = 3072;
+
+/// Over columns, fewer blocks run at once, and each may leave several totals.
+const COLUMN_REDUCTION_BLOCKS: usize = 1024;
+const _: () = assert!(COLUMN_REDUCTION_BLOCKS * MAX_REDUCTION_WIDTH <= MAX_PARTIALS);
 
 /// The most totals that blocks leave in scratch memory, and the size of the largest.
 const MAX_PARTIALS: usize = 1 << 15;
@@ -27,7 +31,7 @@ pub const SCRATCH_BYTES: usize = COUNTER_BYTES + MAX_PARTIALS * MAX_TOTAL_BYTES;
 const MAX_REDUCTION_WIDTH: usize = 16;
 
 /// Blocks that keep any card busy. Only beyond these do threads take further passes.
-const BUSY_BLOCKS: usize = 2048;
+const BUSY_BLOCKS: usize = 4096;
 
 /// CUDA's limits on a grid, in x and in y and z.
 pub const MAX_GRID: (usize, usize) = (i32::MAX as usize, u16::MAX as usize);
@@ -55,8 +59,6 @@ pub struct Extent {
     pub columns: usize,
     /// Whether neighbours in memory are in the same row.
     pub row_major: bool,
-    /// Whether the columns share an input.
-    pub broadcasts: bool,
     /// Whether the packed kernel serves: contiguous vectors, and coefficients by value.
     pub packed: bool,
     pub scope: Scope,
@@ -64,25 +66,7 @@ pub struct Extent {
 
 impl Extent {
     pub const fn packed(rows: usize) -> Self {
-        Self {
-            rows,
-            columns: 1,
-            row_major: false,
-            broadcasts: false,
-            packed: true,
-            scope: Scope::AllByColumns,
-        }
-    }
-
-    /// Memory is fastest when blocks that run together are neighbours in it, so columns take turns.
-    /// Those that share an input go abreast, to fetch it once.
-    fn abreast(&self, blocks_across: usize) -> usize {
-        let wanted = match (self.row_major, self.broadcasts, blocks_across) {
-            (true, _, _) | (_, true, ..=32) => blocks_across,
-            (_, true, _) => 8,
-            (_, false, _) => 1,
-        };
-        wanted.max(blocks_across.div_ceil(MAX_GRID.1))
+        Self { rows, columns: 1, row_major: false, packed: true, scope: Scope::AllByColumns }
     }
 }
 
@@ -90,8 +74,6 @@ impl Extent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Geometry {
     pub blocks_across: usize,
-    /// How many of those across start together. The rest follow in layers.
-    pub abreast: usize,
     pub blocks_down: usize,
     pub width: usize,
     pub height: usize,
@@ -109,10 +91,10 @@ impl Signature {
         let is_narrow = self.lanes() == 4;
         match (packed, self.passes) {
             _ if self.reduces() => 1,
-            // A strided thread has more to set up.
-            (false, 1) if is_narrow => 4,
-            (false, 1) => 2,
-            (false, passes) => 2 * passes,
+            // A strided thread has more to set up, and shares that over about 32 bytes of output.
+            (false, 1) if self.strided_rows() * stored < 32 => 2,
+            (false, 1) => 1,
+            (false, passes) => passes + 2,
             // One pass would keep too few bytes in flight.
             (true, 1) if self.lanes() * (loaded + stored) <= 8 => 4,
             (true, 1) if self.lanes() * (loaded + stored) < 32 && loaded >= stored => 2,
@@ -120,6 +102,18 @@ impl Signature {
             (true, 2) if is_narrow => 4,
             (true, 2) if self.inputs.kinds.len() > 1 => 1,
             (true, passes) => passes,
+        }
+    }
+
+    /// The threads of a block that is one column wide. A short body that loads two packs is fastest
+    /// with 1536 threads on a multiprocessor, which these larger blocks leave room for.
+    pub const fn threads(&self, packed: bool) -> usize {
+        let loads_two_packs =
+            self.lanes() * self.inputs.sizes().0 == 32 && self.outputs.kinds.len() == 1;
+        if packed && loads_two_packs && self.lanes() < 4 && !self.is_costly() && !self.reduces() {
+            3 * THREADS
+        } else {
+            THREADS
         }
     }
 
@@ -132,6 +126,7 @@ impl Signature {
         }
     }
 
+    #[inline]
     pub fn geometry(&self, extent: &Extent) -> Geometry {
         let columns = extent.columns.max(1);
         let threads_down = extent.rows.div_ceil(self.rows_per_thread(extent.packed)).max(1);
@@ -144,7 +139,7 @@ impl Signature {
             let height = threads_down.next_power_of_two();
             (columns.min(THREADS / height), height)
         } else {
-            (1, THREADS)
+            (1, self.threads(extent.packed))
         };
 
         let (mut across, mut down) = (columns.div_ceil(width), threads_down.div_ceil(height));
@@ -152,7 +147,7 @@ impl Signature {
             if extent.scope != Scope::EachColumn {
                 across = across.min(MAX_REDUCTION_BLOCKS);
             }
-            let blocks = REDUCTION_BLOCKS.min(MAX_PARTIALS / width);
+            let blocks = if columns > 1 { COLUMN_REDUCTION_BLOCKS } else { REDUCTION_BLOCKS };
             down = down.min(blocks / across).max(1);
         } else {
             across = across.min(MAX_GRID.0);
@@ -160,18 +155,17 @@ impl Signature {
             down = down.div_ceil(self.passes_in(extent.packed)).max(enough);
             down = down.min(self.most_blocks(extent.packed));
         }
-        let abreast = if self.reduces() { across } else { extent.abreast(across) };
-        Geometry { blocks_across: across, abreast, blocks_down: down, width, height }
+        Geometry { blocks_across: across, blocks_down: down, width, height }
     }
 }
 
 impl Geometry {
     /// The grid and block that CUDA takes. Packed kernels run down x.
     pub fn dimensions(self, packed: bool) -> ([u32; 3], [u32; 3]) {
-        let Self { blocks_across, abreast, blocks_down, width, height } = self;
+        let Self { blocks_across, blocks_down, width, height } = self;
         let (grid, block) = match packed {
             true => ([blocks_down, 1, 1], [height, 1, 1]),
-            false => ([abreast, blocks_down, blocks_across.div_ceil(abreast)], [width, height, 1]),
+            false => ([blocks_across, blocks_down, 1], [width, height, 1]),
         };
         // The driver refuses a grid that is too wide, where a cast would silently shrink it.
         let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);

@@ -3,8 +3,9 @@
 //! A thread loads little at a time, which leaves its registers to the operation. Prefetches into L2
 //! keep memory busy in its place.
 
-use super::{Call, Operand, load_run, packs_are_aligned, unrolled};
+use super::{Call, Cursors, load_run, packs_are_aligned, unrolled};
 use crate::{Elements, Operation, arch};
+use core::num::NonZeroU32;
 use core::ops::Range;
 
 const CACHE_LINE: usize = 128;
@@ -50,10 +51,10 @@ where
 
     let head = call.outputs[0].address.addr().wrapping_neg() % CACHE_LINE / O::KINDS[0].size();
     let mut packed = 0;
-    let in_packs = packs_are_aligned::<I>(call.inputs, head, LANES);
+    let in_packs = packs_are_aligned::<I>(call.inputs, (head, 0), LANES);
     let may_gather = const { !Op::SIGNATURE.is_costly() };
     if (in_packs | may_gather)
-        & packs_are_aligned::<O>(call.outputs, head, LANES)
+        & packs_are_aligned::<O>(call.outputs, (head, 0), LANES)
         & (n >= CACHE_LINE)
     {
         let starts = head + thread * LANES..n - (LANES - 1);
@@ -123,7 +124,7 @@ unsafe fn sweep<Op, I, O, const N: usize>(
     }
 }
 
-/// Any strides. Threads spread over columns in x and z, and over rows in y.
+/// Any strides. Threads spread over columns in x, and over rows in y.
 ///
 /// A thread stays in one column, so it reads that column's coefficients once and divides nothing.
 /// The host shapes the block to the layout: one column wide where columns are contiguous.
@@ -136,34 +137,38 @@ where
 {
     let ([thread_x, thread_y, thread_z], [width, height, _]) =
         (arch::thread_index(), arch::block_size());
-    let ([block_x, block_y, block_z], [grid_x, grid_y, grid_z]) =
+    let ([block_x, block_y, block_z], [grid_x, grid_y, _]) =
         (arch::block_index(), arch::grid_size());
-    if thread_z != 0 {
+    if thread_z | block_z != 0 {
         return;
     }
+    let (block_x, block_y) = if width == 1 {
+        down_first((block_x, block_y), (grid_x, grid_y))
+    } else {
+        (block_x, block_y)
+    };
     let tile = height * ROWS as u32;
     let step = grid_y as usize * tile as usize;
     let whole_below = call.rows.saturating_sub((ROWS - 1) * height as usize);
-    let block_across = block_z as usize * grid_x as usize + block_x as usize;
-    let mut column = block_across * width as usize + thread_x as usize;
+    let mut column = block_x as usize * width as usize + thread_x as usize;
     while column < call.columns {
         // SAFETY: the column is in range.
         let coefficients = unsafe { call.coefficients(column) };
         let wanted = Op::inputs_wanted(coefficients);
         let mut first = (block_y * tile + thread_y) as usize;
-        let inputs = thread_share::<I>(call.inputs, (first, column), height as usize, step);
-        let outputs = thread_share::<O>(call.outputs, (first, column), height as usize, step);
-        let mut pass = 0;
+        let mut inputs = Cursors::new::<I>(call.inputs, (first, column), height as usize, step);
+        let mut outputs = Cursors::new::<O>(call.outputs, (first, column), height as usize, step);
         while first < whole_below {
             let values: [I; ROWS] = unrolled(
                 #[inline(always)]
                 // SAFETY: the loop's condition puts each row in range.
-                |k| unsafe { I::load::<1>(&inputs, wanted, k, pass)[0] },
+                |k| unsafe { I::load::<1>(&inputs.0, wanted, k, 0)[0] },
             );
+            inputs.advance::<I>(0, 1);
             if first + step < whole_below {
                 unrolled::<(), ROWS>(
                     #[inline(always)]
-                    |k| I::prefetch(&inputs, wanted, k, pass + 1),
+                    |k| I::prefetch(&inputs.0, wanted, k, 0),
                 );
             }
             unrolled::<(), ROWS>(
@@ -172,39 +177,39 @@ where
                     let row = first + k * height as usize;
                     let (results, _) = Op::apply(coefficients, values[k], row as u64);
                     // SAFETY: as for the loads.
-                    unsafe { O::store([results], &outputs, k, pass) };
+                    unsafe { O::store([results], &outputs.0, k, 0) };
                 },
             );
-            (first, pass) = (first + step, pass + 1);
+            outputs.advance::<O>(0, 1);
+            first = arch::opaque(first + step);
         }
         // The last tile, if it is ragged.
         while ROWS > 1 && first < call.rows {
             // SAFETY: the row is in range.
-            unsafe { call.apply_at::<Op, I, O>(coefficients, first, column) };
+            unsafe {
+                let [values] = I::load(&inputs.0, wanted, 0, 0);
+                O::store([Op::apply(coefficients, values, first as u64).0], &outputs.0, 0, 0);
+            }
+            inputs.advance::<I>(1, 0);
+            outputs.advance::<O>(1, 0);
             first = arch::opaque(first + height as usize);
         }
-        column = arch::opaque(column + grid_z as usize * grid_x as usize * width as usize);
+        column = arch::opaque(column + grid_x as usize * width as usize);
     }
 }
 
-/// What one thread takes of each operand, as a block of its own that has a column for each pass.
-/// Every address is then an addition away from the last, where a row's would take a multiplication.
+/// Renumbers the blocks, which start in the order of x, so that they run down a stretch of one
+/// column before the next. Memory is fastest in long runs, and a stretch of an input that the
+/// columns share still fits in L2.
 #[inline(always)]
-fn thread_share<E: Elements>(
-    operands: &[Operand],
-    (row, column): (usize, usize),
-    within_pass: usize,
-    between_passes: usize,
-) -> [Operand; 4] {
-    unrolled(
-        #[inline(always)]
-        |k| match (E::KINDS.get(k), operands.get(k)) {
-            (Some(kind), Some(operand)) => Operand {
-                address: operand.at_size(kind.size(), row, column),
-                row_stride: operand.row_stride.wrapping_mul(within_pass as isize),
-                column_stride: operand.row_stride.wrapping_mul(between_passes as isize),
-            },
-            _ => Operand::ABSENT,
-        },
-    )
+fn down_first((x, y): (u32, u32), (across, down): (u32, u32)) -> (u32, u32) {
+    const STRETCH: u32 = 128;
+    if across > u32::MAX / STRETCH {
+        return (x, y);
+    }
+    let (top, place) = (y / STRETCH * STRETCH, y % STRETCH * across + x);
+    match NonZeroU32::new(down - top) {
+        Some(last) if last.get() < STRETCH => (place / last, top + place % last),
+        _ => (place / STRETCH, top + place % STRETCH),
+    }
 }

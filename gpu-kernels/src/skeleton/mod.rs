@@ -5,6 +5,7 @@
 
 #![allow(clippy::missing_safety_doc, reason = "stated once, above")]
 
+mod cursors;
 mod geometry;
 mod map;
 mod reduce;
@@ -16,6 +17,8 @@ pub use geometry::{
 };
 pub use map::{map_packed, map_strided};
 pub use reduce::{COUNTER_BYTES, Scope, reduce_packed, reduce_strided};
+
+use cursors::Cursors;
 
 use crate::{ElementKind, Elements, Operation};
 
@@ -107,13 +110,18 @@ unsafe fn load_run<I: Elements, const N: usize>(
     }
 }
 
-/// Whether the packs of `lanes` elements that start at `row` are aligned in every operand.
+/// Whether the `lanes` rows from a position on are adjacent and aligned in every operand.
 #[inline(always)]
-fn packs_are_aligned<E: Elements>(operands: &[Operand], row: usize, lanes: usize) -> bool {
+fn packs_are_aligned<E: Elements>(
+    operands: &[Operand],
+    (row, column): (usize, usize),
+    lanes: usize,
+) -> bool {
     let misalignment =
         |k: usize| match (E::KINDS.get(k).copied().map(ElementKind::size), operands.get(k)) {
             (Some(size), Some(operand)) => {
-                operand.address.addr().wrapping_add(row.wrapping_mul(size)) & (lanes * size - 1)
+                operand.at_size(size, row, column).addr() & (lanes * size - 1)
+                    | (operand.row_stride ^ 1) as usize
             }
             _ => 0,
         };

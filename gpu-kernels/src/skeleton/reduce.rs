@@ -2,11 +2,15 @@
 //!
 //! The order of additions, which `Cpu` repeats:
 //! 1. Each block takes its [`tapered_share`] of the tiles. In a tile, each thread adds `PACKS`
-//!    runs of `LANES` rows, whatever the strides and alignment, and then settles its total.
+//!    runs of `LANES` rows, whatever the strides and alignment, and then settles its total. In a
+//!    block that is several columns wide the runs are single rows, so that a warp reads whole lines.
 //! 2. A block merges its threads' totals pairwise, neighbours first, and leaves that in scratch.
 //! 3. The last block to finish deals those to its threads in turn, and merges as in 2.
 
-use super::{Call, MAX_REDUCTION_BLOCKS, THREADS, packs_are_aligned, tapered_share, unrolled};
+use super::{
+    Call, Cursors, MAX_REDUCTION_BLOCKS, THREADS, Wanted, load_run, packs_are_aligned,
+    tapered_share, unrolled,
+};
 use crate::toolkit::{block, words};
 use crate::total::Total;
 use crate::{Elements, Operation, arch};
@@ -66,12 +70,20 @@ pub unsafe fn reduce_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
 {
     let thread = Member::new(arch::thread_index()[0], arch::block_size()[0]);
     let block = Member::new(arch::block_index()[0], arch::grid_size()[0]);
-    let aligned = packs_are_aligned::<I>(call.inputs, 0, LANES)
-        & packs_are_aligned::<O>(call.outputs, 0, LANES);
+    let aligned = packs_are_aligned::<I>(call.inputs, (0, 0), LANES)
+        & packs_are_aligned::<O>(call.outputs, (0, 0), LANES);
     let mut total = Op::Total::empty();
     // SAFETY: the call is valid, and every thread of the block gets here.
     unsafe {
-        add_column::<Op, I, O, LANES, PACKS>(&mut total, call, 0, (1, 0), aligned, thread, block);
+        add_column::<Op, I, O, LANES, PACKS>(
+            &mut total,
+            call,
+            0,
+            (1, 0),
+            Runs::Adjacent { are_packs: aligned },
+            thread,
+            block,
+        );
         let team = Team { thread, block, slot: Member::new(0, 1), group: 0 };
         let total = team.finish(
             total,
@@ -117,10 +129,13 @@ pub unsafe fn reduce_strided<Op, I, O, const LANES: usize, const PACKS: usize>(
     let mut total = Op::Total::empty();
     let mut column = first_column;
     while column < call.columns {
+        let are_packs = packs_are_aligned::<I>(call.inputs, (0, column), LANES)
+            & packs_are_aligned::<O>(call.outputs, (0, column), LANES);
+        let runs = if width == 1 { Runs::Adjacent { are_packs } } else { Runs::Single };
         // SAFETY: the call is valid, and the column is in range.
         unsafe {
             add_column::<Op, I, O, LANES, PACKS>(
-                &mut total, call, column, numbering, false, thread, block,
+                &mut total, call, column, numbering, runs, thread, block,
             );
         }
         column = arch::opaque(column + grid_x as usize * width as usize);
@@ -151,6 +166,15 @@ pub unsafe fn reduce_strided<Op, I, O, const LANES: usize, const PACKS: usize>(
     }
 }
 
+/// How a thread's rows lie in a tile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Runs {
+    /// `LANES` together, which may be contiguous and aligned.
+    Adjacent { are_packs: bool },
+    /// One at a time, in turn with the other threads.
+    Single,
+}
+
 /// Adds this thread's share of one column.
 #[inline(always)]
 unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
@@ -158,7 +182,7 @@ unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
     call: &Call<Op::Coefficients>,
     column: usize,
     (per_row, per_column): (u64, u64),
-    in_packs: bool,
+    runs: Runs,
     thread: Member,
     block: Member,
 ) where
@@ -171,70 +195,89 @@ unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
     let wanted = Op::inputs_wanted(coefficients);
     let number = |row: usize| row as u64 * per_row + column as u64 * per_column;
     let run_step = thread.count * LANES;
-    let rows = tapered_share(call.rows, run_step * PACKS, block.index, block.count);
-    let mut first = rows.start + thread.index * LANES;
+    let tile = run_step * PACKS;
+    let (thread_step, lane_step) =
+        if runs == Runs::Single { (1, thread.count) } else { (LANES, 1) };
+    let are_packs = runs == Runs::Adjacent { are_packs: true };
+    let rows = tapered_share(call.rows, tile, block.index, block.count);
+    let mut first = rows.start + thread.index * thread_step;
+    let whole_below = rows.end.saturating_sub(run_step * (PACKS - 1) + lane_step * (LANES - 1));
 
-    while first + run_step * (PACKS - 1) + LANES <= rows.end {
-        let start = |pack: usize| arch::opaque(first + pack * run_step);
-        // SAFETY: the loop's condition puts every run in range, and `in_packs` says it is aligned.
-        let inputs: [[I; LANES]; PACKS] = unsafe {
-            if in_packs {
-                unrolled(
-                    #[inline(always)]
-                    |pack| I::load(call.inputs, wanted, start(pack), column),
-                )
+    // Each column of these blocks is a run.
+    let mut inputs = Cursors::new::<I>(call.inputs, (first, column), lane_step, run_step);
+    let mut outputs = Cursors::new::<O>(call.outputs, (first, column), lane_step, run_step);
+    while first < whole_below {
+        // One branch for all the runs, so that all their loads start together.
+        // SAFETY: the loop's condition puts every run in range.
+        let values = unsafe {
+            if are_packs {
+                load_runs::<I, LANES, PACKS>(&inputs, wanted, true)
             } else {
-                unrolled(
-                    #[inline(always)]
-                    |pack| {
-                        unrolled(
-                            #[inline(always)]
-                            |lane| I::load::<1>(call.inputs, wanted, start(pack) + lane, column)[0],
-                        )
-                    },
-                )
+                load_runs::<I, LANES, PACKS>(&inputs, wanted, false)
             }
         };
         unrolled::<(), PACKS>(
             #[inline(always)]
             |pack| {
-                let outputs: [O; LANES] = unrolled(
+                let results: [O; LANES] = unrolled(
                     #[inline(always)]
                     |lane| {
-                        let row = start(pack) + lane;
-                        let (outputs, term) =
-                            Op::apply(coefficients, inputs[pack][lane], row as u64);
+                        let row = first + pack * run_step + lane * lane_step;
+                        let (results, term) =
+                            Op::apply(coefficients, values[pack][lane], row as u64);
                         total.add(term, number(row));
-                        outputs
+                        results
                     },
                 );
                 // SAFETY: as for the loads.
                 unsafe {
-                    if in_packs {
-                        O::store(outputs, call.outputs, start(pack), column);
+                    if are_packs {
+                        O::store(results, &outputs.0, 0, pack);
                     } else {
                         unrolled::<(), LANES>(
                             #[inline(always)]
-                            |lane| {
-                                O::store([outputs[lane]], call.outputs, start(pack) + lane, column);
-                            },
+                            |lane| O::store([results[lane]], &outputs.0, lane, pack),
                         );
                     }
                 }
             },
         );
         total.settle();
-        first = arch::opaque(first + run_step * PACKS);
+        inputs.advance::<I>(0, PACKS);
+        outputs.advance::<O>(0, PACKS);
+        first = arch::opaque(first + tile);
     }
 
     // The last tile, if it is ragged.
-    let mut row = first;
-    while row < rows.end {
+    let mut k = 0;
+    loop {
+        let (lane, pack) = (k % LANES, k / LANES);
+        let row = first + pack * run_step + lane * lane_step;
+        if row >= rows.end {
+            break total.settle();
+        }
         // SAFETY: the row is in range.
-        total.add(unsafe { call.apply_at::<Op, I, O>(coefficients, row, column) }, number(row));
-        row += if row % LANES == LANES - 1 { run_step - (LANES - 1) } else { 1 };
+        unsafe {
+            let [values] = I::load(&inputs.0, wanted, lane, pack);
+            let (results, term) = Op::apply(coefficients, values, row as u64);
+            O::store([results], &outputs.0, lane, pack);
+            total.add(term, number(row));
+        }
+        k = arch::opaque(k + 1);
     }
-    total.settle();
+}
+
+#[inline(always)]
+unsafe fn load_runs<I: Elements, const LANES: usize, const PACKS: usize>(
+    inputs: &Cursors,
+    wanted: Wanted,
+    are_packs: bool,
+) -> [[I; LANES]; PACKS] {
+    unrolled(
+        #[inline(always)]
+        // SAFETY: the caller vouches for these runs.
+        |pack| unsafe { load_run(&inputs.0, wanted, (0, pack), are_packs) },
+    )
 }
 
 /// The threads and blocks that make one result.

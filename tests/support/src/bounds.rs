@@ -99,5 +99,9 @@ impl Measure {
 }
 
 pub fn times_pow2(x: f64, n: i32) -> f64 {
-    x * 2.0_f64.powi(n / 2) * 2.0_f64.powi(n - n / 2)
+    let power = |n: i32| match n {
+        -1022..=1023 => f64::from_bits(((n + 1023) as u64) << 52),
+        _ => 2.0_f64.powi(n),
+    };
+    x * power(n / 2) * power(n - n / 2)
 }

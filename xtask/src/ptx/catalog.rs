@@ -1,6 +1,5 @@
 //! The table's kernels and their parameters, as `entry_points.rs` lays them out.
 
-use argand_kernels::skeleton::THREADS;
 use argand_kernels::{ElementKind, Elements, Group, Operation, Signature, map_table};
 
 /// An operation at one type.
@@ -14,6 +13,7 @@ pub struct Module {
 pub struct Kernel {
     pub name: String,
     pub strided: bool,
+    pub threads: usize,
     pub rows_per_block: usize,
     pub most_blocks: usize,
     pub parameters: Vec<(String, Type)>,
@@ -42,7 +42,8 @@ fn module(signature: Signature) -> Module {
     let kernels = [false, true].map(|strided| Kernel {
         name: format!("argand_{stem}{}", if strided { "_strided" } else { "" }),
         strided,
-        rows_per_block: THREADS
+        threads: signature.threads(!strided),
+        rows_per_block: signature.threads(!strided)
             * signature.rows_per_thread(!strided)
             * signature.passes_in(!strided),
         most_blocks: signature.most_blocks(!strided),

@@ -13,12 +13,14 @@ fn row(Module { signature, stem, kernels }: &Module) -> String {
     format!("\"{stem}.ptx\" {operation:?} {types:?} {{\n{kernels}}} in {module}_MODULE;\n")
 }
 
-fn kernel(Kernel { name, strided, rows_per_block, most_blocks, parameters }: &Kernel) -> String {
+fn kernel(
+    Kernel { name, strided, threads, rows_per_block, most_blocks, parameters }: &Kernel,
+) -> String {
     let constant = name.trim_start_matches("argand_").to_uppercase();
     let parameters: Vec<_> =
         parameters.iter().map(|(name, ty)| format!("{name}: {ty:?}")).collect();
     format!(
-        "  {constant} {name:?} {strided} {rows_per_block} {most_blocks} ({})\n",
+        "  {constant} {name:?} {strided} {threads} {rows_per_block} {most_blocks} ({})\n",
         parameters.join(", ")
     )
 }

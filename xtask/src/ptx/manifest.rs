@@ -3,7 +3,7 @@
 use super::Files;
 use super::catalog::{Kernel, Module, Type};
 use anyhow::{Context, Result};
-use argand_kernels::skeleton::{SCRATCH_BYTES, THREADS};
+use argand_kernels::skeleton::SCRATCH_BYTES;
 use serde_json::{Value, json};
 
 pub const FILE: &str = "manifest.json";
@@ -47,7 +47,7 @@ fn entry(Module { signature, stem, .. }: &Module, kernel: &Kernel) -> Value {
         "strided": kernel.strided,
         "module": format!("{stem}.ptx"),
         "parameters": kernel.parameters.iter().map(parameter).collect::<Vec<_>>(),
-        "block": if kernel.strided { [1, THREADS, 1] } else { [THREADS, 1, 1] },
+        "block": if kernel.strided { [1, kernel.threads, 1] } else { [kernel.threads, 1, 1] },
         "block_is_fixed": reduces,
         "rows_per_block": kernel.rows_per_block,
         "max_blocks": kernel.most_blocks,
