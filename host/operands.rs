@@ -7,8 +7,7 @@ use crate::{
     Access, AsView, AsViewMut, Backend, Buffer, Cpu, Element, Elements, View, ViewMut, ViewOf,
 };
 
-/// The most operands that one role can have.
-pub(crate) const MAX_OPERANDS: usize = 4;
+pub(crate) use argand_kernels::skeleton::MAX_OPERANDS;
 
 /// The operands of one role. A coefficient that is passed by value has no region.
 #[derive(Default)]

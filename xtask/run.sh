@@ -46,11 +46,13 @@ for step; do
         # The tests left out fault on purpose, hide the device, or never reach it.
         for tool in ${TOOLS:-memcheck racecheck initcheck synccheck}; do
             skipped=(--skip after_a_fault --skip no_visible_device --skip on_cpu::)
-            [ "$tool" != racecheck ] || skipped+=(--skip eight_threads)
+            export RAYON_NUM_THREADS=0
+            [ "$tool" != racecheck ] || { skipped+=(--skip eight_threads) && RAYON_NUM_THREADS=1; }
             for suite in "$programs"/tests/{in_kernels,suite}; do
                 try sanitize "$tool" "$suite" "${skipped[@]}"
             done
         done
+        unset RAYON_NUM_THREADS
         ;;
     bench)
         read -ra arguments <<<"${BENCH:-}"

@@ -46,11 +46,14 @@ impl Operand {
     }
 }
 
+/// The most operands that one role can have.
+pub const MAX_OPERANDS: usize = 4;
+
 /// For each operand, whether to read it. `None` is a yes that is known at compile time.
-pub type Wanted = [Option<bool>; 4];
+pub type Wanted = [Option<bool>; MAX_OPERANDS];
 
 /// Every operand.
-pub const ALL: Wanted = [None; 4];
+pub const ALL: Wanted = [None; MAX_OPERANDS];
 
 /// A tuple of up to four [`Element`]s: an operation's coefficients, inputs or outputs.
 ///

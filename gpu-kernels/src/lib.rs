@@ -27,6 +27,7 @@ pub mod skeleton;
 mod table;
 mod toolkit;
 pub mod total;
+mod tuning;
 
 /// The ready operations. Pass one to a backend's `map`, `zip` or `apply`.
 pub mod op {

@@ -78,52 +78,14 @@ pub struct Signature {
     pub total_tag: u8,
     /// Whether it uses the row index, so that a block cannot be run as one long vector.
     pub indexed: bool,
-    /// How often a thread should go round its loop. Once is fastest for a short body. A long one is
-    /// bound by instructions, and more passes share out the thread's set-up.
+    /// How long its body is, as the passes that a thread should make of its loop: see `table.rs`.
     pub passes: usize,
 }
-
-/// The widest access that a thread can make.
-const PACK_BYTES: usize = 16;
 
 impl Signature {
     /// Whether the operation has a total.
     pub const fn reduces(&self) -> bool {
         !self.results.kinds.is_empty()
-    }
-
-    /// Whether its body is too long to repeat, beyond the lanes of one pack.
-    pub const fn is_costly(&self) -> bool {
-        self.passes > 1
-    }
-
-    /// Whether a new thread prefetches for a later block. That pays where stores are the larger
-    /// share of the traffic, and slows a kernel that mostly loads.
-    pub const fn looks_ahead(&self) -> bool {
-        let (loaded, stored) = (self.inputs.sizes().0, self.outputs.sizes().0);
-        loaded < stored || (loaded == stored && !self.is_costly())
-    }
-
-    /// Adjacent elements that a thread takes together: a pack of the widest operand.
-    pub const fn lanes(&self) -> usize {
-        min(PACK_BYTES / max(self.inputs.sizes().1, self.outputs.sizes().1), 4)
-    }
-
-    /// Packs that a thread loads before it computes. A reduction has no prefetch, so it needs
-    /// several to keep enough bytes in flight.
-    pub const fn packs(&self) -> usize {
-        match (self.reduces(), self.lanes() * self.inputs.sizes().0) {
-            (false, _) => 1,
-            (true, ..=PACK_BYTES) => min(8 / self.lanes(), 4),
-            (true, _) => 2,
-        }
-    }
-
-    /// Single elements that a thread of the strided elementwise kernel loads before it computes.
-    pub const fn strided_rows(&self) -> usize {
-        let rows = if self.is_costly() { 1 } else { min(2 * self.lanes(), 4) };
-        // More would cost too many registers.
-        if rows * self.inputs.sizes().0 > 4 * PACK_BYTES { rows.div_ceil(2) } else { rows }
     }
 
     /// A hash of all that decides the kernels' parameters and the memory that they touch. Each
@@ -155,10 +117,6 @@ impl Signature {
     }
 }
 
-const fn min(a: usize, b: usize) -> usize {
-    if a < b { a } else { b }
-}
-
-const fn max(a: usize, b: usize) -> usize {
+pub(crate) const fn max(a: usize, b: usize) -> usize {
     if a > b { a } else { b }
 }

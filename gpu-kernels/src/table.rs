@@ -4,7 +4,11 @@
 //! each type, the manifest entries, the CPU loop, the CPU-equals-GPU test and the benchmark row.
 //!
 //! A row reads `Type "kernel_name" [coefficients] (inputs) -> (outputs) + Total [results] { body }`,
-//! as in [`operation!`](crate::operation). `passes` is [`Signature::passes`](crate::Signature).
+//! as in [`operation!`](crate::operation).
+//!
+//! Put a row in the group whose `passes` suits its instructions for one f32 element: 1 up to about
+//! 15, 2 up to 70, 4 up to 100, and 16 beyond. More passes share out a thread's set-up, and fewer
+//! keep memory faster. `tuning.rs` adjusts the number for each type and kernel.
 
 /// Hands the table to a macro, after any further tokens.
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use crate::request::Request;
 use crate::{Complex32, ElementKind, Elements, Operation};
-use argand_kernels::skeleton::{ALL, Operand, unrolled};
+use argand_kernels::skeleton::{ALL, MAX_OPERANDS, Operand, unrolled};
 use std::ops::Range;
 use std::sync::atomic::{Ordering, compiler_fence};
 
@@ -30,8 +30,8 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
     mut rows: Range<usize>,
 ) {
     // Strides that the compiler can see.
-    let inputs: [_; 4] = unrolled(|k| Operand::packed(request.inputs[k].address));
-    let outputs: [_; 4] = unrolled(|k| Operand::packed(request.outputs[k].address));
+    let inputs: [_; MAX_OPERANDS] = unrolled(|k| Operand::packed(request.inputs[k].address));
+    let outputs: [_; MAX_OPERANDS] = unrolled(|k| Operand::packed(request.outputs[k].address));
     // SAFETY: the caller's conditions.
     unsafe {
         // A body that only moves data does best in the plain loop, unless it is in place.
@@ -58,9 +58,9 @@ unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>
         // that meet memory in this very function stay floats.
         let by_parts =
             const { N > 1 && all_are_complex32(I::KINDS) && all_are_complex32(O::KINDS) };
-        let mut held = [[Complex32::ZERO; N]; 4];
+        let mut held = [[Complex32::ZERO; N]; MAX_OPERANDS];
         let first = held.as_mut_ptr();
-        let places: [_; 4] = unrolled(
+        let places: [_; MAX_OPERANDS] = unrolled(
             #[inline(always)]
             |k| Operand::packed(first.wrapping_add(k)),
         );
@@ -98,7 +98,7 @@ unsafe fn copy_parts<const N: usize>(
     (from, from_row): (&[Operand], usize),
     (to, to_row): (&[Operand], usize),
 ) {
-    unrolled::<(), 4>(
+    unrolled::<(), MAX_OPERANDS>(
         #[inline(always)]
         |k| {
             if k < count {

@@ -58,6 +58,7 @@ pub fn half_ln_1p_quotient<T: Format>(n: Fp<T>, d: Dw<T>) -> Fp<T> {
     let [sum, divisor, one] =
         [T::top_word((n + d.hi).0), T::top_word(d.hi.0), T::top_word(T::constant(1.0))];
     let power = power_beside::<T>(sum.wrapping_sub(divisor).wrapping_add(one));
+    // These round only from a power of 2 on, where the ratio is a small part of the result.
     let ratio = d.times_plus(1.0 - power, n.into()) / d.times_plus(1.0 + power, n.into());
     series(power.exponent(), ratio, Accuracy::ForRounding).rounded()
 }

@@ -20,7 +20,8 @@ fn formula<T: Format>((x, y): Parts<T>) -> Parts<T> {
     let gap = Dw::ordered_sum(Fp::new(1.0), -x.abs());
     let distance_sqr = gap.mul_add(gap, Dw::product(y, y));
     let re = half_ln_1p_quotient(x.abs() * 4.0, distance_sqr);
-    // This is 1 − x² − y². Where it cancels, its error is small beside 2y.
+    // This is 1 − x² − y². Where it cancels, its error is small beside 2y. Where the second
+    // term is far the larger it is rounded, but the angle then hardly depends on it.
     let inside = gap.times_plus(Fp::new(2.0), -distance_sqr);
     let im = angle_of_sums(inside, (y.abs() * 2.0).into());
     ((re * 0.5).copysign(x), (im * 0.5).copysign(y))

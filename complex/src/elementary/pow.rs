@@ -27,7 +27,7 @@ pub fn powc<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
 pub fn powf<T: Format>(z: Parts<T>, a: Fp<T>) -> Parts<T> {
     // All elements usually share the exponent, so it pays to look before the logarithm is taken.
     if !has_logarithm(z) | !a.is_finite() | is_small_whole(a) {
-        return careful(z, (a, Fp::new(0.0)));
+        return careful_real(z, a);
     }
     real_power(z, a.into(), Accuracy::ForPowers)
 }
@@ -60,10 +60,21 @@ fn is_small_whole<T: Format>(a: Fp<T>) -> bool {
 #[cold]
 #[inline(never)]
 fn careful<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
-    if (b == 0.0) & is_small_whole(a) {
+    if b != 0.0 {
+        return limit(z, w);
+    }
+    // As in w·ln z, the zero b·ln|z| has a say in the sign of a zero angle.
+    let (re, im) = careful_real(z, a);
+    (re, select(has_logarithm(z) & (a != 1.0), im + select(plain::norm_sqr(z) < 1.0, -b, b), im))
+}
+
+#[cold]
+#[inline(never)]
+fn careful_real<T: Format>(z: Parts<T>, a: Fp<T>) -> Parts<T> {
+    if is_small_whole(a) {
         powi::by_squaring(z, a.nearest_whole(Fp::new(1.0)).1.into())
     } else {
-        limit(z, w)
+        limit(z, (a, Fp::new(0.0)))
     }
 }
 

@@ -52,7 +52,7 @@ pub fn by_squaring<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
         }
         bit >>= 1;
     }
-    let part = |part: Dw<T>| part.rounded().times_pow2(power.exponent);
+    let part = |part: Dw<T>| part.rounded().copysign(part.hi).times_pow2(power.exponent);
     (part(power.re), part(power.im))
 }
 
@@ -77,8 +77,8 @@ impl<T: Format> Scaled<T> {
 
     #[inline(always)]
     fn times(self, other: Self) -> Self {
-        let re = (self.re * other.re - self.im * other.im).normalized();
-        let im = (self.re * other.im + self.im * other.re).normalized();
+        let re = (self.re * other.re - self.im * other.im).normalized_with_sign();
+        let im = (self.re * other.im + self.im * other.re).normalized_with_sign();
         Self { re, im, exponent: self.exponent + other.exponent }.rescaled()
     }
 }

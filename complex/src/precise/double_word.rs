@@ -6,10 +6,14 @@
 //! Adding −0 changes nothing, not even a zero's sign, as adding +0 does. So where that sign matters,
 //! small terms are summed negated: a sum that vanishes is +0, and negating it is free on a GPU.
 
-use super::{Format, Fp};
+use super::{Format, Fp, select};
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-/// The value `hi + lo`, where `lo` is at most a few ULP of `hi`.
+/// The value `hi + lo`.
+///
+/// Products, quotients and roots drop the square of `lo / hi`, so they need `lo` to lie in the
+/// lower half of `hi`'s bits. A sum that cancelled, and a logarithm or angle that was made
+/// `ForRounding`, must be [`normalized`](Self::normalized) first.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct Dw<T> {
@@ -40,7 +44,7 @@ impl<T: Format> Dw<T> {
         Self { hi, lo: a.fma(b, -hi) }
     }
 
-    /// `a / b`, for a normal `b` with a normal reciprocal.
+    /// `a / b`, for a `b` that [`Fp::close_reciprocal`] takes.
     #[inline(always)]
     pub fn quotient(a: Fp<T>, b: Fp<T>) -> Self {
         let reciprocal = b.close_reciprocal();
@@ -52,6 +56,13 @@ impl<T: Format> Dw<T> {
     #[inline(always)]
     pub fn normalized(self) -> Self {
         Self::ordered_sum(self.hi, self.lo)
+    }
+
+    /// Likewise, but a zero keeps the sign of the high word, which is the plain formula's.
+    #[inline(always)]
+    pub fn normalized_with_sign(self) -> Self {
+        let Self { hi, lo } = self.normalized();
+        Self { hi: select(hi == 0.0, hi.copysign(self.hi), hi), lo }
     }
 
     #[inline(always)]

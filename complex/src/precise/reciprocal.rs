@@ -11,7 +11,8 @@ const LOW: f64 = (1.0 + FRACTION) / 2.0;
 const HIGH: f64 = (2.0 + FRACTION) * (2.0 + FRACTION) / 8.0;
 
 impl<T: Format> Fp<T> {
-    /// 1 / self, to a few bits more than half the precision. Both must be normal.
+    /// 1 / self, to a few bits more than half the precision. `self` must be normal, and below the
+    /// top three binades.
     #[inline(always)]
     pub fn rough_reciprocal(self) -> Self {
         let centre = const {
@@ -26,7 +27,7 @@ impl<T: Format> Fp<T> {
         if T::PRECISION == 24 { guess } else { self.refine_reciprocal(guess) }
     }
 
-    /// 1 / self, to within an ULP. Both must be normal.
+    /// 1 / self, to within an ULP, in the same range.
     #[inline(always)]
     pub fn close_reciprocal(self) -> Self {
         self.refine_reciprocal(self.rough_reciprocal())

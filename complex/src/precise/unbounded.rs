@@ -70,10 +70,7 @@ impl<T: Format> Add for Unbounded<T> {
     fn add(self, rhs: Self) -> Self {
         let exponent = self.exponent.max(rhs.exponent);
         let sum = self.digits_at(exponent) + rhs.digits_at(exponent);
-        let mut digits = sum.normalized();
-        // The high words alone give a zero its sign.
-        digits.hi = select(digits.hi == 0.0, digits.hi.copysign(sum.hi), digits.hi);
-        Self::new(digits, exponent)
+        Self::new(sum.normalized_with_sign(), exponent)
     }
 }
 

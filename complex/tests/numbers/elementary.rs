@@ -116,6 +116,34 @@ fn assert_same_but_for_unspecified_signs(z: Complex64, found: Complex64, expecte
     assert_same(found, expected);
 }
 
+/// Beside the real axis, the imaginary part of zⁿ is n·xⁿ⁻¹·y.
+#[test]
+fn whole_powers_stay_on_their_side_of_the_real_axis() {
+    for (_, function) in ["powi", "powf"].into_iter().flat_map(in_each_precision) {
+        for (x, y) in [(2.0_f64, 0.0), (2.0, -0.0), (-0.5, 0.0), (-0.5, -0.0)] {
+            for n in (-9..=9).filter(|&n| n != 0) {
+                let right = c64(x.powi(n), f64::from(n) * x.powi(n - 1) * y);
+                assert_same(function([c64(x, y), c64(n, 0)]), right);
+            }
+        }
+    }
+}
+
+/// These signs are MPC's.
+#[test]
+fn a_complex_exponents_zero_counts_in_the_sign_of_a_zero() {
+    for (_, powc) in in_each_precision("powc") {
+        for (z, n, right) in [
+            (c64(2.0, -0.0), 3, c64(8.0, 0.0)),
+            (c64(2.0, 0.0), -1, c64(0.5, 0.0)),
+            (c64(0.5, -0.0), 3, c64(0.125, -0.0)),
+            (c64(0.5, 0.0), -2, c64(4.0, -0.0)),
+        ] {
+            assert_same(powc([z, c64(n, 0)]), right);
+        }
+    }
+}
+
 #[test]
 fn symmetries_hold_to_the_bit() {
     let odd = ["sin", "tan", "sinh", "tanh", "asin", "atan", "asinh", "atanh", "inv", "signum"];

@@ -1,11 +1,11 @@
 //! A thread's place in each operand of a strided kernel.
 
-use super::{Operand, unrolled};
+use super::{MAX_OPERANDS, Operand, unrolled};
 use crate::{Elements, arch};
 
 /// What one thread takes of each operand, as a block of its own with two strides. Every address is
 /// then an addition away from the last, where a row's would take a 64-bit multiplication.
-pub struct Cursors(pub [Operand; 4]);
+pub struct Cursors(pub [Operand; MAX_OPERANDS]);
 
 impl Cursors {
     /// Starts at a position. A row of the new block is `near` rows on, and a column `far` rows.
@@ -49,7 +49,7 @@ fn hidden(address: *mut u8) -> *mut u8 {
 fn each<E: Elements>(
     operands: &[Operand],
     change: impl Fn(Operand, usize) -> Operand,
-) -> [Operand; 4] {
+) -> [Operand; MAX_OPERANDS] {
     unrolled(
         #[inline(always)]
         |k| match (operands.get(k), E::KINDS.get(k)) {

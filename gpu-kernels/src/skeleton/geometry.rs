@@ -18,7 +18,6 @@ const REDUCTION_BLOCKS: usize = 3072;
 
 /// Over columns, fewer blocks run at once, and each may leave several totals.
 const COLUMN_REDUCTION_BLOCKS: usize = 1024;
-const _: () = assert!(COLUMN_REDUCTION_BLOCKS * MAX_REDUCTION_WIDTH <= MAX_PARTIALS);
 
 /// The most totals that blocks leave in scratch memory, and the size of the largest.
 const MAX_PARTIALS: usize = 1 << 15;
@@ -26,9 +25,6 @@ const MAX_TOTAL_BYTES: usize = 32;
 
 /// Scratch memory that is enough for any reduction.
 pub const SCRATCH_BYTES: usize = COUNTER_BYTES + MAX_PARTIALS * MAX_TOTAL_BYTES;
-
-/// The widest block of a reduction. A wider one would leave too few threads for each column.
-const MAX_REDUCTION_WIDTH: usize = 16;
 
 /// Blocks that keep any card busy. Only beyond these do threads take further passes.
 const BUSY_BLOCKS: usize = 4096;
@@ -80,43 +76,6 @@ pub struct Geometry {
 }
 
 impl Signature {
-    /// The rows that a thread takes in one pass of its loop.
-    pub const fn rows_per_thread(&self, packed: bool) -> usize {
-        if packed || self.reduces() { self.lanes() * self.packs() } else { self.strided_rows() }
-    }
-
-    /// [`passes`](Self::passes), adjusted for what a pass of this kernel moves.
-    pub const fn passes_in(&self, packed: bool) -> usize {
-        let (loaded, stored) = (self.inputs.sizes().0, self.outputs.sizes().0);
-        let is_narrow = self.lanes() == 4;
-        match (packed, self.passes) {
-            _ if self.reduces() => 1,
-            // A strided thread has more to set up, and shares that over about 32 bytes of output.
-            (false, 1) if self.strided_rows() * stored < 32 => 2,
-            (false, 1) => 1,
-            (false, passes) => passes + 2,
-            // One pass would keep too few bytes in flight.
-            (true, 1) if self.lanes() * (loaded + stored) <= 8 => 4,
-            (true, 1) if self.lanes() * (loaded + stored) < 32 && loaded >= stored => 2,
-            // Half types have twice the instructions for each byte, and two inputs fewer.
-            (true, 2) if is_narrow => 4,
-            (true, 2) if self.inputs.kinds.len() > 1 => 1,
-            (true, passes) => passes,
-        }
-    }
-
-    /// The threads of a block that is one column wide. A short body that loads two packs is fastest
-    /// with 1536 threads on a multiprocessor, which these larger blocks leave room for.
-    pub const fn threads(&self, packed: bool) -> usize {
-        let loads_two_packs =
-            self.lanes() * self.inputs.sizes().0 == 32 && self.outputs.kinds.len() == 1;
-        if packed && loads_two_packs && self.lanes() < 4 && !self.is_costly() && !self.reduces() {
-            3 * THREADS
-        } else {
-            THREADS
-        }
-    }
-
     /// The most blocks down a vector.
     pub const fn most_blocks(&self, packed: bool) -> usize {
         match (self.reduces(), packed) {
@@ -130,7 +89,8 @@ impl Signature {
     pub fn geometry(&self, extent: &Extent) -> Geometry {
         let columns = extent.columns.max(1);
         let threads_down = extent.rows.div_ceil(self.rows_per_thread(extent.packed)).max(1);
-        let widest = if self.reduces() { MAX_REDUCTION_WIDTH } else { THREADS };
+        // A reduction's block spans a cache line. A wider one leaves each column too few threads.
+        let widest = if self.reduces() { (8 * self.lanes()).max(16) } else { THREADS };
         let (width, height) = if extent.row_major {
             // Equal widths, so that the last block across is not nearly idle.
             let width = columns.div_ceil(columns.div_ceil(widest));
@@ -147,8 +107,13 @@ impl Signature {
             if extent.scope != Scope::EachColumn {
                 across = across.min(MAX_REDUCTION_BLOCKS);
             }
-            let blocks = if columns > 1 { COLUMN_REDUCTION_BLOCKS } else { REDUCTION_BLOCKS };
-            down = down.min(blocks / across).max(1);
+            let blocks = match (columns, width * height) {
+                (1, _) => REDUCTION_BLOCKS,
+                (_, THREADS) => COLUMN_REDUCTION_BLOCKS,
+                // More of these smaller blocks run at once.
+                _ => 2 * COLUMN_REDUCTION_BLOCKS,
+            };
+            down = down.min(blocks.min(MAX_PARTIALS / width) / across).max(1);
         } else {
             across = across.min(MAX_GRID.0);
             let enough = down.min(BUSY_BLOCKS.div_ceil(across));

@@ -203,13 +203,13 @@ where
 /// columns share still fits in L2.
 #[inline(always)]
 fn down_first((x, y): (u32, u32), (across, down): (u32, u32)) -> (u32, u32) {
-    const STRETCH: u32 = 128;
+    const STRETCH: u32 = 256;
     if across > u32::MAX / STRETCH {
         return (x, y);
     }
     let (top, place) = (y / STRETCH * STRETCH, y % STRETCH * across + x);
     match NonZeroU32::new(down - top) {
-        Some(last) if last.get() < STRETCH => (place / last, top + place % last),
+        Some(left) if left.get() < STRETCH => (place / left, top + place % left),
         _ => (place / STRETCH, top + place % STRETCH),
     }
 }

@@ -11,14 +11,14 @@ mod map;
 mod reduce;
 
 pub use crate::arch::sign;
-pub use crate::elements::{ALL, Operand, Wanted};
-pub use geometry::{
-    Extent, Geometry, MAX_GRID, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS, tapered_share,
-};
+pub use crate::elements::{ALL, MAX_OPERANDS, Operand, Wanted};
+pub use geometry::{Extent, Geometry, MAX_GRID, SCRATCH_BYTES, THREADS, tapered_share};
 pub use map::{map_packed, map_strided};
-pub use reduce::{COUNTER_BYTES, Scope, reduce_packed, reduce_strided};
+pub use reduce::{Scope, reduce_packed, reduce_strided};
 
 use cursors::Cursors;
+use geometry::MAX_REDUCTION_BLOCKS;
+use reduce::COUNTER_BYTES;
 
 use crate::{ElementKind, Elements, Operation};
 

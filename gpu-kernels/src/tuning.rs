@@ -1,0 +1,103 @@
+//! How much a thread takes at a time, from an operation's signature. Every choice was measured on
+//! an H200. Only a reduction's bits depend on any of them.
+
+use crate::Signature;
+use crate::operation::max;
+use crate::skeleton::THREADS;
+
+/// The widest access that a thread can make.
+const PACK_BYTES: usize = 16;
+
+impl Signature {
+    /// Whether its body is too long to repeat, beyond the lanes of one pack.
+    pub const fn is_costly(&self) -> bool {
+        self.passes > 1
+    }
+
+    /// Whether a new thread prefetches for a later block. That pays where stores are the larger
+    /// share of the traffic, and slows a kernel that mostly loads.
+    pub const fn looks_ahead(&self) -> bool {
+        let (loaded, stored) = (self.inputs.sizes().0, self.outputs.sizes().0);
+        loaded < stored || (loaded == stored && !self.is_costly())
+    }
+
+    /// Adjacent elements that a thread takes together: a pack of the widest operand.
+    pub const fn lanes(&self) -> usize {
+        min(PACK_BYTES / max(self.inputs.sizes().1, self.outputs.sizes().1), 4)
+    }
+
+    /// Packs that a thread loads before it computes. A reduction has no prefetch, so it needs
+    /// several to keep enough bytes in flight.
+    pub const fn packs(&self) -> usize {
+        match (self.reduces(), self.lanes() * self.inputs.sizes().0) {
+            (false, _) => 1,
+            (true, ..=PACK_BYTES) => min(8 / self.lanes(), 4),
+            (true, _) => 2,
+        }
+    }
+
+    /// Single elements that a thread of the strided elementwise kernel loads before it computes.
+    pub const fn strided_rows(&self) -> usize {
+        let rows = if self.is_costly() { 1 } else { min(2 * self.lanes(), 4) };
+        // More would cost too many registers.
+        if rows * self.inputs.sizes().0 > 4 * PACK_BYTES { rows.div_ceil(2) } else { rows }
+    }
+
+    /// The rows that a thread takes in one pass of its loop.
+    pub const fn rows_per_thread(&self, packed: bool) -> usize {
+        if packed || self.reduces() { self.lanes() * self.packs() } else { self.strided_rows() }
+    }
+
+    /// [`passes`](Self::passes), adjusted for what a pass of this kernel moves.
+    pub const fn passes_in(&self, packed: bool) -> usize {
+        let (loaded, stored) = (self.inputs.sizes().0, self.outputs.sizes().0);
+        let is_narrow = self.lanes() == 4;
+        match (packed, self.passes) {
+            _ if self.reduces() => 1,
+            // A strided thread has more to set up, and shares that over about 32 bytes of output.
+            (false, 1) if is_narrow && self.coefficients.kinds.len() > 2 => 4,
+            (false, 1) if self.strided_rows() * stored < 32 => 2,
+            (false, 1) => 1,
+            (false, passes) => passes + 2,
+            // One pass would keep too few bytes in flight.
+            (true, 1) if self.lanes() * (loaded + stored) <= 8 => 4,
+            (true, 1) if self.lanes() * (loaded + stored) < 32 && loaded >= stored => 2,
+            // Half types have twice the instructions for each byte, and two inputs fewer.
+            (true, 2) if is_narrow => 4,
+            (true, 2) if self.inputs.kinds.len() > 1 => 1,
+            (true, passes) => passes,
+        }
+    }
+
+    /// The threads of a block that is one column wide. A short body that loads two packs is fastest
+    /// with 1536 threads on a multiprocessor, which these larger blocks leave room for.
+    pub const fn threads(&self, packed: bool) -> usize {
+        let loads_two_packs =
+            self.lanes() * self.inputs.sizes().0 == 32 && self.outputs.kinds.len() == 1;
+        // A user's body may need more registers than such a block allows.
+        let is_short =
+            !self.types.is_empty() && !self.is_costly() && !self.reduces() && self.lanes() < 4;
+        if packed && loads_two_packs && is_short { 3 * THREADS } else { THREADS }
+    }
+}
+
+const fn min(a: usize, b: usize) -> usize {
+    if a < b { a } else { b }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Complex64, Operation, op};
+
+    crate::operation! {
+        fn Heavy(x: Complex64, y: Complex64) -> (out: Complex64) { x.powc(y).asin().powc(x) }
+    }
+
+    #[test]
+    fn only_a_known_short_body_gets_a_block_that_limits_its_registers() {
+        fn threads<Op: Operation<(Complex64, Complex64), (Complex64,)>>(_: Op) -> usize {
+            Op::SIGNATURE.threads(true)
+        }
+        assert_eq!([threads(op::Mul), threads(op::Powc), threads(Heavy)], [768, 256, 256]);
+    }
+}
