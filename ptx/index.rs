@@ -589,7 +589,7 @@ index! {
   CBRT_CF32_STRIDED "argand_cbrt_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in CBRT_CF32_MODULE;
 "cbrt_cf64.ptx" "cbrt" [Complex64] {
-  CBRT_CF64 "argand_cbrt_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  CBRT_CF64 "argand_cbrt_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   CBRT_CF64_STRIDED "argand_cbrt_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in CBRT_CF64_MODULE;
 "ln_cf32.ptx" "ln" [Complex32] {
@@ -597,7 +597,7 @@ index! {
   LN_CF32_STRIDED "argand_ln_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in LN_CF32_MODULE;
 "ln_cf64.ptx" "ln" [Complex64] {
-  LN_CF64 "argand_ln_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  LN_CF64 "argand_ln_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   LN_CF64_STRIDED "argand_ln_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in LN_CF64_MODULE;
 "ln_1p_cf32.ptx" "ln_1p" [Complex32] {
@@ -605,7 +605,7 @@ index! {
   LN_1P_CF32_STRIDED "argand_ln_1p_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in LN_1P_CF32_MODULE;
 "ln_1p_cf64.ptx" "ln_1p" [Complex64] {
-  LN_1P_CF64 "argand_ln_1p_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  LN_1P_CF64 "argand_ln_1p_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   LN_1P_CF64_STRIDED "argand_ln_1p_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in LN_1P_CF64_MODULE;
 "log2_cf32.ptx" "log2" [Complex32] {
@@ -613,7 +613,7 @@ index! {
   LOG2_CF32_STRIDED "argand_log2_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG2_CF32_MODULE;
 "log2_cf64.ptx" "log2" [Complex64] {
-  LOG2_CF64 "argand_log2_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  LOG2_CF64 "argand_log2_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   LOG2_CF64_STRIDED "argand_log2_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG2_CF64_MODULE;
 "log10_cf32.ptx" "log10" [Complex32] {
@@ -621,7 +621,7 @@ index! {
   LOG10_CF32_STRIDED "argand_log10_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG10_CF32_MODULE;
 "log10_cf64.ptx" "log10" [Complex64] {
-  LOG10_CF64 "argand_log10_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  LOG10_CF64 "argand_log10_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   LOG10_CF64_STRIDED "argand_log10_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG10_CF64_MODULE;
 "sin_cf32.ptx" "sin" [Complex32] {
@@ -629,7 +629,7 @@ index! {
   SIN_CF32_STRIDED "argand_sin_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in SIN_CF32_MODULE;
 "sin_cf64.ptx" "sin" [Complex64] {
-  SIN_CF64 "argand_sin_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  SIN_CF64 "argand_sin_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   SIN_CF64_STRIDED "argand_sin_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in SIN_CF64_MODULE;
 "cos_cf32.ptx" "cos" [Complex32] {
@@ -637,7 +637,7 @@ index! {
   COS_CF32_STRIDED "argand_cos_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in COS_CF32_MODULE;
 "cos_cf64.ptx" "cos" [Complex64] {
-  COS_CF64 "argand_cos_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  COS_CF64 "argand_cos_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   COS_CF64_STRIDED "argand_cos_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in COS_CF64_MODULE;
 "tan_cf32.ptx" "tan" [Complex32] {
@@ -645,7 +645,7 @@ index! {
   TAN_CF32_STRIDED "argand_tan_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in TAN_CF32_MODULE;
 "tan_cf64.ptx" "tan" [Complex64] {
-  TAN_CF64 "argand_tan_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  TAN_CF64 "argand_tan_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   TAN_CF64_STRIDED "argand_tan_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in TAN_CF64_MODULE;
 "sinh_cf32.ptx" "sinh" [Complex32] {
@@ -653,7 +653,7 @@ index! {
   SINH_CF32_STRIDED "argand_sinh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in SINH_CF32_MODULE;
 "sinh_cf64.ptx" "sinh" [Complex64] {
-  SINH_CF64 "argand_sinh_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  SINH_CF64 "argand_sinh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   SINH_CF64_STRIDED "argand_sinh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in SINH_CF64_MODULE;
 "cosh_cf32.ptx" "cosh" [Complex32] {
@@ -661,7 +661,7 @@ index! {
   COSH_CF32_STRIDED "argand_cosh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in COSH_CF32_MODULE;
 "cosh_cf64.ptx" "cosh" [Complex64] {
-  COSH_CF64 "argand_cosh_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  COSH_CF64 "argand_cosh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   COSH_CF64_STRIDED "argand_cosh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in COSH_CF64_MODULE;
 "tanh_cf32.ptx" "tanh" [Complex32] {
@@ -669,7 +669,7 @@ index! {
   TANH_CF32_STRIDED "argand_tanh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in TANH_CF32_MODULE;
 "tanh_cf64.ptx" "tanh" [Complex64] {
-  TANH_CF64 "argand_tanh_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  TANH_CF64 "argand_tanh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   TANH_CF64_STRIDED "argand_tanh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in TANH_CF64_MODULE;
 "asin_cf32.ptx" "asin" [Complex32] {
@@ -677,7 +677,7 @@ index! {
   ASIN_CF32_STRIDED "argand_asin_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ASIN_CF32_MODULE;
 "asin_cf64.ptx" "asin" [Complex64] {
-  ASIN_CF64 "argand_asin_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ASIN_CF64 "argand_asin_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   ASIN_CF64_STRIDED "argand_asin_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ASIN_CF64_MODULE;
 "acos_cf32.ptx" "acos" [Complex32] {
@@ -685,7 +685,7 @@ index! {
   ACOS_CF32_STRIDED "argand_acos_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ACOS_CF32_MODULE;
 "acos_cf64.ptx" "acos" [Complex64] {
-  ACOS_CF64 "argand_acos_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ACOS_CF64 "argand_acos_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   ACOS_CF64_STRIDED "argand_acos_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ACOS_CF64_MODULE;
 "atan_cf32.ptx" "atan" [Complex32] {
@@ -693,7 +693,7 @@ index! {
   ATAN_CF32_STRIDED "argand_atan_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ATAN_CF32_MODULE;
 "atan_cf64.ptx" "atan" [Complex64] {
-  ATAN_CF64 "argand_atan_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ATAN_CF64 "argand_atan_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   ATAN_CF64_STRIDED "argand_atan_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ATAN_CF64_MODULE;
 "asinh_cf32.ptx" "asinh" [Complex32] {
@@ -701,7 +701,7 @@ index! {
   ASINH_CF32_STRIDED "argand_asinh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ASINH_CF32_MODULE;
 "asinh_cf64.ptx" "asinh" [Complex64] {
-  ASINH_CF64 "argand_asinh_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ASINH_CF64 "argand_asinh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   ASINH_CF64_STRIDED "argand_asinh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ASINH_CF64_MODULE;
 "acosh_cf32.ptx" "acosh" [Complex32] {
@@ -709,7 +709,7 @@ index! {
   ACOSH_CF32_STRIDED "argand_acosh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ACOSH_CF32_MODULE;
 "acosh_cf64.ptx" "acosh" [Complex64] {
-  ACOSH_CF64 "argand_acosh_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ACOSH_CF64 "argand_acosh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   ACOSH_CF64_STRIDED "argand_acosh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ACOSH_CF64_MODULE;
 "atanh_cf32.ptx" "atanh" [Complex32] {
@@ -717,7 +717,7 @@ index! {
   ATANH_CF32_STRIDED "argand_atanh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ATANH_CF32_MODULE;
 "atanh_cf64.ptx" "atanh" [Complex64] {
-  ATANH_CF64 "argand_atanh_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ATANH_CF64 "argand_atanh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   ATANH_CF64_STRIDED "argand_atanh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ATANH_CF64_MODULE;
 "log_cf32.ptx" "log" [Complex32] {
@@ -725,7 +725,7 @@ index! {
   LOG_CF32_STRIDED "argand_log_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), base: Value(F32), base_pointer: Input(F32), base_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG_CF32_MODULE;
 "log_cf64.ptx" "log" [Complex64] {
-  LOG_CF64 "argand_log_cf64" false 256 4096 2147483647 (n: Value(U64), base: Value(F64), x: Input(Complex64), out: Output(Complex64))
+  LOG_CF64 "argand_log_cf64" false 256 2048 2147483647 (n: Value(U64), base: Value(F64), x: Input(Complex64), out: Output(Complex64))
   LOG_CF64_STRIDED "argand_log_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), base: Value(F64), base_pointer: Input(F64), base_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG_CF64_MODULE;
 "expf_cf32.ptx" "expf" [Complex32] {
@@ -733,7 +733,7 @@ index! {
   EXPF_CF32_STRIDED "argand_expf_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), base: Value(F32), base_pointer: Input(F32), base_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in EXPF_CF32_MODULE;
 "expf_cf64.ptx" "expf" [Complex64] {
-  EXPF_CF64 "argand_expf_cf64" false 256 4096 2147483647 (n: Value(U64), base: Value(F64), x: Input(Complex64), out: Output(Complex64))
+  EXPF_CF64 "argand_expf_cf64" false 256 2048 2147483647 (n: Value(U64), base: Value(F64), x: Input(Complex64), out: Output(Complex64))
   EXPF_CF64_STRIDED "argand_expf_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), base: Value(F64), base_pointer: Input(F64), base_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in EXPF_CF64_MODULE;
 "powi_cf32.ptx" "powi" [Complex32] {
@@ -741,7 +741,7 @@ index! {
   POWI_CF32_STRIDED "argand_powi_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), power: Value(I32), power_pointer: Input(I32), power_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in POWI_CF32_MODULE;
 "powi_cf64.ptx" "powi" [Complex64] {
-  POWI_CF64 "argand_powi_cf64" false 256 4096 2147483647 (n: Value(U64), power: Value(I32), x: Input(Complex64), out: Output(Complex64))
+  POWI_CF64 "argand_powi_cf64" false 256 2048 2147483647 (n: Value(U64), power: Value(I32), x: Input(Complex64), out: Output(Complex64))
   POWI_CF64_STRIDED "argand_powi_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), power: Value(I32), power_pointer: Input(I32), power_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in POWI_CF64_MODULE;
 "powf_cf32.ptx" "powf" [Complex32] {
@@ -749,7 +749,7 @@ index! {
   POWF_CF32_STRIDED "argand_powf_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), power: Value(F32), power_pointer: Input(F32), power_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in POWF_CF32_MODULE;
 "powf_cf64.ptx" "powf" [Complex64] {
-  POWF_CF64 "argand_powf_cf64" false 256 4096 2147483647 (n: Value(U64), power: Value(F64), x: Input(Complex64), out: Output(Complex64))
+  POWF_CF64 "argand_powf_cf64" false 256 2048 2147483647 (n: Value(U64), power: Value(F64), x: Input(Complex64), out: Output(Complex64))
   POWF_CF64_STRIDED "argand_powf_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), power: Value(F64), power_pointer: Input(F64), power_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in POWF_CF64_MODULE;
 "powc_cf32.ptx" "powc" [Complex32] {
@@ -757,7 +757,7 @@ index! {
   POWC_CF32_STRIDED "argand_powc_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex32), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in POWC_CF32_MODULE;
 "powc_cf64.ptx" "powc" [Complex64] {
-  POWC_CF64 "argand_powc_cf64" false 256 4096 2147483647 (n: Value(U64), x: Input(Complex64), y: Input(Complex64), out: Output(Complex64))
+  POWC_CF64 "argand_powc_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), y: Input(Complex64), out: Output(Complex64))
   POWC_CF64_STRIDED "argand_powc_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex64), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in POWC_CF64_MODULE;
 "fast_mul_cf32.ptx" "fast_mul" [Complex32] {

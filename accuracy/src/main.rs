@@ -19,7 +19,7 @@ usage: cargo xtask accuracy [--inputs N] [--write] [FUNCTION...]
        cargo xtask accuracy --cpython FILE
 
   --inputs N   random inputs for each function and precision; the default is 20000
-  --write      rewrite the table and map of docs/accuracy.md, and the tests' worst inputs
+  --write      rewrite these functions' rows in docs/accuracy.md and in the tests' worst inputs
   --cpython    check CPython's cmath_testcases.txt";
 
 fn main() -> Result<()> {
@@ -36,7 +36,6 @@ fn main() -> Result<()> {
             _ => bail!("unknown argument `{argument}`\n\n{USAGE}"),
         }
     }
-    ensure!(!write || names.is_empty(), "--write needs every function, so name none");
 
     let functions = bounds::all()
         .map(|(name, _)| name)

@@ -1,13 +1,14 @@
 //! The table of docs/accuracy.md, and the worst inputs that `cargo test` repeats.
 
 use crate::search::Worst;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use argand_complex::{Complex32, Complex64, ElementKind};
 use argand_testing::bounds::{self, Measure};
 use std::fs;
 use std::path::Path;
 
 const MARK: &str = "<!-- Written by `cargo xtask accuracy --write`, from here to the end. -->\n";
+const LIST_HEADING: &str = "# Written by `cargo xtask accuracy --write`. MPC's parts are each an f64 and what that lacks, in its ULP.\n";
 
 /// `worst` has each function's f32 and then its f64.
 pub fn table(worst: &[Worst], inputs: u64) -> String {
@@ -50,24 +51,48 @@ fn place(&Worst { name, part, arguments: [z, w], .. }: &Worst) -> String {
     }
 }
 
+/// Replaces the rows of the functions that were measured, and keeps the others.
 pub fn write(root: &Path, worst: &[Worst], inputs: u64) -> Result<()> {
-    let page = root.join("docs/accuracy.md");
-    let text = fs::read_to_string(&page)?;
-    let (prose, _) = text.split_once(MARK).context("docs/accuracy.md has lost its mark")?;
-    fs::write(page, format!("{prose}{MARK}\n{}", table(worst, inputs)))?;
-
-    let mut rows = String::from(
-        "# Written by `cargo xtask accuracy --write`. MPC's parts are each an f64 and what that lacks, in its ULP.\n",
+    let (page, list) =
+        (root.join("docs/accuracy.md"), root.join("complex/tests/numbers/worst_inputs.tsv"));
+    let (old_page, old_list) = (fs::read_to_string(&page)?, fs::read_to_string(&list)?);
+    let (prose, old_table) =
+        old_page.split_once(MARK).context("docs/accuracy.md has lost its mark")?;
+    let (heading, new_table) = (table(&[], inputs), table(worst, inputs));
+    ensure!(
+        old_table.trim_start().starts_with(&heading) || worst.len() == 2 * bounds::all().count(),
+        "the other rows of docs/accuracy.md are not from {inputs} inputs, so measure them all"
     );
-    for Worst { name, part, arguments: [z, w], right: [re, im], .. } in worst {
-        rows += &format!(
-            "{name}\t{}\t{z:e}\t{w:e}\t{:e}\t{:.3}\t{:e}\t{:.3}\n",
-            part.name(),
-            re.hi,
-            re.ulps,
-            im.hi,
-            im.ulps
-        );
-    }
-    Ok(fs::write(root.join("complex/tests/numbers/worst_inputs.tsv"), rows)?)
+    let rows =
+        merged(old_table, &new_table, |name| format!("| `{}` |", name.replace("fast_", "fast::")));
+
+    let new_list: String = (worst.iter())
+        .map(|Worst { name, part, arguments: [z, w], right: [re, im], .. }| {
+            format!(
+                "{name}\t{}\t{z:e}\t{w:e}\t{:e}\t{:.3}\t{:e}\t{:.3}\n",
+                part.name(),
+                re.hi,
+                re.ulps,
+                im.hi,
+                im.ulps
+            )
+        })
+        .collect();
+    fs::write(page, format!("{prose}{MARK}\n{heading}{rows}"))?;
+    Ok(fs::write(
+        list,
+        LIST_HEADING.to_owned() + &merged(&old_list, &new_list, |name| format!("{name}\t")),
+    )?)
+}
+
+/// Each function's lines from `new`, or failing that from `old`. `start` is how they begin.
+fn merged(old: &str, new: &str, start: impl Fn(&str) -> String) -> String {
+    let lines_of = |(name, _)| {
+        let start = start(name);
+        let lines = |text: &str| -> String {
+            text.split_inclusive('\n').filter(|line| line.starts_with(&start)).collect()
+        };
+        Some(lines(new)).filter(|lines| !lines.is_empty()).unwrap_or_else(|| lines(old))
+    };
+    bounds::all().map(lines_of).collect()
 }

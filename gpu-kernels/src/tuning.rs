@@ -65,6 +65,8 @@ impl Signature {
             // Half types have twice the instructions for each byte, and two inputs fewer.
             (true, 2) if is_narrow => 4,
             (true, 2) if self.inputs.kinds.len() > 1 => 1,
+            // An f64 pack is one element, and gains nothing from the longest loops.
+            (true, passes) if self.lanes() == 1 => min(passes, 8),
             (true, passes) => passes,
         }
     }

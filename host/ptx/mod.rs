@@ -136,7 +136,8 @@ impl Kernel {
         if self.is_reduction() { SCRATCH_BYTES } else { 0 }
     }
 
-    /// The block to launch it with. An elementwise kernel is correct with any other too.
+    /// The block to launch it with. An elementwise kernel is correct with any other too, of up to
+    /// 768 threads if it is strided.
     pub const fn block(&self) -> [u32; 3] {
         if self.strided { [1, self.threads, 1] } else { [self.threads, 1, 1] }
     }

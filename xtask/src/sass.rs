@@ -13,8 +13,8 @@ const HEADING: &str = "# Written by `cargo xtask sass`, for sm_90. Instructions 
     kernel\tinstructions\tregisters\n";
 const MEASURED: &str = "sm_90";
 const ALSO_CHECKED: [&str; 2] = ["sm_75", "sm_120"];
-/// An elementwise kernel must run with any block.
-const MAX_REGISTERS: usize = 64;
+/// What the blocks that docs/embedding.md allows leave a thread, in a packed and a strided kernel.
+const MAX_REGISTERS: [usize; 2] = [64, 80];
 const TOLERANCE: f64 = 1.05;
 
 /// Instructions and registers, by kernel.
@@ -71,13 +71,10 @@ fn measure(other_architectures: &[&str]) -> Result<Sizes> {
         }
         let (cubin, report) = assemble(module, MEASURED)?;
         let listing = cargo::output(Command::new("cuobjdump").arg("-sass").arg(cubin))?;
-        let kernels = report.split("Compiling entry function '").skip(1).map(|text| {
-            let name = text.split('\'').next()?;
-            let registers = text.split_once("Used ")?.1.split(' ').next()?.parse().ok()?;
+        let sizes = kernels(&report).map(|(name, registers, _)| {
             Some((name.to_owned(), [instructions(&listing, name)?, registers]))
         });
-        kernels
-            .collect::<Option<Vec<_>>>()
+        (sizes.collect::<Option<Vec<_>>>().filter(|sizes| sizes.len() == 2))
             .with_context(|| format!("could not read the report on {module}"))
     });
     Ok(sizes.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
@@ -101,14 +98,22 @@ fn assemble(module: &str, architecture: &str) -> Result<(std::path::PathBuf, Str
     let report = String::from_utf8(output.stderr)?;
     ensure!(output.status.success(), "ptxas refused {module} for {architecture}:\n{report}");
     // Only a reduction has a barrier, and a fixed block.
-    let used =
-        report.split("Used ").filter_map(|text| text.split_once(" registers, used 0 barriers"));
-    let most = used.filter_map(|(count, _)| count.parse::<usize>().ok()).max().unwrap_or(0);
-    ensure!(
-        most <= MAX_REGISTERS,
-        "{module} has {most} registers on {architecture}, too many for a block of 1024"
-    );
+    for (name, registers, _) in kernels(&report).filter(|kernel| kernel.2.contains(" 0 barriers")) {
+        let most = MAX_REGISTERS[usize::from(name.ends_with("_strided"))];
+        ensure!(
+            registers <= most,
+            "{name} has {registers} registers on {architecture}, over {most}"
+        );
+    }
     Ok((cubin, report))
+}
+
+/// Each kernel's name, registers and part of `ptxas`'s report.
+fn kernels(report: &str) -> impl Iterator<Item = (&str, usize, &str)> {
+    report.split("Compiling entry function '").skip(1).filter_map(|text| {
+        let registers = text.split_once("Used ")?.1.split(' ').next()?.parse().ok()?;
+        Some((text.split('\'').next()?, registers, text))
+    })
 }
 
 /// A kernel's callees follow it in its listing, so it ends at the lowest address that it calls.

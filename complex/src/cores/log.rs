@@ -28,7 +28,7 @@ pub struct Split<T> {
 }
 
 impl<T: Format> Split<T> {
-    /// 1 + t, for t ≥ −3/4.
+    /// 1 + t, for t ≥ −0.999.
     #[inline(always)]
     pub fn one_plus(t: Dw<T>) -> Self {
         let power = nearest_power(1.0 + t.hi);
@@ -45,7 +45,7 @@ impl<T: Format> Split<T> {
     }
 }
 
-/// ½·ln(1 + t), for t ≥ −3/4.
+/// ½·ln(1 + t), for t ≥ −0.999.
 #[inline(always)]
 pub fn half_ln_1p<T: Format>(t: Dw<T>) -> Fp<T> {
     Split::one_plus(t).half_ln(0, Accuracy::ForRounding).rounded()

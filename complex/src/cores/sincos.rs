@@ -3,7 +3,7 @@
 use super::coefficients::{COS, HALF_PI, QUADRANT, SIN};
 use super::huge_angle;
 use super::range::{is_tiny, lifted, tiny_exponent};
-use crate::precise::{Dw, Format, Fp, select};
+use crate::precise::{Dw, Format, Fp, Parts, select};
 use core::f64::consts::FRAC_2_PI;
 
 /// The angle quadrant·π/2 + r, with |r| ≤ 0.83. A zero keeps its sign in `r.hi`.
@@ -50,7 +50,7 @@ impl<T: Format> Angle<T> {
 
         let size = angle.abs();
         let least = size.fma(Fp::pow2(-T::PRECISION - 10), Fp::pow2(tiny_exponent::<T>()));
-        let is_good = angle.is_below(Self::REACH) & ((hi.abs() >= least) | (size == 0.0));
+        let is_good = angle.is_below(Self::REACH) & ((hi.abs() >= least) | angle.is_zero());
         (Self { r: Dw { hi, lo }, quadrant: quadrant as u32, lift: 0 }, is_good)
     }
 
@@ -99,18 +99,22 @@ impl<T: Format> Angle<T> {
     pub fn sin_cos(self) -> (Wave<T>, Wave<T>) {
         let Dw { hi: r, lo: r_lo } = self.r;
         let square = Dw::product(r, r);
-        // Adding +0, and summing the low word negated, keep the sign of sin(−0).
+        // Adding +0, and summing the low words negated, keep the sign of sin(−0).
         let (odd, even) = (square.hi.fma(SIN.at(square.hi), 0.0), COS.at(square.hi));
         let (sin, cos) = (r.fma(odd, r), square.hi.fma(even, 1.0));
-        let sin_lo = -r_lo.fma(-cos, r.fma(-odd, sin - r));
-        let cos_lo = r_lo.fma(-sin, square.lo.fma(even, square.hi.fma(even, 1.0 - cos)));
-        let (sin, cos) = (Dw { hi: sin, lo: sin_lo }, Dw { hi: cos, lo: cos_lo });
+        let sin_excess = r_lo.fma(-cos, r.fma(-odd, sin - r));
+        let cos_excess = r_lo.fma(sin, square.lo.fma(-even, square.hi.fma(-even, cos - 1.0)));
+        let (sin, cos) = ((sin, sin_excess), (cos, cos_excess));
 
         let sign = |quadrant: u32| Fp(T::with_top_word(T::constant(0.0), quadrant << 30));
         let swap = self.quadrant & 1 == 1;
+        let wave = |(hi, excess): Parts<T>, quadrant| Wave {
+            value: Dw { hi, lo: -excess },
+            sign: sign(quadrant),
+        };
         (
-            Wave { value: select(swap, cos, sin), sign: sign(self.quadrant) },
-            Wave { value: select(swap, sin, cos), sign: sign(self.quadrant.wrapping_add(1)) },
+            wave(select(swap, cos, sin), self.quadrant),
+            wave(select(swap, sin, cos), self.quadrant.wrapping_add(1)),
         )
     }
 }

@@ -17,7 +17,7 @@ fn ln_modulus<T: Format>((x, y): Parts<T>) -> Fp<T> {
     // Mirroring about −1 is exact, and keeps the modulus.
     let x = select(x < -1.0, -2.0 - x, x);
     let excess = excess((x, y));
-    let square = if excess.hi < -0.75 {
+    let square = if excess.hi < -0.999 {
         // Here 1 + x is exact, and the modulus may be far below 1.
         Squares::of((1.0 + x, y)).split()
     } else {

@@ -145,6 +145,16 @@ impl<T: Format> Fp<T> {
         self.is_below(T::MAX_EXPONENT + 1)
     }
 
+    /// `self == 0.0`, which for f64 is an integer test, as in [`is_below`](Self::is_below).
+    #[inline(always)]
+    pub fn is_zero(self) -> bool {
+        select(
+            T::PRECISION == 24,
+            self == 0.0,
+            T::top_word(self.0) & !SIGN | T::bits(self.0) as u32 == 0,
+        )
+    }
+
     /// Whether |self| < 2ⁿ. For f64 an integer comparison spares the slower floating-point unit.
     #[inline(always)]
     pub fn is_below(self, n: i32) -> bool {
