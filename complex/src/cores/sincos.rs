@@ -3,7 +3,7 @@
 use super::coefficients::{COS, HALF_PI, QUADRANT, SIN};
 use super::huge_angle;
 use super::range::{is_tiny, lifted, tiny_exponent};
-use crate::precise::{Dw, Format, Fp, Parts, select};
+use crate::precise::{Dw, Format, Fp, select};
 use core::f64::consts::FRAC_2_PI;
 
 /// The angle quadrant·π/2 + r, with |r| ≤ 0.83. A zero keeps its sign in `r.hi`.
@@ -104,17 +104,12 @@ impl<T: Format> Angle<T> {
         let (sin, cos) = (r.fma(odd, r), square.hi.fma(even, 1.0));
         let sin_excess = r_lo.fma(-cos, r.fma(-odd, sin - r));
         let cos_excess = r_lo.fma(sin, square.lo.fma(-even, square.hi.fma(-even, cos - 1.0)));
-        let (sin, cos) = ((sin, sin_excess), (cos, cos_excess));
 
-        let sign = |quadrant: u32| Fp(T::with_top_word(T::constant(0.0), quadrant << 30));
-        let swap = self.quadrant & 1 == 1;
-        let wave = |(hi, excess): Parts<T>, quadrant| Wave {
-            value: Dw { hi, lo: -excess },
-            sign: sign(quadrant),
+        let is_odd = self.quadrant & 1 == 1;
+        let wave = |is_cos: bool, quadrant: u32| Wave {
+            value: Dw { hi: select(is_cos, cos, sin), lo: -select(is_cos, cos_excess, sin_excess) },
+            sign: Fp(T::with_top_word(T::constant(0.0), quadrant << 30)),
         };
-        (
-            wave(select(swap, cos, sin), self.quadrant),
-            wave(select(swap, sin, cos), self.quadrant.wrapping_add(1)),
-        )
+        (wave(is_odd, self.quadrant), wave(!is_odd, self.quadrant.wrapping_add(1)))
     }
 }
