@@ -31,7 +31,7 @@ def main() -> None:
             panel.scatter(errors, speeds, s=22, c=colour, marker=marker, label=name, alpha=0.8)
         panel.set(xscale="log", xlabel="worst error of either part, ULP", title=kind, ylim=(0, None))
     panels[0].set_ylabel("GB/s at 1 GiB")
-    panels[1].legend(loc="lower right")
+    panels[1].legend(loc="lower center")
     figure.suptitle(f"A point for each function. {results['setting'].split(',')[0]}", fontsize=10)
     figure.savefig(sys.argv[2], dpi=110)
 

@@ -7,7 +7,7 @@
 //! assert_eq!(kernel.name(), ptx::AXPY_CF32.name());
 //! let names: Vec<_> = kernel.parameters().iter().map(|parameter| parameter.name).collect();
 //! assert_eq!(names, ["n", "alpha", "x", "y", "out"]);
-//! assert_eq!((kernel.grid(1000, 1), kernel.block()), ([2, 1, 1], [256, 1, 1]));
+//! assert_eq!((kernel.grid(1000, 1), kernel.block()), ([1, 1, 1], [768, 1, 1]));
 //! assert!(kernel.ptx().contains(".entry argand_axpy_cf32("));
 //! ```
 //!
