@@ -54,7 +54,12 @@ pub fn first_difference(kind: ElementKind, a: &[u8], b: &[u8]) -> Option<usize> 
     let part = float_part(kind);
     let size = part.unwrap_or(kind).size();
     let is_nan = |bytes| part.is_some_and(|part| read_part(part, bytes).is_nan());
-    let differs = |(a, b)| a != b && !(is_nan(a) && is_nan(b));
+    // valgrind's emulation of a negated FMA gives a zero the wrong sign.
+    let is_excused = |bytes| {
+        part.is_some_and(|part| read_part(part, bytes) == 0.0)
+            && std::env::var_os("ARGAND_TEST_VALGRIND").is_some()
+    };
+    let differs = |(a, b)| a != b && !(is_nan(a) && is_nan(b)) && !(is_excused(a) && is_excused(b));
     let position = a.chunks_exact(size).zip(b.chunks_exact(size)).position(differs)?;
     Some(position * size / kind.size())
 }
