@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-env=ARGAND_PTX_DIR={}", ptx_folder()?.display());
+    // With its own last separator, because in a Windows `\\?\` path a slash is not one.
+    println!("cargo::rustc-env=ARGAND_PTX_DIR={}", ptx_folder()?.join("").display());
     Ok(())
 }
 

@@ -189,7 +189,7 @@ macro_rules! index {
         ($($parameter:ident: $Type:ident $(($Kind:ident))?),*)
     )+} in $MODULE:ident;)+) => {
         $(
-            static $MODULE: &str = include_str!(concat!(env!("ARGAND_PTX_DIR"), "/", $file));
+            static $MODULE: &str = include_str!(concat!(env!("ARGAND_PTX_DIR"), $file));
             $(
                 #[doc = concat!("The kernel `", $name, "`.")]
                 pub const $CONSTANT: Kernel = Kernel {

@@ -86,6 +86,7 @@ impl Builder {
             (None, Some(out_dir)) => out_dir.join("argand-build"),
             (None, None) => return Err(Error::NotInBuildScript),
         };
+        let work_dir = dunce::simplified(&work_dir).to_owned();
         let leaf = Leaf { package, features: &self.features, source, work_dir };
 
         let compiled = self.compile(&leaf, architecture)?;

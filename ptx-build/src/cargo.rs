@@ -23,10 +23,14 @@ pub struct Package {
 impl Package {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let not_a_library = || Error::NotALibrary(folder.to_owned());
-        let manifest = folder.join("Cargo.toml").canonicalize().map_err(|_| not_a_library())?;
+        // On Windows the standard library would give a `\\?\` path, which Cargo mishandles.
+        let manifest =
+            dunce::canonicalize(folder.join("Cargo.toml")).map_err(|_| not_a_library())?;
         let metadata = metadata(&manifest, &["--no-deps"])?;
         let package = packages(&metadata)
-            .find(|package| manifest_of(package).canonicalize().is_ok_and(|path| path == manifest))
+            .find(|package| {
+                dunce::canonicalize(manifest_of(package)).is_ok_and(|path| path == manifest)
+            })
             .filter(|package| list(&package["targets"]).any(is_library))
             .ok_or_else(not_a_library)?;
         Ok(Self {

@@ -34,6 +34,17 @@ impl Leaf<'_> {
             .filter(|path| path.is_file())
     }
 
+    /// The kernel crate's Cargo configurations that the leaf does not lie under, outermost first. They
+    /// say where vendored dependencies are, and the target folder may be outside the project.
+    pub fn configurations(&self) -> impl Iterator<Item = PathBuf> {
+        let folders: Vec<_> = self.package.folder.ancestors().collect();
+        (folders.into_iter().rev().filter(|folder| !self.work_dir.starts_with(folder)))
+            .flat_map(|folder| {
+                [".cargo/config.toml", ".cargo/config"].map(|name| folder.join(name))
+            })
+            .filter(|path| path.is_file())
+    }
+
     /// Writes the crate. `more_manifest` continues its `[dependencies]`.
     pub fn write(
         &self,
@@ -56,7 +67,8 @@ impl Leaf<'_> {
         fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
         write_if_changed(&folder.join("Cargo.toml"), manifest.as_bytes())?;
         let source = format!("#![no_std]\n{runtime}\nextern crate kernels;\n{}\n", self.source);
-        write_if_changed(&folder.join("lib.rs"), source.as_bytes())?;
+        // Always anew, so that Cargo compiles the leaf, and the compiler writes its PTX.
+        fs::write(folder.join("lib.rs"), source).map_err(Error::io(&folder))?;
         // The versions that the host build uses, which are downloaded already.
         match fs::read(self.package.workspace.join("Cargo.lock")) {
             Ok(lock) => write_if_changed(&folder.join("Cargo.lock"), &lock),

@@ -24,6 +24,7 @@ mod ptx;
 #[cfg(feature = "cuda-builder")]
 mod rust_cuda;
 mod rustc;
+mod sysroot;
 
 pub use builder::Builder;
 pub use error::Error;
