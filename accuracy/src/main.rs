@@ -1,5 +1,6 @@
 //! Measures every function against MPC.
 
+mod axes;
 mod cpython;
 mod map;
 mod reference;
@@ -16,10 +17,12 @@ use std::path::Path;
 
 const USAGE: &str = "\
 usage: cargo xtask accuracy [--inputs N] [--write] [FUNCTION...]
+       cargo xtask accuracy --axes N
        cargo xtask accuracy --cpython FILE
 
   --inputs N   random inputs for each function and precision; the default is 20000
   --write      rewrite these functions' rows in docs/accuracy.md and in the tests' worst inputs
+  --axes N     measure each part of the powers, exp2 and exp_m1 near the axes, on N inputs each
   --cpython    check CPython's cmath_testcases.txt";
 
 fn main() -> Result<()> {
@@ -27,9 +30,8 @@ fn main() -> Result<()> {
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
-            "--inputs" => {
-                inputs = arguments.next().context(USAGE)?.parse::<f64>().context(USAGE)? as u64
-            }
+            "--inputs" => inputs = count(arguments.next())?,
+            "--axes" => return axes::check(count(arguments.next())?),
             "--write" => write = true,
             "--cpython" => return cpython::check(Path::new(&arguments.next().context(USAGE)?)),
             name if bounds::all().any(|(known, _)| known == name) => names.push(argument),
@@ -62,4 +64,8 @@ fn main() -> Result<()> {
         map::write(&root.join("docs/error-map.png"))?;
     }
     Ok(())
+}
+
+fn count(argument: Option<String>) -> Result<u64> {
+    Ok(argument.context(USAGE)?.parse::<f64>().context(USAGE)? as u64)
 }

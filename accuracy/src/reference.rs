@@ -14,8 +14,16 @@ const HUGE_EXPONENT: f64 = 2000.0;
 const EXACT: u32 = 2400;
 
 pub fn truth(name: &str, part: ElementKind, arguments: Arguments) -> [Truth; 2] {
-    let bits = if part == ElementKind::F64 { 64 } else { 40 };
-    let (re, im) = value(name.trim_start_matches("fast_"), bits, arguments).into_real_imag();
+    truth_of(part, value(name.trim_start_matches("fast_"), bits_to_judge(part), arguments))
+}
+
+fn bits_to_judge(part: ElementKind) -> u32 {
+    if part == ElementKind::F64 { 64 } else { 40 }
+}
+
+pub fn truth_of(part: ElementKind, mut value: Complex) -> [Truth; 2] {
+    value.set_prec(bits_to_judge(part));
+    let (re, im) = value.into_real_imag();
     [re, im].map(|part| match part.to_f64() {
         hi if hi.is_finite() => {
             Truth { hi, ulps: ((part - hi) >> ulp_exponent(ElementKind::F64, hi)).to_f64() }

@@ -3,6 +3,8 @@
 //! On the device each is an `asm!` with an explicit `.rn`. Neither LLVM, libNVVM nor `ptxas` may
 //! fuse such an instruction with its neighbour, whatever flags the user's build passes.
 
+#[cfg(not(target_arch = "nvptx64"))]
+use crate::portable;
 use half::{bf16, f16};
 
 /// The IEEE 754 operations that every algorithm is built from.
@@ -12,6 +14,8 @@ pub trait Instructions: Copy {
     fn mul_rn(a: Self, b: Self) -> Self;
     fn div_rn(a: Self, b: Self) -> Self;
     fn fma_rn(a: Self, b: Self, c: Self) -> Self;
+    /// `c`, unless `is_wanted`.
+    fn fma_rn_if(is_wanted: bool, a: Self, b: Self, c: Self) -> Self;
     fn sqrt_rn(a: Self) -> Self;
     fn rcp_rn(a: Self) -> Self;
     fn negate(a: Self) -> Self;
@@ -54,8 +58,8 @@ macro_rules! instructions {
             sub_rn(a, b) = "sub.rn", a - b;
             mul_rn(a, b) = "mul.rn", a * b;
             div_rn(a, b) = "div.rn", a / b;
-            fma_rn(a, b, c) = "fma.rn", a.mul_add(b, c);
-            sqrt_rn(a) = "sqrt.rn", a.sqrt();
+            fma_rn(a, b, c) = "fma.rn", portable::$float::fma(a, b, c);
+            sqrt_rn(a) = "sqrt.rn", portable::$float::sqrt(a);
             rcp_rn(a) = "rcp.rn", 1.0 / a;
             negate(a) = "neg", -a;
             magnitude(a) = "abs", a.abs();
@@ -73,8 +77,26 @@ macro_rules! instructions {
             })+
 
             #[inline(always)]
+            fn fma_rn_if(is_wanted: bool, a: Self, b: Self, mut c: Self) -> Self {
+                #[cfg(target_arch = "nvptx64")]
+                // SAFETY: the instructions read and write only the registers named.
+                unsafe {
+                    core::arch::asm!(
+                        concat!("{{ .reg .pred p; setp.ne.u32 p, {0}, 0; @p fma.rn", $suffix, " {1}, {2}, {3}, {1}; }}"),
+                        in(reg32) u32::from(is_wanted), inout($reg) c, in($reg) a, in($reg) b,
+                        options(pure, nomem, nostack),
+                    );
+                }
+                #[cfg(not(target_arch = "nvptx64"))]
+                if is_wanted {
+                    c = Self::fma_rn(a, b, c);
+                }
+                c
+            }
+
+            #[inline(always)]
             fn truncate(a: Self) -> Self {
-                instruction!($reg = "cvt.rzi" $suffix $suffix, $reg(a), a.trunc())
+                instruction!($reg = "cvt.rzi" $suffix $suffix, $reg(a), portable::$float::trunc(a))
             }
         }
     };
@@ -149,6 +171,9 @@ pub fn leading_zeros(x: u64) -> u32 {
 
 /// The special function unit's instructions, for `fast` alone.
 pub mod approximate {
+    #[cfg(not(target_arch = "nvptx64"))]
+    use crate::portable::f32 as portable;
+
     macro_rules! approximate {
         ($($name:ident($x:ident) = $opcode:literal, $portable:expr;)+) => {$(
             #[inline(always)]
@@ -160,11 +185,11 @@ pub mod approximate {
 
     approximate! {
         recip(x) = "rcp", 1.0 / x;
-        sqrt(x) = "sqrt", x.sqrt();
-        rsqrt(x) = "rsqrt", 1.0 / x.sqrt();
-        exp2(x) = "ex2", x.exp2();
-        log2(x) = "lg2", x.log2();
-        sin(x) = "sin", x.sin();
-        cos(x) = "cos", x.cos();
+        sqrt(x) = "sqrt", portable::sqrt(x);
+        rsqrt(x) = "rsqrt", 1.0 / portable::sqrt(x);
+        exp2(x) = "ex2", portable::exp2(x);
+        log2(x) = "lg2", portable::log2(x);
+        sin(x) = "sin", portable::sin(x);
+        cos(x) = "cos", portable::cos(x);
     }
 }

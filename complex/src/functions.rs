@@ -7,22 +7,20 @@ use crate::arithmetic::{abs, direction, div, mul_accurate, plain};
 use crate::complex_float::{complex_float, lift, round};
 use crate::elementary::{asin, atanh, exp, ln, ln_1p, polar, pow, powi, rotated, sinh, sqrt, tanh};
 use crate::precise::{Format, Fp};
-use crate::real::{lift_real, round_real};
+use crate::real::{lift_real, on_the_way_to, round_real};
 
 complex_float! {
     /// The imaginary unit.
     fn i() -> Self { Self::I }
 
     /// The nearest number of another precision.
-    ///
-    /// From `f64` to a half type it rounds through `f32`, on the CPU and the GPU alike.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c64(0.1, 2.0).cast::<Complex32>(), c32(0.1, 2.0));
     /// ```
     fn cast<W: ComplexFloat>(self: Self) -> W {
         let (re, im) = lift(self);
-        round((Fp(Format::convert(re.0)), Fp(Format::convert(im.0))))
+        round((on_the_way_to::<W::Real, _>(re), on_the_way_to::<W::Real, _>(im)))
     }
 
     /// The conjugate, re - im·i.

@@ -9,7 +9,8 @@
 //! ```
 //!
 //! The crate builds unchanged for the CPU, for rustc's `nvptx64-nvidia-cuda` target and under
-//! Rust-CUDA. [`ComplexFloat`] lists every function with its error bound.
+//! Rust-CUDA. Without the default feature `std` it builds for bare metal too. [`ComplexFloat`] lists
+//! every function with its error bound.
 //!
 //! `*` takes four products and no FMA, so it commutes and is within √5·u of the result's modulus.
 //! `/` keeps each part within 2 ULP for every input, and treats infinities as C17 Annex G does.
@@ -18,8 +19,7 @@
 #![no_std]
 #![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch))]
 
-// For FMA and the square root, which `core` lacks.
-#[cfg(not(target_arch = "nvptx64"))]
+#[cfg(all(feature = "std", not(target_arch = "nvptx64")))]
 extern crate std;
 
 mod arch;
@@ -34,6 +34,8 @@ mod functions;
 pub mod ghost;
 mod interop;
 mod operators;
+#[cfg(not(target_arch = "nvptx64"))]
+mod portable;
 #[doc(hidden)] // For argand-kernels, whose sums are built on it.
 pub mod precise;
 mod real;

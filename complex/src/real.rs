@@ -59,16 +59,16 @@ pub trait Part: Element + PartialOrd + Arithmetic + Neg<Output = Self> {
         (Self::from_scalar(re), Self::from_scalar(im))
     }
 
-    /// The nearest value of another type. From `f64` to a half type it goes through `f32`.
+    /// The nearest value of another type.
     #[inline(always)]
     fn cast<U: Part>(self) -> U {
-        U::from_scalar(Format::convert(self.to_scalar()))
+        round_real(on_the_way_to::<U, _>(lift_real(self)))
     }
 
     /// A constant in generic code: `T::literal(0.5)`. It is rounded at compile time.
     #[inline(always)]
     fn literal(value: f64) -> Self {
-        Self::from_scalar(Format::constant(value))
+        Self::from_scalar(Format::constant(safe_for::<Self, _>(Fp(value)).0))
     }
 }
 
@@ -143,4 +143,27 @@ pub(crate) fn lift_real<P: Part>(part: P) -> Fp<P::Scalar> {
 #[inline(always)]
 pub(crate) fn round_real<P: Part>(result: Fp<P::Scalar>) -> P {
     P::from_scalar(result.0)
+}
+
+/// Whether `P` is narrower than the type that it computes in.
+pub(crate) const fn is_half<P: Part>() -> bool {
+    size_of::<P>() < size_of::<P::Scalar>()
+}
+
+/// `x` in the type that `P` computes in, such that it rounds on to the `P` nearest `x`.
+#[inline(always)]
+pub(crate) fn on_the_way_to<P: Part, T: Format>(x: Fp<T>) -> Fp<P::Scalar> {
+    Fp(Format::convert(safe_for::<P, T>(x).0))
+}
+
+#[inline(always)]
+fn safe_for<P: Part, T: Format>(x: Fp<T>) -> Fp<T> {
+    if const { is_half::<P>() && T::PRECISION > 24 } { x.shortened_for_halves() } else { x }
+}
+
+/// The half nearest a whole number, which even an `f64` may not hold.
+#[cfg(any(feature = "num-traits", all(feature = "serde", not(target_arch = "nvptx64"))))]
+pub(crate) fn half_of_whole<P: Part>(n: i128) -> P {
+    let nearest = n as f64;
+    crate::precise::odd::rounded_to_odd(nearest, n.cmp(&(nearest as i128))).cast()
 }

@@ -6,6 +6,7 @@ use super::mul_accurate::unbounded_product;
 use super::plain;
 use crate::ComplexFloat;
 use crate::precise::{Dw, Format, Fp, Parts};
+use crate::real::is_half;
 
 /// Whether the operands came from a half type, so that their products are exact in one word.
 /// Knowing that shortens the work, and changes no bit.
@@ -18,7 +19,7 @@ pub enum Digits {
 impl Digits {
     #[inline(always)]
     pub fn of<Z: ComplexFloat>() -> Self {
-        if size_of::<Z::Real>() < size_of::<Z::Scalar>() { Self::Half } else { Self::Full }
+        if is_half::<Z::Real>() { Self::Half } else { Self::Full }
     }
 
     /// a·b + c·d.

@@ -6,7 +6,14 @@ use crate::precise::{Dw, Format, Fp, Parts, select};
 
 /// The angle of (x, |y|), which must be moderate and not zero.
 #[inline(always)]
-pub fn angle<T: Format>((x, y): Parts<T>, accuracy: Accuracy) -> Dw<T> {
+pub fn angle<T: Format>(z: Parts<T>, accuracy: Accuracy) -> Dw<T> {
+    let (eighths, rest) = eighths_and_rest(z, accuracy);
+    QUARTER_PI.double_word().times_plus(eighths, rest)
+}
+
+/// The same angle, as 0 to 4 eighths of a turn and what is left.
+#[inline(always)]
+pub fn eighths_and_rest<T: Format>((x, y): Parts<T>, accuracy: Accuracy) -> (Fp<T>, Dw<T>) {
     let point @ (x, y) = (x, y.abs());
     let turn @ Turn { cos, sin } = Turn::towards(point);
     let (run, rise) = turn.undo(point);
@@ -14,7 +21,7 @@ pub fn angle<T: Format>((x, y): Parts<T>, accuracy: Accuracy) -> Dw<T> {
         Accuracy::ForRounding => Dw::quotient(rise, run),
         Accuracy::ForPowers => Dw::from(rise) / Dw::sum(cos * x, sin * y),
     };
-    turn.plus(atan(slope, accuracy))
+    (turn.eighths(), atan(slope, accuracy))
 }
 
 /// The angle of (x, y), for y ≥ 0.
@@ -23,7 +30,10 @@ pub fn angle_of_sums<T: Format>(x: Dw<T>, y: Dw<T>) -> Fp<T> {
     let turn = Turn::towards((x.hi, y.hi));
     let (high, low) = (turn.undo((x.hi, y.hi)), turn.undo((x.lo, y.lo)));
     let slope = Dw { hi: high.1, lo: low.1 } / Dw { hi: high.0, lo: low.0 };
-    turn.plus(atan(slope, Accuracy::ForRounding)).rounded()
+    QUARTER_PI
+        .double_word()
+        .times_plus(turn.eighths(), atan(slope, Accuracy::ForRounding))
+        .rounded()
 }
 
 /// A turn by a multiple of π/4, scaled so that its cosine and sine are 0 or ±1.
@@ -50,7 +60,7 @@ impl<T: Format> Turn<T> {
     }
 
     #[inline(always)]
-    fn plus(self, rest: Dw<T>) -> Dw<T> {
-        QUARTER_PI.double_word().times_plus(self.cos.fma(self.sin - 2.0, 2.0), rest)
+    fn eighths(self) -> Fp<T> {
+        self.cos.fma(self.sin - 2.0, 2.0)
     }
 }

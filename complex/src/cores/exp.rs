@@ -17,6 +17,8 @@ pub enum Reach {
     Near,
     /// Until it overflows beside the smallest subnormal number.
     Far,
+    /// Until it overflows beside the least angle of a power: a quotient of floats, times a third.
+    Farthest,
 }
 
 impl Reach {
@@ -26,6 +28,9 @@ impl Reach {
             Self::Near => const { (2 * T::MAX_EXPONENT - 4) as f64 * core::f64::consts::LN_2 },
             Self::Far => {
                 const { (2 * T::MAX_EXPONENT + T::PRECISION + 4) as f64 * core::f64::consts::LN_2 }
+            }
+            Self::Farthest => {
+                const { (4 * T::MAX_EXPONENT + 3 * T::PRECISION) as f64 * core::f64::consts::LN_2 }
             }
         }
     }
@@ -51,9 +56,9 @@ impl<T: Format> Reduced<T> {
     }
 
     #[inline(always)]
-    pub fn of_sum(x: Dw<T>) -> Self {
-        let mut reduced = Self::of(x.hi, Reach::Near);
-        let counts = x.hi.abs() < Reach::Near.limit::<T>();
+    pub fn of_sum(x: Dw<T>, reach: Reach) -> Self {
+        let mut reduced = Self::of(x.hi, reach);
+        let counts = x.hi.abs() < reach.limit::<T>();
         reduced.r.lo = reduced.r.lo + select(counts, x.lo, Fp::new(0.0));
         reduced
     }

@@ -20,25 +20,27 @@ pub fn reduce<T: Format>(angle: Fp<T>) -> (Dw<T>, u32) {
     let (quadrant, rest) = nearest_quadrant(high.wrapping_add(u64::from(carry)));
 
     // No float is within 2⁻⁶⁵ turns of a quadrant, so the 128 bits hold 63 that count.
-    let rest = rest | (low >> 62) as i64;
+    let rest = rest << 2 | (low >> 62) as i64;
     let spare = leading_zeros((rest ^ rest >> 63) as u64) - 1;
-    (radians(shifted(rest as u64, low << 2, spare) as i64, spare as i32), quadrant)
+    (radians(shifted(rest as u64, low << 2, spare) as i64 >> 2, spare as i32), quadrant)
 }
 
-/// The nearest quadrant to `turns` / 2⁶⁴, and what is left, in 2⁻⁶⁴ of a quadrant.
+/// The nearest quadrant to `turns` / 2⁶⁴, and what is left, in the same unit.
 #[inline(always)]
 pub fn nearest_quadrant(turns: u64) -> (u32, i64) {
-    ((turns.wrapping_add(1 << 61) >> 62) as u32, (turns << 2) as i64)
+    let quadrant = turns.wrapping_add(1 << 61) >> 62;
+    (quadrant as u32, turns.wrapping_sub(quadrant << 62) as i64)
 }
 
-/// `rest` / 2^(64 + shift) of a quadrant, in radians.
+/// `rest` / 2^(64 + shift) of a turn, in radians, for |rest| ≤ 2⁶¹.
 #[inline(always)]
 pub fn radians<T: Format>(rest: i64, shift: i32) -> Dw<T> {
-    let dropped = 64 - T::PRECISION;
-    let (top, bottom) = (rest >> dropped << dropped, rest & ((1 << dropped) - 1));
-    let rest = Dw::ordered_sum(Fp(T::of_i64(top)), Fp(T::of_i64(bottom)));
-    // In two steps, because 2⁻⁶⁴ times 2^-shift may not be a normal f32.
-    (rest * HALF_PI.double_word().scaled(Fp::pow2(-64))).scaled(Fp::pow2(-shift))
+    // The top is rounded, not cut, so that the bottom is all of a small rest of either sign.
+    let dropped = 62 - T::PRECISION;
+    let top = (rest + (1 << (dropped - 1))) >> dropped << dropped;
+    let rest = Dw::ordered_sum(Fp(T::of_i64(top)), Fp(T::of_i64(rest - top)));
+    // In two steps, because 2⁻⁶² times 2^-shift may not be a normal f32.
+    (rest * HALF_PI.double_word().scaled(Fp::pow2(-62))).scaled(Fp::pow2(-shift))
 }
 
 /// The top word of `high:low`, shifted left by less than 64.

@@ -70,16 +70,22 @@ impl<T: Format> Angle<T> {
         Self { r: r.times_sign_of(angle), quadrant, lift }
     }
 
-    /// A finite angle that was itself computed, to an absolute error of about |angle|·u².
+    /// An angle that was itself computed, to an absolute error of about |angle|·u², and whether that
+    /// leaves both its sine and its cosine accurate. A zero may have underflowed, unless `is_exact`.
     #[inline(always)]
-    pub fn of_sum(mut angle: Dw<T>) -> Self {
+    pub fn of_sum(mut angle: Dw<T>, is_exact: bool) -> (Self, bool) {
+        let floor = select(is_exact, Fp::new(0.0), Fp::pow2(tiny_exponent::<T>()));
+        let least = angle.hi.abs().fma(Fp::pow2(6 - T::PRECISION), floor);
+        // Only rare paths need this loop. But without one here, `ptxas` for sm_120 hoists a power's
+        // constants out of the kernel's loop, into more registers than a block of 1024 has.
         while angle.hi.is_within(Self::REACH - 2, T::MAX_EXPONENT + 1) {
             let quadrants = (angle.hi * (FRAC_2_PI / 4.0)).trunc() * 4.0;
             let [first, second] = [QUADRANT.word(0), QUADRANT.word(1)];
             angle = Dw::sum(quadrants.fma(-first, angle.hi), quadrants.fma(-second, angle.lo));
         }
         let (reduced @ Self { r, .. }, _) = Self::quickly(angle.hi);
-        Self { r: Dw::sum(r.hi, -((0.0 - r.lo) - angle.lo)), ..reduced }
+        let r = Dw::sum(r.hi, -((0.0 - r.lo) - angle.lo));
+        (Self { r, ..reduced }, r.hi.abs() >= least)
     }
 
     /// `turns` / 2⁶⁴ of a whole turn.

@@ -3,6 +3,7 @@
 use super::{infinity, nan, zero_like, zero_or_nan};
 use crate::cores::coefficients::LN_2;
 use crate::cores::exp::{Reach, Reduced};
+use crate::cores::range::{is_tiny, lifted};
 use crate::cores::sincos::Angle;
 use crate::precise::{Dw, Format, Fp, Parts, select};
 
@@ -16,20 +17,36 @@ pub fn exp<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     }
 }
 
-/// The exponential of a double-word argument, whose low words a large result depends on. The error
-/// is small beside the modulus.
+/// eˣ·cis(angle) for a double-word x, whose low word a large result depends on. It must not be a NaN.
 #[inline(always)]
-pub fn exp_of_sums<T: Format>(x: Dw<T>, y: Dw<T>) -> Parts<T> {
-    if y.hi.is_finite() & !x.hi.is_nan() {
-        formula(Reduced::of_sum(x), Angle::of_sum(y), Reach::Near)
-    } else {
-        undefined((x.hi, y.hi))
+pub fn exp_of_sum<T: Format>(x: Dw<T>, angle: Angle<T>) -> Parts<T> {
+    formula(Reduced::of_sum(x, Reach::Near), angle, Reach::Near)
+}
+
+/// Likewise for any x and any angle y, which comes 2^`lift` times as large as it is.
+#[inline(never)]
+pub fn exp_of_lifted<T: Format>(x: Dw<T>, y: Dw<T>, lift: i32) -> Parts<T> {
+    let is_endless = x.hi.abs() > Reach::Farthest.limit::<T>();
+    let x = select(is_endless, infinity().copysign(x.hi).into(), x.normalized());
+    if x.hi.is_nan() | !y.hi.is_finite() {
+        return undefined((x.hi, y.hi));
     }
+    let mut angle = Angle::of_sum(y, true).0;
+    angle.lift = lift;
+    formula(Reduced::of_sum(x, Reach::Farthest), angle, Reach::Farthest)
 }
 
 #[inline(always)]
-pub fn exp2<T: Format>((x, y): Parts<T>) -> Parts<T> {
-    exp_of_sums(LN_2.double_word() * x, LN_2.double_word() * y)
+pub fn exp2<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
+    let (angle, is_good) = Angle::of_sum(LN_2.double_word() * y, y.is_zero());
+    if is_good & !x.is_nan() { exp_of_sum(LN_2.double_word() * x, angle) } else { careful_exp2(z) }
+}
+
+#[cold]
+#[inline(never)]
+fn careful_exp2<T: Format>((x, y): Parts<T>) -> Parts<T> {
+    let (y, lift) = select(is_tiny(y), lifted(y, 0), (y, 0));
+    exp_of_lifted(LN_2.double_word() * x, LN_2.double_word() * y, lift)
 }
 
 #[inline(always)]
@@ -80,7 +97,11 @@ fn formula_m1<T: Format>(x: Fp<T>, angle: Angle<T>, reach: Reach) -> Parts<T> {
 #[inline(never)]
 fn careful_m1<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     if y.is_finite() & !x.is_nan() {
-        return formula_m1(x, Angle::carefully(y), Reach::Far);
+        let angle = Angle::carefully(y);
+        let (re, im) = formula_m1(x, angle, Reach::Far);
+        // A tiny angle's cosine is 1 − y²/2, which shows only where eˣ is 1.
+        let shows = (angle.lift != 0) & (x.abs() < 1.0);
+        return (select(shows, (-y).fma(y, re + re) * 0.5, re), im);
     }
     let (re, im) = undefined(z);
     (re - 1.0, im)

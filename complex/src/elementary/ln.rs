@@ -65,8 +65,8 @@ pub fn arg<T: Format>(z @ (_, y): Parts<T>) -> Fp<T> {
     }
 }
 
-/// Both parts in double-word, for any finite z but zero. What a tiny part loses to underflow is far
-/// below an ULP of any power's modulus.
+/// Both parts in double-word, for any finite z but zero. A tiny part may underflow, and leave
+/// a tiny angle or none.
 #[inline(always)]
 pub fn ln_as_sums<T: Format>(z @ (x, y): Parts<T>, accuracy: Accuracy) -> (Dw<T>, Dw<T>) {
     let e = common_exponent(z);

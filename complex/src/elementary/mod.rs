@@ -11,6 +11,7 @@ pub mod ln;
 pub mod ln_1p;
 pub mod polar;
 pub mod pow;
+mod pow_ln;
 pub mod powi;
 pub mod sinh;
 pub mod sqrt;

@@ -1,13 +1,14 @@
-//! zʷ = exp(w·ln z), with the logarithm and the product in double-word.
+//! Real and complex powers, and which way each is taken: by squaring, or by the logarithm.
 
-use super::exp::{self, exp_of_sums};
-use super::ln::{self, ln_as_sums};
-use super::{infinity, nan, powi};
-use crate::arithmetic::direction::{is_finite, is_zero};
+use super::exp::exp_of_sum;
+use super::ln::ln_as_sums;
+use super::pow_ln::{self, has_logarithm, real_power};
+use super::powi;
 use crate::arithmetic::plain;
 use crate::cores::coefficients::THIRD;
 use crate::cores::series::Accuracy;
-use crate::precise::{Dw, Format, Fp, Parts, select};
+use crate::cores::sincos::Angle;
+use crate::precise::{Format, Fp, Parts, select};
 
 /// Whole exponents up to this multiply, so that their powers of small whole numbers are exact.
 const SMALL: f64 = 1024.0;
@@ -16,8 +17,9 @@ const SMALL: f64 = 1024.0;
 pub fn powc<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
     let (length, angle) = ln_as_sums(z, Accuracy::ForPowers);
     let (x, y) = ((length * a - angle * b).normalized(), (angle * a + length * b).normalized());
-    if has_logarithm(z) & is_finite((x.hi, y.hi)) & !((b == 0.0) & is_small_whole(a)) {
-        exp_of_sums(x, y)
+    let (angle, is_good) = Angle::of_sum(y, z.1.is_zero() & b.is_zero());
+    if is_good & has_logarithm(z) & x.hi.is_finite() & !(b.is_zero() & is_small_whole(a)) {
+        exp_of_sum(x, angle)
     } else {
         careful(z, w)
     }
@@ -26,7 +28,7 @@ pub fn powc<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
 #[inline(always)]
 pub fn powf<T: Format>(z: Parts<T>, a: Fp<T>) -> Parts<T> {
     // All elements usually share the exponent, so it pays to look before the logarithm is taken.
-    if !has_logarithm(z) | !a.is_finite() | is_small_whole(a) {
+    if !has_logarithm(z) | is_small_whole(a) {
         return careful_real(z, a);
     }
     real_power(z, a.into(), Accuracy::ForPowers)
@@ -35,21 +37,10 @@ pub fn powf<T: Format>(z: Parts<T>, a: Fp<T>) -> Parts<T> {
 #[inline(always)]
 pub fn cbrt<T: Format>(z: Parts<T>) -> Parts<T> {
     if !has_logarithm(z) {
-        return limit(z, (THIRD.word(0), Fp::new(0.0)));
+        return pow_ln::careful(z, THIRD.double_word(), Fp::new(0.0));
     }
     // Dividing shrinks the logarithm's error, so the shorter series is enough.
     real_power(z, THIRD.double_word(), Accuracy::ForRounding)
-}
-
-#[inline(always)]
-pub fn real_power<T: Format>(z: Parts<T>, a: Dw<T>, accuracy: Accuracy) -> Parts<T> {
-    let (length, angle) = ln_as_sums(z, accuracy);
-    exp_of_sums(length * a, angle * a)
-}
-
-#[inline(always)]
-pub fn has_logarithm<T: Format>(z: Parts<T>) -> bool {
-    is_finite(z) & !is_zero(z)
 }
 
 #[inline(always)]
@@ -59,40 +50,23 @@ fn is_small_whole<T: Format>(a: Fp<T>) -> bool {
 
 #[cold]
 #[inline(never)]
-fn careful<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
+fn careful<T: Format>(z @ (x, y): Parts<T>, (a, b): Parts<T>) -> Parts<T> {
     if b != 0.0 {
-        return limit(z, w);
+        return pow_ln::careful(z, a.into(), b);
     }
-    // As in w·ln z, the zero b·ln|z| has a say in the sign of a zero angle.
+    // As in w·ln z, the zero b·ln|z| has a say in the sign of a zero angle. Off the axes and the
+    // diagonals a zero has underflowed, and keeps its own.
+    let counts = has_logarithm(z) & (a != 1.0) & ((x == 0.0) | (y == 0.0) | (x.abs() == y.abs()));
+    let zero = select(counts, select(plain::norm_sqr(z) < 1.0, -b, b), Fp::new(-0.0));
     let (re, im) = careful_real(z, a);
-    (re, select(has_logarithm(z) & (a != 1.0), im + select(plain::norm_sqr(z) < 1.0, -b, b), im))
+    (re, im + zero)
 }
 
-#[cold]
-#[inline(never)]
+#[inline(always)]
 fn careful_real<T: Format>(z: Parts<T>, a: Fp<T>) -> Parts<T> {
     if is_small_whole(a) {
         powi::by_squaring(z, a.nearest_whole(Fp::new(1.0)).1.into())
     } else {
-        limit(z, (a, Fp::new(0.0)))
+        pow_ln::careful(z, a.into(), Fp::new(0.0))
     }
-}
-
-/// The power where the logarithm or its product with w is not finite. w is not zero.
-#[cold]
-#[inline(never)]
-pub fn limit<T: Format>(z @ (x, y): Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
-    let zero = Fp::new(0.0);
-    if (x == 1.0) & (y == 0.0) {
-        return z;
-    }
-    if is_zero(z) & (b != 0.0) {
-        // The direction is unknown, which matters only if the size is not 0.
-        return select(a > 0.0, (zero, zero), (select(a < 0.0, infinity(), nan()), nan()));
-    }
-    let log @ (length, angle) = ln::careful::<T, { ln::E }>(z);
-    // A real exponent acts on the parts, and keeps a positive base on the real axis.
-    let on_parts =
-        (length * a, select(angle == 0.0, angle.times_sign_of(a.unsigned_nan()), angle * a));
-    exp::careful(select(b == 0.0, on_parts, plain::mul(w, log)))
 }

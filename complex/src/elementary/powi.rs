@@ -1,12 +1,11 @@
 //! Whole powers, by squaring in double-word with the exponent kept apart.
 
-use super::pow::{self, has_logarithm};
+use super::pow_ln::{self, has_logarithm};
 use crate::arch::leading_zeros;
 use crate::arithmetic::direction::is_moderate;
 use crate::arithmetic::plain;
-use crate::cores::range::common_exponent;
-use crate::cores::series::Accuracy;
-use crate::precise::{Dw, Format, Fp, Parts};
+use crate::cores::range::{common_exponent, lifted, tiny_exponent};
+use crate::precise::{Dw, Format, Fp, Parts, select};
 
 #[inline(always)]
 pub fn powi<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
@@ -15,7 +14,7 @@ pub fn powi<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
     let needs_logarithm =
         T::PRECISION == 24 && n.unsigned_abs() > 1 << 18 && plain::l1_norm((x - 1.0, y)) < 1e-3;
     if n == 2 && is_moderate(z) {
-        plain::mul(z, z)
+        square(z)
     } else if needs_logarithm {
         by_logarithm(z, n)
     } else {
@@ -23,11 +22,17 @@ pub fn powi<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
     }
 }
 
-#[cold]
-#[inline(never)]
+/// With y² taken exactly, the real part is accurate however much cancels (Kahan).
+#[inline(always)]
+fn square<T: Format>((x, y): Parts<T>) -> Parts<T> {
+    let y_squared = Dw::product(y, y);
+    (x.fma(x, -y_squared.hi) - y_squared.lo, (x + x) * y)
+}
+
+#[inline(always)]
 fn by_logarithm<T: Format>(z: Parts<T>, n: i64) -> Parts<T> {
     let exactly = Dw::ordered_sum(Fp(T::of_i64(n & !0xffff)), Fp(T::of_i64(n & 0xffff)));
-    pow::real_power(z, exactly, Accuracy::ForPowers)
+    pow_ln::careful(z, exactly, Fp::new(0.0))
 }
 
 #[inline(never)]
@@ -35,10 +40,17 @@ pub fn by_squaring<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
     match n {
         0 => return (Fp::new(1.0), Fp::new(0.0)),
         1 => return z,
-        _ if !has_logarithm(z) => return pow::limit(z, (Fp(T::of_i64(n)), Fp::new(0.0))),
+        _ if !has_logarithm(z) => return by_logarithm(z, n),
         _ => {}
     }
     let mut base = Scaled { re: x.into(), im: y.into(), exponent: 0 }.rescaled();
+    let mut lifts = (0, 0);
+    if is_lost(x, base.re.hi) | is_lost(y, base.im.hi) {
+        // The power's small part is proportional to a tiny one, and is real only for an odd power.
+        let ((re, re_lift), (im, im_lift)) = (lifted(x, base.exponent), lifted(y, base.exponent));
+        (base.re, base.im) = (re.into(), im.into());
+        lifts = select(n & 1 == 1, (re_lift, im_lift), (0, re_lift + im_lift));
+    }
     if n < 0 {
         let norm_sqr = base.re * base.re + base.im * base.im;
         base = Scaled { re: base.re / norm_sqr, im: -base.im / norm_sqr, exponent: -base.exponent };
@@ -52,8 +64,15 @@ pub fn by_squaring<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
         }
         bit >>= 1;
     }
-    let part = |part: Dw<T>| part.rounded().copysign(part.hi).times_pow2(power.exponent);
-    (part(power.re), part(power.im))
+    let part =
+        |part: Dw<T>, lift: i32| part.rounded().copysign(part.hi).times_pow2(power.exponent - lift);
+    (part(power.re, lifts.0), part(power.im, lifts.1))
+}
+
+/// Whether a part is tiny once it is scaled with the other.
+#[inline(always)]
+fn is_lost<T: Format>(part: Fp<T>, scaled: Fp<T>) -> bool {
+    scaled.is_below(tiny_exponent::<T>()) & !part.is_zero()
 }
 
 /// (re + im·i)·2^exponent.

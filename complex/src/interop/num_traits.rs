@@ -1,10 +1,20 @@
 //! num-traits, which is what `ndarray` and other generic code ask of a number.
 
+use crate::real::{half_of_whole, is_half};
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, Part, PartOf};
 use num_traits::{
     ConstOne, ConstZero, FromPrimitive, Inv, MulAdd, MulAddAssign, NumCast, One, Pow, ToPrimitive,
     Zero,
 };
+
+fn nearest<P: Part<Scalar: NumCast>>(n: impl ToPrimitive) -> Option<P> {
+    if !is_half::<P>() {
+        return NumCast::from(n).map(P::from_scalar);
+    }
+    let x = n.to_f64()?;
+    let beyond_f64 = n.to_i128().filter(|whole| whole.unsigned_abs() >> f64::MANTISSA_DIGITS != 0);
+    Some(beyond_f64.map_or(x.cast(), half_of_whole))
+}
 
 /// One trait's one-line methods.
 macro_rules! implement {
@@ -44,8 +54,7 @@ macro_rules! traits {
         impl NumCast for $Z {
             #[inline]
             fn from<T: ToPrimitive>(n: T) -> Option<Self> {
-                let re = <<$Z as crate::Element>::Scalar as NumCast>::from(n)?;
-                Some(<Self as From<PartOf<Self>>>::from(Part::from_scalar(re)))
+                nearest::<PartOf<Self>>(n).map(Into::into)
             }
         }
 

@@ -1,10 +1,47 @@
 //! A number is the tuple `(re, im)`, as in num-complex. Half parts are written as `f32`.
 
-use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, Part};
+use crate::real::half_of_whole;
+use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, Part, bf16, f16};
+use core::fmt;
+use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+/// A binary format holds an `f32`. Text may hold more digits, which must not be rounded to one first.
+#[derive(Default)]
+struct Half<P>(P);
+
+impl<'de, P: Part> Deserialize<'de> for Half<P> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_f64(Self::default())
+        } else {
+            deserializer.deserialize_f32(Self::default())
+        }
+    }
+}
+
+impl<P: Part> Visitor<'_> for Half<P> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number")
+    }
+
+    fn visit_f64<E: Error>(self, x: f64) -> Result<Self, E> {
+        Ok(Self(x.cast()))
+    }
+
+    fn visit_i64<E: Error>(self, n: i64) -> Result<Self, E> {
+        Ok(Self(half_of_whole(n.into())))
+    }
+
+    fn visit_u64<E: Error>(self, n: u64) -> Result<Self, E> {
+        Ok(Self(half_of_whole(n.into())))
+    }
+}
+
 macro_rules! as_tuple {
-    ($($Z:ty),+) => {$(
+    ($($Z:ty: $Read:ty $(=> $field:tt)?),+) => {$(
         impl Serialize for $Z {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 (self.re.to_scalar(), self.im.to_scalar()).serialize(serializer)
@@ -13,11 +50,11 @@ macro_rules! as_tuple {
 
         impl<'de> Deserialize<'de> for $Z {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let (re, im) = Deserialize::deserialize(deserializer)?;
-                Ok(Self::new(Part::from_scalar(re), Part::from_scalar(im)))
+                let (re, im): ($Read, $Read) = Deserialize::deserialize(deserializer)?;
+                Ok(Self::new(re $(.$field)?, im $(.$field)?))
             }
         }
     )+};
 }
 
-as_tuple!(Complex32, Complex64, ComplexF16, ComplexBf16);
+as_tuple!(Complex32: f32, Complex64: f64, ComplexF16: Half<f16> => 0, ComplexBf16: Half<bf16> => 0);

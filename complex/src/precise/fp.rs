@@ -37,6 +37,12 @@ impl<T: Format> Fp<T> {
         Self(T::fma_rn(self.0, factor.into().0, addend.into().0))
     }
 
+    /// `self + a · b` if `is_wanted`, rounded once. On a GPU the choice costs no instruction.
+    #[inline(always)]
+    pub fn plus_if(self, is_wanted: bool, a: Self, b: impl Into<Self>) -> Self {
+        Self(T::fma_rn_if(is_wanted, a.0, b.into().0, self.0))
+    }
+
     #[inline(always)]
     pub fn sqrt(self) -> Self {
         Self(T::sqrt_rn(self.0))

@@ -3,13 +3,14 @@
 mod double_word;
 mod format;
 mod fp;
+pub(crate) mod odd;
 mod reciprocal;
 mod unbounded;
 
 pub use double_word::Dw;
 pub use format::Format;
 pub use fp::{Fp, select};
-pub(crate) use unbounded::Unbounded;
+pub use unbounded::Unbounded;
 
 /// The real and imaginary parts. Unlike a struct, a pair crosses a call in registers.
 pub(crate) type Parts<T> = (Fp<T>, Fp<T>);

@@ -1,5 +1,6 @@
 //! Numbers as text. Nothing here allocates.
 
+mod decimal;
 mod parse;
 mod print;
 

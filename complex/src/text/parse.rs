@@ -1,14 +1,30 @@
-//! Reads what we print, and what Python, C++, Julia, MATLAB and Mathematica do.
+//! Reads what we print, and what Python, C++, Fortran, Julia, MATLAB and Mathematica do.
 //!
 //! ```text
 //! number = sum | "(" sum ")" | "(" real "," real ")"
-//! sum    = [sign] term [sign [sign] term]     at most one term of each kind
-//! term   = float | [float ["*"]] unit         unit = i | j | I | J | im
+//! sum    = [sign] term [sign [sign] term]          at most one term of each kind
+//! term   = float [["*"] unit] | unit [["*"] float]
+//! float  = mantissa ["`" precision] [mark [sign] digits] | infinity | nan
 //! ```
 
+use super::decimal::Decimal;
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, ComplexFloat, Part};
 use core::fmt;
 use core::str::FromStr;
+
+const UNITS: [&str; 7] = ["im", "i", "j", "I", "J", "ⅈ", "ⅉ"];
+
+/// The hyphen, Unicode's minus, and the dash that word processors put for it.
+const MINUSES: [char; 3] = ['-', '−', '–'];
+
+/// Fortran's D and Q, Julia's f for `Float32`, and Mathematica's `*^`.
+const EXPONENT_MARKS: [&str; 8] = ["e", "E", "d", "D", "q", "Q", "f", "*^"];
+
+/// In any case. The numbered ones are Julia's.
+const WORDS: [(&[&str], f64); 2] = [
+    (&["infinity", "inf32", "inf16", "inf", "∞"], f64::INFINITY),
+    (&["nan32", "nan16", "nan"], f64::NAN),
+];
 
 /// Why a text is not a complex number. Positions count bytes from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,9 +75,10 @@ macro_rules! from_str {
         impl FromStr for $Z {
             type Err = ParseComplexError;
 
-            /// Reads `3+4i`, `3+4j`, `(3+4j)`, `(3,4)`, `3.0 + 4.0im`, `4i+3`, `-i`, `7` and the
-            /// like, and all that num-complex reads. What `Display` prints comes back bit for bit,
-            /// but for a NaN's sign and payload.
+            /// Reads `3+4i`, `3+4j`, `(3+4j)`, `(3,4)`, `3.0 + 4.0im`, `4i+3`, `3+j4`, `-i`, `7`,
+            /// `(3.0D+00,4d0)`, `3.0f0 + 4.0f0im`, `3.*^0 + 4.*I` and the like, and all that
+            /// num-complex reads. Each part is rounded once. What `Display` prints comes back bit
+            /// for bit, but for a NaN's sign and payload.
             fn from_str(text: &str) -> Result<Self, ParseComplexError> {
                 Reader { text, rest: text.trim_start() }.number()
             }
@@ -115,41 +132,42 @@ impl Reader<'_> {
     /// A signed term, and whether it is imaginary.
     fn term<P: Part<Scalar: FromStr>>(&mut self) -> Parsed<(P, bool)> {
         let negative = self.sign() == Some(true);
-        let size = self.float().map(P::from_scalar);
-        let must_have_unit = size.is_none() || self.take("*");
-        let imaginary = ["im", "i", "j", "I", "J"].iter().any(|unit| self.take(unit));
-        if must_have_unit && !imaginary {
-            return Err(self.unexpected(if size.is_none() { "a number" } else { "`i`" }));
-        }
-        let size = size.unwrap_or(P::literal(1.0));
+        let (size, imaginary) = if let Some(size) = self.float() {
+            let (must_have_unit, imaginary) = (self.take("*"), self.unit());
+            if must_have_unit && !imaginary {
+                return Err(self.unexpected("`i`"));
+            }
+            (Some(size), imaginary)
+        } else if self.unit() {
+            let must_have_size = self.take("*");
+            (self.float().or((!must_have_size).then_some(P::literal(1.0))), true)
+        } else {
+            (None, false)
+        };
+        let size = size.ok_or_else(|| self.unexpected("a number"))?;
         Ok((if negative { -size } else { size }, imaginary))
+    }
+
+    fn unit(&mut self) -> bool {
+        UNITS.iter().any(|unit| self.take(unit))
     }
 
     /// Whether the sign is a minus, if one stands here.
     fn sign(&mut self) -> Option<bool> {
-        if self.take("+") { Some(false) } else { self.take("-").then_some(true) }
+        let (negative, rest) = after_sign(self.rest)?;
+        self.rest = rest.trim_start();
+        Some(negative)
     }
 
     /// An unsigned float, if one stands here.
-    fn float<R: FromStr>(&mut self) -> Option<R> {
-        let bytes = self.rest.as_bytes();
-        let run = |from: usize, also: u8| {
-            from + bytes[from..].iter().take_while(|&&b| b.is_ascii_digit() || b == also).count()
+    fn float<P: Part<Scalar: FromStr>>(&mut self) -> Option<P> {
+        let (value, rest) = match after_word(self.rest) {
+            Some((value, rest)) => (value.cast(), rest),
+            None => {
+                after_decimal(self.rest).and_then(|(value, rest)| Some((value.rounded()?, rest)))?
+            }
         };
-        let is_next = |word: &&str| {
-            bytes.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
-        };
-        let end = match (["infinity", "inf", "nan"].into_iter().find(is_next), run(0, b'.')) {
-            (Some(word), _) => word.len(),
-            (None, end) => match bytes[end..] {
-                [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => {
-                    run(end + 2, b'0')
-                }
-                _ => end,
-            },
-        };
-        let value = self.rest[..end].parse().ok()?;
-        self.rest = self.rest[end..].trim_start();
+        self.rest = rest.trim_start();
         Some(value)
     }
 
@@ -167,4 +185,51 @@ impl Reader<'_> {
             (position, found) => ParseComplexError::Unexpected { position, found, expected },
         }
     }
+}
+
+// Each of these reads one thing from the start of a text, and gives the rest.
+
+fn after_sign(text: &str) -> Option<(bool, &str)> {
+    text.strip_prefix('+').map(|rest| (false, rest)).or(Some(true).zip(text.strip_prefix(MINUSES)))
+}
+
+fn after_word(text: &str) -> Option<(f64, &str)> {
+    let after = |word: &&str| {
+        text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word))
+    };
+    WORDS.iter().find_map(|&(words, value)| Some((value, words.iter().find_map(after)?.1)))
+}
+
+fn after_decimal(text: &str) -> Option<(Decimal<'_>, &str)> {
+    let is_in_mantissa = |letter: char| letter.is_ascii_digit() || letter == '.';
+    let (mantissa, rest) = after_run(text, is_in_mantissa);
+    if matches!(mantissa, "" | ".") || mantissa.matches('.').count() > 1 {
+        return None;
+    }
+    // Mathematica's note of the precision says nothing of the value.
+    let rest = rest.strip_prefix('`').map_or(rest, |note| after_run(note, is_in_mantissa).1);
+    let (exponent, rest) = after_exponent(rest).unwrap_or((0, rest));
+    Some((Decimal { mantissa, exponent }, rest))
+}
+
+fn after_exponent(text: &str) -> Option<(i64, &str)> {
+    let signed = EXPONENT_MARKS.iter().find_map(|mark| text.strip_prefix(mark))?;
+    let (negative, unsigned) = after_sign(signed).unwrap_or((false, signed));
+    let (digits, rest) = after_run(unsigned, |letter| letter.is_ascii_digit());
+    // In C's `1.0f-2i` the f is a suffix. Julia writes no plus after it, and no unit but `im`.
+    let after_number =
+        rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '*');
+    let has_other_unit = UNITS
+        .iter()
+        .find(|unit| after_number.starts_with(**unit))
+        .is_some_and(|&unit| unit != "im");
+    if digits.is_empty() || text.starts_with('f') && (signed.starts_with('+') || has_other_unit) {
+        return None;
+    }
+    let size = digits.parse().unwrap_or(i64::MAX);
+    Some((if negative { -size } else { size }, rest))
+}
+
+fn after_run(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|letter| !belongs(letter)).unwrap_or(text.len()))
 }

@@ -1,13 +1,16 @@
 //! Tests of single numbers, which need nothing but Rust.
 
 mod annex_g_arithmetic;
+mod axes;
 mod bounds;
 mod elementary;
 mod ghost;
+mod halves;
 mod hard_cases;
 mod interop;
 mod layout;
 mod operators;
+mod stored;
 mod text;
 
 use argand_complex::{Complex64, ComplexFloat, Element, Part};

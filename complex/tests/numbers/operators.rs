@@ -79,10 +79,6 @@ fn half_types_round_once() {
         z(2050.0, 0.0)
     );
     assert_eq!(z(300.0, 400.0).abs(), f16::from_f32(500.0));
-    assert_eq!(
-        c64(1.0 + 2.0_f64.powi(-11) + 2.0_f64.powi(-40), 0.0).cast::<ComplexF16>(),
-        ComplexF16::ONE
-    );
 }
 
 #[test]

@@ -54,6 +54,16 @@ fn what_people_paste() {
         "4i+3",
         " +3.+.4e1J\r\n",
         "3\u{a0}+\u{a0}4i",
+        "(3.0D+00,4.0d0)",
+        " (  0.300000000000000Q+01,  4.00000000000000     )",
+        "3.0f0 + 4.0f0im",
+        "30.0f-1 + 40.0f-1im",
+        "30.*^-1 + 4.*I",
+        "3.` + 0.4`20.*^1 I",
+        "3+j4",
+        "3 + I*4",
+        "i4+3",
+        "3+4ⅈ",
     ];
     let (infinity, nan) = (f64::INFINITY, f64::NAN);
     let others = [
@@ -75,6 +85,12 @@ fn what_people_paste() {
         ("-Inf + NaN*im", -infinity, nan),
         ("infinityi", 0.0, infinity),
         ("i-inf", -infinity, 1.0),
+        ("1.5*^-7 + 2.*I", 1.5e-7, 2.0),
+        ("−3−4e−2i", -3.0, -0.04),
+        ("3 – j4", 3.0, -4.0),
+        ("Inf32 + NaN32*im", infinity, nan),
+        ("-∞+jinf", -infinity, infinity),
+        ("1e99999999999999999999-1D-99999999999999999999i", infinity, -0.0),
     ];
     for (text, re, im) in three_four.map(|text| (text, 3.0, 4.0)).into_iter().chain(others) {
         assert_same(text.parse().expect(text), c64(re, im));
@@ -102,7 +118,11 @@ fn anything_else_names_its_cause() {
         ("3*", "expected `i`, but the text ends".into()),
         ("1e+i", "expected the end at byte 1, but found 'e'".into()),
         ("1.2.3", "expected a number at byte 0, but found '1'".into()),
-        ("3−4i", "expected the end at byte 1, but found '−'".to_owned()),
+        ("j*", "expected a number, but the text ends".into()),
+        ("j4i", "expected the end at byte 2, but found 'i'".into()),
+        // C's suffix, which must not pass for Julia's exponent.
+        ("1.0f-2i", "expected the end at byte 3, but found 'f'".into()),
+        ("1.0f+2*I", "expected the end at byte 3, but found 'f'".to_owned()),
     ];
     for (text, cause) in cases {
         assert_eq!(text.parse::<Complex32>().expect_err(text).to_string(), cause, "{text}");
@@ -127,7 +147,7 @@ fn what_num_complex_reads_has_the_same_value() {
 fn random_text_never_panics_and_what_is_read_prints_back() {
     let pieces = [
         "1", "0", "9", ".", "e", "E", "+", "-", "i", "j", "im", "inf", "nan", "(", ")", ",", "*",
-        " ", "é", "\0",
+        " ", "é", "\0", "D", "f", "^", "`", "−",
     ];
     let (mut rng, mut read) = (fastrand::Rng::with_seed(4), 0);
     for _ in 0..500_000 {
@@ -140,4 +160,16 @@ fn random_text_never_panics_and_what_is_read_prints_back() {
     assert!(read > 10_000);
     let long = format!("{0}1.{0}+{1}2i{1}", "0".repeat(1 << 20), " ".repeat(1 << 20));
     assert_eq!(long.parse(), Ok(c64(1, 2)));
+}
+
+#[test]
+fn a_digit_however_far_out_breaks_a_tie() {
+    // 2⁵³ + 1 and 2²⁴ + 1 lie half way between two floats.
+    let zeros = "0".repeat(5000);
+    for (tail, up) in [("", 0.0), ("1", 2.0)] {
+        let double = format!("9007199254740993.{zeros}{tail}D0").parse::<Complex64>();
+        let single = format!("0.{zeros}16777217{zeros}{tail}f5008").parse::<Complex32>();
+        assert_eq!(double.unwrap().re, 2.0_f64.powi(53) + f64::from(up));
+        assert_eq!(single.unwrap().re, 16_777_216.0 + up as f32);
+    }
 }

@@ -38,6 +38,10 @@ pub const BOUNDS: &[(f64, Measure, &[&str])] = &[
     (128.0, Measure::Modulus, &["fast_powc"]),
 ];
 
+/// The bound on each part that these functions keep near the axes.
+pub const EACH_PART_NEAR_AXES: (f64, &[&str]) =
+    (4.0, &["exp_m1", "exp2", "cbrt", "powi", "powf", "powc"]);
+
 pub fn all() -> impl Iterator<Item = (&'static str, Bound)> {
     BOUNDS.iter().flat_map(|&(ulp, measure, names)| {
         names.iter().map(move |&name| (name, Bound { ulp, measure }))
