@@ -130,25 +130,26 @@ pub unsafe fn shuffle(mask: u32, word: u32, lane: u32) -> u32 {
     on_device!(mask, word, lane => shuffle_index(mask, word, lane, 31))
 }
 
-/// Orders this thread's accesses, as the whole device sees them.
-#[inline(always)]
-pub fn fence() {
-    on_device!(=> asm!("fence.acq_rel.gpu;", options(nostack)))
-}
-
-/// Adds 1 to a global counter, or resets it at `last`. Returns what it held.
+/// Adds 1 to a global counter, or resets it if it holds `last`. Returns whether it did.
+///
+/// The first fence and the atomic are a release, and the atomic and the second an acquire. So the
+/// holder of the last ticket sees all that each taker had seen, and barriers extend that to blocks.
 ///
 /// # Safety
 /// `counter` is valid global memory.
 #[inline(always)]
-pub unsafe fn take_ticket(counter: *mut u32, last: u32) -> u32 {
+pub unsafe fn take_ticket(counter: *mut u32, last: u32) -> bool {
     on_device!(counter, last =>
-        let ticket;
+        let ticket: u32;
+        asm!("fence.acq_rel.gpu;", options(nostack));
         asm!(
-            "atom.global.inc.u32 {}, [{}], {};",
+            "atom.relaxed.gpu.global.inc.u32 {}, [{}], {};",
             out(reg32) ticket, in(reg64) counter, in(reg32) last, options(nostack),
         );
-        ticket
+        if ticket == last {
+            asm!("fence.acq_rel.gpu;", options(nostack));
+        }
+        ticket == last
     )
 }
 

@@ -1,13 +1,43 @@
 //! The bodies of table rows that are more than one call. Each computes in the wide type, so that a
 //! half type is rounded once.
 
-use crate::{Complex32, ComplexFloat, ComplexI8, ComplexI16, ComplexU8, Element, Wide, ghost};
-use argand_complex::precise::select;
+use crate::total::beyond_the_range;
+use crate::{Complex32, ComplexFloat, ComplexI8, ComplexI16, ComplexU8, Element, ElementKind};
+use crate::{Part, Real, Wide, ghost};
+use argand_complex::precise::{Fp, select};
+
+/// A number's parts in the type that it computes in.
+#[inline(always)]
+fn parts<Z: ComplexFloat>(z: Z) -> (Fp<Z::Scalar>, Fp<Z::Scalar>) {
+    (Fp(z.re().to_scalar()), Fp(z.im().to_scalar()))
+}
+
+/// Whether a coefficient's imaginary part counts. A real one acts on each part alone, or 1 times
+/// ∞ + i would have a NaN. A coefficient of 0 is left to the plain formula.
+#[inline(always)]
+fn mixes_parts<Z: ComplexFloat>(coefficient: Z) -> bool {
+    let (re, im) = parts(coefficient);
+    (im != 0.0) | (re == 0.0)
+}
+
+/// α·x, as `x * alpha`.
+#[inline(always)]
+pub fn times<W: ComplexFloat<Real = <W as Element>::Scalar>>(alpha: W, x: W) -> W {
+    let ((a, b), (c, d), mixes) = (parts(x), parts(alpha), mixes_parts(alpha));
+    W::new((a * c).plus_if(mixes, b * d, -1.0).0, (b * c).plus_if(mixes, a * d, 1.0).0)
+}
+
+/// y + α·x, as `x.mul_add(alpha, y)`.
+#[inline(always)]
+fn times_plus<W: ComplexFloat<Real = <W as Element>::Scalar>>(alpha: W, x: W, y: W) -> W {
+    let ((a, b), (c, d), (e, f), mixes) = (parts(x), parts(alpha), parts(y), mixes_parts(alpha));
+    W::new(a.fma(c, e).plus_if(mixes, -b, d).0, b.fma(c, f.plus_if(mixes, a, d)).0)
+}
 
 /// y + α·x. As in BLAS, α = 0 gives y itself, whatever x is.
 #[inline(always)]
 pub fn axpy<Z: ComplexFloat>(alpha: Wide<Z>, x: Z, y: Z) -> Z {
-    select(alpha == ghost::zero(), y, ghost::axpy(y.cast::<Wide<Z>>(), x.cast(), alpha).cast())
+    select(alpha == ghost::zero(), y, times_plus(alpha, x.cast(), y.cast()).cast())
 }
 
 /// The sum of coefficient·operand, from the last term to the first. A term whose coefficient is 0
@@ -21,9 +51,9 @@ pub fn combine<Z: ComplexFloat, const N: usize>(terms: [(Wide<Z>, Z); N]) -> Z {
             let (coefficient, operand) = (terms[N - 1 - k].0, terms[N - 1 - k].1.cast());
             if coefficient != ghost::zero() {
                 sum = if started {
-                    ghost::axpy(sum, operand, coefficient)
+                    times_plus(coefficient, operand, sum)
                 } else {
-                    ghost::scale(operand, coefficient)
+                    times(coefficient, operand)
                 };
                 started = true;
             }
@@ -35,8 +65,14 @@ pub fn combine<Z: ComplexFloat, const N: usize>(terms: [(Wide<Z>, Z); N]) -> Z {
 /// (c·x + s·y, c·y − conj(s)·x).
 #[inline(always)]
 pub fn rot<Z: ComplexFloat>(c: Z::Scalar, s: Wide<Z>, x: Z, y: Z) -> (Z, Z) {
-    let (x, y) = (x.cast::<Wide<Z>>(), y.cast::<Wide<Z>>());
-    (s.mul_add(y, x * c).cast(), (-s).mul_conj_add(x, y * c).cast())
+    let ((s_re, s_im), mixes) = (parts(s), mixes_parts(s));
+    // As `s.mul_add(other, own * c)`, for a sine with this real part.
+    let turned = |s_re: Fp<Z::Scalar>, own: Z, other: Z| {
+        let ((e, f), (g, h)) = (parts(own), parts(other));
+        let (re, im) = (s_re.fma(g, e * Fp(c)), s_re.fma(h, f * Fp(c)));
+        Wide::<Z>::new(re.plus_if(mixes, -s_im, h).0, im.plus_if(mixes, s_im, g).0).cast()
+    };
+    (turned(s_re, x, y), turned(-s_re, y, x))
 }
 
 /// x / y, or 0 where y is 0.
@@ -45,12 +81,37 @@ pub fn div_or_zero<Z: ComplexFloat>(x: Z, y: Z) -> Z {
     if y.cast::<Wide<Z>>() == ghost::zero() { Z::ZERO } else { x / y }
 }
 
-/// The modulus, but a NaN if either part is one, so that a NaN wins a search for the largest.
+/// |re| + |im|, as a term of a search for the largest.
 #[inline(always)]
-pub fn size<Z: ComplexFloat>(x: Z) -> Z::Scalar {
+pub fn l1_rank<Z: ComplexFloat>(x: Z) -> Z::Scalar {
+    let (x, may_overflow) = (x.cast::<Wide<Z>>(), Z::KIND != ElementKind::ComplexF16);
+    let ((re, im), size) = (parts(x), x.l1_norm());
+    let half = re.abs().fma(0.5, im.abs() * 0.5);
+    select(may_overflow & (Fp(size) == f64::INFINITY), beyond_the_range(half.0), size)
+}
+
+/// Likewise the modulus, but a NaN if either part is one, so that a NaN wins.
+#[inline(always)]
+pub fn modulus_rank<Z: ComplexFloat>(x: Z) -> Z::Scalar {
     let x = x.cast::<Wide<Z>>();
+    let sum = Fp(x.l1_norm());
     // Zeros, which pad many signals, stay off `abs`'s careful path.
-    if x.is_nan() | (x == ghost::zero()) { x.l1_norm() } else { x.abs() }
+    if sum == 0.0 {
+        sum.0
+    } else if sum.is_finite() {
+        x.abs()
+    } else {
+        huge_modulus_rank(x.re(), x.im())
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn huge_modulus_rank<R: Real>(re: R, im: R) -> R {
+    let x = R::Complex::new(re, im);
+    let half = select(x.is_nan(), R::literal(f64::NAN), x.scale(R::literal(0.5)).abs());
+    let size = Fp(half) * 2.0;
+    select(size == f64::INFINITY, beyond_the_range(half), size.0)
 }
 
 /// An integer pair, as radios send them.

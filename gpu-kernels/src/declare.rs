@@ -77,6 +77,7 @@ macro_rules! __declare {
                     &[$($(stringify!($result)),+)?],
                 ),
                 total_tag: <($($total)?) as $crate::total::Total>::TAG,
+                total_bytes: ::core::mem::size_of::<($($total)?)>(),
                 indexed: !stringify!($($index)?).is_empty(),
                 passes: $passes,
             };

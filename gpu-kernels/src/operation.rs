@@ -76,6 +76,8 @@ pub struct Signature {
     pub results: Group,
     /// The total's [`Total::TAG`].
     pub total_tag: u8,
+    /// The size of a running total.
+    pub total_bytes: usize,
     /// Whether it uses the row index, so that a block cannot be run as one long vector.
     pub indexed: bool,
     /// How long its body is, as the passes that a thread should make of its loop: see `table.rs`.

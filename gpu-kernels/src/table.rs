@@ -51,7 +51,7 @@ macro_rules! __table {
             Swap "swap" (x: Z, y: Z) -> (x_out: Z, y_out: Z) { (y, x) }
 
             /// α·x. It multiplies even by 0, so a NaN stays.
-            Scale "scale" [alpha: Wide<Z>] (x: Z) -> (out: Z) { ghost::scale(x.cast(), alpha).cast() }
+            Scale "scale" [alpha: Wide<Z>] (x: Z) -> (out: Z) { blas::times(alpha, x.cast()).cast() }
             /// α·x for a real α, which scales each part.
             ScaleReal "scale_real" [alpha: ScalarOf<Z>] (x: Z) -> (out: Z) { x.cast::<Wide<Z>>().scale(alpha).cast() }
             /// y + α·x. With α = 0 it gives y, and x is not read.
@@ -66,7 +66,7 @@ macro_rules! __table {
                 blas::combine([(alpha, x), (beta, y), (gamma, z)])
             }
             /// α·x·y.
-            Mult "mult" [alpha: Wide<Z>] (x: Z, y: Z) -> (out: Z) { ghost::mult(x.cast(), y.cast(), alpha).cast() }
+            Mult "mult" [alpha: Wide<Z>] (x: Z, y: Z) -> (out: Z) { (blas::times(alpha, x.cast()) * y.cast::<Wide<Z>>()).cast() }
             /// The plane rotation (c·x + s·y, c·y − conj(s)·x).
             Rot "rot" [c: ScalarOf<Z>, s: Wide<Z>] (x: Z, y: Z) -> (x_out: Z, y_out: Z) { blas::rot(c, s, x, y) }
 
@@ -81,9 +81,9 @@ macro_rules! __table {
             /// Σ |re| + |im|.
             Asum "asum" (x: Z) -> () + total::AbsoluteSum<Wide<Z>> [result] { x.cast() }
             /// The index of the first largest |re| + |im|.
-            Iamax "iamax" (x: Z) -> () + total::Position<ScalarOf<Z>> [index] { x.cast::<Wide<Z>>().l1_norm() }
+            Iamax "iamax" (x: Z) -> () + total::Position<ScalarOf<Z>> [index] { blas::l1_rank(x) }
             /// The index and size of the first largest modulus.
-            Peak "peak" (x: Z) -> () + total::Peak<ScalarOf<Z>> [index, size] { blas::size(x) }
+            Peak "peak" (x: Z) -> () + total::Peak<ScalarOf<Z>> [index, size] { blas::modulus_rank(x) }
         }
 
         for [Z: ComplexFloat] in $complex, passes: 2 {

@@ -19,12 +19,12 @@ const REDUCTION_BLOCKS: usize = 3072;
 /// Over columns, fewer blocks run at once, and each may leave several totals.
 const COLUMN_REDUCTION_BLOCKS: usize = 1024;
 
-/// The most totals that blocks leave in scratch memory, and the size of the largest.
+/// The most totals that blocks leave in scratch memory, and the room for them.
 const MAX_PARTIALS: usize = 1 << 15;
-const MAX_TOTAL_BYTES: usize = 32;
+const PARTIALS_BYTES: usize = 1 << 20;
 
-/// Scratch memory that is enough for any reduction.
-pub const SCRATCH_BYTES: usize = COUNTER_BYTES + MAX_PARTIALS * MAX_TOTAL_BYTES;
+/// Scratch memory that is enough for any reduction. Embedders rely on it, so it must not grow.
+pub const SCRATCH_BYTES: usize = COUNTER_BYTES + PARTIALS_BYTES;
 
 /// Blocks that keep any card busy. Only beyond these do threads take further passes.
 const BUSY_BLOCKS: usize = 4096;
@@ -77,11 +77,25 @@ pub struct Geometry {
 
 impl Signature {
     /// The most blocks down a vector.
-    pub const fn most_blocks(&self, packed: bool) -> usize {
+    const fn most_blocks(&self, packed: bool) -> usize {
         match (self.reduces(), packed) {
             (true, _) => REDUCTION_BLOCKS,
             (false, true) => MAX_GRID.0,
             (false, false) => MAX_GRID.1,
+        }
+    }
+
+    /// The rows for each block and the most blocks, in the simpler rule that embedders are given.
+    ///
+    /// It cannot let a thread's passes grow with the length, so it caps the blocks instead. A strided
+    /// kernel's cap does not shrink with the columns, so its threads make a few passes at any length.
+    pub fn published_grid(&self, packed: bool) -> (usize, usize) {
+        let (tile, passes) =
+            (self.threads(packed) * self.rows_per_thread(packed), self.passes_in(packed));
+        match (passes, packed) {
+            (1, _) | (2..=4, false) => (tile * passes, self.most_blocks(packed)),
+            (_, true) => (tile, BUSY_BLOCKS),
+            (_, false) => (tile * 4, BUSY_BLOCKS),
         }
     }
 
@@ -113,7 +127,8 @@ impl Signature {
                 // More of these smaller blocks run at once.
                 _ => 2 * COLUMN_REDUCTION_BLOCKS,
             };
-            down = down.min(blocks.min(MAX_PARTIALS / width) / across).max(1);
+            let partials = MAX_PARTIALS.min(PARTIALS_BYTES / self.total_bytes);
+            down = down.min(blocks.min(partials / width) / across).max(1);
         } else {
             across = across.min(MAX_GRID.0);
             let enough = down.min(BUSY_BLOCKS.div_ceil(across));

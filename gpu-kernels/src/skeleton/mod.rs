@@ -68,7 +68,7 @@ impl<C: Elements> Call<'_, C> {
 /// index registers at run time, which puts them in local memory.
 #[inline(always)]
 pub fn unrolled<V: Copy, const N: usize>(mut body: impl FnMut(usize) -> V) -> [V; N] {
-    const { assert!(1 <= N && N <= 8) };
+    const { assert!(1 <= N && N <= 10) };
     let mut values = [body(0); N];
     macro_rules! steps {
         ($($k:literal)+) => {$(
@@ -77,7 +77,7 @@ pub fn unrolled<V: Copy, const N: usize>(mut body: impl FnMut(usize) -> V) -> [V
             }
         )+};
     }
-    steps!(1 2 3 4 5 6 7);
+    steps!(1 2 3 4 5 6 7 8 9);
     values
 }
 

@@ -6,6 +6,10 @@
 //!    block that is several columns wide the runs are single rows, so that a warp reads whole lines.
 //! 2. A block merges its threads' totals pairwise, neighbours first, and leaves that in scratch.
 //! 3. The last block to finish deals those to its threads in turn, and merges as in 2.
+//!
+//! Step 1 adds whole tiles with no check for overflow. A thread that ends with a doubtful total
+//! starts again, a row at a time and with the checks. An operation with outputs may have overwritten
+//! its inputs by then, so it checks from the start.
 
 use super::{
     Call, Cursors, MAX_REDUCTION_BLOCKS, THREADS, Wanted, load_run, packs_are_aligned,
@@ -75,15 +79,17 @@ pub unsafe fn reduce_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
     let mut total = Op::Total::empty();
     // SAFETY: the call is valid, and every thread of the block gets here.
     unsafe {
-        add_column::<Op, I, O, LANES, PACKS>(
+        let (runs, mut pace) = (Runs::Adjacent { are_packs: aligned }, Pace::Tiles);
+        while !add_column::<Op, I, O, LANES, PACKS>(
             &mut total,
             call,
-            0,
-            (1, 0),
-            Runs::Adjacent { are_packs: aligned },
+            (0, (1, 0)),
+            (runs, pace),
             thread,
             block,
-        );
+        ) {
+            (total, pace) = (Op::Total::empty(), Pace::Rows);
+        }
         let team = Team { thread, block, slot: Member::new(0, 1), group: 0 };
         let total = team.finish(
             total,
@@ -127,18 +133,26 @@ pub unsafe fn reduce_strided<Op, I, O, const LANES: usize, const PACKS: usize>(
 
     let first_column = block_x as usize * width as usize + thread_x as usize;
     let mut total = Op::Total::empty();
-    let mut column = first_column;
+    let (mut column, mut pace) = (first_column, Pace::Tiles);
     while column < call.columns {
         let are_packs = packs_are_aligned::<I>(call.inputs, (0, column), LANES)
             & packs_are_aligned::<O>(call.outputs, (0, column), LANES);
         let runs = if width == 1 { Runs::Adjacent { are_packs } } else { Runs::Single };
         // SAFETY: the call is valid, and the column is in range.
-        unsafe {
+        let is_sound = unsafe {
             add_column::<Op, I, O, LANES, PACKS>(
-                &mut total, call, column, numbering, runs, thread, block,
-            );
-        }
+                &mut total,
+                call,
+                (column, numbering),
+                (runs, pace),
+                thread,
+                block,
+            )
+        };
         column = arch::opaque(column + grid_x as usize * width as usize);
+        if !is_sound {
+            (total, column, pace) = (Op::Total::empty(), first_column, Pace::Rows);
+        }
     }
 
     let (team, result) = if scope == Scope::EachColumn {
@@ -175,17 +189,24 @@ enum Runs {
     Single,
 }
 
-/// Adds this thread's share of one column.
+/// How a thread goes through its share.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    Tiles,
+    Rows,
+}
+
+/// Adds this thread's share of one column. False if the thread must start again, by rows.
 #[inline(always)]
 unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
     total: &mut Op::Total,
     call: &Call<Op::Coefficients>,
-    column: usize,
-    (per_row, per_column): (u64, u64),
-    runs: Runs,
+    (column, (per_row, per_column)): (usize, (u64, u64)),
+    (runs, pace): (Runs, Pace),
     thread: Member,
     block: Member,
-) where
+) -> bool
+where
     Op: Operation<I, O>,
     I: Elements,
     O: Elements,
@@ -202,6 +223,8 @@ unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
     let rows = tapered_share(call.rows, tile, block.index, block.count);
     let mut first = rows.start + thread.index * thread_step;
     let whole_below = rows.end.saturating_sub(run_step * (PACKS - 1) + lane_step * (LANES - 1));
+    let unchecked = const { O::KINDS.is_empty() && Op::Total::HAS_SHORTCUT };
+    let whole_below = select(unchecked & (pace == Pace::Rows), 0, whole_below);
 
     // Each column of these blocks is a run.
     let mut inputs = Cursors::new::<I>(call.inputs, (first, column), lane_step, run_step);
@@ -225,7 +248,11 @@ unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
                         let row = first + pack * run_step + lane * lane_step;
                         let (results, term) =
                             Op::apply(coefficients, values[pack][lane], row as u64);
-                        total.add(term, number(row));
+                        if unchecked {
+                            total.add_unchecked(term, number(row));
+                        } else {
+                            total.add(term, number(row));
+                        }
                         results
                     },
                 );
@@ -242,19 +269,30 @@ unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
                 }
             },
         );
-        total.settle();
+        if unchecked {
+            total.settle_unchecked();
+        } else {
+            total.settle();
+        }
         inputs.advance::<I>(0, PACKS);
         outputs.advance::<O>(0, PACKS);
         first = arch::opaque(first + tile);
     }
 
-    // The last tile, if it is ragged.
+    if unchecked && pace == Pace::Tiles && total.is_doubtful() {
+        return false;
+    }
+
+    // The last tile if it is ragged, or all of them.
     let mut k = 0;
     loop {
         let (lane, pack) = (k % LANES, k / LANES);
         let row = first + pack * run_step + lane * lane_step;
+        if (row >= rows.end) | (k % (LANES * PACKS) == 0) & (k != 0) {
+            total.settle();
+        }
         if row >= rows.end {
-            break total.settle();
+            return true;
         }
         // SAFETY: the row is in range.
         unsafe {
@@ -278,6 +316,41 @@ unsafe fn load_runs<I: Elements, const LANES: usize, const PACKS: usize>(
         // SAFETY: the caller vouches for these runs.
         |pack| unsafe { load_run(&inputs.0, wanted, (0, pack), are_packs) },
     )
+}
+
+/// The total of those of `count` blocks' totals that are dealt to this thread.
+#[inline(always)]
+unsafe fn merge_dealt<T: Total>(
+    thread: Member,
+    count: usize,
+    partial: impl Fn(usize) -> *mut T,
+) -> T {
+    // SAFETY: the caller vouches for each block's total.
+    let read = |index: usize| unsafe { words::read_global(partial(index)) };
+    let (mut total, mut next) = (T::empty(), thread.index);
+    while next < count {
+        // Four loads in flight, because the whole device waits for this loop.
+        let batch: [T; 4] = unrolled(
+            #[inline(always)]
+            |k| {
+                let index = next + k * thread.count;
+                select(index < count, read(index.min(count - 1)), T::empty())
+            },
+        );
+        unrolled::<(), 4>(
+            #[inline(always)]
+            |k| total = total.merge_unchecked(batch[k]),
+        );
+        next = arch::opaque(next + 4 * thread.count);
+    }
+    if total.is_doubtful() {
+        (total, next) = (T::empty(), thread.index);
+        while next < count {
+            total = total.merge(read(next));
+            next = arch::opaque(next + thread.count);
+        }
+    }
+    total
 }
 
 /// The threads and blocks that make one result.
@@ -306,7 +379,7 @@ impl Team {
             let place = (group * block.count + block_index) * slot.count + slot.index;
             scratch.wrapping_add(COUNTER_BYTES).cast::<T>().wrapping_add(place)
         };
-        let ticket = arch::shared::<u32>();
+        let is_last = arch::shared::<u32>();
         let mut blocks_are_merged = block.count == 1;
         loop {
             total = merge_threads(total);
@@ -314,40 +387,21 @@ impl Team {
                 return (thread.index == 0).then_some(total);
             }
             let last = block.count as u32 - 1;
-            // SAFETY: the launch gave enough scratch. Each total is fenced before its block takes
-            // a ticket, so the holder of the last ticket sees them all.
+            // SAFETY: the launch gave enough scratch. From each write of a total to its reads there
+            // run a barrier, the tickets and another barrier, which is an order in PTX's memory model.
             unsafe {
                 if thread.index == 0 {
                     words::write_volatile(partial(block.index), total);
-                    arch::fence();
                 }
                 arch::barrier();
                 if thread.index == 0 && slot.index == 0 {
-                    ticket.write_volatile(arch::take_ticket(counter, last));
+                    is_last.write_volatile(arch::take_ticket(counter, last).into());
                 }
                 arch::barrier();
-                if ticket.read_volatile() != last {
+                if is_last.read_volatile() == 0 {
                     return None;
                 }
-                arch::fence();
-                total = T::empty();
-                let mut next = thread.index;
-                while next < block.count {
-                    // Four loads in flight, because the whole device waits for this loop.
-                    let batch: [T; 4] = unrolled(
-                        #[inline(always)]
-                        |k| {
-                            let index = next + k * thread.count;
-                            let loaded = words::read_global(partial(index.min(block.count - 1)));
-                            select(index < block.count, loaded, T::empty())
-                        },
-                    );
-                    unrolled::<(), 4>(
-                        #[inline(always)]
-                        |k| total = total.merge(batch[k]),
-                    );
-                    next = arch::opaque(next + 4 * thread.count);
-                }
+                total = merge_dealt(thread, block.count, partial);
             }
             blocks_are_merged = true;
         }

@@ -3,9 +3,9 @@
 use crate::skeleton::unrolled;
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, arch};
 
-const MAX_WORDS: usize = 8;
+const MAX_WORDS: usize = 10;
 
-/// A value that is up to eight whole 32-bit words, with no padding: `f32`, `f64`, `u32`, `u64`,
+/// A value that is up to ten whole 32-bit words, with no padding: `f32`, `f64`, `u32`, `u64`,
 /// the complex types and the totals.
 pub trait Words: Copy + Sealed {}
 

@@ -1,4 +1,7 @@
 //! The first of the largest terms. A NaN is larger than any number.
+//!
+//! Sizes are ranked by their bits, as unsigned integers. That leaves the sign bit to extend the
+//! range: a size that overflows is held as minus half of itself, below −∞ for ∞ and then a NaN.
 
 use super::Total;
 use crate::Real;
@@ -8,19 +11,25 @@ use argand_complex::precise::{Fp, select};
 /// The number written to memory when there is no element.
 const NONE: u64 = u64::MAX;
 
+/// The term that stands for a size which has overflowed, from half of that size.
+#[inline(always)]
+pub fn beyond_the_range<R: Real>(half: R) -> R {
+    (-Fp(half)).0
+}
+
 /// The number and size of the largest of some sizes, which must not be negative.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Peak<R> {
-    size: Fp<R>,
+    rank: Fp<R>,
     /// In halves, so that there is no padding after an `f32`.
     number: [u32; 2],
 }
 
 impl<R: Real> Peak<R> {
     #[inline(always)]
-    fn new(size: Fp<R>, number: u64) -> Self {
-        Self { size, number: [number as u32, (number >> 32) as u32] }
+    fn new(rank: Fp<R>, number: u64) -> Self {
+        Self { rank, number: [number as u32, (number >> 32) as u32] }
     }
 
     #[inline(always)]
@@ -37,6 +46,7 @@ impl<R: Real> Total for Peak<R> {
     type Results = (u64, R);
     type Value = Option<(usize, R)>;
     const TAG: u8 = 5;
+    const HAS_SHORTCUT: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {
@@ -45,20 +55,37 @@ impl<R: Real> Total for Peak<R> {
 
     #[inline(always)]
     fn add(&mut self, size: R, number: u64) {
-        *self = self.merge(Self::new(Fp(size), number));
+        let size = Fp(size);
+        let is_plain = size.is_finite() & (size >= 0.0);
+        // Half of a size that overflowed is in the top binade. No other negative term is a size.
+        if is_plain | !size.is_below(R::MAX_EXPONENT) {
+            let nan = Fp(R::with_top_word(R::constant(0.0), u32::MAX));
+            let rank = select(size.is_nan(), nan, select(is_plain, size.abs(), -size.abs()));
+            self.add_unchecked(rank.0, number);
+        }
     }
 
     #[inline(always)]
     fn merge(self, other: Self) -> Self {
-        let no_smaller = (other.size >= self.size) | other.size.is_nan();
-        let no_larger = (other.size <= self.size) | self.size.is_nan();
-        let wins = no_smaller & (!no_larger | (other.number() < self.number()));
-        Self::new(select(wins, other.size, self.size), select(wins, other.number(), self.number()))
+        let (ours, theirs) = (R::bits(self.rank.0), R::bits(other.rank.0));
+        let wins = (theirs > ours) | (theirs == ours) & (other.number() < self.number());
+        Self::new(select(wins, other.rank, self.rank), select(wins, other.number(), self.number()))
     }
 
     #[inline(always)]
     fn finish(self) -> (u64, R) {
-        (self.number(), self.size.0)
+        (self.number(), select(self.rank.is_sign_negative(), self.rank * -2.0, self.rank).0)
+    }
+
+    #[inline(always)]
+    fn add_unchecked(&mut self, size: R, number: u64) {
+        *self = self.merge(Self::new(Fp(size), number));
+    }
+
+    /// Every term that `add` would have changed outranks those that it would not.
+    #[inline(always)]
+    fn is_doubtful(&self) -> bool {
+        self.rank.is_sign_negative() | !self.rank.is_finite()
     }
 
     fn value((number, size): (u64, R)) -> Option<(usize, R)> {
@@ -79,6 +106,7 @@ impl<R: Real> Total for Position<R> {
     type Results = (u64,);
     type Value = Option<usize>;
     const TAG: u8 = 6;
+    const HAS_SHORTCUT: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {
@@ -98,6 +126,16 @@ impl<R: Real> Total for Position<R> {
     #[inline(always)]
     fn finish(self) -> (u64,) {
         (self.0.number(),)
+    }
+
+    #[inline(always)]
+    fn add_unchecked(&mut self, size: R, number: u64) {
+        self.0.add_unchecked(size, number);
+    }
+
+    #[inline(always)]
+    fn is_doubtful(&self) -> bool {
+        self.0.is_doubtful()
     }
 
     fn value((number,): (u64,)) -> Option<usize> {

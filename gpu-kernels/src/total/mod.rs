@@ -1,12 +1,14 @@
 //! What an operation's terms are added to.
 //!
 //! Sums are kept in two words, so they are as accurate as if computed in twice the precision and
-//! rounded once.
+//! rounded once. No total overflows on the way.
 
+mod extended;
 mod largest;
 mod norm;
 mod sum;
 
+pub(crate) use largest::beyond_the_range;
 pub use largest::{Peak, Position};
 pub use norm::Norm;
 pub use sum::{AbsoluteSum, Dot, Sum};
@@ -39,6 +41,31 @@ pub trait Total: Words + Send + Sync + 'static {
     fn finish(self) -> Self::Results;
     /// Unpacks the results.
     fn value(results: Self::Results) -> Self::Value;
+
+    /// Whether the methods below save anything. Steps without checks give the bits of those with
+    /// them, or else leave the total doubtful from then on.
+    #[doc(hidden)]
+    const HAS_SHORTCUT: bool = false;
+    #[doc(hidden)]
+    #[inline(always)]
+    fn add_unchecked(&mut self, term: Self::Term, number: u64) {
+        self.add(term, number);
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn settle_unchecked(&mut self) {
+        self.settle();
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn merge_unchecked(self, other: Self) -> Self {
+        self.merge(other)
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_doubtful(&self) -> bool {
+        false
+    }
 }
 
 /// No total: the operation is only elementwise.

@@ -1,7 +1,7 @@
 //! The Euclidean norm, with a running scale so that no square overflows or underflows.
 
 use super::Total;
-use super::sum::settled;
+use super::extended::settled;
 use crate::ghost::Number;
 use crate::toolkit::words::{Sealed, Words};
 use argand_complex::precise::{Dw, Format, Fp, select};

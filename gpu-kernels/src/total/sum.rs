@@ -1,35 +1,48 @@
 //! Compensated sums and dot products (Ogita, Rump and Oishi's Sum2 and Dot2).
 
 use super::Total;
+use super::extended::{Extended, plus_products, settled};
 use crate::ghost::Number;
 use crate::toolkit::words::{Sealed, Words};
-use argand_complex::precise::{Dw, Format, Fp, select};
-
-/// Moves what it can of the low word into the high one. Once the sum is infinite the low word is a
-/// NaN, and is dropped so that the infinity stays.
-#[inline(always)]
-pub(super) fn settled<R: Format>(sum: Dw<R>) -> Dw<R> {
-    let Dw { hi, lo } = Dw::sum(sum.hi, select(sum.lo.is_finite(), sum.lo, Fp::new(0.0)));
-    Dw { hi, lo: select(lo.is_finite(), lo, Fp::new(0.0)) }
-}
+use argand_complex::precise::{Dw, Fp};
 
 /// The sum of real or complex terms.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Sum<N: Number> {
-    re: Dw<N::Real>,
-    im: Dw<N::Real>,
+    /// The fields of each part's [`Extended`], laid out with no padding.
+    words: [Dw<N::Real>; 2],
+    is_shrunk: [u32; 2],
 }
 
 impl<N: Number> Sum<N> {
-    /// Changes each part that `N` has.
     #[inline(always)]
-    fn update<V>(&mut self, (re, im): (V, V), step: impl Fn(Dw<N::Real>, V) -> Dw<N::Real>) {
-        self.re = step(self.re, re);
-        if N::IS_COMPLEX {
-            self.im = step(self.im, im);
-        }
+    fn part(&self, k: usize) -> Extended<N::Real> {
+        Extended { words: self.words[k], is_shrunk: self.is_shrunk[k] != 0 }
     }
+
+    #[inline(always)]
+    fn set_part(&mut self, k: usize, part: Extended<N::Real>) {
+        (self.words[k], self.is_shrunk[k]) = (part.words, part.is_shrunk.into());
+    }
+}
+
+/// Does a step for the index of each part that `N` has.
+macro_rules! for_each_part {
+    ($k:ident => $step:expr) => {{
+        let $k = 0;
+        $step;
+        if N::IS_COMPLEX {
+            let $k = 1;
+            $step;
+        }
+    }};
+}
+
+#[inline(always)]
+fn parts<N: Number>(number: N) -> [Fp<N::Real>; 2] {
+    let (re, im) = number.into_parts();
+    [Fp(re), Fp(im)]
 }
 
 impl<N: Number> Sealed for Sum<N> {}
@@ -40,48 +53,63 @@ impl<N: Number> Total for Sum<N> {
     type Results = (N,);
     type Value = N;
     const TAG: u8 = 1;
+    const HAS_SHORTCUT: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {
-        Self { re: Dw::default(), im: Dw::default() }
+        Self { words: [Dw::default(); 2], is_shrunk: [0; 2] }
     }
 
     #[inline(always)]
     fn add(&mut self, term: N, _: u64) {
-        self.update(
-            term.into_parts(),
-            #[inline(always)]
-            |sum, part| sum + Fp(part),
-        );
+        for_each_part!(k => self.set_part(k, self.part(k).plus(parts(term)[k])));
     }
 
     #[inline(always)]
     fn settle(&mut self) {
-        self.update(
-            ((), ()),
-            #[inline(always)]
-            |sum, ()| settled(sum),
-        );
+        for_each_part!(k => self.set_part(k, self.part(k).settled()));
     }
 
     #[inline(always)]
     fn merge(mut self, other: Self) -> Self {
-        self.update(
-            (other.re, other.im),
-            #[inline(always)]
-            |sum, part| settled(sum + part),
-        );
+        for_each_part!(k => self.set_part(k, self.part(k).merge(other.part(k))));
         self
     }
 
     #[inline(always)]
     fn finish(mut self) -> (N,) {
         self.settle();
-        (N::from_parts(self.re.hi.0, self.im.hi.0),)
+        (N::from_parts(self.part(0).rounded().0, self.part(1).rounded().0),)
     }
 
     fn value((sum,): (N,)) -> N {
         sum
+    }
+
+    #[inline(always)]
+    fn add_unchecked(&mut self, term: N, _: u64) {
+        for_each_part!(k => self.words[k] = self.words[k] + parts(term)[k]);
+    }
+
+    #[inline(always)]
+    fn settle_unchecked(&mut self) {
+        for_each_part!(k => self.words[k] = Dw::sum(self.words[k].hi, self.words[k].lo));
+    }
+
+    #[inline(always)]
+    fn merge_unchecked(mut self, other: Self) -> Self {
+        for_each_part!(k => {
+            self.words[k] = self.words[k] + other.words[k];
+            self.is_shrunk[k] |= other.is_shrunk[k];
+        });
+        self.settle_unchecked();
+        self
+    }
+
+    #[inline(always)]
+    fn is_doubtful(&self) -> bool {
+        let [re, im] = self.words;
+        !(re.lo.is_finite() & im.lo.is_finite()) | (self.is_shrunk[0] | self.is_shrunk[1] != 0)
     }
 }
 
@@ -89,6 +117,15 @@ impl<N: Number> Total for Sum<N> {
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
 pub struct Dot<N: Number>(Sum<N>);
+
+type Product<R> = (Fp<R>, Fp<R>);
+
+/// The real products that make part `k` of x·y.
+#[inline(always)]
+fn products<N: Number>((x, y): (N, N), k: usize) -> (Product<N::Real>, Option<Product<N::Real>>) {
+    let ([a, b], [c, d]) = (parts(x), parts(y));
+    if k == 0 { ((a, c), N::IS_COMPLEX.then_some((-b, d))) } else { ((a, d), Some((b, c))) }
+}
 
 impl<N: Number> Sealed for Dot<N> {}
 impl<N: Number> Words for Dot<N> {}
@@ -98,6 +135,7 @@ impl<N: Number> Total for Dot<N> {
     type Results = (N,);
     type Value = N;
     const TAG: u8 = 2;
+    const HAS_SHORTCUT: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {
@@ -105,15 +143,11 @@ impl<N: Number> Total for Dot<N> {
     }
 
     #[inline(always)]
-    fn add(&mut self, (x, y): (N, N), _: u64) {
-        let ((a, b), (c, d)) = (x.into_parts(), y.into_parts());
-        let (a, b, c, d) = (Fp(a), Fp(b), Fp(c), Fp(d));
-        let Sum { re, im } = &mut self.0;
-        *re = re.plus_product(a, c);
-        if N::IS_COMPLEX {
-            *re = re.plus_product(-b, d);
-            *im = im.plus_product(a, d).plus_product(b, c);
-        }
+    fn add(&mut self, factors: (N, N), _: u64) {
+        for_each_part!(k => {
+            let (first, second) = products(factors, k);
+            self.0.set_part(k, self.0.part(k).plus_products(first, second));
+        });
     }
 
     #[inline(always)]
@@ -134,9 +168,33 @@ impl<N: Number> Total for Dot<N> {
     fn value((sum,): (N,)) -> N {
         sum
     }
+
+    #[inline(always)]
+    fn add_unchecked(&mut self, factors: (N, N), _: u64) {
+        for_each_part!(k => {
+            let (first, second) = products(factors, k);
+            self.0.words[k] = plus_products(self.0.words[k], first, second);
+        });
+    }
+
+    #[inline(always)]
+    fn settle_unchecked(&mut self) {
+        self.0.settle_unchecked();
+    }
+
+    #[inline(always)]
+    fn merge_unchecked(self, other: Self) -> Self {
+        Self(self.0.merge_unchecked(other.0))
+    }
+
+    #[inline(always)]
+    fn is_doubtful(&self) -> bool {
+        self.0.is_doubtful()
+    }
 }
 
-/// The sum of |re| + |im|, with no rounding between the two.
+/// The sum of |re| + |im|, with no rounding between the two. It only grows, so it overflows only if
+/// it must.
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
 pub struct AbsoluteSum<N: Number>(Dw<N::Real>);

@@ -39,15 +39,16 @@ pub fn modules() -> Vec<Module> {
 fn module(signature: Signature) -> Module {
     let types: Vec<_> = signature.types.iter().map(|kind| kind.name()).collect();
     let stem = format!("{}_{}", signature.name, types.join("_to_"));
-    let kernels = [false, true].map(|strided| Kernel {
-        name: format!("argand_{stem}{}", if strided { "_strided" } else { "" }),
-        strided,
-        threads: signature.threads(!strided),
-        rows_per_block: signature.threads(!strided)
-            * signature.rows_per_thread(!strided)
-            * signature.passes_in(!strided),
-        most_blocks: signature.most_blocks(!strided),
-        parameters: parameters(&signature, strided),
+    let kernels = [false, true].map(|strided| {
+        let (rows_per_block, most_blocks) = signature.published_grid(!strided);
+        Kernel {
+            name: format!("argand_{stem}{}", if strided { "_strided" } else { "" }),
+            strided,
+            threads: signature.threads(!strided),
+            rows_per_block,
+            most_blocks,
+            parameters: parameters(&signature, strided),
+        }
     });
     Module { signature, stem, kernels }
 }

@@ -18,6 +18,8 @@ operation! {
         (next, next.norm_sqr())
     }
 
+    pub fn NegatedSum(x: f32) -> (out: f32) + Sum<f32> { (-x, -x) }
+
     pub fn WeightedDot(x: Complex64, w: f64, y: Complex64) -> () + Dot<Complex64> { (x.conj() * w, y) }
 
     pub fn Distance(x: ComplexF16, y: ComplexF16) at k -> () + Norm<Complex32> {

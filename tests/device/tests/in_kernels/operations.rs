@@ -24,6 +24,10 @@ fn one_pass_updates_and_sums<B: Backend>(b: &B) {
     assert_eq!(b.apply(Residual, (c32(2.0, 0.0),), (InPlace::<0>, &q), (&mut r,)), Ok(34.0));
     b.map_in_place(Square, &mut r).unwrap();
     assert_eq!(b.download(&r).unwrap(), [c32(-7.0, 24.0), c32(-9.0, 0.0)]);
+    // This sum overflows on the way, after its inputs have been overwritten.
+    let mut x = b.upload(&[3e38_f32, -3e38].repeat(5000)).unwrap();
+    b.write(&[1e38], &mut x.slice_mut(..1).unwrap()).unwrap();
+    assert_eq!(b.apply(NegatedSum, (), (InPlace::<0>,), (&mut x,)), Ok(3e38 - 1e38));
     let refused =
         b.apply(Residual, (Complex32::ONE,), (InPlace::<0>, q.slice(1..).unwrap()), (&mut r,));
     assert_eq!(refused, Err(Error::LengthMismatch { operand: "next", expected: 1, found: 2 }));
@@ -64,6 +68,7 @@ mod on_gpu {
                 b.load(Residual, PTX),
                 b.load(WeightedDot, PTX),
                 b.load(Distance, PTX),
+                b.load(NegatedSum, PTX),
             ]
         };
         loads.into_iter().collect::<Result<()>>().unwrap();

@@ -1,0 +1,128 @@
+//! A real sum in two words, which may pass beyond the largest float and come back.
+
+use argand_complex::precise::{Dw, Format, Fp, Unbounded, select};
+
+/// Moves what it can of the low word into the high one. Once the sum is infinite the low word is a
+/// NaN, and is dropped so that the infinity stays.
+#[inline(always)]
+pub fn settled<R: Format>(sum: Dw<R>) -> Dw<R> {
+    let Dw { hi, lo } = Dw::sum(sum.hi, select(sum.lo.is_finite(), sum.lo, Fp::new(0.0)));
+    Dw { hi, lo: select(lo.is_finite(), lo, Fp::new(0.0)) }
+}
+
+/// Each step first tries the plain double-word formula. Any overflow in that shows in the low word.
+#[derive(Clone, Copy)]
+pub struct Extended<R> {
+    pub words: Dw<R>,
+    /// Whether the sum is beyond the range or not finite, and so `words` are of 2^-SHRINK times it.
+    pub is_shrunk: bool,
+}
+
+impl<R: Format> Extended<R> {
+    /// Room for 2⁶⁴ products of the largest floats. What underflows is under u³ of such a sum.
+    const SHRINK: i32 = R::MAX_EXPONENT + 67;
+
+    #[inline(always)]
+    pub fn plus(self, term: Fp<R>) -> Self {
+        self.checked(self.words + term, Self::plain(term.into()))
+    }
+
+    /// `self` + a·b + c·d. The second product is left out of a real dot product.
+    #[inline(always)]
+    pub fn plus_products(self, first: (Fp<R>, Fp<R>), second: Option<(Fp<R>, Fp<R>)>) -> Self {
+        let words = plus_products(self.words, first, second);
+        if words.lo.is_finite() & !self.is_shrunk {
+            return Self::plain(words);
+        }
+        // Where the products cancel each other, a small sum so far keeps its digits.
+        let zeros = (Fp::new(0.0), Fp::new(0.0));
+        self.merge(Self::of_shrunk(shrunk_products(first, second.unwrap_or(zeros))))
+    }
+
+    #[inline(always)]
+    pub fn settled(self) -> Self {
+        self.checked(Dw::sum(self.words.hi, self.words.lo), Self::plain(Fp::new(0.0).into()))
+    }
+
+    /// The sum of both, settled.
+    #[inline(always)]
+    pub fn merge(self, other: Self) -> Self {
+        let Dw { hi, lo } = self.words + other.words;
+        self.checked(Dw::sum(hi, lo), other)
+    }
+
+    /// The sum must be settled.
+    #[inline(always)]
+    pub fn rounded(self) -> Fp<R> {
+        select(self.is_shrunk, grown(self.words).hi, self.words.hi)
+    }
+
+    #[inline(always)]
+    fn plain(words: Dw<R>) -> Self {
+        Self { words, is_shrunk: false }
+    }
+
+    /// `self` plus `other`, which is `words` unless the plain formula failed.
+    #[inline(always)]
+    fn checked(self, words: Dw<R>, other: Self) -> Self {
+        if words.lo.is_finite() & !(self.is_shrunk | other.is_shrunk) {
+            Self::plain(words)
+        } else {
+            Self::of_shrunk(shrunk_sum(self.words, self.is_shrunk, other.words, other.is_shrunk))
+        }
+    }
+
+    #[inline(always)]
+    fn of_shrunk(shrunk: Dw<R>) -> Self {
+        let grown = grown(shrunk);
+        let is_shrunk = !grown.hi.is_finite();
+        let word = |shrunk, grown| select(is_shrunk, shrunk, grown);
+        Self {
+            words: Dw { hi: word(shrunk.hi, grown.hi), lo: word(shrunk.lo, grown.lo) },
+            is_shrunk,
+        }
+    }
+}
+
+#[inline(always)]
+pub fn plus_products<R: Format>(
+    sum: Dw<R>,
+    (a, b): (Fp<R>, Fp<R>),
+    second: Option<(Fp<R>, Fp<R>)>,
+) -> Dw<R> {
+    let sum = sum.plus_product(a, b);
+    match second {
+        Some((c, d)) => sum.plus_product(c, d),
+        None => sum,
+    }
+}
+
+#[inline(always)]
+fn grown<R: Format>(words: Dw<R>) -> Dw<R> {
+    let half_way = Fp::pow2(Extended::<R>::SHRINK / 2);
+    words.scaled(half_way).scaled(half_way)
+}
+
+#[cold]
+#[inline(never)]
+fn shrunk_sum<R: Format>(a: Dw<R>, a_is_shrunk: bool, b: Dw<R>, b_is_shrunk: bool) -> Dw<R> {
+    let shrunk = |words: Dw<R>, is_shrunk: bool| {
+        let half_way = Fp::pow2(select(is_shrunk, 0, -Extended::<R>::SHRINK / 2));
+        words.scaled(half_way).scaled(half_way)
+    };
+    settled(shrunk(a, a_is_shrunk) + shrunk(b, b_is_shrunk))
+}
+
+/// a·b + c·d, shrunk.
+#[cold]
+#[inline(never)]
+fn shrunk_products<R: Format>((a, b): (Fp<R>, Fp<R>), (c, d): (Fp<R>, Fp<R>)) -> Dw<R> {
+    let are_finite = (a.is_finite() & b.is_finite(), c.is_finite() & d.is_finite());
+    if !(are_finite.0 & are_finite.1) {
+        // A finite product counts for nothing beside the other, even if it would overflow.
+        let zero = Fp::new(0.0);
+        return (select(are_finite.0, zero, a * b) + select(are_finite.1, zero, c * d)).into();
+    }
+    let sum = Unbounded::from(a) * b.into() + Unbounded::from(c) * d.into();
+    sum.digits_at(Extended::<R>::SHRINK)
+}
