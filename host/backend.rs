@@ -7,7 +7,7 @@ use crate::request::Arguments;
 use crate::view::{Home, Region};
 use crate::{
     AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Element,
-    Elements, Event, Factor, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned,
+    Elements, Error, Event, Factor, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned,
     PinnedRange, Result, Sample, View, Wide, op, total::Total,
 };
 
@@ -202,7 +202,7 @@ pub trait Backend: Engine {
         x: In!(X),
         out: Out!(Y),
     ) -> Result<()> {
-        self.apply(op, (), (x,), (out,))
+        self.apply(op, (), (x,), (out,)).map_err(by_position(op, &["x"], &["out"]))
     }
 
     /// y = op(y).
@@ -211,7 +211,7 @@ pub trait Backend: Engine {
         op: impl Operation<(Y,), (Y,), Coefficients = (), Total = ()>,
         y: Out!(Y),
     ) -> Result<()> {
-        self.apply(op, (), (InPlace::<0>,), (y,))
+        self.apply(op, (), (InPlace::<0>,), (y,)).map_err(by_position(op, &["y"], &["y"]))
     }
 
     /// out = op(x, y).
@@ -222,7 +222,7 @@ pub trait Backend: Engine {
         y: In!(Y),
         out: Out!(W),
     ) -> Result<()> {
-        self.apply(op, (), (x, y), (out,))
+        self.apply(op, (), (x, y), (out,)).map_err(by_position(op, &["x", "y"], &["out"]))
     }
 
     /// y = op(y, x).
@@ -232,7 +232,7 @@ pub trait Backend: Engine {
         y: Out!(Y),
         x: In!(X),
     ) -> Result<()> {
-        self.apply(op, (), (InPlace::<0>, x), (y,))
+        self.apply(op, (), (InPlace::<0>, x), (y,)).map_err(by_position(op, &["y", "x"], &["y"]))
     }
 
     /// out = x·y.
@@ -263,6 +263,7 @@ pub trait Backend: Engine {
     /// Exchanges the elements of `x` and `y`.
     fn swap<Z: ComplexFloat>(&self, x: Out!(Z), y: Out!(Z)) -> Result<()> {
         self.apply(op::Swap, (), (InPlace::<0>, InPlace::<1>), (x, y))
+            .map_err(renaming(&[("x_out", "x"), ("y_out", "y")]))
     }
 
     /// out = x, in `out`'s precision.
@@ -297,7 +298,7 @@ pub trait Backend: Engine {
         im: In!(Z::Real),
         out: Out!(Z),
     ) -> Result<()> {
-        self.zip(op::Join, re, im, out)
+        self.apply(op::Join, (), (re, im), (out,))
     }
 
     /// y = α·y, for a complex or a real α. It multiplies even by 0, so a NaN stays.
@@ -314,6 +315,7 @@ pub trait Backend: Engine {
             (false, None) => self.apply(op::ScaleReal, (value.to_complex().re(),), x, (y,)),
             (false, Some(region)) => self.apply(op::ScaleReal, (View::new(region),), x, (y,)),
         }
+        .map_err(renaming(&[("out", "y")]))
     }
 
     /// y = y + α·x. With α = 0 it changes nothing, even where `x` is a NaN.
@@ -323,7 +325,7 @@ pub trait Backend: Engine {
         x: In!(Z),
         y: Out!(Z),
     ) -> Result<()> {
-        self.apply(op::Axpy, (alpha,), (x, InPlace::<0>), (y,))
+        self.apply(op::Axpy, (alpha,), (x, InPlace::<0>), (y,)).map_err(renaming(&[("out", "y")]))
     }
 
     /// y = α·x + β·y. An operand whose coefficient is 0 is not read.
@@ -335,6 +337,7 @@ pub trait Backend: Engine {
         y: Out!(Z),
     ) -> Result<()> {
         self.apply(op::Axpby, (alpha, beta), (x, InPlace::<0>), (y,))
+            .map_err(renaming(&[("out", "y")]))
     }
 
     /// z = α·x + β·y + γ·z. An operand whose coefficient is 0 is not read.
@@ -348,6 +351,7 @@ pub trait Backend: Engine {
         z: Out!(Z),
     ) -> Result<()> {
         self.apply(op::Axpbypcz, (alpha, beta, gamma), (x, y, InPlace::<0>), (z,))
+            .map_err(renaming(&[("out", "z")]))
     }
 
     /// out = α·x·y.
@@ -370,6 +374,7 @@ pub trait Backend: Engine {
         s: impl Coefficient<Self, Wide<Z>>,
     ) -> Result<()> {
         self.apply(op::Rot, (c, s), (InPlace::<0>, InPlace::<1>), (x, y))
+            .map_err(renaming(&[("x_out", "x"), ("y_out", "y")]))
     }
 
     /// out = xⁿ.
@@ -379,7 +384,7 @@ pub trait Backend: Engine {
         n: impl Coefficient<Self, i32>,
         out: Out!(Z),
     ) -> Result<()> {
-        self.apply(op::Powi, (n,), (x,), (out,))
+        self.apply(op::Powi, (n,), (x,), (out,)).map_err(renaming(&[("power", "n")]))
     }
 
     /// out = xᵃ, for a real a.
@@ -389,7 +394,7 @@ pub trait Backend: Engine {
         a: impl Coefficient<Self, Z::Real>,
         out: Out!(Z),
     ) -> Result<()> {
-        self.apply(op::Powf, (a,), (x,), (out,))
+        self.apply(op::Powf, (a,), (x,), (out,)).map_err(renaming(&[("power", "a")]))
     }
 
     /// Shifts a signal in frequency: row k is multiplied by cis(phase + k·step). Returns the phase
@@ -406,7 +411,8 @@ pub trait Backend: Engine {
     /// [`mix`](Self::mix), in place.
     fn mix_in_place<Z: ComplexFloat>(&self, phase: u64, step: u64, y: Out!(Z)) -> Result<u64> {
         let rows = y.as_view().shape().0;
-        self.apply(op::Mix, (phase, step), (InPlace::<0>,), (y,))?;
+        self.apply(op::Mix, (phase, step), (InPlace::<0>,), (y,))
+            .map_err(renaming(&[("out", "y")]))?;
         Ok(phase.wrapping_add(step.wrapping_mul(rows as u64)))
     }
 
@@ -493,5 +499,23 @@ pub trait Backend: Engine {
         size: Out!(Z::Scalar),
     ) -> Result<()> {
         self.apply_into(op::Peak, (), (x,), (), (index, size))
+    }
+}
+
+/// Makes an error name a call's own parameters, from pairs of an operand's name and theirs.
+fn renaming(names: &[(&'static str, &'static str)]) -> impl FnOnce(Error) -> Error {
+    |error| error.renamed(names)
+}
+
+/// Likewise for any operation, from the parameters that are its inputs and its outputs.
+fn by_position<Op: Operation<I, O>, I: Elements, O: Elements>(
+    _: Op,
+    inputs: &[&'static str],
+    outputs: &[&'static str],
+) -> impl FnOnce(Error) -> Error {
+    move |error| {
+        let declared = Op::SIGNATURE.inputs.names.iter().chain(Op::SIGNATURE.outputs.names);
+        let names: Vec<_> = declared.copied().zip([inputs, outputs].concat()).collect();
+        error.renamed(&names)
     }
 }

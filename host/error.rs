@@ -14,8 +14,8 @@ pub enum Error {
     LengthMismatch { operand: &'static str, expected: usize, found: usize },
 
     #[error(
-        "`{operand}` is {} × {}, but the call needs {} × {}",
-        found.0, found.1, expected.0, expected.1
+        "`{operand}` is {} × {}, but the call needs {} × {}{}",
+        found.0, found.1, expected.0, expected.1, broadcast_hint(*expected, *found)
     )]
     ShapeMismatch { operand: &'static str, expected: (usize, usize), found: (usize, usize) },
 
@@ -48,7 +48,8 @@ pub enum Error {
     #[error("{bytes} bytes are not a whole number of {} elements", kind.name())]
     PartialElement { bytes: usize, kind: ElementKind },
 
-    #[error("out of memory: could not allocate {bytes} bytes")]
+    /// `bytes` is 0 where the driver wanted memory of its own, as for a context or a stream.
+    #[error("out of memory: {}", shortage(*bytes))]
     OutOfMemory { bytes: u128 },
 
     #[error(
@@ -105,4 +106,40 @@ pub enum Error {
 
     #[error("{call} failed with {name} (code {code})")]
     Driver { call: &'static str, code: u32, name: String },
+}
+
+/// A vector beside blocks as tall is blamed only if it is an input, so the hint always holds.
+fn broadcast_hint(expected: (usize, usize), found: (usize, usize)) -> String {
+    if found == (expected.0, 1) {
+        format!("; its view's `broadcast({})` would fit", expected.1)
+    } else {
+        String::new()
+    }
+}
+
+fn shortage(bytes: u128) -> String {
+    match bytes {
+        0 => "the device is too full for what the driver itself needs".into(),
+        _ => format!("could not allocate {bytes} bytes"),
+    }
+}
+
+impl Error {
+    /// The same error, for a call whose parameters are not named as its operation's operands are.
+    #[cold]
+    pub(crate) fn renamed(mut self, names: &[(&'static str, &'static str)]) -> Self {
+        let rename = |name: &mut &'static str| {
+            *name = names.iter().find(|(old, _)| old == name).map_or(*name, |&(_, new)| new);
+        };
+        match &mut self {
+            Self::LengthMismatch { operand, .. }
+            | Self::ShapeMismatch { operand, .. }
+            | Self::NotOnePerColumn { operand, .. }
+            | Self::WrongContext { operand }
+            | Self::NotDeviceMemory { operand, .. } => rename(operand),
+            Self::Overlap { output, other } => [output, other].into_iter().for_each(rename),
+            _ => {}
+        }
+        self
+    }
 }

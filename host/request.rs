@@ -66,11 +66,11 @@ impl Request {
         let (elementwise, written) = (&list[roles[1].start..roles[2].end], roles[2].start..len);
         let [coefficients, inputs, outputs, results] = roles.map(|role| &list[role]);
 
-        let (rows, columns) = common_shape(elementwise)?;
+        let (rows, columns) = common_shape(elementwise, inputs.len())?;
         for (name, region) in coefficients.iter().chain(results) {
             require_one_per_column(name, region, columns)?;
         }
-        let results_len = common_shape(results)?.0;
+        let results_len = common_shape(results, 0)?.0;
         for k in written {
             let (output, region) = list[k];
             if let Some(&(other, _)) = list[..k].iter().find(|(_, other)| overlap(region, other)) {
@@ -81,9 +81,10 @@ impl Request {
             admit(name, region)?;
         }
 
-        // A broadcast vector suits either layout, so it does not choose.
-        let layout = (outputs.iter().chain(inputs))
-            .find(|(_, region)| columns > 1 && region.operand.column_stride != 0)
+        // A broadcast vector suits either layout, so it chooses only if all are like it.
+        let mut blocks = outputs.iter().chain(inputs).filter(|_| columns > 1);
+        let layout = (blocks.clone().find(|(_, region)| region.operand.column_stride != 0))
+            .or(blocks.next())
             .map_or(Layout::ColumnMajor, |(_, region)| region.layout);
         let row_major = layout == Layout::RowMajor;
         let scope = match (!results.is_empty() && results_len != 1, row_major) {
@@ -152,15 +153,29 @@ fn along_columns(region: &Region) -> Operand {
     Operand::new(region.operand.address, 0, stride)
 }
 
-fn common_shape(operands: &[Named]) -> Result<(usize, usize)> {
-    let mut shapes = operands.iter().map(|&(name, region)| (name, region.shape()));
-    let expected = shapes.next().map_or((0, 1), |(_, shape)| shape);
-    match shapes.find(|(_, shape)| *shape != expected) {
-        None => Ok(expected),
-        Some((operand, (found, 1))) if expected.1 == 1 => {
-            Err(Error::LengthMismatch { operand, expected: expected.0, found })
-        }
-        Some((operand, found)) => Err(Error::ShapeMismatch { operand, expected, found }),
+/// The first `read_only` operands are inputs.
+fn common_shape(operands: &[Named], read_only: usize) -> Result<(usize, usize)> {
+    let first = operands.first().map_or((0, 1), |(_, region)| region.shape());
+    match operands.iter().position(|(_, region)| region.shape() != first) {
+        None => Ok(first),
+        Some(odd) => Err(mismatch([operands[0], operands[odd]], [0 < read_only, odd < read_only])),
+    }
+}
+
+/// It blames the later operand. But of a vector and a block as tall, it blames the vector if that
+/// is an input, which a broadcast would mend, and otherwise the block.
+#[cold]
+fn mismatch(pair: [Named; 2], are_inputs: [bool; 2]) -> Error {
+    let shapes = pair.map(|(_, region)| region.shape());
+    let vector = shapes.iter().position(|&(_, columns)| columns == 1);
+    let blamed = match vector.filter(|_| shapes[0].0 == shapes[1].0) {
+        Some(k) if are_inputs[k] => k,
+        Some(k) => 1 - k,
+        None => 1,
+    };
+    match (pair[blamed].0, shapes[1 - blamed], shapes[blamed]) {
+        (operand, (expected, 1), (found, 1)) => Error::LengthMismatch { operand, expected, found },
+        (operand, expected, found) => Error::ShapeMismatch { operand, expected, found },
     }
 }
 

@@ -3,6 +3,7 @@
 mod arena;
 mod blas;
 mod blocks;
+mod embedding;
 mod fused;
 mod host;
 mod latency;
@@ -56,6 +57,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("loops", loops::beside_libcudacxx),
     ("lengths", table::lengths),
     ("blocks", blocks::beside_vectors),
+    ("embedding", embedding::beside_gpu),
     ("streaming", streaming::beside_a_bare_copy),
     ("calls", latency::calls),
     ("cpu", host::beside_num_complex),

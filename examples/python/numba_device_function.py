@@ -1,10 +1,17 @@
-"""A Numba kernel calls one of argand's device functions."""
+"""A Numba kernel calls one of argand's device functions.
+
+It needs numba-cuda, and has run with numba-cuda 0.30.4, Numba 0.68 and NumPy 2.5.
+"""
 
 from pathlib import Path
 
 import numpy as np
-from numba import cuda
-from numba.cuda.cudadrv.devicearray import DeviceNDArray
+
+# That numba-cuda does not import without this old name, which NumPy 2.5 lacks.
+vars(np).setdefault("row_stack", np.vstack)
+
+from numba import cuda  # noqa: E402
+from numba.cuda.cudadrv.devicearray import DeviceNDArray  # noqa: E402
 
 PTX = Path(__file__).resolve().parents[2] / "ptx"
 

@@ -1,11 +1,10 @@
-//! A device's primary context, which everything that we make on the device keeps alive.
+//! A device's primary context.
 
 use super::driver::{self, Handle, call, from_cust};
 use crate::ptx::requirements::Requirements;
-use crate::view::{Home, Region, end};
+use crate::view::{Home, Region};
 use crate::{Error, Result};
 use cust::device::{Device, DeviceAttribute};
-use std::ffi::{c_int, c_uint};
 use std::marker::PhantomData;
 
 /// What a [`Gpu`](crate::Gpu) runs on.
@@ -57,14 +56,13 @@ impl Context {
             total_memory: device.total_memory().map_err(from_cust("cuDeviceTotalMem"))?,
         };
 
-        // Retained here first, because cust does not know the codes of a card that is busy.
+        // Never released: cust's buffers do not keep the context alive, and in a new one their
+        // addresses would be other buffers'. It also fails with a code that cust may not know.
         let mut retained = Handle::NULL;
         // SAFETY: the pointer is to a local.
         unsafe { call!(cuDevicePrimaryCtxRetain(&mut retained, device.as_raw()))? };
-        let cust = cust::context::Context::new(device);
-        // SAFETY: this undoes the retain above.
-        unsafe { call!(cuDevicePrimaryCtxRelease_v2(device.as_raw()))? };
-        let cust = cust.map_err(from_cust("cuDevicePrimaryCtxRetain"))?;
+        let cust =
+            cust::context::Context::new(device).map_err(from_cust("cuDevicePrimaryCtxRetain"))?;
         // SAFETY: this puts back what cust has just replaced.
         unsafe { call!(cuCtxSetCurrent(previous))? };
         Ok(Self { cust, info })
@@ -110,47 +108,6 @@ impl Context {
             home if home == self.home() || region.is_empty() => Ok(()),
             Home::Unknown => self.admit_foreign(operand, region),
             _ => Err(Error::WrongContext { operand }),
-        }
-    }
-
-    fn admit_foreign(&self, operand: &'static str, region: &Region) -> Result<()> {
-        let (address, mut start, mut size) = (region.operand.address.addr(), 0_usize, 0_usize);
-        let (mut context, mut memory_type, mut managed, mut ordinal) =
-            (Handle::NULL, 0 as c_uint, 0 as c_uint, 0 as c_int);
-        let names = [
-            driver::POINTER_CONTEXT,
-            driver::POINTER_MEMORY_TYPE,
-            driver::POINTER_IS_MANAGED,
-            driver::POINTER_DEVICE_ORDINAL,
-            driver::POINTER_RANGE_START,
-            driver::POINTER_RANGE_SIZE,
-        ];
-        let values = [
-            (&raw mut context).cast(),
-            (&raw mut memory_type).cast(),
-            (&raw mut managed).cast(),
-            (&raw mut ordinal).cast(),
-            (&raw mut start).cast(),
-            (&raw mut size).cast(),
-        ];
-        let _current = self.enter()?;
-        // SAFETY: each value has room for its attribute. For a pointer that it does not know, this
-        // call succeeds and leaves zeros.
-        unsafe { call!(cuPointerGetAttributes(6, names.as_ptr(), values.as_ptr(), address))? };
-
-        // Pools and virtual mappings belong to a device, and to no context.
-        let is_ours = ordinal as u32 == self.info.ordinal
-            && (context == Handle::NULL || context == self.handle());
-        match memory_type {
-            0 => Err(Error::NotDeviceMemory { operand, address }),
-            driver::MEMORY_TYPE_DEVICE if managed == 0 && !is_ours => {
-                Err(Error::WrongContext { operand })
-            }
-            // cust's `cast` can leave a buffer that is longer than what now lies at its address.
-            driver::MEMORY_TYPE_DEVICE if size != 0 && end(region) > (start + size) as i128 => {
-                Err(Error::NotDeviceMemory { operand, address: start + size })
-            }
-            _ => Ok(()),
         }
     }
 }

@@ -24,7 +24,7 @@ impl Handle {
     pub const PER_THREAD_STREAM: Self = Self(ptr::without_provenance_mut(2));
 }
 
-pub const OUT_OF_MEMORY: u32 = 2;
+const OUT_OF_MEMORY: u32 = 2;
 const STUB_LIBRARY: u32 = 34;
 const NO_DEVICE: u32 = 100;
 pub const NOT_READY: u32 = 600;
@@ -33,6 +33,7 @@ pub const JIT_ERROR_LOG_BUFFER: c_uint = 5;
 pub const JIT_ERROR_LOG_BUFFER_SIZE_BYTES: c_uint = 6;
 pub const POINTER_CONTEXT: c_uint = 1;
 pub const POINTER_MEMORY_TYPE: c_uint = 2;
+pub const POINTER_DEVICE_POINTER: c_uint = 3;
 pub const POINTER_IS_MANAGED: c_uint = 8;
 pub const POINTER_DEVICE_ORDINAL: c_uint = 9;
 pub const POINTER_RANGE_START: c_uint = 11;
@@ -47,7 +48,6 @@ unsafe extern "system" {
     fn cuGetErrorName(code: u32, name: *mut *const c_char) -> u32;
 
     pub fn cuDevicePrimaryCtxRetain(context: *mut Handle, device: c_int) -> u32;
-    pub fn cuDevicePrimaryCtxRelease_v2(device: c_int) -> u32;
     pub fn cuCtxGetCurrent(context: *mut Handle) -> u32;
     pub fn cuCtxSetCurrent(context: Handle) -> u32;
     pub fn cuCtxPushCurrent_v2(context: Handle) -> u32;
@@ -81,6 +81,7 @@ unsafe extern "system" {
     pub fn cuMemcpyDtoHAsync_v2(to: *mut u8, from: usize, bytes: usize, stream: Handle) -> u32;
     pub fn cuMemHostAlloc(address: *mut Handle, bytes: usize, flags: c_uint) -> u32;
     pub fn cuMemFreeHost(address: Handle) -> u32;
+    pub fn cuMemGetAddressRange_v2(start: *mut usize, size: *mut usize, address: usize) -> u32;
     pub fn cuPointerGetAttributes(
         count: c_uint,
         names: *const c_uint,
@@ -124,6 +125,7 @@ pub fn check(call: &'static str, code: u32) -> Result<()> {
 #[cold]
 pub fn error(call: &'static str, code: u32) -> Error {
     match code {
+        OUT_OF_MEMORY => Error::OutOfMemory { bytes: 0 },
         STUB_LIBRARY => Error::StubDriver,
         NO_DEVICE => Error::NoDevice,
         _ => Error::Driver { call: call.trim_end_matches("_v2"), code, name: error_name(code) },

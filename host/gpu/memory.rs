@@ -71,7 +71,7 @@ fn bytes_of<T>(len: usize) -> Result<usize> {
 
 fn name_the_size<T>(len: usize) -> impl Fn(Error) -> Error {
     move |error| match error {
-        Error::Driver { code: driver::OUT_OF_MEMORY, .. } => out_of_memory::<T>(len),
+        Error::OutOfMemory { .. } => out_of_memory::<T>(len),
         other => other,
     }
 }

@@ -5,6 +5,7 @@ mod context;
 mod cust_buffers;
 mod driver;
 mod event;
+mod foreign;
 mod graph;
 mod launch;
 mod library;
@@ -41,7 +42,9 @@ use std::{array, fmt, ptr};
 ///
 /// It uses the device's primary context, so it shares memory with cuFFT, cuBLAS, cudarc and
 /// PyTorch, and it leaves each thread's current context as it found it. Any thread may use it.
-/// A clone uses the same stream.
+///
+/// A clone uses the same stream. Two handles from [`Gpu::new`] are two streams, whose calls are not
+/// ordered with each other: see [`Backend::new_stream`].
 #[derive(Clone)]
 pub struct Gpu {
     context: Arc<Context>,
@@ -51,6 +54,8 @@ pub struct Gpu {
 
 impl Gpu {
     /// Opens a device, with a stream of its own. Nothing is compiled until an operation is used.
+    ///
+    /// The device's primary context then stays until the process ends.
     pub fn new(ordinal: u32) -> Result<Self> {
         let context = Arc::new(Context::open(ordinal)?);
         context.require(ptx::COPY_U8.ptx())?;

@@ -5,9 +5,9 @@ mod overlap;
 mod region;
 
 pub use lend::{AsView, AsViewMut};
-#[cfg(feature = "cuda")]
-pub(crate) use overlap::end;
 pub(crate) use overlap::overlap;
+#[cfg(feature = "cuda")]
+pub(crate) use overlap::span;
 pub use region::Layout;
 pub(crate) use region::{Home, Region};
 

@@ -46,11 +46,11 @@ fn contiguous_bytes(region: &Region) -> Option<Range<usize>> {
         .then(|| start..start + region.rows * region.kind.size())
 }
 
-/// The address after a region's last byte.
+/// From a region's lowest byte to past its highest. It must not be empty.
 #[cfg(feature = "cuda")]
-pub fn end(region: &Region) -> i128 {
+pub fn span(region: &Region) -> Range<usize> {
     let (start, terms) = ascending(region);
-    start + reach(&terms) + region.kind.size() as i128
+    start as usize..(start + reach(&terms)) as usize + region.kind.size()
 }
 
 /// The lowest address, and the dimensions from there.

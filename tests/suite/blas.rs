@@ -8,6 +8,7 @@ crate::on_each_backend!(
     calls_equal_integer_arithmetic,
     zero_coefficients_follow_blas,
     a_real_factor_scales_each_part,
+    a_coefficient_that_is_real_acts_on_each_part,
     half_types_round_once,
     parts_and_casts,
     radio_samples,
@@ -114,6 +115,34 @@ fn a_real_factor_scales_each_part<B: Backend>(b: &B) {
     assert_same(&b.download(&y).unwrap(), &[c32(f32::INFINITY, -0.0)]);
 }
 
+fn a_coefficient_that_is_real_acts_on_each_part<B: Backend>(b: &B) {
+    for_each_type!(real_coefficients(b));
+}
+
+fn real_coefficients<B: Backend, Z: ComplexFloat>(b: &B) {
+    let (start, zero) =
+        ([c64(f64::INFINITY, 1.0), c64(-0.0, f64::NEG_INFINITY)].repeat(150), z::<Wide<Z>>(0, 0));
+    let times = |factor: f64| start.iter().map(|z| (z * factor).cast()).collect::<Vec<Z>>();
+    let check = |factor: f64, call: &dyn Fn(&mut Buffer<B, Z>, &mut Buffer<B, Z>) -> Result<()>| {
+        let [mut x, mut y] = [(); 2].map(|()| b.upload(&times(1.0)).unwrap());
+        call(&mut x, &mut y).unwrap();
+        assert_same(&b.download(&y).unwrap(), &times(factor));
+    };
+    let [one, two, minus_one] = [1, 2, -1].map(|re| z::<Wide<Z>>(re, 0));
+    check(1.0, &|_, y| b.scale(one, y));
+    check(-1.0, &|_, y| b.scale(minus_one, y));
+    check(1.0, &|x, y| b.axpby(one, x, zero, y));
+    check(1.0, &|x, y| b.axpby(zero, x, &b.upload(&[one]).unwrap(), y));
+    check(2.0, &|x, y| b.axpy(one, x, y));
+    check(3.0, &|x, y| b.axpby(two, x, one, y));
+    check(4.0, &|x, y| b.axpbypcz(one, x, two, x, one, y));
+    check(3.0, &|x, y| b.rot(y, x, Z::Scalar::literal(1.0), two));
+    // (∞ + i)(1 + i) is ∞ + ∞i.
+    let (x, mut out) = (b.upload(&times(1.0)[..1]).unwrap(), b.zeros::<Z>(1).unwrap());
+    b.mult(one, &x, &b.upload(&[z(1, 1)]).unwrap(), &mut out).unwrap();
+    assert_eq!(b.download(&out).unwrap(), [c64(f64::INFINITY, f64::INFINITY).cast()]);
+}
+
 fn half_types_round_once<B: Backend>(b: &B) {
     // 3·683 = 2049 is no f16, but 2049 + 1 is.
     let (x, mut y) =
@@ -122,6 +151,11 @@ fn half_types_round_once<B: Backend>(b: &B) {
     assert_eq!(b.download(&y).unwrap(), [z(2050, 0)]);
     b.axpby(c32(3.0, 0.0), &x, c32(-1.0, 0.0), &mut y).unwrap();
     assert_eq!(b.download(&y).unwrap(), [z(-1, 0)]);
+
+    let (x, mut brain) = (b.upload(&[c64(65519.999, 16_842_753.0)]).unwrap(), b.zeros(1).unwrap());
+    b.cast(&x, &mut y).and(b.cast::<_, ComplexBf16>(&x, &mut brain)).unwrap();
+    assert_eq!(b.download(&y).unwrap()[0].re, f16::MAX);
+    assert_eq!(b.download(&brain).unwrap()[0].im.to_f64(), 16_908_288.0);
 }
 
 fn parts_and_casts<B: Backend>(b: &B) {

@@ -134,6 +134,16 @@ fn powers_take_their_exponents<B: Backend>(b: &B) {
             .zip([c32(2.0, 1.0), c32(1.0, 1.0)])
             .all(|(z, root)| (z - root).abs() < 1e-6)
     );
+    let edges = b.upload(&[c32(f32::NEG_INFINITY, 0.0), c32(-1.0, 0.0)]).unwrap();
+    let (real, imaginary) = (c32(f32::INFINITY, 0.0), c32(0.0, f32::INFINITY));
+    for (a, right) in [
+        (0.5, [imaginary, Complex32::I]),
+        (2.0, [real, Complex32::ONE]),
+        (1e20, [real, Complex32::ONE]),
+    ] {
+        b.powf(&edges, a, &mut out).unwrap();
+        assert_eq!(b.download(&out).unwrap(), right);
+    }
     let (mut r, mut theta) = (b.zeros::<f32>(2).unwrap(), b.zeros::<f32>(2).unwrap());
     b.apply(op::ToPolar, (), (&x,), (&mut r, &mut theta)).unwrap();
     assert_eq!(

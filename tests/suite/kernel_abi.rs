@@ -1,9 +1,8 @@
-//! Kernel names and parameter lists are public API. `kernel_abi.txt` pins them: add to it, and
-//! never change or remove a line.
+//! The manifest, `argand::ptx` and the C header agree. `cargo xtask released` holds them to the
+//! last release.
 
-use argand::ptx::{self, Kernel, Type};
+use argand::ptx::{self, Type};
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
 
 /// How the manifest spells a parameter's type.
 fn spelt(ty: Type) -> [&'static str; 2] {
@@ -14,36 +13,6 @@ fn spelt(ty: Type) -> [&'static str; 2] {
         Type::Output(kind) => ["output", kind.name()],
         _ => ["scratch", "u8"],
     }
-}
-
-fn line(kernel: &Kernel) -> String {
-    let parameters = kernel.parameters().iter().map(|parameter| match spelt(parameter.ty) {
-        ["value", ty] => format!("{}: {ty}", parameter.name),
-        [passed, ty] => format!("{}: {passed} {ty}", parameter.name),
-    });
-    format!("{}({})", kernel.name(), parameters.collect::<Vec<_>>().join(", "))
-}
-
-#[test]
-fn names_and_parameters_are_the_pinned_ones() {
-    let functions =
-        ptx::DEVICE_FUNCTIONS_HEADER.lines().filter(|line| line.starts_with("__device__"));
-    let current: BTreeSet<_> =
-        ptx::all().iter().map(line).chain(functions.map(String::from)).collect();
-    let pinned: BTreeSet<_> = include_str!("kernel_abi.txt").lines().map(String::from).collect();
-    let only_in = |a: &BTreeSet<String>, b| {
-        a.difference(b).map(|line| format!("{line}\n")).collect::<String>()
-    };
-    assert!(
-        pinned.is_subset(&current),
-        "these are gone or changed:\n{}",
-        only_in(&pinned, &current)
-    );
-    assert!(
-        current.is_subset(&pinned),
-        "add these to kernel_abi.txt:\n{}",
-        only_in(&current, &pinned)
-    );
 }
 
 /// A unit test holds `argand::ptx` to the PTX's real signatures, so this holds the manifest too.

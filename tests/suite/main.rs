@@ -6,6 +6,7 @@ mod elementary;
 mod gpu;
 mod kernel_abi;
 mod model;
+mod overflow;
 mod ptx;
 mod reductions;
 mod refusals;

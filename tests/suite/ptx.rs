@@ -31,6 +31,30 @@ fn no_barrier_is_aligned() {
     }
 }
 
+/// PTX's memory model orders the blocks' totals only by fences in the thread that takes the ticket.
+#[test]
+fn each_ticket_is_taken_between_fences() {
+    for kernel in ptx::all().iter().filter(|kernel| kernel.is_reduction()) {
+        let steps: Vec<_> = (body(kernel).lines())
+            .filter_map(|line| {
+                ["fence.", "atom.", "barrier."].into_iter().find(|step| line.starts_with(step))
+            })
+            .collect();
+        let fenced =
+            steps.windows(3).filter(|steps| *steps == ["fence.", "atom.", "fence."]).count();
+        assert!(fenced > 0 && fenced == count(body(kernel), &["atom."]), "{}", kernel.name());
+    }
+}
+
+#[test]
+fn the_published_grid_gives_a_short_vector_a_thread_for_each_pack() {
+    for kernel in ptx::all().iter().filter(|kernel| !kernel.is_strided() && !kernel.is_reduction())
+    {
+        let threads = kernel.grid(1 << 16, 1)[0] * kernel.block()[0];
+        assert!(threads >= 1 << 14, "{} gets {threads} threads", kernel.name());
+    }
+}
+
 #[test]
 fn only_f64_kernels_have_f64_instructions() {
     for kernel in ptx::all().iter().filter(|kernel| !kernel.name().contains("f64")) {

@@ -14,6 +14,7 @@ crate::on_each_backend!(
     nrm2_neither_overflows_nor_underflows,
     infinities_stay_and_nans_win,
     the_first_of_equals_wins,
+    positions_count_in_the_order_of_a_download,
     bits_depend_on_the_length_alone,
     totals_feed_later_calls,
 );
@@ -136,6 +137,23 @@ fn the_first_of_equals_wins<B: Backend>(b: &B) {
     let x = b.upload(&values).unwrap();
     assert_eq!((b.iamax(&x), b.peak(&x)), (Ok(Some(700)), Ok(Some((700, 5.0)))));
     assert_eq!(b.iamax(&x.view().reversed()), Ok(Some(0)));
+}
+
+fn positions_count_in_the_order_of_a_download<B: Backend>(b: &B) {
+    let x = b.upload(&[1, 2, 6, 3, 5, 4].map(|re| z::<Complex32>(re, 0))).unwrap();
+    let pair = x.view().block(1, 2, 1, Layout::ColumnMajor).unwrap();
+    assert_eq!(b.iamax(&pair.strided(3, 0).unwrap().transposed()), Ok(Some(3)));
+    for layout in [Layout::ColumnMajor, Layout::RowMajor] {
+        for (leading, stride) in [0, 1, 2].into_iter().flat_map(|l| [-1, 0, 1].map(|s| (l, s))) {
+            let block = x.view().block(2, 3, leading, layout).unwrap().strided(2, stride).unwrap();
+            for view in [block, block.transposed()] {
+                let sizes: Vec<_> = b.download(&view).unwrap().iter().map(|z| z.re as u8).collect();
+                let first = sizes.iter().position(|size| Some(size) == sizes.iter().max());
+                assert_eq!(b.iamax(&view), Ok(first), "{view:?}");
+                assert_eq!(b.peak(&view).unwrap().map(|peak| peak.0), first, "{view:?}");
+            }
+        }
+    }
 }
 
 /// The terms cancel far beyond twice the precision, so any change of order shows.

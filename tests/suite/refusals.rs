@@ -2,7 +2,13 @@
 
 use argand::*;
 
-crate::on_each_backend!(mismatched_operands, overlapping_operands, too_much_memory, no_elements);
+crate::on_each_backend!(
+    mismatched_operands,
+    errors_name_the_calls_own_parameters,
+    overlapping_operands,
+    too_much_memory,
+    no_elements
+);
 
 #[track_caller]
 fn says<T>(result: Result<T>, message: &str) {
@@ -36,6 +42,35 @@ fn mismatched_operands<B: Backend>(b: &B) {
     assert_eq!(b.download(&out).unwrap(), values);
 }
 
+fn errors_name_the_calls_own_parameters<B: Backend>(b: &B) {
+    let (mut short, mut long) =
+        (b.zeros::<Complex32>(3).unwrap(), b.zeros::<Complex32>(6).unwrap());
+    let (one, parts) = (Complex32::ONE, b.zeros::<f32>(3).unwrap());
+    let y_is_long = "`y` has 6 elements, but the call needs 3";
+    says(b.zip_in_place(op::Mul, &mut long, &short), y_is_long);
+    says(b.zip_in_place(op::MulReal, &mut long, &parts), y_is_long);
+    says(b.axpy(one, &short, &mut long), y_is_long);
+    says(b.axpby(one, &short, one, &mut long), y_is_long);
+    says(b.swap(&mut short, &mut long), y_is_long);
+    says(b.rot(&mut short, &mut long, 1.0, one), y_is_long);
+    says(
+        b.axpbypcz(one, &short, one, &short, one, &mut long),
+        "`z` has 6 elements, but the call needs 3",
+    );
+    says(
+        b.powf(&short.slice(..1).unwrap(), &parts, &mut long.slice_mut(..1).unwrap()),
+        "`a` has 3 elements, but needs 1, or one for each of 1 columns",
+    );
+
+    let mut block = long.view_mut().block(3, 2, 3, Layout::ColumnMajor).unwrap();
+    let hint = "`x` is 3 × 1, but the call needs 3 × 2; its view's `broadcast(2)` would fit";
+    says(b.zip_in_place(op::Mul, &mut block, &short), hint);
+    says(b.dotc(&short, &block), hint);
+    b.zip_in_place(op::Mul, &mut block, &short.view().broadcast(2).unwrap()).unwrap();
+    // An output cannot be broadcast.
+    says(b.conj(&block, &mut short), "`x` is 3 × 2, but the call needs 3 × 1");
+}
+
 fn overlapping_operands<B: Backend>(b: &B) {
     let values = [c32(1.0, 2.0); 8];
     let mut buffer = b.upload(&values).unwrap();
@@ -49,8 +84,8 @@ fn overlapping_operands<B: Backend>(b: &B) {
     assert_eq!(b.conj(&view(0, 4), &mut view(3, 4)), overlap("out", "x"));
     assert_eq!(b.conj(&view(0, 4), &mut view(0, 4)), overlap("out", "x"));
     assert_eq!(b.mul(&view(0, 2), &view(3, 2), &mut view(2, 2)), overlap("out", "y"));
-    assert_eq!(b.swap(&mut view(0, 2), &mut view(1, 2)), overlap("y_out", "x_out"));
-    assert_eq!(b.scale(&view(7, 1), &mut view(0, 8)), overlap("out", "alpha"));
+    assert_eq!(b.swap(&mut view(0, 2), &mut view(1, 2)), overlap("y", "x"));
+    assert_eq!(b.scale(&view(7, 1), &mut view(0, 8)), overlap("y", "alpha"));
     assert_eq!(b.sum_into(&view(0, 8), &mut view(7, 1)), overlap("result", "x"));
     assert_eq!(b.download(&view(0, 8)).unwrap(), values);
 

@@ -9,10 +9,13 @@ fn in_own_process(environment: &[(&str, &str)]) -> bool {
     if std::env::var_os("ARGAND_TEST_CHILD").is_some() {
         return true;
     }
-    gpu();
+    super::first_gpu();
     let name = std::thread::current().name().unwrap().to_owned();
     let mut child = Command::new(std::env::current_exe().unwrap());
-    child.args(["--exact", &name]).env("ARGAND_TEST_CHILD", "1").envs(environment.iter().copied());
+    child
+        .args(["--include-ignored", "--exact", &name])
+        .env("ARGAND_TEST_CHILD", "1")
+        .envs(environment.iter().copied());
     let output = child.output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success() && report.contains("1 passed"), "{report}");
@@ -24,6 +27,44 @@ fn no_visible_device() {
     if in_own_process(&[("CUDA_VISIBLE_DEVICES", "")]) {
         assert_eq!(Gpu::new(0).err(), Some(Error::NoDevice));
     }
+}
+
+#[test]
+fn a_cust_buffer_keeps_its_memory_when_the_last_gpu_is_dropped() {
+    if !in_own_process(&[]) {
+        return;
+    }
+    let first = Gpu::new(0).unwrap();
+    let mut old = {
+        let _current = first.enter().unwrap();
+        cust::memory::DeviceBuffer::from_slice(&[Complex32::I; 64]).unwrap()
+    };
+    drop(first);
+    let b = Gpu::new(0).unwrap();
+    let new = b.upload(&[Complex32::ONE; 64]).unwrap();
+    b.scale(2.0, &mut old).unwrap();
+    assert_eq!(b.sum(&old), Ok(c32(0.0, 128.0)));
+    let _current = b.enter().unwrap();
+    drop(old);
+    assert_eq!(b.sum(&new), Ok(c32(64.0, 0.0)));
+}
+
+#[test]
+#[ignore = "fills the device"]
+fn a_full_device_is_out_of_memory() {
+    let is_out = |result: Result<Gpu>| matches!(result, Err(Error::OutOfMemory { .. }));
+    if std::env::var_os("ARGAND_TEST_CHILD").is_some() {
+        // This process finds no room for a context.
+        return assert!(is_out(Gpu::new(0)));
+    }
+    let (b, mut held) = (gpu(), Vec::new());
+    for bits in (16..40).rev() {
+        held.extend(std::iter::from_fn(|| b.zeros::<u8>(1 << bits).ok()));
+    }
+    assert!(is_out(b.new_stream()) && is_out(Gpu::new(0)));
+    in_own_process(&[]);
+    drop(held);
+    b.new_stream().unwrap();
 }
 
 /// A capture is spoilt by any other thread's use of the legacy stream.

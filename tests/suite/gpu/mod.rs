@@ -2,6 +2,8 @@
 
 mod contexts;
 mod cublas;
+#[path = "../../../examples/cust_launch.rs"]
+mod cust_launch;
 mod heavy;
 mod launches;
 mod streams;
@@ -9,9 +11,13 @@ mod streams;
 use argand::{Backend, Gpu, Result};
 use std::sync::OnceLock;
 
-/// A stream of its own on device 0, or a panic: a test that needs a GPU never passes without one.
-pub fn gpu() -> Gpu {
+/// Device 0, or a panic: a test that needs a GPU never passes without one.
+fn first_gpu() -> &'static Gpu {
     static FIRST: OnceLock<Result<Gpu>> = OnceLock::new();
-    let first = FIRST.get_or_init(|| Gpu::new(0)).as_ref();
-    first.unwrap_or_else(|error| panic!("no GPU: {error}")).new_stream().unwrap()
+    FIRST.get_or_init(|| Gpu::new(0)).as_ref().unwrap_or_else(|error| panic!("no GPU: {error}"))
+}
+
+/// A stream of its own on that device.
+pub fn gpu() -> Gpu {
+    first_gpu().new_stream().unwrap()
 }

@@ -1,0 +1,38 @@
+//! Kernels launched by the manifest's grid, beside the same kernels launched by `Gpu`.
+
+use crate::arena::{Cuts, full_length};
+use crate::report::{Cell, Report};
+use crate::timing::time;
+use crate::{Bench, cells};
+use anyhow::{Context, Result};
+use argand::{Launch, ptx};
+use argand_testing::cut::Cut;
+use argand_testing::erased::name;
+use argand_testing::inputs::Kind;
+
+pub(crate) fn beside_gpu(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    const BITS: [u32; 6] = [12, 16, 20, 22, 24, 27];
+    let operations = bench.operations(&["conj", "abs", "inv", "exp", "ln", "tanh"]);
+    report.table(
+        "The manifest's grid, as a share of `Gpu`'s speed",
+        &["kernel", "2^12", "2^16", "2^20", "2^22", "2^24", "up to 2^27"],
+        operations.len(),
+    );
+    for operation in &operations {
+        let (signature, b) = (&operation.signature, &bench.gpu);
+        let kernel = ptx::find(signature.name, signature.types).context("it is in the table")?;
+        let function = b.load_module(kernel.ptx())?.function(kernel.name())?;
+        bench.arena.prepare(signature, Kind::Uniform)?;
+        let mut row = cells![&*name(signature)];
+        for n in BITS.map(|bits| full_length(signature).min(1 << bits)) {
+            let own = bench.arena.time(operation, Cuts::all(Cut::vector(0, n, 1)))?;
+            let (launch, [x, .., out]) =
+                (Launch::new(kernel.grid(n, 1), kernel.block()), &bench.arena.buffers);
+            // SAFETY: each of these kernels takes a length, an input and an output, which fit.
+            let embedded = time(b, || unsafe { b.launch(&function, launch, &[&n, x, out]) })?;
+            row.push(Cell::from(own.median / embedded.median));
+        }
+        report.row(row);
+    }
+    Ok(())
+}
