@@ -4,6 +4,7 @@ mod bundle;
 mod cargo;
 mod driver;
 mod ptx;
+mod released;
 mod sass;
 
 use anyhow::{Result, bail};
@@ -19,6 +20,7 @@ usage: cargo xtask COMMAND
   accuracy [ARGS]  measure every function against MPC
   ptx [--check]    rewrite ptx/, or fail if it is stale; --new-compiler moves it to this rustc
   sass [--check]   assemble ptx/ and record each kernel's size, or fail if one has grown
+  released COMMIT  fail if ptx/ breaks a kernel, C function or manifest field of that release
   bundle           put the GPU tests, examples and benchmarks in bundle/, for a machine without Rust";
 
 /// The optional features of `argand-complex` that need no CUDA.
@@ -49,6 +51,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["ptx", "--check"] => ptx::check(),
         ["sass"] => sass::write(),
         ["sass", "--check"] => sass::check(),
+        ["released", commit] => released::check(commit),
         ["bundle"] => bundle::build(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
