@@ -113,51 +113,51 @@ index! {
   CONJ_CBF16_STRIDED "argand_conj_cbf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexBf16), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexBf16), out_row_stride: Stride, out_column_stride: Stride)
 } in CONJ_CBF16_MODULE;
 "re_cf32.ptx" "re" [Complex32] {
-  RE_CF32 "argand_re_cf32" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(F32))
+  RE_CF32 "argand_re_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(F32))
   RE_CF32_STRIDED "argand_re_cf32_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(F32), out_row_stride: Stride, out_column_stride: Stride)
 } in RE_CF32_MODULE;
 "re_cf64.ptx" "re" [Complex64] {
-  RE_CF64 "argand_re_cf64" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(F64))
+  RE_CF64 "argand_re_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(F64))
   RE_CF64_STRIDED "argand_re_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
 } in RE_CF64_MODULE;
 "re_cf16.ptx" "re" [ComplexF16] {
-  RE_CF16 "argand_re_cf16" false 256 2048 2147483647 (n: Value(U64), x: Input(ComplexF16), out: Output(F16))
+  RE_CF16 "argand_re_cf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexF16), out: Output(F16))
   RE_CF16_STRIDED "argand_re_cf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexF16), x_row_stride: Stride, x_column_stride: Stride, out: Output(F16), out_row_stride: Stride, out_column_stride: Stride)
 } in RE_CF16_MODULE;
 "re_cbf16.ptx" "re" [ComplexBf16] {
-  RE_CBF16 "argand_re_cbf16" false 256 2048 2147483647 (n: Value(U64), x: Input(ComplexBf16), out: Output(Bf16))
+  RE_CBF16 "argand_re_cbf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexBf16), out: Output(Bf16))
   RE_CBF16_STRIDED "argand_re_cbf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexBf16), x_row_stride: Stride, x_column_stride: Stride, out: Output(Bf16), out_row_stride: Stride, out_column_stride: Stride)
 } in RE_CBF16_MODULE;
 "im_cf32.ptx" "im" [Complex32] {
-  IM_CF32 "argand_im_cf32" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(F32))
+  IM_CF32 "argand_im_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(F32))
   IM_CF32_STRIDED "argand_im_cf32_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(F32), out_row_stride: Stride, out_column_stride: Stride)
 } in IM_CF32_MODULE;
 "im_cf64.ptx" "im" [Complex64] {
-  IM_CF64 "argand_im_cf64" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(F64))
+  IM_CF64 "argand_im_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(F64))
   IM_CF64_STRIDED "argand_im_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
 } in IM_CF64_MODULE;
 "im_cf16.ptx" "im" [ComplexF16] {
-  IM_CF16 "argand_im_cf16" false 256 2048 2147483647 (n: Value(U64), x: Input(ComplexF16), out: Output(F16))
+  IM_CF16 "argand_im_cf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexF16), out: Output(F16))
   IM_CF16_STRIDED "argand_im_cf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexF16), x_row_stride: Stride, x_column_stride: Stride, out: Output(F16), out_row_stride: Stride, out_column_stride: Stride)
 } in IM_CF16_MODULE;
 "im_cbf16.ptx" "im" [ComplexBf16] {
-  IM_CBF16 "argand_im_cbf16" false 256 2048 2147483647 (n: Value(U64), x: Input(ComplexBf16), out: Output(Bf16))
+  IM_CBF16 "argand_im_cbf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexBf16), out: Output(Bf16))
   IM_CBF16_STRIDED "argand_im_cbf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexBf16), x_row_stride: Stride, x_column_stride: Stride, out: Output(Bf16), out_row_stride: Stride, out_column_stride: Stride)
 } in IM_CBF16_MODULE;
 "norm_sqr_cf32.ptx" "norm_sqr" [Complex32] {
-  NORM_SQR_CF32 "argand_norm_sqr_cf32" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(F32))
+  NORM_SQR_CF32 "argand_norm_sqr_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(F32))
   NORM_SQR_CF32_STRIDED "argand_norm_sqr_cf32_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(F32), out_row_stride: Stride, out_column_stride: Stride)
 } in NORM_SQR_CF32_MODULE;
 "norm_sqr_cf64.ptx" "norm_sqr" [Complex64] {
-  NORM_SQR_CF64 "argand_norm_sqr_cf64" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(F64))
+  NORM_SQR_CF64 "argand_norm_sqr_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(F64))
   NORM_SQR_CF64_STRIDED "argand_norm_sqr_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
 } in NORM_SQR_CF64_MODULE;
 "norm_sqr_cf16.ptx" "norm_sqr" [ComplexF16] {
-  NORM_SQR_CF16 "argand_norm_sqr_cf16" false 256 2048 2147483647 (n: Value(U64), x: Input(ComplexF16), out: Output(F16))
+  NORM_SQR_CF16 "argand_norm_sqr_cf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexF16), out: Output(F16))
   NORM_SQR_CF16_STRIDED "argand_norm_sqr_cf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexF16), x_row_stride: Stride, x_column_stride: Stride, out: Output(F16), out_row_stride: Stride, out_column_stride: Stride)
 } in NORM_SQR_CF16_MODULE;
 "norm_sqr_cbf16.ptx" "norm_sqr" [ComplexBf16] {
-  NORM_SQR_CBF16 "argand_norm_sqr_cbf16" false 256 2048 2147483647 (n: Value(U64), x: Input(ComplexBf16), out: Output(Bf16))
+  NORM_SQR_CBF16 "argand_norm_sqr_cbf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexBf16), out: Output(Bf16))
   NORM_SQR_CBF16_STRIDED "argand_norm_sqr_cbf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexBf16), x_row_stride: Stride, x_column_stride: Stride, out: Output(Bf16), out_row_stride: Stride, out_column_stride: Stride)
 } in NORM_SQR_CBF16_MODULE;
 "split_cf32.ptx" "split" [Complex32] {
@@ -433,19 +433,19 @@ index! {
   PEAK_CBF16_STRIDED "argand_peak_cbf16_strided" true 256 2048 3072 (rows: Value(U64), columns: Value(U64), x: Input(ComplexBf16), x_row_stride: Stride, x_column_stride: Stride, index: Output(U64), index_stride: Stride, size: Output(F32), size_stride: Stride, scratch: Scratch, scope: Value(U32))
 } in PEAK_CBF16_MODULE;
 "abs_cf32.ptx" "abs" [Complex32] {
-  ABS_CF32 "argand_abs_cf32" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(F32))
+  ABS_CF32 "argand_abs_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(F32))
   ABS_CF32_STRIDED "argand_abs_cf32_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(F32), out_row_stride: Stride, out_column_stride: Stride)
 } in ABS_CF32_MODULE;
 "abs_cf64.ptx" "abs" [Complex64] {
-  ABS_CF64 "argand_abs_cf64" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(F64))
+  ABS_CF64 "argand_abs_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(F64))
   ABS_CF64_STRIDED "argand_abs_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
 } in ABS_CF64_MODULE;
 "abs_cf16.ptx" "abs" [ComplexF16] {
-  ABS_CF16 "argand_abs_cf16" false 256 4096 2147483647 (n: Value(U64), x: Input(ComplexF16), out: Output(F16))
+  ABS_CF16 "argand_abs_cf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexF16), out: Output(F16))
   ABS_CF16_STRIDED "argand_abs_cf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexF16), x_row_stride: Stride, x_column_stride: Stride, out: Output(F16), out_row_stride: Stride, out_column_stride: Stride)
 } in ABS_CF16_MODULE;
 "abs_cbf16.ptx" "abs" [ComplexBf16] {
-  ABS_CBF16 "argand_abs_cbf16" false 256 4096 2147483647 (n: Value(U64), x: Input(ComplexBf16), out: Output(Bf16))
+  ABS_CBF16 "argand_abs_cbf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexBf16), out: Output(Bf16))
   ABS_CBF16_STRIDED "argand_abs_cbf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexBf16), x_row_stride: Stride, x_column_stride: Stride, out: Output(Bf16), out_row_stride: Stride, out_column_stride: Stride)
 } in ABS_CBF16_MODULE;
 "div_cf32.ptx" "div" [Complex32] {
@@ -457,11 +457,11 @@ index! {
   DIV_CF64_STRIDED "argand_div_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex64), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in DIV_CF64_MODULE;
 "div_cf16.ptx" "div" [ComplexF16] {
-  DIV_CF16 "argand_div_cf16" false 256 4096 2147483647 (n: Value(U64), x: Input(ComplexF16), y: Input(ComplexF16), out: Output(ComplexF16))
+  DIV_CF16 "argand_div_cf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexF16), y: Input(ComplexF16), out: Output(ComplexF16))
   DIV_CF16_STRIDED "argand_div_cf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexF16), x_row_stride: Stride, x_column_stride: Stride, y: Input(ComplexF16), y_row_stride: Stride, y_column_stride: Stride, out: Output(ComplexF16), out_row_stride: Stride, out_column_stride: Stride)
 } in DIV_CF16_MODULE;
 "div_cbf16.ptx" "div" [ComplexBf16] {
-  DIV_CBF16 "argand_div_cbf16" false 256 4096 2147483647 (n: Value(U64), x: Input(ComplexBf16), y: Input(ComplexBf16), out: Output(ComplexBf16))
+  DIV_CBF16 "argand_div_cbf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexBf16), y: Input(ComplexBf16), out: Output(ComplexBf16))
   DIV_CBF16_STRIDED "argand_div_cbf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexBf16), x_row_stride: Stride, x_column_stride: Stride, y: Input(ComplexBf16), y_row_stride: Stride, y_column_stride: Stride, out: Output(ComplexBf16), out_row_stride: Stride, out_column_stride: Stride)
 } in DIV_CBF16_MODULE;
 "div_or_zero_cf32.ptx" "div_or_zero" [Complex32] {
@@ -473,292 +473,292 @@ index! {
   DIV_OR_ZERO_CF64_STRIDED "argand_div_or_zero_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex64), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in DIV_OR_ZERO_CF64_MODULE;
 "div_or_zero_cf16.ptx" "div_or_zero" [ComplexF16] {
-  DIV_OR_ZERO_CF16 "argand_div_or_zero_cf16" false 256 4096 2147483647 (n: Value(U64), x: Input(ComplexF16), y: Input(ComplexF16), out: Output(ComplexF16))
+  DIV_OR_ZERO_CF16 "argand_div_or_zero_cf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexF16), y: Input(ComplexF16), out: Output(ComplexF16))
   DIV_OR_ZERO_CF16_STRIDED "argand_div_or_zero_cf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexF16), x_row_stride: Stride, x_column_stride: Stride, y: Input(ComplexF16), y_row_stride: Stride, y_column_stride: Stride, out: Output(ComplexF16), out_row_stride: Stride, out_column_stride: Stride)
 } in DIV_OR_ZERO_CF16_MODULE;
 "div_or_zero_cbf16.ptx" "div_or_zero" [ComplexBf16] {
-  DIV_OR_ZERO_CBF16 "argand_div_or_zero_cbf16" false 256 4096 2147483647 (n: Value(U64), x: Input(ComplexBf16), y: Input(ComplexBf16), out: Output(ComplexBf16))
+  DIV_OR_ZERO_CBF16 "argand_div_or_zero_cbf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexBf16), y: Input(ComplexBf16), out: Output(ComplexBf16))
   DIV_OR_ZERO_CBF16_STRIDED "argand_div_or_zero_cbf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexBf16), x_row_stride: Stride, x_column_stride: Stride, y: Input(ComplexBf16), y_row_stride: Stride, y_column_stride: Stride, out: Output(ComplexBf16), out_row_stride: Stride, out_column_stride: Stride)
 } in DIV_OR_ZERO_CBF16_MODULE;
 "inv_cf32.ptx" "inv" [Complex32] {
-  INV_CF32 "argand_inv_cf32" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  INV_CF32 "argand_inv_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
   INV_CF32_STRIDED "argand_inv_cf32_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in INV_CF32_MODULE;
 "inv_cf64.ptx" "inv" [Complex64] {
-  INV_CF64 "argand_inv_cf64" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  INV_CF64 "argand_inv_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   INV_CF64_STRIDED "argand_inv_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in INV_CF64_MODULE;
 "inv_cf16.ptx" "inv" [ComplexF16] {
-  INV_CF16 "argand_inv_cf16" false 256 4096 2147483647 (n: Value(U64), x: Input(ComplexF16), out: Output(ComplexF16))
+  INV_CF16 "argand_inv_cf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexF16), out: Output(ComplexF16))
   INV_CF16_STRIDED "argand_inv_cf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexF16), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexF16), out_row_stride: Stride, out_column_stride: Stride)
 } in INV_CF16_MODULE;
 "inv_cbf16.ptx" "inv" [ComplexBf16] {
-  INV_CBF16 "argand_inv_cbf16" false 256 4096 2147483647 (n: Value(U64), x: Input(ComplexBf16), out: Output(ComplexBf16))
+  INV_CBF16 "argand_inv_cbf16" false 256 1024 4096 (n: Value(U64), x: Input(ComplexBf16), out: Output(ComplexBf16))
   INV_CBF16_STRIDED "argand_inv_cbf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexBf16), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexBf16), out_row_stride: Stride, out_column_stride: Stride)
 } in INV_CBF16_MODULE;
 "mix_cf32.ptx" "mix" [Complex32] {
-  MIX_CF32 "argand_mix_cf32" false 256 1024 2147483647 (n: Value(U64), phase: Value(U64), step: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  MIX_CF32 "argand_mix_cf32" false 256 512 4096 (n: Value(U64), phase: Value(U64), step: Value(U64), x: Input(Complex32), out: Output(Complex32))
   MIX_CF32_STRIDED "argand_mix_cf32_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), phase: Value(U64), phase_pointer: Input(U64), phase_stride: Stride, step: Value(U64), step_pointer: Input(U64), step_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in MIX_CF32_MODULE;
 "mix_cf64.ptx" "mix" [Complex64] {
-  MIX_CF64 "argand_mix_cf64" false 256 512 2147483647 (n: Value(U64), phase: Value(U64), step: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  MIX_CF64 "argand_mix_cf64" false 256 256 4096 (n: Value(U64), phase: Value(U64), step: Value(U64), x: Input(Complex64), out: Output(Complex64))
   MIX_CF64_STRIDED "argand_mix_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), phase: Value(U64), phase_pointer: Input(U64), phase_stride: Stride, step: Value(U64), step_pointer: Input(U64), step_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in MIX_CF64_MODULE;
 "mix_cf16.ptx" "mix" [ComplexF16] {
-  MIX_CF16 "argand_mix_cf16" false 256 4096 2147483647 (n: Value(U64), phase: Value(U64), step: Value(U64), x: Input(ComplexF16), out: Output(ComplexF16))
+  MIX_CF16 "argand_mix_cf16" false 256 1024 4096 (n: Value(U64), phase: Value(U64), step: Value(U64), x: Input(ComplexF16), out: Output(ComplexF16))
   MIX_CF16_STRIDED "argand_mix_cf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), phase: Value(U64), phase_pointer: Input(U64), phase_stride: Stride, step: Value(U64), step_pointer: Input(U64), step_stride: Stride, x: Input(ComplexF16), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexF16), out_row_stride: Stride, out_column_stride: Stride)
 } in MIX_CF16_MODULE;
 "mix_cbf16.ptx" "mix" [ComplexBf16] {
-  MIX_CBF16 "argand_mix_cbf16" false 256 4096 2147483647 (n: Value(U64), phase: Value(U64), step: Value(U64), x: Input(ComplexBf16), out: Output(ComplexBf16))
+  MIX_CBF16 "argand_mix_cbf16" false 256 1024 4096 (n: Value(U64), phase: Value(U64), step: Value(U64), x: Input(ComplexBf16), out: Output(ComplexBf16))
   MIX_CBF16_STRIDED "argand_mix_cbf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), phase: Value(U64), phase_pointer: Input(U64), phase_stride: Stride, step: Value(U64), step_pointer: Input(U64), step_stride: Stride, x: Input(ComplexBf16), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexBf16), out_row_stride: Stride, out_column_stride: Stride)
 } in MIX_CBF16_MODULE;
 "arg_cf32.ptx" "arg" [Complex32] {
-  ARG_CF32 "argand_arg_cf32" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(F32))
-  ARG_CF32_STRIDED "argand_arg_cf32_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(F32), out_row_stride: Stride, out_column_stride: Stride)
+  ARG_CF32 "argand_arg_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(F32))
+  ARG_CF32_STRIDED "argand_arg_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(F32), out_row_stride: Stride, out_column_stride: Stride)
 } in ARG_CF32_MODULE;
 "arg_cf64.ptx" "arg" [Complex64] {
-  ARG_CF64 "argand_arg_cf64" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(F64))
-  ARG_CF64_STRIDED "argand_arg_cf64_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
+  ARG_CF64 "argand_arg_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(F64))
+  ARG_CF64_STRIDED "argand_arg_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
 } in ARG_CF64_MODULE;
 "to_polar_cf32.ptx" "to_polar" [Complex32] {
-  TO_POLAR_CF32 "argand_to_polar_cf32" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex32), r: Output(F32), theta: Output(F32))
-  TO_POLAR_CF32_STRIDED "argand_to_polar_cf32_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, r: Output(F32), r_row_stride: Stride, r_column_stride: Stride, theta: Output(F32), theta_row_stride: Stride, theta_column_stride: Stride)
+  TO_POLAR_CF32 "argand_to_polar_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), r: Output(F32), theta: Output(F32))
+  TO_POLAR_CF32_STRIDED "argand_to_polar_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, r: Output(F32), r_row_stride: Stride, r_column_stride: Stride, theta: Output(F32), theta_row_stride: Stride, theta_column_stride: Stride)
 } in TO_POLAR_CF32_MODULE;
 "to_polar_cf64.ptx" "to_polar" [Complex64] {
-  TO_POLAR_CF64 "argand_to_polar_cf64" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex64), r: Output(F64), theta: Output(F64))
-  TO_POLAR_CF64_STRIDED "argand_to_polar_cf64_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, r: Output(F64), r_row_stride: Stride, r_column_stride: Stride, theta: Output(F64), theta_row_stride: Stride, theta_column_stride: Stride)
+  TO_POLAR_CF64 "argand_to_polar_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), r: Output(F64), theta: Output(F64))
+  TO_POLAR_CF64_STRIDED "argand_to_polar_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, r: Output(F64), r_row_stride: Stride, r_column_stride: Stride, theta: Output(F64), theta_row_stride: Stride, theta_column_stride: Stride)
 } in TO_POLAR_CF64_MODULE;
 "from_polar_cf32.ptx" "from_polar" [Complex32] {
-  FROM_POLAR_CF32 "argand_from_polar_cf32" false 256 2048 2147483647 (n: Value(U64), r: Input(F32), theta: Input(F32), out: Output(Complex32))
-  FROM_POLAR_CF32_STRIDED "argand_from_polar_cf32_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), r: Input(F32), r_row_stride: Stride, r_column_stride: Stride, theta: Input(F32), theta_row_stride: Stride, theta_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  FROM_POLAR_CF32 "argand_from_polar_cf32" false 256 512 4096 (n: Value(U64), r: Input(F32), theta: Input(F32), out: Output(Complex32))
+  FROM_POLAR_CF32_STRIDED "argand_from_polar_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), r: Input(F32), r_row_stride: Stride, r_column_stride: Stride, theta: Input(F32), theta_row_stride: Stride, theta_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in FROM_POLAR_CF32_MODULE;
 "from_polar_cf64.ptx" "from_polar" [Complex64] {
-  FROM_POLAR_CF64 "argand_from_polar_cf64" false 256 1024 2147483647 (n: Value(U64), r: Input(F64), theta: Input(F64), out: Output(Complex64))
-  FROM_POLAR_CF64_STRIDED "argand_from_polar_cf64_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), r: Input(F64), r_row_stride: Stride, r_column_stride: Stride, theta: Input(F64), theta_row_stride: Stride, theta_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  FROM_POLAR_CF64 "argand_from_polar_cf64" false 256 256 4096 (n: Value(U64), r: Input(F64), theta: Input(F64), out: Output(Complex64))
+  FROM_POLAR_CF64_STRIDED "argand_from_polar_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), r: Input(F64), r_row_stride: Stride, r_column_stride: Stride, theta: Input(F64), theta_row_stride: Stride, theta_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in FROM_POLAR_CF64_MODULE;
 "cis_cf32.ptx" "cis" [Complex32] {
-  CIS_CF32 "argand_cis_cf32" false 256 2048 2147483647 (n: Value(U64), theta: Input(F32), out: Output(Complex32))
-  CIS_CF32_STRIDED "argand_cis_cf32_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), theta: Input(F32), theta_row_stride: Stride, theta_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  CIS_CF32 "argand_cis_cf32" false 256 512 4096 (n: Value(U64), theta: Input(F32), out: Output(Complex32))
+  CIS_CF32_STRIDED "argand_cis_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), theta: Input(F32), theta_row_stride: Stride, theta_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in CIS_CF32_MODULE;
 "cis_cf64.ptx" "cis" [Complex64] {
-  CIS_CF64 "argand_cis_cf64" false 256 1024 2147483647 (n: Value(U64), theta: Input(F64), out: Output(Complex64))
-  CIS_CF64_STRIDED "argand_cis_cf64_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), theta: Input(F64), theta_row_stride: Stride, theta_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  CIS_CF64 "argand_cis_cf64" false 256 256 4096 (n: Value(U64), theta: Input(F64), out: Output(Complex64))
+  CIS_CF64_STRIDED "argand_cis_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), theta: Input(F64), theta_row_stride: Stride, theta_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in CIS_CF64_MODULE;
 "sqrt_cf32.ptx" "sqrt" [Complex32] {
-  SQRT_CF32 "argand_sqrt_cf32" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  SQRT_CF32_STRIDED "argand_sqrt_cf32_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  SQRT_CF32 "argand_sqrt_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  SQRT_CF32_STRIDED "argand_sqrt_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in SQRT_CF32_MODULE;
 "sqrt_cf64.ptx" "sqrt" [Complex64] {
-  SQRT_CF64 "argand_sqrt_cf64" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  SQRT_CF64_STRIDED "argand_sqrt_cf64_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  SQRT_CF64 "argand_sqrt_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  SQRT_CF64_STRIDED "argand_sqrt_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in SQRT_CF64_MODULE;
 "rsqrt_cf32.ptx" "rsqrt" [Complex32] {
-  RSQRT_CF32 "argand_rsqrt_cf32" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  RSQRT_CF32_STRIDED "argand_rsqrt_cf32_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  RSQRT_CF32 "argand_rsqrt_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  RSQRT_CF32_STRIDED "argand_rsqrt_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in RSQRT_CF32_MODULE;
 "rsqrt_cf64.ptx" "rsqrt" [Complex64] {
-  RSQRT_CF64 "argand_rsqrt_cf64" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  RSQRT_CF64_STRIDED "argand_rsqrt_cf64_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  RSQRT_CF64 "argand_rsqrt_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  RSQRT_CF64_STRIDED "argand_rsqrt_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in RSQRT_CF64_MODULE;
 "exp_cf32.ptx" "exp" [Complex32] {
-  EXP_CF32 "argand_exp_cf32" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  EXP_CF32_STRIDED "argand_exp_cf32_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  EXP_CF32 "argand_exp_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  EXP_CF32_STRIDED "argand_exp_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in EXP_CF32_MODULE;
 "exp_cf64.ptx" "exp" [Complex64] {
-  EXP_CF64 "argand_exp_cf64" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  EXP_CF64_STRIDED "argand_exp_cf64_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  EXP_CF64 "argand_exp_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  EXP_CF64_STRIDED "argand_exp_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in EXP_CF64_MODULE;
 "exp2_cf32.ptx" "exp2" [Complex32] {
-  EXP2_CF32 "argand_exp2_cf32" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  EXP2_CF32_STRIDED "argand_exp2_cf32_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  EXP2_CF32 "argand_exp2_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  EXP2_CF32_STRIDED "argand_exp2_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in EXP2_CF32_MODULE;
 "exp2_cf64.ptx" "exp2" [Complex64] {
-  EXP2_CF64 "argand_exp2_cf64" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  EXP2_CF64_STRIDED "argand_exp2_cf64_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  EXP2_CF64 "argand_exp2_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  EXP2_CF64_STRIDED "argand_exp2_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in EXP2_CF64_MODULE;
 "exp_m1_cf32.ptx" "exp_m1" [Complex32] {
-  EXP_M1_CF32 "argand_exp_m1_cf32" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  EXP_M1_CF32_STRIDED "argand_exp_m1_cf32_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  EXP_M1_CF32 "argand_exp_m1_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  EXP_M1_CF32_STRIDED "argand_exp_m1_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in EXP_M1_CF32_MODULE;
 "exp_m1_cf64.ptx" "exp_m1" [Complex64] {
-  EXP_M1_CF64 "argand_exp_m1_cf64" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  EXP_M1_CF64_STRIDED "argand_exp_m1_cf64_strided" true 256 1536 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  EXP_M1_CF64 "argand_exp_m1_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  EXP_M1_CF64_STRIDED "argand_exp_m1_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in EXP_M1_CF64_MODULE;
 "cbrt_cf32.ptx" "cbrt" [Complex32] {
-  CBRT_CF32 "argand_cbrt_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  CBRT_CF32_STRIDED "argand_cbrt_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  CBRT_CF32 "argand_cbrt_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  CBRT_CF32_STRIDED "argand_cbrt_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in CBRT_CF32_MODULE;
 "cbrt_cf64.ptx" "cbrt" [Complex64] {
-  CBRT_CF64 "argand_cbrt_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  CBRT_CF64_STRIDED "argand_cbrt_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  CBRT_CF64 "argand_cbrt_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  CBRT_CF64_STRIDED "argand_cbrt_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in CBRT_CF64_MODULE;
 "ln_cf32.ptx" "ln" [Complex32] {
-  LN_CF32 "argand_ln_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  LN_CF32_STRIDED "argand_ln_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  LN_CF32 "argand_ln_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  LN_CF32_STRIDED "argand_ln_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in LN_CF32_MODULE;
 "ln_cf64.ptx" "ln" [Complex64] {
-  LN_CF64 "argand_ln_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  LN_CF64_STRIDED "argand_ln_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  LN_CF64 "argand_ln_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  LN_CF64_STRIDED "argand_ln_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in LN_CF64_MODULE;
 "ln_1p_cf32.ptx" "ln_1p" [Complex32] {
-  LN_1P_CF32 "argand_ln_1p_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  LN_1P_CF32_STRIDED "argand_ln_1p_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  LN_1P_CF32 "argand_ln_1p_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  LN_1P_CF32_STRIDED "argand_ln_1p_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in LN_1P_CF32_MODULE;
 "ln_1p_cf64.ptx" "ln_1p" [Complex64] {
-  LN_1P_CF64 "argand_ln_1p_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  LN_1P_CF64_STRIDED "argand_ln_1p_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  LN_1P_CF64 "argand_ln_1p_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  LN_1P_CF64_STRIDED "argand_ln_1p_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in LN_1P_CF64_MODULE;
 "log2_cf32.ptx" "log2" [Complex32] {
-  LOG2_CF32 "argand_log2_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  LOG2_CF32_STRIDED "argand_log2_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  LOG2_CF32 "argand_log2_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  LOG2_CF32_STRIDED "argand_log2_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG2_CF32_MODULE;
 "log2_cf64.ptx" "log2" [Complex64] {
-  LOG2_CF64 "argand_log2_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  LOG2_CF64_STRIDED "argand_log2_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  LOG2_CF64 "argand_log2_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  LOG2_CF64_STRIDED "argand_log2_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG2_CF64_MODULE;
 "log10_cf32.ptx" "log10" [Complex32] {
-  LOG10_CF32 "argand_log10_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  LOG10_CF32_STRIDED "argand_log10_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  LOG10_CF32 "argand_log10_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  LOG10_CF32_STRIDED "argand_log10_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG10_CF32_MODULE;
 "log10_cf64.ptx" "log10" [Complex64] {
-  LOG10_CF64 "argand_log10_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  LOG10_CF64_STRIDED "argand_log10_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  LOG10_CF64 "argand_log10_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  LOG10_CF64_STRIDED "argand_log10_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG10_CF64_MODULE;
 "sin_cf32.ptx" "sin" [Complex32] {
-  SIN_CF32 "argand_sin_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  SIN_CF32_STRIDED "argand_sin_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  SIN_CF32 "argand_sin_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  SIN_CF32_STRIDED "argand_sin_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in SIN_CF32_MODULE;
 "sin_cf64.ptx" "sin" [Complex64] {
-  SIN_CF64 "argand_sin_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  SIN_CF64_STRIDED "argand_sin_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  SIN_CF64 "argand_sin_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  SIN_CF64_STRIDED "argand_sin_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in SIN_CF64_MODULE;
 "cos_cf32.ptx" "cos" [Complex32] {
-  COS_CF32 "argand_cos_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  COS_CF32_STRIDED "argand_cos_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  COS_CF32 "argand_cos_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  COS_CF32_STRIDED "argand_cos_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in COS_CF32_MODULE;
 "cos_cf64.ptx" "cos" [Complex64] {
-  COS_CF64 "argand_cos_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  COS_CF64_STRIDED "argand_cos_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  COS_CF64 "argand_cos_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  COS_CF64_STRIDED "argand_cos_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in COS_CF64_MODULE;
 "tan_cf32.ptx" "tan" [Complex32] {
-  TAN_CF32 "argand_tan_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  TAN_CF32_STRIDED "argand_tan_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  TAN_CF32 "argand_tan_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  TAN_CF32_STRIDED "argand_tan_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in TAN_CF32_MODULE;
 "tan_cf64.ptx" "tan" [Complex64] {
-  TAN_CF64 "argand_tan_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  TAN_CF64_STRIDED "argand_tan_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  TAN_CF64 "argand_tan_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  TAN_CF64_STRIDED "argand_tan_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in TAN_CF64_MODULE;
 "sinh_cf32.ptx" "sinh" [Complex32] {
-  SINH_CF32 "argand_sinh_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  SINH_CF32_STRIDED "argand_sinh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  SINH_CF32 "argand_sinh_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  SINH_CF32_STRIDED "argand_sinh_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in SINH_CF32_MODULE;
 "sinh_cf64.ptx" "sinh" [Complex64] {
-  SINH_CF64 "argand_sinh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  SINH_CF64_STRIDED "argand_sinh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  SINH_CF64 "argand_sinh_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  SINH_CF64_STRIDED "argand_sinh_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in SINH_CF64_MODULE;
 "cosh_cf32.ptx" "cosh" [Complex32] {
-  COSH_CF32 "argand_cosh_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  COSH_CF32_STRIDED "argand_cosh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  COSH_CF32 "argand_cosh_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  COSH_CF32_STRIDED "argand_cosh_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in COSH_CF32_MODULE;
 "cosh_cf64.ptx" "cosh" [Complex64] {
-  COSH_CF64 "argand_cosh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  COSH_CF64_STRIDED "argand_cosh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  COSH_CF64 "argand_cosh_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  COSH_CF64_STRIDED "argand_cosh_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in COSH_CF64_MODULE;
 "tanh_cf32.ptx" "tanh" [Complex32] {
-  TANH_CF32 "argand_tanh_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  TANH_CF32_STRIDED "argand_tanh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  TANH_CF32 "argand_tanh_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  TANH_CF32_STRIDED "argand_tanh_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in TANH_CF32_MODULE;
 "tanh_cf64.ptx" "tanh" [Complex64] {
-  TANH_CF64 "argand_tanh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  TANH_CF64_STRIDED "argand_tanh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  TANH_CF64 "argand_tanh_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  TANH_CF64_STRIDED "argand_tanh_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in TANH_CF64_MODULE;
 "asin_cf32.ptx" "asin" [Complex32] {
-  ASIN_CF32 "argand_asin_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  ASIN_CF32_STRIDED "argand_asin_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  ASIN_CF32 "argand_asin_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  ASIN_CF32_STRIDED "argand_asin_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ASIN_CF32_MODULE;
 "asin_cf64.ptx" "asin" [Complex64] {
-  ASIN_CF64 "argand_asin_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  ASIN_CF64_STRIDED "argand_asin_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  ASIN_CF64 "argand_asin_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ASIN_CF64_STRIDED "argand_asin_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ASIN_CF64_MODULE;
 "acos_cf32.ptx" "acos" [Complex32] {
-  ACOS_CF32 "argand_acos_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  ACOS_CF32_STRIDED "argand_acos_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  ACOS_CF32 "argand_acos_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  ACOS_CF32_STRIDED "argand_acos_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ACOS_CF32_MODULE;
 "acos_cf64.ptx" "acos" [Complex64] {
-  ACOS_CF64 "argand_acos_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  ACOS_CF64_STRIDED "argand_acos_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  ACOS_CF64 "argand_acos_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ACOS_CF64_STRIDED "argand_acos_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ACOS_CF64_MODULE;
 "atan_cf32.ptx" "atan" [Complex32] {
-  ATAN_CF32 "argand_atan_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  ATAN_CF32_STRIDED "argand_atan_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  ATAN_CF32 "argand_atan_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  ATAN_CF32_STRIDED "argand_atan_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ATAN_CF32_MODULE;
 "atan_cf64.ptx" "atan" [Complex64] {
-  ATAN_CF64 "argand_atan_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  ATAN_CF64_STRIDED "argand_atan_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  ATAN_CF64 "argand_atan_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ATAN_CF64_STRIDED "argand_atan_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ATAN_CF64_MODULE;
 "asinh_cf32.ptx" "asinh" [Complex32] {
-  ASINH_CF32 "argand_asinh_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  ASINH_CF32_STRIDED "argand_asinh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  ASINH_CF32 "argand_asinh_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  ASINH_CF32_STRIDED "argand_asinh_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ASINH_CF32_MODULE;
 "asinh_cf64.ptx" "asinh" [Complex64] {
-  ASINH_CF64 "argand_asinh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  ASINH_CF64_STRIDED "argand_asinh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  ASINH_CF64 "argand_asinh_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ASINH_CF64_STRIDED "argand_asinh_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ASINH_CF64_MODULE;
 "acosh_cf32.ptx" "acosh" [Complex32] {
-  ACOSH_CF32 "argand_acosh_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  ACOSH_CF32_STRIDED "argand_acosh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  ACOSH_CF32 "argand_acosh_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  ACOSH_CF32_STRIDED "argand_acosh_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ACOSH_CF32_MODULE;
 "acosh_cf64.ptx" "acosh" [Complex64] {
-  ACOSH_CF64 "argand_acosh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  ACOSH_CF64_STRIDED "argand_acosh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  ACOSH_CF64 "argand_acosh_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ACOSH_CF64_STRIDED "argand_acosh_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ACOSH_CF64_MODULE;
 "atanh_cf32.ptx" "atanh" [Complex32] {
-  ATANH_CF32 "argand_atanh_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
-  ATANH_CF32_STRIDED "argand_atanh_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  ATANH_CF32 "argand_atanh_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  ATANH_CF32_STRIDED "argand_atanh_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in ATANH_CF32_MODULE;
 "atanh_cf64.ptx" "atanh" [Complex64] {
-  ATANH_CF64 "argand_atanh_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
-  ATANH_CF64_STRIDED "argand_atanh_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  ATANH_CF64 "argand_atanh_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  ATANH_CF64_STRIDED "argand_atanh_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in ATANH_CF64_MODULE;
 "log_cf32.ptx" "log" [Complex32] {
-  LOG_CF32 "argand_log_cf32" false 256 8192 2147483647 (n: Value(U64), base: Value(F32), x: Input(Complex32), out: Output(Complex32))
-  LOG_CF32_STRIDED "argand_log_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), base: Value(F32), base_pointer: Input(F32), base_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  LOG_CF32 "argand_log_cf32" false 256 512 4096 (n: Value(U64), base: Value(F32), x: Input(Complex32), out: Output(Complex32))
+  LOG_CF32_STRIDED "argand_log_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), base: Value(F32), base_pointer: Input(F32), base_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG_CF32_MODULE;
 "log_cf64.ptx" "log" [Complex64] {
-  LOG_CF64 "argand_log_cf64" false 256 2048 2147483647 (n: Value(U64), base: Value(F64), x: Input(Complex64), out: Output(Complex64))
-  LOG_CF64_STRIDED "argand_log_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), base: Value(F64), base_pointer: Input(F64), base_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  LOG_CF64 "argand_log_cf64" false 256 256 4096 (n: Value(U64), base: Value(F64), x: Input(Complex64), out: Output(Complex64))
+  LOG_CF64_STRIDED "argand_log_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), base: Value(F64), base_pointer: Input(F64), base_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in LOG_CF64_MODULE;
 "expf_cf32.ptx" "expf" [Complex32] {
-  EXPF_CF32 "argand_expf_cf32" false 256 8192 2147483647 (n: Value(U64), base: Value(F32), x: Input(Complex32), out: Output(Complex32))
-  EXPF_CF32_STRIDED "argand_expf_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), base: Value(F32), base_pointer: Input(F32), base_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  EXPF_CF32 "argand_expf_cf32" false 256 512 4096 (n: Value(U64), base: Value(F32), x: Input(Complex32), out: Output(Complex32))
+  EXPF_CF32_STRIDED "argand_expf_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), base: Value(F32), base_pointer: Input(F32), base_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in EXPF_CF32_MODULE;
 "expf_cf64.ptx" "expf" [Complex64] {
-  EXPF_CF64 "argand_expf_cf64" false 256 2048 2147483647 (n: Value(U64), base: Value(F64), x: Input(Complex64), out: Output(Complex64))
-  EXPF_CF64_STRIDED "argand_expf_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), base: Value(F64), base_pointer: Input(F64), base_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  EXPF_CF64 "argand_expf_cf64" false 256 256 4096 (n: Value(U64), base: Value(F64), x: Input(Complex64), out: Output(Complex64))
+  EXPF_CF64_STRIDED "argand_expf_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), base: Value(F64), base_pointer: Input(F64), base_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in EXPF_CF64_MODULE;
 "powi_cf32.ptx" "powi" [Complex32] {
-  POWI_CF32 "argand_powi_cf32" false 256 8192 2147483647 (n: Value(U64), power: Value(I32), x: Input(Complex32), out: Output(Complex32))
-  POWI_CF32_STRIDED "argand_powi_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), power: Value(I32), power_pointer: Input(I32), power_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  POWI_CF32 "argand_powi_cf32" false 256 512 4096 (n: Value(U64), power: Value(I32), x: Input(Complex32), out: Output(Complex32))
+  POWI_CF32_STRIDED "argand_powi_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), power: Value(I32), power_pointer: Input(I32), power_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in POWI_CF32_MODULE;
 "powi_cf64.ptx" "powi" [Complex64] {
-  POWI_CF64 "argand_powi_cf64" false 256 2048 2147483647 (n: Value(U64), power: Value(I32), x: Input(Complex64), out: Output(Complex64))
-  POWI_CF64_STRIDED "argand_powi_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), power: Value(I32), power_pointer: Input(I32), power_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  POWI_CF64 "argand_powi_cf64" false 256 256 4096 (n: Value(U64), power: Value(I32), x: Input(Complex64), out: Output(Complex64))
+  POWI_CF64_STRIDED "argand_powi_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), power: Value(I32), power_pointer: Input(I32), power_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in POWI_CF64_MODULE;
 "powf_cf32.ptx" "powf" [Complex32] {
-  POWF_CF32 "argand_powf_cf32" false 256 8192 2147483647 (n: Value(U64), power: Value(F32), x: Input(Complex32), out: Output(Complex32))
-  POWF_CF32_STRIDED "argand_powf_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), power: Value(F32), power_pointer: Input(F32), power_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  POWF_CF32 "argand_powf_cf32" false 256 512 4096 (n: Value(U64), power: Value(F32), x: Input(Complex32), out: Output(Complex32))
+  POWF_CF32_STRIDED "argand_powf_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), power: Value(F32), power_pointer: Input(F32), power_stride: Stride, x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in POWF_CF32_MODULE;
 "powf_cf64.ptx" "powf" [Complex64] {
-  POWF_CF64 "argand_powf_cf64" false 256 2048 2147483647 (n: Value(U64), power: Value(F64), x: Input(Complex64), out: Output(Complex64))
-  POWF_CF64_STRIDED "argand_powf_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), power: Value(F64), power_pointer: Input(F64), power_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  POWF_CF64 "argand_powf_cf64" false 256 256 4096 (n: Value(U64), power: Value(F64), x: Input(Complex64), out: Output(Complex64))
+  POWF_CF64_STRIDED "argand_powf_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), power: Value(F64), power_pointer: Input(F64), power_stride: Stride, x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in POWF_CF64_MODULE;
 "powc_cf32.ptx" "powc" [Complex32] {
-  POWC_CF32 "argand_powc_cf32" false 256 8192 2147483647 (n: Value(U64), x: Input(Complex32), y: Input(Complex32), out: Output(Complex32))
-  POWC_CF32_STRIDED "argand_powc_cf32_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex32), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  POWC_CF32 "argand_powc_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), y: Input(Complex32), out: Output(Complex32))
+  POWC_CF32_STRIDED "argand_powc_cf32_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex32), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in POWC_CF32_MODULE;
 "powc_cf64.ptx" "powc" [Complex64] {
-  POWC_CF64 "argand_powc_cf64" false 256 2048 2147483647 (n: Value(U64), x: Input(Complex64), y: Input(Complex64), out: Output(Complex64))
-  POWC_CF64_STRIDED "argand_powc_cf64_strided" true 256 4608 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex64), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  POWC_CF64 "argand_powc_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), y: Input(Complex64), out: Output(Complex64))
+  POWC_CF64_STRIDED "argand_powc_cf64_strided" true 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex64), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in POWC_CF64_MODULE;
 "fast_mul_cf32.ptx" "fast_mul" [Complex32] {
   FAST_MUL_CF32 "argand_fast_mul_cf32" false 768 1536 2147483647 (n: Value(U64), x: Input(Complex32), y: Input(Complex32), out: Output(Complex32))
@@ -785,51 +785,51 @@ index! {
   MUL_ACCURATE_CF64_STRIDED "argand_mul_accurate_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex64), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in MUL_ACCURATE_CF64_MODULE;
 "fast_abs_cf32.ptx" "fast_abs" [Complex32] {
-  FAST_ABS_CF32 "argand_fast_abs_cf32" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(F32))
+  FAST_ABS_CF32 "argand_fast_abs_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(F32))
   FAST_ABS_CF32_STRIDED "argand_fast_abs_cf32_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(F32), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_ABS_CF32_MODULE;
 "fast_abs_cf64.ptx" "fast_abs" [Complex64] {
-  FAST_ABS_CF64 "argand_fast_abs_cf64" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(F64))
+  FAST_ABS_CF64 "argand_fast_abs_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(F64))
   FAST_ABS_CF64_STRIDED "argand_fast_abs_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_ABS_CF64_MODULE;
 "fast_arg_cf32.ptx" "fast_arg" [Complex32] {
-  FAST_ARG_CF32 "argand_fast_arg_cf32" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(F32))
+  FAST_ARG_CF32 "argand_fast_arg_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(F32))
   FAST_ARG_CF32_STRIDED "argand_fast_arg_cf32_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(F32), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_ARG_CF32_MODULE;
 "fast_arg_cf64.ptx" "fast_arg" [Complex64] {
-  FAST_ARG_CF64 "argand_fast_arg_cf64" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(F64))
+  FAST_ARG_CF64 "argand_fast_arg_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(F64))
   FAST_ARG_CF64_STRIDED "argand_fast_arg_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_ARG_CF64_MODULE;
 "fast_sqrt_cf32.ptx" "fast_sqrt" [Complex32] {
-  FAST_SQRT_CF32 "argand_fast_sqrt_cf32" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  FAST_SQRT_CF32 "argand_fast_sqrt_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
   FAST_SQRT_CF32_STRIDED "argand_fast_sqrt_cf32_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_SQRT_CF32_MODULE;
 "fast_sqrt_cf64.ptx" "fast_sqrt" [Complex64] {
-  FAST_SQRT_CF64 "argand_fast_sqrt_cf64" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  FAST_SQRT_CF64 "argand_fast_sqrt_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   FAST_SQRT_CF64_STRIDED "argand_fast_sqrt_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_SQRT_CF64_MODULE;
 "fast_exp_cf32.ptx" "fast_exp" [Complex32] {
-  FAST_EXP_CF32 "argand_fast_exp_cf32" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  FAST_EXP_CF32 "argand_fast_exp_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
   FAST_EXP_CF32_STRIDED "argand_fast_exp_cf32_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_EXP_CF32_MODULE;
 "fast_exp_cf64.ptx" "fast_exp" [Complex64] {
-  FAST_EXP_CF64 "argand_fast_exp_cf64" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  FAST_EXP_CF64 "argand_fast_exp_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   FAST_EXP_CF64_STRIDED "argand_fast_exp_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_EXP_CF64_MODULE;
 "fast_cis_cf32.ptx" "fast_cis" [Complex32] {
-  FAST_CIS_CF32 "argand_fast_cis_cf32" false 256 1024 2147483647 (n: Value(U64), theta: Input(F32), out: Output(Complex32))
+  FAST_CIS_CF32 "argand_fast_cis_cf32" false 256 512 4096 (n: Value(U64), theta: Input(F32), out: Output(Complex32))
   FAST_CIS_CF32_STRIDED "argand_fast_cis_cf32_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), theta: Input(F32), theta_row_stride: Stride, theta_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_CIS_CF32_MODULE;
 "fast_cis_cf64.ptx" "fast_cis" [Complex64] {
-  FAST_CIS_CF64 "argand_fast_cis_cf64" false 256 512 2147483647 (n: Value(U64), theta: Input(F64), out: Output(Complex64))
+  FAST_CIS_CF64 "argand_fast_cis_cf64" false 256 256 4096 (n: Value(U64), theta: Input(F64), out: Output(Complex64))
   FAST_CIS_CF64_STRIDED "argand_fast_cis_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), theta: Input(F64), theta_row_stride: Stride, theta_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_CIS_CF64_MODULE;
 "fast_ln_cf32.ptx" "fast_ln" [Complex32] {
-  FAST_LN_CF32 "argand_fast_ln_cf32" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
+  FAST_LN_CF32 "argand_fast_ln_cf32" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
   FAST_LN_CF32_STRIDED "argand_fast_ln_cf32_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_LN_CF32_MODULE;
 "fast_ln_cf64.ptx" "fast_ln" [Complex64] {
-  FAST_LN_CF64 "argand_fast_ln_cf64" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
+  FAST_LN_CF64 "argand_fast_ln_cf64" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex64))
   FAST_LN_CF64_STRIDED "argand_fast_ln_cf64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_LN_CF64_MODULE;
 "fast_powc_cf32.ptx" "fast_powc" [Complex32] {
@@ -849,15 +849,15 @@ index! {
   CAST_CF32_TO_CF64_STRIDED "argand_cast_cf32_to_cf64_strided" true 256 512 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in CAST_CF32_TO_CF64_MODULE;
 "cast_cf32_to_cf16.ptx" "cast" [Complex32, ComplexF16] {
-  CAST_CF32_TO_CF16 "argand_cast_cf32_to_cf16" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(ComplexF16))
+  CAST_CF32_TO_CF16 "argand_cast_cf32_to_cf16" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(ComplexF16))
   CAST_CF32_TO_CF16_STRIDED "argand_cast_cf32_to_cf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexF16), out_row_stride: Stride, out_column_stride: Stride)
 } in CAST_CF32_TO_CF16_MODULE;
 "cast_cf32_to_cbf16.ptx" "cast" [Complex32, ComplexBf16] {
-  CAST_CF32_TO_CBF16 "argand_cast_cf32_to_cbf16" false 256 1024 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(ComplexBf16))
+  CAST_CF32_TO_CBF16 "argand_cast_cf32_to_cbf16" false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(ComplexBf16))
   CAST_CF32_TO_CBF16_STRIDED "argand_cast_cf32_to_cbf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexBf16), out_row_stride: Stride, out_column_stride: Stride)
 } in CAST_CF32_TO_CBF16_MODULE;
 "cast_cf64_to_cf32.ptx" "cast" [Complex64, Complex32] {
-  CAST_CF64_TO_CF32 "argand_cast_cf64_to_cf32" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(Complex32))
+  CAST_CF64_TO_CF32 "argand_cast_cf64_to_cf32" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(Complex32))
   CAST_CF64_TO_CF32_STRIDED "argand_cast_cf64_to_cf32_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in CAST_CF64_TO_CF32_MODULE;
 "cast_cf64_to_cf64.ptx" "cast" [Complex64, Complex64] {
@@ -865,11 +865,11 @@ index! {
   CAST_CF64_TO_CF64_STRIDED "argand_cast_cf64_to_cf64_strided" true 256 512 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in CAST_CF64_TO_CF64_MODULE;
 "cast_cf64_to_cf16.ptx" "cast" [Complex64, ComplexF16] {
-  CAST_CF64_TO_CF16 "argand_cast_cf64_to_cf16" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(ComplexF16))
+  CAST_CF64_TO_CF16 "argand_cast_cf64_to_cf16" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(ComplexF16))
   CAST_CF64_TO_CF16_STRIDED "argand_cast_cf64_to_cf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexF16), out_row_stride: Stride, out_column_stride: Stride)
 } in CAST_CF64_TO_CF16_MODULE;
 "cast_cf64_to_cbf16.ptx" "cast" [Complex64, ComplexBf16] {
-  CAST_CF64_TO_CBF16 "argand_cast_cf64_to_cbf16" false 256 512 2147483647 (n: Value(U64), x: Input(Complex64), out: Output(ComplexBf16))
+  CAST_CF64_TO_CBF16 "argand_cast_cf64_to_cbf16" false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(ComplexBf16))
   CAST_CF64_TO_CBF16_STRIDED "argand_cast_cf64_to_cbf16_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexBf16), out_row_stride: Stride, out_column_stride: Stride)
 } in CAST_CF64_TO_CBF16_MODULE;
 "cast_cf16_to_cf32.ptx" "cast" [ComplexF16, Complex32] {
@@ -937,11 +937,11 @@ index! {
   COPY_CI16_STRIDED "argand_copy_ci16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexI16), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexI16), out_row_stride: Stride, out_column_stride: Stride)
 } in COPY_CI16_MODULE;
 "copy_ci8.ptx" "copy" [ComplexI8] {
-  COPY_CI8 "argand_copy_ci8" false 256 2048 2147483647 (n: Value(U64), x: Input(ComplexI8), out: Output(ComplexI8))
+  COPY_CI8 "argand_copy_ci8" false 256 1024 4096 (n: Value(U64), x: Input(ComplexI8), out: Output(ComplexI8))
   COPY_CI8_STRIDED "argand_copy_ci8_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexI8), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexI8), out_row_stride: Stride, out_column_stride: Stride)
 } in COPY_CI8_MODULE;
 "copy_cu8.ptx" "copy" [ComplexU8] {
-  COPY_CU8 "argand_copy_cu8" false 256 2048 2147483647 (n: Value(U64), x: Input(ComplexU8), out: Output(ComplexU8))
+  COPY_CU8 "argand_copy_cu8" false 256 1024 4096 (n: Value(U64), x: Input(ComplexU8), out: Output(ComplexU8))
   COPY_CU8_STRIDED "argand_copy_cu8_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(ComplexU8), x_row_stride: Stride, x_column_stride: Stride, out: Output(ComplexU8), out_row_stride: Stride, out_column_stride: Stride)
 } in COPY_CU8_MODULE;
 "copy_f32.ptx" "copy" [F32] {
@@ -953,23 +953,23 @@ index! {
   COPY_F64_STRIDED "argand_copy_f64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(F64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
 } in COPY_F64_MODULE;
 "copy_f16.ptx" "copy" [F16] {
-  COPY_F16 "argand_copy_f16" false 256 2048 2147483647 (n: Value(U64), x: Input(F16), out: Output(F16))
+  COPY_F16 "argand_copy_f16" false 256 1024 4096 (n: Value(U64), x: Input(F16), out: Output(F16))
   COPY_F16_STRIDED "argand_copy_f16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(F16), x_row_stride: Stride, x_column_stride: Stride, out: Output(F16), out_row_stride: Stride, out_column_stride: Stride)
 } in COPY_F16_MODULE;
 "copy_bf16.ptx" "copy" [Bf16] {
-  COPY_BF16 "argand_copy_bf16" false 256 2048 2147483647 (n: Value(U64), x: Input(Bf16), out: Output(Bf16))
+  COPY_BF16 "argand_copy_bf16" false 256 1024 4096 (n: Value(U64), x: Input(Bf16), out: Output(Bf16))
   COPY_BF16_STRIDED "argand_copy_bf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(Bf16), x_row_stride: Stride, x_column_stride: Stride, out: Output(Bf16), out_row_stride: Stride, out_column_stride: Stride)
 } in COPY_BF16_MODULE;
 "copy_i16.ptx" "copy" [I16] {
-  COPY_I16 "argand_copy_i16" false 256 2048 2147483647 (n: Value(U64), x: Input(I16), out: Output(I16))
+  COPY_I16 "argand_copy_i16" false 256 1024 4096 (n: Value(U64), x: Input(I16), out: Output(I16))
   COPY_I16_STRIDED "argand_copy_i16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(I16), x_row_stride: Stride, x_column_stride: Stride, out: Output(I16), out_row_stride: Stride, out_column_stride: Stride)
 } in COPY_I16_MODULE;
 "copy_i8.ptx" "copy" [I8] {
-  COPY_I8 "argand_copy_i8" false 256 4096 2147483647 (n: Value(U64), x: Input(I8), out: Output(I8))
+  COPY_I8 "argand_copy_i8" false 256 1024 4096 (n: Value(U64), x: Input(I8), out: Output(I8))
   COPY_I8_STRIDED "argand_copy_i8_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(I8), x_row_stride: Stride, x_column_stride: Stride, out: Output(I8), out_row_stride: Stride, out_column_stride: Stride)
 } in COPY_I8_MODULE;
 "copy_u8.ptx" "copy" [U8] {
-  COPY_U8 "argand_copy_u8" false 256 4096 2147483647 (n: Value(U64), x: Input(U8), out: Output(U8))
+  COPY_U8 "argand_copy_u8" false 256 1024 4096 (n: Value(U64), x: Input(U8), out: Output(U8))
   COPY_U8_STRIDED "argand_copy_u8_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), x: Input(U8), x_row_stride: Stride, x_column_stride: Stride, out: Output(U8), out_row_stride: Stride, out_column_stride: Stride)
 } in COPY_U8_MODULE;
 "copy_i32.ptx" "copy" [I32] {
@@ -1009,11 +1009,11 @@ index! {
   FILL_CI16_STRIDED "argand_fill_ci16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), value: Value(ComplexI16), value_pointer: Input(ComplexI16), value_stride: Stride, out: Output(ComplexI16), out_row_stride: Stride, out_column_stride: Stride)
 } in FILL_CI16_MODULE;
 "fill_ci8.ptx" "fill" [ComplexI8] {
-  FILL_CI8 "argand_fill_ci8" false 256 4096 2147483647 (n: Value(U64), value: Value(ComplexI8), out: Output(ComplexI8))
+  FILL_CI8 "argand_fill_ci8" false 256 1024 4096 (n: Value(U64), value: Value(ComplexI8), out: Output(ComplexI8))
   FILL_CI8_STRIDED "argand_fill_ci8_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), value: Value(ComplexI8), value_pointer: Input(ComplexI8), value_stride: Stride, out: Output(ComplexI8), out_row_stride: Stride, out_column_stride: Stride)
 } in FILL_CI8_MODULE;
 "fill_cu8.ptx" "fill" [ComplexU8] {
-  FILL_CU8 "argand_fill_cu8" false 256 4096 2147483647 (n: Value(U64), value: Value(ComplexU8), out: Output(ComplexU8))
+  FILL_CU8 "argand_fill_cu8" false 256 1024 4096 (n: Value(U64), value: Value(ComplexU8), out: Output(ComplexU8))
   FILL_CU8_STRIDED "argand_fill_cu8_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), value: Value(ComplexU8), value_pointer: Input(ComplexU8), value_stride: Stride, out: Output(ComplexU8), out_row_stride: Stride, out_column_stride: Stride)
 } in FILL_CU8_MODULE;
 "fill_f32.ptx" "fill" [F32] {
@@ -1025,23 +1025,23 @@ index! {
   FILL_F64_STRIDED "argand_fill_f64_strided" true 256 1024 65535 (rows: Value(U64), columns: Value(U64), value: Value(F64), value_pointer: Input(F64), value_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
 } in FILL_F64_MODULE;
 "fill_f16.ptx" "fill" [F16] {
-  FILL_F16 "argand_fill_f16" false 256 4096 2147483647 (n: Value(U64), value: Value(F16), out: Output(F16))
+  FILL_F16 "argand_fill_f16" false 256 1024 4096 (n: Value(U64), value: Value(F16), out: Output(F16))
   FILL_F16_STRIDED "argand_fill_f16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), value: Value(F16), value_pointer: Input(F16), value_stride: Stride, out: Output(F16), out_row_stride: Stride, out_column_stride: Stride)
 } in FILL_F16_MODULE;
 "fill_bf16.ptx" "fill" [Bf16] {
-  FILL_BF16 "argand_fill_bf16" false 256 4096 2147483647 (n: Value(U64), value: Value(Bf16), out: Output(Bf16))
+  FILL_BF16 "argand_fill_bf16" false 256 1024 4096 (n: Value(U64), value: Value(Bf16), out: Output(Bf16))
   FILL_BF16_STRIDED "argand_fill_bf16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), value: Value(Bf16), value_pointer: Input(Bf16), value_stride: Stride, out: Output(Bf16), out_row_stride: Stride, out_column_stride: Stride)
 } in FILL_BF16_MODULE;
 "fill_i16.ptx" "fill" [I16] {
-  FILL_I16 "argand_fill_i16" false 256 4096 2147483647 (n: Value(U64), value: Value(I16), out: Output(I16))
+  FILL_I16 "argand_fill_i16" false 256 1024 4096 (n: Value(U64), value: Value(I16), out: Output(I16))
   FILL_I16_STRIDED "argand_fill_i16_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), value: Value(I16), value_pointer: Input(I16), value_stride: Stride, out: Output(I16), out_row_stride: Stride, out_column_stride: Stride)
 } in FILL_I16_MODULE;
 "fill_i8.ptx" "fill" [I8] {
-  FILL_I8 "argand_fill_i8" false 256 4096 2147483647 (n: Value(U64), value: Value(I8), out: Output(I8))
+  FILL_I8 "argand_fill_i8" false 256 1024 4096 (n: Value(U64), value: Value(I8), out: Output(I8))
   FILL_I8_STRIDED "argand_fill_i8_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), value: Value(I8), value_pointer: Input(I8), value_stride: Stride, out: Output(I8), out_row_stride: Stride, out_column_stride: Stride)
 } in FILL_I8_MODULE;
 "fill_u8.ptx" "fill" [U8] {
-  FILL_U8 "argand_fill_u8" false 256 4096 2147483647 (n: Value(U64), value: Value(U8), out: Output(U8))
+  FILL_U8 "argand_fill_u8" false 256 1024 4096 (n: Value(U64), value: Value(U8), out: Output(U8))
   FILL_U8_STRIDED "argand_fill_u8_strided" true 256 2048 65535 (rows: Value(U64), columns: Value(U64), value: Value(U8), value_pointer: Input(U8), value_stride: Stride, out: Output(U8), out_row_stride: Stride, out_column_stride: Stride)
 } in FILL_U8_MODULE;
 "fill_i32.ptx" "fill" [I32] {
