@@ -232,7 +232,8 @@ complex_float! {
     /// ```
     fn rsqrt(self: Self) -> Self { round(sqrt::rsqrt(lift(self))) }
 
-    /// The cube root with its angle in [-π/3, π/3], within 4 ULP of the modulus.
+    /// The cube root with its angle in [-π/3, π/3], within 4 ULP of the modulus, and near the axes of
+    /// each part.
     ///
     /// The cut is the negative real axis, where the sign of a zero picks the side.
     /// ```
@@ -248,14 +249,14 @@ complex_float! {
     /// ```
     fn exp(self: Self) -> Self { round(exp::exp(lift(self))) }
 
-    /// 2ᶻ, within 4 ULP of the modulus while |z·ln 2| ≤ 128.
+    /// 2ᶻ, within 4 ULP of the modulus while |z·ln 2| ≤ 128, and near the axes of each part.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(10.0, 0.0).exp2(), c32(1024.0, 0.0));
     /// ```
     fn exp2(self: Self) -> Self { round(exp::exp2(lift(self))) }
 
-    /// eᶻ − 1, within 4 ULP of the modulus, near zero too.
+    /// eᶻ − 1, within 4 ULP of the modulus, near zero too, and near the axes of each part.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(1e-20, 2e-20).exp_m1(), c32(1e-20, 2e-20));
@@ -319,6 +320,8 @@ complex_float! {
     }
 
     /// zⁿ, within 4 ULP of the modulus while |n·ln z| ≤ 128. Any z⁰ is 1.
+    ///
+    /// For a square, and near the axes, that bound holds for each part.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(1.0, 1.0).powi(-2), c32(0.0, -0.5));
@@ -332,7 +335,8 @@ complex_float! {
     /// ```
     fn powu(self: &Self, n: u32) -> Self { round(powi::powi(lift(*self), n.into())) }
 
-    /// zᵃ for a real a, within 4 ULP of the modulus while |a·ln z| ≤ 128.
+    /// zᵃ for a real a, within 4 ULP of the modulus while |a·ln z| ≤ 128, and near the axes of
+    /// each part.
     ///
     /// The cut is the negative real axis, where the sign of a zero picks the side.
     /// A whole exponent up to 1024 multiplies, so small cases are exact.
@@ -342,7 +346,8 @@ complex_float! {
     /// ```
     fn powf(self: Self, a: PartOf<Self>) -> Self { round(pow::powf(lift(self), lift_real(a))) }
 
-    /// zʷ = exp(w·ln z), within 4 ULP of the modulus while |w·ln z| ≤ 128.
+    /// zʷ = exp(w·ln z), within 4 ULP of the modulus while |w·ln z| ≤ 128, and near the axes of
+    /// each part.
     ///
     /// The cut is the negative real axis, where the sign of a zero picks the side.
     /// A whole exponent up to 1024 multiplies, so small cases are exact, and 0⁰ is 1.

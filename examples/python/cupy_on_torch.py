@@ -54,7 +54,7 @@ def launch(name: str, n: int, **arguments: complex | torch.Tensor) -> None:
     blocks = max(min(math.ceil(n / kernel["rows_per_block"]), kernel["max_blocks"]), 1)
     with cupy.cuda.Device(torch.cuda.current_device()):
         function = cupy.RawModule(path=str(PTX / kernel["module"])).get_function(name)
-        stream = cupy.cuda.ExternalStream(torch.cuda.current_stream().cuda_stream)
+        stream = cupy.cuda.Stream.from_external(torch.cuda.current_stream())
         function((blocks, 1, 1), tuple(kernel["block"]), tuple(values), stream=stream)
 
 

@@ -23,15 +23,20 @@ fn mixes_parts<Z: ComplexFloat>(coefficient: Z) -> bool {
 /// α·x, as `x * alpha`.
 #[inline(always)]
 pub fn times<W: ComplexFloat<Real = <W as Element>::Scalar>>(alpha: W, x: W) -> W {
-    let ((a, b), (c, d), mixes) = (parts(x), parts(alpha), mixes_parts(alpha));
+    product(alpha, x, mixes_parts(alpha))
+}
+
+#[inline(always)]
+fn product<W: ComplexFloat<Real = <W as Element>::Scalar>>(alpha: W, x: W, mixes: bool) -> W {
+    let ((a, b), (c, d)) = (parts(x), parts(alpha));
     W::new((a * c).plus_if(mixes, b * d, -1.0).0, (b * c).plus_if(mixes, a * d, 1.0).0)
 }
 
-/// y + α·x, as `x.mul_add(alpha, y)`.
+/// y + α·x, as `x.mul_add(alpha, y)`, for an α other than 0.
 #[inline(always)]
 fn times_plus<W: ComplexFloat<Real = <W as Element>::Scalar>>(alpha: W, x: W, y: W) -> W {
-    let ((a, b), (c, d), (e, f), mixes) = (parts(x), parts(alpha), parts(y), mixes_parts(alpha));
-    W::new(a.fma(c, e).plus_if(mixes, -b, d).0, b.fma(c, f.plus_if(mixes, a, d)).0)
+    let ((a, b), (c, d), (e, f)) = (parts(x), parts(alpha), parts(y));
+    W::new(a.fma(c, e).plus_if(d != 0.0, -b, d).0, b.fma(c, f.plus_if(d != 0.0, a, d)).0)
 }
 
 /// y + α·x. As in BLAS, α = 0 gives y itself, whatever x is.
@@ -44,16 +49,31 @@ pub fn axpy<Z: ComplexFloat>(alpha: Wide<Z>, x: Z, y: Z) -> Z {
 /// is left out, so that its operand may be a NaN.
 #[inline(always)]
 pub fn combine<Z: ComplexFloat, const N: usize>(terms: [(Wide<Z>, Z); N]) -> Z {
+    let is_used = |k: usize| terms.get(k).is_none_or(|term| term.0 != ghost::zero());
+    // The usual call gets a copy with no branch for each term.
+    if is_used(0) & is_used(1) & is_used(2) {
+        add_terms(terms, |_| true)
+    } else {
+        add_terms(terms, is_used)
+    }
+}
+
+#[inline(always)]
+fn add_terms<Z: ComplexFloat, const N: usize>(
+    terms: [(Wide<Z>, Z); N],
+    is_used: impl Fn(usize) -> bool,
+) -> Z {
+    const { assert!(N <= 3) };
     let (mut sum, mut started) = (ghost::zero::<Wide<Z>>(), false);
     crate::skeleton::unrolled::<(), N>(
         #[inline(always)]
         |k| {
             let (coefficient, operand) = (terms[N - 1 - k].0, terms[N - 1 - k].1.cast());
-            if coefficient != ghost::zero() {
+            if is_used(N - 1 - k) {
                 sum = if started {
                     times_plus(coefficient, operand, sum)
                 } else {
-                    times(coefficient, operand)
+                    product(coefficient, operand, parts(coefficient).1 != 0.0)
                 };
                 started = true;
             }

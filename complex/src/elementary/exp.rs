@@ -24,7 +24,7 @@ pub fn exp_of_sum<T: Format>(x: Dw<T>, angle: Angle<T>) -> Parts<T> {
 }
 
 /// Likewise for any x and any angle y, which comes 2^`lift` times as large as it is.
-#[inline(never)]
+#[inline(always)]
 pub fn exp_of_lifted<T: Format>(x: Dw<T>, y: Dw<T>, lift: i32) -> Parts<T> {
     let is_endless = x.hi.abs() > Reach::Farthest.limit::<T>();
     let x = select(is_endless, infinity().copysign(x.hi).into(), x.normalized());

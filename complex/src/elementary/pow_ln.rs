@@ -58,7 +58,7 @@ fn by_eighths<T: Format>(z @ (x, y): Parts<T>, a: Dw<T>, b: Fp<T>) -> Parts<T> {
     let growth = length * a - (right_angle * (eighths * 0.5)).plus_smaller(rest) * b;
     let growth = select(is_limit, select(grows, infinity(), -infinity()).into(), growth);
     let angle = (right_angle * fraction + rest * a + length * b).normalized();
-    let (re, im) = turned(exp_of_lifted(growth, angle, lift), quadrants);
+    let (re, im) = turned(exponential(growth, angle, lift), quadrants);
     (re, im.times_sign_of(y))
 }
 
@@ -70,6 +70,11 @@ fn length<T: Format>(z: Parts<T>, e: i32) -> Dw<T> {
 #[inline(never)]
 fn rest<T: Format>(z: Parts<T>) -> Dw<T> {
     eighths_and_rest(z, Accuracy::ForPowers).1.normalized()
+}
+
+#[inline(never)]
+fn exponential<T: Format>(growth: Dw<T>, angle: Dw<T>, lift: i32) -> Parts<T> {
+    exp_of_lifted(growth, angle, lift)
 }
 
 /// The power of two by which both b and z's smaller part can grow, and leave the angle tiny. The

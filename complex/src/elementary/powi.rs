@@ -45,7 +45,7 @@ pub fn by_squaring<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
     }
     let mut base = Scaled { re: x.into(), im: y.into(), exponent: 0 }.rescaled();
     let mut lifts = (0, 0);
-    if is_lost(x, base.re.hi) | is_lost(y, base.im.hi) {
+    if base.re.hi.is_below(tiny_exponent::<T>()) | base.im.hi.is_below(tiny_exponent::<T>()) {
         // The power's small part is proportional to a tiny one, and is real only for an odd power.
         let ((re, re_lift), (im, im_lift)) = (lifted(x, base.exponent), lifted(y, base.exponent));
         (base.re, base.im) = (re.into(), im.into());
@@ -67,12 +67,6 @@ pub fn by_squaring<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
     let part =
         |part: Dw<T>, lift: i32| part.rounded().copysign(part.hi).times_pow2(power.exponent - lift);
     (part(power.re, lifts.0), part(power.im, lifts.1))
-}
-
-/// Whether a part is tiny once it is scaled with the other.
-#[inline(always)]
-fn is_lost<T: Format>(part: Fp<T>, scaled: Fp<T>) -> bool {
-    scaled.is_below(tiny_exponent::<T>()) & !part.is_zero()
 }
 
 /// (re + im·i)·2^exponent.

@@ -7,9 +7,8 @@
 //! 2. A block merges its threads' totals pairwise, neighbours first, and leaves that in scratch.
 //! 3. The last block to finish deals those to its threads in turn, and merges as in 2.
 //!
-//! Step 1 adds whole tiles with no check for overflow. A thread that ends with a doubtful total
-//! starts again, a row at a time and with the checks. An operation with outputs may have overwritten
-//! its inputs by then, so it checks from the start.
+//! Each step runs with no check for overflow, and again with the checks if it leaves a doubtful
+//! total. An operation with outputs may have overwritten its inputs, so it checks from the start.
 
 use super::{
     Call, Cursors, MAX_REDUCTION_BLOCKS, THREADS, Wanted, load_run, packs_are_aligned,
@@ -79,16 +78,27 @@ pub unsafe fn reduce_packed<Op, I, O, const LANES: usize, const PACKS: usize>(
     let mut total = Op::Total::empty();
     // SAFETY: the call is valid, and every thread of the block gets here.
     unsafe {
-        let (runs, mut pace) = (Runs::Adjacent { are_packs: aligned }, Pace::Tiles);
-        while !add_column::<Op, I, O, LANES, PACKS>(
+        add_column::<Op, I, O, LANES, PACKS>(
             &mut total,
             call,
-            (0, (1, 0)),
-            (runs, pace),
+            0,
+            (1, 0),
+            Runs::Adjacent { are_packs: aligned },
             thread,
             block,
-        ) {
-            (total, pace) = (Op::Total::empty(), Pace::Rows);
+        );
+        if is_unchecked::<Op, I, O>() && total.is_doubtful() {
+            total = Op::Total::empty();
+            let runs = Runs::Adjacent { are_packs: false };
+            add_column_again::<Op, I, O, LANES, PACKS>(
+                &mut total,
+                call,
+                0,
+                (1, 0),
+                runs,
+                thread,
+                block,
+            );
         }
         let team = Team { thread, block, slot: Member::new(0, 1), group: 0 };
         let total = team.finish(
@@ -133,25 +143,31 @@ pub unsafe fn reduce_strided<Op, I, O, const LANES: usize, const PACKS: usize>(
 
     let first_column = block_x as usize * width as usize + thread_x as usize;
     let mut total = Op::Total::empty();
-    let (mut column, mut pace) = (first_column, Pace::Tiles);
+    let mut column = first_column;
     while column < call.columns {
         let are_packs = packs_are_aligned::<I>(call.inputs, (0, column), LANES)
             & packs_are_aligned::<O>(call.outputs, (0, column), LANES);
         let runs = if width == 1 { Runs::Adjacent { are_packs } } else { Runs::Single };
         // SAFETY: the call is valid, and the column is in range.
-        let is_sound = unsafe {
+        unsafe {
             add_column::<Op, I, O, LANES, PACKS>(
-                &mut total,
-                call,
-                (column, numbering),
-                (runs, pace),
-                thread,
-                block,
-            )
-        };
+                &mut total, call, column, numbering, runs, thread, block,
+            );
+        }
         column = arch::opaque(column + grid_x as usize * width as usize);
-        if !is_sound {
-            (total, column, pace) = (Op::Total::empty(), first_column, Pace::Rows);
+    }
+
+    if is_unchecked::<Op, I, O>() && total.is_doubtful() {
+        let runs = if width == 1 { Runs::Adjacent { are_packs: false } } else { Runs::Single };
+        (total, column) = (Op::Total::empty(), first_column);
+        while column < call.columns {
+            // SAFETY: as above.
+            unsafe {
+                add_column_again::<Op, I, O, LANES, PACKS>(
+                    &mut total, call, column, numbering, runs, thread, block,
+                );
+            }
+            column = arch::opaque(column + grid_x as usize * width as usize);
         }
     }
 
@@ -189,24 +205,30 @@ enum Runs {
     Single,
 }
 
-/// How a thread goes through its share.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Pace {
-    Tiles,
-    Rows,
+impl Runs {
+    /// The rows from a thread's first to the next thread's, and from one lane to the next.
+    #[inline(always)]
+    fn steps(self, lanes: usize, thread: Member) -> (usize, usize) {
+        if self == Self::Single { (1, thread.count) } else { (lanes, 1) }
+    }
 }
 
-/// Adds this thread's share of one column. False if the thread must start again, by rows.
+#[inline(always)]
+const fn is_unchecked<Op: Operation<I, O>, I: Elements, O: Elements>() -> bool {
+    O::KINDS.is_empty() && Op::Total::HAS_SHORTCUT
+}
+
+/// Adds this thread's share of one column.
 #[inline(always)]
 unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
     total: &mut Op::Total,
     call: &Call<Op::Coefficients>,
-    (column, (per_row, per_column)): (usize, (u64, u64)),
-    (runs, pace): (Runs, Pace),
+    column: usize,
+    (per_row, per_column): (u64, u64),
+    runs: Runs,
     thread: Member,
     block: Member,
-) -> bool
-where
+) where
     Op: Operation<I, O>,
     I: Elements,
     O: Elements,
@@ -217,14 +239,12 @@ where
     let number = |row: usize| row as u64 * per_row + column as u64 * per_column;
     let run_step = thread.count * LANES;
     let tile = run_step * PACKS;
-    let (thread_step, lane_step) =
-        if runs == Runs::Single { (1, thread.count) } else { (LANES, 1) };
+    let (thread_step, lane_step) = runs.steps(LANES, thread);
+    let unchecked = const { is_unchecked::<Op, I, O>() };
     let are_packs = runs == Runs::Adjacent { are_packs: true };
     let rows = tapered_share(call.rows, tile, block.index, block.count);
     let mut first = rows.start + thread.index * thread_step;
     let whole_below = rows.end.saturating_sub(run_step * (PACKS - 1) + lane_step * (LANES - 1));
-    let unchecked = const { O::KINDS.is_empty() && Op::Total::HAS_SHORTCUT };
-    let whole_below = select(unchecked & (pace == Pace::Rows), 0, whole_below);
 
     // Each column of these blocks is a run.
     let mut inputs = Cursors::new::<I>(call.inputs, (first, column), lane_step, run_step);
@@ -242,17 +262,16 @@ where
         unrolled::<(), PACKS>(
             #[inline(always)]
             |pack| {
+                // The checks need the registers that would hold the offsets of all the rows.
+                let first = first + pack * run_step;
+                let first = if unchecked { first } else { arch::opaque(first) };
                 let results: [O; LANES] = unrolled(
                     #[inline(always)]
                     |lane| {
-                        let row = first + pack * run_step + lane * lane_step;
+                        let row = first + lane * lane_step;
                         let (results, term) =
                             Op::apply(coefficients, values[pack][lane], row as u64);
-                        if unchecked {
-                            total.add_unchecked(term, number(row));
-                        } else {
-                            total.add(term, number(row));
-                        }
+                        add(total, term, number(row), unchecked);
                         results
                     },
                 );
@@ -269,39 +288,70 @@ where
                 }
             },
         );
-        if unchecked {
-            total.settle_unchecked();
-        } else {
-            total.settle();
-        }
+        settle(total, unchecked);
         inputs.advance::<I>(0, PACKS);
         outputs.advance::<O>(0, PACKS);
         first = arch::opaque(first + tile);
     }
 
-    if unchecked && pace == Pace::Tiles && total.is_doubtful() {
-        return false;
-    }
-
-    // The last tile if it is ragged, or all of them.
+    // The last tile, if it is ragged.
     let mut k = 0;
     loop {
         let (lane, pack) = (k % LANES, k / LANES);
         let row = first + pack * run_step + lane * lane_step;
-        if (row >= rows.end) | (k % (LANES * PACKS) == 0) & (k != 0) {
-            total.settle();
-        }
         if row >= rows.end {
-            return true;
+            break settle(total, unchecked);
         }
         // SAFETY: the row is in range.
         unsafe {
             let [values] = I::load(&inputs.0, wanted, lane, pack);
             let (results, term) = Op::apply(coefficients, values, row as u64);
             O::store([results], &outputs.0, lane, pack);
-            total.add(term, number(row));
+            add(total, term, number(row), unchecked);
         }
         k = arch::opaque(k + 1);
+    }
+}
+
+#[inline(always)]
+fn add<T: Total>(total: &mut T, term: T::Term, number: u64, unchecked: bool) {
+    if unchecked { total.add_unchecked(term, number) } else { total.add(term, number) }
+}
+
+#[inline(always)]
+fn settle<T: Total>(total: &mut T, unchecked: bool) {
+    if unchecked { total.settle_unchecked() } else { total.settle() }
+}
+
+/// The same rows in the same order, with the checks. It keeps no cursors, which would cost every
+/// launch more registers.
+#[inline(always)]
+unsafe fn add_column_again<Op, I, O, const LANES: usize, const PACKS: usize>(
+    total: &mut Op::Total,
+    call: &Call<Op::Coefficients>,
+    column: usize,
+    (per_row, per_column): (u64, u64),
+    runs: Runs,
+    thread: Member,
+    block: Member,
+) where
+    Op: Operation<I, O>,
+    I: Elements,
+    O: Elements,
+{
+    let ((thread_step, lane_step), run_step) = (runs.steps(LANES, thread), thread.count * LANES);
+    let rows = tapered_share(arch::opaque(call.rows), run_step * PACKS, block.index, block.count);
+    let (mut row, mut k) = (rows.start + thread.index * thread_step, 0);
+    while row < rows.end {
+        // SAFETY: the caller vouches for the column, and the row is in range.
+        let term = unsafe { call.apply_at::<Op, I, O>(call.coefficients(column), row, column) };
+        total.add(term, row as u64 * per_row + column as u64 * per_column);
+        k = (k + 1) % (LANES * PACKS);
+        let step = select(k % LANES == 0, run_step - (LANES - 1) * lane_step, lane_step);
+        row = arch::opaque(row + step);
+        if (k == 0) | (row >= rows.end) {
+            total.settle();
+        }
     }
 }
 
@@ -329,21 +379,14 @@ unsafe fn merge_dealt<T: Total>(
     let read = |index: usize| unsafe { words::read_global(partial(index)) };
     let (mut total, mut next) = (T::empty(), thread.index);
     while next < count {
-        // Four loads in flight, because the whole device waits for this loop.
-        let batch: [T; 4] = unrolled(
-            #[inline(always)]
-            |k| {
-                let index = next + k * thread.count;
-                select(index < count, read(index.min(count - 1)), T::empty())
-            },
-        );
-        unrolled::<(), 4>(
-            #[inline(always)]
-            |k| total = total.merge_unchecked(batch[k]),
-        );
-        next = arch::opaque(next + 4 * thread.count);
+        // Two loads in flight, because the whole device waits for this loop. More would cost the
+        // whole kernel registers.
+        let later = next + thread.count;
+        let pair = (read(next), select(later < count, read(later.min(count - 1)), T::empty()));
+        total = total.merge_unchecked(pair.0).merge_unchecked(pair.1);
+        next = arch::opaque(later + thread.count);
     }
-    if total.is_doubtful() {
+    if T::MERGE_CAN_OVERFLOW && total.is_doubtful() {
         (total, next) = (T::empty(), thread.index);
         while next < count {
             total = total.merge(read(next));

@@ -43,8 +43,11 @@ pub unsafe fn sum<N: Number + Words>(value: N) -> N {
 /// Every thread of the block must make the same call.
 #[inline(always)]
 pub unsafe fn merge<T: Total>(total: T) -> T {
-    // SAFETY: the caller brings the whole block.
-    unsafe { fold(total, T::merge) }
+    // SAFETY: the caller brings the whole block, and all of it gets the same `merged`.
+    unsafe {
+        let merged = fold(total, T::merge_unchecked);
+        if T::MERGE_CAN_OVERFLOW && merged.is_doubtful() { fold(total, T::merge) } else { merged }
+    }
 }
 
 #[inline(always)]

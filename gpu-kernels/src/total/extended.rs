@@ -11,6 +11,7 @@ pub fn settled<R: Format>(sum: Dw<R>) -> Dw<R> {
 }
 
 /// Each step first tries the plain double-word formula. Any overflow in that shows in the low word.
+/// The rare paths are inline, because calls would cost a kernel more registers.
 #[derive(Clone, Copy)]
 pub struct Extended<R> {
     pub words: Dw<R>,
@@ -68,8 +69,14 @@ impl<R: Format> Extended<R> {
         if words.lo.is_finite() & !(self.is_shrunk | other.is_shrunk) {
             Self::plain(words)
         } else {
-            Self::of_shrunk(shrunk_sum(self.words, self.is_shrunk, other.words, other.is_shrunk))
+            Self::of_shrunk(settled(self.shrunk() + other.shrunk()))
         }
+    }
+
+    #[inline(always)]
+    fn shrunk(self) -> Dw<R> {
+        let half_way = Fp::pow2(select(self.is_shrunk, 0, -Self::SHRINK / 2));
+        self.words.scaled(half_way).scaled(half_way)
     }
 
     #[inline(always)]
@@ -103,19 +110,8 @@ fn grown<R: Format>(words: Dw<R>) -> Dw<R> {
     words.scaled(half_way).scaled(half_way)
 }
 
-#[cold]
-#[inline(never)]
-fn shrunk_sum<R: Format>(a: Dw<R>, a_is_shrunk: bool, b: Dw<R>, b_is_shrunk: bool) -> Dw<R> {
-    let shrunk = |words: Dw<R>, is_shrunk: bool| {
-        let half_way = Fp::pow2(select(is_shrunk, 0, -Extended::<R>::SHRINK / 2));
-        words.scaled(half_way).scaled(half_way)
-    };
-    settled(shrunk(a, a_is_shrunk) + shrunk(b, b_is_shrunk))
-}
-
 /// a·b + c·d, shrunk.
-#[cold]
-#[inline(never)]
+#[inline(always)]
 fn shrunk_products<R: Format>((a, b): (Fp<R>, Fp<R>), (c, d): (Fp<R>, Fp<R>)) -> Dw<R> {
     let are_finite = (a.is_finite() & b.is_finite(), c.is_finite() & d.is_finite());
     if !(are_finite.0 & are_finite.1) {

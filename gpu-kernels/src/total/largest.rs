@@ -17,6 +17,18 @@ pub fn beyond_the_range<R: Real>(half: R) -> R {
     (-Fp(half)).0
 }
 
+#[inline(always)]
+fn ranks_as_it_is<R: Real>(size: Fp<R>) -> bool {
+    R::top_word(size.0) < R::top_word(R::constant(f64::INFINITY))
+}
+
+/// The rank of a size that is not finite or has a sign.
+#[inline(always)]
+fn unusual_rank<R: Real>(size: Fp<R>) -> Fp<R> {
+    let nan = Fp(R::with_top_word(R::constant(0.0), u32::MAX));
+    select(size.is_nan(), nan, select(size.is_zero(), Fp::new(0.0), -size.abs()))
+}
+
 /// The number and size of the largest of some sizes, which must not be negative.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -46,7 +58,6 @@ impl<R: Real> Total for Peak<R> {
     type Results = (u64, R);
     type Value = Option<(usize, R)>;
     const TAG: u8 = 5;
-    const HAS_SHORTCUT: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {
@@ -55,14 +66,15 @@ impl<R: Real> Total for Peak<R> {
 
     #[inline(always)]
     fn add(&mut self, size: R, number: u64) {
-        let size = Fp(size);
-        let is_plain = size.is_finite() & (size >= 0.0);
-        // Half of a size that overflowed is in the top binade. No other negative term is a size.
-        if is_plain | !size.is_below(R::MAX_EXPONENT) {
-            let nan = Fp(R::with_top_word(R::constant(0.0), u32::MAX));
-            let rank = select(size.is_nan(), nan, select(is_plain, size.abs(), -size.abs()));
-            self.add_unchecked(rank.0, number);
+        let mut rank = Fp(size);
+        if !ranks_as_it_is(rank) {
+            // Half of a size that overflowed is in the top binade. No other negative term is a size.
+            if rank.is_below(R::MAX_EXPONENT) & !rank.is_zero() {
+                return;
+            }
+            rank = unusual_rank(rank);
         }
+        *self = self.merge(Self::new(rank, number));
     }
 
     #[inline(always)]
@@ -75,17 +87,6 @@ impl<R: Real> Total for Peak<R> {
     #[inline(always)]
     fn finish(self) -> (u64, R) {
         (self.number(), select(self.rank.is_sign_negative(), self.rank * -2.0, self.rank).0)
-    }
-
-    #[inline(always)]
-    fn add_unchecked(&mut self, size: R, number: u64) {
-        *self = self.merge(Self::new(Fp(size), number));
-    }
-
-    /// Every term that `add` would have changed outranks those that it would not.
-    #[inline(always)]
-    fn is_doubtful(&self) -> bool {
-        self.rank.is_sign_negative() | !self.rank.is_finite()
     }
 
     fn value((number, size): (u64, R)) -> Option<(usize, R)> {
@@ -130,12 +131,13 @@ impl<R: Real> Total for Position<R> {
 
     #[inline(always)]
     fn add_unchecked(&mut self, size: R, number: u64) {
-        self.0.add_unchecked(size, number);
+        self.0 = self.0.merge(Peak::new(Fp(size), number));
     }
 
+    /// Every term that `add` would have changed outranks those that it would not.
     #[inline(always)]
     fn is_doubtful(&self) -> bool {
-        self.0.is_doubtful()
+        !ranks_as_it_is(self.0.rank)
     }
 
     fn value((number,): (u64,)) -> Option<usize> {

@@ -46,6 +46,9 @@ pub trait Total: Words + Send + Sync + 'static {
     /// them, or else leave the total doubtful from then on.
     #[doc(hidden)]
     const HAS_SHORTCUT: bool = false;
+    /// Whether `merge_unchecked` is among those that do.
+    #[doc(hidden)]
+    const MERGE_CAN_OVERFLOW: bool = false;
     #[doc(hidden)]
     #[inline(always)]
     fn add_unchecked(&mut self, term: Self::Term, number: u64) {

@@ -54,6 +54,7 @@ impl<N: Number> Total for Sum<N> {
     type Value = N;
     const TAG: u8 = 1;
     const HAS_SHORTCUT: bool = true;
+    const MERGE_CAN_OVERFLOW: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {
@@ -136,6 +137,7 @@ impl<N: Number> Total for Dot<N> {
     type Value = N;
     const TAG: u8 = 2;
     const HAS_SHORTCUT: bool = true;
+    const MERGE_CAN_OVERFLOW: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {

@@ -129,7 +129,7 @@ mod tests {
     }
 
     #[test]
-    fn ptx_stays_under_8_mb() {
-        assert!(read(&folder()).unwrap().values().map(String::len).sum::<usize>() < 8_000_000);
+    fn ptx_stays_under_12_mb() {
+        assert!(read(&folder()).unwrap().values().map(String::len).sum::<usize>() < 12_000_000);
     }
 }
