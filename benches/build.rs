@@ -2,7 +2,7 @@
 
 fn main() -> Result<(), argand_build::Error> {
     println!("cargo::rerun-if-changed=build.rs");
-    if cfg!(feature = "cuda") {
+    if cfg!(feature = "gpu") {
         argand_build::Builder::new("kernels").build()?.write_to_out_dir("kernels.ptx")?;
     }
     Ok(())

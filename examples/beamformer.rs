@@ -29,7 +29,10 @@ fn receive(chunk: usize, samples: &mut [ComplexI16]) {
 }
 
 fn main() -> Result<()> {
-    let b = support::backend()?;
+    support::on_the_best_backend!(form_beams)
+}
+
+fn form_beams<B: Backend>(b: &B) -> Result<()> {
     let weights: Vec<_> =
         (0..BEAMS * ANTENNAS).map(|k| Complex32::cis(phase(k / ANTENNAS, k % ANTENNAS))).collect();
     let weights = b.upload(&weights)?;

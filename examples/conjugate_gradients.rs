@@ -23,7 +23,10 @@ fn multiply<B: Backend>(
 }
 
 fn main() -> Result<()> {
-    let b = support::backend()?;
+    support::on_the_best_backend!(solve)
+}
+
+fn solve<B: Backend>(b: &B) -> Result<()> {
     // The last side is zero, so it has converged from the start and divides 0 by 0.
     let answer = |k: usize| {
         if k % SIDES == SIDES - 1 { Complex64::ZERO } else { c64((k % 7) as f64, (k % 5) as f64) }
@@ -35,14 +38,14 @@ fn main() -> Result<()> {
     let [p, q, r, x] =
         buffers.each_mut().map(|buffer| buffer.view_mut().block(N, SIDES, SIDES, Layout::RowMajor));
     let (mut p, mut q, mut r, mut x) = (p?, q?, r?, x?);
-    multiply(&b, p.view(), &mut r)?;
+    multiply(b, p.view(), &mut r)?;
     b.copy(&r, &mut p)?;
 
     let (mut rho, mut old_rho) = (b.zeros::<Complex64>(SIDES)?, b.zeros(SIDES)?);
     let (mut curvature, mut step) = (b.zeros::<Complex64>(SIDES)?, b.zeros::<Complex64>(SIDES)?);
     b.dotc_into(&r, &r, &mut rho)?;
     for _ in 0..40 {
-        multiply(&b, p.view(), &mut q)?;
+        multiply(b, p.view(), &mut q)?;
         b.dotc_into(&p, &q, &mut curvature)?;
         b.zip(op::DivOrZero, &rho, &curvature, &mut step)?;
         b.axpy(&step, &p, &mut x)?;

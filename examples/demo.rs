@@ -27,7 +27,7 @@ impl Exact {
 }
 
 fn main() -> Result<()> {
-    demo(&support::backend()?)
+    support::on_the_best_backend!(demo)
 }
 
 fn demo<B: Backend>(b: &B) -> Result<()> {

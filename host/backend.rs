@@ -1,23 +1,23 @@
-//! The calls that users make. All come down to `apply`, and then to the backend's `Engine`.
+//! The list of calls that users make. Each only names its operation and its operands.
 
 use crate::buffer::host_zeros;
-use crate::engine::{Direction, Engine, Results, admit_call, admit_transfer};
-use crate::operands::Regions;
-use crate::request::Arguments;
+use crate::engine::{Contents, Direction, Sealed};
+use crate::error::{by_position, renaming};
+use crate::typed::{self, Results};
 use crate::view::{Home, Region};
 use crate::{
     AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Element,
-    Elements, Error, Event, Factor, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned,
-    PinnedRange, Result, Sample, View, Wide, op, total::Total,
+    Elements, Event, Factor, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned,
+    PinnedRange, Result, Sample, Wide, op, total::Total,
 };
+use std::fmt::Debug;
 
 /// Any operand that lends elements for reading.
 macro_rules! In { ($T:ty) => { &(impl AsView<Self, $T> + ?Sized) } }
 /// Any operand that lends elements for writing.
 macro_rules! Out { ($T:ty) => { &mut (impl AsViewMut<Self, $T> + ?Sized) } }
 
-/// Where operations run: [`Cpu`](crate::Cpu), or `Gpu` with the feature `cuda`. The same calls give
-/// the same bits on both.
+/// Where operations run: [`Cpu`](crate::Cpu), or `Gpu`. The same calls give the same bits on both.
 ///
 /// ```
 /// use argand::{Backend, Complex32, Cpu, c32, op};
@@ -36,19 +36,19 @@ macro_rules! Out { ($T:ty) => { &mut (impl AsViewMut<Self, $T> + ?Sized) } }
 /// - A [`Coefficient`] is a value, or a vector with one element or one for each column.
 /// - A reduction returns the total of the whole operand. Its `_into` form writes to the backend's
 ///   memory: the same total into one element, or each column's into an element for each column.
-/// - On `Gpu`, calls queue on a stream and return. Those that hand back a value, allocate or copy
-///   pageable memory wait, and so does dropping a buffer.
-pub trait Backend: Engine {
+/// - On `Gpu`, calls queue on a stream and return. Those that hand back a value or copy pageable
+///   memory wait.
+#[allow(private_bounds, reason = "it hides the engine's methods")]
+pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     /// A buffer of zeros.
     fn zeros<T: Element>(&self, len: usize) -> Result<Buffer<Self, T>> {
-        self.allocate_zeros(len)
+        self.allocate(T::KIND, len, Contents::Zeros).map(Buffer::new)
     }
 
     /// A buffer that holds a copy of `host`.
     fn upload<T: Element>(&self, host: &[T]) -> Result<Buffer<Self, T>> {
-        let mut buffer = self.zeros(host.len())?;
-        self.write(host, &mut buffer)?;
-        Ok(buffer)
+        let mut buffer = Buffer::new(self.allocate(T::KIND, host.len(), Contents::Unset)?);
+        self.write(host, &mut buffer).map(|()| buffer)
     }
 
     /// A copy of the elements, in the order of their layout and without padding.
@@ -62,18 +62,16 @@ pub trait Backend: Engine {
     fn write<T: Element>(&self, host: &[T], out: Out!(T)) -> Result<()> {
         let (host, out) =
             (Region::vector(host.as_ptr(), host.len(), Home::Host), out.as_view_mut());
-        admit_transfer(self, &host, &out.region)?;
         // SAFETY: both are borrowed for this call, and `host` is not pinned.
-        unsafe { self.transfer::<T>(host, out.region, Direction::FromHost) }
+        unsafe { typed::transfer::<Self, T>(host, out.region, Direction::FromHost).run(self) }
     }
 
     /// Copies an operand into existing host memory, in the order of its layout.
     fn read<T: Element>(&self, x: In!(T), host: &mut [T]) -> Result<()> {
         let len = host.len();
         let (host, x) = (Region::vector(host.as_mut_ptr(), len, Home::Host), x.as_view());
-        admit_transfer(self, &host, &x.region)?;
         // SAFETY: both are borrowed for this call, and `host` is not pinned.
-        unsafe { self.transfer::<T>(host, x.region, Direction::ToHost) }
+        unsafe { typed::transfer::<Self, T>(host, x.region, Direction::ToHost).run(self) }
     }
 
     /// Zeroed host memory for [`write_async`](Self::write_async) and
@@ -136,7 +134,7 @@ pub trait Backend: Engine {
         ptx: &str,
     ) -> Result<()> {
         // SAFETY: the caller's conditions.
-        unsafe { self.load_kernels::<Op, I, O>(ptx) }
+        unsafe { self.load_kernels(Self::describe::<Op, I, O>(), ptx) }
     }
 
     /// Runs any operation, and returns its total if it has one. The operands come in tuples, in the
@@ -155,24 +153,9 @@ pub trait Backend: Engine {
         _: Op,
         coefficients: impl Coefficients<Self, Op::Coefficients>,
         inputs: impl Inputs<Self, I, O>,
-        mut outputs: impl Outputs<Self, O>,
+        outputs: impl Outputs<Self, O>,
     ) -> Result<<Op::Total as Total>::Value> {
-        let (values, coefficients) = coefficients.lend();
-        let (inputs, outputs, results) = (inputs.sources(), outputs.lend(), Regions::default());
-        let request = admit_call(
-            self,
-            &Op::SIGNATURE,
-            &Arguments { coefficients, inputs, outputs, results },
-        )?;
-        // SAFETY: the request is this operation's, and the arguments hold the borrows.
-        let results = unsafe {
-            if const { Op::SIGNATURE.reduces() } {
-                self.run_for_total::<Op, I, O>(values, request)?
-            } else {
-                self.run::<Op, I, O>(values, &request).map(|()| Default::default())?
-            }
-        };
-        Ok(Op::Total::value(results))
+        typed::apply::<Self, Op, I, O>(self, coefficients, inputs, outputs).map(Op::Total::value)
     }
 
     /// Like [`apply`](Self::apply), but writes the total to the backend's memory and does not wait.
@@ -181,18 +164,10 @@ pub trait Backend: Engine {
         _: Op,
         coefficients: impl Coefficients<Self, Op::Coefficients>,
         inputs: impl Inputs<Self, I, O>,
-        mut outputs: impl Outputs<Self, O>,
-        mut results: impl Outputs<Self, Results<Op, I, O>>,
+        outputs: impl Outputs<Self, O>,
+        results: impl Outputs<Self, Results<Op, I, O>>,
     ) -> Result<()> {
-        let (values, coefficients) = coefficients.lend();
-        let (inputs, outputs, results) = (inputs.sources(), outputs.lend(), results.lend());
-        let request = admit_call(
-            self,
-            &Op::SIGNATURE,
-            &Arguments { coefficients, inputs, outputs, results },
-        )?;
-        // SAFETY: the request is this operation's, and the arguments hold the borrows.
-        unsafe { self.run::<Op, I, O>(values, &request) }
+        typed::apply_into::<Self, Op, I, O>(self, coefficients, inputs, outputs, results)
     }
 
     /// out = op(x).
@@ -307,15 +282,7 @@ pub trait Backend: Engine {
         alpha: impl Coefficient<Self, A>,
         y: Out!(Z),
     ) -> Result<()> {
-        let ((value, in_memory), x) = (alpha.lend(), (InPlace::<0>,));
-        // `A` is one of the two types, so in its own branch the view has its true type.
-        match (A::KIND.is_complex(), in_memory) {
-            (true, None) => self.apply(op::Scale, (value.to_complex(),), x, (y,)),
-            (true, Some(region)) => self.apply(op::Scale, (View::new(region),), x, (y,)),
-            (false, None) => self.apply(op::ScaleReal, (value.to_complex().re(),), x, (y,)),
-            (false, Some(region)) => self.apply(op::ScaleReal, (View::new(region),), x, (y,)),
-        }
-        .map_err(renaming(&[("out", "y")]))
+        typed::scale(self, alpha, y.as_view_mut()).map_err(renaming(&[("out", "y")]))
     }
 
     /// y = y + α·x. With α = 0 it changes nothing, even where `x` is a NaN.
@@ -499,23 +466,5 @@ pub trait Backend: Engine {
         size: Out!(Z::Scalar),
     ) -> Result<()> {
         self.apply_into(op::Peak, (), (x,), (), (index, size))
-    }
-}
-
-/// Makes an error name a call's own parameters, from pairs of an operand's name and theirs.
-fn renaming(names: &[(&'static str, &'static str)]) -> impl FnOnce(Error) -> Error {
-    |error| error.renamed(names)
-}
-
-/// Likewise for any operation, from the parameters that are its inputs and its outputs.
-fn by_position<Op: Operation<I, O>, I: Elements, O: Elements>(
-    _: Op,
-    inputs: &[&'static str],
-    outputs: &[&'static str],
-) -> impl FnOnce(Error) -> Error {
-    move |error| {
-        let declared = Op::SIGNATURE.inputs.names.iter().chain(Op::SIGNATURE.outputs.names);
-        let names: Vec<_> = declared.copied().zip([inputs, outputs].concat()).collect();
-        error.renamed(&names)
     }
 }

@@ -1,7 +1,7 @@
 //! Memory that a backend owns.
 
-use crate::view::{Home, Region};
-use crate::{AsView, AsViewMut, Backend, Element, Error, Result, View, ViewMut};
+use crate::engine::Memory;
+use crate::{AsView, AsViewMut, Backend, Element, ElementKind, Error, Result, View, ViewMut};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
@@ -9,37 +9,27 @@ use std::ops::RangeBounds;
 /// A vector in the memory of backend `B`, from [`Backend::zeros`] or [`Backend::upload`]. It may
 /// outlive the backend.
 pub struct Buffer<B, T> {
-    pub(crate) region: Region,
-    _memory: Box<dyn Send + Sync>,
+    pub(crate) memory: Memory,
     holds: PhantomData<fn() -> (B, T)>,
 }
 
 impl<B: Backend, T: Element> Buffer<B, T> {
-    /// `memory` must keep the `len` elements at `address` alive, and must not use them.
-    pub(crate) fn new(
-        address: *mut T,
-        len: usize,
-        home: Home,
-        memory: impl Send + Sync + 'static,
-    ) -> Self {
-        Self {
-            region: Region::vector(address, len, home),
-            _memory: Box::new(memory),
-            holds: PhantomData,
-        }
+    pub(crate) fn new(memory: Memory) -> Self {
+        Self { memory, holds: PhantomData }
     }
 
     /// The number of elements.
     pub fn len(&self) -> usize {
-        self.region.rows
+        self.memory.region.rows
     }
 
     /// Whether there are no elements.
     pub fn is_empty(&self) -> bool {
-        self.region.is_empty()
+        self.memory.region.is_empty()
     }
 
-    /// The address of the first element: a device pointer for `Gpu`.
+    /// The address of the first element: a device pointer for `Gpu`, where dropping the buffer will
+    /// then wait for the device.
     pub fn as_ptr(&self) -> *const T {
         self.view().as_ptr()
     }
@@ -51,12 +41,12 @@ impl<B: Backend, T: Element> Buffer<B, T> {
 
     /// All the elements, for reading.
     pub fn view(&self) -> View<'_, B, T> {
-        View::new(self.region)
+        View::new(self.memory.region)
     }
 
     /// All the elements, for writing.
     pub fn view_mut(&mut self) -> ViewMut<'_, B, T> {
-        ViewMut::new(self.region)
+        ViewMut::new(self.memory.region)
     }
 
     /// A range of the elements, for reading.
@@ -94,18 +84,23 @@ impl<B: Backend, T: Element> AsViewMut<B, T> for Buffer<B, T> {
 
 impl<B, T> fmt::Debug for Buffer<B, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Buffer").field(&self.region).finish()
+        f.debug_tuple("Buffer").field(&self.memory.region).finish()
     }
 }
 
-pub(crate) fn out_of_memory<T>(len: usize) -> Error {
-    Error::OutOfMemory { bytes: len as u128 * size_of::<T>() as u128 }
+pub(crate) fn out_of_memory(kind: ElementKind, len: usize) -> Error {
+    Error::OutOfMemory { bytes: len as u128 * kind.size() as u128 }
+}
+
+pub(crate) fn size_in_bytes(kind: ElementKind, len: usize) -> Result<usize> {
+    let bytes = len.checked_mul(kind.size()).filter(|&bytes| bytes <= isize::MAX as usize);
+    bytes.ok_or_else(|| out_of_memory(kind, len))
 }
 
 /// Zeros in host memory, or an error where `vec!` would abort.
 pub(crate) fn host_zeros<T: Element>(len: usize) -> Result<Vec<T>> {
     let mut zeros = Vec::new();
-    zeros.try_reserve_exact(len).map_err(|_| out_of_memory::<T>(len))?;
+    zeros.try_reserve_exact(len).map_err(|_| out_of_memory(T::KIND, len))?;
     zeros.resize(len, T::default());
     Ok(zeros)
 }

@@ -1,127 +1,162 @@
-//! What `Cpu` and `Gpu` each provide. Every method of `Backend` is written once, on top of this.
+//! What `Cpu` and `Gpu` each provide. An engine knows no types: it runs a [`Description`] on bytes.
 
-use crate::request::{Arguments, Request};
+use crate::description::Description;
+use crate::request::{Arguments, Request, Source};
 use crate::view::Region;
-use crate::{Buffer, Element, Elements, Error, Operation, Result};
-use argand_kernels::Signature;
-use argand_kernels::total::Total;
+use crate::{Complex64, ElementKind, Elements, Error, Operation, Result};
+use argand_kernels::Role;
+use argand_kernels::skeleton::MAX_OPERANDS;
 use std::time::Duration;
 
-pub type Results<Op, I, O> = <<Op as Operation<I, O>>::Total as Total>::Results;
+pub(crate) trait Engine {
+    fn allocate(&self, kind: ElementKind, len: usize, contents: Contents) -> Result<Memory>;
 
-pub trait Engine: Sized + Clone + Send + Sync + std::fmt::Debug + 'static {
-    type Marker: Marker;
+    /// Zeroed host memory that the backend can copy from and to on its own.
+    fn allocate_pinned(&self, kind: ElementKind, len: usize) -> Result<Memory>;
 
-    fn allocate_zeros<T: Element>(&self, len: usize) -> Result<Buffer<Self, T>>;
-
-    /// Zeroed host memory that the backend can copy from and to on its own, and its owner.
-    fn allocate_pinned<T: Element>(&self, len: usize) -> Result<(Region, Box<dyn Send + Sync>)>;
-
-    /// Refuses memory that this backend cannot reach.
+    /// Refuses memory that this backend cannot reach, and readies any other for this stream.
     fn admit(&self, operand: &'static str, region: &Region) -> Result<()>;
 
     /// Queues an operation.
     ///
     /// # Safety
     /// The request was made for this operation, and its operands are still borrowed.
-    unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
-        &self,
-        values: Op::Coefficients,
-        request: &Request,
-    ) -> Result<()>;
+    unsafe fn run(&self, operation: &Description, request: &Request) -> Result<()>;
 
     /// Runs an operation whose request has no results, and waits for its total.
     ///
     /// # Safety
     /// As for `run`.
-    unsafe fn run_for_total<Op: Operation<I, O>, I: Elements, O: Elements>(
+    unsafe fn run_for_total(
         &self,
-        values: Op::Coefficients,
-        request: Request,
-    ) -> Result<Results<Op, I, O>>;
+        operation: &Description,
+        request: &mut Request,
+    ) -> Result<Totals>;
 
     /// Copies between a view and as many elements of host memory. It returns once it is done with
     /// host memory that is not pinned.
     ///
     /// # Safety
-    /// Both are valid, and borrowed as `direction` needs. Pinned memory stays so until the stream
+    /// Both are valid, and borrowed as the direction needs. Pinned memory stays so until the stream
     /// has passed this point.
-    unsafe fn transfer<T: Element>(
-        &self,
-        host: Region,
-        view: Region,
-        direction: Direction,
-    ) -> Result<()>;
+    unsafe fn transfer(&self, transfer: Transfer) -> Result<()>;
 
     /// # Safety
     /// As for `Backend::load`.
-    unsafe fn load_kernels<Op: Operation<I, O>, I: Elements, O: Elements>(
-        &self,
-        ptx: &str,
-    ) -> Result<()>;
+    unsafe fn load_kernels(&self, operation: &Description, ptx: &str) -> Result<()>;
 
-    fn fork(&self) -> Result<Self>;
-    fn mark(&self) -> Result<Self::Marker>;
-    fn wait_for(&self, marker: &Self::Marker) -> Result<()>;
     fn drain(&self) -> Result<()>;
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
-    FromHost,
-    ToHost,
+/// The little of a backend that needs its type. It is private, so a bound on `Backend` shows none of
+/// this or of `Engine`.
+pub(crate) trait Sealed: Engine + Sized {
+    type Marker: Marker;
+
+    /// The operation with the body that this backend runs.
+    fn describe<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Description;
+    fn fork(&self) -> Result<Self>;
+    fn mark(&self) -> Result<Self::Marker>;
+    fn wait_for(&self, marker: &Self::Marker) -> Result<()>;
 }
 
 /// A point in a stream.
-pub trait Marker: Send + Sync + std::fmt::Debug {
+pub(crate) trait Marker: Send + Sync + std::fmt::Debug {
     fn is_reached(&self) -> Result<bool>;
     fn wait(&self) -> Result<()>;
     fn since(&self, earlier: &Self) -> Result<Duration>;
 }
 
-pub fn admit_call(
-    engine: &impl Engine,
-    signature: &Signature,
-    arguments: &Arguments,
-) -> Result<Request> {
-    Request::new(signature, arguments, &|name, region| engine.admit(name, region))
+/// A new vector, and what keeps it alive.
+pub(crate) struct Memory {
+    pub region: Region,
+    pub _owner: Box<dyn Send + Sync>,
 }
 
-pub fn admit_transfer(engine: &impl Engine, host: &Region, view: &Region) -> Result<()> {
-    if host.len() != view.len() {
-        return Err(Error::LengthMismatch {
-            operand: "host",
-            expected: view.len(),
-            found: host.len(),
-        });
-    }
-    engine.admit("view", view)
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Contents {
+    Zeros,
+    /// Uninitialised. The caller writes every element before anything can read one.
+    Unset,
 }
 
-/// Copies between a view and packed memory that the backend's kernels can reach.
+/// A place for each result of a total, which fits any element.
+pub(crate) type Totals = [Complex64; MAX_OPERANDS];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    FromHost,
+    ToHost,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Transfer {
+    pub host: Region,
+    pub view: Region,
+    pub direction: Direction,
+    /// `op::Copy` for these elements.
+    pub copy: &'static Description,
+}
+
+/// Checks a call, and queues it.
 ///
 /// # Safety
-/// As for [`Engine::transfer`].
-pub unsafe fn copy_by_kernel<B: Engine, T: Element>(
-    engine: &B,
-    packed: Region,
-    view: Region,
-    direction: Direction,
+/// Each argument has the type of its operand, and is borrowed as its role needs.
+pub(crate) unsafe fn call(
+    engine: &dyn Engine,
+    operation: &Description,
+    arguments: &Arguments,
 ) -> Result<()> {
-    use crate::op::Copy;
-    use crate::operands::{Regions, Source};
-
-    let view = view.column_major();
-    let packed = packed.block(view.shape(), view.rows, view.layout, true)?;
-    let (from, to) = if direction == Direction::FromHost { (packed, view) } else { (view, packed) };
-    let arguments = Arguments {
-        coefficients: Regions::default(),
-        inputs: [Some(Source::Own(from)), None, None, None],
-        outputs: Regions([Some(to), None, None, None]),
-        results: Regions::default(),
-    };
     let request =
-        Request::new(&<Copy as Operation<(T,), (T,)>>::SIGNATURE, &arguments, &|_, _| Ok(()))?;
-    // SAFETY: the caller holds the borrows.
-    unsafe { engine.run::<Copy, (T,), (T,)>((), &request) }
+        Request::new(operation.signature, arguments, &|name, region| engine.admit(name, region))?;
+    // SAFETY: the caller's conditions.
+    unsafe { engine.run(operation, &request) }
+}
+
+/// Likewise for a call with no results, and waits for its total.
+///
+/// # Safety
+/// As for [`call`].
+pub(crate) unsafe fn call_for_total(
+    engine: &dyn Engine,
+    operation: &Description,
+    arguments: &Arguments,
+) -> Result<Totals> {
+    let mut request =
+        Request::new(operation.signature, arguments, &|name, region| engine.admit(name, region))?;
+    // SAFETY: the caller's conditions.
+    unsafe { engine.run_for_total(operation, &mut request) }
+}
+
+impl Transfer {
+    /// Checks the transfer, and makes it.
+    ///
+    /// # Safety
+    /// As for [`Engine::transfer`].
+    pub unsafe fn run(self, engine: &dyn Engine) -> Result<()> {
+        let (expected, found) = (self.view.len(), self.host.len());
+        if expected != found {
+            return Err(Error::LengthMismatch { operand: "host", expected, found });
+        }
+        engine.admit("view", &self.view)?;
+        // SAFETY: the caller's conditions.
+        unsafe { engine.transfer(self) }
+    }
+
+    /// For host memory that the engine's kernels can reach.
+    ///
+    /// # Safety
+    /// As for [`Engine::transfer`].
+    pub unsafe fn by_kernel(self, engine: &dyn Engine) -> Result<()> {
+        let view = self.view.column_major();
+        let host = self.host.block(view.shape(), view.rows, view.layout, true)?;
+        let (from, to) =
+            if self.direction == Direction::FromHost { (host, view) } else { (view, host) };
+        let mut arguments = Arguments::default();
+        arguments.push(Role::Input, Source::Memory(from));
+        arguments.push(Role::Output, Source::Memory(to));
+        let request = Request::new(self.copy.signature, &arguments, &|_, _| Ok(()))?;
+        // SAFETY: the caller holds the borrows.
+        unsafe { engine.run(self.copy, &request) }
+    }
 }

@@ -1,6 +1,6 @@
 //! Why a call was refused, or failed.
 
-use crate::ElementKind;
+use crate::{ElementKind, Elements, Operation};
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -106,6 +106,12 @@ pub enum Error {
 
     #[error("{call} failed with {name} (code {code})")]
     Driver { call: &'static str, code: u32, name: String },
+
+    #[error("NVIDIA's driver is not installed: {library} did not load ({why})")]
+    NoDriver { library: &'static str, why: String },
+
+    #[error("`{operand}` holds {}, but the call needs {}", found.name(), expected.name())]
+    TypeMismatch { operand: &'static str, expected: ElementKind, found: ElementKind },
 }
 
 /// A vector beside blocks as tall is blamed only if it is an input, so the hint always holds.
@@ -127,7 +133,7 @@ fn shortage(bytes: u128) -> String {
 impl Error {
     /// The same error, for a call whose parameters are not named as its operation's operands are.
     #[cold]
-    pub(crate) fn renamed(mut self, names: &[(&'static str, &'static str)]) -> Self {
+    fn renamed(mut self, names: &[(&'static str, &'static str)]) -> Self {
         let rename = |name: &mut &'static str| {
             *name = names.iter().find(|(old, _)| old == name).map_or(*name, |&(_, new)| new);
         };
@@ -141,5 +147,23 @@ impl Error {
             _ => {}
         }
         self
+    }
+}
+
+/// Makes an error name a call's own parameters, from pairs of an operand's name and theirs.
+pub(crate) fn renaming(names: &[(&'static str, &'static str)]) -> impl FnOnce(Error) -> Error {
+    |error| error.renamed(names)
+}
+
+/// Likewise for any operation, from the parameters that are its inputs and its outputs.
+pub(crate) fn by_position<Op: Operation<I, O>, I: Elements, O: Elements>(
+    _: Op,
+    inputs: &[&'static str],
+    outputs: &[&'static str],
+) -> impl FnOnce(Error) -> Error {
+    move |error| {
+        let declared = Op::SIGNATURE.inputs.names.iter().chain(Op::SIGNATURE.outputs.names);
+        let names: Vec<_> = declared.copied().zip([inputs, outputs].concat()).collect();
+        error.renamed(&names)
     }
 }

@@ -3,7 +3,7 @@
 //! ```
 //! use argand::{Backend, Complex32, Cpu, c32, op};
 //!
-//! let b = Cpu::new(); // or `Gpu::new(0)?`, with the feature `cuda`
+//! let b = Cpu::new(); // or `Gpu::new(0)?`
 //! let x = b.upload(&[c32(1.0, 2.0), c32(3.0, 4.0)])?;
 //! let mut y = b.zeros::<Complex32>(2)?;
 //! b.zip(op::Div, &x, &x, &mut y)?;
@@ -19,14 +19,18 @@
 mod backend;
 mod buffer;
 mod cpu;
+mod description;
 mod engine;
 mod error;
-#[cfg(feature = "cuda")]
+#[cfg(feature = "gpu")]
 mod gpu;
 mod operands;
 pub mod ptx;
+#[doc(hidden)] // For the tests and the benchmarks. Its names are not settled.
+pub mod registry;
 mod request;
 mod streaming;
+mod typed;
 mod view;
 
 /// The manual's code is tested.
@@ -46,12 +50,11 @@ pub use argand_kernels::{Elements, Operation, Sample, Term, op, total};
 pub use backend::Backend;
 pub use buffer::Buffer;
 pub use cpu::Cpu;
+#[cfg(feature = "cuda")]
+pub use cust;
 pub use error::{Error, Result};
+#[cfg(feature = "gpu")]
+pub use gpu::{Argument, ByValue, ContextGuard, Function, Gpu, GpuInfo, Graph, Launch, Module};
 pub use operands::{Coefficient, Coefficients, InPlace, Input, Inputs, Output, Outputs};
 pub use streaming::{Event, Pinned, PinnedRange};
 pub use view::{Access, AsView, AsViewMut, Layout, View, ViewMut, ViewOf};
-#[cfg(feature = "cuda")]
-pub use {
-    cust,
-    gpu::{Argument, ByValue, ContextGuard, Function, Gpu, GpuInfo, Graph, Launch, Module},
-};

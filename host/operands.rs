@@ -2,16 +2,11 @@
 //!
 //! These traits are sealed by their methods, which return types that users cannot name.
 
-use crate::view::Region;
+use crate::request::{Arguments, Source};
 use crate::{
     Access, AsView, AsViewMut, Backend, Buffer, Cpu, Element, Elements, View, ViewMut, ViewOf,
 };
-
-pub(crate) use argand_kernels::skeleton::MAX_OPERANDS;
-
-/// The operands of one role. A coefficient that is passed by value has no region.
-#[derive(Default)]
-pub struct Regions(pub(crate) [Option<Region>; MAX_OPERANDS]);
+use argand_kernels::Role;
 
 /// A coefficient: a value, or a reference to a vector in the backend's memory.
 ///
@@ -19,22 +14,21 @@ pub struct Regions(pub(crate) [Option<Region>; MAX_OPERANDS]);
 /// so a reduction can feed a later call without the host waiting for either.
 pub trait Coefficient<B: Backend, T: Element> {
     #[doc(hidden)]
-    fn lend(&self) -> (T, Option<Region>);
+    fn source(&self) -> Source;
 }
 
 impl<B: Backend, T: Element> Coefficient<B, T> for T {
-    fn lend(&self) -> (T, Option<Region>) {
-        (*self, None)
+    fn source(&self) -> Source {
+        Source::Value((&raw const *self).cast())
     }
 }
 
 /// A blanket over `AsView` would overlap the one for values.
 macro_rules! coefficients_in_memory {
     ($([$($generics:tt)*] $B:ty, $Vector:ty $(, where T: $Bound:path)?;)+) => {$(
-
         impl<T: Element $(+ $Bound)?, $($generics)*> Coefficient<$B, T> for $Vector {
-            fn lend(&self) -> (T, Option<Region>) {
-                (T::default(), Some(AsView::<$B, T>::as_view(self).region))
+            fn source(&self) -> Source {
+                Source::Memory(AsView::<$B, T>::as_view(self).region)
             }
         }
     )+};
@@ -59,13 +53,6 @@ coefficients_in_memory! {
 #[derive(Clone, Copy, Debug)]
 pub struct InPlace<const K: usize>;
 
-/// Where an input's elements come from.
-#[derive(Clone, Copy)]
-pub enum Source {
-    Own(Region),
-    Output(usize),
-}
-
 /// An input of [`Backend::apply`]: a view, a reference to an operand, or [`InPlace`]. `O` is the tuple of
 /// output types.
 pub trait Input<B: Backend, T: Element, O> {
@@ -75,13 +62,13 @@ pub trait Input<B: Backend, T: Element, O> {
 
 impl<B: Backend, T: Element, O, V: AsView<B, T> + ?Sized> Input<B, T, O> for &V {
     fn source(&self) -> Source {
-        Source::Own(V::as_view(self).region)
+        Source::Memory(V::as_view(self).region)
     }
 }
 
 impl<B: Backend, T: Element, O> Input<B, T, O> for View<'_, B, T> {
     fn source(&self) -> Source {
-        Source::Own(self.region)
+        Source::Memory(self.region)
     }
 }
 
@@ -96,62 +83,59 @@ impl<B: Backend, T: Element, O> Input<B, T, O> for View<'_, B, T> {
 /// ```
 pub trait Output<B: Backend, T: Element> {
     #[doc(hidden)]
-    fn region(&mut self) -> Region;
+    fn source(&mut self) -> Source;
 }
 
 impl<B: Backend, T: Element, V: AsViewMut<B, T> + ?Sized> Output<B, T> for &mut V {
-    fn region(&mut self) -> Region {
-        V::as_view_mut(self).region
+    fn source(&mut self) -> Source {
+        Source::Memory(V::as_view_mut(self).region)
     }
 }
 
 impl<B: Backend, T: Element> Output<B, T> for ViewMut<'_, B, T> {
-    fn region(&mut self) -> Region {
-        self.region
+    fn source(&mut self) -> Source {
+        Source::Memory(self.region)
     }
 }
 
 /// A tuple of [`Coefficient`]s for the types in `C`.
 pub trait Coefficients<B: Backend, C: Elements> {
     #[doc(hidden)]
-    fn lend(&self) -> (C, Regions);
+    fn lend(&self, arguments: &mut Arguments);
 }
 
 /// A tuple of [`Input`]s for the types in `I`.
 pub trait Inputs<B: Backend, I: Elements, O> {
     #[doc(hidden)]
-    fn sources(&self) -> [Option<Source>; MAX_OPERANDS];
+    fn lend(&self, arguments: &mut Arguments);
 }
 
 /// A tuple of [`Output`]s for the types in `O`.
 pub trait Outputs<B: Backend, O: Elements> {
     #[doc(hidden)]
-    fn lend(&mut self) -> Regions;
-}
-
-fn padded<V: Copy, const N: usize>(values: [Option<V>; N]) -> [Option<V>; MAX_OPERANDS] {
-    argand_kernels::skeleton::unrolled(|k| values.get(k).copied().flatten())
+    fn lend(&mut self, role: Role, arguments: &mut Arguments);
 }
 
 macro_rules! tuples {
     ($(($($k:tt $T:ident $V:ident),*))+) => {$(
-        #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
+        #[allow(unused, reason = "the empty tuple uses nothing")]
         impl<B: Backend, $($T: Element, $V: Coefficient<B, $T>),*> Coefficients<B, ($($T,)*)> for ($($V,)*) {
-            fn lend(&self) -> (($($T,)*), Regions) {
-                let lent = ($(self.$k.lend(),)*);
-                (($(lent.$k.0,)*), Regions(padded([$(lent.$k.1),*])))
+            fn lend(&self, arguments: &mut Arguments) {
+                $(arguments.push(Role::Coefficient, self.$k.source());)*
             }
         }
 
+        #[allow(unused)]
         impl<B: Backend, O, $($T: Element, $V: Input<B, $T, O>),*> Inputs<B, ($($T,)*), O> for ($($V,)*) {
-            fn sources(&self) -> [Option<Source>; MAX_OPERANDS] {
-                padded([$(Some(self.$k.source())),*])
+            fn lend(&self, arguments: &mut Arguments) {
+                $(arguments.push(Role::Input, self.$k.source());)*
             }
         }
 
+        #[allow(unused)]
         impl<B: Backend, $($T: Element, $V: Output<B, $T>),*> Outputs<B, ($($T,)*)> for ($($V,)*) {
-            fn lend(&mut self) -> Regions {
-                Regions(padded([$(Some(self.$k.region())),*]))
+            fn lend(&mut self, role: Role, arguments: &mut Arguments) {
+                $(arguments.push(role, self.$k.source());)*
             }
         }
 
@@ -159,7 +143,6 @@ macro_rules! tuples {
     )+};
     (@in_place $all:tt $($k:tt $T:ident)*) => { $(tuples!(@one $all $k $T);)* };
     (@one [$($All:ident),+] $k:tt $T:ident) => {
-
         impl<B: Backend, $($All: Element),+> Input<B, $T, ($($All,)+)> for InPlace<$k> {
             fn source(&self) -> Source {
                 Source::Output($k)

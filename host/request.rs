@@ -1,69 +1,71 @@
 //! A call that has passed every check. Both backends start from one, so they refuse the same calls
 //! and add in the same order.
 
-use crate::operands::{MAX_OPERANDS, Regions, Source};
 use crate::view::{Region, overlap};
-use crate::{Error, Layout, Result};
-use argand_kernels::skeleton::{Call, Extent, Operand, Scope, unrolled};
-use argand_kernels::{Group, Signature};
+use crate::{Complex64, Error, Layout, Result};
+use argand_kernels::skeleton::{Extent, MAX_OPERANDS, Operand, Scope};
+use argand_kernels::{Role, Signature};
+use arrayvec::ArrayVec;
 
-type Operands = [Operand; MAX_OPERANDS];
+/// What each operand of one role has. It stays on the stack, because a call must not allocate.
+type List<T> = ArrayVec<T, MAX_OPERANDS>;
 
-/// A call's operands as the user gave them.
-pub struct Arguments {
-    pub coefficients: Regions,
-    pub inputs: [Option<Source>; MAX_OPERANDS],
-    pub outputs: Regions,
-    /// None, if the total goes back to the caller.
-    pub results: Regions,
+/// What a caller gives for an operand.
+#[derive(Clone, Copy)]
+pub enum Source {
+    Memory(Region),
+    /// The address of a coefficient's value, on the host.
+    Value(*const u8),
+    /// An input that is the output with this number.
+    Output(usize),
+}
+
+/// A call's operands by role. There are no results if the total goes back to the caller.
+#[derive(Default)]
+pub struct Arguments([List<Source>; 4]);
+
+impl Arguments {
+    #[inline]
+    pub(crate) fn push(&mut self, role: Role, source: Source) {
+        self.0[role as usize].push(source);
+    }
 }
 
 /// What a backend needs to run a call.
-#[derive(Clone, Copy)]
 pub struct Request {
     pub extent: Extent,
-    pub coefficients: Operands,
-    pub inputs: Operands,
-    pub outputs: Operands,
-    pub results: Operands,
+    /// Where the host holds each coefficient's value, or zeros for one that is in memory.
+    pub values: List<Operand>,
+    operands: [List<Operand>; 4],
 }
 
 // SAFETY: it only describes memory. The call that made it holds the borrows.
 unsafe impl Sync for Request {}
+
+static NO_VALUE: Complex64 = Complex64::ZERO;
 
 /// An operand and its name.
 type Named<'a> = (&'static str, &'a Region);
 
 impl Request {
     /// `admit` is the backend's own check of each operand.
-    pub fn new<'a>(
+    pub fn new(
         signature: &Signature,
-        arguments: &'a Arguments,
+        Arguments(sources): &Arguments,
         admit: &dyn Fn(&'static str, &Region) -> Result<()>,
     ) -> Result<Self> {
-        // The roles lie in one flat list, because this runs at every call.
-        let mut list = [("", &Region::NONE); 4 * MAX_OPERANDS];
-        let mut len = 0;
-        let mut add = |group: Group, region: &dyn Fn(usize) -> Option<&'a Region>| {
-            let start = len;
-            for (k, &name) in group.names.iter().enumerate() {
-                if let Some(region) = region(k) {
-                    list[len] = (name, region);
-                    len += 1;
+        let mut list = ArrayVec::<Named, { 4 * MAX_OPERANDS }>::new();
+        let roles = Role::ALL.map(|role| {
+            let start = list.len();
+            for (&name, source) in signature.group(role).names.iter().zip(&sources[role as usize]) {
+                if let Source::Memory(region) = source {
+                    list.push((name, region));
                 }
             }
-            start..len
-        };
-        let roles = [
-            add(signature.coefficients, &|k| arguments.coefficients.0[k].as_ref()),
-            add(signature.inputs, &|k| match &arguments.inputs[k] {
-                Some(Source::Own(region)) => Some(region),
-                _ => None,
-            }),
-            add(signature.outputs, &|k| arguments.outputs.0[k].as_ref()),
-            add(signature.results, &|k| arguments.results.0[k].as_ref()),
-        ];
-        let (elementwise, written) = (&list[roles[1].start..roles[2].end], roles[2].start..len);
+            start..list.len()
+        });
+        let (elementwise, written) =
+            (&list[roles[1].start..roles[2].end], roles[2].start..list.len());
         let [coefficients, inputs, outputs, results] = roles.map(|role| &list[role]);
 
         let (rows, columns) = common_shape(elementwise, inputs.len())?;
@@ -77,7 +79,7 @@ impl Request {
                 return Err(Error::Overlap { output, other });
             }
         }
-        for (name, region) in &list[..len] {
+        for (name, region) in &list {
             admit(name, region)?;
         }
 
@@ -92,34 +94,52 @@ impl Request {
             (false, false) => Scope::AllByColumns,
             (false, true) => Scope::AllByRows,
         };
-        let packed = scope != Scope::EachColumn
+        let contiguous = scope != Scope::EachColumn
             && (columns == 1 || !signature.indexed)
             && coefficients.is_empty()
-            && elementwise.iter().all(|(_, region)| region.is_packed_as(layout));
+            && elementwise.iter().all(|(_, region)| region.is_contiguous_as(layout));
         // An empty block may have any number of columns, which must not be walked.
-        let packed = packed || (rows == 0 && scope != Scope::EachColumn);
+        let contiguous = contiguous || (rows == 0 && scope != Scope::EachColumn);
 
-        let elements = |region: &Region| {
-            if packed { Operand::packed(region.operand.address) } else { region.operand }
+        let extent = match contiguous {
+            true => Extent::contiguous(rows * columns),
+            false => Extent { rows, columns, row_major, contiguous, scope },
         };
-        let outputs = operands(&arguments.outputs, elements);
-        Ok(Self {
-            extent: match packed {
-                true => Extent::packed(rows * columns),
-                false => Extent { rows, columns, row_major, packed, scope },
+        let mut request = Self { extent, values: List::new(), operands: Default::default() };
+        for role in Role::ALL {
+            for source in &sources[role as usize] {
+                let region = match source {
+                    Source::Memory(region) => Some(region),
+                    Source::Output(k) => Some(outputs[*k].1),
+                    Source::Value(_) => None,
+                };
+                request.operands[role as usize].push(match (region, role) {
+                    (None, _) => Operand::ABSENT,
+                    (Some(region), Role::Coefficient | Role::Result) => along_columns(region),
+                    (Some(region), _) if contiguous => Operand::contiguous(region.operand.address),
+                    (Some(region), _) => region.operand,
+                });
+            }
+        }
+        request.values.extend(sources[Role::Coefficient as usize].iter().map(
+            |source| match *source {
+                Source::Value(address) => Operand::contiguous(address),
+                _ => Operand::contiguous(&NO_VALUE),
             },
-            coefficients: operands(&arguments.coefficients, along_columns),
-            inputs: unrolled(
-                #[inline(always)]
-                |k| match &arguments.inputs[k] {
-                    Some(Source::Own(region)) => elements(region),
-                    Some(Source::Output(k)) => outputs[*k],
-                    None => Operand::ABSENT,
-                },
-            ),
-            outputs,
-            results: operands(&arguments.results, along_columns),
-        })
+        ));
+        Ok(request)
+    }
+
+    #[inline(always)]
+    pub fn operands(&self, role: Role) -> &[Operand] {
+        &self.operands[role as usize]
+    }
+
+    /// Sends result k to the kth of these places.
+    pub fn send_results_to(&mut self, places: *mut Complex64, signature: &Signature) {
+        let each =
+            (0..signature.results.kinds.len()).map(|k| Operand::contiguous(places.wrapping_add(k)));
+        self.operands[Role::Result as usize].extend(each);
     }
 
     /// Whether the call would write nothing. A total of no terms is still written.
@@ -130,21 +150,6 @@ impl Request {
             false => rows == 0 || columns == 0,
         }
     }
-
-    #[inline(always)]
-    pub fn call<C>(&self, values: C) -> Call<'_, C> {
-        let Self { extent: Extent { rows, columns, .. }, coefficients, inputs, outputs, results } =
-            self;
-        Call { rows: *rows, columns: *columns, values, coefficients, inputs, outputs, results }
-    }
-}
-
-#[inline(always)]
-fn operands(regions: &Regions, operand: impl Fn(&Region) -> Operand) -> Operands {
-    unrolled(
-        #[inline(always)]
-        |k| regions.0[k].as_ref().map_or(Operand::ABSENT, &operand),
-    )
 }
 
 /// A vector whose element k belongs to column k, or whose only element belongs to all.

@@ -1,8 +1,8 @@
 //! Events, and host memory for copies that do not wait.
 
-use crate::engine::{Direction, Marker};
+use crate::engine::{Direction, Marker, Memory};
 use crate::view::Region;
-use crate::{Backend, Element, Result};
+use crate::{Backend, Element, Result, typed};
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 use std::time::Duration;
@@ -36,9 +36,8 @@ impl<B: Backend> Event<B> {
 /// It remembers its last copy. Reading, writing or dropping it first waits for that copy, so no
 /// safe program can see it half done.
 pub struct Pinned<B: Backend, T> {
-    region: Region,
     last_copy: Option<B::Marker>,
-    _memory: Box<dyn Send + Sync>,
+    memory: Memory,
     holds: PhantomData<T>,
 }
 
@@ -51,37 +50,39 @@ pub struct PinnedRange<'a, B: Backend, T> {
 
 impl<B: Backend, T: Element> Pinned<B, T> {
     pub(crate) fn new(backend: &B, len: usize) -> Result<Self> {
-        let (region, memory) = backend.allocate_pinned::<T>(len)?;
-        Ok(Self { region, last_copy: None, _memory: memory, holds: PhantomData })
+        let memory = backend.allocate_pinned(T::KIND, len)?;
+        Ok(Self { last_copy: None, memory, holds: PhantomData })
     }
 
     /// The number of elements.
     pub fn len(&self) -> usize {
-        self.region.rows
+        self.memory.region.rows
     }
 
     /// Whether there are no elements.
     pub fn is_empty(&self) -> bool {
-        self.region.is_empty()
+        self.memory.region.is_empty()
     }
 
     /// The elements, once the last copy has finished.
     pub fn as_slice(&self) -> Result<&[T]> {
         self.wait()?;
         // SAFETY: no copy is running, and a new one needs `&mut self`.
-        Ok(unsafe { slice::from_raw_parts(self.region.operand.address.cast(), self.len()) })
+        Ok(unsafe { slice::from_raw_parts(self.memory.region.operand.address.cast(), self.len()) })
     }
 
     /// The elements for writing, once the last copy has finished.
     pub fn as_mut_slice(&mut self) -> Result<&mut [T]> {
         self.wait()?;
         // SAFETY: no copy is running, and a new one needs `&mut self`.
-        Ok(unsafe { slice::from_raw_parts_mut(self.region.operand.address.cast(), self.len()) })
+        Ok(unsafe {
+            slice::from_raw_parts_mut(self.memory.region.operand.address.cast(), self.len())
+        })
     }
 
     /// A range of the elements, for a copy of fewer than all.
     pub fn range(&mut self, range: impl RangeBounds<usize>) -> Result<PinnedRange<'_, B, T>> {
-        Ok(PinnedRange { region: self.region.slice(range)?, owner: self })
+        Ok(PinnedRange { region: self.memory.region.slice(range)?, owner: self })
     }
 }
 
@@ -95,13 +96,12 @@ impl<B: Backend, T: Element> PinnedRange<'_, B, T> {
     /// # Safety
     /// `view` is borrowed as `direction` needs.
     pub(crate) unsafe fn copy(self, backend: &B, view: Region, direction: Direction) -> Result<()> {
-        crate::engine::admit_transfer(backend, &self.region, &view)?;
         // The last copy may be on another stream. Following it lets one marker stand for both.
         if let Some(last_copy) = &self.owner.last_copy {
             backend.wait_for(last_copy)?;
         }
         // SAFETY: the marker keeps the host away until the stream has passed the copy.
-        unsafe { backend.transfer::<T>(self.region, view, direction)? };
+        unsafe { typed::transfer::<B, T>(self.region, view, direction).run(backend)? };
         match backend.mark() {
             Ok(marker) => self.owner.last_copy = Some(marker),
             Err(_) => backend.drain()?,
@@ -112,7 +112,7 @@ impl<B: Backend, T: Element> PinnedRange<'_, B, T> {
 
 impl<'a, B: Backend, T> From<&'a mut Pinned<B, T>> for PinnedRange<'a, B, T> {
     fn from(owner: &'a mut Pinned<B, T>) -> Self {
-        Self { region: owner.region, owner }
+        Self { region: owner.memory.region, owner }
     }
 }
 
@@ -125,6 +125,6 @@ impl<B: Backend, T> Drop for Pinned<B, T> {
 
 impl<B: Backend, T> fmt::Debug for Pinned<B, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Pinned").field(&self.region).finish()
+        f.debug_tuple("Pinned").field(&self.memory.region).finish()
     }
 }

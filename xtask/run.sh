@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Runs argand's GPU tests, examples and benchmarks. Needs NVIDIA's driver, and no Rust.
 #
-# usage: run.sh [STEP...]     the default is: tests examples bench
+# usage: run.sh [STEP...]     the default is: tests cust examples bench
 #
 #   tests       the test suites
+#   cust        the main suite again, built with the feature `cuda`
 #   examples    the Rust examples
 #   foreign     the Python, Numba and CUDA C++ examples (needs CuPy, PyTorch, Numba and nvcc)
 #   sanitize    the test suites under compute-sanitizer's four tools
@@ -28,12 +29,16 @@ sanitize() {
         --require-cuda-init no "$2" --exact
 }
 
-[ $# -gt 0 ] || set -- tests examples bench
+[ $# -gt 0 ] || set -- tests cust examples bench
 for step; do
     case $step in
     tests)
         for suite in "$programs"/tests/*; do try "$suite" --quiet; done
         try "$programs/tests/suite" --quiet --ignored --test-threads 1
+        ;;
+    cust)
+        try "$programs/with-cust/suite" --quiet
+        try "$programs/with-cust/suite" --quiet --ignored --test-threads 1
         ;;
     examples) for example in "$programs"/programs/*; do try "$example"; done ;;
     foreign)

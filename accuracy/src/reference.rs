@@ -92,6 +92,7 @@ fn value(name: &str, bits: u32, [mut exact, second]: Arguments) -> Complex {
         }
         "powi" if second.re.abs() < 10.0 => z.pow(second.re as i32),
         "powi" | "powf" | "powc" => (ln() * w).exp(),
+        "expf" => (Complex::with_val(spare, w.ln_ref()) * z).exp(),
         "sin" => z.sin(),
         "cos" => z.cos(),
         "tan" => z.tan(),

@@ -70,6 +70,7 @@ static number ln_1p(real x, real y) {
     F(powi, cexpl(clogl(z) * w)) \
     F(powf, cexpl(clogl(z) * w)) \
     F(powc, cexpl(clogl(z) * w)) \
+    F(expf, cexpl(clogl(w) * z)) \
     F(sin, csinl(z)) F(cos, ccosl(z)) F(tan, ctanl(z)) \
     F(sinh, csinhl(z)) F(cosh, ccoshl(z)) F(tanh, ctanhl(z)) \
     F(asin, casinl(z)) F(acos, cacosl(z)) F(atan, catanl(z)) \

@@ -2,10 +2,11 @@
 
 use crate::timing::{Measured, time};
 use anyhow::Result;
+use argand::registry::Description;
 use argand::{Backend, Buffer, Complex64, ElementKind, Gpu};
 use argand_kernels::Signature;
 use argand_testing::cut::Cut;
-use argand_testing::erased::{AnyOperation, Operands};
+use argand_testing::erased::Operands;
 use argand_testing::inputs::{Kind, fill};
 use argand_testing::numbers::{bytes_of_mut, storage};
 
@@ -15,13 +16,13 @@ pub const GIB: usize = 1 << 30;
 pub const PERIOD: usize = 1 << 18;
 const SLACK: usize = 1 << 16;
 
-unsafe extern "system" {
+argand_testing::driver_functions! {
     fn cuMemcpyDtoDAsync_v2(
         to: usize,
         from: usize,
         bytes: usize,
         stream: *mut std::ffi::c_void,
-    ) -> u32;
+    );
 }
 
 pub struct Arena {
@@ -128,18 +129,18 @@ impl Arena {
     }
 
     /// Seconds for a call on the prepared inputs.
-    pub fn time(&mut self, operation: &AnyOperation<Gpu>, cuts: Cuts) -> Result<Measured> {
+    pub fn time(&mut self, operation: &Description, cuts: Cuts) -> Result<Measured> {
         let gpu = self.gpu.clone();
-        let mut operands = self.operands(&operation.signature, cuts);
-        time(&gpu, || (operation.run)(&gpu, &mut operands))
+        let mut operands = self.operands(operation.signature, cuts);
+        time(&gpu, || operands.run(&gpu, operation))
     }
 
     /// GB/s on contiguous vectors of 1 GiB.
-    pub fn rate(&mut self, operation: &AnyOperation<Gpu>) -> Result<Measured> {
-        let n = full_length(&operation.signature);
+    pub fn rate(&mut self, operation: &Description) -> Result<Measured> {
+        let n = full_length(operation.signature);
         Ok(self
             .time(operation, Cuts::all(Cut::vector(0, n, 1)))?
-            .rate(n * bytes_moved(&operation.signature)))
+            .rate(n * bytes_moved(operation.signature)))
     }
 
     /// GB/s of the driver's own copy of 1 GiB of the prepared input, counting both directions.

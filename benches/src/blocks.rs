@@ -6,7 +6,6 @@ use crate::{Bench, cells};
 use anyhow::Result;
 use argand::Layout;
 use argand_testing::cut::Cut;
-use argand_testing::erased::name;
 use argand_testing::inputs::Kind;
 
 const COLUMNS: [usize; 6] = [2, 3, 4, 8, 32, 1024];
@@ -17,11 +16,11 @@ pub(crate) fn beside_vectors(bench: &mut Bench, report: &mut Report) -> Result<(
     let title = "Blocks of so many columns, as a share of a vector's rate (mul_conj broadcasts its first input)";
     report.table(title, &headings, 2 * operations.len());
     for operation in &operations {
-        let signature = &operation.signature;
+        let signature = operation.signature;
         bench.arena.prepare(signature, Kind::Uniform)?;
         let vector = bench.arena.rate(operation)?;
         for (layout, label) in [(Layout::ColumnMajor, "columns"), (Layout::RowMajor, "rows")] {
-            let mut row = cells![&*name(signature), label, vector];
+            let mut row = cells![&*signature.to_string(), label, vector];
             for columns in COLUMNS {
                 let rows = full_length(signature) / columns;
                 let (mut cuts, mut bytes) = (

@@ -7,7 +7,6 @@ use crate::{Bench, cells};
 use anyhow::{Context, Result};
 use argand::{Launch, ptx};
 use argand_testing::cut::Cut;
-use argand_testing::erased::name;
 use argand_testing::inputs::Kind;
 
 pub(crate) fn beside_gpu(bench: &mut Bench, report: &mut Report) -> Result<()> {
@@ -19,11 +18,11 @@ pub(crate) fn beside_gpu(bench: &mut Bench, report: &mut Report) -> Result<()> {
         operations.len(),
     );
     for operation in &operations {
-        let (signature, b) = (&operation.signature, &bench.gpu);
+        let (signature, b) = (operation.signature, &bench.gpu);
         let kernel = ptx::find(signature.name, signature.types).context("it is in the table")?;
         let function = b.load_module(kernel.ptx())?.function(kernel.name())?;
         bench.arena.prepare(signature, Kind::Uniform)?;
-        let mut row = cells![&*name(signature)];
+        let mut row = cells![&*signature.to_string()];
         for n in BITS.map(|bits| full_length(signature).min(1 << bits)) {
             let own = bench.arena.time(operation, Cuts::all(Cut::vector(0, n, 1)))?;
             let (launch, [x, .., out]) =

@@ -5,10 +5,10 @@ use crate::report::Report;
 use crate::timing::{Measured, time};
 use crate::{Bench, PTX, cells};
 use anyhow::Result;
-use argand::{Backend, Complex32, Gpu, c32, op};
+use argand::registry::Description;
+use argand::{Backend, Complex32, c32, op};
 use argand_bench_kernels::{Rotate, ThreeInputs};
 use argand_testing::cut::Cut;
-use argand_testing::erased::erase;
 use argand_testing::inputs::Kind;
 
 pub(crate) fn beside_chains(
@@ -19,10 +19,11 @@ pub(crate) fn beside_chains(
     let (b, arena, n) = (&bench.gpu, &mut bench.arena, GIB / size_of::<Complex32>());
     // SAFETY: build.rs made this PTX from the crate that declares them.
     unsafe { b.load(Rotate, PTX).and(b.load(ThreeInputs, PTX))? };
-    let (three, rotate) = (erase::<ThreeInputs, _, _, Gpu>(), erase::<Rotate, _, _, Gpu>());
-    arena.prepare(&three.signature, Kind::Uniform)?;
+    let (three, rotate) =
+        (Description::of::<ThreeInputs, _, _>(), Description::of::<Rotate, _, _>());
+    arena.prepare(three.signature, Kind::Uniform)?;
     let of_copy = arena.rate(&three)?.median / arena.copy_rate()?.median;
-    arena.prepare(&rotate.signature, Kind::Uniform)?;
+    arena.prepare(rotate.signature, Kind::Uniform)?;
     let fused = arena.time(&rotate, Cuts::all(Cut::vector(0, n, 1)))?;
 
     // The shortest chain of our calls: the factor a goes with the last product.

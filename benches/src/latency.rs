@@ -7,13 +7,13 @@ use crate::{Bench, cells};
 use anyhow::Result;
 use argand::{Backend, Complex32, Gpu, ptx};
 use argand_testing::cut::Cut;
-use argand_testing::erased::name;
 use argand_testing::inputs::Kind;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 
@@ -36,7 +36,7 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-unsafe extern "system" {
+argand_testing::driver_functions! {
     fn cuLaunchKernel(
         function: *mut c_void,
         grid_x: u32,
@@ -49,7 +49,7 @@ unsafe extern "system" {
         stream: *mut c_void,
         arguments: *const *const c_void,
         extra: *const c_void,
-    ) -> u32;
+    );
 }
 
 pub(crate) fn first_calls(bench: &mut Bench, report: &mut Report) -> Result<()> {
@@ -61,13 +61,13 @@ pub(crate) fn first_calls(bench: &mut Bench, report: &mut Report) -> Result<()> 
     );
     let (gpu, mut times) = (Gpu::new(0)?, Vec::new());
     for operation in &operations {
-        bench.arena.prepare(&operation.signature, Kind::Uniform)?;
+        bench.arena.prepare(operation.signature, Kind::Uniform)?;
         bench.gpu.synchronize()?;
         let mut operands =
-            bench.arena.operands(&operation.signature, Cuts::all(Cut::vector(0, 1024, 1)));
+            bench.arena.operands(operation.signature, Cuts::all(Cut::vector(0, 1024, 1)));
         let start = Instant::now();
-        (operation.run)(&gpu, &mut operands).and(gpu.synchronize())?;
-        times.push((start.elapsed().as_secs_f64() * 1e3, name(&operation.signature)));
+        operands.run(&gpu, operation).and(gpu.synchronize())?;
+        times.push((start.elapsed().as_secs_f64() * 1e3, operation.signature.to_string()));
         report.progress.inc(1);
     }
     times.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -92,7 +92,7 @@ pub(crate) fn calls(bench: &mut Bench, report: &mut Report) -> Result<()> {
         y_argument,
     ];
 
-    report.table("The host's time for a call on 2^10 elements", &["call", "µs", "allocations"], 4);
+    report.table("The host's time for a call on 2^10 elements", &["call", "µs", "allocations"], 5);
     let mut measure = |label: &str, call: &mut dyn FnMut() -> argand::Result<()>| -> Result<()> {
         call()?;
         let (mut samples, before) = (Vec::with_capacity(101), ALLOCATIONS.load(Ordering::Relaxed));
@@ -128,5 +128,27 @@ pub(crate) fn calls(bench: &mut Bench, report: &mut Report) -> Result<()> {
     })?;
     measure("axpy", &mut || b.axpy(alpha, &x, &mut y))?;
     measure("dotc_into", &mut || b.dotc_into(&x, &y, &mut total))?;
-    measure("dotc, which waits", &mut || b.dotc(&x, &y).map(drop))
+    measure("dotc, which waits", &mut || b.dotc(&x, &y).map(drop))?;
+    measure("a temporary: zeros, axpy and drop", &mut || b.axpy(alpha, &x, &mut b.zeros(n)?))
+}
+
+pub(crate) fn beside_a_compile(_: &mut Bench, report: &mut Report) -> Result<()> {
+    report.table(
+        "Calls on one thread while another compiles",
+        &["compiling, ms", "slowest call, ms"],
+        1,
+    );
+    let b = Gpu::new(0)?;
+    let (x, mut total) = (b.zeros::<Complex32>(1024)?, b.zeros(1)?);
+    b.sum_into(&x, &mut total)?;
+    let (other, start, mut slowest) = (b.clone(), Instant::now(), Duration::ZERO);
+    let compiling = thread::spawn(move || other.peak(&other.zeros::<Complex32>(1)?));
+    while !compiling.is_finished() {
+        let call = Instant::now();
+        b.sum_into(&x, &mut total).and(b.synchronize())?;
+        slowest = slowest.max(call.elapsed());
+    }
+    compiling.join().expect("it does not panic")?;
+    report.row(cells![start.elapsed().as_secs_f64() * 1e3, slowest.as_secs_f64() * 1e3]);
+    Ok(())
 }

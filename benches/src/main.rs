@@ -60,6 +60,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("embedding", embedding::beside_gpu),
     ("streaming", streaming::beside_a_bare_copy),
     ("calls", latency::calls),
+    ("compiling", latency::beside_a_compile),
     ("cpu", host::beside_num_complex),
 ];
 

@@ -5,10 +5,10 @@ use crate::report::{Cell, Report};
 use crate::timing::{Measured, time};
 use crate::{Bench, cells, fused, libcudacxx};
 use anyhow::Result;
-use argand::{Backend, Gpu, Launch};
+use argand::registry::Description;
+use argand::{Backend, Launch};
 use argand_testing::bounds::{self, Measure};
 use argand_testing::cut::Cut;
-use argand_testing::erased::{AnyOperation, name};
 use argand_testing::inputs::Kind;
 use argand_testing::numbers::bytes_of;
 use serde_json::{Value, json};
@@ -76,12 +76,12 @@ pub(crate) fn beside_peers(bench: &mut Bench, report: &mut Report) -> Result<()>
 
 fn measure(
     bench: &mut Bench,
-    operation: &AnyOperation<Gpu>,
+    operation: &Description,
     folder: &Path,
     request: &mut Vec<Value>,
 ) -> Result<Row> {
     let (signature, stem, gpu) =
-        (&operation.signature, name(&operation.signature), bench.gpu.clone());
+        (operation.signature, operation.signature.to_string(), bench.gpu.clone());
     let (full, peers_stem) = (full_length(signature), stem.trim_start_matches("fast_").to_owned());
     let sizes: Vec<_> = SMALLER.into_iter().chain([(full, 1)]).collect();
     let mut rate_on =
@@ -109,7 +109,7 @@ fn measure(
     let ours = times(&mut |start, n| {
         let cuts = operands.inputs.iter_mut().map(|input| &mut input.1);
         cuts.chain([&mut operands.outputs[0].1]).for_each(|cut| *cut = Cut::vector(start, n, 1));
-        (operation.run)(&gpu, &mut operands)
+        operands.run(&gpu, operation)
     })?;
     save_output(bench, "argand")?;
 

@@ -5,19 +5,19 @@ use crate::report::Report;
 use crate::timing::time;
 use crate::{Bench, cells};
 use anyhow::Result;
-use argand::{Backend, Complex32, Gpu, Layout};
-use argand_kernels::map_table;
+use argand::registry::Description;
+use argand::{Backend, Complex32, Layout};
 use argand_testing::cut::Cut;
-use argand_testing::erased::{AnyOperation, erase, name};
+use argand_testing::erased::operations;
 use argand_testing::inputs::{Kind, vector};
 
 pub const BASIC: [&str; 5] = ["mul", "conj", "mul_conj", "axpy", "scale"];
 
 impl Bench {
     /// The operations on complex types that have one of these names, or all if there are none.
-    pub fn operations(&self, names: &[&str]) -> Vec<AnyOperation<Gpu>> {
-        let mut table = map_table!(erase, Gpu);
-        table.retain(|AnyOperation { signature, .. }| {
+    pub fn operations(&self, names: &[&str]) -> Vec<Description> {
+        let mut table = operations().to_vec();
+        table.retain(|Description { signature, .. }| {
             signature.types.iter().any(|kind| kind.is_complex() && kind.size() >= 4)
                 && (names.is_empty() || names.contains(&signature.name))
                 && (self.only.is_empty() || self.only.iter().any(|name| name == signature.name))
@@ -34,9 +34,14 @@ pub(crate) fn every_operation(bench: &mut Bench, report: &mut Report) -> Result<
         operations.len(),
     );
     for operation in &operations {
-        bench.arena.prepare(&operation.signature, Kind::Uniform)?;
+        bench.arena.prepare(operation.signature, Kind::Uniform)?;
         let (ours, copy) = (bench.arena.rate(operation)?, bench.arena.copy_rate()?);
-        report.row(cells![&*name(&operation.signature), ours, copy, ours.median / copy.median]);
+        report.row(cells![
+            &*operation.signature.to_string(),
+            ours,
+            copy,
+            ours.median / copy.median
+        ]);
     }
     Ok(())
 }
@@ -51,7 +56,7 @@ pub(crate) fn offsets(bench: &mut Bench, report: &mut Report) -> Result<()> {
         operations.len(),
     );
     for operation in &operations {
-        let signature = &operation.signature;
+        let signature = operation.signature;
         bench.arena.prepare(signature, Kind::Uniform)?;
         let (n, aligned) = (full_length(signature), bench.arena.rate(operation)?);
         let mut share = |inputs: usize, output: usize| -> Result<f64> {
@@ -60,7 +65,13 @@ pub(crate) fn offsets(bench: &mut Bench, report: &mut Report) -> Result<()> {
             Ok(bench.arena.time(operation, cuts)?.rate(n * bytes_moved(signature)).median
                 / aligned.median)
         };
-        report.row(cells![&*name(signature), aligned, share(1, 1)?, share(1, 0)?, share(0, 1)?]);
+        report.row(cells![
+            &*signature.to_string(),
+            aligned,
+            share(1, 1)?,
+            share(1, 0)?,
+            share(0, 1)?
+        ]);
     }
     Ok(())
 }

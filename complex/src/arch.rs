@@ -8,7 +8,7 @@ use crate::portable;
 use half::{bf16, f16};
 
 /// The IEEE 754 operations that every algorithm is built from.
-pub trait Instructions: Copy {
+pub(crate) trait Instructions: Copy {
     fn add_rn(a: Self, b: Self) -> Self;
     fn sub_rn(a: Self, b: Self) -> Self;
     fn mul_rn(a: Self, b: Self) -> Self;

@@ -7,8 +7,8 @@ use crate::{Complex32, Complex64, ComplexFloat, Element, Factor, Part, ScalarOf}
 /// Takes the list of functions. Each becomes a method of `ComplexFloat`, and an inherent method of
 /// all four types, so that calling it needs no import.
 macro_rules! complex_float {
-    ($(
-        #[doc = $summary:literal] $(#[doc = $details:literal])*
+    (; $(
+        #[doc = $summary:expr] $(#[doc = $details:expr])*
         fn $name:ident $(<$generic:ident: $bound:path>)? ($($argument:ident: $type:ty),*) -> $result:ty $body:block
     )+) => {
         /// A complex number of any precision, for code that is written once for all.

@@ -17,7 +17,7 @@ pub trait Element: Copy + Debug + Default + PartialEq + Send + Sync + Sealed + '
 }
 
 macro_rules! elements {
-    ($($kind:ident: $type:ty, $scalar:ty, $name:literal, $cuda:literal;)+) => {
+    ($($kind:ident: $type:ident, $scalar:ty, $name:literal, $cuda:literal;)+) => {
         /// An [`Element`] type as a value.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[non_exhaustive]
@@ -50,6 +50,20 @@ macro_rules! elements {
                     $(Self::$kind => $cuda,)+
                 }
             }
+        }
+
+        /// A type's [`name`](ElementKind::name), as a literal for a symbol.
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! __name_of {
+            $(($type) => { $name };)+
+        }
+
+        /// Hands every element type to a macro, after one further token tree.
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! __element_types {
+            ($home:tt :: $next:ident, $first:tt) => { $home::$next! { $first $($type)+ } };
         }
 
         $(

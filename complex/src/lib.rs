@@ -17,6 +17,7 @@
 //! A real operand acts on the parts: it is not first made complex.
 
 #![no_std]
+#![allow(private_bounds, reason = "a bound on `Real` must not bring `Format`'s items into view")]
 #![cfg_attr(target_arch = "nvptx64", feature(asm_experimental_arch))]
 
 #[cfg(all(feature = "std", not(target_arch = "nvptx64")))]

@@ -65,7 +65,7 @@ macro_rules! one_precision {
         binary!(Sub sub(z: $Z, w: $Z) -> $Z = round(plain::sub(lift(z), lift(w))));
         binary!(Mul mul(z: $Z, w: $Z) -> $Z = round(plain::mul(lift(z), lift(w))));
         binary!(Div div(z: $Z, w: $Z) -> $Z = round(div::div(lift(z), lift(w), Digits::of::<$Z>())));
-        binary!(Rem rem(z: $Z, w: $Z) -> $Z = round(plain::rem(lift(z), lift(w))));
+        binary!(Rem rem(z: $Z, w: $Z) -> $Z = round(div::rem(lift(z), lift(w))));
         assigning!($Z, $Z);
         assigning!($Z, $Z: RemAssign rem_assign rem);
 

@@ -36,7 +36,7 @@ def as_stored(tensor: torch.Tensor, parameter: dict[str, str], length: int) -> t
 
 
 def launch(name: str, n: int, **arguments: complex | torch.Tensor) -> None:
-    """Runs a packed kernel on PyTorch's current stream. Its arguments go by name."""
+    """Runs a contiguous kernel on PyTorch's current stream. Its arguments go by name."""
     manifest = json.loads((PTX / "manifest.json").read_text())
     kernel = next(kernel for kernel in manifest["kernels"] if kernel["name"] == name)
     tensors: list[torch.Tensor] = []  # Keeps copies and scratch until the launch is queued.

@@ -1,14 +1,18 @@
-//! Runs an example on the GPU with the feature `cuda`, and otherwise on the CPU.
+//! One program for machines with and without a GPU.
 
-use argand::Result;
-
-#[cfg(feature = "cuda")]
-pub fn backend() -> Result<argand::Gpu> {
-    argand::Gpu::new(0).inspect(|gpu| println!("Device: {}", gpu.info().name))
+/// Calls a generic function on the first GPU, or with none on the CPU.
+macro_rules! on_the_best_backend {
+    ($example:ident) => {
+        match argand::Gpu::new(0) {
+            Ok(gpu) => {
+                println!("Device: {}", gpu.info().name);
+                $example(&gpu)
+            }
+            Err(why) => {
+                println!("Device: the CPU, because {why}");
+                $example(&argand::Cpu::new())
+            }
+        }
+    };
 }
-
-#[cfg(not(feature = "cuda"))]
-pub fn backend() -> Result<argand::Cpu> {
-    println!("Device: the CPU");
-    Ok(argand::Cpu::new())
-}
+pub(crate) use on_the_best_backend;

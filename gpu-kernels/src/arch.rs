@@ -202,7 +202,7 @@ pub fn shared<V>() -> *mut V {
 
 /// Leaves a number in the kernel's PTX, as the name of a register that nothing uses.
 #[inline(always)]
-pub fn sign<const FINGERPRINT: u64>() {
+pub fn leave_fingerprint<const FINGERPRINT: u64>() {
     on_device!(=>
         asm!("{{ .reg .pred argand_signature_{}; }}", const FINGERPRINT, options(nomem, nostack))
     )

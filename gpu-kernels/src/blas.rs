@@ -65,7 +65,7 @@ fn add_terms<Z: ComplexFloat, const N: usize>(
 ) -> Z {
     const { assert!(N <= 3) };
     let (mut sum, mut started) = (ghost::zero::<Wide<Z>>(), false);
-    crate::skeleton::unrolled::<(), N>(
+    crate::unrolled::unrolled::<(), N>(
         #[inline(always)]
         |k| {
             let (coefficient, operand) = (terms[N - 1 - k].0, terms[N - 1 - k].1.cast());
@@ -133,6 +133,11 @@ fn huge_modulus_rank<R: Real>(re: R, im: R) -> R {
     let size = Fp(half) * 2.0;
     select(size == f64::INFINITY, beyond_the_range(half), size.0)
 }
+
+/// `Complex32` as a bound, which puts it in a kernel's name.
+pub trait SinglePrecision: ComplexFloat<Real = f32> {}
+
+impl SinglePrecision for Complex32 {}
 
 /// An integer pair, as radios send them.
 pub trait Sample: Element {

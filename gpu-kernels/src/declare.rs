@@ -1,61 +1,12 @@
-//! From a declaration to a type that implements `Operation`.
+//! From a parsed row to a type that implements `Operation`.
 
-/// Declares an operation of your own: a function of single elements, which becomes kernels at
-/// memory speed on the GPU and a loop with the same bits on the CPU.
-///
-/// ```
-/// use argand_kernels::{Complex32, operation, total::Sum};
-///
-/// operation! {
-///     /// Coefficients stand in brackets, then the inputs, then the outputs.
-///     pub fn Weigh[a: Complex32](x: Complex32, h: Complex32) -> (out: Complex32) {
-///         a * x * h.conj()
-///     }
-///
-///     /// `at k` names the element's row, a `u64`.
-///     pub fn Alternate(x: Complex32) at k -> (out: Complex32) {
-///         if k % 2 == 0 { x } else { -x }
-///     }
-///
-///     /// After `+` stands a total, and the body gives its term last.
-///     pub fn Residual[alpha: Complex32](r: Complex32, q: Complex32) -> (next: Complex32) + Sum<f32> {
-///         let next = (-alpha).mul_add(q, r);
-///         (next, next.norm_sqr())
-///     }
-/// }
-/// ```
-///
-/// There may be up to four coefficients, four inputs and four outputs. The kernels take the
-/// operation's name: `Weigh` and `Weigh_strided`. A total may be any with one result, which is all
-/// but `Peak`.
-#[macro_export]
-macro_rules! operation {
-    ($(
-        $(#[$attribute:meta])*
-        $visibility:vis fn $Name:ident $([$($coefficients:tt)*])? ($($inputs:tt)*) $(at $index:ident)?
-            -> $outputs:tt $(+ $total:ty)? $body:block
-    )+) => {$(
-        $crate::__declare! {
-            $(#[$attribute])* $visibility $Name (stringify!($Name)) <> 1
-            [$($($coefficients)*)?] ($($inputs)*) $(at $index)? -> $outputs $(+ $total [result])? $body
-        }
-
-        #[cfg(target_arch = "nvptx64")]
-        $crate::__entry_points! {
-            $Name, (stringify!($Name))
-            [$($($coefficients)*)?] ($($inputs)*) -> $outputs $(+ $total [result])?
-        }
-    )+};
-}
-
-/// One operation's type. An input marked `where c` is read only if coefficient `c` is not zero.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __declare {
     (
-        $(#[$attribute:meta])* $visibility:vis $Name:ident ($name:expr) <$($T:ident: $Bound:path),*> $passes:literal
-        [$($c:ident: $C:ty),* $(,)?] ($($x:ident: $X:ty $(where $factor:ident)?),* $(,)?) $(at $index:ident)?
-            -> ($($y:ident: $Y:ty),* $(,)?) $(+ $total:ty [$($result:ident),+])? $body:block
+        $is_ready:literal $Name:ident $name:ident [$($T:ident: $Bound:ident),*]
+        {[$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$($y:ident: $Y:ty),*] [$($total:ty, $($result:ident)+)?]}
+        {$(#[$attribute:meta])* $visibility:vis, [$(($($factor:ident)?))*] ($($row:ident)?) $body:block $cost:ident}
     ) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -68,8 +19,9 @@ macro_rules! __declare {
             type Total = ($($total)?);
 
             const SIGNATURE: $crate::Signature = $crate::Signature {
-                name: $name,
+                name: stringify!($name),
                 types: &[$(<$T as $crate::Element>::KIND),*],
+                is_ready: $is_ready,
                 coefficients: $crate::Group::of::<($($C,)*)>(&[$(stringify!($c)),*]),
                 inputs: $crate::Group::of::<($($X,)*)>(&[$(stringify!($x)),*]),
                 outputs: $crate::Group::of::<($($Y,)*)>(&[$(stringify!($y)),*]),
@@ -78,8 +30,9 @@ macro_rules! __declare {
                 ),
                 total_tag: <($($total)?) as $crate::total::Total>::TAG,
                 total_bytes: ::core::mem::size_of::<($($total)?)>(),
-                indexed: !stringify!($($index)?).is_empty(),
-                passes: $passes,
+                indexed: !stringify!($($row)?).is_empty(),
+                cost: $crate::Cost::$cost,
+                parameters: $crate::__kernels!(listed [$($C),*] [$($X),*] [$($Y),*] [$($($result)+)?]),
             };
 
             #[inline(always)]
@@ -88,7 +41,7 @@ macro_rules! __declare {
                 ($($x,)*): ($($X,)*),
                 _index: u64,
             ) -> (($($Y,)*), <($($total)?) as $crate::total::Total>::Term) {
-                $(let $index = _index;)?
+                $(let $row = _index;)?
                 $crate::__declare!(@returned ($($y)*) $($total)?; $body)
             }
 
@@ -108,21 +61,3 @@ macro_rules! __declare {
         (($($y,)*), term)
     }};
 }
-
-/// The table's operations, as types.
-macro_rules! declare_table {
-    ($(for $generics:tt in $instances:tt, passes: $passes:literal {$(
-        $(#[$attribute:meta])*
-        $Name:ident $name:literal $([$($coefficients:tt)*])? ($($inputs:tt)*) $(at $index:ident)?
-            -> $outputs:tt $(+ $total:ty [$($result:ident),+])? $body:block
-    )+})+) => {$($(
-        declare_table! { @declare $generics {$(#[$attribute])* pub $Name ($name)} {
-            $passes [$($($coefficients)*)?] ($($inputs)*) $(at $index)?
-                -> $outputs $(+ $total [$($result),+])? $body
-        }}
-    )+)+};
-    (@declare [$($generics:tt)+] {$($head:tt)+} {$($tail:tt)+}) => {
-        $crate::__declare! { $($head)+ <$($generics)+> $($tail)+ }
-    };
-}
-pub(crate) use declare_table;

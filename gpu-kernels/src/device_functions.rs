@@ -6,16 +6,16 @@
 #[macro_export]
 macro_rules! __device_functions {
     () => {
-        const _: () = { $crate::__for_each_instance!($crate::__device_functions); };
+        const _: () = {
+            use $crate::{op::*, *};
+            $crate::__table!(__instances(__device_functions "argand_"));
+        };
     };
-    (
-        $Name:ty, ($symbol:expr) [$($c:ident: $C:ty),*]
-        ($($x:ident: $X:ty $(where $factor:ident)?),*) -> ($y:ident: $Y:ty)
-    ) => {
-        #[unsafe(export_name = $symbol)]
+    ($prefix:literal $Name:ident ($stem:expr) {[$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$y:ident: $Y:ty] []}) => {
+        #[unsafe(export_name = concat!($prefix, $stem))]
         extern "C" fn function($($c: $C,)* $($x: $X),*) -> $Y {
             <$Name as $crate::Operation<($($X,)*), ($Y,)>>::apply(($($c,)*), ($($x,)*), 0).0.0
         }
     };
-    ($Name:ty, $($other:tt)+) => {};
+    ($($other:tt)+) => {};
 }

@@ -16,7 +16,7 @@ pub struct Operand {
 
 impl Operand {
     /// Stands for a coefficient that is passed by value.
-    pub const ABSENT: Self = Self::packed(core::ptr::null::<u8>());
+    pub const ABSENT: Self = Self::contiguous(core::ptr::null::<u8>());
 
     /// An operand from its address and strides.
     #[inline(always)]
@@ -26,7 +26,7 @@ impl Operand {
 
     /// A contiguous vector.
     #[inline(always)]
-    pub const fn packed<T>(address: *const T) -> Self {
+    pub const fn contiguous<T>(address: *const T) -> Self {
         Self::new(address, 1, 0)
     }
 
@@ -88,10 +88,6 @@ pub trait Elements: Copy + Default + Send + Sync + 'static + sealed::Sealed {
     /// Replaces each member whose operand is not absent by that column's value.
     #[doc(hidden)]
     unsafe fn or_load(self, operands: &[Operand], column: usize) -> Self;
-
-    /// The address of each member, for a launch.
-    #[doc(hidden)]
-    fn for_each_address(&self, visit: impl FnMut(*const u8));
 }
 
 mod sealed {
@@ -149,10 +145,6 @@ macro_rules! tuples {
                     // SAFETY: the caller vouches for this column.
                     unsafe { arch::load::<$T, $T>(operands[$k].at(0, column), None) }
                 },)*)
-            }
-
-            fn for_each_address(&self, mut visit: impl FnMut(*const u8)) {
-                $(visit((&raw const self.$k).cast());)*
             }
         }
     )+};

@@ -20,28 +20,35 @@ mod declare;
 mod device_functions;
 mod elements;
 mod entry_points;
+mod grammar;
 mod instances;
 mod operation;
+mod signature;
 #[doc(hidden)] // For the macros, and for argand's host code.
 pub mod skeleton;
 mod table;
 mod toolkit;
 pub mod total;
 mod tuning;
+mod unrolled;
+mod words;
 
 /// The ready operations. Pass one to a backend's `map`, `zip` or `apply`.
 pub mod op {
-    use crate::declare::declare_table;
+    use crate::blas::SinglePrecision;
     use crate::*;
 
-    crate::__table!(declare_table);
+    crate::__table!(__declare true);
 }
 
 pub use argand_complex::*;
 pub use blas::Sample;
 pub use elements::Elements;
-#[doc(hidden)]
-pub use operation::{Group, Signature};
 pub use operation::{Operation, Term};
-pub use toolkit::words::Words;
 pub use toolkit::{atomic, block, pack, thread, warp};
+pub use words::Words;
+#[doc(hidden)]
+pub use {
+    instances::{Visitor, types as __types, visit_table},
+    signature::{Cost, Group, Parameter, Role, Signature},
+};

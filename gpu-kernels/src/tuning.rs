@@ -1,9 +1,10 @@
 //! How much a thread takes at a time, from an operation's signature. Every choice was measured on
 //! an H200. Only a reduction's bits depend on any of them.
 
-use crate::Signature;
-use crate::operation::max;
-use crate::skeleton::THREADS;
+use crate::{Cost, Signature};
+
+/// The usual threads in a block, and the most that a reduction allows.
+pub const THREADS: usize = 256;
 
 /// The widest access that a thread can make.
 const PACK_BYTES: usize = 16;
@@ -11,25 +12,25 @@ const PACK_BYTES: usize = 16;
 impl Signature {
     /// Whether its body is too long to repeat, beyond the lanes of one pack.
     pub const fn is_costly(&self) -> bool {
-        self.passes > 1
+        !matches!(self.cost, Cost::Low)
     }
 
     /// Whether a new thread prefetches for a later block. That pays where stores are the larger
     /// share of the traffic, and slows a kernel that mostly loads.
     pub const fn looks_ahead(&self) -> bool {
-        let (loaded, stored) = (self.inputs.sizes().0, self.outputs.sizes().0);
+        let (loaded, stored) = (self.inputs.bytes, self.outputs.bytes);
         loaded < stored || (loaded == stored && !self.is_costly())
     }
 
     /// Adjacent elements that a thread takes together: a pack of the widest operand.
     pub const fn lanes(&self) -> usize {
-        min(PACK_BYTES / max(self.inputs.sizes().1, self.outputs.sizes().1), 4)
+        min(PACK_BYTES / max(self.inputs.widest, self.outputs.widest), 4)
     }
 
     /// Packs that a thread loads before it computes. A reduction has no prefetch, so it needs
     /// several to keep enough bytes in flight.
     pub const fn packs(&self) -> usize {
-        match (self.reduces(), self.lanes() * self.inputs.sizes().0) {
+        match (self.reduces(), self.lanes() * self.inputs.bytes) {
             (false, _) => 1,
             (true, ..=PACK_BYTES) => min(8 / self.lanes(), 4),
             (true, _) => 2,
@@ -40,19 +41,26 @@ impl Signature {
     pub const fn strided_rows(&self) -> usize {
         let rows = if self.is_costly() { 1 } else { min(2 * self.lanes(), 4) };
         // More would cost too many registers.
-        if rows * self.inputs.sizes().0 > 4 * PACK_BYTES { rows.div_ceil(2) } else { rows }
+        if rows * self.inputs.bytes > 4 * PACK_BYTES { rows.div_ceil(2) } else { rows }
     }
 
     /// The rows that a thread takes in one pass of its loop.
-    pub const fn rows_per_thread(&self, packed: bool) -> usize {
-        if packed || self.reduces() { self.lanes() * self.packs() } else { self.strided_rows() }
+    pub const fn rows_per_thread(&self, contiguous: bool) -> usize {
+        if contiguous || self.reduces() { self.lanes() * self.packs() } else { self.strided_rows() }
     }
 
-    /// [`passes`](Self::passes), adjusted for what a pass of this kernel moves.
-    pub const fn passes_in(&self, packed: bool) -> usize {
-        let (loaded, stored) = (self.inputs.sizes().0, self.outputs.sizes().0);
+    /// The passes that a thread makes of its loop. More share out its set-up, and fewer keep memory
+    /// faster.
+    pub const fn passes_in(&self, contiguous: bool) -> usize {
+        let (loaded, stored) = (self.inputs.bytes, self.outputs.bytes);
         let is_narrow = self.lanes() == 4;
-        match (packed, self.passes) {
+        let by_cost = match self.cost {
+            Cost::Low => 1,
+            Cost::Medium => 2,
+            Cost::High => 4,
+            Cost::Highest => 16,
+        };
+        match (contiguous, by_cost) {
             _ if self.reduces() => 1,
             // A strided thread has more to set up, and shares that over about 32 bytes of output.
             (false, 1) if is_narrow && self.coefficients.kinds.len() > 2 => 4,
@@ -73,18 +81,21 @@ impl Signature {
 
     /// The threads of a block that is one column wide. A short body that loads two packs is fastest
     /// with 1536 threads on a multiprocessor, which these larger blocks leave room for.
-    pub const fn threads(&self, packed: bool) -> usize {
+    pub const fn threads(&self, contiguous: bool) -> usize {
         let loads_two_packs =
-            self.lanes() * self.inputs.sizes().0 == 32 && self.outputs.kinds.len() == 1;
+            self.lanes() * self.inputs.bytes == 32 && self.outputs.kinds.len() == 1;
         // A user's body may need more registers than such a block allows.
-        let is_short =
-            !self.types.is_empty() && !self.is_costly() && !self.reduces() && self.lanes() < 4;
-        if packed && loads_two_packs && is_short { 3 * THREADS } else { THREADS }
+        let is_short = self.is_ready && !self.is_costly() && !self.reduces() && self.lanes() < 4;
+        if contiguous && loads_two_packs && is_short { 3 * THREADS } else { THREADS }
     }
 }
 
 const fn min(a: usize, b: usize) -> usize {
     if a < b { a } else { b }
+}
+
+const fn max(a: usize, b: usize) -> usize {
+    if a > b { a } else { b }
 }
 
 #[cfg(test)]

@@ -1,37 +1,33 @@
 //! The elementwise loop over contiguous operands, written so that LLVM makes vector code of it.
 
-use crate::request::Request;
 use crate::{Complex32, ElementKind, Elements, Operation};
-use argand_kernels::skeleton::{ALL, MAX_OPERANDS, Operand, unrolled};
+use argand_kernels::skeleton::{ALL, Call, MAX_OPERANDS, Operand, unrolled};
 use std::ops::Range;
 use std::sync::atomic::{Ordering, compiler_fence};
 
 /// Elements of 16 bytes are vectors already, and go in runs that are loaded before any is stored.
 const RUN: usize = 8;
 
-/// Whether [`run`] serves this call.
+/// Whether [`run`] serves a call with contiguous operands.
 #[inline(always)]
-pub fn serves<Op: Operation<I, O>, I: Elements, O: Elements>(
-    values: Op::Coefficients,
-    request: &Request,
-) -> bool {
-    let [a, b, c, d] = Op::inputs_wanted(values);
-    let reads_all =
-        a.unwrap_or(true) && b.unwrap_or(true) && c.unwrap_or(true) && d.unwrap_or(true);
-    (const { !Op::SIGNATURE.is_costly() }) && request.extent.packed && reads_all
+pub fn serves<Op: Operation<I, O>, I: Elements, O: Elements>(values: Op::Coefficients) -> bool {
+    (const { !Op::SIGNATURE.is_costly() }) && !Op::inputs_wanted(values).contains(&Some(false))
 }
 
 /// # Safety
 /// As for `Engine::run`, and the rows are in range.
 #[inline(always)]
 pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
-    values: Op::Coefficients,
-    request: &Request,
+    call: &Call<Op::Coefficients>,
     mut rows: Range<usize>,
 ) {
     // Strides that the compiler can see.
-    let inputs: [_; MAX_OPERANDS] = unrolled(|k| Operand::packed(request.inputs[k].address));
-    let outputs: [_; MAX_OPERANDS] = unrolled(|k| Operand::packed(request.outputs[k].address));
+    let in_view = |operands: &[Operand]| -> [_; MAX_OPERANDS] {
+        unrolled(|k| {
+            operands.get(k).map_or(Operand::ABSENT, |operand| Operand::contiguous(operand.address))
+        })
+    };
+    let (values, inputs, outputs) = (call.values, in_view(call.inputs), in_view(call.outputs));
     // SAFETY: the caller's conditions.
     unsafe {
         // A body that only moves data does best in the plain loop, unless it is in place.
@@ -62,7 +58,7 @@ unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>
         let first = held.as_mut_ptr();
         let places: [_; MAX_OPERANDS] = unrolled(
             #[inline(always)]
-            |k| Operand::packed(first.wrapping_add(k)),
+            |k| Operand::contiguous(first.wrapping_add(k)),
         );
         // SAFETY: the run is in range, and `held` has a run for each operand.
         unsafe {

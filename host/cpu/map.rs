@@ -1,6 +1,7 @@
 //! The elementwise loops.
 
-use super::{contiguous, threads, with_fma};
+use super::call::{typed, with_fma};
+use super::{contiguous, threads};
 use crate::request::Request;
 use crate::{Elements, Operation};
 use argand_kernels::skeleton::Call;
@@ -8,20 +9,18 @@ use std::ops::Range;
 
 /// # Safety
 /// As for `Engine::run`.
-pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
-    values: Op::Coefficients,
-    request: &Request,
-) {
+pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Request) {
     let extent = request.extent;
     // SAFETY: the caller's conditions, and no two ranges share an element.
     threads::share(extent.rows * extent.columns, 1, &|range| unsafe {
         with_fma(
             #[inline(always)]
             || {
-                if contiguous::serves::<Op, I, O>(values, request) {
-                    contiguous::run::<Op, I, O>(values, request, range);
+                let call = typed::<Op, I, O>(request);
+                if extent.contiguous && contiguous::serves::<Op, I, O>(call.values) {
+                    contiguous::run::<Op, I, O>(&call, range);
                 } else {
-                    one_by_one::<Op, I, O>(&request.call(values), extent.row_major, range);
+                    one_by_one::<Op, I, O>(&call, extent.row_major, range);
                 }
             },
         );

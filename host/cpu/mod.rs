@@ -1,16 +1,17 @@
 //! The backend that runs the kernels' own operation bodies on the host.
 
+mod call;
 mod contiguous;
 mod map;
 mod reduce;
 mod threads;
 
-use crate::buffer::host_zeros;
-use crate::engine::{Direction, Engine, Marker, Results, copy_by_kernel};
+use crate::buffer::{out_of_memory, size_in_bytes};
+use crate::description::Description;
+use crate::engine::{Contents, Engine, Marker, Memory, Sealed, Totals, Transfer};
 use crate::request::Request;
 use crate::view::{Home, Region};
-use crate::{Backend, Buffer, Element, Elements, Operation, Result};
-use argand_kernels::skeleton::{ALL, Operand};
+use crate::{Backend, Complex64, ElementKind, Elements, Operation, Result};
 use std::time::{Duration, Instant};
 
 /// Runs every operation on the host, with the bits that a GPU gives.
@@ -31,70 +32,71 @@ impl Cpu {
 impl Backend for Cpu {}
 
 impl Engine for Cpu {
-    type Marker = Instant;
-
-    fn allocate_zeros<T: Element>(&self, len: usize) -> Result<Buffer<Self, T>> {
-        let mut memory = host_zeros::<T>(len)?;
-        Ok(Buffer::new(memory.as_mut_ptr(), len, Home::Host, memory))
+    fn allocate(&self, kind: ElementKind, len: usize, contents: Contents) -> Result<Memory> {
+        // The widest element is aligned for any.
+        let (mut memory, count) =
+            (Vec::new(), size_in_bytes(kind, len)?.div_ceil(size_of::<Complex64>()));
+        memory.try_reserve_exact(count).map_err(|_| out_of_memory(kind, len))?;
+        if contents == Contents::Zeros {
+            memory.resize(count, Complex64::ZERO);
+        }
+        let region = Region::of_kind(kind, memory.as_mut_ptr().cast(), len, Home::Host);
+        Ok(Memory { region, _owner: Box::new(memory) })
     }
 
-    fn allocate_pinned<T: Element>(&self, len: usize) -> Result<(Region, Box<dyn Send + Sync>)> {
-        let mut memory = host_zeros::<T>(len)?;
-        Ok((Region::vector(memory.as_mut_ptr(), len, Home::Host), Box::new(memory)))
+    fn allocate_pinned(&self, kind: ElementKind, len: usize) -> Result<Memory> {
+        self.allocate(kind, len, Contents::Zeros)
     }
 
     fn admit(&self, _: &'static str, _: &Region) -> Result<()> {
         Ok(())
     }
 
-    unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
-        &self,
-        values: Op::Coefficients,
-        request: &Request,
-    ) -> Result<()> {
-        if request.is_idle(&Op::SIGNATURE) {
-            return Ok(());
+    unsafe fn run(&self, operation: &Description, request: &Request) -> Result<()> {
+        if !request.is_idle(operation.signature) {
+            // SAFETY: the caller's conditions.
+            unsafe { operation.host_loop.expect("only `Gpu` leaves the loop out")(request) };
         }
+        Ok(())
+    }
+
+    unsafe fn run_for_total(
+        &self,
+        operation: &Description,
+        request: &mut Request,
+    ) -> Result<Totals> {
+        let mut totals = Totals::default();
+        request.send_results_to(totals.as_mut_ptr(), operation.signature);
         // SAFETY: the caller's conditions.
-        unsafe {
-            if const { Op::SIGNATURE.reduces() } {
-                reduce::run::<Op, I, O>(values, request);
+        unsafe { self.run(operation, request) }.map(|()| totals)
+    }
+
+    unsafe fn transfer(&self, transfer: Transfer) -> Result<()> {
+        // SAFETY: the caller's conditions.
+        unsafe { transfer.by_kernel(self) }
+    }
+
+    unsafe fn load_kernels(&self, _: &Description, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn drain(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Sealed for Cpu {
+    type Marker = Instant;
+
+    fn describe<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Description {
+        &const {
+            let run = if Op::SIGNATURE.reduces() {
+                reduce::run::<Op, I, O>
             } else {
-                map::run::<Op, I, O>(values, request);
-            }
+                map::run::<Op, I, O>
+            };
+            Description { host_loop: Some(run), ..Description::without_host_loop::<Op, I, O>() }
         }
-        Ok(())
-    }
-
-    unsafe fn run_for_total<Op: Operation<I, O>, I: Elements, O: Elements>(
-        &self,
-        values: Op::Coefficients,
-        mut request: Request,
-    ) -> Result<Results<Op, I, O>> {
-        let mut slots = request.results.map(|_| crate::Complex64::ZERO);
-        request.results = slots.each_mut().map(|slot| Operand::packed(&raw mut *slot));
-        // SAFETY: the caller's conditions, and a slot fits any element.
-        unsafe {
-            self.run::<Op, I, O>(values, &request)?;
-            Ok(Elements::load::<1>(&request.results, ALL, 0, 0)[0])
-        }
-    }
-
-    unsafe fn transfer<T: Element>(
-        &self,
-        host: Region,
-        view: Region,
-        direction: Direction,
-    ) -> Result<()> {
-        // SAFETY: the caller's conditions.
-        unsafe { copy_by_kernel::<_, T>(self, host, view, direction) }
-    }
-
-    unsafe fn load_kernels<Op: Operation<I, O>, I: Elements, O: Elements>(
-        &self,
-        _: &str,
-    ) -> Result<()> {
-        Ok(())
     }
 
     fn fork(&self) -> Result<Self> {
@@ -106,10 +108,6 @@ impl Engine for Cpu {
     }
 
     fn wait_for(&self, _: &Instant) -> Result<()> {
-        Ok(())
-    }
-
-    fn drain(&self) -> Result<()> {
         Ok(())
     }
 }
@@ -126,22 +124,4 @@ impl Marker for Instant {
     fn since(&self, earlier: &Self) -> Result<Duration> {
         Ok(self.saturating_duration_since(*earlier))
     }
-}
-
-/// Runs `work`, which must be inlined, with the FMA instruction if this processor has it. Without,
-/// `mul_add` calls the C library, which is slower and gives the same bits.
-#[inline(always)]
-fn with_fma<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    {
-        #[target_feature(enable = "avx2,fma")]
-        fn accelerated<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
-            // SAFETY: the processor has both features.
-            return unsafe { accelerated(work) };
-        }
-    }
-    work()
 }

@@ -1,18 +1,17 @@
 //! Reductions, in exactly the order that the kernels' threads and blocks add in.
 
-use super::{threads, with_fma};
+use super::call::{typed, with_fma};
+use super::threads;
 use crate::request::Request;
 use crate::total::Total;
 use crate::{Elements, Operation};
+use argand_kernels::Role;
 use argand_kernels::skeleton::{Call, Geometry, Scope, THREADS, tapered_share};
 use std::sync::OnceLock;
 
 /// # Safety
 /// As for `Engine::run`.
-pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
-    values: Op::Coefficients,
-    request: &Request,
-) {
+pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Request) {
     let extent = request.extent;
     let geometry @ Geometry { blocks_across, blocks_down, width, height } =
         Op::SIGNATURE.geometry(&extent);
@@ -32,11 +31,11 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
                         Scope::EachColumn => (group, block),
                         _ => (block % blocks_across, block / blocks_across),
                     };
-                    let call = request.call(values);
                     // SAFETY: the caller's conditions, and no two blocks share an element.
                     let mut totals = with_fma(
                         #[inline(always)]
                         || unsafe {
+                            let call = typed::<Op, I, O>(request);
                             thread_totals::<Op, I, O>(&call, extent.scope, geometry, place)
                         },
                     );
@@ -50,7 +49,9 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
             let columns = if extent.scope == Scope::EachColumn { extent.columns } else { 1 };
             for (column, total) in (group * slots..columns).zip(&totals[..slots]) {
                 // SAFETY: the results have an element for this column.
-                unsafe { Elements::store([total.finish()], &request.results, 0, column) };
+                unsafe {
+                    Elements::store([total.finish()], request.operands(Role::Result), 0, column)
+                };
             }
         }
     });

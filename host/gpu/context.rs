@@ -1,11 +1,12 @@
 //! A device's primary context.
 
-use super::driver::{self, Handle, call, from_cust};
-use crate::ptx::requirements::Requirements;
-use crate::view::{Home, Region};
+use super::driver::{self, Handle, call};
+use super::pool::Pool;
+use crate::view::Home;
 use crate::{Error, Result};
-use cust::device::{Device, DeviceAttribute};
+use std::ffi::{CStr, c_int};
 use std::marker::PhantomData;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 /// What a [`Gpu`](crate::Gpu) runs on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,57 +24,83 @@ pub struct GpuInfo {
     pub total_memory: usize,
 }
 
+impl GpuInfo {
+    fn of(device: c_int, ordinal: u32) -> Result<Self> {
+        let (mut name, mut version, mut total_memory, mut major, mut minor) =
+            ([0; 256], 0, 0, 0, 0);
+        // SAFETY: the pointers are to locals, and the name has the room that is stated.
+        unsafe {
+            call!(cuDriverGetVersion(&mut version))?;
+            call!(cuDeviceGetName(name.as_mut_ptr(), 255, device))?;
+            call!(cuDeviceTotalMem_v2(&mut total_memory, device))?;
+            call!(cuDeviceGetAttribute(&mut major, driver::DEVICE_CAPABILITY_MAJOR, device))?;
+            call!(cuDeviceGetAttribute(&mut minor, driver::DEVICE_CAPABILITY_MINOR, device))?;
+        }
+        Ok(Self {
+            ordinal,
+            name: CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into(),
+            compute_capability: (major as u32, minor as u32),
+            driver_version: (version as u32 / 1000, version as u32 % 1000 / 10),
+            total_memory,
+        })
+    }
+}
+
 #[derive(Debug)]
 pub struct Context {
-    pub cust: cust::context::Context,
+    pub handle: Handle,
     pub info: GpuInfo,
+    /// A driver before CUDA 11.2 has none, nor do some virtual devices.
+    pub pool: Option<Pool>,
+    #[cfg(feature = "cuda")]
+    pub cust: cust::context::Context,
 }
 
 impl Context {
-    pub fn open(ordinal: u32) -> Result<Self> {
-        let (mut version, mut previous) = (0, Handle::NULL);
+    /// All of a device's handles share one context, and so one pool, which goes with the last.
+    pub fn of_device(ordinal: u32) -> Result<Arc<Self>> {
+        static OPEN: Mutex<Vec<Weak<Context>>> = Mutex::new(Vec::new());
+        let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+        open.retain(|context| context.strong_count() > 0);
+        if let Some(context) =
+            open.iter().filter_map(Weak::upgrade).find(|open| open.info.ordinal == ordinal)
+        {
+            return Ok(context);
+        }
+        let context = Arc::new(Self::open(ordinal)?);
+        open.push(Arc::downgrade(&context));
+        Ok(context)
+    }
+
+    fn open(ordinal: u32) -> Result<Self> {
+        driver::load()?;
+        let (mut count, mut device, mut handle) = (0, 0, Handle::NULL);
         // SAFETY: the pointers are to locals.
         unsafe {
             call!(cuInit(0))?;
-            call!(cuDriverGetVersion(&mut version))?;
-            call!(cuCtxGetCurrent(&mut previous))?;
+            call!(cuDeviceGetCount(&mut count))?;
+            if ordinal >= count as u32 {
+                return Err(Error::NoSuchDevice { ordinal, count: count as u32 });
+            }
+            call!(cuDeviceGet(&mut device, ordinal as c_int))?;
+            // Never released: other libraries' buffers do not keep the context alive, and in a new
+            // one their addresses would be other buffers'.
+            call!(cuDevicePrimaryCtxRetain(&mut handle, device))?;
         }
-        let count = Device::num_devices().map_err(from_cust("cuDeviceGetCount"))?;
-        if ordinal >= count {
-            return Err(Error::NoSuchDevice { ordinal, count });
-        }
-        let device = Device::get_device(ordinal).map_err(from_cust("cuDeviceGet"))?;
-        let attribute =
-            |name| device.get_attribute(name).map_err(from_cust("cuDeviceGetAttribute"));
-        let info = GpuInfo {
-            ordinal,
-            name: device.name().map_err(from_cust("cuDeviceGetName"))?,
-            compute_capability: (
-                attribute(DeviceAttribute::ComputeCapabilityMajor)? as u32,
-                attribute(DeviceAttribute::ComputeCapabilityMinor)? as u32,
-            ),
-            driver_version: (version as u32 / 1000, version as u32 % 1000 / 10),
-            total_memory: device.total_memory().map_err(from_cust("cuDeviceTotalMem"))?,
-        };
-
-        // Never released: cust's buffers do not keep the context alive, and in a new one their
-        // addresses would be other buffers'. It also fails with a code that cust may not know.
-        let mut retained = Handle::NULL;
-        // SAFETY: the pointer is to a local.
-        unsafe { call!(cuDevicePrimaryCtxRetain(&mut retained, device.as_raw()))? };
-        let cust =
-            cust::context::Context::new(device).map_err(from_cust("cuDevicePrimaryCtxRetain"))?;
-        // SAFETY: this puts back what cust has just replaced.
-        unsafe { call!(cuCtxSetCurrent(previous))? };
-        Ok(Self { cust, info })
-    }
-
-    pub fn handle(&self) -> Handle {
-        Handle(self.cust.as_raw().cast())
+        let (_current, info) = (ContextGuard::push(handle)?, GpuInfo::of(device, ordinal)?);
+        Ok(Self {
+            handle,
+            pool: Pool::new(device, info.total_memory)?,
+            info,
+            #[cfg(feature = "cuda")]
+            cust: cust::device::Device::get_device(ordinal)
+                .and_then(cust::context::Context::new)
+                .map_err(|failure| driver::error("cuDevicePrimaryCtxRetain", failure as u32))?,
+        })
     }
 
     pub fn home(&self) -> Home {
-        Home::Context(self.handle().0.addr())
+        Home::Context(self.handle.0.addr())
     }
 
     #[inline]
@@ -83,32 +110,10 @@ impl Context {
         unsafe {
             call!(cuCtxGetCurrent(&mut current))?;
         }
-        if current == self.handle() {
+        if current == self.handle {
             return Ok(ContextGuard { pushed: false, stays_on_its_thread: PhantomData });
         }
-        self.push()
-    }
-
-    /// Like `enter`, for a guard that may outlive the one before it.
-    pub fn push(&self) -> Result<ContextGuard<'_>> {
-        // SAFETY: the context is retained.
-        unsafe { call!(cuCtxPushCurrent_v2(self.handle()))? };
-        Ok(ContextGuard { pushed: true, stays_on_its_thread: PhantomData })
-    }
-
-    /// Refuses PTX that this driver or card is too old for.
-    pub fn require(&self, ptx: &str) -> Result<()> {
-        Requirements::of(ptx).check(self.info.driver_version, self.info.compute_capability)
-    }
-
-    /// Refuses memory that kernels in this context cannot reach.
-    #[inline]
-    pub fn admit(&self, operand: &'static str, region: &Region) -> Result<()> {
-        match region.home {
-            home if home == self.home() || region.is_empty() => Ok(()),
-            Home::Unknown => self.admit_foreign(operand, region),
-            _ => Err(Error::WrongContext { operand }),
-        }
+        ContextGuard::push(self.handle)
     }
 }
 
@@ -119,6 +124,15 @@ impl Context {
 pub struct ContextGuard<'a> {
     pushed: bool,
     stays_on_its_thread: PhantomData<(&'a Context, *const ())>,
+}
+
+impl ContextGuard<'_> {
+    /// Unlike `Context::enter`, it gives a guard that may outlive the one before it.
+    pub(super) fn push(context: Handle) -> Result<Self> {
+        // SAFETY: the context is retained.
+        unsafe { call!(cuCtxPushCurrent_v2(context))? };
+        Ok(Self { pushed: true, stays_on_its_thread: PhantomData })
+    }
 }
 
 impl Drop for ContextGuard<'_> {

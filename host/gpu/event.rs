@@ -2,7 +2,8 @@
 
 use super::context::Context;
 use super::driver::{self, Handle, call};
-use super::resource::{InContext, Owned};
+use super::owned::Owned;
+use super::resource::InContext;
 use crate::Result;
 use crate::engine::Marker;
 use std::sync::Arc;

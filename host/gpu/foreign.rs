@@ -56,7 +56,7 @@ impl Context {
                 Attributes::of(address)?;
             // Pools and virtual mappings belong to a device, and to no context.
             let is_ours = ordinal as u32 == self.info.ordinal
-                && (context == Handle::NULL || context == self.handle());
+                && (context == Handle::NULL || context == self.handle);
             if memory_type == driver::MEMORY_TYPE_DEVICE && is_managed == 0 && !is_ours {
                 return Err(Error::WrongContext { operand });
             }

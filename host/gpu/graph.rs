@@ -2,7 +2,8 @@
 
 use super::Gpu;
 use super::driver::{self, Handle, call};
-use super::resource::{InContext, Owned};
+use super::owned::Owned;
+use super::resource::InContext;
 use crate::Result;
 use std::panic::{self, AssertUnwindSafe};
 
@@ -29,9 +30,12 @@ impl Gpu {
     /// must be alive. No other thread may use this `Gpu`'s stream during the capture.
     pub unsafe fn capture(&self, calls: impl FnOnce(&Gpu) -> Result<()>) -> Result<Graph> {
         let _current = self.context.enter()?;
-        let stream = self.queue.stream;
+        let stream = self.queue.stream.handle;
         // SAFETY: the stream is alive.
-        unsafe { call!(cuStreamBeginCapture_v2(stream, driver::CAPTURE_THREAD_LOCAL))? };
+        let begin =
+            || unsafe { call!(cuStreamBeginCapture_v2(stream, driver::CAPTURE_THREAD_LOCAL)) };
+        // Another thread may be about to free a buffer on this stream.
+        self.queue.stream.alone(begin)?;
         // However the calls end, the capture must, or the stream would be useless.
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| calls(self)));
         // SAFETY: the stream is alive, and the pointer is to a local.
@@ -56,6 +60,6 @@ impl Graph {
         let _current = self.gpu.context.enter()?;
         let (queue, executable) = (&self.gpu.queue, self.executable.handle);
         // SAFETY: the caller of `capture` vouched for each replay.
-        queue.with_scratch(|_| unsafe { call!(cuGraphLaunch(executable, queue.stream)) })
+        queue.with_scratch(|_| unsafe { call!(cuGraphLaunch(executable, queue.stream.handle)) })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::driver::{Handle, call};
 use super::{Function, Gpu};
+use crate::engine::Engine;
 use crate::view::Region;
 use crate::{Access, Buffer, Element, Error, Result, ViewOf};
 use argand_kernels::skeleton::THREADS;
@@ -82,6 +83,10 @@ by_value! {
     (f32) (f64) (crate::f16) (crate::bf16)
     (crate::Complex32) (crate::Complex64) (crate::ComplexF16) (crate::ComplexBf16)
     for<T> (*const T) for<T> (*mut T) for<T: Copy> (ByValue<T>)
+}
+
+#[cfg(feature = "cuda")]
+by_value! {
     for<T: cust::memory::DeviceCopy> (cust::memory::DevicePointer<T>)
 }
 
@@ -93,7 +98,7 @@ impl<T: Element, A: Access> Argument for ViewOf<Gpu, T, A> {
 
 impl<T: Element> Argument for Buffer<Gpu, T> {
     fn passed(&self) -> Passed<'_> {
-        Passed::address_of(&self.region)
+        Passed::address_of(&self.memory.region)
     }
 }
 
@@ -124,7 +129,7 @@ impl Gpu {
         arguments: &[&dyn Argument],
     ) -> Result<()> {
         let (sizes, kernel) = (&function.entry.parameter_sizes, || function.name().to_owned());
-        if function.module.context.handle() != self.context.handle() {
+        if function.module.context.handle != self.context.handle {
             return Err(Error::WrongContext { operand: "function" });
         }
         if arguments.len() != sizes.len() {
@@ -140,7 +145,7 @@ impl Gpu {
             if found != expected {
                 return Err(Error::ArgumentSize { kernel: kernel(), index, expected, found });
             }
-            region.map_or(Ok(()), |region| self.context.admit("argument", region))?;
+            region.map_or(Ok(()), |region| self.admit("argument", region))?;
             addresses.push(bytes);
         }
         let _current = self.context.enter()?;
@@ -157,7 +162,7 @@ impl Gpu {
         arguments: &[*const c_void],
     ) -> Result<()> {
         let Launch { grid: [gx, gy, gz], block: [bx, by, bz], shared_bytes } = launch;
-        let (stream, arguments) = (self.queue.stream, arguments.as_ptr());
+        let (stream, arguments) = (self.queue.stream.handle, arguments.as_ptr());
         // SAFETY: the caller's conditions. The driver copies the arguments before it returns.
         unsafe {
             call!(cuLaunchKernel(

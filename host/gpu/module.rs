@@ -2,8 +2,10 @@
 
 use super::context::Context;
 use super::driver::{self, Handle, call};
-use super::resource::{InContext, Owned};
-use crate::ptx::entries::{Entry, entries};
+use super::entry::{Entry, entries};
+use super::owned::Owned;
+use super::requirements;
+use super::resource::InContext;
 use crate::{Error, Result};
 use std::ffi::{CStr, CString};
 use std::ptr;
@@ -14,6 +16,7 @@ const LOG_BYTES: usize = 16 << 10;
 /// PTX that the driver has compiled, from [`Gpu::load_module`](crate::Gpu::load_module).
 #[derive(Clone, Debug)]
 pub struct Module {
+    handle: Handle,
     loaded: Arc<InContext<Owned>>,
     entries: Arc<[Entry]>,
 }
@@ -28,20 +31,34 @@ pub struct Function {
 
 impl Module {
     pub(super) fn load(context: &Arc<Context>, ptx: &str) -> Result<Self> {
-        context.require(ptx)?;
-        let image = CString::new(ptx.trim_end_matches('\0')).map_err(|error| Error::Jit {
+        let ptx = ptx.trim_end_matches('\0');
+        let image = CString::new(ptx).map_err(|error| Error::Jit {
             code: 0,
             log: format!("PTX is text, but byte {} is NUL", error.nul_position()),
         })?;
-        let entries: Arc<[Entry]> = entries(ptx).into();
         // The driver would take other text for a binary image, and trust the sizes in its header.
         if !ptx.contains(".version") || ptx.starts_with('\x7f') {
             return Err(Error::Jit { code: 0, log: "PTX begins with a .version directive".into() });
         }
+        let read = argand_ptx_reader::Module::read(ptx);
+        if let Ok(read) = &read {
+            requirements::check(
+                read,
+                context.info.driver_version,
+                context.info.compute_capability,
+            )?;
+        }
+        let mut handle = Handle::NULL;
         let loaded = InContext::new(context, || {
-            Owned::new(driver::cuModuleUnload, |module| compile(module, &image))
+            compile_aside(&mut handle, &image).or_else(|_| {
+                Owned::new(driver::cuModuleUnload, |module| compile(module, &image))
+                    .inspect(|module| handle = module.handle)
+            })
         })?;
-        Ok(Self { loaded: Arc::new(loaded), entries })
+        // The driver has had its say first, since it gives the line.
+        let read =
+            read.map_err(|why| Error::Jit { code: 0, log: format!("malformed PTX: {}", why.0) })?;
+        Ok(Self { handle, loaded: Arc::new(loaded), entries: entries(&read).into() })
     }
 
     /// The names of its kernels.
@@ -59,7 +76,7 @@ impl Module {
         let _current = self.loaded.context.enter()?;
         let mut handle = Handle::NULL;
         // SAFETY: the module is loaded, and both pointers are to locals.
-        unsafe { call!(cuModuleGetFunction(&mut handle, self.loaded.handle, symbol.as_ptr()))? };
+        unsafe { call!(cuModuleGetFunction(&mut handle, self.handle, symbol.as_ptr()))? };
         Ok(Function { handle, entry: entry.clone(), module: self.loaded.clone() })
     }
 }
@@ -76,6 +93,28 @@ impl Function {
     }
 }
 
+/// Loads it as a library, which needs CUDA 12. Only so can other threads launch while it compiles.
+fn compile_aside(module: &mut Handle, image: &CStr) -> Result<Owned> {
+    let (no_names, no_values) = (ptr::null_mut(), ptr::null_mut());
+    // SAFETY: the image ends in NUL, and the driver copies it. The other pointers are to locals.
+    unsafe {
+        let library = Owned::new(driver::cuLibraryUnload, |library| {
+            call!(cuLibraryLoadData(
+                library,
+                image.as_ptr(),
+                no_names,
+                no_values,
+                0,
+                no_names,
+                no_values,
+                0
+            ))
+        })?;
+        call!(cuLibraryGetModule(module, library.handle)).map(|()| library)
+    }
+}
+
+/// The way of older drivers. It also tells why the other failed.
 fn compile(module: &mut Handle, image: &CStr) -> Result<()> {
     let mut log = vec![0_u8; LOG_BYTES];
     let mut names = [driver::JIT_ERROR_LOG_BUFFER, driver::JIT_ERROR_LOG_BUFFER_SIZE_BYTES];

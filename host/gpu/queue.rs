@@ -1,78 +1,88 @@
 //! A stream, and the memory that calls on it share.
 
 use super::context::Context;
-use super::driver::{Handle, call, from_cust};
+use super::driver::{self, Handle, call};
 use super::event::CudaEvent;
 use super::memory::{DeviceMemory, PinnedMemory};
+use super::owned::Owned;
 use super::resource::InContext;
+use super::stream::Stream;
 use crate::{Error, Result};
 use argand_kernels::skeleton::SCRATCH_BYTES;
-use cust::stream::{Stream, StreamFlags};
+use std::fmt::Debug;
+use std::mem::ManuallyDrop;
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// The size of the pinned memory through which totals and strided transfers reach the host.
 pub const STAGING_BYTES: usize = 1 << 20;
 
+/// Whatever keeps a stream alive.
+pub trait Keeper: Debug + Send + Sync + RefUnwindSafe + 'static {}
+
+impl<T: Debug + Send + Sync + RefUnwindSafe + 'static> Keeper for T {}
+
 #[derive(Debug)]
 pub struct Queue {
-    pub stream: Handle,
+    pub stream: Arc<Stream>,
     context: Arc<Context>,
     /// For reductions. The stream runs them one after another, so they can share it.
-    scratch: DeviceMemory,
+    scratch: ManuallyDrop<DeviceMemory>,
     /// The per-thread handle names many streams, which must take turns with `scratch`.
     last_reduction: Option<Mutex<CudaEvent>>,
     staging: Mutex<Option<PinnedMemory>>,
-    _owner: Option<InContext<Arc<Stream>>>,
+    _keeper: InContext<Arc<dyn Keeper>>,
 }
 
 impl Queue {
     pub fn on_new_stream(context: &Arc<Context>) -> Result<Self> {
         let _current = context.enter()?;
-        // It keeps in step with the legacy stream, on which cust's own copies run.
-        let stream =
-            Stream::new(StreamFlags::DEFAULT, None).map_err(from_cust("cuStreamCreate"))?;
-        Self::on_cust_stream(context, Arc::new(stream))
-    }
-
-    pub fn on_cust_stream(context: &Arc<Context>, stream: Arc<Stream>) -> Result<Self> {
-        // SAFETY: the queue keeps the stream alive.
-        let queue = unsafe { Self::on_handle(context, Handle(stream.as_inner().cast()))? };
-        Ok(Self { _owner: Some(InContext::new(context, || Ok(stream))?), ..queue })
+        // SAFETY: the pointer is to a local, and the queue keeps the stream alive.
+        unsafe {
+            // With no flags it keeps in step with the legacy stream, on which cust's own copies run.
+            let stream =
+                Owned::new(driver::cuStreamDestroy_v2, |stream| call!(cuStreamCreate(stream, 0)))?;
+            Self::on_handle(context, stream.handle, Arc::new(stream))
+        }
     }
 
     /// # Safety
-    /// The stream outlives the queue.
-    pub unsafe fn on_handle(context: &Arc<Context>, stream: Handle) -> Result<Self> {
+    /// The stream outlives the queue, if need be by means of `keeper`.
+    pub unsafe fn on_handle(
+        context: &Arc<Context>,
+        stream: Handle,
+        keeper: Arc<dyn Keeper>,
+    ) -> Result<Self> {
         let _current = context.enter()?;
         let mut its_context = Handle::NULL;
         // SAFETY: the stream is alive, and the pointer is to a local.
         unsafe { call!(cuStreamGetCtx(stream, &mut its_context))? };
-        if its_context != context.handle() {
+        if its_context != context.handle {
             return Err(Error::WrongContext { operand: "stream" });
         }
         let is_per_thread = stream == Handle::PER_THREAD_STREAM;
         Ok(Self {
-            stream,
+            stream: Arc::new(Stream::new(stream)),
             context: context.clone(),
-            // Now, because nothing can be allocated once a graph is being captured.
-            scratch: DeviceMemory::zeroed::<u8>(context, SCRATCH_BYTES, stream)?,
             last_reduction: is_per_thread
                 .then(|| CudaEvent::new(context))
                 .transpose()?
                 .map(Mutex::new),
             staging: Mutex::default(),
-            _owner: None,
+            _keeper: InContext::new(context, || Ok(keeper))?,
+            // Now, because nothing can be allocated once a graph is being captured.
+            scratch: ManuallyDrop::new(DeviceMemory::zeroed(context, SCRATCH_BYTES, stream)?),
         })
     }
 
     /// Lends the scratch memory to one launch. The context must be current.
     pub fn with_scratch(&self, launch: impl FnOnce(*mut u8) -> Result<()>) -> Result<()> {
         match &self.last_reduction {
-            Some(event) if !self.is_capturing()? => {
+            Some(event) if !self.stream.is_capturing()? => {
                 let event = event.lock().unwrap_or_else(PoisonError::into_inner);
-                event.hold_back(self.stream)?;
+                event.hold_back(self.stream.handle)?;
                 launch(self.scratch.address())?;
-                event.record(self.stream)
+                event.record(self.stream.handle)
             }
             _ => launch(self.scratch.address()),
         }
@@ -83,7 +93,7 @@ impl Queue {
         let mut staging = self.staging.lock().unwrap_or_else(PoisonError::into_inner);
         let staging = match &mut *staging {
             Some(staging) => staging,
-            empty => empty.insert(PinnedMemory::zeroed::<u8>(&self.context, STAGING_BYTES)?),
+            empty => empty.insert(PinnedMemory::zeroed(&self.context, STAGING_BYTES)?),
         };
         work(staging.address())
     }
@@ -91,20 +101,21 @@ impl Queue {
     pub fn synchronize(&self) -> Result<()> {
         let _current = self.context.enter()?;
         // SAFETY: the stream is alive.
-        unsafe { call!(cuStreamSynchronize(self.stream)) }
+        unsafe { call!(cuStreamSynchronize(self.stream.handle)) }
     }
 
     /// For work that a graph cannot hold. The driver would spoil the capture, or for a pinned copy
     /// record a write to memory that nothing guards at a replay.
     pub fn refuse_in_capture(&self, what: &'static str) -> Result<()> {
         let _current = self.context.enter()?;
-        if self.is_capturing()? { Err(Error::Capturing { what }) } else { Ok(()) }
+        if self.stream.is_capturing()? { Err(Error::Capturing { what }) } else { Ok(()) }
     }
+}
 
-    fn is_capturing(&self) -> Result<bool> {
-        let mut status = 0;
-        // SAFETY: the stream is alive, and the pointer is to a local.
-        unsafe { call!(cuStreamIsCapturing(self.stream, &mut status))? };
-        Ok(status != 0)
+impl Drop for Queue {
+    fn drop(&mut self) {
+        // SAFETY: it is not used again. Freeing it waits for all work, as closing the stream needs.
+        unsafe { ManuallyDrop::drop(&mut self.scratch) };
+        self.stream.close();
     }
 }

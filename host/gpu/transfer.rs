@@ -3,36 +3,32 @@
 use super::Gpu;
 use super::driver::call;
 use super::queue::STAGING_BYTES;
-use crate::engine::{Direction, copy_by_kernel};
+use crate::Result;
+use crate::engine::{Direction, Transfer};
 use crate::view::{Home, Region};
-use crate::{Element, Result};
 use std::ptr;
 
 impl Gpu {
     /// # Safety
     /// As for `Engine::transfer`.
-    pub(super) unsafe fn copy_with_host<T: Element>(
-        &self,
-        host: Region,
-        view: Region,
-        direction: Direction,
-    ) -> Result<()> {
+    pub(super) unsafe fn copy_with_host(&self, transfer: Transfer) -> Result<()> {
+        let Transfer { host, view, .. } = transfer;
         // SAFETY: the caller's conditions.
         unsafe {
-            match (view.is_packed_as(view.layout), host.home) {
+            match (view.is_contiguous_as(view.layout), host.home) {
                 _ if view.is_empty() => Ok(()),
                 (true, Home::Host) => {
-                    self.copy_bytes(host, view, direction).and_then(|()| self.queue.synchronize())
+                    self.copy_bytes(transfer).and_then(|()| self.queue.synchronize())
                 }
-                (true, _) => self.copy_bytes(host, view, direction),
-                (false, Home::Host) => self.copy_in_pieces::<T>(host, view, direction),
-                (false, _) => copy_by_kernel::<_, T>(self, host, view, direction),
+                (true, _) => self.copy_bytes(transfer),
+                (false, Home::Host) => self.copy_in_pieces(transfer),
+                (false, _) => transfer.by_kernel(self),
             }
         }
     }
 
-    unsafe fn copy_bytes(&self, host: Region, view: Region, direction: Direction) -> Result<()> {
-        let (bytes, stream) = (view.len() * view.kind.size(), self.queue.stream);
+    unsafe fn copy_bytes(&self, Transfer { host, view, direction, .. }: Transfer) -> Result<()> {
+        let (bytes, stream) = (view.len() * view.kind.size(), self.queue.stream.handle);
         let (host, device) = (host.operand.address, view.operand.address.addr());
         let _current = self.context.enter()?;
         // SAFETY: both hold this many adjacent bytes.
@@ -46,35 +42,33 @@ impl Gpu {
 
     /// Kernels cannot reach pageable memory, so a strided view goes through the staging memory:
     /// several whole columns at a time, or a part of one.
-    unsafe fn copy_in_pieces<T: Element>(
-        &self,
-        host: Region,
-        view: Region,
-        direction: Direction,
-    ) -> Result<()> {
-        let view = view.column_major();
-        let capacity = STAGING_BYTES / size_of::<T>();
+    unsafe fn copy_in_pieces(&self, transfer: Transfer) -> Result<()> {
+        let (view, direction) = (transfer.view.column_major(), transfer.direction);
+        let capacity = STAGING_BYTES / view.kind.size();
         let (piece_rows, piece_columns) = (view.rows.min(capacity), (capacity / view.rows).max(1));
-        let mut host = host.operand.address.cast::<T>();
+        let mut host = transfer.host.operand.address;
+        // Now, so that no other thread waits for the staging memory while this compiles.
+        self.library.get(&self.context, transfer.copy)?;
         self.queue.with_staging(|staging| {
-            let staging = staging.cast::<T>();
             for left in (0..view.columns).step_by(piece_columns) {
                 let columns = view.slice_columns(left..view.columns.min(left + piece_columns))?;
                 for top in (0..view.rows).step_by(piece_rows) {
                     let piece = columns.slice(top..view.rows.min(top + piece_rows))?;
-                    let staged = Region::vector(staging, piece.len(), self.context.home());
+                    let staged =
+                        Region::of_kind(view.kind, staging, piece.len(), self.context.home());
+                    let bytes = piece.len() * view.kind.size();
                     // SAFETY: the piece fits the staging memory and what is left of the host's, and
                     // the kernel has finished before the host next touches the staging memory.
                     unsafe {
                         if direction == Direction::FromHost {
-                            ptr::copy_nonoverlapping(host, staging, piece.len());
+                            ptr::copy_nonoverlapping(host, staging, bytes);
                         }
-                        copy_by_kernel::<_, T>(self, staged, piece, direction)?;
+                        Transfer { host: staged, view: piece, ..transfer }.by_kernel(self)?;
                         self.queue.synchronize()?;
                         if direction == Direction::ToHost {
-                            ptr::copy_nonoverlapping(staging, host, piece.len());
+                            ptr::copy_nonoverlapping(staging, host, bytes);
                         }
-                        host = host.add(piece.len());
+                        host = host.add(bytes);
                     }
                 }
             }

@@ -6,10 +6,10 @@ mod region;
 
 pub use lend::{AsView, AsViewMut};
 pub(crate) use overlap::overlap;
-#[cfg(feature = "cuda")]
-pub(crate) use overlap::span;
 pub use region::Layout;
 pub(crate) use region::{Home, Region};
+#[cfg(feature = "gpu")]
+pub(crate) use {overlap::span, region::PoolBlock};
 
 use crate::{Backend, Element, Result};
 use std::fmt;
@@ -73,18 +73,22 @@ pub trait Access: crate::Sealed {
     type Of<U: Element>: Access;
     #[doc(hidden)]
     const WRITABLE: bool;
+    #[doc(hidden)]
+    type Untyped;
 }
 
 impl<T> crate::Sealed for &T {}
 impl<'a, T> Access for &'a T {
     type Of<U: Element> = &'a U;
     const WRITABLE: bool = false;
+    type Untyped = &'a ();
 }
 
 impl<T> crate::Sealed for &mut T {}
 impl<'a, T> Access for &'a mut T {
     type Of<U: Element> = &'a mut U;
     const WRITABLE: bool = true;
+    type Untyped = &'a mut ();
 }
 
 impl<B, T, A> ViewOf<B, T, A> {
@@ -105,8 +109,13 @@ impl<B: Backend, T: Element, A: Access> ViewOf<B, T, A> {
         Region::checked_vector(address, len, Home::Unknown).map(Self::new)
     }
 
-    /// The address of the first element: a device pointer for `Gpu`.
+    /// The address of the first element: a device pointer for `Gpu`, where dropping the buffer will
+    /// then wait for the device.
     pub fn as_ptr(&self) -> *const T {
+        if let Home::Pool(block) = self.region.home {
+            // SAFETY: the view borrows the buffer, which owns the block.
+            unsafe { (*block).expose() };
+        }
         self.region.operand.address.cast()
     }
 
@@ -232,7 +241,7 @@ impl<B: Backend, T: Element> ViewMut<'_, B, T> {
 
     /// The address of the first element, for writing.
     pub fn as_mut_ptr(&mut self) -> *mut T {
-        self.region.operand.address.cast()
+        self.as_ptr().cast_mut()
     }
 }
 

@@ -47,7 +47,7 @@ fn contiguous_bytes(region: &Region) -> Option<Range<usize>> {
 }
 
 /// From a region's lowest byte to past its highest. It must not be empty.
-#[cfg(feature = "cuda")]
+#[cfg(feature = "gpu")]
 pub fn span(region: &Region) -> Range<usize> {
     let (start, terms) = ascending(region);
     start as usize..(start + reach(&terms)) as usize + region.kind.size()

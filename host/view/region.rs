@@ -15,13 +15,22 @@ pub enum Layout {
 }
 
 /// Whose memory a region is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "gpu"), allow(dead_code))]
 pub enum Home {
     Host,
     /// We allocated it, in the CUDA context with this handle.
     Context(usize),
+    /// It is part of this block from a pool, which lives as long as the region is borrowed.
+    Pool(*const dyn PoolBlock),
     /// It came from outside, so the driver must be asked.
     Unknown,
+}
+
+/// Memory whose owner must know of each use, so as to hand it out again only after the last.
+pub trait PoolBlock: std::panic::RefUnwindSafe {
+    /// Its address has left argand, and so any stream may use it from now on.
+    fn expose(&self);
 }
 
 /// Rows × columns elements. A vector is one column.
@@ -44,20 +53,14 @@ unsafe impl Send for Region {}
 unsafe impl Sync for Region {}
 
 impl Region {
-    /// No elements.
-    pub const NONE: Self = Self {
-        operand: Operand::ABSENT,
-        rows: 0,
-        columns: 1,
-        layout: Layout::ColumnMajor,
-        kind: ElementKind::U8,
-        home: Home::Host,
-    };
-
     /// A vector that is known to exist.
     pub fn vector<T: Element>(address: *const T, len: usize, home: Home) -> Self {
-        let (operand, layout) = (Operand::packed(address), Layout::ColumnMajor);
-        Self { operand, rows: len, columns: 1, layout, kind: T::KIND, home }
+        Self::of_kind(T::KIND, address.cast(), len, home)
+    }
+
+    pub fn of_kind(kind: ElementKind, address: *const u8, len: usize, home: Home) -> Self {
+        let (operand, layout) = (Operand::contiguous(address), Layout::ColumnMajor);
+        Self { operand, rows: len, columns: 1, layout, kind, home }
     }
 
     /// A vector at an address from outside.
@@ -82,7 +85,7 @@ impl Region {
     }
 
     /// Whether the elements are adjacent, and in the order of `layout`.
-    pub fn is_packed_as(&self, layout: Layout) -> bool {
+    pub fn is_contiguous_as(&self, layout: Layout) -> bool {
         let (down, across) = match layout {
             Layout::ColumnMajor => (1, self.rows),
             Layout::RowMajor => (self.columns, 1),
@@ -174,14 +177,14 @@ impl Region {
 
     pub fn reinterpret(self, kind: ElementKind) -> Result<Self> {
         self.require_vector()?;
-        if !self.is_packed_as(Layout::ColumnMajor) {
+        if !self.is_contiguous_as(Layout::ColumnMajor) {
             return Err(Error::NotContiguous { stride: self.operand.row_stride });
         }
         let bytes = self.rows * self.kind.size();
         if !bytes.is_multiple_of(kind.size()) {
             return Err(Error::PartialElement { bytes, kind });
         }
-        let operand = Operand::packed(self.operand.address);
+        let operand = Operand::contiguous(self.operand.address);
         Self { operand, rows: bytes / kind.size(), kind, ..self }.aligned()
     }
 

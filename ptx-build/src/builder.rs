@@ -63,13 +63,14 @@ impl Builder {
     }
 
     /// Compiles `argand-kernels`' table into the files of `ptx/`: a module for each operation and
-    /// type, with its packed and strided kernels.
+    /// type, with its contiguous and strided kernels.
     #[doc(hidden)]
     pub fn build_ready_modules(&self) -> Result<Vec<(String, String)>, Error> {
         let ptx = self.build_with("kernels::__table_entry_points!();")?;
-        let module = |packed: &str| {
-            let file = format!("{}.ptx", packed.trim_start_matches("argand_"));
-            let text = ptx.module(|name| name.trim_end_matches("_strided") == packed)?;
+        let program = ptx.program()?;
+        let module = |contiguous: &str| {
+            let file = format!("{}.ptx", contiguous.trim_start_matches("argand_"));
+            let text = program.cut(|name| name.trim_end_matches("_strided") == contiguous)?;
             Ok((file, constants::pooled(&text)))
         };
         ptx.exports().filter(|name| !name.ends_with("_strided")).map(module).collect()

@@ -18,6 +18,7 @@
 mod builder;
 mod cargo;
 mod constants;
+mod cut;
 mod error;
 mod leaf;
 mod ptx;

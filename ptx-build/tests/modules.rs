@@ -84,7 +84,7 @@ fn what_is_not_ptx_is_refused() {
         ".entry k()\n{",
         "/*",
         ".global \"a;",
-        ".target/*\n*/sm_75\n.entry k() {}",
+        ".target sm_75,",
         ".visible .func (\n{\n) inside;\n}",
     ];
     let damaged = ends.map(|end| format!(".version 7.0\n{end}"));

@@ -2,7 +2,7 @@
 
 fn main() -> Result<(), argand_build::Error> {
     println!("cargo::rerun-if-changed=build.rs");
-    if !cfg!(feature = "cuda") {
+    if !cfg!(feature = "gpu") {
         return Ok(());
     }
     let builder = argand_build::Builder::new("kernels");

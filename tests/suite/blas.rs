@@ -123,7 +123,8 @@ fn real_coefficients<B: Backend, Z: ComplexFloat>(b: &B) {
     let (start, zero) =
         ([c64(f64::INFINITY, 1.0), c64(-0.0, f64::NEG_INFINITY)].repeat(150), z::<Wide<Z>>(0, 0));
     let times = |factor: f64| start.iter().map(|z| (z * factor).cast()).collect::<Vec<Z>>();
-    let check = |factor: f64, call: &dyn Fn(&mut Buffer<B, Z>, &mut Buffer<B, Z>) -> Result<()>| {
+    type Call<'a, V> = &'a dyn Fn(&mut V, &mut V) -> Result<()>;
+    let check = |factor: f64, call: Call<Buffer<B, Z>>| {
         let [mut x, mut y] = [(); 2].map(|()| b.upload(&times(1.0)).unwrap());
         call(&mut x, &mut y).unwrap();
         assert_same(&b.download(&y).unwrap(), &times(factor));

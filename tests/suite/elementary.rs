@@ -1,24 +1,24 @@
-//! What the table's model test cannot say of the elementary kernels: that each row calls the
-//! function that it names, that `fast` keeps its bounds, and that `mix` does not drift.
+//! What the model test cannot say of the elementary kernels: that `fast` keeps its bounds, and that
+//! `mix` does not drift.
 
+use argand::registry::Description;
 use argand::*;
-use argand_kernels::map_table;
 use argand_testing::bounds;
 use argand_testing::cut::Cut;
-use argand_testing::erased::{AnyOperation, Operands, erase};
-use argand_testing::functions::{Arguments, by_name, draw};
+use argand_testing::erased::{Operands, operations};
+use argand_testing::functions::{Arguments, draw};
 use argand_testing::numbers::{
     assert_same, bytes_of, bytes_of_mut, read_part, storage, write_part,
 };
 use argand_testing::scaled;
 use num_complex::Complex64 as Reference;
 
-crate::on_each_backend!(rows_are_their_functions, mix_never_drifts, powers_take_their_exponents);
+crate::on_each_backend!(fast_f32_keeps_its_bounds, mix_never_drifts, powers_take_their_exponents);
 
 /// Runs a row of the table on each function's arguments.
 fn run<B: Backend>(
     b: &B,
-    operation: &AnyOperation<B>,
+    operation: &Description,
     part: ElementKind,
     arguments: &[Arguments],
 ) -> Vec<Complex64> {
@@ -42,11 +42,9 @@ fn run<B: Backend>(
     let mut out = b.zeros::<Complex64>(arguments.len()).unwrap();
     let (inputs, outputs) =
         (inputs.iter().map(|x| (x.view(), cut)).collect(), vec![(out.view_mut(), cut)]);
-    (operation.run)(
-        b,
-        &mut Operands { values: vec![], coefficients: vec![], inputs, outputs, results: vec![] },
-    )
-    .unwrap();
+    Operands { values: vec![], coefficients: vec![], inputs, outputs, results: vec![] }
+        .run(b, operation)
+        .unwrap();
     let number = |element: &[u8]| {
         let mut parts = element.chunks(part.size()).map(|bytes| read_part(part, bytes));
         c64(parts.next().unwrap(), parts.next().unwrap_or(0.0))
@@ -74,35 +72,25 @@ fn reference(name: &str, arguments: Arguments) -> Reference {
     }
 }
 
-fn rows_are_their_functions<B: Backend>(b: &B) {
-    let (mut rng, mut checked) = (fastrand::Rng::with_seed(12), 0);
-    for operation in map_table!(erase, B) {
-        let (name, kind) = (operation.signature.name, operation.signature.types[0]);
-        let Some((_, bound)) = bounds::all().find(|&(known, _)| known == name) else { continue };
-        let (part, function) = match kind {
-            _ if !operation.signature.coefficients.kinds.is_empty() => continue,
-            ElementKind::Complex32 => (ElementKind::F32, by_name::<Complex32>(name)),
-            ElementKind::Complex64 => (ElementKind::F64, by_name::<Complex64>(name)),
-            _ => continue,
-        };
-        let is_approximate = name.starts_with("fast_") && part == ElementKind::F32;
-        let count = if is_approximate { scaled(1 << 20, 100) } else { scaled(2000, 100) };
-        let arguments: Vec<_> = (0..count).map(|_| draw(name, part, &mut rng)).collect();
-        let found = run(b, &operation, part, &arguments);
-        if is_approximate {
-            let errors = arguments.iter().zip(found).map(|(&arguments, found)| {
+/// In f64 they use no approximate instruction, so the model test compares their bits.
+fn fast_f32_keeps_its_bounds<B: Backend>(b: &B) {
+    let (mut rng, part) = (fastrand::Rng::with_seed(12), ElementKind::F32);
+    for (name, bound) in bounds::all().filter(|(name, _)| name.starts_with("fast_")) {
+        let wanted = (name, &[ElementKind::Complex32][..]);
+        let operation = operations()
+            .iter()
+            .find(|found| (found.signature.name, found.signature.types) == wanted);
+        let arguments: Vec<_> =
+            (0..scaled(1 << 20, 100)).map(|_| draw(name, part, &mut rng)).collect();
+        let errors = arguments.iter().zip(run(b, operation.unwrap(), part, &arguments)).map(
+            |(&arguments, found)| {
                 let right = reference(name, arguments);
                 bound.measure.error(part, found.into(), [right.re.into(), right.im.into()])
-            });
-            let worst = errors.fold(0.0, f64::max);
-            println!("{name}: {worst:.2} ULP");
-            assert!(worst <= bound.ulp, "{name} is {worst} ULP out");
-        } else {
-            assert_same(&found, &arguments.into_iter().map(function).collect::<Vec<_>>());
-        }
-        checked += 1;
+            },
+        );
+        let worst = errors.fold(0.0, f64::max);
+        assert!(worst <= bound.ulp, "{name} is {worst} ULP out");
     }
-    assert_eq!(checked, 2 * 39);
 }
 
 fn mix_never_drifts<B: Backend>(b: &B) {

@@ -1,15 +1,17 @@
-//! One suite for both backends. With the feature `cuda` and no GPU, its GPU tests fail.
+//! One suite for both backends. With the feature `_gpu-tests` or `cuda` and no GPU, its GPU tests fail.
 
 mod blas;
 mod elementary;
-#[cfg(feature = "cuda")]
+#[cfg(feature = "_gpu-tests")]
 mod gpu;
 mod kernel_abi;
 mod model;
+mod order;
 mod overflow;
 mod ptx;
 mod reductions;
 mod refusals;
+mod registry;
 mod streaming;
 mod views;
 
@@ -23,7 +25,7 @@ macro_rules! on_each_backend {
             })+
         }
 
-        #[cfg(feature = "cuda")]
+        #[cfg(feature = "_gpu-tests")]
         mod on_gpu {
             $(#[test]
             fn $test() {

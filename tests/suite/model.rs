@@ -1,28 +1,33 @@
-//! Every row of the table: against a plain loop, and on the GPU against `Cpu`, bit for bit.
+//! Every operation of the registry: against its oracle, and on the GPU against `Cpu`, bit for bit.
 
 use argand::Cpu;
-use argand_kernels::map_table;
-use argand_testing::erased::{AnyOperation, erase, plain_loop};
+use argand_testing::erased::operations;
 use argand_testing::model::Case;
-use argand_testing::scaled;
+use argand_testing::{oracle, scaled};
 use fastrand::Rng;
-
-fn on_cpu() -> Vec<AnyOperation<Cpu>> {
-    map_table!(erase, Cpu)
-}
+use rayon::prelude::*;
 
 mod on_cpu {
     use super::*;
 
     #[test]
     fn random_views_match_a_plain_loop() {
-        let mut rng = Rng::with_seed(1);
-        for (operation, plain) in on_cpu().iter().zip(map_table!(plain_loop)) {
+        operations().par_iter().for_each(|operation| {
+            let (oracle, mut rng) = (
+                oracle::of(operation.signature),
+                Rng::with_seed(operation.signature.fingerprint()),
+            );
             for _ in 0..scaled(60, 2) {
                 let case = Case::random(operation.signature, &mut rng);
-                case.after(&Cpu::new(), operation).assert_matches(&case.after_plain(plain));
+                case.after(&Cpu::new(), operation).assert_matches(&case.after_plain(&oracle));
             }
-        }
+        });
+    }
+
+    #[test]
+    #[should_panic = "`untested` has no oracle"]
+    fn an_operation_with_no_oracle_fails() {
+        oracle::of(&argand_kernels::Signature { name: "untested", ..*operations()[0].signature });
     }
 
     #[test]
@@ -30,7 +35,7 @@ mod on_cpu {
         let pools =
             [1, 5].map(|count| rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap());
         let mut rng = Rng::with_seed(2);
-        for operation in on_cpu().iter().step_by(scaled(1, 40)) {
+        for operation in operations().iter().step_by(scaled(1, 40)) {
             let case = Case::vectors(
                 operation.signature,
                 70_001,
@@ -44,26 +49,28 @@ mod on_cpu {
     }
 }
 
-#[cfg(feature = "cuda")]
+#[cfg(feature = "_gpu-tests")]
 mod on_gpu {
     use super::*;
-    use argand::{Gpu, Layout};
+    use argand::Layout;
     use argand_kernels::Signature;
     use argand_testing::cut::Cut;
     use argand_testing::inputs::Kind;
-    use rayon::prelude::*;
 
-    /// `fast` has its own bounds, which the accuracy tests hold it to.
-    fn compare(cases: impl Fn(Signature, &mut Rng) -> Vec<Case> + Sync) {
-        let pairs: Vec<_> = on_cpu().into_iter().zip(map_table!(erase, Gpu)).collect();
-        pairs.par_iter().filter(|(cpu, _)| !cpu.signature.name.starts_with("fast_")).for_each(
-            |(cpu, gpu)| {
-                let b = crate::gpu::gpu();
-                for case in cases(cpu.signature, &mut Rng::with_seed(cpu.signature.fingerprint())) {
-                    case.after(&b, gpu).assert_same(&case.after(&Cpu::new(), cpu));
-                }
-            },
-        );
+    /// These have only their bounds.
+    fn is_approximate(signature: &Signature) -> bool {
+        signature.name.starts_with("fast_") && signature.types == [argand::ElementKind::Complex32]
+    }
+
+    fn compare(cases: impl Fn(&'static Signature, &mut Rng) -> Vec<Case> + Sync) {
+        let exact =
+            operations().par_iter().filter(|operation| !is_approximate(operation.signature));
+        exact.for_each(|operation| {
+            let (b, signature) = (crate::gpu::gpu(), operation.signature);
+            for case in cases(signature, &mut Rng::with_seed(signature.fingerprint())) {
+                case.after(&b, operation).assert_same(&case.after(&Cpu::new(), operation));
+            }
+        });
     }
 
     #[test]

@@ -72,7 +72,7 @@ fn no_instruction_is_approximate_or_may_be_fused() {
 }
 
 #[test]
-fn packed_kernels_move_their_widest_operand_16_bytes_at_a_time() {
+fn contiguous_kernels_move_their_widest_operand_16_bytes_at_a_time() {
     for kernel in ptx::all().iter().filter(|kernel| !kernel.is_strided()) {
         let widest = |wanted: fn(Type) -> Option<ElementKind>| {
             kernel

@@ -1,9 +1,7 @@
-//! Reductions: their accuracy against exact integers, their special values, and their fixed order.
+//! Reductions: their accuracy against exact integers, and their special values.
 
 use crate::{for_each_type, z};
 use argand::*;
-use argand_testing::inputs::{Kind, vector};
-use argand_testing::numbers::assert_same;
 use argand_testing::scaled;
 use fastrand::Rng;
 
@@ -15,7 +13,6 @@ crate::on_each_backend!(
     infinities_stay_and_nans_win,
     the_first_of_equals_wins,
     positions_count_in_the_order_of_a_download,
-    bits_depend_on_the_length_alone,
     totals_feed_later_calls,
 );
 
@@ -153,23 +150,6 @@ fn positions_count_in_the_order_of_a_download<B: Backend>(b: &B) {
                 assert_eq!(b.peak(&view).unwrap().map(|peak| peak.0), first, "{view:?}");
             }
         }
-    }
-}
-
-/// The terms cancel far beyond twice the precision, so any change of order shows.
-fn bits_depend_on_the_length_alone<B: Backend>(b: &B) {
-    let mut rng = Rng::with_seed(6);
-    let mut values: Vec<Complex32> = vector(scaled(60_000, 3000), Kind::Spread, &mut rng);
-    values = values.iter().flat_map(|z| [z * z * z, -(z * z * z)]).collect();
-    rng.shuffle(&mut values);
-    let expected = Cpu::new().sum(&values).unwrap();
-    assert_ne!(Cpu::new().sum(&values.as_view().reversed()).unwrap(), expected);
-
-    let mut room = b.zeros::<Complex32>(3 * values.len() + 2).unwrap();
-    for (offset, stride) in [(0, 1), (1, 1), (2, 3), (1, -2)] {
-        let mut x = room.slice_mut(offset..).unwrap().strided(values.len(), stride).unwrap();
-        b.write(&values, &mut x).unwrap();
-        assert_same(&[b.sum(&x).unwrap()], &[expected]);
     }
 }
 

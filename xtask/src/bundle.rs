@@ -1,7 +1,6 @@
 //! A folder that runs the GPU tests, examples and benchmarks on a machine without Rust.
 
 use crate::cargo::{self, root};
-use crate::driver::Driver;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::fs;
@@ -16,24 +15,21 @@ const COPIED: [&str; 4] = ["ptx", "benches/peers", "examples/python", "examples/
 pub fn build() -> Result<()> {
     let staging = root().join("target/bundle");
     let _ = fs::remove_dir_all(&staging);
-    let features = format!("--features={}", crate::CUDA_FEATURES);
-    let tests = [
-        "test",
-        "--no-run",
-        "--tests",
-        "--package=argand",
-        "--package=argand-device-tests",
-        &features,
-    ];
+    let features = format!("--features={}", crate::GPU_FEATURES);
+    let packages = ["--package=argand", "--package=argand-device-tests"];
+    let tests = ["test", "--no-run", "--tests", packages[0], packages[1], &features];
     collect(&tests, &staging.join("tests"))?;
-    collect(&["build", "--release", "--examples", "--features=cuda"], &staging.join("programs"))?;
-    for (project, features) in [("plain-rustc", ""), ("cudarc", "gpu"), ("cudarc", "")] {
+    collect(&["build", "--release", "--examples"], &staging.join("programs"))?;
+    for project in ["plain-rustc", "cudarc"] {
         let manifest = format!("--manifest-path=examples/{project}/Cargo.toml");
-        let build =
-            ["build", "--release", &manifest, "--features", features, "--target-dir=target"];
-        collect(&build, &staging.join("programs"))?;
+        collect(
+            &["build", "--release", &manifest, "--target-dir=target"],
+            &staging.join("programs"),
+        )?;
     }
-    collect(&["build", "--release", "--package=argand-bench", "--features=cuda"], &staging)?;
+    collect(&["build", "--release", "--package=argand-bench", "--features=gpu"], &staging)?;
+    collect(&["test", "--no-run", "--test=suite", "--features=cuda"], &staging.join("with-cust"))
+        .context("cust needs a CUDA toolkit or CUDA_LIBRARY_PATH to link (see CONTRIBUTING.md)")?;
 
     // Each program embeds the PTX, which packs to a tenth.
     let bundle = root().join("bundle");
@@ -63,12 +59,7 @@ pub fn build() -> Result<()> {
 fn collect(arguments: &[&str], folder: &Path) -> Result<()> {
     let mut cargo = cargo::command(arguments);
     cargo.arg("--message-format=json-render-diagnostics");
-    if let Ok(driver) = Driver::find() {
-        driver.link(&mut cargo)?;
-    }
-    let messages = cargo::output(&mut cargo).context(
-        "could not build; without a driver, linking needs a CUDA toolkit or CUDA_LIBRARY_PATH (see CONTRIBUTING.md)",
-    )?;
+    let messages = cargo::output(&mut cargo)?;
     fs::create_dir_all(folder)?;
     for message in messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
         if let (Some(program), Some(name)) =

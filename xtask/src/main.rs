@@ -8,7 +8,6 @@ mod released;
 mod sass;
 
 use anyhow::{Result, bail};
-use driver::Driver;
 use std::process::ExitCode;
 
 const USAGE: &str = "\
@@ -26,7 +25,8 @@ usage: cargo xtask COMMAND
 /// The optional features of `argand-complex` that need no CUDA.
 const PLAIN_FEATURES: &str =
     "argand/bytemuck,argand/cust,argand/num-complex,argand/num-traits,argand/serde";
-const CUDA_FEATURES: &str = "argand/cuda,argand-device-tests/cuda";
+/// The tests that need a card.
+const GPU_FEATURES: &str = "argand/_gpu-tests,argand-device-tests/gpu";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -62,20 +62,15 @@ fn run(arguments: &[&str]) -> Result<()> {
 }
 
 fn demo() -> Result<()> {
-    let mut cargo = cargo::command(&["run", "--release", "--example", "demo"]);
-    match Driver::find() {
-        Ok(driver) => _ = driver.link(&mut cargo)?.args(["--features", "cuda"]),
-        Err(why) => eprintln!("Using the CPU, because {why}."),
-    }
-    cargo::run(&mut cargo)
+    cargo::run(&mut cargo::command(&["run", "--release", "--example", "demo"]))
 }
 
 fn test(arguments: &[&str]) -> Result<()> {
     let mut cargo = cargo::command(&["test", "--workspace", "--features", PLAIN_FEATURES]);
-    match Driver::find() {
-        Ok(driver) => {
+    match driver::find() {
+        Ok(()) => {
             cargo::ensure_rust_src();
-            driver.link(&mut cargo)?.args(["--features", CUDA_FEATURES]);
+            cargo.args(["--features", GPU_FEATURES]);
         }
         Err(why) => eprintln!("Leaving out the GPU's tests, because {why}."),
     }
@@ -83,11 +78,11 @@ fn test(arguments: &[&str]) -> Result<()> {
 }
 
 fn bench(arguments: &[&str]) -> Result<()> {
-    let driver = Driver::find().or_else(|why| bail!("the benchmarks need a GPU, but {why}"))?;
+    driver::find().or_else(|why| bail!("the benchmarks need a GPU, but {why}"))?;
     cargo::ensure_rust_src();
     let mut cargo =
-        cargo::command(&["run", "--release", "--package=argand-bench", "--features=cuda", "--"]);
-    cargo::run(driver.link(&mut cargo)?.args(arguments))
+        cargo::command(&["run", "--release", "--package=argand-bench", "--features=gpu", "--"]);
+    cargo::run(cargo.args(arguments))
 }
 
 fn accuracy(arguments: &[&str]) -> Result<()> {

@@ -13,7 +13,7 @@ const HEADING: &str = "# Written by `cargo xtask sass`, for sm_90. Instructions 
     kernel\tinstructions\tregisters\n";
 const MEASURED: &str = "sm_90";
 const ALSO_CHECKED: [&str; 2] = ["sm_75", "sm_120"];
-/// What the blocks that docs/embedding.md allows leave a thread, in a packed and a strided kernel.
+/// What the blocks that docs/embedding.md allows leave a thread, in a contiguous and a strided kernel.
 const MAX_REGISTERS: [usize; 2] = [64, 80];
 const TOLERANCE: f64 = 1.05;
 

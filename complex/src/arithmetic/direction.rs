@@ -1,7 +1,6 @@
 //! Infinities and zeros as directions, after C17 Annex G.
 
-use super::abs::unbounded_norm_sqr;
-use crate::precise::{Format, Fp, Parts, Unbounded, select};
+use crate::precise::{Format, Fp, Parts, select};
 
 /// Annex G's infinity: one infinite part is enough, even beside a NaN.
 #[inline(always)]
@@ -43,28 +42,4 @@ pub fn of_infinity<T: Format>((x, y): Parts<T>) -> Parts<T> {
 #[inline(always)]
 pub fn proj<T: Format>(z @ (_, y): Parts<T>) -> Parts<T> {
     select(is_infinity(z), (Fp::new(f64::INFINITY), Fp::new(0.0).copysign(y.unsigned_nan())), z)
-}
-
-#[inline(always)]
-pub fn signum<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
-    if is_regular(z) {
-        let modulus = super::abs::abs(z);
-        (x / modulus, y / modulus)
-    } else {
-        careful_signum(z)
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn careful_signum<T: Format>(z: Parts<T>) -> Parts<T> {
-    let z @ (x, y) = select(is_infinity(z), of_infinity(z), z);
-    if !is_finite(z) {
-        return (Fp::new(f64::NAN), Fp::new(f64::NAN));
-    }
-    if is_zero(z) {
-        return z;
-    }
-    let modulus = unbounded_norm_sqr(z).sqrt();
-    ((Unbounded::from(x) / modulus).rounded(), (Unbounded::from(y) / modulus).rounded())
 }

@@ -72,6 +72,13 @@ pub fn real_div<T: Format>(r: Fp<T>, w @ (c, d): Parts<T>, digits: Digits) -> Pa
     (ratio.rounded_times(c), ratio.rounded_times(-d))
 }
 
+/// z - w·trunc(z / w), the remainder of Gaussian integers.
+#[inline(always)]
+pub fn rem<T: Format>(z: Parts<T>, w: Parts<T>) -> Parts<T> {
+    let (re, im) = div(z, w, Digits::Full);
+    plain::sub(z, plain::mul(w, (re.trunc(), im.trunc())))
+}
+
 #[cold]
 #[inline(never)]
 fn careful_real<T: Format>(r: Fp<T>, w @ (c, d): Parts<T>) -> Parts<T> {

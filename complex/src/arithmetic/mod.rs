@@ -8,3 +8,4 @@ pub mod direction;
 pub mod div;
 pub mod mul_accurate;
 pub mod plain;
+pub mod signum;

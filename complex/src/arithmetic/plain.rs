@@ -23,13 +23,6 @@ pub fn mul_add<T: Format>((a, b): Parts<T>, (c, d): Parts<T>, (e, f): Parts<T>) 
     ((-b).fma(d, a.fma(c, e)), b.fma(c, a.fma(d, f)))
 }
 
-/// z - w·trunc(z / w), the remainder of Gaussian integers.
-#[inline(always)]
-pub fn rem<T: Format>(z: Parts<T>, w: Parts<T>) -> Parts<T> {
-    let (re, im) = super::div::div(z, w, super::div::Digits::Full);
-    sub(z, mul(w, (re.trunc(), im.trunc())))
-}
-
 #[inline(always)]
 pub fn neg<T: Format>((a, b): Parts<T>) -> Parts<T> {
     (-a, -b)

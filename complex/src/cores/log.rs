@@ -17,7 +17,7 @@ pub fn nearest_power<T: Format>(w: Fp<T>) -> Fp<T> {
 #[inline(always)]
 fn power_beside<T: Format>(top: u32) -> Fp<T> {
     let one = 1 << T::TOP_FRACTION_BITS;
-    Fp(T::with_top_word(T::constant(0.0), top.wrapping_add(one / 2) & !(one - 1)))
+    Fp::of_top_word(top.wrapping_add(one / 2) & !(one - 1))
 }
 
 /// The number power + excess.

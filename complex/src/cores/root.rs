@@ -10,7 +10,7 @@ pub fn rsqrt_estimate<T: Format>(x: Fp<T>) -> Fp<T> {
     let centre = const {
         ((T::MAX_EXPONENT as f64 - 0.045) * 1.5 * (1 << T::TOP_FRACTION_BITS) as f64) as u32
     };
-    let mut y = Fp(T::with_top_word(T::constant(0.0), centre.wrapping_sub(T::top_word(x.0) >> 1)));
+    let mut y = Fp::of_top_word(centre.wrapping_sub(T::top_word(x.0) >> 1));
     let shortfall = |y: Fp<T>| (-(x * y)).fma(y, 1.0);
     let cubic_step = |y: Fp<T>| (y * shortfall(y)).fma(shortfall(y).fma(0.375, 0.5), y);
     y = cubic_step(y);

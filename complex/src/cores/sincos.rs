@@ -98,7 +98,7 @@ impl<T: Format> Angle<T> {
     /// The product of the two waves' `sign`s.
     #[inline(always)]
     pub fn product_sign(self) -> Fp<T> {
-        Fp(T::with_top_word(T::constant(0.0), self.quadrant << 31))
+        Fp::of_top_word(self.quadrant << 31)
     }
 
     #[inline(always)]
@@ -114,7 +114,7 @@ impl<T: Format> Angle<T> {
         let is_odd = self.quadrant & 1 == 1;
         let wave = |is_cos: bool, quadrant: u32| Wave {
             value: Dw { hi: select(is_cos, cos, sin), lo: -select(is_cos, cos_excess, sin_excess) },
-            sign: Fp(T::with_top_word(T::constant(0.0), quadrant << 30)),
+            sign: Fp::of_top_word(quadrant << 30),
         };
         (wave(is_odd, self.quadrant), wave(!is_odd, self.quadrant.wrapping_add(1)))
     }

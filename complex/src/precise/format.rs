@@ -4,7 +4,7 @@ use crate::arch::{self, Instructions};
 
 /// An IEEE 754 binary format. Sign and exponent are reached through the top 32 bits, which on a
 /// GPU are a register of their own.
-pub trait Format: Instructions + PartialOrd {
+pub(crate) trait Format: Instructions + PartialOrd {
     /// Bits in the significand, the hidden one included.
     const PRECISION: i32;
     /// The exponent of the largest finite value, which is also the bias.

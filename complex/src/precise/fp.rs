@@ -18,6 +18,8 @@ pub fn select<V>(condition: bool, yes: V, no: V) -> V {
 }
 
 impl<T: Format> Fp<T> {
+    pub const MAX_EXPONENT: i32 = T::MAX_EXPONENT;
+
     /// Rounds a constant to this format.
     #[inline(always)]
     pub fn new(constant: f64) -> Self {
@@ -29,6 +31,24 @@ impl<T: Format> Fp<T> {
     pub fn pow2(n: i32) -> Self {
         let biased = n.wrapping_add(T::MAX_EXPONENT) as u32;
         Self(T::with_top_word(T::constant(0.0), biased << T::TOP_FRACTION_BITS))
+    }
+
+    /// The encoding.
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        T::bits(self.0)
+    }
+
+    /// The top 32 bits of the encoding, which hold the sign and the exponent.
+    #[inline(always)]
+    pub fn top_word(self) -> u32 {
+        T::top_word(self.0)
+    }
+
+    /// The number with these top bits, and zeros below them.
+    #[inline(always)]
+    pub fn of_top_word(top: u32) -> Self {
+        Self(T::with_top_word(T::constant(0.0), top))
     }
 
     /// `self · factor + addend`, rounded once.

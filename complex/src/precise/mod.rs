@@ -8,7 +8,7 @@ mod reciprocal;
 mod unbounded;
 
 pub use double_word::Dw;
-pub use format::Format;
+pub(crate) use format::Format;
 pub use fp::{Fp, select};
 pub use unbounded::Unbounded;
 

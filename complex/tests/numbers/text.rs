@@ -166,10 +166,10 @@ fn random_text_never_panics_and_what_is_read_prints_back() {
 fn a_digit_however_far_out_breaks_a_tie() {
     // 2⁵³ + 1 and 2²⁴ + 1 lie half way between two floats.
     let zeros = "0".repeat(5000);
-    for (tail, up) in [("", 0.0), ("1", 2.0)] {
+    for (tail, up) in [("", 0.0_f64), ("1", 2.0)] {
         let double = format!("9007199254740993.{zeros}{tail}D0").parse::<Complex64>();
         let single = format!("0.{zeros}16777217{zeros}{tail}f5008").parse::<Complex32>();
-        assert_eq!(double.unwrap().re, 2.0_f64.powi(53) + f64::from(up));
+        assert_eq!(double.unwrap().re, 2.0_f64.powi(53) + up);
         assert_eq!(single.unwrap().re, 16_777_216.0 + up as f32);
     }
 }

@@ -1,6 +1,7 @@
 //! A thread's place in each operand of a strided kernel.
 
-use super::{MAX_OPERANDS, Operand, unrolled};
+use crate::elements::{MAX_OPERANDS, Operand};
+use crate::unrolled::unrolled;
 use crate::{Elements, arch};
 
 /// What one thread takes of each operand, as a block of its own with two strides. Every address is

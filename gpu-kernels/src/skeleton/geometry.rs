@@ -3,12 +3,13 @@
 //! They follow from the operation and the operands' shape alone, never from the card, because a
 //! reduction's bits depend on them.
 
-use super::{COUNTER_BYTES, Scope};
 use crate::Signature;
+use crate::tuning::THREADS;
 use core::ops::Range;
 
-/// The usual threads in a block, and the most that a reduction allows.
-pub const THREADS: usize = 256;
+/// Scratch memory starts with one `u32` counter for each column of blocks. Each launch finds them
+/// zero and leaves them so. The blocks' totals follow.
+pub const COUNTER_BYTES: usize = 16 << 10;
 
 /// The most blocks that share a result. Each leaves a total, which a single block must merge.
 pub const MAX_REDUCTION_BLOCKS: usize = COUNTER_BYTES / size_of::<u32>();
@@ -30,7 +31,7 @@ pub const SCRATCH_BYTES: usize = COUNTER_BYTES + PARTIALS_BYTES;
 const BUSY_BLOCKS: usize = 4096;
 
 /// CUDA's limits on a grid, in x and in y and z.
-pub const MAX_GRID: (usize, usize) = (i32::MAX as usize, u16::MAX as usize);
+const MAX_GRID: (usize, usize) = (i32::MAX as usize, u16::MAX as usize);
 
 /// The rows that one of a reduction's blocks takes: a tile, and a share of the spare tiles that
 /// shrinks with its index. Blocks start in that order, so they end together on a card of any size.
@@ -48,6 +49,30 @@ pub fn tapered_share(rows: usize, tile: usize, block: usize, blocks: usize) -> R
     start(block)..start(block + 1)
 }
 
+/// What one result of a strided reduction covers, and how its elements are numbered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Scope {
+    /// A column.
+    EachColumn = 0,
+    /// Everything, numbered down each column in turn.
+    AllByColumns = 1,
+    /// Everything, numbered along each row in turn.
+    AllByRows = 2,
+}
+
+impl Scope {
+    /// How far an element's number moves for a row and for a column.
+    #[inline(always)]
+    pub fn numbering(self, rows: usize, columns: usize) -> (u64, u64) {
+        match self {
+            Self::EachColumn => (1, 0),
+            Self::AllByColumns => (1, rows as u64),
+            Self::AllByRows => (columns as u64, 1),
+        }
+    }
+}
+
 /// The elements that a call covers.
 #[derive(Clone, Copy, Debug)]
 pub struct Extent {
@@ -55,14 +80,14 @@ pub struct Extent {
     pub columns: usize,
     /// Whether neighbours in memory are in the same row.
     pub row_major: bool,
-    /// Whether the packed kernel serves: contiguous vectors, and coefficients by value.
-    pub packed: bool,
+    /// Whether the contiguous kernel serves: contiguous vectors, and coefficients by value.
+    pub contiguous: bool,
     pub scope: Scope,
 }
 
 impl Extent {
-    pub const fn packed(rows: usize) -> Self {
-        Self { rows, columns: 1, row_major: false, packed: true, scope: Scope::AllByColumns }
+    pub const fn contiguous(rows: usize) -> Self {
+        Self { rows, columns: 1, row_major: false, contiguous: true, scope: Scope::AllByColumns }
     }
 }
 
@@ -77,32 +102,31 @@ pub struct Geometry {
 
 impl Signature {
     /// The most blocks down a vector.
-    const fn most_blocks(&self, packed: bool) -> usize {
-        match (self.reduces(), packed) {
+    const fn most_blocks(&self, contiguous: bool) -> usize {
+        match (self.reduces(), contiguous) {
             (true, _) => REDUCTION_BLOCKS,
             (false, true) => MAX_GRID.0,
             (false, false) => MAX_GRID.1,
         }
     }
 
-    /// The rows for each block and the most blocks, in the simpler rule that embedders are given.
-    ///
-    /// It cannot let a thread's passes grow with the length, so it caps the blocks instead. A strided
-    /// kernel's cap does not shrink with the columns, so its threads make a few passes at any length.
-    pub fn published_grid(&self, packed: bool) -> (usize, usize) {
-        let (tile, passes) =
-            (self.threads(packed) * self.rows_per_thread(packed), self.passes_in(packed));
-        match (passes, packed) {
-            (1, _) | (2..=4, false) => (tile * passes, self.most_blocks(packed)),
+    /// The published rule cannot let a thread's passes grow with the length, so it caps the blocks
+    /// instead. A strided kernel's cap does not shrink with the columns, so its threads make a few
+    /// passes at any length.
+    pub fn published_grid(&self, contiguous: bool) -> PublishedGrid {
+        let (threads, passes) = (self.threads(contiguous), self.passes_in(contiguous));
+        let tile = threads * self.rows_per_thread(contiguous);
+        let (rows_per_block, most_blocks) = match (passes, contiguous) {
+            (1, _) | (2..=4, false) => (tile * passes, self.most_blocks(contiguous)),
             (_, true) => (tile, BUSY_BLOCKS),
             (_, false) => (tile * 4, BUSY_BLOCKS),
-        }
+        };
+        PublishedGrid { contiguous, reduces: self.reduces(), threads, rows_per_block, most_blocks }
     }
 
-    #[inline]
     pub fn geometry(&self, extent: &Extent) -> Geometry {
         let columns = extent.columns.max(1);
-        let threads_down = extent.rows.div_ceil(self.rows_per_thread(extent.packed)).max(1);
+        let threads_down = extent.rows.div_ceil(self.rows_per_thread(extent.contiguous)).max(1);
         // A reduction's block spans a cache line. A wider one leaves each column too few threads.
         let widest = if self.reduces() { (8 * self.lanes()).max(16) } else { THREADS };
         let (width, height) = if extent.row_major {
@@ -113,7 +137,7 @@ impl Signature {
             let height = threads_down.next_power_of_two();
             (columns.min(THREADS / height), height)
         } else {
-            (1, self.threads(extent.packed))
+            (1, self.threads(extent.contiguous))
         };
 
         let (mut across, mut down) = (columns.div_ceil(width), threads_down.div_ceil(height));
@@ -132,23 +156,54 @@ impl Signature {
         } else {
             across = across.min(MAX_GRID.0);
             let enough = down.min(BUSY_BLOCKS.div_ceil(across));
-            down = down.div_ceil(self.passes_in(extent.packed)).max(enough);
-            down = down.min(self.most_blocks(extent.packed));
+            down = down.div_ceil(self.passes_in(extent.contiguous)).max(enough);
+            down = down.min(self.most_blocks(extent.contiguous));
         }
         Geometry { blocks_across: across, blocks_down: down, width, height }
     }
 }
 
 impl Geometry {
-    /// The grid and block that CUDA takes. Packed kernels run down x.
-    pub fn dimensions(self, packed: bool) -> ([u32; 3], [u32; 3]) {
-        let Self { blocks_across, blocks_down, width, height } = self;
-        let (grid, block) = match packed {
-            true => ([blocks_down, 1, 1], [height, 1, 1]),
-            false => ([blocks_across, blocks_down, 1], [width, height, 1]),
-        };
+    /// The grid and block that CUDA takes. Contiguous kernels run down x.
+    pub const fn dimensions(self, contiguous: bool) -> ([u32; 3], [u32; 3]) {
         // The driver refuses a grid that is too wide, where a cast would silently shrink it.
-        let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
-        (grid.map(narrow), block.map(narrow))
+        const fn narrow(count: usize) -> u32 {
+            if count > u32::MAX as usize { u32::MAX } else { count as u32 }
+        }
+        let (across, down) = (narrow(self.blocks_across), narrow(self.blocks_down));
+        let (width, height) = (narrow(self.width), narrow(self.height));
+        match contiguous {
+            true => ([down, 1, 1], [height, 1, 1]),
+            false => ([across, down, 1], [width, height, 1]),
+        }
+    }
+}
+
+/// The simpler rule that embedders are given, which the manifest's format fixes.
+#[derive(Clone, Copy, Debug)]
+pub struct PublishedGrid {
+    pub contiguous: bool,
+    pub reduces: bool,
+    pub threads: usize,
+    pub rows_per_block: usize,
+    pub most_blocks: usize,
+}
+
+impl PublishedGrid {
+    pub const fn block(&self) -> [u32; 3] {
+        self.of_blocks(1, 1).1
+    }
+
+    pub fn grid(&self, rows: usize, columns: usize) -> [u32; 3] {
+        let (rows, columns) =
+            if self.contiguous { (rows.saturating_mul(columns), 1) } else { (rows, columns) };
+        let across = columns.clamp(1, MAX_GRID.0);
+        let most = self.most_blocks / if self.reduces { across } else { 1 };
+        self.of_blocks(across, rows.div_ceil(self.rows_per_block).min(most).max(1)).0
+    }
+
+    const fn of_blocks(&self, blocks_across: usize, blocks_down: usize) -> ([u32; 3], [u32; 3]) {
+        Geometry { blocks_across, blocks_down, width: 1, height: self.threads }
+            .dimensions(self.contiguous)
     }
 }

@@ -3,7 +3,9 @@
 //! A thread loads little at a time, which leaves its registers to the operation. Prefetches into L2
 //! keep memory busy in its place.
 
-use super::{Call, Cursors, load_run, packs_are_aligned, unrolled};
+use super::cursors::Cursors;
+use super::{Call, apply_once, load_run, packs_are_aligned};
+use crate::unrolled::unrolled;
 use crate::{Elements, Operation, arch};
 use core::num::NonZeroU32;
 use core::ops::Range;
@@ -20,7 +22,7 @@ const LOOKAHEAD: u32 = 1024;
 /// slice begins. The ragged ends move one element at a time, as does everything if the other
 /// operands are then misaligned. Only a short body still stores in packs beside such inputs.
 #[inline(always)]
-pub unsafe fn map_packed<Op, I, O, const LANES: usize>(call: &Call<Op::Coefficients>)
+pub unsafe fn map_contiguous<Op, I, O, const LANES: usize>(call: &Call<Op::Coefficients>)
 where
     Op: Operation<I, O>,
     I: Elements,
@@ -50,7 +52,7 @@ where
     }
 
     let head = call.outputs[0].address.addr().wrapping_neg() % CACHE_LINE / O::KINDS[0].size();
-    let mut packed = 0;
+    let mut done = 0;
     let in_packs = packs_are_aligned::<I>(call.inputs, (head, 0), LANES);
     let may_gather = const { !Op::SIGNATURE.is_costly() };
     if (in_packs | may_gather)
@@ -72,15 +74,15 @@ where
         if thread >= CACHE_LINE + LANES {
             return;
         }
-        packed = (n - head) / LANES * LANES;
+        done = (n - head) / LANES * LANES;
     }
     // The rest starts after the packs, and wraps round to the rows before them.
-    let first = (head + packed).min(n);
+    let first = (head + done).min(n);
     // SAFETY: these rows are in range.
     unsafe {
         sweep::<Op, I, O, 1>(
             call,
-            first + thread..first + (n - packed),
+            first + thread..first + (n - done),
             threads,
             true,
             #[inline(always)]
@@ -187,9 +189,8 @@ where
         while ROWS > 1 && first < call.rows {
             // SAFETY: the row is in range.
             unsafe {
-                let [values] = I::load(&inputs.0, wanted, 0, 0);
-                O::store([Op::apply(coefficients, values, first as u64).0], &outputs.0, 0, 0);
-            }
+                apply_once::<Op, I, O>(coefficients, wanted, (&inputs.0, &outputs.0), (0, 0), first)
+            };
             inputs.advance::<I>(1, 0);
             outputs.advance::<O>(1, 0);
             first = arch::opaque(first + height as usize);

@@ -10,15 +10,13 @@ mod geometry;
 mod map;
 mod reduce;
 
-pub use crate::arch::sign;
+pub use crate::arch::leave_fingerprint;
 pub use crate::elements::{ALL, MAX_OPERANDS, Operand, Wanted};
-pub use geometry::{Extent, Geometry, MAX_GRID, SCRATCH_BYTES, THREADS, tapered_share};
-pub use map::{map_packed, map_strided};
-pub use reduce::{Scope, reduce_packed, reduce_strided};
-
-use cursors::Cursors;
-use geometry::MAX_REDUCTION_BLOCKS;
-use reduce::COUNTER_BYTES;
+pub use crate::tuning::THREADS;
+pub use crate::unrolled::unrolled;
+pub use geometry::{Extent, Geometry, PublishedGrid, SCRATCH_BYTES, Scope, tapered_share};
+pub use map::{map_contiguous, map_strided};
+pub use reduce::{reduce_contiguous, reduce_strided};
 
 use crate::{ElementKind, Elements, Operation};
 
@@ -46,7 +44,6 @@ impl<C: Elements> Call<'_, C> {
         unsafe { self.values.or_load(self.coefficients, column) }
     }
 
-    /// Loads one element of each input, applies the operation, and stores each output.
     #[inline(always)]
     pub unsafe fn apply_at<Op: Operation<I, O, Coefficients = C>, I: Elements, O: Elements>(
         &self,
@@ -54,31 +51,36 @@ impl<C: Elements> Call<'_, C> {
         row: usize,
         column: usize,
     ) -> crate::Term<Op, I, O> {
+        let wanted = Op::inputs_wanted(coefficients);
         // SAFETY: the caller passes a position of the call.
         unsafe {
-            let [inputs] = I::load(self.inputs, Op::inputs_wanted(coefficients), row, column);
-            let (outputs, term) = Op::apply(coefficients, inputs, row as u64);
-            O::store([outputs], self.outputs, row, column);
-            term
+            apply_once::<Op, I, O>(
+                coefficients,
+                wanted,
+                (self.inputs, self.outputs),
+                (row, column),
+                row,
+            )
         }
     }
 }
 
-/// `core::array::from_fn`, unrolled however long the body is. A loop that stayed rolled would
-/// index registers at run time, which puts them in local memory.
+/// Loads the inputs at one place, applies the operation as for row `index`, and stores its outputs.
 #[inline(always)]
-pub fn unrolled<V: Copy, const N: usize>(mut body: impl FnMut(usize) -> V) -> [V; N] {
-    const { assert!(1 <= N && N <= 10) };
-    let mut values = [body(0); N];
-    macro_rules! steps {
-        ($($k:literal)+) => {$(
-            if const { $k < N } {
-                values[$k % N] = body($k);
-            }
-        )+};
+unsafe fn apply_once<Op: Operation<I, O>, I: Elements, O: Elements>(
+    coefficients: Op::Coefficients,
+    wanted: Wanted,
+    (inputs, outputs): (&[Operand], &[Operand]),
+    (row, column): (usize, usize),
+    index: usize,
+) -> crate::Term<Op, I, O> {
+    // SAFETY: the caller vouches for this place in each operand.
+    unsafe {
+        let [values] = I::load(inputs, wanted, row, column);
+        let (values, term) = Op::apply(coefficients, values, index as u64);
+        O::store([values], outputs, row, column);
+        term
     }
-    steps!(1 2 3 4 5 6 7 8 9);
-    values
 }
 
 /// Pads a list with an entry for each input.

@@ -2,7 +2,7 @@
 //!
 //! The order in which threads add is not fixed, so neither are the last bits of the sum.
 
-use super::words::{self, Words};
+use crate::words::{self, Words};
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, arch};
 use core::ops::Add;
 

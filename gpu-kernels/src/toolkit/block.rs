@@ -1,10 +1,10 @@
 //! Shared memory, and sums over a block of any size and shape.
 
-use super::words::{self, Words};
 use super::{thread, warp};
 use crate::arch;
 use crate::ghost::{self, Number};
 use crate::total::Total;
+use crate::words::{self, Words};
 
 /// Waits for the whole block, and makes its earlier writes visible.
 ///

@@ -8,4 +8,3 @@ pub mod block;
 pub mod pack;
 pub mod thread;
 pub mod warp;
-pub(crate) mod words;

@@ -6,9 +6,9 @@
 #![allow(clippy::missing_safety_doc, reason = "stated once, above")]
 
 use super::thread;
-use super::words::{self, Words};
 use crate::arch;
 use crate::ghost::{self, Number};
+use crate::words::{self, Words};
 
 /// The number of lanes in a whole warp.
 pub const SIZE: u32 = 32;

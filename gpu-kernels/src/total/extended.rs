@@ -1,11 +1,12 @@
 //! A real sum in two words, which may pass beyond the largest float and come back.
 
-use argand_complex::precise::{Dw, Format, Fp, Unbounded, select};
+use crate::Real;
+use argand_complex::precise::{Dw, Fp, Unbounded, select};
 
 /// Moves what it can of the low word into the high one. Once the sum is infinite the low word is a
 /// NaN, and is dropped so that the infinity stays.
 #[inline(always)]
-pub fn settled<R: Format>(sum: Dw<R>) -> Dw<R> {
+pub fn settled<R: Real>(sum: Dw<R>) -> Dw<R> {
     let Dw { hi, lo } = Dw::sum(sum.hi, select(sum.lo.is_finite(), sum.lo, Fp::new(0.0)));
     Dw { hi, lo: select(lo.is_finite(), lo, Fp::new(0.0)) }
 }
@@ -19,9 +20,9 @@ pub struct Extended<R> {
     pub is_shrunk: bool,
 }
 
-impl<R: Format> Extended<R> {
+impl<R: Real> Extended<R> {
     /// Room for 2⁶⁴ products of the largest floats. What underflows is under u³ of such a sum.
-    const SHRINK: i32 = R::MAX_EXPONENT + 67;
+    const SHRINK: i32 = Fp::<R>::MAX_EXPONENT + 67;
 
     #[inline(always)]
     pub fn plus(self, term: Fp<R>) -> Self {
@@ -92,7 +93,7 @@ impl<R: Format> Extended<R> {
 }
 
 #[inline(always)]
-pub fn plus_products<R: Format>(
+pub fn plus_products<R: Real>(
     sum: Dw<R>,
     (a, b): (Fp<R>, Fp<R>),
     second: Option<(Fp<R>, Fp<R>)>,
@@ -105,14 +106,14 @@ pub fn plus_products<R: Format>(
 }
 
 #[inline(always)]
-fn grown<R: Format>(words: Dw<R>) -> Dw<R> {
+fn grown<R: Real>(words: Dw<R>) -> Dw<R> {
     let half_way = Fp::pow2(Extended::<R>::SHRINK / 2);
     words.scaled(half_way).scaled(half_way)
 }
 
 /// a·b + c·d, shrunk.
 #[inline(always)]
-fn shrunk_products<R: Format>((a, b): (Fp<R>, Fp<R>), (c, d): (Fp<R>, Fp<R>)) -> Dw<R> {
+fn shrunk_products<R: Real>((a, b): (Fp<R>, Fp<R>), (c, d): (Fp<R>, Fp<R>)) -> Dw<R> {
     let are_finite = (a.is_finite() & b.is_finite(), c.is_finite() & d.is_finite());
     if !(are_finite.0 & are_finite.1) {
         // A finite product counts for nothing beside the other, even if it would overflow.

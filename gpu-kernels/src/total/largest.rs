@@ -5,7 +5,7 @@
 
 use super::Total;
 use crate::Real;
-use crate::toolkit::words::{Sealed, Words};
+use crate::words::{Sealed, Words};
 use argand_complex::precise::{Fp, select};
 
 /// The number written to memory when there is no element.
@@ -19,13 +19,13 @@ pub fn beyond_the_range<R: Real>(half: R) -> R {
 
 #[inline(always)]
 fn ranks_as_it_is<R: Real>(size: Fp<R>) -> bool {
-    R::top_word(size.0) < R::top_word(R::constant(f64::INFINITY))
+    size.top_word() < Fp::<R>::new(f64::INFINITY).top_word()
 }
 
 /// The rank of a size that is not finite or has a sign.
 #[inline(always)]
 fn unusual_rank<R: Real>(size: Fp<R>) -> Fp<R> {
-    let nan = Fp(R::with_top_word(R::constant(0.0), u32::MAX));
+    let nan = Fp::of_top_word(u32::MAX);
     select(size.is_nan(), nan, select(size.is_zero(), Fp::new(0.0), -size.abs()))
 }
 
@@ -69,7 +69,7 @@ impl<R: Real> Total for Peak<R> {
         let mut rank = Fp(size);
         if !ranks_as_it_is(rank) {
             // Half of a size that overflowed is in the top binade. No other negative term is a size.
-            if rank.is_below(R::MAX_EXPONENT) & !rank.is_zero() {
+            if rank.is_below(Fp::<R>::MAX_EXPONENT) & !rank.is_zero() {
                 return;
             }
             rank = unusual_rank(rank);
@@ -79,7 +79,7 @@ impl<R: Real> Total for Peak<R> {
 
     #[inline(always)]
     fn merge(self, other: Self) -> Self {
-        let (ours, theirs) = (R::bits(self.rank.0), R::bits(other.rank.0));
+        let (ours, theirs) = (self.rank.bits(), other.rank.bits());
         let wins = (theirs > ours) | (theirs == ours) & (other.number() < self.number());
         Self::new(select(wins, other.rank, self.rank), select(wins, other.number(), self.number()))
     }

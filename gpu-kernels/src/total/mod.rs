@@ -14,7 +14,7 @@ pub use norm::Norm;
 pub use sum::{AbsoluteSum, Dot, Sum};
 
 use crate::Elements;
-use crate::toolkit::words::Words;
+use crate::words::Words;
 
 /// A running total. The skeletons fix the order of `add`, `settle` and `merge`, and so its bits.
 pub trait Total: Words + Send + Sync + 'static {

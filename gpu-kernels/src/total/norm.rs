@@ -3,8 +3,8 @@
 use super::Total;
 use super::extended::settled;
 use crate::ghost::Number;
-use crate::toolkit::words::{Sealed, Words};
-use argand_complex::precise::{Dw, Format, Fp, select};
+use crate::words::{Sealed, Words};
+use argand_complex::precise::{Dw, Fp, select};
 
 /// A scaled part may grow to this before the scale shrinks, so on most data it shrinks once.
 const HEADROOM: f64 = 65536.0;
@@ -20,7 +20,7 @@ pub struct Norm<N: Number> {
 }
 
 impl<N: Number> Norm<N> {
-    const MAX_SHIFT: i32 = N::Real::MAX_EXPONENT - 1;
+    const MAX_SHIFT: i32 = Fp::<N::Real>::MAX_EXPONENT - 1;
 
     /// The same total at a scale that is no larger. What underflows no longer matters.
     #[inline(always)]

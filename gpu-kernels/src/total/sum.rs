@@ -3,7 +3,7 @@
 use super::Total;
 use super::extended::{Extended, plus_products, settled};
 use crate::ghost::Number;
-use crate::toolkit::words::{Sealed, Words};
+use crate::words::{Sealed, Words};
 use argand_complex::precise::{Dw, Fp};
 
 /// The sum of real or complex terms.
@@ -110,7 +110,12 @@ impl<N: Number> Total for Sum<N> {
     #[inline(always)]
     fn is_doubtful(&self) -> bool {
         let [re, im] = self.words;
-        !(re.lo.is_finite() & im.lo.is_finite()) | (self.is_shrunk[0] | self.is_shrunk[1] != 0)
+        // Testing an f64 takes more instructions than adding two.
+        let are_finite = match size_of::<N::Real>() {
+            8 => (re.lo + im.lo).is_finite(),
+            _ => re.lo.is_finite() & im.lo.is_finite(),
+        };
+        !are_finite | (self.is_shrunk[0] | self.is_shrunk[1] != 0)
     }
 }
 

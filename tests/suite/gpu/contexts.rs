@@ -1,32 +1,20 @@
 //! Devices, contexts, and memory that is not ours.
 
-use super::gpu;
-use argand::cust::memory::{CopyDestination, DeviceBuffer};
+use super::{current_context, gpu};
 use argand::*;
-use std::ffi::c_void;
 use std::ptr;
 
-unsafe extern "system" {
-    fn cuCtxGetCurrent(context: *mut *mut c_void) -> u32;
-    fn cuCtxCreate_v2(context: *mut *mut c_void, flags: u32, device: i32) -> u32;
-    fn cuCtxDestroy_v2(context: *mut c_void) -> u32;
+argand_testing::driver_functions! {
     fn cuMemAddressReserve(
         start: *mut usize,
         size: usize,
         align: usize,
         at: usize,
         flags: u64,
-    ) -> u32;
-    fn cuMemCreate(memory: *mut u64, size: usize, properties: *const [u32; 8], flags: u64) -> u32;
-    fn cuMemMap(start: usize, size: usize, offset: usize, memory: u64, flags: u64) -> u32;
-    fn cuMemSetAccess(start: usize, size: usize, access: *const [u32; 3], count: usize) -> u32;
-}
-
-fn current_context() -> *mut c_void {
-    let mut context = ptr::null_mut();
-    // SAFETY: the pointer is to a local.
-    assert_eq!(unsafe { cuCtxGetCurrent(&mut context) }, 0);
-    context
+    );
+    fn cuMemCreate(memory: *mut u64, size: usize, properties: *const [u32; 8], flags: u64);
+    fn cuMemMap(start: usize, size: usize, offset: usize, memory: u64, flags: u64);
+    fn cuMemSetAccess(start: usize, size: usize, access: *const [u32; 3], count: usize);
 }
 
 #[test]
@@ -56,43 +44,6 @@ fn handles_drop_in_any_order_and_leave_no_context_current() {
     std::thread::spawn(move || drop((event, pinned))).join().unwrap();
     drop(x);
     assert!(current_context().is_null());
-}
-
-#[test]
-fn cust_buffers_are_operands() {
-    let b = gpu();
-    let _current = b.enter().unwrap();
-    let x = DeviceBuffer::from_slice(&[c32(1.0, 2.0), c32(3.0, 4.0)]).unwrap();
-    let mut y = DeviceBuffer::from_slice(&[Complex32::ONE; 2]).unwrap();
-    b.axpy(Complex32::I, &x, &mut y).unwrap();
-    let mut host = [Complex32::ZERO; 2];
-    y.copy_to(&mut host).unwrap();
-    assert_eq!(host, [c32(-1.0, 1.0), c32(-3.0, 3.0)]);
-    // SAFETY: `x` outlives the view.
-    let view = unsafe { View::from_device_slice(&x) }.unwrap();
-    assert_eq!(b.sum(&view), Ok(c32(4.0, 6.0)));
-}
-
-#[test]
-fn another_context_stays_current_and_its_memory_is_refused() {
-    let b = gpu();
-    let mut other = ptr::null_mut();
-    // SAFETY: the pointer is to a local.
-    assert_eq!(unsafe { cuCtxCreate_v2(&mut other, 0, 0) }, 0);
-    let foreign = DeviceBuffer::from_slice(&[Complex32::I; 4]).unwrap();
-    let stream = cust::stream::Stream::new(cust::stream::StreamFlags::DEFAULT, None).unwrap();
-
-    let mut out = Gpu::new(0).unwrap().upload(&[Complex32::ONE; 4]).unwrap();
-    assert_eq!(b.conj(&foreign, &mut out), Err(Error::WrongContext { operand: "x" }));
-    assert_eq!(
-        b.on_cust_stream(stream.into()).err(),
-        Some(Error::WrongContext { operand: "stream" })
-    );
-    assert_eq!(b.sum(&out), Ok(c32(4.0, 0.0)));
-    drop((foreign, out));
-    assert_eq!(current_context(), other);
-    // SAFETY: nothing of that context is left.
-    assert_eq!(unsafe { cuCtxDestroy_v2(other) }, 0);
 }
 
 #[test]

@@ -1,25 +1,10 @@
 //! Tests that need a process to themselves, or much time or memory.
 
-use super::gpu;
+use super::{gpu, in_own_process};
 use argand::*;
-use std::process::Command;
 
-/// Runs the calling test again in a process of its own. True only there.
-fn in_own_process(environment: &[(&str, &str)]) -> bool {
-    if std::env::var_os("ARGAND_TEST_CHILD").is_some() {
-        return true;
-    }
-    super::first_gpu();
-    let name = std::thread::current().name().unwrap().to_owned();
-    let mut child = Command::new(std::env::current_exe().unwrap());
-    child
-        .args(["--include-ignored", "--exact", &name])
-        .env("ARGAND_TEST_CHILD", "1")
-        .envs(environment.iter().copied());
-    let output = child.output().unwrap();
-    let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && report.contains("1 passed"), "{report}");
-    false
+argand_testing::driver_functions! {
+    fn cuMemGetInfo_v2(free: *mut usize, total: *mut usize);
 }
 
 #[test]
@@ -27,26 +12,6 @@ fn no_visible_device() {
     if in_own_process(&[("CUDA_VISIBLE_DEVICES", "")]) {
         assert_eq!(Gpu::new(0).err(), Some(Error::NoDevice));
     }
-}
-
-#[test]
-fn a_cust_buffer_keeps_its_memory_when_the_last_gpu_is_dropped() {
-    if !in_own_process(&[]) {
-        return;
-    }
-    let first = Gpu::new(0).unwrap();
-    let mut old = {
-        let _current = first.enter().unwrap();
-        cust::memory::DeviceBuffer::from_slice(&[Complex32::I; 64]).unwrap()
-    };
-    drop(first);
-    let b = Gpu::new(0).unwrap();
-    let new = b.upload(&[Complex32::ONE; 64]).unwrap();
-    b.scale(2.0, &mut old).unwrap();
-    assert_eq!(b.sum(&old), Ok(c32(0.0, 128.0)));
-    let _current = b.enter().unwrap();
-    drop(old);
-    assert_eq!(b.sum(&new), Ok(c32(64.0, 0.0)));
 }
 
 #[test]
@@ -61,10 +26,13 @@ fn a_full_device_is_out_of_memory() {
     for bits in (16..40).rev() {
         held.extend(std::iter::from_fn(|| b.zeros::<u8>(1 << bits).ok()));
     }
+    // The pool grows in large steps, which may leave room for a few streams.
+    let streams: Vec<_> = std::iter::from_fn(|| b.new_stream().ok()).take(100).collect();
     assert!(is_out(b.new_stream()) && is_out(Gpu::new(0)));
     in_own_process(&[]);
     drop(held);
-    b.new_stream().unwrap();
+    b.synchronize().and(b.new_stream()).unwrap();
+    drop(streams);
 }
 
 /// A capture is spoilt by any other thread's use of the legacy stream.
@@ -173,7 +141,10 @@ fn memory_stays_flat() {
         let _current = b.enter().unwrap();
         let pages = std::fs::read_to_string("/proc/self/statm").unwrap();
         let resident: usize = pages.split(' ').nth(1).unwrap().parse().unwrap();
-        (resident * 4096, cust::memory::mem_get_info().unwrap().0)
+        let (mut free, mut total) = (0, 0);
+        // SAFETY: the pointers are to locals.
+        assert_eq!(unsafe { cuMemGetInfo_v2(&mut free, &mut total) }, 0);
+        (resident * 4096, free)
     };
     let (host_before, free_before) = churn(10_000, 20);
     let (host_after, free_after) = churn(1_000_000, 1000);

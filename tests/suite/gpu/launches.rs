@@ -14,7 +14,7 @@ fn elementwise_kernels_are_right_for_any_grid_and_block() {
     let (b, n) = (gpu(), 5003_usize);
     let values: Vec<ComplexF16> = vector(n, Kind::Uniform, &mut fastrand::Rng::with_seed(10));
     let expected: Vec<_> = values.iter().map(ComplexF16::conj).collect();
-    let (x, packed, strided) =
+    let (x, contiguous, strided) =
         (b.upload(&values).unwrap(), load(&b, ptx::CONJ_CF16), load(&b, ptx::CONJ_CF16_STRIDED));
     let shapes = [
         ([1, 1, 1], [1, 1, 1]),
@@ -28,12 +28,12 @@ fn elementwise_kernels_are_right_for_any_grid_and_block() {
         let (first, y) = (first.view_mut(), second.view_mut());
         // SAFETY: each operand holds n elements.
         unsafe {
-            b.launch(&packed, launch, &[&n, &x, &first]).unwrap();
+            b.launch(&contiguous, launch, &[&n, &x, &first]).unwrap();
             // In place, so that an element done twice would show.
             b.launch(&strided, launch, &[&n, &1_u64, &y, &1_i64, &0_i64, &y, &1_i64, &0_i64])
                 .unwrap();
             assert_same(&b.download(&y).unwrap(), &expected);
-            b.launch(&packed, launch, &[&n, &y, &y]).unwrap();
+            b.launch(&contiguous, launch, &[&n, &y, &y]).unwrap();
             assert_same(&b.download(&y).unwrap(), &values);
         }
         assert_same(&b.download(&first).unwrap(), &expected);

@@ -1,7 +1,6 @@
 //! Every kind of stream, from several threads.
 
 use super::gpu;
-use argand::cust::stream::{Stream, StreamFlags};
 use argand::*;
 use argand_testing::scaled;
 use std::thread;
@@ -25,7 +24,7 @@ fn work(b: &Gpu, id: usize) {
     assert_eq!(b.download(&sums).unwrap(), expected);
 }
 
-fn on_eight_threads(b: impl Fn() -> Gpu + Sync) {
+pub fn on_eight_threads(b: impl Fn() -> Gpu + Sync) {
     thread::scope(|scope| {
         for id in 0..8 {
             let b = &b;
@@ -37,22 +36,10 @@ fn on_eight_threads(b: impl Fn() -> Gpu + Sync) {
 #[test]
 fn eight_threads_share_each_kind_of_stream() {
     let own = gpu();
-    let stream = {
-        let _current = own.enter().unwrap();
-        std::sync::Arc::new(Stream::new(StreamFlags::DEFAULT, None).unwrap())
-    };
-    let on_cust = own.on_cust_stream(stream.clone()).unwrap();
-    assert_eq!(on_cust.stream(), stream.as_inner().cast());
-    drop(stream);
     // SAFETY: `own` keeps its stream alive.
     let on_raw = unsafe { own.on_raw_stream(own.stream()) }.unwrap();
-    for b in [
-        &own,
-        &own.on_legacy_stream().unwrap(),
-        &own.on_per_thread_stream().unwrap(),
-        &on_cust,
-        &on_raw,
-    ] {
+    for b in [&own, &own.on_legacy_stream().unwrap(), &own.on_per_thread_stream().unwrap(), &on_raw]
+    {
         on_eight_threads(|| b.clone());
     }
 }

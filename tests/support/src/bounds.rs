@@ -1,4 +1,4 @@
-//! The one table of error bounds. The tests enforce it, and docs/accuracy.md is written from it.
+//! The error bounds. The tests enforce them, and docs/accuracy.md is written from them.
 
 use argand::ElementKind;
 
@@ -19,16 +19,23 @@ pub struct Bound {
     pub measure: Measure,
 }
 
-#[rustfmt::skip]
-pub const BOUNDS: &[(f64, Measure, &[&str])] = &[
-    (2.0, Measure::EachPart, &[
-        "div", "inv", "mul_accurate", "abs", "arg", "sqrt", "rsqrt", "exp", "cis", "from_polar",
-        "ln", "ln_1p", "log2", "log10", "sin", "cos", "tan", "sinh", "cosh", "tanh",
-        "asin", "acos", "atan", "asinh", "acosh", "atanh",
-    ]),
+macro_rules! elementary_bounds {
+    ($(
+        $(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident
+        (within $ulp:literal of $measure:ident $(up to $radius:literal)?);
+    )+) => {
+        &[$((stringify!($name), $ulp, Measure::$measure, [$($radius,)? f64::INFINITY][0])),+]
+    };
+}
+
+/// What each elementary function's row promises: the ULP, of what, and up to which |z|.
+const ELEMENTARY: &[(&str, u8, Measure, f64)] = argand::__elementary!([elementary_bounds]);
+
+const OTHERS: &[(f64, Measure, &[&str])] = &[
+    (2.0, Measure::EachPart, &["div", "inv", "mul_accurate", "abs", "arg", "cis", "from_polar"]),
     (3.0, Measure::EachPart, &["signum"]),
     (2.0, Measure::Modulus, &["cis_turns"]),
-    (4.0, Measure::Modulus, &["exp_m1", "exp2", "cbrt", "powi", "powf", "powc", "log"]),
+    (4.0, Measure::Modulus, &["powi", "powf", "powc", "expf", "log"]),
     (2.0, Measure::Modulus, &["fast_mul"]),
     (3.0, Measure::Modulus, &["fast_abs"]),
     (6.0, Measure::Modulus, &["fast_sqrt"]),
@@ -43,9 +50,17 @@ pub const EACH_PART_NEAR_AXES: (f64, &[&str]) =
     (4.0, &["exp_m1", "exp2", "cbrt", "powi", "powf", "powc"]);
 
 pub fn all() -> impl Iterator<Item = (&'static str, Bound)> {
-    BOUNDS.iter().flat_map(|&(ulp, measure, names)| {
+    let elementary = ELEMENTARY
+        .iter()
+        .map(|&(name, ulp, measure, _)| (name, Bound { ulp: ulp.into(), measure }));
+    elementary.chain(OTHERS.iter().flat_map(|&(ulp, measure, names)| {
         names.iter().map(move |&name| (name, Bound { ulp, measure }))
-    })
+    }))
+}
+
+/// The largest |z| at which a function's bound holds.
+pub fn radius(function: &str) -> f64 {
+    ELEMENTARY.iter().find(|row| row.0 == function).map_or(f64::INFINITY, |row| row.3)
 }
 
 pub fn of(function: &str) -> Bound {

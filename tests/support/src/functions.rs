@@ -1,5 +1,6 @@
 //! Each function of the bounds table by name, and inputs from where its bound holds.
 
+use crate::bounds::radius;
 use crate::inputs::Kind;
 use argand::{Complex64, ComplexFloat, ElementKind, FullPrecision, Part, c64, fast};
 use fastrand::Rng;
@@ -15,7 +16,10 @@ pub fn by_name<Z: FullPrecision>(name: &str) -> Function {
         Z::new(re, Default::default())
     }
     macro_rules! functions {
-        ($z:ident, $w:ident, $exact:ident: $($method:ident)+; $($name:literal => $value:expr,)+) => {
+        (
+            {$z:ident, $w:ident, $exact:ident: $($name:literal => $value:expr,)+}
+            $($(#[$doc:meta])* $Name:ident $method:ident $argument:tt $algorithm:block $cost:ident $bound:tt;)+
+        ) => {
             match name {
                 $(stringify!($method) => |[z, _]| z.cast::<Z>().$method().cast(),)+
                 $(#[allow(unused_variables)]
@@ -27,9 +31,9 @@ pub fn by_name<Z: FullPrecision>(name: &str) -> Function {
             }
         };
     }
-    functions! { z, w, exact:
-        inv signum sqrt rsqrt cbrt exp exp2 exp_m1 ln ln_1p log2 log10
-        sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh;
+    argand::__elementary! { [functions] { z, w, exact:
+        "inv" => z.inv(),
+        "signum" => z.signum(),
         "div" => z / w,
         "mul_accurate" => z.mul_accurate(w),
         "abs" => real(z.abs()),
@@ -38,6 +42,7 @@ pub fn by_name<Z: FullPrecision>(name: &str) -> Function {
         "cis_turns" => Z::cis_turns(turns(exact[1])),
         "from_polar" => Z::from_polar(z.re(), z.im()),
         "log" => z.log(w.re()),
+        "expf" => z.expf(w.re()),
         "powi" => z.powi(exact[1].re as i32),
         "powf" => z.powf(w.re()),
         "powc" => z.powc(w),
@@ -50,7 +55,7 @@ pub fn by_name<Z: FullPrecision>(name: &str) -> Function {
         "fast_cis" => fast::cis(z.re()),
         "fast_ln" => fast::ln(z),
         "fast_powc" => fast::powc(z, w),
-    }
+    }}
 }
 
 /// `cis_turns`'s argument, from the two halves of it.
@@ -79,14 +84,14 @@ pub fn is_bounded(name: &str, [z, w]: Arguments) -> bool {
             "div" => w != Complex64::ZERO,
             "inv" | "signum" | "rsqrt" | "ln" | "log2" | "log10" => !is_zero,
             "log" => !is_zero && w.re > 0.0 && w.re != 1.0,
-            "exp2" => size(z) * std::f64::consts::LN_2 <= 128.0,
+            "expf" => w.re != 0.0 && size(z) * logarithm_size(w) <= 128.0,
             "powi" | "powf" | "powc" => !is_zero && exponent <= 128.0,
             "fast_mul" | "fast_div" => in_range(z) && in_range(w),
             "fast_abs" | "fast_arg" | "fast_sqrt" => in_range(z) || is_zero,
             "fast_ln" => in_range(z),
             "fast_exp" | "fast_cis" => z.re.abs() <= 16.0 && z.im.abs() <= 16.0,
             "fast_powc" => in_range(z) && size(w) <= 6.0 && exponent <= 16.0,
-            _ => true,
+            _ => z.re.hypot(z.im) <= radius(name),
         }
 }
 
@@ -104,14 +109,20 @@ pub fn draw(name: &str, part: ElementKind, rng: &mut Rng) -> Arguments {
             ("powi", _) => c64(power.re as i32, 0),
             ("powf", _) => rounded(part, c64(power.re, 0.0)),
             ("powc" | "fast_powc", _) => rounded(part, power),
+            ("expf", _) => c64(w.re, 0.0),
             ("div", 0) => rounded(part, z * direction.re),
             ("mul_accurate", 0) => rounded(part, z.conj() * direction.re),
             ("cis_turns", _) => c64(rng.u32(..) >> rng.u32(..32) << rng.u32(..32), rng.u32(..)),
             ("div" | "mul_accurate" | "log" | "fast_mul" | "fast_div", _) => w,
             _ => Complex64::ZERO,
         };
-        if matches!(name, "exp2" | "fast_exp" | "fast_cis") && rng.bool() {
-            z = direction * if name == "exp2" { 32.0 } else { 4.0 };
+        let reach = match name {
+            "fast_exp" | "fast_cis" => 4.0,
+            "expf" => 24.0 / logarithm_size(w),
+            _ => radius(name) / 5.5,
+        };
+        if reach.is_finite() && rng.bool() {
+            z = rounded(part, direction * reach);
         }
         if is_bounded(name, [z, w]) {
             return [z, w];

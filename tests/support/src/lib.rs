@@ -5,11 +5,14 @@
 pub mod bounds;
 pub mod cublas;
 pub mod cut;
+pub mod driver;
 pub mod erased;
+pub mod exact;
 pub mod functions;
 pub mod inputs;
 pub mod model;
 pub mod numbers;
+pub mod oracle;
 
 /// `full`, or `small` where ARGAND_TEST_SCALE says that the tests run under a slow checker.
 pub fn scaled(full: usize, small: usize) -> usize {

@@ -1,13 +1,14 @@
-//! The model test: random shapes, offsets, strides and layouts, against a plain loop.
+//! The model test: random shapes, offsets, strides and layouts, against a plain loop over an oracle.
 
 use crate::cut::{Cut, Form};
-use crate::erased::{AnyOperation, Operands, PlainLoop, name};
+use crate::erased::Operands;
 use crate::inputs::{Kind, fill};
 use crate::numbers::{
     bytes_of, bytes_of_mut, first_difference, float_part, read_part, show, storage,
 };
+use crate::oracle::{Oracle, Value};
+use argand::registry::Description;
 use argand::{Backend, Buffer, Complex64, ElementKind, Layout};
-use argand_kernels::skeleton::Operand;
 use argand_kernels::{Group, Signature};
 use fastrand::Rng;
 
@@ -26,21 +27,25 @@ struct Stored {
 }
 
 impl Stored {
-    fn at(&mut self, row: usize, column: usize) -> Operand {
-        let start = self.cut.index(row, column) * self.kind.size();
-        Operand::packed(bytes_of_mut(&mut self.memory)[start..][..self.kind.size()].as_mut_ptr())
+    /// A coefficient or a result has a row for each column, or one for all.
+    fn bytes(&mut self, row: usize, column: usize) -> &mut [u8] {
+        let start = self.cut.index(row % self.cut.rows, column) * self.kind.size();
+        &mut bytes_of_mut(&mut self.memory)[start..][..self.kind.size()]
     }
 
-    /// A coefficient's or result's element for a column.
-    fn of_column(&mut self, column: usize) -> Operand {
-        self.at(column % self.cut.rows, 0)
+    fn get(&mut self, row: usize, column: usize) -> Value {
+        Value::read(self.kind, self.bytes(row, column))
+    }
+
+    fn set(&mut self, row: usize, column: usize, value: Value) {
+        value.write(self.kind, self.bytes(row, column));
     }
 }
 
 /// One call, with all its memory.
 #[derive(Clone)]
 pub struct Case {
-    signature: Signature,
+    signature: &'static Signature,
     shape: (usize, usize),
     by_value: bool,
     /// Coefficients, inputs, outputs and results.
@@ -48,12 +53,12 @@ pub struct Case {
 }
 
 impl Case {
-    pub fn random(signature: Signature, rng: &mut Rng) -> Self {
+    pub fn random(signature: &'static Signature, rng: &mut Rng) -> Self {
         let columns = if rng.bool() { 1 } else { COLUMNS[rng.usize(..COLUMNS.len())] };
         let rows = (ROWS[rng.usize(..ROWS.len())] + rng.usize(..3))
             .saturating_sub(1)
             .min(20_000 / columns.max(1));
-        // Half the cases are regular enough for the packed kernels.
+        // Half the cases are regular enough for the contiguous kernels.
         let (regular, common_offset) = (rng.bool(), rng.bool().then(|| rng.usize(..40)));
         let layouts = [Layout::ColumnMajor, Layout::RowMajor];
         let common_layout = layouts[rng.usize(..2)];
@@ -73,18 +78,23 @@ impl Case {
         let by_value = rng.bool();
         let per_column =
             [!by_value && rng.bool(), rng.bool()].map(|each| if each { columns } else { 1 });
-        // Sums of wild values depend on their order too much to compare with a plain loop.
+        // Sums of wild values would overflow the oracle, and `tests/suite/overflow.rs` has those.
         let kind = (signature.reduces() || rng.bool()).then_some(Kind::Uniform);
         Self { by_value, ..Self::new(signature, (rows, columns), per_column, cut, kind, rng) }
     }
 
     /// Contiguous vectors, and coefficients by value. `None` mixes every kind of input.
-    pub fn vectors(signature: Signature, len: usize, kind: Option<Kind>, rng: &mut Rng) -> Self {
+    pub fn vectors(
+        signature: &'static Signature,
+        len: usize,
+        kind: Option<Kind>,
+        rng: &mut Rng,
+    ) -> Self {
         Self::new(signature, (len, 1), [1, 1], |_| Cut::vector(0, len, 1), kind, rng)
     }
 
     /// Blocks with a result for each column.
-    pub fn blocks(signature: Signature, cut: Cut, rng: &mut Rng) -> Self {
+    pub fn blocks(signature: &'static Signature, cut: Cut, rng: &mut Rng) -> Self {
         Self::new(
             signature,
             (cut.rows, cut.columns),
@@ -96,7 +106,7 @@ impl Case {
     }
 
     fn new(
-        signature: Signature,
+        signature: &'static Signature,
         shape: (usize, usize),
         [coefficients, results]: [usize; 2],
         mut cut: impl FnMut(bool) -> Cut,
@@ -124,7 +134,7 @@ impl Case {
     }
 
     /// The case as a backend leaves it.
-    pub fn after<B: Backend>(&self, b: &B, operation: &AnyOperation<B>) -> Self {
+    pub fn after<B: Backend>(&self, b: &B, operation: &Description) -> Self {
         let upload = |role: &Vec<Stored>| -> Vec<(Buffer<B, Complex64>, Cut)> {
             role.iter().map(|stored| (b.upload(&stored.memory).unwrap(), stored.cut)).collect()
         };
@@ -141,8 +151,7 @@ impl Case {
             outputs: outputs.iter_mut().map(|(x, cut)| (x.view_mut(), *cut)).collect(),
             results: results.iter_mut().map(|(x, cut)| (x.view_mut(), *cut)).collect(),
         };
-        (operation.run)(b, &mut operands)
-            .unwrap_or_else(|error| panic!("{}: {error}", self.describe()));
+        operands.run(b, operation).unwrap_or_else(|error| panic!("{}: {error}", self.describe()));
         let mut after = self.clone();
         for (stored, (buffer, _)) in after.roles.iter_mut().flatten().zip(buffers.iter().flatten())
         {
@@ -152,7 +161,7 @@ impl Case {
     }
 
     /// The case as a plain loop leaves it.
-    pub fn after_plain(&self, plain: PlainLoop) -> Self {
+    pub fn after_plain(&self, oracle: &Oracle) -> Self {
         let mut after = self.clone();
         let (rows, columns) = self.shape;
         let [coefficients, inputs, outputs, results] = &mut after.roles;
@@ -164,25 +173,26 @@ impl Case {
         let each_column = results.first().is_some_and(|result| result.cut.rows != 1);
         for result in 0..if each_column { columns } else { 1 } {
             let covered = if each_column { result..result + 1 } else { 0..columns };
-            let mut positions = covered
-                .flat_map(|column| (0..rows).map(move |row| (row, column)))
-                .map(|(row, column)| {
-                    let addresses = [
-                        coefficients.iter_mut().map(|stored| stored.of_column(column)).collect(),
-                        inputs.iter_mut().map(|stored| stored.at(row, column)).collect(),
-                        outputs.iter_mut().map(|stored| stored.at(row, column)).collect(),
-                    ];
-                    let number = match (each_column, row_major) {
-                        (true, _) => row,
-                        (false, true) => row * columns + column,
-                        (false, false) => column * rows + row,
-                    };
-                    (addresses, row as u64, number as u64)
-                });
-            let results: Vec<_> =
-                results.iter_mut().map(|stored| stored.of_column(result)).collect();
-            // SAFETY: each address is that of a whole element of its operand.
-            unsafe { plain(&mut positions, &results) };
+            let mut terms = Vec::new();
+            for (row, column) in covered.flat_map(|column| (0..rows).map(move |row| (row, column)))
+            {
+                let given = (coefficients.iter_mut().map(|stored| stored.get(column, 0)))
+                    .chain(inputs.iter_mut().map(|stored| stored.get(row, column)));
+                let mut values = (oracle.body)(&given.collect::<Vec<_>>(), row as u64);
+                for (stored, value) in outputs.iter_mut().zip(&values) {
+                    stored.set(row, column, *value);
+                }
+                let number = match (each_column, row_major) {
+                    (true, _) => row,
+                    (false, true) => row * columns + column,
+                    (false, false) => column * rows + row,
+                };
+                terms.push((number as u64, values.split_off(outputs.len())));
+            }
+            let totals = oracle.total.map_or_else(Vec::new, |total| total.of(&terms));
+            for (k, stored) in results.iter_mut().enumerate() {
+                stored.set(result, 0, totals[k]);
+            }
         }
         after
     }
@@ -192,7 +202,7 @@ impl Case {
         self.assert_close(expected, [0.0; 4]);
     }
 
-    /// Likewise, but totals may differ in their last bit, as a change of order can make them.
+    /// Likewise, but totals may differ in their last bit, as two roundings can make them.
     pub fn assert_matches(&self, expected: &Self) {
         let is_f64 = self
             .signature
@@ -237,6 +247,6 @@ impl Case {
             .roles
             .each_ref()
             .map(|role| role.iter().map(|stored| stored.cut).collect::<Vec<_>>());
-        format!("{} on {cuts:?}, by value: {}", name(&self.signature), self.by_value)
+        format!("{} on {cuts:?}, by value: {}", self.signature, self.by_value)
     }
 }

@@ -1,5 +1,6 @@
 //! Elements of any kind, as bytes.
 
+use crate::bounds::{times_pow2, ulp_exponent};
 use argand::{Complex64, Element, ElementKind, bf16, f16};
 use std::slice;
 
@@ -43,9 +44,17 @@ pub fn write_part(part: ElementKind, value: f64, bytes: &mut [u8]) {
     match part {
         ElementKind::F64 => bytes.copy_from_slice(&value.to_ne_bytes()),
         ElementKind::F32 => bytes.copy_from_slice(&(value as f32).to_ne_bytes()),
-        ElementKind::F16 => bytes.copy_from_slice(&f16::from_f64(value).to_ne_bytes()),
-        _ => bytes.copy_from_slice(&bf16::from_f64(value).to_ne_bytes()),
+        ElementKind::F16 => {
+            bytes.copy_from_slice(&f16::from_f64(nearest(value, 11, -24)).to_ne_bytes())
+        }
+        _ => bytes.copy_from_slice(&bf16::from_f64(nearest(value, 8, -133)).to_ne_bytes()),
     }
+}
+
+/// Rounds to so many bits, and to a multiple of 2^`least`. `half` would round twice.
+fn nearest(value: f64, precision: i32, least: i32) -> f64 {
+    let unit = (ulp_exponent(ElementKind::F64, value) + 53 - precision).max(least);
+    times_pow2(times_pow2(value, -unit).round_ties_even(), unit)
 }
 
 /// The index of the first element whose bits differ. Any NaN equals any NaN.

@@ -1,78 +1,67 @@
-//! The table's kernels and their parameters, as `entry_points.rs` lays them out.
+//! The table's kernels, with the names that they and their parameters are published under.
 
-use argand_kernels::{ElementKind, Elements, Group, Operation, Signature, map_table};
+use argand_kernels::skeleton::PublishedGrid;
+use argand_kernels::{
+    ElementKind, Elements, Operation, Parameter, Role, Signature, Visitor, visit_table,
+};
 
 /// An operation at one type.
 pub struct Module {
     pub signature: Signature,
-    /// Such as `cast_cf32_to_cf64`.
-    pub stem: String,
     pub kernels: [Kernel; 2],
 }
 
 pub struct Kernel {
     pub name: String,
-    pub strided: bool,
-    pub threads: usize,
-    pub rows_per_block: usize,
-    pub most_blocks: usize,
-    pub parameters: Vec<(String, Type)>,
-}
-
-/// Prints as `argand::ptx::Type` is written.
-#[derive(Clone, Copy, Debug)]
-pub enum Type {
-    Value(ElementKind),
-    Stride,
-    Input(ElementKind),
-    Output(ElementKind),
-    Scratch,
+    pub grid: PublishedGrid,
+    /// Each with its name, and the type that it is or points at.
+    pub parameters: Vec<(String, Parameter, ElementKind)>,
 }
 
 pub fn modules() -> Vec<Module> {
-    fn signature<Op: Operation<I, O>, I: Elements, O: Elements>() -> Signature {
-        Op::SIGNATURE
+    struct Modules(Vec<Module>);
+
+    impl Visitor for Modules {
+        fn visit<Op: Operation<I, O>, I: Elements, O: Elements>(&mut self) {
+            let kernels = [true, false].map(|contiguous| kernel(&Op::SIGNATURE, contiguous));
+            self.0.push(Module { signature: Op::SIGNATURE, kernels });
+        }
     }
-    map_table!(signature).into_iter().map(module).collect()
+
+    let mut modules = Modules(Vec::new());
+    visit_table(&mut modules);
+    modules.0
 }
 
-fn module(signature: Signature) -> Module {
-    let types: Vec<_> = signature.types.iter().map(|kind| kind.name()).collect();
-    let stem = format!("{}_{}", signature.name, types.join("_to_"));
-    let kernels = [false, true].map(|strided| {
-        let (rows_per_block, most_blocks) = signature.published_grid(!strided);
-        Kernel {
-            name: format!("argand_{stem}{}", if strided { "_strided" } else { "" }),
-            strided,
-            threads: signature.threads(!strided),
-            rows_per_block,
-            most_blocks,
-            parameters: parameters(&signature, strided),
-        }
-    });
-    Module { signature, stem, kernels }
-}
-
-fn parameters(signature: &Signature, strided: bool) -> Vec<(String, Type)> {
-    let sizes: &[&str] = if strided { &["rows", "columns"] } else { &["n"] };
-    let mut list: Vec<_> =
-        sizes.iter().map(|&name| (name.into(), Type::Value(ElementKind::U64))).collect();
-    let mut add = |group: Group, own: fn(ElementKind) -> Type, when_strided: &[&str]| {
-        for (name, &kind) in group.names.iter().zip(group.kinds) {
-            list.push((name.to_string(), own(kind)));
-            for &suffix in when_strided.iter().filter(|_| strided) {
-                let ty = if suffix == "pointer" { Type::Input(kind) } else { Type::Stride };
-                list.push((format!("{name}_{suffix}"), ty));
-            }
-        }
+fn kernel(signature: &Signature, contiguous: bool) -> Kernel {
+    let describe = |&parameter: &Parameter| {
+        let (name, kind) = name_and_type(signature, parameter);
+        (name, parameter, kind)
     };
-    add(signature.coefficients, Type::Value, &["pointer", "stride"]);
-    add(signature.inputs, Type::Input, &["row_stride", "column_stride"]);
-    add(signature.outputs, Type::Output, &["row_stride", "column_stride"]);
-    add(signature.results, Type::Output, &["stride"]);
-    if signature.reduces() {
-        list.push(("scratch".into(), Type::Scratch));
-        list.extend(strided.then(|| ("scope".into(), Type::Value(ElementKind::U32))));
+    Kernel {
+        name: format!("argand_{signature}{}", if contiguous { "" } else { "_strided" }),
+        grid: signature.published_grid(contiguous),
+        parameters: signature.parameters(contiguous).iter().map(describe).collect(),
     }
-    list
+}
+
+fn name_and_type(signature: &Signature, parameter: Parameter) -> (String, ElementKind) {
+    use {Parameter::*, Role::*};
+    let name = |role, k: usize, suffix: &str| format!("{}{suffix}", signature.group(role).names[k]);
+    let kind = |role, k: usize| signature.group(role).kinds[k];
+    match parameter {
+        Length => ("n".into(), ElementKind::U64),
+        Rows => ("rows".into(), ElementKind::U64),
+        Columns => ("columns".into(), ElementKind::U64),
+        Value(k) => (name(Coefficient, k, ""), kind(Coefficient, k)),
+        Address(Coefficient, k) => (name(Coefficient, k, "_pointer"), kind(Coefficient, k)),
+        Address(role, k) => (name(role, k, ""), kind(role, k)),
+        RowStride(role, k) => (name(role, k, "_row_stride"), ElementKind::I64),
+        ColumnStride(role @ (Input | Output), k) => {
+            (name(role, k, "_column_stride"), ElementKind::I64)
+        }
+        ColumnStride(role, k) => (name(role, k, "_stride"), ElementKind::I64),
+        Scratch => ("scratch".into(), ElementKind::U8),
+        Scope => ("scope".into(), ElementKind::U32),
+    }
 }

@@ -31,7 +31,7 @@ pub fn render(functions: &[(String, String)]) -> String {
     format!("{PREAMBLE}\n{declarations}{POSTAMBLE}")
 }
 
-fn function(Module { signature, stem, .. }: &Module) -> Option<(String, String)> {
+fn function(Module { signature, .. }: &Module) -> Option<(String, String)> {
     let Signature { types, coefficients, inputs, outputs, indexed, .. } = signature;
     let (&[ElementKind::Complex32 | ElementKind::Complex64], &[output], false) =
         (*types, outputs.kinds, *indexed || signature.reduces())
@@ -42,7 +42,7 @@ fn function(Module { signature, stem, .. }: &Module) -> Option<(String, String)>
         [coefficients, inputs].into_iter().flat_map(|group| group.names.iter().zip(group.kinds));
     let parameters: Option<Vec<_>> =
         operands.map(|(name, &kind)| Some(format!("{} {name}", c_type(kind)?))).collect();
-    let name = format!("argand_{stem}");
+    let name = format!("argand_{signature}");
     let declaration = format!("{} {name}({})", c_type(output)?, parameters?.join(", "));
     (!matches!(signature.name, "copy" | "fill")).then_some((name, declaration))
 }

@@ -1,16 +1,18 @@
 //! `ptx/manifest.json`, for other languages. docs/embedding.md defines its format.
 
 use super::Files;
-use super::catalog::{Kernel, Module, Type};
+use super::catalog::{Kernel, Module};
 use anyhow::{Context, Result};
 use argand_kernels::skeleton::SCRATCH_BYTES;
+use argand_kernels::{ElementKind, Parameter, Role};
 use serde_json::{Value, json};
 
 pub const FILE: &str = "manifest.json";
 const FORMAT_VERSION: u32 = 1;
 
 pub fn render(modules: &[Module], files: &Files, compiler: &str, sources: &str) -> Result<String> {
-    let sample = files.get(&format!("{}.ptx", modules[0].stem)).context("a module is missing")?;
+    let sample =
+        files.get(&format!("{}.ptx", modules[0].signature)).context("a module is missing")?;
     let directive = |name| sample.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
     let head = json!({
         "format_version": FORMAT_VERSION,
@@ -38,30 +40,29 @@ pub fn field(files: &Files, name: &str) -> Result<String> {
     Ok(manifest[name].as_str().with_context(|| format!("the manifest has no {name}"))?.into())
 }
 
-fn entry(Module { signature, stem, .. }: &Module, kernel: &Kernel) -> Value {
+fn entry(Module { signature, .. }: &Module, kernel: &Kernel) -> Value {
     let reduces = signature.reduces();
     json!({
         "name": kernel.name,
         "operation": signature.name,
         "types": signature.types.iter().map(|kind| kind.name()).collect::<Vec<_>>(),
-        "strided": kernel.strided,
-        "module": format!("{stem}.ptx"),
+        "strided": !kernel.grid.contiguous,
+        "module": format!("{signature}.ptx"),
         "parameters": kernel.parameters.iter().map(parameter).collect::<Vec<_>>(),
-        "block": if kernel.strided { [1, kernel.threads, 1] } else { [kernel.threads, 1, 1] },
+        "block": kernel.grid.block(),
         "block_is_fixed": reduces,
-        "rows_per_block": kernel.rows_per_block,
-        "max_blocks": kernel.most_blocks,
+        "rows_per_block": kernel.grid.rows_per_block,
+        "max_blocks": kernel.grid.most_blocks,
         "scratch_bytes": if reduces { SCRATCH_BYTES } else { 0 },
     })
 }
 
-fn parameter((name, ty): &(String, Type)) -> Value {
-    let (passed, ty) = match ty {
-        Type::Value(kind) => ("value", kind.name()),
-        Type::Stride => ("value", "i64"),
-        Type::Input(kind) => ("input", kind.name()),
-        Type::Output(kind) => ("output", kind.name()),
-        Type::Scratch => ("scratch", "u8"),
+fn parameter((name, parameter, kind): &(String, Parameter, ElementKind)) -> Value {
+    let passed = match parameter {
+        Parameter::Address(Role::Coefficient | Role::Input, _) => "input",
+        Parameter::Address(..) => "output",
+        Parameter::Scratch => "scratch",
+        _ => "value",
     };
-    json!({ "name": name, "as": passed, "type": ty })
+    json!({ "name": name, "as": passed, "type": kind.name() })
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const FOLDERS: [&str; 3] = ["complex/src", "gpu-kernels/src", "ptx-build/src"];
+const FOLDERS: [&str; 4] = ["complex/src", "gpu-kernels/src", "ptx-build/src", "ptx-reader/src"];
 
 /// FNV-1a over the lines of code. Comments and blank lines cannot change the PTX.
 pub fn hash() -> Result<String> {

@@ -30,7 +30,17 @@ fn flag<Z: ComplexFloat>(is_set: bool) -> Z {
     if is_set { Z::ONE } else { Z::ZERO }
 }
 
-functions! { METHODS, method<Z: ComplexFloat>(x, y, z):
+/// The elementary functions join the other methods.
+macro_rules! methods {
+    (
+        {$x:ident, $y:ident, $z:ident: $($others:tt)+}
+        $($(#[$doc:meta])* $Name:ident $name:ident $argument:tt $algorithm:block $cost:ident $bound:tt;)+
+    ) => {
+        functions! { METHODS, method<Z: ComplexFloat>($x, $y, $z): $($others)+ $($x.$name(),)+ }
+    };
+}
+
+__elementary! { [methods] { x, y, z:
     x + y, x - y, x * y, x / y, -x, x + y.re(), x - y.re(), x * y.re(), x / y.re(),
     [x, y, z].into_iter().sum(), [x, y, z].into_iter().product(), flag(x == y),
     x.cast::<Complex32>().cast(), x.cast::<Complex64>().cast(), x.cast::<ComplexF16>().cast(),
@@ -43,13 +53,10 @@ functions! { METHODS, method<Z: ComplexFloat>(x, y, z):
     x.mul_add(y, z), x.mul_conj_add(y, z), x.mul_accurate(y), x.inv(), x.signum(), x.proj(),
     real(x.abs()), real(x.norm_sqr()), real(x.l1_norm()),
     flag(x.is_nan()), flag(x.is_infinite()), flag(x.is_finite()), flag(x.is_normal()),
-    real(x.arg()), Z::cis(x.re()), Z::from_polar(x.re(), x.im()), x.sqrt(), x.rsqrt(), x.cbrt(),
+    real(x.arg()), Z::cis(x.re()), Z::from_polar(x.re(), x.im()),
     Z::cis_turns(x.re().cast::<f64>().to_bits().rotate_left(29) * u64::from(!x.is_nan())),
-    x.exp(), x.exp2(), x.exp_m1(), x.expf(y.re()), x.ln(), x.ln_1p(), x.log2(), x.log10(), x.log(y.re()),
-    x.powi(2), x.powi(-7), x.powu(1 << 20), x.powf(y.re()), x.powc(y),
-    x.sin(), x.cos(), x.tan(), x.sinh(), x.cosh(), x.tanh(),
-    x.asin(), x.acos(), x.atan(), x.asinh(), x.acosh(), x.atanh(),
-}
+    x.expf(y.re()), x.log(y.re()), x.powi(2), x.powi(-7), x.powu(1 << 20), x.powf(y.re()), x.powc(y),
+}}
 
 functions! { GHOST, ghost_function<T: ghost::Number>(x, y, z):
     ghost::zero(), ghost::one(), ghost::from_real(ghost::real(x)), ghost::from_real(ghost::imag(x)),

@@ -1,16 +1,16 @@
-//! argand from inside a user's kernels. With the feature `cuda` and no GPU, the GPU tests fail.
+//! argand from inside a user's kernels. With the feature `gpu` and no GPU, the GPU tests fail.
 
-#[cfg(feature = "cuda")]
+#[cfg(feature = "gpu")]
 mod functions;
 mod operations;
-#[cfg(feature = "cuda")]
+#[cfg(feature = "gpu")]
 mod toolkit;
 
-#[cfg(feature = "cuda")]
+#[cfg(feature = "gpu")]
 const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernels.ptx"));
 
 /// A stream of its own, and one of the test kernels.
-#[cfg(feature = "cuda")]
+#[cfg(feature = "gpu")]
 fn kernel(name: &str) -> (argand::Gpu, argand::Function) {
     use argand::{Backend, Gpu, Module};
     static LOADED: std::sync::LazyLock<(Gpu, Module)> = std::sync::LazyLock::new(|| {

@@ -1,19 +1,55 @@
 //! A user's operations get the views, the checks and the bits that ours do.
 
+use argand::registry::Description;
 use argand::*;
 use argand_test_kernels::operations::*;
-use argand_testing::erased::{erase, plain_loop};
 use argand_testing::model::Case;
+use argand_testing::oracle::{Oracle, Total, Value, mul_add};
 use argand_testing::scaled;
+use num_complex::Complex;
 
-/// Each operation's erased form for a backend, and its plain loop.
-macro_rules! operations {
-    ($B:ty) => {
-        operations!($B: Square, Mixed, Residual, WeightedDot, Distance)
-    };
-    ($B:ty: $($Op:ident),+) => {
-        [$((erase::<$Op, _, _, $B>(), plain_loop::<$Op, _, _>())),+]
-    };
+/// Each operation, and what it should give.
+fn operations() -> [(Description, Oracle); 5] {
+    let oracle =
+        |total, body: fn(&[Value], u64) -> Vec<Value>| Oracle { body: Box::new(body), total };
+    [
+        (
+            Description::of::<Square, _, _>(),
+            oracle(None, |v, _| {
+                vec![Value::of::<f32>(v[0].complex::<f32>() * v[0].complex::<f32>())]
+            }),
+        ),
+        (
+            Description::of::<Mixed, _, _>(),
+            oracle(None, |v, k| {
+                let wide = mul_add(v[0].complex::<f64>(), v[2].complex(), v[3].complex())
+                    * v[4].complex::<f64>().re;
+                let narrow =
+                    Complex::new((k.wrapping_add(v[1].bits()) % 256) as f64, v[5].bits() as f64);
+                vec![Value::Float(wide), Value::Float(narrow)]
+            }),
+        ),
+        (
+            Description::of::<Residual, _, _>(),
+            oracle(Some(Total::Sum), |v, _| {
+                let next = mul_add(-v[0].complex::<f32>(), v[2].complex(), v[1].complex());
+                vec![Value::of::<f32>(next), Value::of::<f32>(next.norm_sqr())]
+            }),
+        ),
+        (
+            Description::of::<WeightedDot, _, _>(),
+            oracle(Some(Total::Dot), |v, _| {
+                vec![Value::Float(v[0].complex::<f64>().conj() * v[1].complex::<f64>().re), v[2]]
+            }),
+        ),
+        (
+            Description::of::<Distance, _, _>(),
+            oracle(Some(Total::Norm), |v, k| {
+                let difference = v[0].complex::<f32>() - v[1].complex::<f32>();
+                vec![Value::of::<f32>(difference * f32::from(k % 3 != 0))]
+            }),
+        ),
+    ]
 }
 
 fn one_pass_updates_and_sums<B: Backend>(b: &B) {
@@ -44,16 +80,16 @@ mod on_cpu {
     #[test]
     fn random_views_match_a_plain_loop() {
         let mut rng = fastrand::Rng::with_seed(2);
-        for (operation, plain) in operations!(Cpu) {
+        for (operation, oracle) in operations() {
             for _ in 0..scaled(300, 3) {
                 let case = Case::random(operation.signature, &mut rng);
-                case.after(&Cpu::new(), &operation).assert_matches(&case.after_plain(plain));
+                case.after(&Cpu::new(), &operation).assert_matches(&case.after_plain(&oracle));
             }
         }
     }
 }
 
-#[cfg(feature = "cuda")]
+#[cfg(feature = "gpu")]
 mod on_gpu {
     use super::*;
     use crate::PTX;
@@ -83,10 +119,10 @@ mod on_gpu {
     #[test]
     fn random_views_give_the_cpus_bits() {
         let (b, mut rng) = (loaded(), fastrand::Rng::with_seed(3));
-        for ((gpu, _), (cpu, _)) in operations!(Gpu).into_iter().zip(operations!(Cpu)) {
+        for (operation, _) in operations() {
             for _ in 0..scaled(300, 12) {
-                let case = Case::random(cpu.signature, &mut rng);
-                case.after(&b, &gpu).assert_same(&case.after(&Cpu::new(), &cpu));
+                let case = Case::random(operation.signature, &mut rng);
+                case.after(&b, &operation).assert_same(&case.after(&Cpu::new(), &operation));
             }
         }
     }

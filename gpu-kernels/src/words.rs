@@ -1,6 +1,6 @@
 //! Values as 32-bit words, which is how they cross between threads.
 
-use crate::skeleton::unrolled;
+use crate::unrolled::unrolled;
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, arch};
 
 const MAX_WORDS: usize = 10;

@@ -14,13 +14,8 @@
 //! A program that names kernels only by their constants links only their modules. [`all`],
 //! [`find`] and `Gpu` link every one.
 
-#[cfg(any(feature = "cuda", test))]
-pub(crate) mod entries;
-#[cfg(any(feature = "cuda", test))]
-pub(crate) mod requirements;
-
 use crate::ElementKind;
-use argand_kernels::skeleton::{MAX_GRID, SCRATCH_BYTES};
+use argand_kernels::skeleton::{PublishedGrid, SCRATCH_BYTES};
 use std::fmt;
 
 /// A compiler of Rust to PTX.
@@ -39,10 +34,10 @@ pub const COMPILER: Compiler =
 
 /// A linkable module of C functions for other languages' kernels, such as
 /// `float2 argand_exp_cf32(float2)`. They give the kernels' bits. It always comes from rustc.
-pub const DEVICE_FUNCTIONS: &str = include_str!("../../ptx/device_functions.ptx");
+pub const DEVICE_FUNCTIONS: &str = include_str!("../ptx/device_functions.ptx");
 
 /// The C header that declares [`DEVICE_FUNCTIONS`].
-pub const DEVICE_FUNCTIONS_HEADER: &str = include_str!("../../ptx/argand.h");
+pub const DEVICE_FUNCTIONS_HEADER: &str = include_str!("../ptx/argand.h");
 
 /// The type of a kernel's parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,10 +81,7 @@ pub struct Kernel {
     name: &'static str,
     operation: &'static str,
     types: &'static [ElementKind],
-    strided: bool,
-    threads: u32,
-    rows_per_block: usize,
-    most_blocks: usize,
+    grid: PublishedGrid,
     parameters: &'static [Parameter],
     module: &'static &'static str,
 }
@@ -112,7 +104,7 @@ impl Kernel {
 
     /// Whether it takes strides and columns. Otherwise it takes contiguous vectors.
     pub const fn is_strided(&self) -> bool {
-        self.strided
+        !self.grid.contiguous
     }
 
     /// A whole module that holds it.
@@ -127,7 +119,7 @@ impl Kernel {
 
     /// Whether it makes a total. Then it needs scratch memory, and exactly [`block`](Self::block).
     pub fn is_reduction(&self) -> bool {
-        self.parameters.iter().any(|parameter| parameter.ty == Type::Scratch)
+        self.grid.reduces
     }
 
     /// The scratch memory that it needs, aligned to 16 bytes. Zero it once: launches that follow
@@ -139,18 +131,13 @@ impl Kernel {
     /// The block to launch it with. An elementwise kernel is correct with any other too, of up to
     /// 768 threads if it is strided.
     pub const fn block(&self) -> [u32; 3] {
-        if self.strided { [1, self.threads, 1] } else { [self.threads, 1, 1] }
+        self.grid.block()
     }
 
     /// The grid for that block. A vector is one column. With this grid, a reduction of a vector
     /// gives the bits that `Backend` gives.
     pub fn grid(&self, rows: usize, columns: usize) -> [u32; 3] {
-        let (rows, columns) =
-            if self.strided { (rows, columns) } else { (rows.saturating_mul(columns), 1) };
-        let across = columns.clamp(1, MAX_GRID.0);
-        let most = self.most_blocks / if self.is_reduction() { across } else { 1 };
-        let down = rows.div_ceil(self.rows_per_block).min(most).max(1) as u32;
-        if self.strided { [across as u32, down, 1] } else { [down, 1, 1] }
+        self.grid.grid(rows, columns)
     }
 }
 
@@ -178,14 +165,15 @@ pub fn find_strided(operation: &str, types: &[ElementKind]) -> Option<&'static K
 
 fn of_operation(operation: &str, types: &[ElementKind], strided: bool) -> Option<&'static Kernel> {
     all().iter().find(|kernel| {
-        (kernel.operation, kernel.types, kernel.strided) == (operation, types, strided)
+        (kernel.operation, kernel.types, kernel.is_strided()) == (operation, types, strided)
     })
 }
 
 /// Takes the generated index, which has a row for each module.
 macro_rules! index {
     ($($file:literal $operation:literal $types:tt {$(
-        $CONSTANT:ident $name:literal $strided:literal $threads:literal $rows_per_block:literal $most_blocks:literal
+        $CONSTANT:ident $name:literal $contiguous:literal $reduces:literal
+        $threads:literal $rows_per_block:literal $most_blocks:literal
         ($($parameter:ident: $Type:ident $(($Kind:ident))?),*)
     )+} in $MODULE:ident;)+) => {
         $(
@@ -196,10 +184,13 @@ macro_rules! index {
                     name: $name,
                     operation: $operation,
                     types: { use ElementKind::*; &$types },
-                    strided: $strided,
-                    threads: $threads,
-                    rows_per_block: $rows_per_block,
-                    most_blocks: $most_blocks,
+                    grid: PublishedGrid {
+                        contiguous: $contiguous,
+                        reduces: $reduces,
+                        threads: $threads,
+                        rows_per_block: $rows_per_block,
+                        most_blocks: $most_blocks,
+                    },
                     parameters: &[$(Parameter {
                         name: stringify!($parameter),
                         ty: Type::$Type $((ElementKind::$Kind))?,
@@ -212,4 +203,4 @@ macro_rules! index {
     };
 }
 
-include!("../../ptx/index.rs");
+include!("../ptx/index.rs");

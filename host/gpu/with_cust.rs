@@ -1,10 +1,28 @@
-//! cust's buffers as operands. To change one's element type use `view_as`: cust's own `cast` frees
-//! the memory when the sizes differ.
+//! cust's context, streams and buffers. To change a buffer's element type use `view_as`: cust's own
+//! `cast` frees the memory when the sizes differ.
 
+use super::driver::Handle;
+use super::queue::Queue;
 use crate::view::{Home, Region};
 use crate::{Access, AsView, AsViewMut, Element, Gpu, Result, View, ViewMut, ViewOf};
 use cust::memory::{DeviceBuffer, DeviceCopy, DeviceSlice};
 use std::ptr;
+use std::sync::Arc;
+
+impl Gpu {
+    /// The device's primary context.
+    pub fn context(&self) -> &cust::context::Context {
+        &self.context.cust
+    }
+
+    /// The same device, on a stream of cust's.
+    pub fn on_cust_stream(&self, stream: Arc<cust::stream::Stream>) -> Result<Self> {
+        // SAFETY: the queue keeps the stream alive.
+        let queue =
+            unsafe { Queue::on_handle(&self.context, Handle(stream.as_inner().cast()), stream) };
+        queue.map(|queue| self.with_queue(queue))
+    }
+}
 
 fn address<T: DeviceCopy>(slice: &DeviceSlice<T>) -> *const T {
     ptr::without_provenance(slice.as_device_ptr().as_raw() as usize)

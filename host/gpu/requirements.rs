@@ -1,40 +1,22 @@
 //! The oldest driver and card that can run a PTX text.
 
-use super::entries::without_comments;
 use crate::{Error, Result};
+use argand_ptx_reader::Module;
 
 type Version = (u32, u32);
 
-/// What the header asks for. Whatever is missing is left for the driver to complain of.
-pub struct Requirements {
-    isa: Option<Version>,
-    architecture: Option<u32>,
-}
-
-impl Requirements {
-    pub fn of(ptx: &str) -> Self {
-        let code = without_comments(ptx);
-        let after =
-            |directive| code.split_whitespace().skip_while(|&word| word != directive).nth(1);
-        let isa = after(".version").and_then(|version| {
-            let (major, minor) = version.split_once('.')?;
-            Some((major.parse().ok()?, minor.parse().ok()?))
-        });
-        let architecture = after(".target").and_then(|target| {
-            target.strip_prefix("sm_")?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-        });
-        Self { isa, architecture }
-    }
-
-    pub fn check(&self, driver: Version, (major, minor): Version) -> Result<()> {
-        let found = major * 10 + minor;
-        match (self.isa, self.architecture) {
-            (Some(isa), _) if cuda_for(isa) > driver => {
-                Err(Error::DriverTooOld { isa, needed: cuda_for(isa), found: driver })
-            }
-            (_, Some(needed)) if needed > found => Err(Error::DeviceTooOld { needed, found }),
-            _ => Ok(()),
+/// Whatever the header lacks is left for the driver to complain of.
+pub fn check(module: &Module, driver: Version, (major, minor): Version) -> Result<()> {
+    let architecture = module.target.and_then(|target| {
+        target.strip_prefix("sm_")?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    });
+    let found = major * 10 + minor;
+    match (module.isa, architecture) {
+        (Some(isa), _) if cuda_for(isa) > driver => {
+            Err(Error::DriverTooOld { isa, needed: cuda_for(isa), found: driver })
         }
+        (_, Some(needed)) if needed > found => Err(Error::DeviceTooOld { needed, found }),
+        _ => Ok(()),
     }
 }
 
@@ -52,7 +34,8 @@ mod tests {
     use super::*;
 
     fn check(header: &str, driver: Version, card: Version) -> Result<(), String> {
-        Requirements::of(header).check(driver, card).map_err(|error| error.to_string())
+        super::check(&Module::read(header).unwrap(), driver, card)
+            .map_err(|error| error.to_string())
     }
 
     #[test]

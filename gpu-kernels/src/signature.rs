@@ -1,0 +1,172 @@
+//! An operation as a value: all that the host and its kernels must agree on.
+
+use crate::{ElementKind, Elements};
+use core::fmt;
+
+/// What an operand is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A value for a whole column.
+    Coefficient,
+    /// An element to read at each position.
+    Input,
+    /// An element to write at each position.
+    Output,
+    /// Where a total goes.
+    Result,
+}
+
+impl Role {
+    /// Every role, each at its own number.
+    pub const ALL: [Self; 4] = [Self::Coefficient, Self::Input, Self::Output, Self::Result];
+}
+
+/// Operands that have the same role.
+#[derive(Clone, Copy, Debug)]
+pub struct Group {
+    /// Their names.
+    pub names: &'static [&'static str],
+    /// Their types.
+    pub kinds: &'static [ElementKind],
+    /// The size of one element of each, together.
+    pub bytes: usize,
+    /// The largest of those sizes, or 1.
+    pub widest: usize,
+}
+
+impl Group {
+    /// The operands of tuple `E`.
+    pub const fn of<E: Elements>(names: &'static [&'static str]) -> Self {
+        assert!(names.len() == E::KINDS.len(), "each operand needs one name");
+        let (mut bytes, mut widest, mut k) = (0, 1, 0);
+        while k < names.len() {
+            let size = E::KINDS[k].size();
+            (bytes, widest, k) = (bytes + size, if size > widest { size } else { widest }, k + 1);
+        }
+        Self { names, kinds: E::KINDS, bytes, widest }
+    }
+}
+
+/// How long a body is, by its instructions for one f32 element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cost {
+    /// Up to about 15: a few products.
+    Low,
+    /// Up to 70: a division.
+    Medium,
+    /// Up to 100: a root or an exponential.
+    High,
+    /// More.
+    Highest,
+}
+
+/// A parameter of a kernel. An operand is named by its role and its number in that role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parameter {
+    /// The length of contiguous operands.
+    Length,
+    /// The rows of strided operands.
+    Rows,
+    /// Their columns.
+    Columns,
+    /// A coefficient's value, unless it has an address.
+    Value(usize),
+    /// An operand's first element.
+    Address(Role, usize),
+    /// From one of its rows to the next.
+    RowStride(Role, usize),
+    /// From one of its columns to the next.
+    ColumnStride(Role, usize),
+    /// A reduction's scratch memory.
+    Scratch,
+    /// What a result covers.
+    Scope,
+}
+
+/// An operation at one choice of its types.
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    /// The operation's name.
+    pub name: &'static str,
+    /// What its type parameters stand for.
+    pub types: &'static [ElementKind],
+    /// Whether it is a row of the table, whose kernels ship in `ptx/`.
+    pub is_ready: bool,
+    /// Its coefficients.
+    pub coefficients: Group,
+    /// Its inputs.
+    pub inputs: Group,
+    /// Its elementwise outputs.
+    pub outputs: Group,
+    /// Where its total goes.
+    pub results: Group,
+    /// The total's [`TAG`](crate::total::Total::TAG).
+    pub total_tag: u8,
+    /// The size of a running total.
+    pub total_bytes: usize,
+    /// Whether it uses the row index, so that a block cannot be run as one long vector.
+    pub indexed: bool,
+    /// How long its body is.
+    pub cost: Cost,
+    /// The parameters of its strided kernel, and of its contiguous one.
+    pub parameters: [&'static [Parameter]; 2],
+}
+
+/// The name and the types, such as `cast_cf32_to_cf64`.
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)?;
+        let mut types = ["_"].into_iter().chain(core::iter::repeat("_to_")).zip(self.types);
+        types.try_for_each(|(joint, kind)| write!(f, "{joint}{}", kind.name()))
+    }
+}
+
+impl Signature {
+    /// The operands that have this role.
+    pub const fn group(&self, role: Role) -> &Group {
+        match role {
+            Role::Coefficient => &self.coefficients,
+            Role::Input => &self.inputs,
+            Role::Output => &self.outputs,
+            Role::Result => &self.results,
+        }
+    }
+
+    /// The parameters of one of its kernels, in order.
+    pub const fn parameters(&self, contiguous: bool) -> &'static [Parameter] {
+        self.parameters[contiguous as usize]
+    }
+
+    /// Whether the operation has a total.
+    pub const fn reduces(&self) -> bool {
+        !self.results.kinds.is_empty()
+    }
+
+    /// A hash of all that decides the kernels' parameters and the memory that they touch. Each
+    /// kernel carries it, and the host compares it before the first launch.
+    pub const fn fingerprint(&self) -> u64 {
+        const ABI_VERSION: u64 = 1;
+        const fn mix(hash: u64, value: u64) -> u64 {
+            (hash ^ value).wrapping_mul(0x100_0000_01b3)
+        }
+        let groups = [self.coefficients, self.inputs, self.outputs, self.results];
+        let mut hash = mix(mix(mix(0, ABI_VERSION), self.indexed as u64), self.total_tag as u64);
+        let mut g = 0;
+        while g < groups.len() {
+            let mut k = 0;
+            while k < groups[g].kinds.len() {
+                hash = mix(hash, groups[g].kinds[k].cuda_data_type() as u64);
+                // Two operands of one type can be swapped by mistake, so names count too.
+                let (name, mut letter) = (groups[g].names[k].as_bytes(), 0);
+                while letter < name.len() {
+                    hash = mix(hash, name[letter] as u64);
+                    letter += 1;
+                }
+                k += 1;
+            }
+            hash = mix(hash, 0xff);
+            g += 1;
+        }
+        hash >> 1
+    }
+}

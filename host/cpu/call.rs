@@ -1,0 +1,44 @@
+//! What every loop starts with: its types back, and the processor's best instructions.
+
+use crate::request::Request;
+use crate::{Elements, Operation};
+use argand_kernels::Role;
+use argand_kernels::skeleton::{ALL, Call};
+
+/// # Safety
+/// The request was made for this operation.
+#[inline(always)]
+pub unsafe fn typed<Op: Operation<I, O>, I: Elements, O: Elements>(
+    request: &Request,
+) -> Call<'_, Op::Coefficients> {
+    // Lengths that the compiler can see spare the loops their bounds checks.
+    let operands = |role| &request.operands(role)[..Op::SIGNATURE.group(role).kinds.len()];
+    Call {
+        rows: request.extent.rows,
+        columns: request.extent.columns,
+        // SAFETY: each address is that of a value of its coefficient's type.
+        values: unsafe { Elements::load::<1>(&request.values, ALL, 0, 0)[0] },
+        coefficients: operands(Role::Coefficient),
+        inputs: operands(Role::Input),
+        outputs: operands(Role::Output),
+        results: operands(Role::Result),
+    }
+}
+
+/// Runs `work`, which must be inlined, with the FMA instruction if this processor has it. Without,
+/// `mul_add` calls the C library, which is slower and gives the same bits.
+#[inline(always)]
+pub fn with_fma<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "avx2,fma")]
+        fn accelerated<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
+            // SAFETY: the processor has both features.
+            return unsafe { accelerated(work) };
+        }
+    }
+    work()
+}

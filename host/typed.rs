@@ -1,0 +1,82 @@
+//! From typed arguments to the engine's. It is the only code that each call instantiates.
+
+use crate::engine::{self, Direction, Transfer};
+use crate::request::Arguments;
+use crate::total::Total;
+use crate::view::Region;
+use crate::{
+    Backend, Coefficient, Coefficients, ComplexFloat, Element, Elements, Factor, InPlace, Inputs,
+    Operation, Outputs, Result, ViewMut, op,
+};
+use argand_kernels::Role;
+use argand_kernels::skeleton::{ALL, Operand};
+
+pub type Results<Op, I, O> = <<Op as Operation<I, O>>::Total as Total>::Results;
+
+pub fn apply<B: Backend, Op: Operation<I, O>, I: Elements, O: Elements>(
+    b: &B,
+    coefficients: impl Coefficients<B, Op::Coefficients>,
+    inputs: impl Inputs<B, I, O>,
+    mut outputs: impl Outputs<B, O>,
+) -> Result<Results<Op, I, O>> {
+    let (operation, mut arguments) = (B::describe::<Op, I, O>(), Arguments::default());
+    coefficients.lend(&mut arguments);
+    inputs.lend(&mut arguments);
+    outputs.lend(Role::Output, &mut arguments);
+    // SAFETY: the bounds give each argument its operand's type, and the tuples hold the borrows.
+    unsafe {
+        if const { !Op::SIGNATURE.reduces() } {
+            return engine::call(b, operation, &arguments).map(|()| Default::default());
+        }
+        let totals = engine::call_for_total(b, operation, &arguments)?;
+        Ok(Elements::load::<1>(
+            &totals.each_ref().map(|total| Operand::contiguous(total)),
+            ALL,
+            0,
+            0,
+        )[0])
+    }
+}
+
+pub fn apply_into<B: Backend, Op: Operation<I, O>, I: Elements, O: Elements>(
+    b: &B,
+    coefficients: impl Coefficients<B, Op::Coefficients>,
+    inputs: impl Inputs<B, I, O>,
+    mut outputs: impl Outputs<B, O>,
+    mut results: impl Outputs<B, Results<Op, I, O>>,
+) -> Result<()> {
+    let mut arguments = Arguments::default();
+    coefficients.lend(&mut arguments);
+    inputs.lend(&mut arguments);
+    outputs.lend(Role::Output, &mut arguments);
+    results.lend(Role::Result, &mut arguments);
+    // SAFETY: as in `apply`.
+    unsafe { engine::call(b, B::describe::<Op, I, O>(), &arguments) }
+}
+
+/// The coefficient's type chooses the operation, which bounds cannot say.
+pub fn scale<B: Backend, Z: ComplexFloat, A: Factor<Z::Scalar>>(
+    b: &B,
+    alpha: impl Coefficient<B, A>,
+    y: ViewMut<B, Z>,
+) -> Result<()> {
+    let operation = if const { A::KIND.is_complex() } {
+        B::describe::<op::Scale, (Z,), (Z,)>()
+    } else {
+        B::describe::<op::ScaleReal, (Z,), (Z,)>()
+    };
+    let mut arguments = Arguments::default();
+    arguments.push(Role::Coefficient, alpha.source());
+    Inputs::<B, (Z,), (Z,)>::lend(&(InPlace::<0>,), &mut arguments);
+    (y,).lend(Role::Output, &mut arguments);
+    // SAFETY: a `Factor` is the real type or its complex one, as the chosen operation takes.
+    unsafe { engine::call(b, operation, &arguments) }
+}
+
+pub fn transfer<B: Backend, T: Element>(
+    host: Region,
+    view: Region,
+    direction: Direction,
+) -> Transfer {
+    Transfer { host, view, direction, copy: B::describe::<op::Copy, (T,), (T,)>() }
+}
