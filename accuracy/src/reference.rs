@@ -64,6 +64,7 @@ fn value(name: &str, bits: u32, [mut exact, second]: Arguments) -> Complex {
         "cbrt" => (ln() / 3_u32).exp(),
         "exp" => z.exp(),
         "exp2" => times(z, Float::with_val(spare, Constant::Log2)).exp(),
+        "exp10" => times(z, real(10.0).ln()).exp(),
         "exp_m1" => {
             let (cos, sin) = cis(real(exact.im)).into_real_imag();
             let sag = (real(exact.im) / 2_u32).sin().square() * 2_u32;

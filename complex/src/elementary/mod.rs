@@ -7,6 +7,7 @@
 pub mod asin;
 pub mod atanh;
 pub mod exp;
+pub mod exp10;
 pub mod ln;
 pub mod ln_1p;
 pub mod polar;

@@ -44,6 +44,13 @@ macro_rules! __elementary {
     /// ```
     Exp2 exp2(z) { exp::exp2(z) } High (within 4 of Modulus up to 184.7);
 
+    /// 10ᶻ.
+    /// ```
+    /// # use argand_complex::*;
+    /// assert_eq!(c32(3.0, 0.0).exp10(), c32(1000.0, 0.0));
+    /// ```
+    Exp10 exp10(z) { exp10::exp10(z) } High (within 4 of Modulus up to 55.6);
+
     /// eᶻ − 1, with no loss near zero.
     ///
     /// Near the axes, the bound holds for each part.
