@@ -67,6 +67,8 @@ __device__ float2 argand_exp_cf32(float2 x);
 __device__ double2 argand_exp_cf64(double2 x);
 __device__ float2 argand_exp2_cf32(float2 x);
 __device__ double2 argand_exp2_cf64(double2 x);
+__device__ float2 argand_exp10_cf32(float2 x);
+__device__ double2 argand_exp10_cf64(double2 x);
 __device__ float2 argand_exp_m1_cf32(float2 x);
 __device__ double2 argand_exp_m1_cf64(double2 x);
 __device__ float2 argand_cbrt_cf32(float2 x);
