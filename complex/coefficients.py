@@ -39,6 +39,8 @@ def atanh_tail(first: int) -> Function:
 FITS = [
     Fit("EXP", "(eʳ − 1 − r) / r²", series(lambda n: 1 / mp.fac(n + 2)),
         lambda r: r * r / mp.expm1(r), (-0.347, 0.347), (6, 10)),
+    Fit("SHORT_EXP", "The same, for an eʳ from which 1 is not taken", series(lambda n: 1 / mp.fac(n + 2)),
+        lambda r: r * r / mp.exp(r), (-0.347, 0.347), (5, 10)),
     Fit("SINH", "(sinh r − r) / r³, in r²", series(lambda n: 1 / mp.fac(2 * n + 3)),
         lambda z: z, (0, 0.1204), (2, 5)),
     Fit("COSH", "(cosh r − 1) / r², in r²", series(lambda n: 1 / mp.fac(2 * n + 2)),
@@ -55,6 +57,10 @@ FITS = [
         lambda z: z**3, (0, 0.0401), (2, 7)),
     Fit("ATAN_TAIL", "The same series for atan t, in −t²", atanh_tail(7),
         lambda z: -z**3, (-0.2501, 0), (5, 12)),
+    Fit("ATANH_FOR_POWERS", "(atanh s − s − s³/3) / s⁵ up to s = 3 − √8, in s²", atanh_tail(5),
+        lambda z: z * z, (0, 0.02945), (3, 8)),
+    Fit("LN", "(ln(1 + f) − f) / f², for f32 alone", lambda f: (mp.log1p(f) - f) / f**2,
+        lambda f: f * f / mp.log1p(f), (-0.293, 0.4143), (9, 0)),
     Fit("FAST_ATAN", "(atan t − t) / t³ up to t = 1, in t², for f32 alone",
         lambda z: (mp.atan(mp.sqrt(z)) / mp.sqrt(z) - 1) / z, lambda z: z, (0, 1), (7, 0)),
 ]

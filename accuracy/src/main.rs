@@ -3,6 +3,7 @@
 mod axes;
 mod cpython;
 mod map;
+mod real;
 mod reference;
 mod report;
 mod screen;
@@ -17,26 +18,38 @@ use std::path::Path;
 
 const USAGE: &str = "\
 usage: cargo xtask accuracy [--inputs N] [--write] [FUNCTION...]
+       cargo xtask accuracy --real [--inputs N] [--every-f32] [--write]
        cargo xtask accuracy --axes N
        cargo xtask accuracy --cpython FILE
 
   --inputs N   random inputs for each function and precision; the default is 20000
-  --write      rewrite these functions' rows in docs/accuracy.md and in the tests' worst inputs
+  --write      rewrite these functions' rows in docs/ and in the tests' worst inputs
+  --real       measure the functions of `real`, against MPFR
+  --every-f32  try all 2^32 inputs of those that have one argument
   --axes N     measure each part of the powers, exp2 and exp_m1 near the axes, on N inputs each
   --cpython    check CPython's cmath_testcases.txt";
 
 fn main() -> Result<()> {
     let (mut inputs, mut write, mut names) = (search::UNSCREENED, false, Vec::new());
+    let (mut is_real, mut every_f32) = (false, false);
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--inputs" => inputs = count(arguments.next())?,
             "--axes" => return axes::check(count(arguments.next())?),
+            "--real" => is_real = true,
+            "--every-f32" => (is_real, every_f32) = (true, true),
             "--write" => write = true,
             "--cpython" => return cpython::check(Path::new(&arguments.next().context(USAGE)?)),
             name if bounds::all().any(|(known, _)| known == name) => names.push(argument),
             _ => bail!("unknown argument `{argument}`\n\n{USAGE}"),
         }
+    }
+
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    if is_real {
+        ensure!(names.is_empty(), "--real measures every function\n\n{USAGE}");
+        return real::check(inputs, every_f32, write.then_some(&root));
     }
 
     let functions = bounds::all()
@@ -59,7 +72,6 @@ fn main() -> Result<()> {
         over.iter().map(|worst| format!("{worst:?}\n")).collect::<String>()
     );
     if write {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
         report::write(&root, &worst, inputs)?;
         map::write(&root.join("docs/error-map.png"))?;
     }

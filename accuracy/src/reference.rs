@@ -1,4 +1,4 @@
-//! True values, from MPC, which rounds each part correctly.
+//! True values, from MPC and MPFR, which round each part correctly.
 
 use argand_complex::ElementKind;
 use argand_testing::bounds::{Truth, ulp_exponent};
@@ -17,6 +17,58 @@ pub fn truth(name: &str, part: ElementKind, arguments: Arguments) -> [Truth; 2] 
     truth_of(part, value(name.trim_start_matches("fast_"), bits_to_judge(part), arguments))
 }
 
+pub fn real_truth(name: &str, part: ElementKind, arguments: [f64; 3]) -> Truth {
+    let [x, y, z] = arguments.map(|x| Float::with_val(bits_to_judge(part), x));
+    let value = match name {
+        "sqrt" => x.sqrt(),
+        "mul_add" => x.mul_add(&y, &z),
+        "floor" => x.floor(),
+        "ceil" => x.ceil(),
+        "round" => x.round(),
+        "round_ties_even" => x.round_even(),
+        "trunc" => x.trunc(),
+        "rem" => x % y,
+        "rem_euclid" => match x % &y {
+            rest if rest < 0 => rest + y.abs(),
+            rest => rest,
+        },
+        "cbrt" => x.cbrt(),
+        "hypot" => x.hypot(&y),
+        "exp" => x.exp(),
+        "exp2" => x.exp2(),
+        "exp_m1" => x.exp_m1(),
+        "ln" => x.ln(),
+        "ln_1p" => x.ln_1p(),
+        "log2" => x.log2(),
+        "log10" => x.log10(),
+        "powi" | "powf" => x.pow(y),
+        "sin" => x.sin(),
+        "cos" => x.cos(),
+        "tan" => x.tan(),
+        "asin" => x.asin(),
+        "acos" => x.acos(),
+        "atan" => x.atan(),
+        "atan2" => x.atan2(&y),
+        "sinh" => x.sinh(),
+        "cosh" => x.cosh(),
+        "tanh" => x.tanh(),
+        "asinh" => x.asinh(),
+        "acosh" => x.acosh(),
+        "atanh" => x.atanh(),
+        _ => panic!("no reference for real::{name}"),
+    };
+    in_two_words(value)
+}
+
+fn in_two_words(value: Float) -> Truth {
+    match value.to_f64() {
+        hi if hi.is_finite() => {
+            Truth { hi, ulps: ((value - hi) >> ulp_exponent(ElementKind::F64, hi)).to_f64() }
+        }
+        hi => hi.into(),
+    }
+}
+
 fn bits_to_judge(part: ElementKind) -> u32 {
     if part == ElementKind::F64 { 64 } else { 40 }
 }
@@ -24,12 +76,7 @@ fn bits_to_judge(part: ElementKind) -> u32 {
 pub fn truth_of(part: ElementKind, mut value: Complex) -> [Truth; 2] {
     value.set_prec(bits_to_judge(part));
     let (re, im) = value.into_real_imag();
-    [re, im].map(|part| match part.to_f64() {
-        hi if hi.is_finite() => {
-            Truth { hi, ulps: ((part - hi) >> ulp_exponent(ElementKind::F64, hi)).to_f64() }
-        }
-        hi => hi.into(),
-    })
+    [re, im].map(in_two_words)
 }
 
 fn value(name: &str, bits: u32, [mut exact, second]: Arguments) -> Complex {

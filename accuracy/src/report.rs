@@ -7,7 +7,8 @@ use argand_testing::bounds::{self, Measure};
 use std::fs;
 use std::path::Path;
 
-const MARK: &str = "<!-- Written by `cargo xtask accuracy --write`, from here to the end. -->\n";
+pub const MARK: &str =
+    "<!-- Written by `cargo xtask accuracy --write`, from here to the end. -->\n";
 const LIST_HEADING: &str = "# Written by `cargo xtask accuracy --write`. MPC's parts are each an f64 and what that lacks, in its ULP.\n";
 
 /// `worst` has each function's f32 and then its f64.
@@ -51,13 +52,17 @@ fn place(&Worst { name, part, arguments: [z, w], .. }: &Worst) -> String {
     }
 }
 
+/// What a page has before its mark, and after.
+pub fn prose(page: &str) -> Result<(&str, &str)> {
+    page.split_once(MARK).context("a page of docs/ has lost its mark")
+}
+
 /// Replaces the rows of the functions that were measured, and keeps the others.
 pub fn write(root: &Path, worst: &[Worst], inputs: u64) -> Result<()> {
     let (page, list) =
         (root.join("docs/accuracy.md"), root.join("complex/tests/numbers/worst_inputs.tsv"));
     let (old_page, old_list) = (fs::read_to_string(&page)?, fs::read_to_string(&list)?);
-    let (prose, old_table) =
-        old_page.split_once(MARK).context("docs/accuracy.md has lost its mark")?;
+    let (prose, old_table) = prose(&old_page)?;
     let (heading, new_table) = (table(&[], inputs), table(worst, inputs));
     ensure!(
         old_table.trim_start().starts_with(&heading) || worst.len() == 2 * bounds::all().count(),

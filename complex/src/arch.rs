@@ -21,6 +21,9 @@ pub(crate) trait Instructions: Copy {
     fn negate(a: Self) -> Self;
     fn magnitude(a: Self) -> Self;
     fn truncate(a: Self) -> Self;
+    fn round_down(a: Self) -> Self;
+    fn round_up(a: Self) -> Self;
+    fn round_to_nearest(a: Self) -> Self;
     fn with_sign(sign: Self, a: Self) -> Self;
     fn smaller(a: Self, b: Self) -> Self;
     fn larger(a: Self, b: Self) -> Self;
@@ -63,17 +66,21 @@ macro_rules! instructions {
             rcp_rn(a) = "rcp.rn", 1.0 / a;
             negate(a) = "neg", -a;
             magnitude(a) = "abs", a.abs();
+            truncate(a) = "cvt.rzi" $suffix, portable::$float::trunc(a);
+            round_down(a) = "cvt.rmi" $suffix, portable::$float::floor(a);
+            round_up(a) = "cvt.rpi" $suffix, portable::$float::ceil(a);
+            round_to_nearest(a) = "cvt.rni" $suffix, portable::$float::round_ties_even(a);
             with_sign(sign, a) = "copysign", a.copysign(sign);
             smaller(a, b) = "min", if a < b { a } else { b };
             larger(a, b) = "max", if a < b { b } else { a };
         }
     };
     ($float:ident, $suffix:literal, $reg:ident:
-     $($name:ident($($operand:ident),+) = $opcode:literal, $portable:expr;)+) => {
+     $($name:ident($($operand:ident),+) = $($opcode:literal)+, $portable:expr;)+) => {
         impl Instructions for $float {
             $(#[inline(always)]
             fn $name($($operand: Self),+) -> Self {
-                instruction!($reg = $opcode $suffix, $reg($($operand),+), $portable)
+                instruction!($reg = $($opcode)+ $suffix, $reg($($operand),+), $portable)
             })+
 
             #[inline(always)]
@@ -92,11 +99,6 @@ macro_rules! instructions {
                     c = Self::fma_rn(a, b, c);
                 }
                 c
-            }
-
-            #[inline(always)]
-            fn truncate(a: Self) -> Self {
-                instruction!($reg = "cvt.rzi" $suffix $suffix, $reg(a), portable::$float::trunc(a))
             }
         }
     };

@@ -1,7 +1,7 @@
 //! The trait for generic code, and the macro that offers each function through it and inherently.
 
+use crate::part::lift_real;
 use crate::precise::Parts;
-use crate::real::lift_real;
 use crate::{Complex32, Complex64, ComplexFloat, Element, Factor, Part, ScalarOf};
 
 /// Takes the list of functions. Each becomes a method of `ComplexFloat`, and an inherent method of

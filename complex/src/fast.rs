@@ -11,8 +11,8 @@ use crate::complex_float::{lift, round};
 use crate::cores::coefficients::{FAST_ATAN, HALF_PI, LOG2_E};
 use crate::cores::series::Accuracy;
 use crate::cores::{atan, exp::Reduced, log, root, sincos::Angle};
+use crate::part::{lift_real, round_real};
 use crate::precise::{Format, Fp, Parts, select};
-use crate::real::{lift_real, round_real};
 use crate::{ComplexFloat, arch::approximate};
 use core::f64::consts::{LN_2, PI};
 

@@ -10,7 +10,7 @@
 //!
 //! The crate builds unchanged for the CPU, for rustc's `nvptx64-nvidia-cuda` target and under
 //! Rust-CUDA. Without the default feature `std` it builds for bare metal too. [`ComplexFloat`] lists
-//! every function with its error bound.
+//! every function with its error bound, and [`real`] has those of real numbers.
 //!
 //! `*` takes four products and no FMA, so it commutes and is within √5·u of the result's modulus.
 //! `/` keeps each part within 2 ULP for every input, and treats infinities as C17 Annex G does.
@@ -35,11 +35,12 @@ mod functions;
 pub mod ghost;
 mod interop;
 mod operators;
+mod part;
 #[cfg(not(target_arch = "nvptx64"))]
 mod portable;
 #[doc(hidden)] // For argand-kernels, whose sums are built on it.
 pub mod precise;
-mod real;
+pub mod real;
 mod text;
 mod types;
 
@@ -54,7 +55,7 @@ pub use functions::ComplexFloat;
 pub use half::{bf16, f16};
 #[cfg(feature = "num-complex")]
 pub use interop::{as_num_complex, as_num_complex_mut, from_num_complex, from_num_complex_mut};
-pub use real::{Arithmetic, ComplexOf, Factor, Part, PartOf, Real, ScalarOf};
+pub use part::{Arithmetic, ComplexOf, Factor, Part, PartOf, Real, ScalarOf};
 pub use text::ParseComplexError;
 pub use types::{
     Complex32, Complex64, ComplexBf16, ComplexF16, ComplexI8, ComplexI16, ComplexU8, c32, c64,

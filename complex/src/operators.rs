@@ -3,7 +3,7 @@
 use crate::arithmetic::div::{self, Digits};
 use crate::arithmetic::plain;
 use crate::complex_float::{lift, round};
-use crate::real::lift_real;
+use crate::part::lift_real;
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16};
 use core::iter::{Product, Sum};
 use core::ops::{

@@ -28,12 +28,20 @@ macro_rules! functions {
                 #[cfg(not(feature = "std"))]
                 libm::Libm::<$float>::$name(x)
             })+
+
+            #[inline(always)]
+            pub fn round_ties_even(x: $float) -> $float {
+                #[cfg(feature = "std")]
+                return x.round_ties_even();
+                #[cfg(not(feature = "std"))]
+                libm::Libm::<$float>::rint(x)
+            }
         }
     };
 }
 
-functions!(f32, super::fma_through_f64: sqrt trunc exp2 log2 sin cos);
-functions!(f64, libm::fma: sqrt trunc);
+functions!(f32, super::fma_through_f64: sqrt trunc floor ceil exp2 log2 sin cos);
+functions!(f64, libm::fma: sqrt trunc floor ceil);
 
 /// `libm`'s own `fmaf` rounds a subnormal result twice.
 #[inline]

@@ -18,7 +18,7 @@ pub fn abs<T: Format>(z @ (x, y): Parts<T>) -> Fp<T> {
 
 #[cold]
 #[inline(never)]
-fn careful<T: Format>(z: Parts<T>) -> Fp<T> {
+pub fn careful<T: Format>(z: Parts<T>) -> Fp<T> {
     if is_zero(z) {
         Fp::new(0.0)
     } else if is_finite(z) {

@@ -5,8 +5,8 @@ use super::direction::{self, is_finite, is_infinity, is_moderate, is_regular, is
 use super::mul_accurate::unbounded_product;
 use super::plain;
 use crate::ComplexFloat;
+use crate::part::is_half;
 use crate::precise::{Dw, Format, Fp, Parts};
-use crate::real::is_half;
 
 /// Whether the operands came from a half type, so that their products are exact in one word.
 /// Knowing that shortens the work, and changes no bit.

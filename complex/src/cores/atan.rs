@@ -14,12 +14,12 @@ pub fn angle<T: Format>(z: Parts<T>, accuracy: Accuracy) -> Dw<T> {
 /// The same angle, as 0 to 4 eighths of a turn and what is left.
 #[inline(always)]
 pub fn eighths_and_rest<T: Format>((x, y): Parts<T>, accuracy: Accuracy) -> (Fp<T>, Dw<T>) {
-    let point @ (x, y) = (x, y.abs());
-    let turn @ Turn { cos, sin } = Turn::towards(point);
+    let point = (x, y.abs());
+    let turn = Turn::towards(point);
     let (run, rise) = turn.undo(point);
     let slope = match accuracy {
         Accuracy::ForRounding => Dw::quotient(rise, run),
-        Accuracy::ForPowers => Dw::from(rise) / Dw::sum(cos * x, sin * y),
+        Accuracy::ForPowers => Dw::from(rise) / turn.exact_run(point),
     };
     (turn.eighths(), atan(slope, accuracy))
 }
@@ -29,16 +29,12 @@ pub fn eighths_and_rest<T: Format>((x, y): Parts<T>, accuracy: Accuracy) -> (Fp<
 pub fn angle_of_sums<T: Format>(x: Dw<T>, y: Dw<T>) -> Fp<T> {
     let turn = Turn::towards((x.hi, y.hi));
     let (high, low) = (turn.undo((x.hi, y.hi)), turn.undo((x.lo, y.lo)));
-    let slope = Dw { hi: high.1, lo: low.1 } / Dw { hi: high.0, lo: low.0 };
-    QUARTER_PI
-        .double_word()
-        .times_plus(turn.eighths(), atan(slope, Accuracy::ForRounding))
-        .rounded()
+    turn.plus_angle_of(Dw { hi: high.1, lo: low.1 } / Dw { hi: high.0, lo: low.0 })
 }
 
 /// A turn by a multiple of π/4, scaled so that its cosine and sine are 0 or ±1.
 #[derive(Clone, Copy)]
-struct Turn<T> {
+pub struct Turn<T> {
     cos: Fp<T>,
     sin: Fp<T>,
 }
@@ -46,7 +42,7 @@ struct Turn<T> {
 impl<T: Format> Turn<T> {
     /// The turn that leaves a slope of at most ½.
     #[inline(always)]
-    fn towards((x, y): Parts<T>) -> Self {
+    pub fn towards((x, y): Parts<T>) -> Self {
         let counts =
             |part: Fp<T>, other: Fp<T>| select(part + part > other, Fp::new(1.0), Fp::new(0.0));
         Self { cos: counts(x.abs(), y).copysign(x), sin: counts(y, x.abs()) }
@@ -55,8 +51,20 @@ impl<T: Format> Turn<T> {
     /// The point, turned back. Its rise is exact, since a diagonal turn subtracts numbers within a
     /// factor of 2. Its run is then rounded, which costs the angle up to 0.65u.
     #[inline(always)]
-    fn undo(self, (x, y): Parts<T>) -> Parts<T> {
+    pub fn undo(self, (x, y): Parts<T>) -> Parts<T> {
         (self.sin.fma(y, self.cos * x), self.cos.fma(y, -(self.sin * x)))
+    }
+
+    /// That run, before it is rounded.
+    #[inline(always)]
+    pub fn exact_run(self, (x, y): Parts<T>) -> Dw<T> {
+        Dw::sum(self.cos * x, self.sin * y)
+    }
+
+    #[inline(always)]
+    pub fn plus_angle_of(self, slope: Dw<T>) -> Fp<T> {
+        let rest = atan(slope, Accuracy::ForRounding);
+        QUARTER_PI.double_word().times_plus(self.eighths(), rest).rounded()
     }
 
     #[inline(always)]

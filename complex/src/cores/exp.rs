@@ -56,6 +56,12 @@ impl<T: Format> Reduced<T> {
     }
 
     #[inline(always)]
+    pub fn of_sum_within_limit(x: Dw<T>) -> Self {
+        let Self { k, r } = Self::within_limit(x.hi);
+        Self { k, r: Dw { lo: r.lo + x.lo, ..r } }
+    }
+
+    #[inline(always)]
     pub fn of_sum(x: Dw<T>, reach: Reach) -> Self {
         let mut reduced = Self::of(x.hi, reach);
         let counts = x.hi.abs() < reach.limit::<T>();

@@ -3,7 +3,7 @@
 //! A careful path seldom needs a formula of its own. It scales its input by powers of two, runs the
 //! ordinary one, and scales back whichever part of the result is proportional to what it scaled.
 
-use crate::precise::{Format, Fp, Parts, Unbounded};
+use crate::precise::{Format, Fp, Parts, Unbounded, select};
 
 /// Below 2 to this power a part is tiny: its square is lost even beside the square of an ULP of 1.
 #[inline(always)]
@@ -14,6 +14,13 @@ pub fn tiny_exponent<T: Format>() -> i32 {
 #[inline(always)]
 pub fn is_tiny<T: Format>(x: Fp<T>) -> bool {
     x.is_below(tiny_exponent::<T>()) & (x != 0.0)
+}
+
+/// `x` where it is so small that x ± x³/3 is within a third of an ULP of it, and otherwise `value`.
+/// That gives an odd function its zeros and subnormals, and passes a NaN on.
+#[inline(always)]
+pub fn linear_near_zero<T: Format>(x: Fp<T>, value: Fp<T>) -> Fp<T> {
+    select(x.abs() >= Fp::pow2(-(T::PRECISION + 1) / 2), value, x)
 }
 
 /// Whether 1 still counts beside this part. A NaN does not pass.

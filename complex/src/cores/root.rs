@@ -1,4 +1,4 @@
-//! The complex square root in double-word: an estimate, and one step of Newton's method.
+//! Square roots in double-word: an estimate, and one step of Newton's method.
 
 use crate::precise::{Dw, Format, Fp, select};
 
@@ -18,6 +18,14 @@ pub fn rsqrt_estimate<T: Format>(x: Fp<T>) -> Fp<T> {
         y = cubic_step(y);
     }
     (y * 0.5).fma(shortfall(y), y)
+}
+
+/// √w for a w that is zero or moderate, with no branch.
+#[inline(always)]
+pub fn real_root<T: Format>(w: Dw<T>) -> Dw<T> {
+    let inverse = rsqrt_estimate(w.hi);
+    let hi = w.hi * inverse;
+    Dw { hi, lo: ((-hi).fma(hi, w.hi) + w.lo) * (inverse * 0.5) }
 }
 
 /// The parts of √(re + 2·half_im·i), for half_im ≥ 0. Each is accurate however small it is.

@@ -10,8 +10,8 @@ use crate::PartOf;
 use crate::arithmetic::*;
 use crate::complex_float::{complex_float, lift, round};
 use crate::elementary::*;
+use crate::part::{lift_real, on_the_way_to, round_real};
 use crate::precise::{Format, Fp};
-use crate::real::{lift_real, on_the_way_to, round_real};
 use angles_and_powers::with_angles_and_powers;
 use arithmetic::with_arithmetic;
 

@@ -1,6 +1,6 @@
 //! num-traits, which is what `ndarray` and other generic code ask of a number.
 
-use crate::real::{half_of_whole, is_half};
+use crate::part::{half_of_whole, is_half};
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, Part, PartOf};
 use num_traits::{
     ConstOne, ConstZero, FromPrimitive, Inv, MulAdd, MulAddAssign, NumCast, One, Pow, ToPrimitive,

@@ -1,6 +1,6 @@
 //! A number is the tuple `(re, im)`, as in num-complex. Half parts are written as `f32`.
 
-use crate::real::half_of_whole;
+use crate::part::half_of_whole;
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, Part, bf16, f16};
 use core::fmt;
 use serde::de::{Error, Visitor};

@@ -106,6 +106,13 @@ impl<T: Format> Fp<T> {
         self * Self::pow2(n >> 1) * Self::pow2(n - (n >> 1))
     }
 
+    /// Likewise in one integer addition, if `self` and the result are both normal.
+    #[inline(always)]
+    pub fn with_exponent_moved(self, n: i32) -> Self {
+        let top = self.top_word().wrapping_add((n as u32) << T::TOP_FRACTION_BITS);
+        Self(T::with_top_word(self.0, top))
+    }
+
     /// The larger and the smaller, in that order. A NaN stays.
     #[inline(always)]
     pub fn sorted(self, other: Self) -> (Self, Self) {

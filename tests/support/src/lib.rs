@@ -13,6 +13,7 @@ pub mod inputs;
 pub mod model;
 pub mod numbers;
 pub mod oracle;
+pub mod real;
 
 /// `full`, or `small` where ARGAND_TEST_SCALE says that the tests run under a slow checker.
 pub fn scaled(full: usize, small: usize) -> usize {
