@@ -7,8 +7,9 @@ use crate::typed::{self, Results};
 use crate::view::{Home, Region};
 use crate::{
     AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Element,
-    Elements, Event, Factor, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned,
-    PinnedRange, Result, Sample, Wide, op, total::Total,
+    ElementType, Elements, Event, Factor, Floating, FormulaOperands, FormulaResult, FullFloating,
+    InPlace, Inputs, Operation, Outputs, Pinned, PinnedRange, Result, Sample, Widened, op,
+    total::Total,
 };
 use std::fmt::Debug;
 
@@ -32,7 +33,7 @@ macro_rules! Out { ($T:ty) => { &mut (impl AsViewMut<Self, $T> + ?Sized) } }
 /// # Ok::<(), argand::Error>(())
 /// ```
 ///
-/// - Operands are vectors or blocks, all of one shape. A refused call has written nothing.
+/// - Except in [`fuse`](Self::fuse), the operands all have one shape. A refused call has written nothing.
 /// - A [`Coefficient`] is a value, or a vector with one element or one for each column.
 /// - A reduction returns the total of the whole operand. Its `_into` form writes to the backend's
 ///   memory: the same total into one element, or each column's into an element for each column.
@@ -42,12 +43,13 @@ macro_rules! Out { ($T:ty) => { &mut (impl AsViewMut<Self, $T> + ?Sized) } }
 pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     /// A buffer of zeros.
     fn zeros<T: Element>(&self, len: usize) -> Result<Buffer<Self, T>> {
-        self.allocate(T::KIND, len, Contents::Zeros).map(Buffer::new)
+        self.allocate(ElementType::of::<T>(), len, Contents::Zeros).map(Buffer::new)
     }
 
     /// A buffer that holds a copy of `host`.
     fn upload<T: Element>(&self, host: &[T]) -> Result<Buffer<Self, T>> {
-        let mut buffer = Buffer::new(self.allocate(T::KIND, host.len(), Contents::Unset)?);
+        let mut buffer =
+            Buffer::new(self.allocate(ElementType::of::<T>(), host.len(), Contents::Unset)?);
         self.write(host, &mut buffer).map(|()| buffer)
     }
 
@@ -137,6 +139,42 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
         unsafe { self.load_kernels(Self::describe::<Op, I, O>(), ptx) }
     }
 
+    /// Like [`load`](Self::load), for every operation in the PTX, at each of its types. Each is found
+    /// by its name, and checked, at its first call.
+    ///
+    /// # Safety
+    /// As for `load`.
+    unsafe fn load_all(&self, ptx: &str) -> Result<()> {
+        // SAFETY: the caller's conditions.
+        unsafe { self.load_all_kernels(ptx) }
+    }
+
+    /// Runs a formula, as one kernel on the GPU. Each operand arrives as a [`Var`](crate::Var): lend it with `&` to
+    /// read it, and with `&mut` to assign it. What the closure returns comes back as numbers.
+    ///
+    /// ```
+    /// use argand::{Backend, Cpu, c32};
+    ///
+    /// let (b, alpha) = (Cpu::new(), c32(2.0, 0.0));
+    /// let (mut r, q) = (b.upload(&[c32(5.0, 4.0)])?, b.upload(&[c32(1.0, 0.0)])?);
+    /// let rr = b.fuse((&mut r, &q), |(r, q)| {
+    ///     *r -= alpha * q;
+    ///     r.norm_sqr().sum()
+    /// })?;
+    /// assert_eq!(rr, 25.0);
+    /// # Ok::<(), argand::Error>(())
+    /// ```
+    ///
+    /// The closure runs once a call, on the host, to record the formula. It sees its operands as they
+    /// were before the call, except for what it has itself assigned.
+    fn fuse<Types, O: FormulaOperands<Self, Types>, R: FormulaResult>(
+        &self,
+        operands: O,
+        formula: impl for<'v> FnOnce(O::Vars<'v>) -> R,
+    ) -> Result<R::Value> {
+        crate::formula::fuse(self, operands, formula)
+    }
+
     /// Runs any operation, and returns its total if it has one. The operands come in tuples, in the
     /// order of the declaration; [`InPlace`] makes an output an input too.
     ///
@@ -211,17 +249,17 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// out = x·y.
-    fn mul<Z: ComplexFloat>(&self, x: In!(Z), y: In!(Z), out: Out!(Z)) -> Result<()> {
+    fn mul<Z: Floating>(&self, x: In!(Z), y: In!(Z), out: Out!(Z)) -> Result<()> {
         self.zip(op::Mul, x, y, out)
     }
 
     /// out = conj(x)·y.
-    fn mul_conj<Z: ComplexFloat>(&self, x: In!(Z), y: In!(Z), out: Out!(Z)) -> Result<()> {
+    fn mul_conj<Z: Floating>(&self, x: In!(Z), y: In!(Z), out: Out!(Z)) -> Result<()> {
         self.zip(op::MulConj, x, y, out)
     }
 
     /// out = conj(x).
-    fn conj<Z: ComplexFloat>(&self, x: In!(Z), out: Out!(Z)) -> Result<()> {
+    fn conj<Z: Floating>(&self, x: In!(Z), out: Out!(Z)) -> Result<()> {
         self.map(op::Conj, x, out)
     }
 
@@ -236,13 +274,13 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// Exchanges the elements of `x` and `y`.
-    fn swap<Z: ComplexFloat>(&self, x: Out!(Z), y: Out!(Z)) -> Result<()> {
+    fn swap<Z: Floating>(&self, x: Out!(Z), y: Out!(Z)) -> Result<()> {
         self.apply(op::Swap, (), (InPlace::<0>, InPlace::<1>), (x, y))
             .map_err(renaming(&[("x_out", "x"), ("y_out", "y")]))
     }
 
-    /// out = x, in `out`'s precision.
-    fn cast<Z: ComplexFloat, W: ComplexFloat>(&self, x: In!(Z), out: Out!(W)) -> Result<()> {
+    /// out = x, in `out`'s precision. A real `out` takes the real part.
+    fn cast<Z: Floating, W: Floating>(&self, x: In!(Z), out: Out!(W)) -> Result<()> {
         self.map(op::Cast, x, out)
     }
 
@@ -277,7 +315,7 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// y = α·y, for a complex or a real α. It multiplies even by 0, so a NaN stays.
-    fn scale<Z: ComplexFloat, A: Factor<Z::Scalar>>(
+    fn scale<Z: Floating, A: Factor<Z::Scalar>>(
         &self,
         alpha: impl Coefficient<Self, A>,
         y: Out!(Z),
@@ -286,9 +324,9 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// y = y + α·x. With α = 0 it changes nothing, even where `x` is a NaN.
-    fn axpy<Z: ComplexFloat>(
+    fn axpy<Z: Floating>(
         &self,
-        alpha: impl Coefficient<Self, Wide<Z>>,
+        alpha: impl Coefficient<Self, Widened<Z>>,
         x: In!(Z),
         y: Out!(Z),
     ) -> Result<()> {
@@ -296,11 +334,11 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// y = α·x + β·y. An operand whose coefficient is 0 is not read.
-    fn axpby<Z: ComplexFloat>(
+    fn axpby<Z: Floating>(
         &self,
-        alpha: impl Coefficient<Self, Wide<Z>>,
+        alpha: impl Coefficient<Self, Widened<Z>>,
         x: In!(Z),
-        beta: impl Coefficient<Self, Wide<Z>>,
+        beta: impl Coefficient<Self, Widened<Z>>,
         y: Out!(Z),
     ) -> Result<()> {
         self.apply(op::Axpby, (alpha, beta), (x, InPlace::<0>), (y,))
@@ -308,13 +346,13 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// z = α·x + β·y + γ·z. An operand whose coefficient is 0 is not read.
-    fn axpbypcz<Z: ComplexFloat>(
+    fn axpbypcz<Z: Floating>(
         &self,
-        alpha: impl Coefficient<Self, Wide<Z>>,
+        alpha: impl Coefficient<Self, Widened<Z>>,
         x: In!(Z),
-        beta: impl Coefficient<Self, Wide<Z>>,
+        beta: impl Coefficient<Self, Widened<Z>>,
         y: In!(Z),
-        gamma: impl Coefficient<Self, Wide<Z>>,
+        gamma: impl Coefficient<Self, Widened<Z>>,
         z: Out!(Z),
     ) -> Result<()> {
         self.apply(op::Axpbypcz, (alpha, beta, gamma), (x, y, InPlace::<0>), (z,))
@@ -322,9 +360,9 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// out = α·x·y.
-    fn mult<Z: ComplexFloat>(
+    fn mult<Z: Floating>(
         &self,
-        alpha: impl Coefficient<Self, Wide<Z>>,
+        alpha: impl Coefficient<Self, Widened<Z>>,
         x: In!(Z),
         y: In!(Z),
         out: Out!(Z),
@@ -333,19 +371,19 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// The plane rotation (x, y) = (c·x + s·y, c·y − conj(s)·x).
-    fn rot<Z: ComplexFloat>(
+    fn rot<Z: Floating>(
         &self,
         x: Out!(Z),
         y: Out!(Z),
         c: impl Coefficient<Self, Z::Scalar>,
-        s: impl Coefficient<Self, Wide<Z>>,
+        s: impl Coefficient<Self, Widened<Z>>,
     ) -> Result<()> {
         self.apply(op::Rot, (c, s), (InPlace::<0>, InPlace::<1>), (x, y))
             .map_err(renaming(&[("x_out", "x"), ("y_out", "y")]))
     }
 
     /// out = xⁿ.
-    fn powi<Z: FullPrecision>(
+    fn powi<Z: FullFloating>(
         &self,
         x: In!(Z),
         n: impl Coefficient<Self, i32>,
@@ -355,10 +393,10 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// out = xᵃ, for a real a.
-    fn powf<Z: FullPrecision>(
+    fn powf<Z: FullFloating>(
         &self,
         x: In!(Z),
-        a: impl Coefficient<Self, Z::Real>,
+        a: impl Coefficient<Self, Z::Magnitude>,
         out: Out!(Z),
     ) -> Result<()> {
         self.apply(op::Powf, (a,), (x,), (out,)).map_err(renaming(&[("power", "a")]))
@@ -384,82 +422,72 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// Σ x, as accurate as if computed in twice the precision and rounded once.
-    fn sum<Z: ComplexFloat>(&self, x: In!(Z)) -> Result<Wide<Z>> {
+    fn sum<Z: Floating>(&self, x: In!(Z)) -> Result<Widened<Z>> {
         self.apply(op::Sum, (), (x,), ())
     }
 
     /// Σ conj(x)·y, as accurate as [`sum`](Self::sum).
-    fn dotc<Z: ComplexFloat>(&self, x: In!(Z), y: In!(Z)) -> Result<Wide<Z>> {
+    fn dotc<Z: Floating>(&self, x: In!(Z), y: In!(Z)) -> Result<Widened<Z>> {
         self.apply(op::Dotc, (), (x, y), ())
     }
 
     /// Σ x·y, as accurate as [`sum`](Self::sum).
-    fn dotu<Z: ComplexFloat>(&self, x: In!(Z), y: In!(Z)) -> Result<Wide<Z>> {
+    fn dotu<Z: Floating>(&self, x: In!(Z), y: In!(Z)) -> Result<Widened<Z>> {
         self.apply(op::Dotu, (), (x, y), ())
     }
 
     /// √Σ |x|², which neither overflows nor underflows on the way.
-    fn nrm2<Z: ComplexFloat>(&self, x: In!(Z)) -> Result<Z::Scalar> {
+    fn nrm2<Z: Floating>(&self, x: In!(Z)) -> Result<Z::Scalar> {
         self.apply(op::Nrm2, (), (x,), ())
     }
 
     /// Σ |re| + |im|.
-    fn asum<Z: ComplexFloat>(&self, x: In!(Z)) -> Result<Z::Scalar> {
+    fn asum<Z: Floating>(&self, x: In!(Z)) -> Result<Z::Scalar> {
         self.apply(op::Asum, (), (x,), ())
     }
 
     /// The index, from 0, of the first largest |re| + |im|. A NaN wins. `None` if `x` is empty.
-    fn iamax<Z: ComplexFloat>(&self, x: In!(Z)) -> Result<Option<usize>> {
+    fn iamax<Z: Floating>(&self, x: In!(Z)) -> Result<Option<usize>> {
         self.apply(op::Iamax, (), (x,), ())
     }
 
     /// The index and size of the first largest modulus. A NaN wins. `None` if `x` is empty.
-    fn peak<Z: ComplexFloat>(&self, x: In!(Z)) -> Result<Option<(usize, Z::Scalar)>> {
+    fn peak<Z: Floating>(&self, x: In!(Z)) -> Result<Option<(usize, Z::Scalar)>> {
         self.apply(op::Peak, (), (x,), ())
     }
 
     /// [`sum`](Self::sum), into the backend's memory.
-    fn sum_into<Z: ComplexFloat>(&self, x: In!(Z), result: Out!(Wide<Z>)) -> Result<()> {
+    fn sum_into<Z: Floating>(&self, x: In!(Z), result: Out!(Widened<Z>)) -> Result<()> {
         self.apply_into(op::Sum, (), (x,), (), (result,))
     }
 
     /// [`dotc`](Self::dotc), into the backend's memory.
-    fn dotc_into<Z: ComplexFloat>(
-        &self,
-        x: In!(Z),
-        y: In!(Z),
-        result: Out!(Wide<Z>),
-    ) -> Result<()> {
+    fn dotc_into<Z: Floating>(&self, x: In!(Z), y: In!(Z), result: Out!(Widened<Z>)) -> Result<()> {
         self.apply_into(op::Dotc, (), (x, y), (), (result,))
     }
 
     /// [`dotu`](Self::dotu), into the backend's memory.
-    fn dotu_into<Z: ComplexFloat>(
-        &self,
-        x: In!(Z),
-        y: In!(Z),
-        result: Out!(Wide<Z>),
-    ) -> Result<()> {
+    fn dotu_into<Z: Floating>(&self, x: In!(Z), y: In!(Z), result: Out!(Widened<Z>)) -> Result<()> {
         self.apply_into(op::Dotu, (), (x, y), (), (result,))
     }
 
     /// [`nrm2`](Self::nrm2), into the backend's memory.
-    fn nrm2_into<Z: ComplexFloat>(&self, x: In!(Z), result: Out!(Z::Scalar)) -> Result<()> {
+    fn nrm2_into<Z: Floating>(&self, x: In!(Z), result: Out!(Z::Scalar)) -> Result<()> {
         self.apply_into(op::Nrm2, (), (x,), (), (result,))
     }
 
     /// [`asum`](Self::asum), into the backend's memory.
-    fn asum_into<Z: ComplexFloat>(&self, x: In!(Z), result: Out!(Z::Scalar)) -> Result<()> {
+    fn asum_into<Z: Floating>(&self, x: In!(Z), result: Out!(Z::Scalar)) -> Result<()> {
         self.apply_into(op::Asum, (), (x,), (), (result,))
     }
 
     /// [`iamax`](Self::iamax), into the backend's memory. No elements give `u64::MAX`.
-    fn iamax_into<Z: ComplexFloat>(&self, x: In!(Z), index: Out!(u64)) -> Result<()> {
+    fn iamax_into<Z: Floating>(&self, x: In!(Z), index: Out!(u64)) -> Result<()> {
         self.apply_into(op::Iamax, (), (x,), (), (index,))
     }
 
     /// [`peak`](Self::peak), into the backend's memory. No elements give `u64::MAX` and 0.
-    fn peak_into<Z: ComplexFloat>(
+    fn peak_into<Z: Floating>(
         &self,
         x: In!(Z),
         index: Out!(u64),

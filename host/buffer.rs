@@ -1,7 +1,7 @@
 //! Memory that a backend owns.
 
 use crate::engine::Memory;
-use crate::{AsView, AsViewMut, Backend, Element, ElementKind, Error, Result, View, ViewMut};
+use crate::{AsView, AsViewMut, Backend, Cpu, Element, ElementType, Error, Result, View, ViewMut};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
@@ -20,7 +20,7 @@ impl<B: Backend, T: Element> Buffer<B, T> {
 
     /// The number of elements.
     pub fn len(&self) -> usize {
-        self.memory.region.rows
+        self.memory.region.rows()
     }
 
     /// Whether there are no elements.
@@ -70,6 +70,20 @@ impl<B: Backend, T: Element> Buffer<B, T> {
     }
 }
 
+impl<T: Element> Buffer<Cpu, T> {
+    /// The elements, with no copy.
+    pub fn as_slice(&self) -> &[T] {
+        // SAFETY: the buffer owns this many elements, and `Cpu`'s calls have all finished.
+        unsafe { std::slice::from_raw_parts(self.as_ptr(), self.len()) }
+    }
+
+    /// The elements for writing, with no copy.
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        // SAFETY: as for `as_slice`.
+        unsafe { std::slice::from_raw_parts_mut(self.as_mut_ptr(), self.len()) }
+    }
+}
+
 impl<B: Backend, T: Element> AsView<B, T> for Buffer<B, T> {
     fn as_view(&self) -> View<'_, B, T> {
         self.view()
@@ -88,19 +102,19 @@ impl<B, T> fmt::Debug for Buffer<B, T> {
     }
 }
 
-pub(crate) fn out_of_memory(kind: ElementKind, len: usize) -> Error {
-    Error::OutOfMemory { bytes: len as u128 * kind.size() as u128 }
+pub(crate) fn out_of_memory(ty: ElementType, len: usize) -> Error {
+    Error::OutOfMemory { bytes: len as u128 * ty.size() as u128 }
 }
 
-pub(crate) fn size_in_bytes(kind: ElementKind, len: usize) -> Result<usize> {
-    let bytes = len.checked_mul(kind.size()).filter(|&bytes| bytes <= isize::MAX as usize);
-    bytes.ok_or_else(|| out_of_memory(kind, len))
+pub(crate) fn size_in_bytes(ty: ElementType, len: usize) -> Result<usize> {
+    let bytes = len.checked_mul(ty.size()).filter(|&bytes| bytes <= isize::MAX as usize);
+    bytes.ok_or_else(|| out_of_memory(ty, len))
 }
 
 /// Zeros in host memory, or an error where `vec!` would abort.
 pub(crate) fn host_zeros<T: Element>(len: usize) -> Result<Vec<T>> {
     let mut zeros = Vec::new();
-    zeros.try_reserve_exact(len).map_err(|_| out_of_memory(T::KIND, len))?;
+    zeros.try_reserve_exact(len).map_err(|_| out_of_memory(ElementType::of::<T>(), len))?;
     zeros.resize(len, T::default());
     Ok(zeros)
 }

@@ -1,10 +1,14 @@
-//! An operation as a value, which is all that an engine sees of it.
+//! An operation, or a total, as a value, which is all that an engine sees of it.
 
+use crate::cpu::{ChunkLoop, TotalLoops};
 use crate::request::Request;
-use crate::{Elements, Operation};
+use crate::total::Total;
+use crate::{ElementKind, ElementType, Elements, Operation};
 use argand_kernels::Signature;
+use argand_kernels::skeleton::{ALL, Operand, Wanted};
 use std::any::TypeId;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 /// An operation at one choice of its types: what it takes, what it costs, and its bodies.
 #[derive(Clone, Copy)]
@@ -12,20 +16,94 @@ pub struct Description {
     /// Its name, operands, total, cost and kernel parameters.
     pub signature: &'static Signature,
     /// The key of its kernels, since two operations of users may have one signature.
-    #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
     pub(crate) identity: fn() -> TypeId,
-    /// The CPU's loop. A call on `Gpu` leaves it out, or every program would have to compile it.
+    /// The inputs that must be read, for the coefficients at these addresses.
+    pub(crate) inputs_wanted: unsafe fn(&[Operand]) -> Wanted,
+    pub(crate) total: &'static TotalDescription,
+    /// The CPU's loop for a call. `Gpu` leaves the loops out, or every program would have to compile them.
     pub(crate) host_loop: Option<unsafe fn(&Request)>,
+    /// Its loop for a step of a formula.
+    pub(crate) chunk_loop: Option<ChunkLoop>,
 }
 
 impl Description {
-    pub(crate) const fn without_host_loop<Op: Operation<I, O>, I: Elements, O: Elements>() -> Self {
+    pub(crate) const fn without_loops<Op: Operation<I, O>, I: Elements, O: Elements>() -> Self {
         Self {
             signature: const { &Op::SIGNATURE },
             identity: TypeId::of::<(Op, I, O)>,
+            // SAFETY: the caller gives the address of each coefficient's value.
+            inputs_wanted: |values| {
+                Op::inputs_wanted(unsafe { Elements::load::<1>(values, ALL, 0, 0)[0] })
+            },
+            total: const { &TotalDescription::without_loops::<Op::Total>() },
             host_loop: None,
+            chunk_loop: None,
         }
     }
+
+    /// For a step of a formula, which either backend may run.
+    pub(crate) fn of_step<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Self {
+        &const {
+            Self {
+                chunk_loop: Some(crate::cpu::chunk_loop::<Op, I, O>),
+                ..Self::without_loops::<Op, I, O>()
+            }
+        }
+    }
+}
+
+/// A kind of total, at one type of number.
+#[derive(Clone, Copy)]
+pub(crate) struct TotalDescription {
+    pub name: (&'static str, ElementKind),
+    /// The size of a running total.
+    pub bytes: usize,
+    pub results: &'static [ElementType],
+    /// Whether it needs the number of each term.
+    pub is_numbered: bool,
+    pub loops: Option<TotalLoops>,
+}
+
+impl TotalDescription {
+    const fn without_loops<T: Total>() -> Self {
+        Self {
+            name: T::NAME,
+            bytes: size_of::<T>(),
+            results: T::Results::TYPES,
+            is_numbered: T::IS_NUMBERED,
+            loops: None,
+        }
+    }
+
+    pub const fn of<T: Total>() -> &'static Self {
+        &const { Self { loops: Some(TotalLoops::of::<T>()), ..Self::without_loops::<T>() } }
+    }
+}
+
+/// Each is told from others by its key alone.
+macro_rules! known_by {
+    ($($Type:ty: $this:ident => $key:expr;)+) => {$(
+        impl PartialEq for $Type {
+            fn eq(&self, other: &Self) -> bool {
+                let key = |$this: &Self| $key;
+                key(self) == key(other)
+            }
+        }
+
+        impl Eq for $Type {}
+
+        impl Hash for $Type {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                let $this = self;
+                $key.hash(state);
+            }
+        }
+    )+};
+}
+
+known_by! {
+    Description: operation => (operation.identity)();
+    TotalDescription: total => total.name;
 }
 
 impl fmt::Debug for Description {

@@ -1,18 +1,19 @@
 //! What `Cpu` and `Gpu` each provide. An engine knows no types: it runs a [`Description`] on bytes.
 
 use crate::description::Description;
-use crate::request::{Arguments, Request, Source};
+use crate::formula::{self, run_as_formula};
+use crate::request::{Arguments, Request, Route, Source};
 use crate::view::Region;
-use crate::{Complex64, ElementKind, Elements, Error, Operation, Result};
+use crate::{Complex64, ElementType, Elements, Error, Operation, Result};
 use argand_kernels::Role;
 use argand_kernels::skeleton::MAX_OPERANDS;
 use std::time::Duration;
 
 pub(crate) trait Engine {
-    fn allocate(&self, kind: ElementKind, len: usize, contents: Contents) -> Result<Memory>;
+    fn allocate(&self, ty: ElementType, len: usize, contents: Contents) -> Result<Memory>;
 
     /// Zeroed host memory that the backend can copy from and to on its own.
-    fn allocate_pinned(&self, kind: ElementKind, len: usize) -> Result<Memory>;
+    fn allocate_pinned(&self, ty: ElementType, len: usize) -> Result<Memory>;
 
     /// Refuses memory that this backend cannot reach, and readies any other for this stream.
     fn admit(&self, operand: &'static str, region: &Region) -> Result<()>;
@@ -33,6 +34,15 @@ pub(crate) trait Engine {
         request: &mut Request,
     ) -> Result<Totals>;
 
+    /// Whether a call that has this route runs as a formula here.
+    fn takes_as_formula(&self, route: Route) -> bool;
+
+    /// Queues a formula. If it returns anything, waits for that.
+    ///
+    /// # Safety
+    /// Its operands have been admitted, no output overlaps another, and they are still borrowed.
+    unsafe fn run_formula(&self, call: &formula::Call) -> Result<Totals>;
+
     /// Copies between a view and as many elements of host memory. It returns once it is done with
     /// host memory that is not pinned.
     ///
@@ -44,6 +54,10 @@ pub(crate) trait Engine {
     /// # Safety
     /// As for `Backend::load`.
     unsafe fn load_kernels(&self, operation: &Description, ptx: &str) -> Result<()>;
+
+    /// # Safety
+    /// As for `Backend::load_all`.
+    unsafe fn load_all_kernels(&self, ptx: &str) -> Result<()>;
 
     fn drain(&self) -> Result<()>;
 }
@@ -104,13 +118,31 @@ pub(crate) struct Transfer {
 /// Each argument has the type of its operand, and is borrowed as its role needs.
 pub(crate) unsafe fn call(
     engine: &dyn Engine,
-    operation: &Description,
+    operation: &'static Description,
     arguments: &Arguments,
 ) -> Result<()> {
     let request =
         Request::new(operation.signature, arguments, &|name, region| engine.admit(name, region))?;
     // SAFETY: the caller's conditions.
-    unsafe { engine.run(operation, &request) }
+    unsafe { run(engine, operation, arguments, &request) }
+}
+
+/// # Safety
+/// As for [`call`], and the request was made from these arguments.
+#[inline]
+unsafe fn run(
+    engine: &dyn Engine,
+    operation: &'static Description,
+    arguments: &Arguments,
+    request: &Request,
+) -> Result<()> {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        match engine.takes_as_formula(request.route) {
+            true => run_as_formula(engine, operation, arguments, request).map(drop),
+            false => engine.run(operation, request),
+        }
+    }
 }
 
 /// Likewise for a call with no results, and waits for its total.
@@ -119,13 +151,18 @@ pub(crate) unsafe fn call(
 /// As for [`call`].
 pub(crate) unsafe fn call_for_total(
     engine: &dyn Engine,
-    operation: &Description,
+    operation: &'static Description,
     arguments: &Arguments,
 ) -> Result<Totals> {
     let mut request =
         Request::new(operation.signature, arguments, &|name, region| engine.admit(name, region))?;
     // SAFETY: the caller's conditions.
-    unsafe { engine.run_for_total(operation, &mut request) }
+    unsafe {
+        match engine.takes_as_formula(request.route) {
+            true => run_as_formula(engine, operation, arguments, &request),
+            false => engine.run_for_total(operation, &mut request),
+        }
+    }
 }
 
 impl Transfer {
@@ -149,7 +186,12 @@ impl Transfer {
     /// As for [`Engine::transfer`].
     pub unsafe fn by_kernel(self, engine: &dyn Engine) -> Result<()> {
         let view = self.view.column_major();
-        let host = self.host.block(view.shape(), view.rows, view.layout, true)?;
+        let mut next = 1;
+        let host = self.host.with_axes(view.axes().map(|(len, _)| {
+            let stride = next;
+            next *= len as isize;
+            (len, stride)
+        }));
         let (from, to) =
             if self.direction == Direction::FromHost { (host, view) } else { (view, host) };
         let mut arguments = Arguments::default();
@@ -157,6 +199,6 @@ impl Transfer {
         arguments.push(Role::Output, Source::Memory(to));
         let request = Request::new(self.copy.signature, &arguments, &|_, _| Ok(()))?;
         // SAFETY: the caller holds the borrows.
-        unsafe { engine.run(self.copy, &request) }
+        unsafe { run(engine, self.copy, &arguments, &request) }
     }
 }

@@ -112,6 +112,43 @@ pub enum Error {
 
     #[error("`{operand}` holds {}, but the call needs {}", found.name(), expected.name())]
     TypeMismatch { operand: &'static str, expected: ElementKind, found: ElementKind },
+
+    #[error("{bytes} bytes are not a whole number of arrays of {element_bytes} bytes")]
+    PartialArray { bytes: usize, element_bytes: usize },
+
+    #[error("the view starts {elements} elements before its vector does")]
+    BeforeTheStart { elements: u128 },
+
+    #[error("there are {found} axes, but this takes at most {most}")]
+    TooManyAxes { found: usize, most: usize },
+
+    #[error("there is no axis {axis}: `{operand}` has {ndim}")]
+    NoSuchAxis { operand: String, axis: usize, ndim: usize },
+
+    #[error("{axes:?} does not name each of {ndim} axes once")]
+    NotAPermutation { axes: Vec<usize>, ndim: usize },
+
+    #[error("`{operand}` has the shape {found:?}, which does not fit {expected:?} of `{other}`")]
+    Broadcast { operand: String, found: Vec<usize>, other: String, expected: Vec<usize> },
+
+    #[error(
+        "`{operand}` is an output, but the formula never assigns it; lend it with `&` to read it"
+    )]
+    NeverAssigned { operand: &'static str },
+
+    #[error(
+        "the formula returns `{operand}`, of the shape {found:?}; return a total, or assign it to an output"
+    )]
+    NotOneElement { operand: String, found: Vec<usize> },
+
+    #[error("`{operand}` has no elements there, and so no largest or smallest")]
+    NoElements { operand: String },
+
+    #[error("the formula has {found} {what}, but may have at most {most}")]
+    FormulaTooLarge { what: &'static str, found: usize, most: usize },
+
+    #[error("the formula uses a `Var` that was made outside its closure")]
+    StrayVar,
 }
 
 /// A vector beside blocks as tall is blamed only if it is an input, so the hint always holds.

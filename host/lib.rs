@@ -13,6 +13,7 @@
 //! ```
 //!
 //! - [`Backend`] lists the calls, [`op`] the operations and [`ViewOf`] the ways to cut a buffer.
+//! - [`Backend::fuse`] runs a formula as one kernel, and [`Var`] lists what it may use.
 //! - [`ComplexFloat`] lists the functions of single numbers, each with its error bound.
 //! - [`ptx`] holds the kernels for other runtimes.
 
@@ -22,6 +23,7 @@ mod cpu;
 mod description;
 mod engine;
 mod error;
+mod formula;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod operands;
@@ -32,10 +34,13 @@ mod request;
 mod streaming;
 mod typed;
 mod view;
+#[cfg(feature = "ndarray")]
+mod with_ndarray;
 
 /// The manual's code is tested.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/formulas.md")]
 #[doc = include_str!("../docs/kernels.md")]
 #[doc = include_str!("../docs/vectors.md")]
 struct Manual;
@@ -53,6 +58,7 @@ pub use cpu::Cpu;
 #[cfg(feature = "cuda")]
 pub use cust;
 pub use error::{Error, Result};
+pub use formula::{FormulaOperand, FormulaOperands, FormulaResult, IntoVar, Var};
 #[cfg(feature = "gpu")]
 pub use gpu::{Argument, ByValue, ContextGuard, Function, Gpu, GpuInfo, Graph, Launch, Module};
 pub use operands::{Coefficient, Coefficients, InPlace, Input, Inputs, Output, Outputs};

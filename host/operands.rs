@@ -151,4 +151,14 @@ macro_rules! tuples {
     };
 }
 
-tuples!(() (0 P V) (0 P V, 1 Q W) (0 P V, 1 Q W, 2 R X) (0 P V, 1 Q W, 2 R X, 3 S Y));
+tuples! {
+    ()
+    (0 T0 V0)
+    (0 T0 V0, 1 T1 V1)
+    (0 T0 V0, 1 T1 V1, 2 T2 V2)
+    (0 T0 V0, 1 T1 V1, 2 T2 V2, 3 T3 V3)
+    (0 T0 V0, 1 T1 V1, 2 T2 V2, 3 T3 V3, 4 T4 V4)
+    (0 T0 V0, 1 T1 V1, 2 T2 V2, 3 T3 V3, 4 T4 V4, 5 T5 V5)
+    (0 T0 V0, 1 T1 V1, 2 T2 V2, 3 T3 V3, 4 T4 V4, 5 T5 V5, 6 T6 V6)
+    (0 T0 V0, 1 T1 V1, 2 T2 V2, 3 T3 V3, 4 T4 V4, 5 T5 V5, 6 T6 V6, 7 T7 V7)
+}

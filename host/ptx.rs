@@ -14,6 +14,10 @@
 //! A program that names kernels only by their constants links only their modules. [`all`],
 //! [`find`] and `Gpu` link every one.
 
+pub use crate::formula::{
+    FormulaKernel, FormulaParameter, FormulaPtx, Passed, Placeholder, formula,
+};
+
 use crate::ElementKind;
 use argand_kernels::skeleton::{PublishedGrid, SCRATCH_BYTES};
 use std::fmt;

@@ -22,7 +22,8 @@ use crate::engine::{self, Sealed};
 use crate::request::{Arguments, Source};
 use crate::view::Region;
 use crate::{
-    Access, Backend, Cpu, Element, ElementKind, Elements, Error, Operation, Result, ViewOf,
+    Access, Backend, Cpu, Element, ElementKind, ElementType, Elements, Error, Operation, Result,
+    ViewOf,
 };
 use argand_kernels::{Role, Visitor, visit_table};
 use std::marker::PhantomData;
@@ -35,7 +36,7 @@ pub fn all() -> &'static [Description] {
 
     impl Visitor for Descriptions {
         fn visit<Op: Operation<I, O>, I: Elements, O: Elements>(&mut self) {
-            self.0.push(Description::of::<Op, I, O>());
+            self.0.push(*Description::of::<Op, I, O>());
         }
     }
 
@@ -69,14 +70,14 @@ impl<B: Backend, T: Element, A: Access> From<ViewOf<B, T, A>> for AnyView<B, A::
 pub struct AnyCoefficient<'a, B>(Held<'a, B>);
 
 enum Held<'a, B> {
-    Value(ElementKind, Box<dyn Send + Sync>),
+    Value(ElementType, Box<dyn Send + Sync>),
     InMemory(AnyView<B, &'a ()>),
 }
 
 impl<'a, B> AnyCoefficient<'a, B> {
     /// One value for all columns.
     pub fn value<T: Element>(value: T) -> Self {
-        Self(Held::Value(T::KIND, Box::new(value)))
+        Self(Held::Value(ElementType::of::<T>(), Box::new(value)))
     }
 
     /// A vector with one element, or one for each column.
@@ -96,14 +97,14 @@ pub struct Operands<'a, B> {
 
 impl Description {
     /// Any operation, a user's too.
-    pub fn of<Op: Operation<I, O>, I: Elements, O: Elements>() -> Self {
-        *Cpu::describe::<Op, I, O>()
+    pub fn of<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Self {
+        Cpu::describe::<Op, I, O>()
     }
 
     /// [`Backend::apply_into`], with the types checked at run time.
-    pub fn call<B: Backend>(&self, b: &B, operands: &mut Operands<B>) -> Result<()> {
+    pub fn call<B: Backend>(&'static self, b: &B, operands: &mut Operands<B>) -> Result<()> {
         let Operands { coefficients, inputs, outputs, results } = operands;
-        let in_memory = |region: Region| (region.kind, Source::Memory(region));
+        let in_memory = |region: Region| (region.ty, Source::Memory(region));
         let coefficients = coefficients.iter().map(|coefficient| match &coefficient.0 {
             Held::Value(kind, value) => (*kind, Source::Value((&raw const **value).cast())),
             Held::InMemory(view) => in_memory(view.region),
@@ -121,7 +122,7 @@ impl Description {
     fn take(
         &self,
         role: Role,
-        given: impl ExactSizeIterator<Item = (ElementKind, Source)>,
+        given: impl ExactSizeIterator<Item = (ElementType, Source)>,
         arguments: &mut Arguments,
     ) -> Result<()> {
         let group = self.signature.group(role);
@@ -134,10 +135,14 @@ impl Description {
             });
         }
         for ((found, source), (&operand, &expected)) in
-            given.zip(group.names.iter().zip(group.kinds))
+            given.zip(group.names.iter().zip(group.types))
         {
             if found != expected {
-                return Err(Error::TypeMismatch { operand, expected, found });
+                return Err(Error::TypeMismatch {
+                    operand,
+                    expected: expected.kind,
+                    found: found.kind,
+                });
             }
             arguments.push(role, source);
         }

@@ -29,20 +29,35 @@ impl Arguments {
     pub(crate) fn push(&mut self, role: Role, source: Source) {
         self.0[role as usize].push(source);
     }
+
+    pub(crate) fn of(&self, role: Role) -> &[Source] {
+        &self.0[role as usize]
+    }
 }
 
 /// What a backend needs to run a call.
 pub struct Request {
     pub extent: Extent,
+    pub route: Route,
     /// Where the host holds each coefficient's value, or zeros for one that is in memory.
     pub values: List<Operand>,
     operands: [List<Operand>; 4],
 }
 
+/// Whether a call runs as the operation's own kernels or loops, or as a formula. It follows from
+/// shapes and strides alone, since a total's bits depend on it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    Own,
+    /// Either gives the same bits, and the CPU's own loop is as good.
+    FormulaOnGpu,
+    Formula,
+}
+
 // SAFETY: it only describes memory. The call that made it holds the borrows.
 unsafe impl Sync for Request {}
 
-static NO_VALUE: Complex64 = Complex64::ZERO;
+static NO_VALUE: [Complex64; 32] = [Complex64::ZERO; 32];
 
 /// An operand and its name.
 type Named<'a> = (&'static str, &'a Region);
@@ -85,7 +100,7 @@ impl Request {
 
         // A broadcast vector suits either layout, so it chooses only if all are like it.
         let mut blocks = outputs.iter().chain(inputs).filter(|_| columns > 1);
-        let layout = (blocks.clone().find(|(_, region)| region.operand.column_stride != 0))
+        let layout = (blocks.clone().find(|(_, region)| region.strides[1] != 0))
             .or(blocks.next())
             .map_or(Layout::ColumnMajor, |(_, region)| region.layout);
         let row_major = layout == Layout::RowMajor;
@@ -105,7 +120,8 @@ impl Request {
             true => Extent::contiguous(rows * columns),
             false => Extent { rows, columns, row_major, contiguous, scope },
         };
-        let mut request = Self { extent, values: List::new(), operands: Default::default() };
+        let route = route(signature, &extent, elementwise)?;
+        let mut request = Self { extent, route, values: List::new(), operands: Default::default() };
         for role in Role::ALL {
             for source in &sources[role as usize] {
                 let region = match source {
@@ -116,8 +132,8 @@ impl Request {
                 request.operands[role as usize].push(match (region, role) {
                     (None, _) => Operand::ABSENT,
                     (Some(region), Role::Coefficient | Role::Result) => along_columns(region),
-                    (Some(region), _) if contiguous => Operand::contiguous(region.operand.address),
-                    (Some(region), _) => region.operand,
+                    (Some(region), _) if contiguous => Operand::contiguous(region.address),
+                    (Some(region), _) => region.operand(),
                 });
             }
         }
@@ -152,18 +168,56 @@ impl Request {
     }
 }
 
+fn route(signature: &Signature, extent: &Extent, operands: &[Named]) -> Result<Route> {
+    let Extent { rows, columns, row_major, contiguous, .. } = *extent;
+    if contiguous && signature.has_kernels {
+        return Ok(Route::Own);
+    }
+    let ndim = operands.iter().map(|(_, region)| region.ndim).max().unwrap_or(1);
+    if ndim > 2 && !contiguous {
+        return if signature.is_ready {
+            Ok(Route::Formula)
+        } else {
+            Err(Error::TooManyAxes { found: ndim, most: 2 })
+        };
+    }
+    // The strided kernels want long columns, and operands that all run the way of the layout.
+    let runs_across = |(_, region): &Named| {
+        let [down, across] = [0, 1].map(|axis| region.strides[axis].unsigned_abs());
+        down != 0 && across != 0 && (across < down) != row_major
+    };
+    let is_short = rows < if signature.reduces() { 1 << 14 } else { 1 << 9 };
+    let is_slow =
+        columns > 1 && rows * columns >= 1 << 16 && (is_short || operands.iter().any(runs_across));
+    Ok(match (!signature.has_kernels || signature.is_ready && is_slow, signature.reduces()) {
+        (false, _) => Route::Own,
+        (true, false) => Route::FormulaOnGpu,
+        (true, true) => Route::Formula,
+    })
+}
+
 /// A vector whose element k belongs to column k, or whose only element belongs to all.
 fn along_columns(region: &Region) -> Operand {
-    let stride = if region.rows == 1 { 0 } else { region.operand.row_stride };
-    Operand::new(region.operand.address, 0, stride)
+    let stride = if region.rows() == 1 { 0 } else { region.strides[0] };
+    Operand::new(region.address, 0, stride)
 }
 
 /// The first `read_only` operands are inputs.
 fn common_shape(operands: &[Named], read_only: usize) -> Result<(usize, usize)> {
-    let first = operands.first().map_or((0, 1), |(_, region)| region.shape());
-    match operands.iter().position(|(_, region)| region.shape() != first) {
-        None => Ok(first),
-        Some(odd) => Err(mismatch([operands[0], operands[odd]], [0 < read_only, odd < read_only])),
+    let Some(&(other, first)) = operands.first() else { return Ok((0, 1)) };
+    match operands
+        .iter()
+        .position(|(_, region)| region.lens != first.lens)
+        .map(|odd| (odd, operands[odd]))
+    {
+        None => Ok(first.shape()),
+        Some((_, (operand, region))) if first.ndim.max(region.ndim) > 2 => Err(Error::Broadcast {
+            operand: operand.into(),
+            found: region.dim().into(),
+            other: other.into(),
+            expected: first.dim().into(),
+        }),
+        Some((odd, named)) => Err(mismatch([operands[0], named], [0 < read_only, odd < read_only])),
     }
 }
 
@@ -186,7 +240,7 @@ fn mismatch(pair: [Named; 2], are_inputs: [bool; 2]) -> Error {
 
 fn require_one_per_column(operand: &'static str, region: &Region, columns: usize) -> Result<()> {
     region.require_vector()?;
-    match region.rows {
+    match region.rows() {
         found if found == 1 || found == columns => Ok(()),
         found => Err(Error::NotOnePerColumn { operand, columns, found }),
     }

@@ -2,7 +2,7 @@
 
 use crate::engine::{Direction, Marker, Memory};
 use crate::view::Region;
-use crate::{Backend, Element, Result, typed};
+use crate::{Backend, Element, ElementType, Result, typed};
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 use std::time::Duration;
@@ -50,13 +50,13 @@ pub struct PinnedRange<'a, B: Backend, T> {
 
 impl<B: Backend, T: Element> Pinned<B, T> {
     pub(crate) fn new(backend: &B, len: usize) -> Result<Self> {
-        let memory = backend.allocate_pinned(T::KIND, len)?;
+        let memory = backend.allocate_pinned(ElementType::of::<T>(), len)?;
         Ok(Self { last_copy: None, memory, holds: PhantomData })
     }
 
     /// The number of elements.
     pub fn len(&self) -> usize {
-        self.memory.region.rows
+        self.memory.region.rows()
     }
 
     /// Whether there are no elements.
@@ -68,21 +68,19 @@ impl<B: Backend, T: Element> Pinned<B, T> {
     pub fn as_slice(&self) -> Result<&[T]> {
         self.wait()?;
         // SAFETY: no copy is running, and a new one needs `&mut self`.
-        Ok(unsafe { slice::from_raw_parts(self.memory.region.operand.address.cast(), self.len()) })
+        Ok(unsafe { slice::from_raw_parts(self.memory.region.address.cast(), self.len()) })
     }
 
     /// The elements for writing, once the last copy has finished.
     pub fn as_mut_slice(&mut self) -> Result<&mut [T]> {
         self.wait()?;
         // SAFETY: no copy is running, and a new one needs `&mut self`.
-        Ok(unsafe {
-            slice::from_raw_parts_mut(self.memory.region.operand.address.cast(), self.len())
-        })
+        Ok(unsafe { slice::from_raw_parts_mut(self.memory.region.address.cast(), self.len()) })
     }
 
     /// A range of the elements, for a copy of fewer than all.
     pub fn range(&mut self, range: impl RangeBounds<usize>) -> Result<PinnedRange<'_, B, T>> {
-        Ok(PinnedRange { region: self.memory.region.slice(range)?, owner: self })
+        Ok(PinnedRange { region: self.memory.region.slice(0, range)?, owner: self })
     }
 }
 

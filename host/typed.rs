@@ -5,7 +5,7 @@ use crate::request::Arguments;
 use crate::total::Total;
 use crate::view::Region;
 use crate::{
-    Backend, Coefficient, Coefficients, ComplexFloat, Element, Elements, Factor, InPlace, Inputs,
+    Backend, Coefficient, Coefficients, Element, Elements, Factor, Floating, InPlace, Inputs,
     Operation, Outputs, Result, ViewMut, op,
 };
 use argand_kernels::Role;
@@ -55,11 +55,12 @@ pub fn apply_into<B: Backend, Op: Operation<I, O>, I: Elements, O: Elements>(
 }
 
 /// The coefficient's type chooses the operation, which bounds cannot say.
-pub fn scale<B: Backend, Z: ComplexFloat, A: Factor<Z::Scalar>>(
+pub fn scale<B: Backend, Z: Floating, A: Factor<Z::Scalar>>(
     b: &B,
     alpha: impl Coefficient<B, A>,
     y: ViewMut<B, Z>,
 ) -> Result<()> {
+    const { assert!(Z::KIND.is_complex() || !A::KIND.is_complex(), "a real vector needs a real factor") };
     let operation = if const { A::KIND.is_complex() } {
         B::describe::<op::Scale, (Z,), (Z,)>()
     } else {

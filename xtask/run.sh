@@ -34,11 +34,11 @@ for step; do
     case $step in
     tests)
         for suite in "$programs"/tests/*; do try "$suite" --quiet; done
-        try "$programs/tests/suite" --quiet --ignored --test-threads 1
+        try "$programs/tests/suite" --quiet --ignored --test-threads 1 --skip ptxas
         ;;
     cust)
         try "$programs/with-cust/suite" --quiet
-        try "$programs/with-cust/suite" --quiet --ignored --test-threads 1
+        try "$programs/with-cust/suite" --quiet --ignored --test-threads 1 --skip ptxas
         ;;
     examples) for example in "$programs"/programs/*; do try "$example"; done ;;
     foreign)

@@ -105,6 +105,23 @@ __device__ Z matrix_powers(unsigned steps, Z x, Z y) {
 LOOP(mul_add, cf32, horner) LOOP(mul_add, cf64, horner)
 LOOP(matrix_3x3, cf32, matrix_powers) LOOP(matrix_3x3, cf64, matrix_powers)
 
+// CUDA's own real functions.
+#define REAL_LOOP(name, suffix, R, value) \
+    extern "C" __global__ void loop_##name##_##suffix(unsigned steps, const R *xs, const R *ys, R *out) { \
+        size_t k = size_t(blockIdx.x) * blockDim.x + threadIdx.x; \
+        R x = fabs(xs[k]), y = fabs(ys[k]), step = y * R(1e-3), sum = 0; \
+        for (unsigned j = 0; j < steps; j++) { \
+            sum += value; \
+            x += step; \
+            y -= step; \
+        } \
+        out[k] = sum; \
+    }
+#define REAL(name, theirs, ...) \
+    REAL_LOOP(name, f32, float, theirs##f(__VA_ARGS__)) REAL_LOOP(name, f64, double, theirs(__VA_ARGS__))
+
+REAL(sin, sin, x) REAL(exp, exp, x) REAL(ln, log, x) REAL(atan2, atan2, y, x) REAL(powf, pow, x, y)
+
 #define VERSION_KERNEL(version) VERSION_KERNEL_NAMED(version)
 #define VERSION_KERNEL_NAMED(version) extern "C" __global__ void cccl_##version() {}
 VERSION_KERNEL(CCCL_VERSION)

@@ -129,14 +129,14 @@ impl Arena {
     }
 
     /// Seconds for a call on the prepared inputs.
-    pub fn time(&mut self, operation: &Description, cuts: Cuts) -> Result<Measured> {
+    pub fn time(&mut self, operation: &'static Description, cuts: Cuts) -> Result<Measured> {
         let gpu = self.gpu.clone();
         let mut operands = self.operands(operation.signature, cuts);
         time(&gpu, || operands.run(&gpu, operation))
     }
 
     /// GB/s on contiguous vectors of 1 GiB.
-    pub fn rate(&mut self, operation: &Description) -> Result<Measured> {
+    pub fn rate(&mut self, operation: &'static Description) -> Result<Measured> {
         let n = full_length(operation.signature);
         Ok(self
             .time(operation, Cuts::all(Cut::vector(0, n, 1)))?

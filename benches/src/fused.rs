@@ -6,8 +6,8 @@ use crate::timing::{Measured, time};
 use crate::{Bench, PTX, cells};
 use anyhow::Result;
 use argand::registry::Description;
-use argand::{Backend, Complex32, c32, op};
-use argand_bench_kernels::{Rotate, ThreeInputs};
+use argand::{Backend, Complex32, Complex64, Element, Gpu, View, ViewMut, c32, op};
+use argand_bench_kernels::{Adjoint, Jones, Links, Matrix, Rotate, ThreeInputs};
 use argand_testing::cut::Cut;
 use argand_testing::inputs::Kind;
 
@@ -22,9 +22,9 @@ pub(crate) fn beside_chains(
     let (three, rotate) =
         (Description::of::<ThreeInputs, _, _>(), Description::of::<Rotate, _, _>());
     arena.prepare(three.signature, Kind::Uniform)?;
-    let of_copy = arena.rate(&three)?.median / arena.copy_rate()?.median;
+    let of_copy = arena.rate(three)?.median / arena.copy_rate()?.median;
     arena.prepare(rotate.signature, Kind::Uniform)?;
-    let fused = arena.time(&rotate, Cuts::all(Cut::vector(0, n, 1)))?;
+    let fused = arena.time(rotate, Cuts::all(Cut::vector(0, n, 1)))?;
 
     // The shortest chain of our calls: the factor a goes with the last product.
     let ([x, h, phi, product], mut turn, mut out) =
@@ -55,4 +55,42 @@ pub(crate) fn beside_chains(
         torch.map(|torch| torch.median / fused.median)
     ]);
     Ok(())
+}
+
+pub(crate) fn arrays(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    type Call<T> = fn(&Gpu, View<Gpu, T>, View<Gpu, T>, &mut ViewMut<Gpu, T>) -> argand::Result<()>;
+
+    fn row<T: Element>(
+        bench: &mut Bench,
+        report: &mut Report,
+        name: &str,
+        inputs: usize,
+        call: Call<T>,
+    ) -> Result<()> {
+        let (copy, n) = (crate::formulas::copy_rate(bench)?, GIB / size_of::<T>());
+        let ([x, y, _, out], len) = (&mut bench.arena.buffers, n * size_of::<T>());
+        bench.gpu.copy(&*x, y)?;
+        let [x, y] = [&*x, &*y].map(|input| input.view_as::<u8>()?.slice(..len)?.view_as());
+        let (x, y, mut out) = (x?, y?, out.view_as_mut::<u8>()?.slice(..len)?.view_as()?);
+        let rate = time(&bench.gpu, || call(&bench.gpu, x, y, &mut out))?.rate((inputs + 1) * len);
+        report.row(cells![name, rate, rate.median / copy]);
+        Ok(())
+    }
+
+    // SAFETY: build.rs made this PTX from the crate that declares them.
+    unsafe { bench.gpu.load_all(PTX)? };
+    report.table("A user's operations on arrays, at 1 GiB", &["operation", "GB/s", "of a copy"], 5);
+    row(bench, report, "product of `[Complex32; 4]`", 2, |b, x, y, out| b.zip(Jones, &x, &y, out))?;
+    row::<Matrix<Complex32>>(bench, report, "product of 3 × 3, cf32", 2, |b, x, y, out| {
+        b.zip(Links, &x, &y, out)
+    })?;
+    row::<Matrix<Complex64>>(bench, report, "product of 3 × 3, cf64", 2, |b, x, y, out| {
+        b.zip(Links, &x, &y, out)
+    })?;
+    row::<Matrix<Complex32>>(bench, report, "adjoint of 3 × 3, cf32", 1, |b, x, _, out| {
+        b.map(Adjoint, &x, out)
+    })?;
+    row::<Matrix<Complex64>>(bench, report, "adjoint of 3 × 3, cf64", 1, |b, x, _, out| {
+        b.map(Adjoint, &x, out)
+    })
 }

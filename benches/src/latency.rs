@@ -80,7 +80,8 @@ pub(crate) fn first_calls(bench: &mut Bench, report: &mut Report) -> Result<()> 
 pub(crate) fn calls(bench: &mut Bench, report: &mut Report) -> Result<()> {
     const CALLS: usize = 500;
     let (b, n, alpha) = (&bench.gpu, 1024_usize, Complex32::I);
-    let (x, mut y, mut total) = (b.zeros::<Complex32>(n)?, b.zeros::<Complex32>(n)?, b.zeros(1)?);
+    let (x, mut y, mut total) =
+        (b.zeros::<Complex32>(n)?, b.zeros::<Complex32>(n)?, b.zeros::<Complex32>(1)?);
     let function = b.load_module(ptx::AXPY_CF32.ptx())?.function(ptx::AXPY_CF32.name())?;
     let (x_address, y_address) = (x.as_ptr(), y.as_mut_ptr());
     let (y_argument, null) = (ptr::from_ref(&y_address).cast(), ptr::null());
@@ -92,7 +93,7 @@ pub(crate) fn calls(bench: &mut Bench, report: &mut Report) -> Result<()> {
         y_argument,
     ];
 
-    report.table("The host's time for a call on 2^10 elements", &["call", "µs", "allocations"], 5);
+    report.table("The host's time for a call on 2^10 elements", &["call", "µs", "allocations"], 7);
     let mut measure = |label: &str, call: &mut dyn FnMut() -> argand::Result<()>| -> Result<()> {
         call()?;
         let (mut samples, before) = (Vec::with_capacity(101), ALLOCATIONS.load(Ordering::Relaxed));
@@ -127,6 +128,17 @@ pub(crate) fn calls(bench: &mut Bench, report: &mut Report) -> Result<()> {
         Ok(())
     })?;
     measure("axpy", &mut || b.axpy(alpha, &x, &mut y))?;
+    measure("the formula `*y += alpha * x`", &mut || {
+        b.fuse((&x, &mut y), |(x, y)| *y += alpha * x)
+    })?;
+    let (mut r, q) = (b.zeros::<Complex32>(n)?, b.zeros::<Complex32>(n)?);
+    measure("the formula `residual`", &mut || {
+        b.fuse((&mut y, &mut r, &x, &q, &mut total), |(y, r, x, q, total)| {
+            *y += alpha * x;
+            *r -= alpha * q;
+            *total = r.norm_sqr().sum().cast();
+        })
+    })?;
     measure("dotc_into", &mut || b.dotc_into(&x, &y, &mut total))?;
     measure("dotc, which waits", &mut || b.dotc(&x, &y).map(drop))?;
     measure("a temporary: zeros, axpy and drop", &mut || b.axpy(alpha, &x, &mut b.zeros(n)?))

@@ -4,8 +4,11 @@ mod arena;
 mod blas;
 mod blocks;
 mod embedding;
+mod formulas;
 mod fused;
 mod host;
+mod host_formulas;
+mod jobs;
 mod latency;
 mod libcudacxx;
 mod loops;
@@ -55,6 +58,11 @@ const SECTIONS: &[(&str, Section)] = &[
     ("blas", blas::beside_cublas),
     ("race", race::beside_peers),
     ("loops", loops::beside_libcudacxx),
+    ("real", loops::beside_cuda),
+    ("arrays", fused::arrays),
+    ("jobs", formulas::beside_peers),
+    ("shapes", formulas::shapes),
+    ("tune", formulas::tune),
     ("lengths", table::lengths),
     ("blocks", blocks::beside_vectors),
     ("embedding", embedding::beside_gpu),
@@ -62,6 +70,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("calls", latency::calls),
     ("compiling", latency::beside_a_compile),
     ("cpu", host::beside_num_complex),
+    ("cpu-jobs", host_formulas::beside_loops),
 ];
 
 fn main() -> Result<()> {

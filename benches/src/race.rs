@@ -76,7 +76,7 @@ pub(crate) fn beside_peers(bench: &mut Bench, report: &mut Report) -> Result<()>
 
 fn measure(
     bench: &mut Bench,
-    operation: &Description,
+    operation: &'static Description,
     folder: &Path,
     request: &mut Vec<Value>,
 ) -> Result<Row> {

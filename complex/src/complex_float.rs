@@ -2,7 +2,7 @@
 
 use crate::part::lift_real;
 use crate::precise::Parts;
-use crate::{Complex32, Complex64, ComplexFloat, Element, Factor, Part, ScalarOf};
+use crate::{Complex32, Complex64, ComplexFloat, Element, Factor, FullFloating, Part, ScalarOf};
 
 /// Takes the list of functions. Each becomes a method of `ComplexFloat`, and an inherent method of
 /// all four types, so that calling it needs no import.
@@ -26,6 +26,7 @@ macro_rules! complex_float {
         /// Error bounds are for `f32` and `f64` parts. The half types round the `f32` result.
         pub trait ComplexFloat:
             $crate::Element
+            + $crate::Floating<Magnitude = <Self as ComplexFloat>::Real, Family = $crate::floating::Complexes>
             + $crate::Arithmetic
             + $crate::Arithmetic<<Self as ComplexFloat>::Real>
             + core::ops::Neg<Output = Self>
@@ -97,7 +98,10 @@ pub type Wide<Z> = crate::ComplexOf<ScalarOf<Z>>;
 ///
 /// Generic code with this bound knows that [`Wide<Z>`] is `Z`, so `Z` is its own coefficient type.
 pub trait FullPrecision:
-    Element<Scalar: Part<Complex = Self>> + ComplexFloat<Real = ScalarOf<Self>> + Factor<ScalarOf<Self>>
+    Element<Scalar: Part<Complex = Self>>
+    + ComplexFloat<Real = ScalarOf<Self>>
+    + Factor<ScalarOf<Self>>
+    + FullFloating
 {
 }
 

@@ -1,5 +1,6 @@
 //! Conversions that lose nothing, and slices seen as their parts.
 
+use crate::part::InferredPart;
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, ComplexFloat};
 use core::{fmt, slice};
 use half::{bf16, f16};
@@ -94,7 +95,7 @@ pub fn as_parts_mut<Z: ComplexFloat>(numbers: &mut [Z]) -> &mut [Z::Real] {
 
 /// Interleaved parts as complex numbers. They must be even in number, and aligned as `Z` is.
 #[inline]
-pub fn from_parts<Z: ComplexFloat>(parts: &[Z::Real]) -> Result<&[Z], SliceCastError> {
+pub fn from_parts<Z: ComplexFloat>(parts: &[InferredPart<Z>]) -> Result<&[Z], SliceCastError> {
     Ok(match whole_numbers::<Z>(parts)? {
         0 => &[],
         // SAFETY: the alignment is checked, and any two parts are a `Z`.
@@ -104,7 +105,9 @@ pub fn from_parts<Z: ComplexFloat>(parts: &[Z::Real]) -> Result<&[Z], SliceCastE
 
 /// Like [`from_parts`], for writing.
 #[inline]
-pub fn from_parts_mut<Z: ComplexFloat>(parts: &mut [Z::Real]) -> Result<&mut [Z], SliceCastError> {
+pub fn from_parts_mut<Z: ComplexFloat>(
+    parts: &mut [InferredPart<Z>],
+) -> Result<&mut [Z], SliceCastError> {
     Ok(match whole_numbers::<Z>(parts)? {
         0 => &mut [],
         // SAFETY: the alignment is checked, and any two parts are a `Z`.

@@ -4,16 +4,108 @@ use crate::sealed::Sealed;
 use crate::{
     Complex32, Complex64, ComplexBf16, ComplexF16, ComplexI8, ComplexI16, ComplexU8, Real,
 };
-use core::fmt::Debug;
+use core::fmt::{self, Debug};
 use half::{bf16, f16};
 
-/// A type that a buffer can hold. It has no padding, every bit pattern is a value, all-zero bits
-/// are its default, and it is aligned to its size.
+/// A type that a buffer can hold: a number, or an array of up to 32 of them, such as
+/// `[Complex32; 4]` or `[[Complex64; 3]; 3]`.
+///
+/// It has no padding, every bit pattern is a value, and all-zero bits are its default. A number is
+/// aligned to its size, and an array as its numbers are.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be an element of a buffer",
+    note = "an element is a complex number, a float, an integer of a fixed size, or an array of up to 32 of one of those"
+)]
 pub trait Element: Copy + Debug + Default + PartialEq + Send + Sync + Sealed + 'static {
-    /// This type as a value.
+    /// This type as a value. For an array it is the type of its numbers.
     const KIND: ElementKind;
     /// The real type that it computes in: `f64` for [`Complex64`] and `f64`, otherwise `f32`.
     type Scalar: Real;
+}
+
+impl<T: Element, const N: usize> Sealed for [T; N] {}
+
+impl<T: Element, const N: usize> Element for [T; N]
+where
+    Self: Default,
+{
+    const KIND: ElementKind = {
+        let numbers = size_of::<Self>() / T::KIND.size();
+        assert!(1 <= numbers && numbers <= 32, "an element has from 1 to 32 numbers");
+        T::KIND
+    };
+    type Scalar = T::Scalar;
+}
+
+/// What a formula can compute with: any [`Element`], or `bool`.
+pub trait ElementOrBool: Copy + Sealed + 'static {
+    /// The element that holds it. A `bool` is a `u8` of 0 or 1.
+    #[doc(hidden)]
+    type Stored: Element;
+
+    #[doc(hidden)]
+    fn into_stored(self) -> Self::Stored;
+    #[doc(hidden)]
+    fn from_stored(stored: Self::Stored) -> Self;
+}
+
+impl<T: Element> ElementOrBool for T {
+    type Stored = T;
+
+    fn into_stored(self) -> T {
+        self
+    }
+    fn from_stored(stored: T) -> T {
+        stored
+    }
+}
+
+impl Sealed for bool {}
+
+impl ElementOrBool for bool {
+    type Stored = u8;
+
+    fn into_stored(self) -> u8 {
+        self.into()
+    }
+    fn from_stored(stored: u8) -> bool {
+        stored != 0
+    }
+}
+
+/// Any [`Element`] type as a value, an array too.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ElementType {
+    pub kind: ElementKind,
+    pub numbers: u8,
+}
+
+impl ElementType {
+    #[inline(always)]
+    pub const fn of<T: Element>() -> Self {
+        Self { kind: T::KIND, numbers: (size_of::<T>() / T::KIND.size()) as u8 }
+    }
+
+    #[inline(always)]
+    pub const fn size(self) -> usize {
+        self.kind.size() * self.numbers as usize
+    }
+}
+
+impl From<ElementKind> for ElementType {
+    fn from(kind: ElementKind) -> Self {
+        Self { kind, numbers: 1 }
+    }
+}
+
+impl fmt::Display for ElementType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.kind.name(), self.numbers) {
+            (name, 1) => f.write_str(name),
+            (name, numbers) => write!(f, "[{name}; {numbers}]"),
+        }
+    }
 }
 
 macro_rules! elements {
@@ -99,13 +191,31 @@ elements! {
 }
 
 impl ElementKind {
+    /// The type of a complex number's parts, or a real one's own.
+    #[inline(always)]
+    pub const fn part(self) -> Self {
+        use ElementKind::*;
+        match self {
+            Complex32 => F32,
+            Complex64 => F64,
+            ComplexF16 => F16,
+            ComplexBf16 => Bf16,
+            ComplexI16 => I16,
+            ComplexI8 => I8,
+            ComplexU8 => U8,
+            real => real,
+        }
+    }
+
+    /// Whether its parts are floating-point numbers, and not whole ones.
+    #[inline(always)]
+    pub const fn is_floating(self) -> bool {
+        matches!(self.part(), Self::F32 | Self::F64 | Self::F16 | Self::Bf16)
+    }
+
     /// Whether an element is a pair of parts.
     #[inline(always)]
     pub const fn is_complex(self) -> bool {
-        use ElementKind::*;
-        matches!(
-            self,
-            Complex32 | Complex64 | ComplexF16 | ComplexBf16 | ComplexI16 | ComplexI8 | ComplexU8
-        )
+        self.part() as u8 != self as u8
     }
 }

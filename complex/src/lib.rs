@@ -31,6 +31,7 @@ mod cores;
 mod element;
 mod elementary;
 pub mod fast;
+mod floating;
 mod functions;
 pub mod ghost;
 mod interop;
@@ -50,7 +51,8 @@ mod sealed {
 
 pub use complex_float::{FullPrecision, Wide};
 pub use convert::{SliceCastError, as_parts, as_parts_mut, from_parts, from_parts_mut};
-pub use element::{Element, ElementKind};
+pub use element::{Element, ElementKind, ElementOrBool, ElementType};
+pub use floating::{Floating, FullFloating, MagnitudeOf, Widened};
 pub use functions::ComplexFloat;
 pub use half::{bf16, f16};
 #[cfg(feature = "num-complex")]

@@ -1,8 +1,12 @@
 //! The real types that complex numbers are made of.
 
+use crate::floating::Reals;
 use crate::ghost::Number;
 use crate::precise::{Format, Fp};
-use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, ComplexFloat, Element, arch};
+use crate::{
+    Complex32, Complex64, ComplexBf16, ComplexF16, ComplexFloat, Element, Floating, FullFloating,
+    arch,
+};
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use half::{bf16, f16};
 
@@ -42,7 +46,9 @@ impl<T, Rhs> Arithmetic<Rhs> for T where
 }
 
 /// The part of a complex number: `f32`, `f64`, [`f16`](struct@f16) or [`bf16`].
-pub trait Part: Element + PartialOrd + Arithmetic + Neg<Output = Self> {
+pub trait Part:
+    Element + PartialOrd + Arithmetic + Neg<Output = Self> + Floating<Magnitude = Self, Family = Reals>
+{
     /// The complex type with parts of this type.
     type Complex: ComplexFloat<Real = Self, Scalar = Self::Scalar>;
 
@@ -72,11 +78,23 @@ pub trait Part: Element + PartialOrd + Arithmetic + Neg<Output = Self> {
     }
 }
 
+/// [`PartOf<Z>`], written so that the compiler can infer either type from the other.
+pub type InferredPart<Z> = <() as Inference<Z>>::Part;
+
+pub trait Inference<Z> {
+    type Part;
+}
+
+impl<Z: ComplexFloat<Real = P>, P: Part<Complex = Z>> Inference<Z> for () {
+    type Part = P;
+}
+
 /// A type that arithmetic is done in: `f32` or `f64`.
 pub trait Real:
-    Part<Scalar = Self, Complex: Number<Real = Self> + Factor<Self>>
+    Part<Scalar = Self, Complex: Number<Real = Self> + Factor<Self> + FullFloating>
     + Number<Real = Self>
     + Factor<Self>
+    + FullFloating
     + Format
 {
 }

@@ -10,8 +10,8 @@ import numpy as np
 # That numba-cuda does not import without this old name, which NumPy 2.5 lacks.
 vars(np).setdefault("row_stack", np.vstack)
 
-from numba import cuda  # noqa: E402
-from numba.cuda.cudadrv.devicearray import DeviceNDArray  # noqa: E402
+from numba import cuda
+from numba.cuda.cudadrv.devicearray import DeviceNDArray
 
 PTX = Path(__file__).resolve().parents[2] / "ptx"
 

@@ -2,6 +2,8 @@
 //!
 //! Off the device, memory accesses are ordinary ones and everything else panics.
 
+use crate::formula::SLOT_WORDS;
+
 /// Declares a kernel, under whichever compiler builds it.
 ///
 /// ```
@@ -112,6 +114,52 @@ pub fn multiprocessors() -> u32 {
 #[inline(always)]
 pub unsafe fn barrier() {
     on_device!(=> asm!("barrier.sync 0;", options(nostack)))
+}
+
+/// Waits for the warp, and makes its earlier writes visible to it.
+///
+/// # Safety
+/// All 32 threads of the warp call it.
+#[inline(always)]
+pub unsafe fn warp_barrier() {
+    on_device!(=> asm!("bar.warp.sync 0xffffffff;", options(nostack)))
+}
+
+/// Reads shared memory in one instruction.
+///
+/// # Safety
+/// `source` is in shared memory, and aligned to the size of `V`, which is a power of two up to 16.
+#[inline(always)]
+pub unsafe fn load_shared<V: Copy>(source: *const V) -> V {
+    on_device!(source =>
+        if const { size_of::<V>() < 16 } {
+            return source.read_volatile();
+        }
+        let (a, b): (u64, u64);
+        asm!(
+            "{{ .reg .b64 at; cvta.to.shared.u64 at, {2}; ld.shared.v2.b64 {{{0}, {1}}}, [at]; }}",
+            out(reg64) a, out(reg64) b, in(reg64) source, options(nostack),
+        );
+        core::mem::transmute_copy(&[a, b])
+    )
+}
+
+/// Writes shared memory in one instruction.
+///
+/// # Safety
+/// As for [`load_shared`].
+#[inline(always)]
+pub unsafe fn store_shared<V: Copy>(target: *mut V, value: V) {
+    on_device!(target, value =>
+        if const { size_of::<V>() < 16 } {
+            return target.write_volatile(value);
+        }
+        let [a, b] = (&raw const value).cast::<[u64; 2]>().read_unaligned();
+        asm!(
+            "{{ .reg .b64 at; cvta.to.shared.u64 at, {}; st.shared.v2.b64 [at], {{{}, {}}}; }}",
+            in(reg64) target, in(reg64) a, in(reg64) b, options(nostack),
+        )
+    )
 }
 
 // As an intrinsic, a shuffle is known to need the whole warp, and is not copied.
@@ -302,4 +350,73 @@ pub unsafe fn store<T: crate::Element, V: Copy>(target: *mut V, value: V) {
     unsafe {
         target.write(value)
     }
+}
+
+/// Takes a step for each pair of words that a `V` has.
+#[cfg(target_arch = "nvptx64")]
+macro_rules! for_each_pair {
+    ($step:ident) => {
+        for_each_pair!($step: 0 1 2 3 4)
+    };
+    ($step:ident: $($pair:literal)+) => {{
+        assert!(size_of::<V>() <= 4 * SLOT_WORDS);
+        $(if const { 8 * $pair < size_of::<V>() } {
+            $step!($pair, const { 8 * $pair + 4 < size_of::<V>() });
+        })+
+    }};
+}
+
+/// As much of a body's slot as a `V` fills. `is_wide` says to read its words in pairs.
+#[inline(always)]
+#[allow(clippy::extra_unused_type_parameters, reason = "the device uses `V`")]
+pub fn read_slot<V, const FIRST: usize, const K: usize>(is_wide: bool) -> [u64; SLOT_WORDS / 2] {
+    on_device!(is_wide =>
+        let mut pairs = [0; SLOT_WORDS / 2];
+        macro_rules! read {
+            ($pair:literal, $is_whole:expr) => {
+                let low: u32;
+                let mut high = 0_u32;
+                if is_wide & $is_whole {
+                    asm!(
+                        "mov.b64 {}, {{%argand_in{}, %argand_in{}}};", out(reg64) pairs[$pair],
+                        const (FIRST + K) * SLOT_WORDS + 2 * $pair, const (FIRST + K) * SLOT_WORDS + 2 * $pair + 1,
+                        options(nomem, nostack),
+                    );
+                } else {
+                    asm!("mov.b32 {}, %argand_in{};", out(reg32) low, const (FIRST + K) * SLOT_WORDS + 2 * $pair, options(nomem, nostack));
+                    if $is_whole {
+                        asm!("mov.b32 {}, %argand_in{};", out(reg32) high, const (FIRST + K) * SLOT_WORDS + 2 * $pair + 1, options(nomem, nostack));
+                    }
+                    pairs[$pair] = u64::from(high) << 32 | u64::from(low);
+                }
+            };
+        }
+        for_each_pair!(read);
+        pairs
+    )
+}
+
+/// The reverse of [`read_slot`], for a result.
+#[inline(always)]
+#[allow(clippy::extra_unused_type_parameters, reason = "the device uses `V`")]
+pub fn write_slot<V, const K: usize>(words: [u32; SLOT_WORDS], is_wide: bool) {
+    on_device!(words, is_wide =>
+        macro_rules! write {
+            ($pair:literal, $is_whole:expr) => {
+                if is_wide & $is_whole {
+                    asm!(
+                        "mov.b64 {{%argand_out{}, %argand_out{}}}, {};",
+                        const K * SLOT_WORDS + 2 * $pair, const K * SLOT_WORDS + 2 * $pair + 1, in(reg64) u64::from(words[2 * $pair + 1]) << 32 | u64::from(words[2 * $pair]),
+                        options(nomem, nostack),
+                    );
+                } else {
+                    asm!("mov.b32 %argand_out{}, {};", const K * SLOT_WORDS + 2 * $pair, in(reg32) words[2 * $pair], options(nomem, nostack));
+                    if $is_whole {
+                        asm!("mov.b32 %argand_out{}, {};", const K * SLOT_WORDS + 2 * $pair + 1, in(reg32) words[2 * $pair + 1], options(nomem, nostack));
+                    }
+                }
+            };
+        }
+        for_each_pair!(write)
+    )
 }

@@ -6,11 +6,16 @@ macro_rules! __declare {
     (
         $is_ready:literal $Name:ident $name:ident [$($T:ident: $Bound:ident),*]
         {[$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$($y:ident: $Y:ty),*] [$($total:ty, $($result:ident)+)?]}
-        {$(#[$attribute:meta])* $visibility:vis, [$(($($factor:ident)?))*] ($($row:ident)?) $body:block $cost:ident}
+        {$(#[$attribute:meta])* $visibility:vis, [$(($($factor:ident)?))*] ($($position:tt)?) $body:block $cost:ident}
     ) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         $visibility struct $Name;
+
+        impl<$($T: $Bound),*> $crate::Instance<($($T,)*)> for $Name {
+            type Inputs = ($($X,)*);
+            type Outputs = ($($Y,)*);
+        }
 
         #[allow(unused_parens, clippy::unused_unit, clippy::let_unit_value)]
         // SAFETY: the signature is made from the very types that the kernels are made from.
@@ -22,6 +27,7 @@ macro_rules! __declare {
                 name: stringify!($name),
                 types: &[$(<$T as $crate::Element>::KIND),*],
                 is_ready: $is_ready,
+                has_kernels: !$is_ready || true $(&& $crate::__shipped!(@includes $T: $Bound))*,
                 coefficients: $crate::Group::of::<($($C,)*)>(&[$(stringify!($c)),*]),
                 inputs: $crate::Group::of::<($($X,)*)>(&[$(stringify!($x)),*]),
                 outputs: $crate::Group::of::<($($Y,)*)>(&[$(stringify!($y)),*]),
@@ -30,18 +36,19 @@ macro_rules! __declare {
                 ),
                 total_tag: <($($total)?) as $crate::total::Total>::TAG,
                 total_bytes: ::core::mem::size_of::<($($total)?)>(),
-                indexed: !stringify!($($row)?).is_empty(),
+                term_bytes: ::core::mem::size_of::<<($($total)?) as $crate::total::Total>::Term>(),
+                indexed: !stringify!($($position)?).is_empty(),
                 cost: $crate::Cost::$cost,
-                parameters: $crate::__kernels!(listed [$($C),*] [$($X),*] [$($Y),*] [$($($result)+)?]),
+                parameters: $crate::__kernels!(listed [$($c)*] [$($x)*] [$($y)*] [$($($result)+)?]),
             };
 
             #[inline(always)]
-            fn apply(
+            fn apply_at(
                 ($($c,)*): ($($C,)*),
                 ($($x,)*): ($($X,)*),
-                _index: u64,
+                _position: (u64, u64),
             ) -> (($($Y,)*), <($($total)?) as $crate::total::Total>::Term) {
-                $(let $row = _index;)?
+                $(let $crate::__declare!(@position $position) = _position;)?
                 $crate::__declare!(@returned ($($y)*) $($total)?; $body)
             }
 
@@ -52,6 +59,8 @@ macro_rules! __declare {
             }
         }
     };
+    (@position ($row:pat, $column:pat)) => { ($row, $column) };
+    (@position $row:tt) => { ($row, _) };
     (@returned ($($y:ident)*); $body:block) => {{
         let ($($y),*) = $body;
         (($($y,)*), ())

@@ -1,4 +1,4 @@
-//! The table's operations as C functions that other languages' kernels can call.
+//! The table's operations, and those of `real`, as C functions that other languages' kernels can call.
 
 /// Emits `out NAME(coefficient.., input..)` for each instance that has one output and no total.
 /// Only the leaf crate that becomes `ptx/device_functions.ptx` calls it.
@@ -8,10 +8,26 @@ macro_rules! __device_functions {
     () => {
         const _: () = {
             use $crate::{op::*, *};
-            $crate::__table!(__instances(__device_functions "argand_"));
+            $crate::__table!(__shipped(__device_functions "argand_"));
+            $crate::__real_functions!([$crate::__device_functions] @real);
         };
     };
-    ($prefix:literal $Name:ident ($stem:expr) {[$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$y:ident: $Y:ty] []}) => {
+    (@real $(#[$doc:meta] $name:ident $arguments:tt $algorithm:block $bound:ident;)+) => {
+        $crate::__device_functions!(@of f32 Complex32 $($name $arguments)+);
+        $crate::__device_functions!(@of f64 Complex64 $($name $arguments)+);
+    };
+    (@of $R:ident $Pair:ident $($name:ident($($x:ident),+ $(; $n:ident)?))+) => {{
+        $(#[unsafe(export_name = concat!("argand_real_", stringify!($name), "_", stringify!($R)))]
+        extern "C" fn $name($($x: $R),+ $(, $n: i32)?) -> $R {
+            $crate::real::$name($($x),+ $(, $n)?)
+        })+
+
+        #[unsafe(export_name = concat!("argand_real_sin_cos_", stringify!($R)))]
+        extern "C" fn sin_cos(x: $R) -> $Pair {
+            $crate::real::sin_cos(x).into()
+        }
+    }};
+    ($prefix:literal $Name:ident ($stem:expr) $_types:tt {[$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$y:ident: $Y:ty] []}) => {
         #[unsafe(export_name = concat!($prefix, $stem))]
         extern "C" fn function($($c: $C,)* $($x: $X),*) -> $Y {
             <$Name as $crate::Operation<($($X,)*), ($Y,)>>::apply(($($c,)*), ($($x,)*), 0).0.0

@@ -1,6 +1,8 @@
 //! Tuples of elements, one for each operand, and how they move between memory and registers.
 
-use crate::{Element, ElementKind, arch};
+use crate::formula::ports;
+use crate::skeleton::staged::Stage;
+use crate::{Element, ElementKind, ElementType, arch, arrays};
 use core::array::from_fn;
 
 /// Where an operand's elements lie. Strides count elements.
@@ -47,7 +49,7 @@ impl Operand {
 }
 
 /// The most operands that one role can have.
-pub const MAX_OPERANDS: usize = 4;
+pub const MAX_OPERANDS: usize = 8;
 
 /// For each operand, whether to read it. `None` is a yes that is known at compile time.
 pub type Wanted = [Option<bool>; MAX_OPERANDS];
@@ -55,13 +57,16 @@ pub type Wanted = [Option<bool>; MAX_OPERANDS];
 /// Every operand.
 pub const ALL: Wanted = [None; MAX_OPERANDS];
 
-/// A tuple of up to four [`Element`]s: an operation's coefficients, inputs or outputs.
+/// A tuple of up to eight [`Element`]s: an operation's coefficients, inputs or outputs.
 ///
 /// In each method `operands` has one entry for each member of the tuple. `N` rows move in one
 /// access, so for `N` > 1 they must be adjacent, and on the device aligned to their joint size.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a tuple of up to eight elements")]
 pub trait Elements: Copy + Default + Send + Sync + 'static + sealed::Sealed {
     /// The type of each member.
     const KINDS: &'static [ElementKind];
+    #[doc(hidden)]
+    const TYPES: &'static [ElementType];
 
     /// Reads `N` rows. An operand that is not wanted is left unread, and gives zeros.
     #[doc(hidden)]
@@ -88,6 +93,28 @@ pub trait Elements: Copy + Default + Send + Sync + 'static + sealed::Sealed {
     /// Replaces each member whose operand is not absent by that column's value.
     #[doc(hidden)]
     unsafe fn or_load(self, operands: &[Operand], column: usize) -> Self;
+
+    /// With the rest of its warp, reads the rows from `first` on, and gives this thread's.
+    #[doc(hidden)]
+    unsafe fn load_through(stage: Stage, operands: &[Operand], first: usize) -> Self;
+
+    /// Likewise writes them.
+    #[doc(hidden)]
+    unsafe fn store_through(self, stage: Stage, operands: &[Operand], first: usize);
+
+    /// In a formula's body, the arguments from slot `FIRST` on.
+    #[doc(hidden)]
+    fn from_ports<const FIRST: usize>() -> Self;
+
+    /// Leaves them as its results.
+    #[doc(hidden)]
+    fn into_ports(self);
+}
+
+/// The type of a tuple's member, which a kernel's parameter must name.
+pub trait Member<const K: usize> {
+    /// That of member `K`.
+    type Type;
 }
 
 mod sealed {
@@ -101,6 +128,7 @@ macro_rules! tuples {
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple uses nothing")]
         impl<$($T: Element),*> Elements for ($($T,)*) {
             const KINDS: &'static [ElementKind] = &[$($T::KIND),*];
+            const TYPES: &'static [ElementType] = &[$(ElementType::of::<$T>()),*];
 
             #[inline(always)]
             unsafe fn load<const N: usize>(
@@ -111,7 +139,7 @@ macro_rules! tuples {
             ) -> [Self; N] {
                 // SAFETY: the caller vouches for these rows.
                 let packs = ($(unsafe {
-                    arch::load::<$T, [$T; N]>(operands[$k].at::<$T>(row, column).cast(), wanted[$k])
+                    arrays::load::<$T, [$T; N]>(operands[$k].at::<$T>(row, column).cast(), wanted[$k])
                 },)*);
                 from_fn(|lane| ($(packs.$k[lane],)*))
             }
@@ -133,7 +161,7 @@ macro_rules! tuples {
                 $(
                     let pack: [$T; N] = from_fn(|lane| rows[lane].$k);
                     // SAFETY: the caller vouches for these rows.
-                    unsafe { arch::store::<$T, _>(operands[$k].at::<$T>(row, column).cast(), pack) };
+                    unsafe { arrays::store::<$T, _>(operands[$k].at::<$T>(row, column).cast(), pack) };
                 )*
             }
 
@@ -143,11 +171,56 @@ macro_rules! tuples {
                     self.$k
                 } else {
                     // SAFETY: the caller vouches for this column.
-                    unsafe { arch::load::<$T, $T>(operands[$k].at(0, column), None) }
+                    unsafe { arrays::load::<$T, $T>(operands[$k].at(0, column), None) }
                 },)*)
             }
+
+            #[inline(always)]
+            unsafe fn load_through(stage: Stage, operands: &[Operand], first: usize) -> Self {
+                // SAFETY: the caller vouches for these rows.
+                unsafe {
+                    // All the loads start before the first is waited for.
+                    let dealt = ($(stage.load_dealt::<$T>(operands[$k].at(first, 0)),)*);
+                    ($(stage.gather(dealt.$k),)*)
+                }
+            }
+
+            #[inline(always)]
+            unsafe fn store_through(self, stage: Stage, operands: &[Operand], first: usize) {
+                // SAFETY: the caller vouches for these rows.
+                $(unsafe { stage.store::<$T>(self.$k, operands[$k].at(first, 0)) };)*
+            }
+
+            #[inline(always)]
+            fn from_ports<const FIRST: usize>() -> Self {
+                ($(ports::element::<$T, FIRST, $k>(),)*)
+            }
+
+            #[inline(always)]
+            fn into_ports(self) {
+                // SAFETY: an element has no padding.
+                $(unsafe { ports::give::<$T, $k>(self.$k, ports::is_wide($T::KIND)) };)*
+            }
         }
+
+        tuples!(@members [$($T),*] $($k $T)*);
     )+};
+    (@members $all:tt $($k:tt $T:ident)*) => { $(tuples!(@member $all $k $T);)* };
+    (@member [$($All:ident),+] $k:tt $T:ident) => {
+        impl<$($All),+> Member<$k> for ($($All,)+) {
+            type Type = $T;
+        }
+    };
 }
 
-tuples!(() (0 A) (0 A, 1 B) (0 A, 1 B, 2 C) (0 A, 1 B, 2 C, 3 D));
+tuples! {
+    ()
+    (0 A)
+    (0 A, 1 B)
+    (0 A, 1 B, 2 C)
+    (0 A, 1 B, 2 C, 3 D)
+    (0 A, 1 B, 2 C, 3 D, 4 E)
+    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F)
+    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G)
+    (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G, 7 H)
+}

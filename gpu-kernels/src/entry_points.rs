@@ -9,7 +9,7 @@ macro_rules! __table_entry_points {
     () => {
         const _: () = {
             use $crate::{op::*, *};
-    $crate::__table!(__instances(__entry_points "argand_"));
+    $crate::__table!(__shipped(__entry_points "argand_"));
         };
     };
 }
@@ -18,39 +18,40 @@ macro_rules! __table_entry_points {
 #[macro_export]
 macro_rules! __entry_points {
     (
-        $prefix:literal $Name:ident ($stem:expr)
+        $prefix:literal $Name:ident ($stem:expr) $types:tt
         {[$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$($y:ident: $Y:ty),*] [$($total:ty, $($result:ident)+)?]}
     ) => {
         const _: () = {
             type __Operation = $Name;
-            type __Inputs = ($($X,)*);
-            type __Outputs = ($($Y,)*);
+            type __Inputs = <$Name as $crate::Instance<$types>>::Inputs;
+            type __Outputs = <$Name as $crate::Instance<$types>>::Outputs;
+            type __Coefficients = <$Name as $crate::Operation<__Inputs, __Outputs>>::Coefficients;
             const __SIGNATURE: $crate::Signature =
                 <$Name as $crate::Operation<__Inputs, __Outputs>>::SIGNATURE;
-            $crate::__kernels! { (concat!($prefix, $stem)) [$($C),*] [$($X),*] [$($Y),*] [$($($result)+)?] }
+            $crate::__kernels! { (concat!($prefix, $stem)) [$($c)*] [$($x)*] [$($y)*] [$($($result)+)?] }
         };
     };
 }
 
-/// Takes the types of the coefficients, inputs and outputs, and the names of the results. After a
+/// Takes the names of the coefficients, inputs, outputs and results. After a
 /// symbol it emits the kernels, and after `listed` it is the lists of their `Parameter`s.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __kernels {
-    ($wanted:tt [$($C:ty),*] [$($X:ty),*] [$($Y:ty),*] [$($result:ident)*]) => {
-        $crate::__kernels! { @name $wanted {} 0 [$([$C])*] {} [$([$X])*] {} [$([$Y])*] {} [$([$result])*] {} }
+    ($wanted:tt [$($c:ident)*] [$($x:ident)*] [$($y:ident)*] [$($result:ident)*]) => {
+        $crate::__kernels! { @name $wanted {} 0 [$($c)*] {} [$($x)*] {} [$($y)*] {} [$($result)*] {} }
     };
 
     // Each operand gets its number and three names. Only an expansion of its own makes them distinct.
-    (@name $wanted:tt $groups:tt $k:tt [[$T:ty] $($todo:tt)*] {$($done:tt)*} $($rest:tt)*) => {
-        $crate::__kernels! { @name $wanted $groups ($k + 1) [$($todo)*] {$($done)* ($k a b c $T)} $($rest)* }
+    (@name $wanted:tt $groups:tt $k:tt [$_next:ident $($todo:tt)*] {$($done:tt)*} $($rest:tt)*) => {
+        $crate::__kernels! { @name $wanted $groups ($k + 1) [$($todo)*] {$($done)* ($k a b c)} $($rest)* }
     };
     (@name $wanted:tt {$($groups:tt)*} $k:tt [] $done:tt $($rest:tt)*) => {
         $crate::__kernels! { @name $wanted {$($groups)* $done} 0 $($rest)* }
     };
     (@name $wanted:tt {$coefficients:tt $inputs:tt $outputs:tt {}} 0) => {
         $crate::__kernels! { @lay_out $wanted $coefficients $inputs $outputs {} ()
-            map_contiguous[lanes] map_strided[strided_rows]
+            map_contiguous[lanes stage_bytes] map_strided[strided_rows]
         }
     };
     (@name $wanted:tt {$($groups:tt)+} 0) => {
@@ -61,10 +62,10 @@ macro_rules! __kernels {
 
     (
         @lay_out $wanted:tt
-        {$(($c_k:tt $c:ident $c_pointer:ident $c_stride:ident $C:ty))*}
-        {$(($x_k:tt $x:ident $x_down:ident $x_across:ident $X:ty))*}
-        {$(($y_k:tt $y:ident $y_down:ident $y_across:ident $Y:ty))*}
-        {$(($r_k:tt $r:ident $r_stride:ident $r_unused:ident $R:ty))*}
+        {$(($c_k:tt $c:ident $c_pointer:ident $c_stride:ident))*}
+        {$(($x_k:tt $x:ident $x_down:ident $x_across:ident))*}
+        {$(($y_k:tt $y:ident $y_down:ident $y_across:ident))*}
+        {$(($r_k:tt $r:ident $r_stride:ident $r_unused:ident))*}
         ($($scratch:ident $scope:ident)?) $contiguous:ident $widths:tt $strided:ident $strided_widths:tt
     ) => {
         $crate::__kernels! { @emit $wanted
@@ -72,17 +73,17 @@ macro_rules! __kernels {
                 rows: usize = Rows,
                 columns: usize = Columns,
                 $(
-                    $c: $C = Value($c_k),
-                    $c_pointer: *const $C = Address(Coefficient, $c_k),
+                    $c: <__Coefficients as $crate::skeleton::Member<{ $c_k }>>::Type = Value($c_k),
+                    $c_pointer: *const u8 = Address(Coefficient, $c_k),
                     $c_stride: isize = ColumnStride(Coefficient, $c_k),
                 )*
                 $(
-                    $x: *const $X = Address(Input, $x_k),
+                    $x: *const u8 = Address(Input, $x_k),
                     $x_down: isize = RowStride(Input, $x_k),
                     $x_across: isize = ColumnStride(Input, $x_k),
                 )*
                 $(
-                    $y: *mut $Y = Address(Output, $y_k),
+                    $y: *mut u8 = Address(Output, $y_k),
                     $y_down: isize = RowStride(Output, $y_k),
                     $y_across: isize = ColumnStride(Output, $y_k),
                 )*
@@ -103,9 +104,9 @@ macro_rules! __kernels {
 
             "" [
                 n: usize = Length,
-                $($c: $C = Value($c_k),)*
-                $($x: *const $X = Address(Input, $x_k),)*
-                $($y: *mut $Y = Address(Output, $y_k),)*
+                $($c: <__Coefficients as $crate::skeleton::Member<{ $c_k }>>::Type = Value($c_k),)*
+                $($x: *const u8 = Address(Input, $x_k),)*
+                $($y: *mut u8 = Address(Output, $y_k),)*
                 $($r: *mut u8 = Address(Result, $r_k),)*
                 $($scratch: *mut u8 = Scratch,)?
             ] $contiguous $widths (

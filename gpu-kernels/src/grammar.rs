@@ -25,9 +25,45 @@
 /// }
 /// ```
 ///
-/// There may be up to four coefficients, four inputs and four outputs. The kernels take the
-/// operation's name: `Weigh` and `Weigh_strided`. A total may be any with one result, which is all
-/// but `Peak`.
+/// The kernels take the operation's name: `Weigh` and `Weigh_strided`. There may be up to eight
+/// coefficients, eight inputs and eight outputs, of any [`Element`](crate::Element) type.
+///
+/// ```
+/// use argand_kernels::total::{Peak, Sum};
+/// use argand_kernels::{Complex32, FullPrecision, operation};
+///
+/// operation! {
+///     /// A type parameter gives kernels for each type, such as `Chirp_cf64`.
+///     pub fn Chirp<Z: FullPrecision>[rate: Z::Real](x: Z, t: Z::Real) -> (out: Z) where cost = High {
+///         x * Z::cis(rate * t * t)
+///     }
+///
+///     /// In a block, `at` can name the column too.
+///     pub fn Diagonal(x: Complex32) at (row, column) -> (out: Complex32) {
+///         if row == column { x } else { Complex32::ZERO }
+///     }
+///
+///     /// Up to four totals stand in a tuple. Where there are several results, each needs a name.
+///     pub fn Survey(x: Complex32) -> () + (Sum<Complex32>, Peak<f32>) [sum, index, power] {
+///         (x, x.norm_sqr())
+///     }
+///
+///     /// An element may be an array.
+///     pub fn Trace(m: [Complex32; 4]) -> (out: Complex32) { m[0] + m[3] }
+/// }
+/// ```
+///
+/// A type parameter must itself be the type of an input or an output. Its bound is `Real`, `Part`,
+/// `FullPrecision`, `ComplexFloat`, `FullFloating`, `Floating`, `Sample` or `Element`.
+///
+/// `where cost` says how long the body is, which chooses the shape of its launches:
+///
+/// | cost | instructions for an f32 element | like |
+/// | --- | --- | --- |
+/// | `Low`, the default | up to 15 | a few products |
+/// | `Medium` | up to 70 | a division |
+/// | `High` | up to 100 | `sqrt`, `exp`, `cis` |
+/// | `Highest` | more | `ln`, `tanh`, or several functions |
 #[macro_export]
 macro_rules! operation {
     ($($rows:tt)*) => {
@@ -44,8 +80,8 @@ macro_rules! operation {
 /// Name name [T: Bound, ..] {[c: C, ..] [x: X, ..] [y: Y, ..] [Total, result..]} {the rest}
 /// ```
 ///
-/// Only the table uses three parts of the grammar. An input marked `where c` is read only if
-/// coefficient `c` is not zero, a total may name its results, and `as` gives the kernels' name.
+/// Only the table uses two parts of the grammar. An input marked `where c` is read only if
+/// coefficient `c` is not zero, and `as` gives the kernels' name.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __parse {
@@ -53,14 +89,17 @@ macro_rules! __parse {
         $(#[$attribute:meta])*
         $visibility:vis fn $Name:ident $(<$($T:ident: $Bound:ident),+>)?
             $([$($c:ident: $C:ty),* $(,)?])?
-            ($($x:ident: $X:ty $(where $factor:ident)?),* $(,)?) $(at $row:ident)?
+            ($($x:ident: $X:ty $(where $factor:ident)?),* $(,)?) $(at $position:tt)?
             -> ($($y:ident: $Y:ty),* $(,)?) $(+ $total:ty $([$($result:ident),+])?)?
             $(as $name:ident)? $(where cost = $cost:ident)?
         $body:block
     )+) => {$(
+        $crate::__check! { $Name
+            [$($($c)*)?] [$($x)*] [$($y)*] [$($total)?] [$($($Bound)+)?] [$($position)?] [$($cost)?]
+        }
         $crate::__parse! { @defaults $next $first $Name [$($($T: $Bound),+)?]
             {[$($($c: $C),*)?] [$($x: $X),*] [$($y: $Y),*]}
-            {$(#[$attribute])* $visibility, [$(($($factor)?))*] ($($row)?) $body}
+            {$(#[$attribute])* $visibility, [$(($($factor)?))*] ($($position)?) $body}
             [$($name)? $Name] [$($cost)? Low] [$([$total, $($($result)+)?])?]
         }
     )+};
@@ -73,4 +112,47 @@ macro_rules! __parse {
     ) => {
         $crate::$next! { $first $Name $name $generics {$($operands)+ [$($($total)+)?]} {$($rest)+ $cost} }
     };
+    ($next:ident $first:tt; $($_rows:tt)*) => {
+        ::core::compile_error! {
+            "an operation is written like this, where only `fn`, the name, the inputs, the outputs and the body must be there:\n\
+             pub fn Name<T: Bound>[coefficient: Type](input: Type) at (row, column) -> (output: Type) + Total [result] where cost = High { body }"
+        }
+    };
+}
+
+/// Says in plain words what is wrong with a row that the grammar accepts.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __check {
+    ($Name:ident $coefficients:tt $inputs:tt $outputs:tt $total:tt [$($Bound:ident)*] [$($position:tt)?] [$($cost:ident)?]) => {
+        $crate::__check! { @count $Name "coefficients" $coefficients }
+        $crate::__check! { @count $Name "inputs" $inputs }
+        $crate::__check! { @count $Name "outputs" $outputs }
+        $crate::__check! { @work $Name $inputs $outputs $total }
+        $($crate::__types_of! { $Bound {@known $Name} })*
+        $($crate::__check! { @position $Name $position })?
+        $($crate::__check! { @cost $Name $cost })?
+    };
+    (@count $Name:ident $role:literal [$_1:tt $_2:tt $_3:tt $_4:tt $_5:tt $_6:tt $_7:tt $_8:tt $($_more:tt)+]) => {
+        $crate::__check! { @refuse $Name "has more than eight ", $role, "; join some in an array" }
+    };
+    (@work $Name:ident $_inputs:tt [] []) => {
+        $crate::__check! { @refuse $Name "gives nothing: it needs an output or a total" }
+    };
+    (@work $Name:ident [] [] $_total:tt) => {
+        $crate::__check! { @refuse $Name "has no input or output, so nothing says how many terms its total has" }
+    };
+    (@position $Name:ident $_row:ident) => {};
+    (@position $Name:ident ($_row:pat, $_column:pat)) => {};
+    (@position $Name:ident $_other:tt) => {
+        $crate::__check! { @refuse $Name "must name its position as `at row` or `at (row, column)`" }
+    };
+    (@cost $Name:ident $(Low)? $(Medium)? $(High)? $(Highest)?) => {};
+    (@cost $Name:ident $_other:tt) => {
+        $crate::__check! { @refuse $Name "has a cost other than Low, Medium, High and Highest" }
+    };
+    (@refuse $Name:ident $($words:expr),+) => {
+        ::core::compile_error! { ::core::concat!("the operation `", ::core::stringify!($Name), "` ", $($words),+) }
+    };
+    (@ $($_fine:tt)+) => {};
 }

@@ -24,9 +24,33 @@ macro_rules! __types_of {
     (ComplexFloat $first:tt) => {
         $crate::__instances! { $first Complex32 Complex64 ComplexF16 ComplexBf16 }
     };
+    (Floating $first:tt) => {
+        $crate::__instances! { $first Complex32 Complex64 ComplexF16 ComplexBf16 f32 f64 f16 bf16 }
+    };
+    (FullFloating $first:tt) => {
+        $crate::__instances! { $first Complex32 Complex64 f32 f64 }
+    };
+    (AnyWhole $first:tt) => {
+        $crate::__instances! { $first i8 u8 i16 i32 u32 i64 u64 }
+    };
+    (AnyReal $first:tt) => {
+        $crate::__instances! { $first f32 f64 f16 bf16 i8 u8 i16 i32 u32 i64 u64 }
+    };
+    (Mixing $first:tt) => {
+        $crate::__types_of! { ComplexFloat $first }
+    };
+    (Part $first:tt) => {
+        $crate::__instances! { $first f32 f64 f16 bf16 }
+    };
+    ($Other:ident {@known $Name:ident}) => {
+        $crate::__check! { @refuse $Name "has the bound `", ::core::stringify!($Other),
+            "`, but kernels are made only for Real, Part, FullPrecision, ComplexFloat, FullFloating, Floating, Sample and Element"
+        }
+    };
+    ($Other:ident $first:tt) => {};
 }
 
-/// Hands each instance to the macro `$next`, as `$first Name (stem) {operands}`, in a block where
+/// Hands each instance to the macro `$next`, as `$first Name (stem) (types,) {operands}`, in a block where
 /// the type parameters are aliases. The stem is what its `Signature` prints.
 #[doc(hidden)]
 #[macro_export]
@@ -34,6 +58,7 @@ macro_rules! __instances {
     (($next:ident $first:tt) $Name:ident $name:tt $generics:tt $operands:tt $_rest:tt) => {
         $crate::__instances! { @choose $generics [] ($next $first $Name $name $operands) }
     };
+    ({@known $Name:ident} $($Type:ident)+) => {};
     (@choose [$T:ident: $Bound:ident $(, $($later:tt)+)?] $chosen:tt $row:tt) => {
         $crate::__types_of! { $Bound {$T [$($($later)+)?] $chosen $row} }
     };
@@ -47,9 +72,26 @@ macro_rules! __instances {
     (@choose [] [$($Type:ident $($Other:ident)*)?] ($next:ident $first:tt $Name:ident $name:ident $operands:tt)) => {
         $crate::$next! { $first $Name
             (concat!(stringify!($name) $(, "_", $crate::__name_of!($Type) $(, "_to_", $crate::__name_of!($Other))*)?))
+            ($($crate::__types::$Type, $($crate::__types::$Other,)*)?)
             $operands
         }
     };
+}
+
+/// Like [`__instances`], for only those of a ready row whose kernels ship.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __shipped {
+    ($next:tt $Name:ident $name:tt [$($T:ident: Floating),+] $($rest:tt)+) => {
+        $crate::__instances! { $next $Name $name [$($T: ComplexFloat),+] $($rest)+ }
+    };
+    ($next:tt $Name:ident $name:tt [$($T:ident: FullFloating),+] $($rest:tt)+) => {
+        $crate::__instances! { $next $Name $name [$($T: FullPrecision),+] $($rest)+ }
+    };
+    // The same rule, for a signature.
+    (@includes $T:ident: $(Floating)? $(FullFloating)?) => { <$T as $crate::Element>::KIND.is_complex() };
+    (@includes $T:ident: $_Bound:ident) => { $crate::ElementType::of::<$T>().numbers == 1 };
+    ($($row:tt)+) => { $crate::__instances! { $($row)+ } };
 }
 
 /// Every element type, under the name that its row has.
@@ -67,14 +109,25 @@ pub trait Visitor {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __visit {
-    ($visitor:ident $Name:ident $_stem:tt {$_coefficients:tt [$($x:ident: $X:ty),*] [$($y:ident: $Y:ty),*] $_total:tt}) => {
+    ($visitor:ident $Name:ident $_stem:tt $_types:tt {$_coefficients:tt [$($x:ident: $X:ty),*] [$($y:ident: $Y:ty),*] $_total:tt}) => {
         $visitor.visit::<$Name, ($($X,)*), ($($Y,)*)>();
     };
 }
 
-/// Visits each instance of the table. It is generic, so only a crate that calls it compiles them all.
+/// Visits each instance whose kernels ship. It is generic, so only a crate that calls it compiles them all.
 pub fn visit_table(visitor: &mut impl Visitor) {
     use crate::op::*;
     use crate::*;
-    __table!(__instances(__visit visitor));
+    __table!(__shipped(__visit visitor));
+}
+
+/// Visits every instance that a formula can use.
+pub fn visit_bodies(visitor: &mut impl Visitor) {
+    use crate::*;
+    {
+        use crate::op::*;
+        __table!(__instances(__visit visitor));
+    }
+    use crate::formula::op::*;
+    __formula_rows!(__instances(__visit visitor));
 }

@@ -15,11 +15,15 @@
 )]
 
 mod arch;
+mod arrays;
 mod blas;
 mod declare;
 mod device_functions;
 mod elements;
 mod entry_points;
+mod floating;
+#[doc(hidden)] // For argand's host code.
+pub mod formula;
 mod grammar;
 mod instances;
 mod operation;
@@ -36,6 +40,8 @@ mod words;
 /// The ready operations. Pass one to a backend's `map`, `zip` or `apply`.
 pub mod op {
     use crate::blas::SinglePrecision;
+    use crate::floating::{back, by_kind, twin, widened};
+    use crate::precise::{Fp, select};
     use crate::*;
 
     crate::__table!(__declare true);
@@ -49,6 +55,7 @@ pub use toolkit::{atomic, block, pack, thread, warp};
 pub use words::Words;
 #[doc(hidden)]
 pub use {
-    instances::{Visitor, types as __types, visit_table},
+    instances::{Visitor, types as __types, visit_bodies, visit_table},
+    operation::Instance,
     signature::{Cost, Group, Parameter, Role, Signature},
 };

@@ -20,8 +20,18 @@ pub unsafe trait Operation<I: Elements, O: Elements>: Copy + Send + Sync + 'stat
     #[doc(hidden)]
     const SIGNATURE: Signature;
 
-    /// The operation on the elements in row `index`.
-    fn apply(coefficients: Self::Coefficients, inputs: I, index: u64) -> (O, Term<Self, I, O>);
+    /// The operation on the elements in row `index` of a vector.
+    #[inline(always)]
+    fn apply(coefficients: Self::Coefficients, inputs: I, index: u64) -> (O, Term<Self, I, O>) {
+        Self::apply_at(coefficients, inputs, (index, 0))
+    }
+
+    /// The operation on the elements at a row and a column of a block.
+    fn apply_at(
+        coefficients: Self::Coefficients,
+        inputs: I,
+        position: (u64, u64),
+    ) -> (O, Term<Self, I, O>);
 
     /// The inputs that must be read, given these coefficients.
     #[doc(hidden)]
@@ -30,3 +40,10 @@ pub unsafe trait Operation<I: Elements, O: Elements>: Copy + Send + Sync + 'stat
 
 /// What an operation adds to its total for each element.
 pub type Term<Op, I, O> = <<Op as Operation<I, O>>::Total as Total>::Term;
+
+/// An operation's operands, when its type parameters stand for the tuple `Types`.
+#[doc(hidden)]
+pub trait Instance<Types> {
+    type Inputs;
+    type Outputs;
+}

@@ -1,6 +1,6 @@
 //! An operation as a value: all that the host and its kernels must agree on.
 
-use crate::{ElementKind, Elements};
+use crate::{ElementKind, ElementType, Elements};
 use core::fmt;
 
 /// What an operand is for.
@@ -27,7 +27,11 @@ pub struct Group {
     /// Their names.
     pub names: &'static [&'static str],
     /// Their types.
+    pub types: &'static [ElementType],
+    /// The types of their numbers.
     pub kinds: &'static [ElementKind],
+    /// Whether any is an array.
+    pub has_arrays: bool,
     /// The size of one element of each, together.
     pub bytes: usize,
     /// The largest of those sizes, or 1.
@@ -37,13 +41,17 @@ pub struct Group {
 impl Group {
     /// The operands of tuple `E`.
     pub const fn of<E: Elements>(names: &'static [&'static str]) -> Self {
-        assert!(names.len() == E::KINDS.len(), "each operand needs one name");
-        let (mut bytes, mut widest, mut k) = (0, 1, 0);
+        assert!(
+            names.len() == E::KINDS.len(),
+            "name each result of this total, as in `+ Peak<f32> [index, size]`"
+        );
+        let (mut bytes, mut widest, mut has_arrays, mut k) = (0, 1, false, 0);
         while k < names.len() {
-            let size = E::KINDS[k].size();
+            let size = E::TYPES[k].size();
+            has_arrays |= E::TYPES[k].numbers > 1;
             (bytes, widest, k) = (bytes + size, if size > widest { size } else { widest }, k + 1);
         }
-        Self { names, kinds: E::KINDS, bytes, widest }
+        Self { names, types: E::TYPES, kinds: E::KINDS, has_arrays, bytes, widest }
     }
 }
 
@@ -90,8 +98,10 @@ pub struct Signature {
     pub name: &'static str,
     /// What its type parameters stand for.
     pub types: &'static [ElementKind],
-    /// Whether it is a row of the table, whose kernels ship in `ptx/`.
+    /// Whether it is one of our own rows, whose body a formula can use.
     pub is_ready: bool,
+    /// Whether a call of it has kernels: a user's own, or those in `ptx/`.
+    pub has_kernels: bool,
     /// Its coefficients.
     pub coefficients: Group,
     /// Its inputs.
@@ -101,10 +111,12 @@ pub struct Signature {
     /// Where its total goes.
     pub results: Group,
     /// The total's [`TAG`](crate::total::Total::TAG).
-    pub total_tag: u8,
+    pub total_tag: u32,
     /// The size of a running total.
     pub total_bytes: usize,
-    /// Whether it uses the row index, so that a block cannot be run as one long vector.
+    /// The size of what an element adds to it.
+    pub term_bytes: usize,
+    /// Whether it uses its position, so that a block cannot be run as one long vector.
     pub indexed: bool,
     /// How long its body is.
     pub cost: Cost,
@@ -155,7 +167,8 @@ impl Signature {
         while g < groups.len() {
             let mut k = 0;
             while k < groups[g].kinds.len() {
-                hash = mix(hash, groups[g].kinds[k].cuda_data_type() as u64);
+                let ElementType { kind, numbers } = groups[g].types[k];
+                hash = mix(hash, kind.cuda_data_type() as u64 | (numbers as u64 - 1) << 8);
                 // Two operands of one type can be swapped by mistake, so names count too.
                 let (name, mut letter) = (groups[g].names[k].as_bytes(), 0);
                 while letter < name.len() {

@@ -3,6 +3,7 @@
 //! A row is the only declaration of its operation, in the grammar of [`operation!`](crate::operation).
 //! From it come the `op::` value, the kernels for each type, the manifest entries, the C function,
 //! the CPU loop, the entry in the registry, and so its tests and its row in the benchmarks.
+//! Kernels ship for the complex types. A call on a real type runs as a formula.
 
 /// Hands each parsed row to the macro `$next`, after `$first`.
 #[doc(hidden)]
@@ -11,92 +12,100 @@ macro_rules! __table {
     ($next:ident $first:tt) => {
     $crate::__parse! { $next $first;
         /// x + y.
-        pub fn Add<Z: ComplexFloat>(x: Z, y: Z) -> (out: Z) as add { x + y }
+        pub fn Add<Z: Floating>(x: Z, y: Z) -> (out: Z) as add { back(twin(x) + twin(y)) }
         /// x − y.
-        pub fn Sub<Z: ComplexFloat>(x: Z, y: Z) -> (out: Z) as sub { x - y }
+        pub fn Sub<Z: Floating>(x: Z, y: Z) -> (out: Z) as sub { back(twin(x) - twin(y)) }
         /// x·y.
-        pub fn Mul<Z: ComplexFloat>(x: Z, y: Z) -> (out: Z) as mul { x * y }
+        pub fn Mul<Z: Floating>(x: Z, y: Z) -> (out: Z) as mul { by_kind!(x, y => complex: x * y, real: x * y) }
         /// conj(x)·y.
-        pub fn MulConj<Z: ComplexFloat>(x: Z, y: Z) -> (out: Z) as mul_conj { x.mul_conj(y) }
+        pub fn MulConj<Z: Floating>(x: Z, y: Z) -> (out: Z) as mul_conj {
+            by_kind!(x, y => complex: x.mul_conj(y), real: x * y)
+        }
         /// x·w for a real w, such as a window.
-        pub fn MulReal<Z: ComplexFloat>(x: Z, w: PartOf<Z>) -> (out: Z) as mul_real { x * w }
+        pub fn MulReal<Z: Floating>(x: Z, w: MagnitudeOf<Z>) -> (out: Z) as mul_real { back(twin(x) * w) }
         /// −x.
-        pub fn Neg<Z: ComplexFloat>(x: Z) -> (out: Z) as neg { -x }
+        pub fn Neg<Z: Floating>(x: Z) -> (out: Z) as neg { back(-twin(x)) }
         /// conj(x).
-        pub fn Conj<Z: ComplexFloat>(x: Z) -> (out: Z) as conj { x.conj() }
+        pub fn Conj<Z: Floating>(x: Z) -> (out: Z) as conj { back(twin(x).conj()) }
         /// The real part.
         pub fn Re<Z: ComplexFloat>(x: Z) -> (out: PartOf<Z>) as re { x.re() }
         /// The imaginary part.
         pub fn Im<Z: ComplexFloat>(x: Z) -> (out: PartOf<Z>) as im { x.im() }
         /// |x|².
-        pub fn NormSqr<Z: ComplexFloat>(x: Z) -> (out: PartOf<Z>) as norm_sqr { x.norm_sqr() }
+        pub fn NormSqr<Z: Floating>(x: Z) -> (out: MagnitudeOf<Z>) as norm_sqr { twin(x).norm_sqr() }
         /// The parts, into a plane each.
         pub fn Split<Z: ComplexFloat>(x: Z) -> (re: PartOf<Z>, im: PartOf<Z>) as split { (x.re(), x.im()) }
         /// Two planes, as complex numbers.
         pub fn Join<Z: ComplexFloat>(re: PartOf<Z>, im: PartOf<Z>) -> (out: Z) as join { Z::new(re, im) }
         /// (y, x).
-        pub fn Swap<Z: ComplexFloat>(x: Z, y: Z) -> (x_out: Z, y_out: Z) as swap { (y, x) }
+        pub fn Swap<Z: Floating>(x: Z, y: Z) -> (x_out: Z, y_out: Z) as swap { (y, x) }
 
         /// α·x. It multiplies even by 0, so a NaN stays.
-        pub fn Scale<Z: ComplexFloat>[alpha: Wide<Z>](x: Z) -> (out: Z) as scale {
-            blas::times(alpha, x.cast()).cast()
+        pub fn Scale<Z: Floating>[alpha: Widened<Z>](x: Z) -> (out: Z) as scale {
+            back(blas::times(twin(alpha), twin(x).cast()).cast())
         }
         /// α·x for a real α, which scales each part.
-        pub fn ScaleReal<Z: ComplexFloat>[alpha: ScalarOf<Z>](x: Z) -> (out: Z) as scale_real {
-            x.cast::<Wide<Z>>().scale(alpha).cast()
+        pub fn ScaleReal<Z: Floating>[alpha: ScalarOf<Z>](x: Z) -> (out: Z) as scale_real {
+            back(twin(x).cast::<Wide<Z>>().scale(alpha).cast())
         }
         /// y + α·x. With α = 0 it gives y, and x is not read.
-        pub fn Axpy<Z: ComplexFloat>[alpha: Wide<Z>](x: Z where alpha, y: Z) -> (out: Z) as axpy {
-            blas::axpy(alpha, x, y)
+        pub fn Axpy<Z: Floating>[alpha: Widened<Z>](x: Z where alpha, y: Z) -> (out: Z) as axpy {
+            back(blas::axpy(twin(alpha), twin(x), twin(y)))
         }
         /// α·x + β·y. An operand whose coefficient is 0 is not read.
-        pub fn Axpby<Z: ComplexFloat>[alpha: Wide<Z>, beta: Wide<Z>](x: Z where alpha, y: Z where beta)
+        pub fn Axpby<Z: Floating>[alpha: Widened<Z>, beta: Widened<Z>](x: Z where alpha, y: Z where beta)
             -> (out: Z) as axpby {
-            blas::combine([(alpha, x), (beta, y)])
+            back(blas::combine([(twin(alpha), twin(x)), (twin(beta), twin(y))]))
         }
         /// α·x + β·y + γ·z. An operand whose coefficient is 0 is not read.
-        pub fn Axpbypcz<Z: ComplexFloat>[alpha: Wide<Z>, beta: Wide<Z>, gamma: Wide<Z>]
+        pub fn Axpbypcz<Z: Floating>[alpha: Widened<Z>, beta: Widened<Z>, gamma: Widened<Z>]
             (x: Z where alpha, y: Z where beta, z: Z where gamma) -> (out: Z) as axpbypcz {
-            blas::combine([(alpha, x), (beta, y), (gamma, z)])
+            back(blas::combine([(twin(alpha), twin(x)), (twin(beta), twin(y)), (twin(gamma), twin(z))]))
         }
         /// α·x·y.
-        pub fn Mult<Z: ComplexFloat>[alpha: Wide<Z>](x: Z, y: Z) -> (out: Z) as mult {
-            (blas::times(alpha, x.cast()) * y.cast::<Wide<Z>>()).cast()
+        pub fn Mult<Z: Floating>[alpha: Widened<Z>](x: Z, y: Z) -> (out: Z) as mult {
+            let (x, y) = (widened(x), widened(y));
+            back(twin(by_kind!(alpha, x, y => complex: blas::times(alpha, x) * y, real: x * alpha * y)).cast())
         }
         /// The plane rotation (c·x + s·y, c·y − conj(s)·x).
-        pub fn Rot<Z: ComplexFloat>[c: ScalarOf<Z>, s: Wide<Z>](x: Z, y: Z) -> (x_out: Z, y_out: Z) as rot {
-            blas::rot(c, s, x, y)
+        pub fn Rot<Z: Floating>[c: ScalarOf<Z>, s: Widened<Z>](x: Z, y: Z) -> (x_out: Z, y_out: Z) as rot {
+            let (x, y) = blas::rot(c, twin(s), twin(x), twin(y));
+            (back(x), back(y))
         }
 
         /// Σ x.
-        pub fn Sum<Z: ComplexFloat>(x: Z) -> () + total::Sum<Wide<Z>> as sum { x.cast() }
+        pub fn Sum<Z: Floating>(x: Z) -> () + total::Sum<Widened<Z>> as sum { widened(x) }
         /// Σ conj(x)·y.
-        pub fn Dotc<Z: ComplexFloat>(x: Z, y: Z) -> () + total::Dot<Wide<Z>> as dotc {
-            (x.cast::<Wide<Z>>().conj(), y.cast())
+        pub fn Dotc<Z: Floating>(x: Z, y: Z) -> () + total::Dot<Widened<Z>> as dotc {
+            (back(twin(widened(x)).conj()), widened(y))
         }
         /// Σ x·y.
-        pub fn Dotu<Z: ComplexFloat>(x: Z, y: Z) -> () + total::Dot<Wide<Z>> as dotu { (x.cast(), y.cast()) }
+        pub fn Dotu<Z: Floating>(x: Z, y: Z) -> () + total::Dot<Widened<Z>> as dotu { (widened(x), widened(y)) }
         /// √Σ |x|².
-        pub fn Nrm2<Z: ComplexFloat>(x: Z) -> () + total::Norm<Wide<Z>> as nrm2 { x.cast() }
+        pub fn Nrm2<Z: Floating>(x: Z) -> () + total::Norm<Widened<Z>> as nrm2 { widened(x) }
         /// Σ |re| + |im|.
-        pub fn Asum<Z: ComplexFloat>(x: Z) -> () + total::AbsoluteSum<Wide<Z>> as asum { x.cast() }
+        pub fn Asum<Z: Floating>(x: Z) -> () + total::AbsoluteSum<Widened<Z>> as asum { widened(x) }
         /// The index of the first largest |re| + |im|.
-        pub fn Iamax<Z: ComplexFloat>(x: Z) -> () + total::Position<ScalarOf<Z>> [index] as iamax { blas::l1_rank(x) }
+        pub fn Iamax<Z: Floating>(x: Z) -> () + total::Position<ScalarOf<Z>> [index] as iamax { blas::l1_rank(twin(x)) }
         /// The index and size of the first largest modulus.
-        pub fn Peak<Z: ComplexFloat>(x: Z) -> () + total::Peak<ScalarOf<Z>> [index, size] as peak {
-            blas::modulus_rank(x)
+        pub fn Peak<Z: Floating>(x: Z) -> () + total::Peak<ScalarOf<Z>> [index, size] as peak {
+            if Z::KIND.is_complex() { blas::modulus_rank(twin(x)) } else { blas::l1_rank(twin(x)) }
         }
 
         /// |x|.
-        pub fn Abs<Z: ComplexFloat>(x: Z) -> (out: PartOf<Z>) as abs where cost = Medium { x.abs() }
+        pub fn Abs<Z: Floating>(x: Z) -> (out: MagnitudeOf<Z>) as abs where cost = Medium {
+            if Z::KIND.is_complex() { twin(x).abs() } else { twin(x).l1_norm() }
+        }
         /// x / y.
-        pub fn Div<Z: ComplexFloat>(x: Z, y: Z) -> (out: Z) as div where cost = Medium { x / y }
+        pub fn Div<Z: Floating>(x: Z, y: Z) -> (out: Z) as div where cost = Medium {
+            by_kind!(x, y => complex: x / y, real: x / y)
+        }
         /// x / y, or 0 where y is 0: for a solver's columns that have converged.
-        pub fn DivOrZero<Z: ComplexFloat>(x: Z, y: Z) -> (out: Z) as div_or_zero where cost = Medium {
-            blas::div_or_zero(x, y)
+        pub fn DivOrZero<Z: Floating>(x: Z, y: Z) -> (out: Z) as div_or_zero where cost = Medium {
+            by_kind!(x, y => complex: blas::div_or_zero(x, y), real: select(y.is_zero(), Fp::new(0.0), x / y))
         }
         /// 1 / x.
-        pub fn Inv<Z: ComplexFloat>(x: Z) -> (out: Z) as inv where cost = Medium { x.inv() }
+        pub fn Inv<Z: Floating>(x: Z) -> (out: Z) as inv where cost = Medium { by_kind!(x => complex: x.inv(), real: 1.0 / x) }
         /// The frequency shift x·cis(phase + k·step) of row k, in 2⁻⁶⁴ of a turn.
         pub fn Mix<Z: ComplexFloat>[phase: u64, step: u64](x: Z) at k -> (out: Z) as mix where cost = Medium {
             (x.cast::<Wide<Z>>() * Wide::<Z>::cis_turns(k.wrapping_mul(step).wrapping_add(phase))).cast()
@@ -123,10 +132,12 @@ macro_rules! __table {
         /// baseˣ.
         pub fn Expf<Z: FullPrecision>[base: PartOf<Z>](x: Z) -> (out: Z) as expf where cost = Highest { x.expf(base) }
         /// x to a whole power.
-        pub fn Powi<Z: FullPrecision>[power: i32](x: Z) -> (out: Z) as powi where cost = Highest { x.powi(power) }
+        pub fn Powi<Z: FullFloating>[power: i32](x: Z) -> (out: Z) as powi where cost = Highest {
+            by_kind!(x => complex: x.powi(power), real: Fp(real::powi(x.0, power)))
+        }
         /// x to a real power.
-        pub fn Powf<Z: FullPrecision>[power: PartOf<Z>](x: Z) -> (out: Z) as powf where cost = Highest {
-            x.powf(power)
+        pub fn Powf<Z: FullFloating>[power: MagnitudeOf<Z>](x: Z) -> (out: Z) as powf where cost = Highest {
+            by_kind!(x => complex: x.powf(power), real: Fp(real::powf(x.0, power.to_scalar())))
         }
         /// xʸ.
         pub fn Powc<Z: FullPrecision>(x: Z, y: Z) -> (out: Z) as powc where cost = Highest { x.powc(y) }
@@ -159,8 +170,8 @@ macro_rules! __table {
             fast::powc(x, y)
         }
 
-        /// x in the output's precision.
-        pub fn Cast<Z: ComplexFloat, W: ComplexFloat>(x: Z) -> (out: W) as cast { x.cast() }
+        /// x in the output's precision. A real output takes the real part.
+        pub fn Cast<Z: Floating, W: Floating>(x: Z) -> (out: W) as cast { back(twin(x).cast()) }
 
         /// A radio's sample times `scale`. An unsigned sample is first centred on 127.5.
         pub fn CastScaled<S: Sample, W: SinglePrecision>[scale: f32](x: S) -> (out: W) as cast_scaled {
@@ -175,8 +186,31 @@ macro_rules! __table {
 
     (@elementary $next:ident $first:tt $(
         $(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident $bound:tt;
-    )+) => { $crate::__parse! { $next $first; $(
-        #[doc = concat!("[`ComplexFloat::", stringify!($name), "`].")]
-        pub fn $Name<Z: FullPrecision>(x: Z) -> (out: Z) as $name where cost = $cost { x.$name() }
-    )+}};
+    )+) => {$(
+        $crate::__if_also_real! { $name {
+            $crate::__parse! { $next $first;
+                #[doc = concat!("[`ComplexFloat::", stringify!($name), "`], or [`real::", stringify!($name), "`].")]
+                pub fn $Name<Z: FullFloating>(x: Z) -> (out: Z) as $name where cost = $cost {
+                    by_kind!(x => complex: x.$name(), real: Fp(real::$name(x.0)))
+                }
+            }
+        } else {
+            $crate::__parse! { $next $first;
+                #[doc = concat!("[`ComplexFloat::", stringify!($name), "`].")]
+                pub fn $Name<Z: FullPrecision>(x: Z) -> (out: Z) as $name where cost = $cost { x.$name() }
+            }
+        }}
+    )+};
+}
+
+/// Chooses by whether a function's name is both a method of complex numbers and in `real`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_also_real {
+    (
+        $(sqrt)? $(cbrt)? $(exp)? $(exp2)? $(exp_m1)? $(ln)? $(ln_1p)? $(log2)? $(log10)? $(powi)? $(powf)? $(mul_add)?
+        $(sin)? $(cos)? $(tan)? $(sinh)? $(cosh)? $(tanh)? $(asin)? $(acos)? $(atan)? $(asinh)? $(acosh)? $(atanh)?
+        { $($yes:tt)* } else $_no:tt
+    ) => { $($yes)* };
+    ($_name:ident $_yes:tt else { $($no:tt)* }) => { $($no)* };
 }

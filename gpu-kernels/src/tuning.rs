@@ -9,6 +9,9 @@ pub const THREADS: usize = 256;
 /// The widest access that a thread can make.
 const PACK_BYTES: usize = 16;
 
+/// The most bytes of which a thread has the registers to load twice as many.
+const MOST_LOADED: usize = 4 * PACK_BYTES;
+
 impl Signature {
     /// Whether its body is too long to repeat, beyond the lanes of one pack.
     pub const fn is_costly(&self) -> bool {
@@ -19,12 +22,22 @@ impl Signature {
     /// share of the traffic, and slows a kernel that mostly loads.
     pub const fn looks_ahead(&self) -> bool {
         let (loaded, stored) = (self.inputs.bytes, self.outputs.bytes);
-        loaded < stored || (loaded == stored && !self.is_costly())
+        !self.has_arrays() && (loaded < stored || (loaded == stored && !self.is_costly()))
+    }
+
+    /// The size of the largest element that it reads or writes.
+    pub const fn widest(&self) -> usize {
+        max(self.inputs.widest, self.outputs.widest)
+    }
+
+    /// Whether it reads or writes elements that are arrays.
+    pub const fn has_arrays(&self) -> bool {
+        self.inputs.has_arrays || self.outputs.has_arrays
     }
 
     /// Adjacent elements that a thread takes together: a pack of the widest operand.
     pub const fn lanes(&self) -> usize {
-        min(PACK_BYTES / max(self.inputs.widest, self.outputs.widest), 4)
+        if self.has_arrays() { 1 } else { min(PACK_BYTES / self.widest(), 4) }
     }
 
     /// Packs that a thread loads before it computes. A reduction has no prefetch, so it needs
@@ -33,7 +46,8 @@ impl Signature {
         match (self.reduces(), self.lanes() * self.inputs.bytes) {
             (false, _) => 1,
             (true, ..=PACK_BYTES) => min(8 / self.lanes(), 4),
-            (true, _) => 2,
+            (true, ..=MOST_LOADED) => 2,
+            (true, _) => 1,
         }
     }
 
@@ -41,7 +55,7 @@ impl Signature {
     pub const fn strided_rows(&self) -> usize {
         let rows = if self.is_costly() { 1 } else { min(2 * self.lanes(), 4) };
         // More would cost too many registers.
-        if rows * self.inputs.bytes > 4 * PACK_BYTES { rows.div_ceil(2) } else { rows }
+        if rows * self.inputs.bytes > MOST_LOADED { rows.div_ceil(2) } else { rows }
     }
 
     /// The rows that a thread takes in one pass of its loop.

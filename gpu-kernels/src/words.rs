@@ -5,11 +5,36 @@ use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, arch};
 
 const MAX_WORDS: usize = 10;
 
-/// A value that is up to ten whole 32-bit words, with no padding: `f32`, `f64`, `u32`, `u64`,
-/// the complex types and the totals.
+/// A value that is made of whole 32-bit words: `f32`, `f64`, `u32`, `u64`, the complex types and
+/// the totals.
+#[allow(private_bounds, reason = "it hides how a value is taken apart")]
 pub trait Words: Copy + Sealed {}
 
-pub trait Sealed {}
+/// What it provides suits a type of up to ten words with no padding.
+pub(crate) trait Sealed: Copy {
+    const WORDS: usize = size_of::<Self>() / 4;
+
+    /// The value whose word `k` is `word(first + k)`. It asks for them in order.
+    #[inline(always)]
+    fn from_words(word: &mut impl FnMut(usize) -> u32, first: usize) -> Self {
+        const { assert!(size_of::<Self>().is_multiple_of(4) && Self::WORDS <= MAX_WORDS) };
+        let words = unrolled(
+            #[inline(always)]
+            |k| if k < Self::WORDS { word(first + k) } else { 0 },
+        );
+        // SAFETY: any words are a value.
+        unsafe { Split { words }.value }
+    }
+
+    /// `k` must be known once this is inlined.
+    #[inline(always)]
+    fn word(self, k: usize) -> u32 {
+        let mut split = Split { words: [0; MAX_WORDS] };
+        split.value = self;
+        // SAFETY: the value has no padding, so every word is initialised.
+        unsafe { split.words[k % MAX_WORDS] }
+    }
+}
 
 macro_rules! words {
     ($($type:ty),+) => {$(
@@ -29,22 +54,7 @@ union Split<V: Copy> {
 /// The value whose word `k` is `word(k)`.
 #[inline(always)]
 pub fn from_fn<V: Words>(mut word: impl FnMut(usize) -> u32) -> V {
-    const { assert!(size_of::<V>().is_multiple_of(4) && size_of::<V>() <= 4 * MAX_WORDS) };
-    let words = unrolled(
-        #[inline(always)]
-        |k| if 4 * k < size_of::<V>() { word(k) } else { 0 },
-    );
-    // SAFETY: any words are a `V`.
-    unsafe { Split { words }.value }
-}
-
-/// The words of a value, and zeros after them.
-#[inline(always)]
-pub fn split<V: Words>(value: V) -> [u32; MAX_WORDS] {
-    let mut split = Split { words: [0; MAX_WORDS] };
-    split.value = value;
-    // SAFETY: `V` has no padding, so every word is initialised.
-    unsafe { split.words }
+    V::from_words(&mut word, 0)
 }
 
 /// # Safety
@@ -62,14 +72,12 @@ pub unsafe fn read_volatile<V: Words>(source: *const V) -> V {
 /// `target` is valid for writing.
 #[inline(always)]
 pub unsafe fn write_volatile<V: Words>(target: *mut V, value: V) {
-    let words = split(value);
-    unrolled::<(), MAX_WORDS>(
+    from_fn::<V>(
         #[inline(always)]
         |k| {
-            if 4 * k < size_of::<V>() {
-                // SAFETY: `k` is within the value.
-                unsafe { target.cast::<u32>().add(k).write_volatile(words[k]) };
-            }
+            // SAFETY: `k` is within the value.
+            unsafe { target.cast::<u32>().add(k).write_volatile(value.word(k)) };
+            0
         },
     );
 }

@@ -52,8 +52,12 @@ unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>
         let row = rows.start + run * N;
         // rustc passes a `Complex32` as one integer, from which LLVM makes poor vector code. Parts
         // that meet memory in this very function stay floats.
-        let by_parts =
-            const { N > 1 && all_are_complex32(I::KINDS) && all_are_complex32(O::KINDS) };
+        let by_parts = const {
+            N > 1
+                && !Op::SIGNATURE.has_arrays()
+                && all_are_complex32(I::KINDS)
+                && all_are_complex32(O::KINDS)
+        };
         let mut held = [[Complex32::ZERO; N]; MAX_OPERANDS];
         let first = held.as_mut_ptr();
         let places: [_; MAX_OPERANDS] = unrolled(

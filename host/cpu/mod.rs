@@ -2,16 +2,19 @@
 
 mod call;
 mod contiguous;
+mod formula;
 mod map;
 mod reduce;
 mod threads;
 
+pub(crate) use formula::{ChunkLoop, TotalLoops, chunk_loop};
+
 use crate::buffer::{out_of_memory, size_in_bytes};
-use crate::description::Description;
+use crate::description::{Description, TotalDescription};
 use crate::engine::{Contents, Engine, Marker, Memory, Sealed, Totals, Transfer};
-use crate::request::Request;
+use crate::request::{Request, Route};
 use crate::view::{Home, Region};
-use crate::{Backend, Complex64, ElementKind, Elements, Operation, Result};
+use crate::{Backend, Complex64, ElementType, Elements, Operation, Result};
 use std::time::{Duration, Instant};
 
 /// Runs every operation on the host, with the bits that a GPU gives.
@@ -32,20 +35,20 @@ impl Cpu {
 impl Backend for Cpu {}
 
 impl Engine for Cpu {
-    fn allocate(&self, kind: ElementKind, len: usize, contents: Contents) -> Result<Memory> {
+    fn allocate(&self, ty: ElementType, len: usize, contents: Contents) -> Result<Memory> {
         // The widest element is aligned for any.
         let (mut memory, count) =
-            (Vec::new(), size_in_bytes(kind, len)?.div_ceil(size_of::<Complex64>()));
-        memory.try_reserve_exact(count).map_err(|_| out_of_memory(kind, len))?;
+            (Vec::new(), size_in_bytes(ty, len)?.div_ceil(size_of::<Complex64>()));
+        memory.try_reserve_exact(count).map_err(|_| out_of_memory(ty, len))?;
         if contents == Contents::Zeros {
             memory.resize(count, Complex64::ZERO);
         }
-        let region = Region::of_kind(kind, memory.as_mut_ptr().cast(), len, Home::Host);
+        let region = Region::of_type(ty, memory.as_mut_ptr().cast(), len, Home::Host);
         Ok(Memory { region, _owner: Box::new(memory) })
     }
 
-    fn allocate_pinned(&self, kind: ElementKind, len: usize) -> Result<Memory> {
-        self.allocate(kind, len, Contents::Zeros)
+    fn allocate_pinned(&self, ty: ElementType, len: usize) -> Result<Memory> {
+        self.allocate(ty, len, Contents::Zeros)
     }
 
     fn admit(&self, _: &'static str, _: &Region) -> Result<()> {
@@ -71,12 +74,25 @@ impl Engine for Cpu {
         unsafe { self.run(operation, request) }.map(|()| totals)
     }
 
+    fn takes_as_formula(&self, route: Route) -> bool {
+        route == Route::Formula
+    }
+
+    unsafe fn run_formula(&self, call: &crate::formula::Call) -> Result<Totals> {
+        // SAFETY: the caller's conditions.
+        unsafe { formula::run(call) }
+    }
+
     unsafe fn transfer(&self, transfer: Transfer) -> Result<()> {
         // SAFETY: the caller's conditions.
         unsafe { transfer.by_kernel(self) }
     }
 
     unsafe fn load_kernels(&self, _: &Description, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    unsafe fn load_all_kernels(&self, _: &str) -> Result<()> {
         Ok(())
     }
 
@@ -95,7 +111,13 @@ impl Sealed for Cpu {
             } else {
                 map::run::<Op, I, O>
             };
-            Description { host_loop: Some(run), ..Description::without_host_loop::<Op, I, O>() }
+            let mut description =
+                Description { host_loop: Some(run), ..Description::without_loops::<Op, I, O>() };
+            if Op::SIGNATURE.is_ready {
+                description.chunk_loop = Some(chunk_loop::<Op, I, O>);
+                description.total = TotalDescription::of::<Op::Total>();
+            }
+            description
         }
     }
 

@@ -8,20 +8,21 @@ use super::queue::Queue;
 use crate::buffer::{out_of_memory, size_in_bytes};
 use crate::description::Description;
 use crate::engine::{Contents, Engine, Memory, Sealed, Totals, Transfer};
-use crate::request::Request;
+use crate::formula::Call;
+use crate::request::{Request, Route};
 use crate::view::{Home, Region};
-use crate::{Backend, ElementKind, Elements, Error, Operation, Result};
+use crate::{Backend, ElementType, Elements, Error, Operation, Result};
 use std::ptr;
 use std::sync::Arc;
 
 impl Backend for Gpu {}
 
 impl Engine for Gpu {
-    fn allocate(&self, kind: ElementKind, len: usize, contents: Contents) -> Result<Memory> {
+    fn allocate(&self, ty: ElementType, len: usize, contents: Contents) -> Result<Memory> {
         self.queue.refuse_in_capture("an allocation")?;
-        let (Self { context, queue, .. }, bytes) = (self, size_in_bytes(kind, len)?);
+        let (Self { context, queue, .. }, bytes) = (self, size_in_bytes(ty, len)?);
         let memory = |address, home, _owner| Memory {
-            region: Region::of_kind(kind, address, len, home),
+            region: Region::of_type(ty, address, len, home),
             _owner,
         };
         match &context.pool {
@@ -38,14 +39,14 @@ impl Engine for Gpu {
             None => DeviceMemory::zeroed(context, bytes, queue.stream.handle)
                 .map(|owner| memory(owner.address(), context.home(), Box::new(owner))),
         }
-        .map_err(naming_the_size(kind, len))
+        .map_err(naming_the_size(ty, len))
     }
 
-    fn allocate_pinned(&self, kind: ElementKind, len: usize) -> Result<Memory> {
+    fn allocate_pinned(&self, ty: ElementType, len: usize) -> Result<Memory> {
         self.queue.refuse_in_capture("an allocation")?;
-        let owner = PinnedMemory::zeroed(&self.context, size_in_bytes(kind, len)?)
-            .map_err(naming_the_size(kind, len))?;
-        let region = Region::of_kind(kind, owner.address(), len, self.context.home());
+        let owner = PinnedMemory::zeroed(&self.context, size_in_bytes(ty, len)?)
+            .map_err(naming_the_size(ty, len))?;
+        let region = Region::of_type(ty, owner.address(), len, self.context.home());
         Ok(Memory { region, _owner: Box::new(owner) })
     }
 
@@ -93,6 +94,15 @@ impl Engine for Gpu {
         })
     }
 
+    fn takes_as_formula(&self, route: Route) -> bool {
+        route != Route::Own
+    }
+
+    unsafe fn run_formula(&self, call: &Call) -> Result<Totals> {
+        // SAFETY: the caller's conditions.
+        unsafe { self.launch_formula(call) }
+    }
+
     unsafe fn transfer(&self, transfer: Transfer) -> Result<()> {
         self.queue.refuse_in_capture("a transfer")?;
         // SAFETY: the caller's conditions.
@@ -101,6 +111,10 @@ impl Engine for Gpu {
 
     unsafe fn load_kernels(&self, operation: &Description, ptx: &str) -> Result<()> {
         self.library.load(&self.context, operation, ptx, &operation.signature.to_string()).map(drop)
+    }
+
+    unsafe fn load_all_kernels(&self, ptx: &str) -> Result<()> {
+        self.library.offer(&self.context, ptx)
     }
 
     fn drain(&self) -> Result<()> {
@@ -112,7 +126,7 @@ impl Sealed for Gpu {
     type Marker = CudaEvent;
 
     fn describe<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Description {
-        &const { Description::without_host_loop::<Op, I, O>() }
+        &const { Description::without_loops::<Op, I, O>() }
     }
 
     fn fork(&self) -> Result<Self> {
@@ -131,9 +145,9 @@ impl Sealed for Gpu {
     }
 }
 
-fn naming_the_size(kind: ElementKind, len: usize) -> impl Fn(Error) -> Error {
+fn naming_the_size(ty: ElementType, len: usize) -> impl Fn(Error) -> Error {
     move |error| match error {
-        Error::OutOfMemory { .. } => out_of_memory(kind, len),
+        Error::OutOfMemory { .. } => out_of_memory(ty, len),
         other => other,
     }
 }

@@ -60,7 +60,7 @@ impl<'a> Passed<'a> {
     }
 
     fn address_of(region: &'a Region) -> Self {
-        Self { region: Some(region), ..Self::value(&region.operand.address) }
+        Self { region: Some(region), ..Self::value(&region.address) }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::driver::Handle;
+use super::formula::Formulas;
 use super::module::{Function, Module};
 use crate::description::Description;
 use crate::{Error, Result, ptx};
@@ -23,6 +24,9 @@ pub struct Library {
     /// By their text, so that a user's operations share one. None is unloaded before the library
     /// goes, which keeps every handle above valid.
     modules: Mutex<HashMap<Box<str>, Slot>>,
+    /// Those in which to look for a user's operation, the newest last.
+    offered: Mutex<Vec<Module>>,
+    pub formulas: Formulas,
 }
 
 /// Locked while its module compiles, which holds up only the threads that want the same one.
@@ -33,15 +37,27 @@ impl Library {
     pub fn get(&self, context: &Arc<Context>, operation: &Description) -> Result<Kernels> {
         let key = (operation.identity)();
         let known = self.kernels.read().unwrap_or_else(PoisonError::into_inner).get(&key).copied();
-        known.map_or_else(|| self.load_embedded(context, operation), Ok)
+        known.map_or_else(|| self.find(context, operation), Ok)
     }
 
     #[cold]
-    fn load_embedded(&self, context: &Arc<Context>, operation: &Description) -> Result<Kernels> {
+    fn find(&self, context: &Arc<Context>, operation: &Description) -> Result<Kernels> {
         let &Signature { name, types, is_ready, .. } = operation.signature;
-        let kernel =
-            ptx::find(name, types).filter(|_| is_ready).ok_or(Error::NotLoaded { name })?;
-        self.load(context, operation, kernel.ptx(), kernel.name())
+        if let Some(kernel) = ptx::find(name, types).filter(|_| is_ready) {
+            return self.load(context, operation, kernel.ptx(), kernel.name());
+        }
+        let (symbol, offered) = (
+            operation.signature.to_string(),
+            self.offered.lock().unwrap_or_else(PoisonError::into_inner),
+        );
+        let module = offered.iter().rfind(|module| module.names().any(|known| known == symbol));
+        self.take(module.ok_or(Error::NotLoaded { name })?, operation, &symbol)
+    }
+
+    pub fn offer(&self, context: &Arc<Context>, ptx: &str) -> Result<()> {
+        let module = self.module(context, ptx)?;
+        self.offered.lock().unwrap_or_else(PoisonError::into_inner).push(module);
+        Ok(())
     }
 
     pub fn load(
@@ -51,7 +67,10 @@ impl Library {
         ptx: &str,
         name: &str,
     ) -> Result<Kernels> {
-        let module = self.module(context, ptx)?;
+        self.take(&self.module(context, ptx)?, operation, name)
+    }
+
+    fn take(&self, module: &Module, operation: &Description, name: &str) -> Result<Kernels> {
         let handle = |name: &str| agreeing(module.function(name)?, operation.signature);
         let kernels =
             Kernels { contiguous: handle(name)?, strided: handle(&format!("{name}_strided"))? };
@@ -75,9 +94,8 @@ fn agreeing(function: Function, signature: &Signature) -> Result<Handle> {
     if function.entry.fingerprint == Some(signature.fingerprint()) {
         return Ok(function.handle);
     }
-    let list = |Group { names, kinds, .. }| {
-        let operands =
-            names.iter().zip(kinds).map(|(name, kind)| format!("{name}: {}", kind.name()));
+    let list = |Group { names, types, .. }| {
+        let operands = names.iter().zip(types).map(|(name, ty)| format!("{name}: {ty}"));
         operands.collect::<Vec<_>>().join(", ")
     };
     let Signature { coefficients, inputs, outputs, results, .. } = *signature;

@@ -8,6 +8,7 @@ mod engine;
 mod entry;
 mod event;
 mod foreign;
+mod formula;
 mod graph;
 mod launch;
 mod library;

@@ -28,8 +28,8 @@ impl Gpu {
     }
 
     unsafe fn copy_bytes(&self, Transfer { host, view, direction, .. }: Transfer) -> Result<()> {
-        let (bytes, stream) = (view.len() * view.kind.size(), self.queue.stream.handle);
-        let (host, device) = (host.operand.address, view.operand.address.addr());
+        let (bytes, stream) = (view.len() * view.ty.size(), self.queue.stream.handle);
+        let (host, device) = (host.address, view.address.addr());
         let _current = self.context.enter()?;
         // SAFETY: both hold this many adjacent bytes.
         unsafe {
@@ -40,39 +40,51 @@ impl Gpu {
         }
     }
 
-    /// Kernels cannot reach pageable memory, so a strided view goes through the staging memory:
-    /// several whole columns at a time, or a part of one.
+    /// Kernels cannot reach pageable memory, so a strided view goes through the staging memory.
     unsafe fn copy_in_pieces(&self, transfer: Transfer) -> Result<()> {
         let (view, direction) = (transfer.view.column_major(), transfer.direction);
-        let capacity = STAGING_BYTES / view.kind.size();
-        let (piece_rows, piece_columns) = (view.rows.min(capacity), (capacity / view.rows).max(1));
-        let mut host = transfer.host.operand.address;
-        // Now, so that no other thread waits for the staging memory while this compiles.
-        self.library.get(&self.context, transfer.copy)?;
+        let mut host = transfer.host.address;
+        if transfer.copy.signature.has_kernels {
+            // Now, so that no other thread waits for the staging memory while this compiles.
+            self.library.get(&self.context, transfer.copy)?;
+        }
         self.queue.with_staging(|staging| {
-            for left in (0..view.columns).step_by(piece_columns) {
-                let columns = view.slice_columns(left..view.columns.min(left + piece_columns))?;
-                for top in (0..view.rows).step_by(piece_rows) {
-                    let piece = columns.slice(top..view.rows.min(top + piece_rows))?;
-                    let staged =
-                        Region::of_kind(view.kind, staging, piece.len(), self.context.home());
-                    let bytes = piece.len() * view.kind.size();
-                    // SAFETY: the piece fits the staging memory and what is left of the host's, and
-                    // the kernel has finished before the host next touches the staging memory.
-                    unsafe {
-                        if direction == Direction::FromHost {
-                            ptr::copy_nonoverlapping(host, staging, bytes);
-                        }
-                        Transfer { host: staged, view: piece, ..transfer }.by_kernel(self)?;
-                        self.queue.synchronize()?;
-                        if direction == Direction::ToHost {
-                            ptr::copy_nonoverlapping(staging, host, bytes);
-                        }
-                        host = host.add(bytes);
+            for_each_piece(view, STAGING_BYTES / view.ty.size(), &mut |piece| {
+                let staged = Region::of_type(view.ty, staging, piece.len(), self.context.home());
+                let bytes = piece.len() * view.ty.size();
+                // SAFETY: the piece fits the staging memory and what is left of the host's, and
+                // the kernel has finished before the host next touches the staging memory.
+                unsafe {
+                    if direction == Direction::FromHost {
+                        ptr::copy_nonoverlapping(host, staging, bytes);
                     }
+                    Transfer { host: staged, view: piece, ..transfer }.by_kernel(self)?;
+                    self.queue.synchronize()?;
+                    if direction == Direction::ToHost {
+                        ptr::copy_nonoverlapping(staging, host, bytes);
+                    }
+                    host = host.add(bytes);
                 }
-            }
-            Ok(())
+                Ok(())
+            })
         })
     }
+}
+
+/// Visits a column-major view in order, in pieces of at most `capacity` elements.
+fn for_each_piece(
+    view: Region,
+    capacity: usize,
+    visit: &mut dyn FnMut(Region) -> Result<()>,
+) -> Result<()> {
+    let Some(slowest) =
+        view.lens.iter().rposition(|&len| len > 1).filter(|_| view.len() > capacity)
+    else {
+        return visit(view);
+    };
+    let (len, each) = (view.lens[slowest], view.len() / view.lens[slowest]);
+    let step = (capacity / each).max(1);
+    (0..len).step_by(step).try_for_each(|first| {
+        for_each_piece(view.slice(slowest, first..len.min(first + step))?, capacity, visit)
+    })
 }

@@ -1,17 +1,19 @@
 //! Borrowed parts of a buffer: ranges, strides and blocks.
 
+mod axes;
 mod lend;
 mod overlap;
 mod region;
 
+pub(crate) use axes::{require_axes, require_axis};
 pub use lend::{AsView, AsViewMut};
 pub(crate) use overlap::overlap;
 pub use region::Layout;
-pub(crate) use region::{Home, Region};
+pub(crate) use region::{Home, MAX_AXES, Region, count};
 #[cfg(feature = "gpu")]
 pub(crate) use {overlap::span, region::PoolBlock};
 
-use crate::{Backend, Element, Result};
+use crate::{Backend, Element, ElementType, Result};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
@@ -23,7 +25,8 @@ pub type View<'a, B, T> = ViewOf<B, T, &'a T>;
 pub type ViewMut<'a, B, T> = ViewOf<B, T, &'a mut T>;
 
 /// What [`View`] and [`ViewMut`] have in common: rows × columns elements of type `T` in the memory
-/// of backend `B`. A vector is one column.
+/// of backend `B`. A vector is one column, and [`shaped`](Self::shaped) gives up to 8 axes, of
+/// which the first counts the rows and the second the columns.
 ///
 /// A view that would leave its buffer is refused when it is made.
 ///
@@ -116,7 +119,7 @@ impl<B: Backend, T: Element, A: Access> ViewOf<B, T, A> {
             // SAFETY: the view borrows the buffer, which owns the block.
             unsafe { (*block).expose() };
         }
-        self.region.operand.address.cast()
+        self.region.address.cast()
     }
 
     /// The number of elements.
@@ -129,14 +132,14 @@ impl<B: Backend, T: Element, A: Access> ViewOf<B, T, A> {
         self.region.is_empty()
     }
 
-    /// The numbers of rows and of columns.
+    /// The numbers of rows and of columns. With more than two axes, all after the first count as columns.
     pub fn shape(&self) -> (usize, usize) {
         self.region.shape()
     }
 
     /// The distances in elements from one row to the next, and from one column to the next.
     pub fn strides(&self) -> (isize, isize) {
-        (self.region.operand.row_stride, self.region.operand.column_stride)
+        (self.region.strides[0], self.region.strides[1])
     }
 
     /// The order in which transfers take the elements, and `iamax` and `peak` number them.
@@ -151,23 +154,28 @@ impl<B: Backend, T: Element, A: Access> ViewOf<B, T, A> {
 
     /// A range of a vector's elements, or of a block's rows.
     pub fn slice(self, rows: impl RangeBounds<usize>) -> Result<Self> {
-        self.region.slice(rows).map(Self::new)
+        self.region.slice(0, rows).map(Self::new)
     }
 
     /// A range of a block's columns.
     pub fn slice_columns(self, columns: impl RangeBounds<usize>) -> Result<Self> {
-        self.region.slice_columns(columns).map(Self::new)
+        self.region.slice(1, columns).map(Self::new)
     }
 
     /// `len` elements (or rows), `stride` apart. As in BLAS, a negative stride takes the same ones
     /// from the far end. A stride of 0 repeats the first, and only for reading.
     pub fn strided(self, len: usize, stride: isize) -> Result<Self> {
-        self.region.strided(len, stride, A::WRITABLE).map(Self::new)
+        self.region.strided(0, len, stride, A::WRITABLE).map(Self::new)
     }
 
     /// The elements (or rows) from last to first.
     pub fn reversed(self) -> Self {
-        Self::new(self.region.every(-1, self.region.rows.saturating_sub(1), self.region.rows))
+        Self::new(self.region.every(
+            0,
+            -1,
+            self.region.rows().saturating_sub(1),
+            self.region.rows(),
+        ))
     }
 
     /// A vector's elements as a block. `leading` is the distance from one column to the next, or
@@ -182,47 +190,50 @@ impl<B: Backend, T: Element, A: Access> ViewOf<B, T, A> {
         self.region.block((rows, columns), leading, layout, A::WRITABLE).map(Self::new)
     }
 
-    /// Rows as columns, and columns as rows. Nothing moves.
+    /// Rows as columns, and columns as rows: the axes in reverse. Nothing moves.
     pub fn transposed(self) -> Self {
         Self::new(self.region.transposed())
     }
 
     /// One column, as a vector.
     pub fn column(self, index: usize) -> Result<Self> {
-        self.slice_columns(index..=index)
+        self.region.slice(1, index..=index).map(|column| Self::new(column.without(1)))
     }
 
     /// One row, as a vector.
     pub fn row(self, index: usize) -> Result<Self> {
-        self.transposed().column(index)
+        match self.ndim() {
+            ..=2 => self.transposed().column(index),
+            _ => self.index_axis(0, index),
+        }
     }
 
     /// The elements (or rows) before `middle`, and the rest.
     pub fn split_at(self, middle: usize) -> Result<(Self, Self)> {
-        Ok((Self::new(self.region.slice(..middle)?), self.slice(middle..)?))
+        Ok((Self::new(self.region.slice(0, ..middle)?), self.slice(middle..)?))
     }
 
     /// The columns before `middle`, and the rest.
     pub fn split_columns_at(self, middle: usize) -> Result<(Self, Self)> {
-        Ok((Self::new(self.region.slice_columns(..middle)?), self.slice_columns(middle..)?))
+        Ok((Self::new(self.region.slice(1, ..middle)?), self.slice_columns(middle..)?))
     }
 
     /// The elements (or rows) 0, 2, 4, … and 1, 3, 5, …
     pub fn split_even_odd(self) -> (Self, Self) {
         let Self { region, .. } = self;
-        let (even, odd) = (region.rows.div_ceil(2), region.rows / 2);
-        (Self::new(region.every(2, 0, even)), Self::new(region.every(2, 1, odd)))
+        let (even, odd) = (region.rows().div_ceil(2), region.rows() / 2);
+        (Self::new(region.every(0, 2, 0, even)), Self::new(region.every(0, 2, 1, odd)))
     }
 
     /// Each column, as a vector of its own.
     pub fn into_columns(self) -> impl ExactSizeIterator<Item = Self> + DoubleEndedIterator {
-        let turned = self.region.transposed();
-        (0..turned.rows).map(move |index| Self::new(turned.every(1, index, 1).transposed()))
+        let Self { region, .. } = self;
+        (0..region.lens[1]).map(move |index| Self::new(region.every(1, 1, index, 1).without(1)))
     }
 
     /// The bytes of a contiguous vector as another type. Size and alignment are checked.
     pub fn view_as<U: Element>(self) -> Result<ViewOf<B, U, A::Of<U>>> {
-        self.region.reinterpret(U::KIND).map(ViewOf::new)
+        self.region.reinterpret(ElementType::of::<U>()).map(ViewOf::new)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Whether two regions share a byte. The answer is exact, so interleaved views are told apart.
 //!
 //! An element of one starts within an element's size of one of the other exactly when some
-//! Σ stride·index falls in a window, which a short search settles.
+//! Σ stride·index falls in a window, which a short search settles. With more than two axes the search
+//! may be long, and if it is given up the regions are taken to overlap.
 
-use super::Region;
+use super::{MAX_AXES, Region};
+use arrayvec::ArrayVec;
 use std::ops::Range;
 
 /// A dimension: `0..=last` steps of `stride` bytes.
@@ -21,14 +23,14 @@ pub fn overlap(a: &Region, b: &Region) -> bool {
         return a.start < b.end && b.start < a.end;
     }
     let ((a_start, a_terms), (b_start, b_terms)) = (ascending(a), ascending(b));
-    let (a_size, b_size) = (a.kind.size() as i128, b.kind.size() as i128);
+    let (a_size, b_size) = (a.ty.size() as i128, b.ty.size() as i128);
     let b_last = b_start + reach(&b_terms);
     if a_start >= b_last + b_size || b_start >= a_start + reach(&a_terms) + a_size {
         return false;
     }
 
     // Counting b's elements down from its last makes every term positive.
-    let mut terms = [a_terms[0], a_terms[1], b_terms[0], b_terms[1]];
+    let mut terms: ArrayVec<_, { 2 * MAX_AXES }> = a_terms.into_iter().chain(b_terms).collect();
     terms.sort_unstable_by_key(|term| -term.stride);
     for k in 1..terms.len() {
         if terms[k].stride == terms[k - 1].stride {
@@ -36,33 +38,33 @@ pub fn overlap(a: &Region, b: &Region) -> bool {
         }
     }
     let distance = b_last - a_start;
-    can_reach(&terms, distance - (a_size - 1), distance + (b_size - 1))
+    let mut steps = if terms.len() <= 4 { u64::MAX } else { 1 << 20 };
+    can_reach(&terms, distance - (a_size - 1), distance + (b_size - 1), &mut steps)
 }
 
 /// The usual operand, for which a call should not pay for the search.
 fn contiguous_bytes(region: &Region) -> Option<Range<usize>> {
-    let start = region.operand.address.addr();
-    (region.columns == 1 && region.operand.row_stride == 1)
-        .then(|| start..start + region.rows * region.kind.size())
+    let start = region.address.addr();
+    (region.ndim == 1 && region.strides[0] == 1)
+        .then(|| start..start + region.rows() * region.ty.size())
 }
 
 /// From a region's lowest byte to past its highest. It must not be empty.
 #[cfg(feature = "gpu")]
 pub fn span(region: &Region) -> Range<usize> {
     let (start, terms) = ascending(region);
-    start as usize..(start + reach(&terms)) as usize + region.kind.size()
+    start as usize..(start + reach(&terms)) as usize + region.ty.size()
 }
 
 /// The lowest address, and the dimensions from there.
-fn ascending(region: &Region) -> (i128, [Term; 2]) {
-    let mut start = region.operand.address.addr() as i128;
-    let dimensions =
-        [(region.operand.row_stride, region.rows), (region.operand.column_stride, region.columns)];
-    let terms = dimensions.map(|(stride, count)| {
-        let (stride, last) = (stride as i128 * region.kind.size() as i128, count as i128 - 1);
+fn ascending(region: &Region) -> (i128, ArrayVec<Term, MAX_AXES>) {
+    let mut start = region.address.addr() as i128;
+    let term = |(count, stride)| {
+        let (stride, last) = (stride as i128 * region.ty.size() as i128, count as i128 - 1);
         start += stride.min(0) * last;
-        if last == 0 { Term::default() } else { Term { stride: stride.abs(), last } }
-    });
+        Term { stride: stride.abs(), last }
+    };
+    let terms = region.axes().filter(|&(count, _)| count > 1).map(term).collect();
     (start, terms)
 }
 
@@ -71,12 +73,14 @@ fn reach(terms: &[Term]) -> i128 {
 }
 
 /// Whether some choice of indices puts the sum in `low..=high`.
-fn can_reach(terms: &[Term], low: i128, high: i128) -> bool {
+fn can_reach(terms: &[Term], low: i128, high: i128, steps: &mut u64) -> bool {
+    let Some(left) = steps.checked_sub(1) else { return true };
+    *steps = left;
     let Some((&Term { stride, last }, rest)) = terms.split_first() else {
         return low <= 0 && 0 <= high;
     };
     if stride == 0 {
-        return can_reach(rest, low, high);
+        return can_reach(rest, low, high, steps);
     }
     let grain = terms.iter().fold(0, |grain, term| gcd(grain, term.stride));
     if high.div_euclid(grain) * grain < low {
@@ -84,7 +88,7 @@ fn can_reach(terms: &[Term], low: i128, high: i128) -> bool {
     }
     let fewest = (low - reach(rest) + stride - 1).div_euclid(stride).max(0);
     let most = high.div_euclid(stride).min(last);
-    (fewest..=most).any(|index| can_reach(rest, low - index * stride, high - index * stride))
+    (fewest..=most).any(|index| can_reach(rest, low - index * stride, high - index * stride, steps))
 }
 
 fn gcd(a: i128, b: i128) -> i128 {

@@ -1,8 +1,12 @@
 //! The arithmetic of views, free of types and lifetimes. Each method gives a part of its region.
 
-use crate::{Element, ElementKind, Error, Result};
+use crate::{Element, ElementType, Error, Result};
 use argand_kernels::skeleton::Operand;
+use std::fmt;
 use std::ops::{Bound, Range, RangeBounds};
+
+/// The most axes that a view may have.
+pub const MAX_AXES: usize = 8;
 
 /// How a block's elements follow one another in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,17 +37,20 @@ pub trait PoolBlock: std::panic::RefUnwindSafe {
     fn expose(&self);
 }
 
-/// Rows × columns elements. A vector is one column.
+/// Elements along some axes. Axis 0 runs down the rows, and axis 1 across the columns.
 ///
 /// The count and the span in bytes both fit an `isize`, and so does each stride. Nothing is known
 /// of the address if there are no elements.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Region {
-    pub operand: Operand,
-    pub rows: usize,
-    pub columns: usize,
+    pub address: *mut u8,
+    /// Those beyond `ndim` are 1, so a vector is also a block of one column.
+    pub lens: [usize; MAX_AXES],
+    /// In elements.
+    pub strides: [isize; MAX_AXES],
+    pub ndim: usize,
     pub layout: Layout,
-    pub kind: ElementKind,
+    pub ty: ElementType,
     pub home: Home,
 }
 
@@ -54,13 +61,24 @@ unsafe impl Sync for Region {}
 
 impl Region {
     /// A vector that is known to exist.
+    #[inline]
     pub fn vector<T: Element>(address: *const T, len: usize, home: Home) -> Self {
-        Self::of_kind(T::KIND, address.cast(), len, home)
+        Self::of_type(ElementType::of::<T>(), address.cast(), len, home)
     }
 
-    pub fn of_kind(kind: ElementKind, address: *const u8, len: usize, home: Home) -> Self {
-        let (operand, layout) = (Operand::contiguous(address), Layout::ColumnMajor);
-        Self { operand, rows: len, columns: 1, layout, kind, home }
+    #[inline]
+    pub fn of_type(ty: ElementType, address: *const u8, len: usize, home: Home) -> Self {
+        let (mut lens, mut strides) = ([1; MAX_AXES], [0; MAX_AXES]);
+        (lens[0], strides[0]) = (len, 1);
+        Self {
+            address: address.cast_mut(),
+            lens,
+            strides,
+            ndim: 1,
+            layout: Layout::ColumnMajor,
+            ty,
+            home,
+        }
     }
 
     /// A vector at an address from outside.
@@ -72,77 +90,108 @@ impl Region {
         Self::vector(address, len, home).aligned()
     }
 
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.lens[0]
+    }
+
+    /// Each place along the axes after the first is a column.
+    #[inline]
+    pub fn columns(&self) -> usize {
+        if self.ndim <= 2 { self.lens[1] } else { self.lens[1..].iter().product() }
+    }
+
+    /// The first two axes, as kernels take them.
+    #[inline]
+    pub fn operand(&self) -> Operand {
+        Operand::new(self.address, self.strides[0], self.strides[1])
+    }
+
+    #[inline]
     pub fn len(&self) -> usize {
-        self.rows * self.columns
+        self.rows() * self.columns()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.rows == 0 || self.columns == 0
+        self.len() == 0
     }
 
+    #[inline]
     pub fn shape(&self) -> (usize, usize) {
-        (self.rows, self.columns)
+        (self.rows(), self.columns())
+    }
+
+    #[inline]
+    pub fn dim(&self) -> &[usize] {
+        &self.lens[..self.ndim]
+    }
+
+    /// The length and stride of each axis.
+    #[inline]
+    pub fn axes(&self) -> impl DoubleEndedIterator<Item = (usize, isize)> + Clone {
+        self.dim().iter().copied().zip(self.strides.iter().copied())
     }
 
     /// Whether the elements are adjacent, and in the order of `layout`.
+    #[inline]
     pub fn is_contiguous_as(&self, layout: Layout) -> bool {
-        let (down, across) = match layout {
-            Layout::ColumnMajor => (1, self.rows),
-            Layout::RowMajor => (self.columns, 1),
+        let mut next = 1;
+        let follows = |(len, stride): (usize, isize)| {
+            let expected = next;
+            next *= len;
+            len <= 1 || stride == expected as isize
         };
-        (self.rows <= 1 || self.operand.row_stride == down as isize)
-            && (self.columns <= 1 || self.operand.column_stride == across as isize)
-    }
-
-    pub fn transposed(self) -> Self {
-        let Operand { address, row_stride, column_stride } = self.operand;
-        Self {
-            operand: Operand { address, row_stride: column_stride, column_stride: row_stride },
-            rows: self.columns,
-            columns: self.rows,
-            layout: match self.layout {
-                Layout::ColumnMajor => Layout::RowMajor,
-                Layout::RowMajor => Layout::ColumnMajor,
-            },
-            ..self
+        match layout {
+            Layout::ColumnMajor => self.axes().all(follows),
+            Layout::RowMajor => self.axes().rev().all(follows),
         }
     }
 
-    /// The same elements in the same order, turned so that it runs down the columns.
+    pub fn transposed(mut self) -> Self {
+        self.ndim = self.ndim.max(2);
+        self.lens[..self.ndim].reverse();
+        self.strides[..self.ndim].reverse();
+        self.layout = match self.layout {
+            Layout::ColumnMajor => Layout::RowMajor,
+            Layout::RowMajor => Layout::ColumnMajor,
+        };
+        self
+    }
+
+    /// The same elements in the same order, turned so that the first axis runs fastest.
     pub fn column_major(self) -> Self {
-        if self.layout == Layout::RowMajor { self.transposed() } else { self }
+        if self.layout == Layout::RowMajor && self.ndim > 1 { self.transposed() } else { self }
     }
 
-    pub fn slice(self, rows: impl RangeBounds<usize>) -> Result<Self> {
-        let rows = within(rows, self.rows)?;
-        Ok(self.every(1, rows.start, rows.len()))
+    pub fn slice(self, axis: usize, range: impl RangeBounds<usize>) -> Result<Self> {
+        let range = within(range, self.lens[axis])?;
+        Ok(self.every(axis, 1, range.start, range.len()))
     }
 
-    pub fn slice_columns(self, columns: impl RangeBounds<usize>) -> Result<Self> {
-        Ok(self.transposed().slice(columns)?.transposed())
-    }
-
-    /// `count` rows, `step` apart, from row `first`. They must exist.
-    pub fn every(mut self, step: isize, first: usize, count: usize) -> Self {
-        let offset = (first as isize).wrapping_mul(self.operand.row_stride);
-        let bytes = offset.wrapping_mul(self.kind.size() as isize);
-        self.operand.address = self.operand.address.wrapping_offset(bytes);
+    /// `count` places along an axis, `step` apart, from place `first`. They must exist.
+    pub fn every(mut self, axis: usize, step: isize, first: usize, count: usize) -> Self {
+        let offset = (first as isize).wrapping_mul(self.strides[axis]);
+        self.address = self.address.wrapping_offset(offset.wrapping_mul(self.ty.size() as isize));
+        self.lens[axis] = count;
+        // Only a change gives a vector a second axis.
+        self.ndim = self.ndim.max(if count == 1 { 0 } else { axis + 1 });
         // A stride that is never taken may be anything, so it must not grow.
-        if count > 1 && self.columns > 0 {
-            self.operand.row_stride = self.operand.row_stride.wrapping_mul(step);
+        if count > 1 && !self.lens.contains(&0) {
+            self.strides[axis] = self.strides[axis].wrapping_mul(step);
         }
-        Self { rows: count, ..self }
+        self
     }
 
-    pub fn strided(self, len: usize, stride: isize, writable: bool) -> Result<Self> {
+    pub fn strided(self, axis: usize, len: usize, stride: isize, writable: bool) -> Result<Self> {
         let last = reach(len, stride.unsigned_abs());
-        if len > 0 && last >= self.rows as u128 {
-            return Err(Error::OutOfBounds { start: 0, end: last + 1, len: self.rows });
+        if len > 0 && last >= self.lens[axis] as u128 {
+            return Err(Error::OutOfBounds { start: 0, end: last + 1, len: self.lens[axis] });
         }
         if writable && stride == 0 && len > 1 {
             return Err(Error::RepeatedElement { stride: 0, least: 1 });
         }
-        self.every(stride, if stride < 0 { last as usize } else { 0 }, len).counted()
+        self.every(axis, stride, if stride < 0 { last as usize } else { 0 }, len).counted()
     }
 
     pub fn block(
@@ -157,56 +206,87 @@ impl Region {
             if layout == Layout::RowMajor { (columns, rows) } else { (rows, columns) };
         let has_elements = along > 0 && lines > 0;
         let end = reach(lines, leading) + along as u128;
-        if has_elements && end > self.rows as u128 {
-            return Err(Error::OutOfBounds { start: 0, end, len: self.rows });
+        if has_elements && end > self.rows() as u128 {
+            return Err(Error::OutOfBounds { start: 0, end, len: self.rows() });
         }
         if writable && lines > 1 && leading < along {
             return Err(Error::RepeatedElement { stride: leading, least: along });
         }
-        let mut block = Self { rows: along, columns: lines, layout: Layout::ColumnMajor, ..self };
         let leading = if has_elements && lines > 1 { leading as isize } else { 0 };
-        block.operand.column_stride = self.operand.row_stride * leading;
+        let mut block =
+            self.with_axes([(along, self.strides[0]), (lines, self.strides[0] * leading)]);
+        block.layout = Layout::ColumnMajor;
         if layout == Layout::RowMajor { block.transposed() } else { block }.counted()
     }
 
-    pub fn broadcast(mut self, columns: usize) -> Result<Self> {
+    pub fn broadcast(self, columns: usize) -> Result<Self> {
         self.require_vector()?;
-        self.operand.column_stride = 0;
-        Self { columns, layout: Layout::ColumnMajor, ..self }.counted()
+        let block = self.with_axes([(self.rows(), self.strides[0]), (columns, 0)]);
+        Self { layout: Layout::ColumnMajor, ..block }.counted()
     }
 
-    pub fn reinterpret(self, kind: ElementKind) -> Result<Self> {
+    pub fn reinterpret(self, ty: ElementType) -> Result<Self> {
         self.require_vector()?;
         if !self.is_contiguous_as(Layout::ColumnMajor) {
-            return Err(Error::NotContiguous { stride: self.operand.row_stride });
+            return Err(Error::NotContiguous { stride: self.strides[0] });
         }
-        let bytes = self.rows * self.kind.size();
-        if !bytes.is_multiple_of(kind.size()) {
-            return Err(Error::PartialElement { bytes, kind });
+        match (self.rows() * self.ty.size(), ty) {
+            (bytes, _) if bytes.is_multiple_of(ty.size()) => {
+                let vector = Self::of_type(ty, self.address, bytes / ty.size(), self.home);
+                Self { layout: self.layout, ..vector }.aligned()
+            }
+            (bytes, ElementType { kind, numbers: 1 }) => Err(Error::PartialElement { bytes, kind }),
+            (bytes, _) => Err(Error::PartialArray { bytes, element_bytes: ty.size() }),
         }
-        let operand = Operand::contiguous(self.operand.address);
-        Self { operand, rows: bytes / kind.size(), kind, ..self }.aligned()
     }
 
     pub fn require_vector(&self) -> Result<()> {
-        if self.columns == 1 { Ok(()) } else { Err(Error::NotAVector { columns: self.columns }) }
+        match self.columns() {
+            1 => Ok(()),
+            columns => Err(Error::NotAVector { columns }),
+        }
     }
 
-    fn aligned(self) -> Result<Self> {
-        let address = self.operand.address.addr();
-        if self.is_empty() || address.is_multiple_of(self.kind.size()) {
+    /// The same first element, with other axes. The caller vouches for them.
+    pub fn with_axes(self, axes: impl IntoIterator<Item = (usize, isize)>) -> Self {
+        let mut region = Self { lens: [1; MAX_AXES], strides: [0; MAX_AXES], ndim: 0, ..self };
+        for axis in axes {
+            (region.lens[region.ndim], region.strides[region.ndim]) = axis;
+            region.ndim += 1;
+        }
+        region
+    }
+
+    pub fn aligned(self) -> Result<Self> {
+        let (address, kind) = (self.address.addr(), self.ty.kind);
+        if self.is_empty() || address.is_multiple_of(kind.size()) {
             return Ok(self);
         }
-        Err(Error::Misaligned { address, kind: self.kind })
+        Err(Error::Misaligned { address, kind })
     }
 
     /// A stride of 0 lets a view have more elements than its buffer.
-    fn counted(self) -> Result<Self> {
-        let Self { rows, columns, .. } = self;
-        let count = rows.max(1).checked_mul(columns.max(1));
-        let fits = count.is_some_and(|count| count <= isize::MAX as usize);
-        if fits { Ok(self) } else { Err(Error::TooLarge { rows, columns }) }
+    pub fn counted(self) -> Result<Self> {
+        count(self.dim()).map(|_| self)
     }
+}
+
+impl fmt::Debug for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { address, layout, ty, .. } = self;
+        let (dim, strides) = (self.dim(), &self.strides[..self.ndim]);
+        write!(f, "{dim:?} of {ty} at {address:?}, strides {strides:?}, {layout:?}")
+    }
+}
+
+/// The elements of a shape, if they can be counted even with its empty axes left out.
+pub fn count(dim: &[usize]) -> Result<usize> {
+    let most = dim.iter().fold(1_usize, |count, &len| count.saturating_mul(len.max(1)));
+    if most <= isize::MAX as usize {
+        return Ok(dim.iter().product());
+    }
+    let columns = dim[1..].iter().fold(1, |count: usize, &len| count.saturating_mul(len));
+    Err(Error::TooLarge { rows: dim[0], columns })
 }
 
 /// From the first to the last of `count` things that are `step` apart.

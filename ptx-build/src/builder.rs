@@ -1,7 +1,7 @@
 //! The options of a build, and its steps.
 
 use crate::leaf::Leaf;
-use crate::{Error, Ptx, cargo, constants, rustc};
+use crate::{Error, Ptx, bodies, cargo, constants, rustc};
 use std::env;
 use std::path::PathBuf;
 
@@ -57,13 +57,17 @@ impl Builder {
         self
     }
 
-    /// Compiles. In a build script it also tells Cargo which files to watch.
+    /// Compiles. In a build script it also tells Cargo which files to watch, and of any
+    /// [warnings](Ptx::warnings).
     pub fn build(&self) -> Result<Ptx, Error> {
-        self.build_with("")?.module(|_| true).and_then(|text| Ptx::parse(&text))
+        let whole = self.build_with("")?;
+        let mut ptx = Ptx::parse(&whole.module(|_| true)?)?;
+        ptx.warnings = whole.warnings;
+        Ok(ptx)
     }
 
     /// Compiles `argand-kernels`' table into the files of `ptx/`: a module for each operation and
-    /// type, with its contiguous and strided kernels.
+    /// type, with its contiguous and strided kernels, and the bodies of formulas.
     #[doc(hidden)]
     pub fn build_ready_modules(&self) -> Result<Vec<(String, String)>, Error> {
         let ptx = self.build_with("kernels::__table_entry_points!();")?;
@@ -73,7 +77,9 @@ impl Builder {
             let text = program.cut(|name| name.trim_end_matches("_strided") == contiguous)?;
             Ok((file, constants::pooled(&text)))
         };
-        ptx.exports().filter(|name| !name.ends_with("_strided")).map(module).collect()
+        let bodies = bodies::library(&self.build_with("kernels::__bodies!();")?.program()?);
+        let modules = ptx.exports().filter(|name| !name.ends_with("_strided")).map(module);
+        modules.chain([bodies.map(|text| ("bodies.txt".into(), text))]).collect()
     }
 
     /// `source` goes into the leaf crate, where the kernel crate is called `kernels`.
@@ -95,8 +101,12 @@ impl Builder {
             for source in &compiled.sources {
                 println!("cargo::rerun-if-changed={}", source.display());
             }
+            for warning in &compiled.warnings {
+                println!("cargo::warning={warning}");
+            }
         }
-        let ptx = Ptx::parse(&compiled.text)?;
+        let mut ptx = Ptx::parse(&compiled.text)?;
+        ptx.warnings = compiled.warnings;
         if ptx.exports().next().is_none() {
             return Err(Error::NoKernels(self.kernel_crate.clone()));
         }

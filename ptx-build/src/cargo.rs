@@ -10,6 +10,7 @@ use std::{env, fs};
 pub struct Compiled {
     pub text: String,
     pub sources: Vec<PathBuf>,
+    pub warnings: Vec<String>,
 }
 
 /// The kernel crate.

@@ -11,6 +11,12 @@ const END_OF_HEADER: &str = ".address_size 64\n";
 
 /// `module` must be as `Ptx::module` prints it: an instruction to a line, with no spare spaces.
 pub fn pooled(module: &str) -> String {
+    let (declaration, text) = taken_out(module, POOL);
+    text.replacen(END_OF_HEADER, &format!("{END_OF_HEADER}{}", declaration.unwrap_or_default()), 1)
+}
+
+/// The declaration of a pool with this name, if any is needed, and the text that uses it.
+pub fn taken_out(module: &str, name: &str) -> (Option<String>, String) {
     let mut pool: Vec<u64> = Vec::new();
     let mut text = String::with_capacity(module.len());
     for line in module.lines() {
@@ -22,15 +28,12 @@ pub fn pooled(module: &str) -> String {
             pool.push(value);
             pool.len() - 1
         });
-        let _ = writeln!(text, "ld.const.b64 {register},[{POOL}+{}];", 8 * index);
-    }
-    if pool.is_empty() {
-        return text;
+        let _ = writeln!(text, "ld.const.b64 {register},[{name}+{}];", 8 * index);
     }
     let values: Vec<_> = pool.iter().map(|value| format!("{value:#x}")).collect();
     let declaration =
-        format!(".const .align 16 .b64 {POOL}[{}]={{{}}};\n", pool.len(), values.join(","));
-    text.replacen(END_OF_HEADER, &format!("{END_OF_HEADER}{declaration}"), 1)
+        format!(".const .align 16 .b64 {name}[{}]={{{}}};\n", pool.len(), values.join(","));
+    ((!pool.is_empty()).then_some(declaration), text)
 }
 
 /// The register and value of a move, if the value's halves both count. Any other fits an immediate.

@@ -44,15 +44,7 @@ impl<'a> Program<'a> {
         roots.sort_unstable();
         let used = self.in_order_of_use(&roots);
 
-        let mut names = HashMap::new();
-        for &definition @ Definition { name, .. } in &used {
-            if definition.is_prototype() && !DRIVER_FUNCTIONS.contains(name) {
-                return Err(Error::Undefined(demangled(name).unwrap_or(name.to_string())));
-            }
-            if !is_export(definition) && !definition.is("extern") {
-                names.insert(*name, short_name(name, names.len()));
-            }
-        }
+        let names = Self::short_names(&used)?;
 
         let (functions, variables): (Vec<&Definition>, _) =
             used.iter().partition(|used| used.is_function() && !used.is_prototype());
@@ -68,8 +60,22 @@ impl<'a> Program<'a> {
         Ok(text)
     }
 
+    /// New names for those that are internal.
+    pub fn short_names(used: &[&Definition<'a>]) -> Result<HashMap<&'a str, String>, Error> {
+        let mut names = HashMap::new();
+        for &definition @ Definition { name, .. } in used {
+            if definition.is_prototype() && !DRIVER_FUNCTIONS.contains(name) {
+                return Err(Error::Undefined(demangled(name).unwrap_or(name.to_string())));
+            }
+            if !is_export(definition) && !definition.is("extern") {
+                names.insert(*name, short_name(name, names.len()));
+            }
+        }
+        Ok(names)
+    }
+
     /// The roots and all that they name, each after what it names.
-    fn in_order_of_use(&self, roots: &[&'a str]) -> Vec<&Definition<'a>> {
+    pub fn in_order_of_use(&self, roots: &[&'a str]) -> Vec<&Definition<'a>> {
         let (mut order, mut seen) = (Vec::new(), HashSet::new());
         let mut stack: Vec<_> = roots.iter().rev().map(|&name| (name, false)).collect();
         while let Some((name, is_expanded)) = stack.pop() {
@@ -112,7 +118,7 @@ pub fn as_written(tokens: &[Token], text: &mut String) {
 }
 
 /// Applies new names, and takes the owner's name out of its parameters and its number out of labels.
-fn renamed(owner: &str, tokens: &[Token], names: &HashMap<&str, String>, text: &mut String) {
+pub fn renamed(owner: &str, tokens: &[Token], names: &HashMap<&str, String>, text: &mut String) {
     print(tokens, text, |&Token { text: word, .. }, text| {
         let parameter = word.strip_prefix(owner).and_then(|rest| rest.strip_prefix("_param_"));
         let label = word.strip_prefix("$L__BB").and_then(|id| id.split_once('_'));

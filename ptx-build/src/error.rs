@@ -1,5 +1,6 @@
 //! Why a build failed.
 
+use crate::hints;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
@@ -56,14 +57,21 @@ impl fmt::Display for Error {
             Self::BadArchitecture(name) => {
                 write!(f, "{name:?} is not an architecture from sm_75 on, such as sm_90")
             }
-            Self::Failed { task, output } => write!(f, "could not {task}:\n\n{output}"),
+            Self::Failed { task, output } => {
+                write!(f, "could not {task}:\n\n{output}")?;
+                let mut hints = hints::for_messages(output).into_iter();
+                hints.try_for_each(|hint| {
+                    write!(f, "\nhelp: the GPU has no standard library; {hint}")
+                })
+            }
             Self::NoKernels(path) => write!(
                 f,
                 "{} has no kernel; declare one with `argand_kernels::kernel!` or `operation!`",
                 path.display()
             ),
             Self::Undefined(name) => {
-                write!(f, "a kernel calls `{name}`, which does not exist on the GPU")
+                write!(f, "a kernel calls `{name}`, which does not exist on the GPU")?;
+                hints::for_symbol(name).map_or(Ok(()), |hint| write!(f, "; {hint}"))
             }
             Self::Malformed(why) => write!(f, "malformed PTX: {why}"),
             Self::NotInBuildScript => {

@@ -15,11 +15,13 @@
 
 #![allow(clippy::needless_doctest_main, reason = "a build script is shown whole")]
 
+mod bodies;
 mod builder;
 mod cargo;
 mod constants;
 mod cut;
 mod error;
+mod hints;
 mod leaf;
 mod ptx;
 #[cfg(feature = "cuda-builder")]

@@ -10,6 +10,7 @@ use std::{env, fmt, fs};
 pub struct Ptx {
     text: String,
     exports: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Ptx {
@@ -18,7 +19,16 @@ impl Ptx {
         let program = Program::read(text)?;
         let mut text = program.header();
         program.definitions().for_each(|definition| as_written(&definition.tokens, &mut text));
-        Ok(Self { text, exports: program.exports().map(String::from).collect() })
+        Ok(Self {
+            text,
+            exports: program.exports().map(String::from).collect(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// What in the crate compiles, but means something else on the GPU than on the CPU.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.warnings.iter().map(String::as_str)
     }
 
     /// The names of the kernels, and of the other symbols that a host or linker can see.

@@ -34,7 +34,7 @@ pub fn compile(leaf: &Leaf, architecture: u32) -> Result<Compiled, Error> {
     let text = fs::read_to_string(&artifact).map_err(Error::io(&artifact))?;
     let mut sources = cargo::sources_of(&artifact, &leaf.work_dir)?;
     sources.extend(leaf.manifests());
-    Ok(Compiled { text, sources })
+    Ok(Compiled { text, sources, warnings: Vec::new() })
 }
 
 fn find_cuda_std() -> Result<PathBuf, Error> {

@@ -1,10 +1,10 @@
 //! The route through rustc's own NVPTX target. With fat LTO, the assembly of a static library is
 //! the whole program, so no linker is needed.
 
-use crate::Error;
 use crate::cargo::{self, Compiled};
 use crate::leaf::Leaf;
 use crate::sysroot::{self, TARGET};
+use crate::{Error, hints};
 use serde_json::Value;
 use std::fs;
 use std::path::PathBuf;
@@ -12,6 +12,9 @@ use std::path::PathBuf;
 /// In the leaf's folder, where Cargo runs rustc. A whole path could hold a comma, which `--emit`
 /// would take for the start of a second item.
 const ASSEMBLY: &str = "program.ptx";
+
+/// Beside it. Only there can a remainder of floats be told from its expansion.
+const INTERMEDIATE: &str = "program.ll";
 
 const PROFILE: &str = "\n[profile.release]\nlto = \"fat\"\ncodegen-units = 1\npanic = \"abort\"\n";
 
@@ -45,7 +48,7 @@ pub fn compile(leaf: &Leaf, architecture: u32) -> Result<Compiled, Error> {
         .args(leaf.configurations().flat_map(|file| ["--config".into(), file]))
         .args(["rustc", "--quiet", "--release", "--target", TARGET])
         .args(["--message-format=json-render-diagnostics", "--"])
-        .arg(format!("--emit=asm={ASSEMBLY}"));
+        .arg(format!("--emit=asm={ASSEMBLY},llvm-ir={INTERMEDIATE}"));
     let messages = cargo::run(&mut cargo, &format!("compile {} for the GPU", leaf.package.name))?;
 
     let library = last_artifact(&messages).ok_or_else(|| Error::Failed {
@@ -54,7 +57,9 @@ pub fn compile(leaf: &Leaf, architecture: u32) -> Result<Compiled, Error> {
     })?;
     let mut sources = cargo::sources_of(&library, &leaf.work_dir)?;
     sources.extend(leaf.manifests());
-    Ok(Compiled { text: fs::read_to_string(&assembly).map_err(Error::io(&assembly))?, sources })
+    let read = |path: PathBuf| fs::read_to_string(&path).map_err(Error::io(&path));
+    let warnings = hints::remainders(&read(leaf.folder().join(INTERMEDIATE))?);
+    Ok(Compiled { text: read(assembly)?, sources, warnings })
 }
 
 /// The leaf's, since it depends on all the rest.

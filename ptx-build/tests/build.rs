@@ -67,6 +67,77 @@ fn a_crate_is_rebuilt_as_it_changes_and_its_errors_are_readable() {
 
 #[test]
 #[ignore = "needs rust-src"]
+fn the_standard_librarys_floats_get_a_hint() {
+    let root = tempfile::tempdir().unwrap();
+    let build = |body: &str| {
+        builder(
+            root.path(),
+            &format!(
+                "#[unsafe(no_mangle)] pub extern \"ptx-kernel\" fn k(x: &mut f32) {{ {body} }}"
+            ),
+        )
+        .build()
+    };
+    let message = build("*x = x.ln_1p() + f64::atan2(1.0, 2.0) as f32").unwrap_err().to_string();
+    assert!(
+        message.contains("call `argand_kernels::real::ln_1p`") && message.contains("real::atan2`"),
+        "{message}"
+    );
+    let message = build("unsafe extern \"C\" { safe fn logf(x: f32) -> f32; } *x = logf(*x)")
+        .unwrap_err()
+        .to_string();
+    assert!(message.contains("call `argand_kernels::real::ln`"), "{message}");
+    let remainder = build("*x %= 6.28").unwrap();
+    assert!(
+        matches!(remainder.warnings().collect::<Vec<_>>()[..], [only] if only.starts_with("`k` uses `%`") && only.contains("real::rem`"))
+    );
+    assert_eq!(build("*x = (x.to_bits() % 7) as f32").unwrap().warnings().count(), 0);
+}
+
+#[test]
+#[ignore = "needs rust-src"]
+fn a_signature_that_cannot_be_taken_is_refused_in_plain_words() {
+    let root = tempfile::tempdir().unwrap();
+    let (folder, kernels) = (
+        root.path().join("k"),
+        Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("gpu-kernels"),
+    );
+    fs::create_dir_all(folder.join("src")).unwrap();
+    fs::write(folder.join("Cargo.toml"), format!("package = {{ name = 'k', edition = '2024' }}\ndependencies.argand-kernels.path = {kernels:?}")).unwrap();
+    fs::copy(kernels.with_file_name("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    let nine = "a: u8, b: u8, c: u8, d: u8, e: u8, f: u8, g: u8, h: u8, i: u8";
+    for (row, words) in [
+        ("fn A(x: f32) -> f32 { x }", "an operation is written like this"),
+        (
+            &format!("fn A({nine}) -> (y: u8) {{ a }}"),
+            "the operation `A` has more than eight inputs",
+        ),
+        ("fn A(x: f32) -> () {}", "gives nothing"),
+        ("fn A() -> () + total::Sum<f32> { 1.0 }", "has no input or output"),
+        ("fn A<T: Copy>(x: T) -> (y: T) { x }", "has the bound `Copy`"),
+        ("fn A(x: f32) at (i, j, k) -> (y: f32) { x }", "must name its position"),
+        ("fn A(x: f32) -> (y: f32) where cost = Huge { x }", "has a cost other than"),
+        ("fn A(x: usize) -> (y: f32) { 0.0 }", "`usize` cannot be an element of a buffer"),
+        ("fn A(x: f32) -> () + f32 { x }", "`f32` is not a total"),
+        ("fn A(x: f32) -> () + total::Peak<f32> { x }", "name each result of this total"),
+        ("fn A(x: [[f32; 6]; 6]) -> (y: f32) { 0.0 }", "an element has from 1 to 32 numbers"),
+    ] {
+        fs::write(
+            folder.join("src/lib.rs"),
+            format!("#![no_std] use argand_kernels::*; operation! {{ {row} }}"),
+        )
+        .unwrap();
+        let message = Builder::new(&folder)
+            .work_dir(root.path().join("work"))
+            .build()
+            .unwrap_err()
+            .to_string();
+        assert!(message.contains(words), "{row}: {message}");
+    }
+}
+
+#[test]
+#[ignore = "needs rust-src"]
 fn a_vendored_project_builds_with_no_registry_and_its_target_folder_elsewhere() {
     let (project, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let files = [

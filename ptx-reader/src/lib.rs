@@ -17,7 +17,7 @@ mod token;
 
 pub use definition::Definition;
 pub use module::Module;
-pub use token::{Token, print};
+pub use token::{Token, print, tokens};
 
 /// Why a text is not PTX.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

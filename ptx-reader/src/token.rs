@@ -36,7 +36,8 @@ fn is_in_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || matches!(letter, '_' | '$' | '%' | '.')
 }
 
-pub(crate) fn tokens(mut rest: &str) -> Result<Vec<Token<'_>>, Malformed> {
+/// Splits any part of a module.
+pub fn tokens(mut rest: &str) -> Result<Vec<Token<'_>>, Malformed> {
     let (mut tokens, mut gap) = (Vec::new(), Gap::Line);
     while let Some(first) = rest.chars().next() {
         let (len, is_token) = if rest.starts_with("//") {

@@ -18,7 +18,7 @@ crate::on_each_backend!(fast_f32_keeps_its_bounds, mix_never_drifts, powers_take
 /// Runs a row of the table on each function's arguments.
 fn run<B: Backend>(
     b: &B,
-    operation: &Description,
+    operation: &'static Description,
     part: ElementKind,
     arguments: &[Arguments],
 ) -> Vec<Complex64> {

@@ -1,14 +1,18 @@
 //! One suite for both backends. With the feature `_gpu-tests` or `cuda` and no GPU, its GPU tests fail.
 
+mod axes;
 mod blas;
 mod elementary;
+mod formulas;
 #[cfg(feature = "_gpu-tests")]
 mod gpu;
 mod kernel_abi;
 mod model;
 mod order;
 mod overflow;
+mod porting;
 mod ptx;
+mod real_buffers;
 mod reductions;
 mod refusals;
 mod registry;

@@ -24,7 +24,7 @@ usage: cargo xtask COMMAND
 
 /// The optional features of `argand-complex` that need no CUDA.
 const PLAIN_FEATURES: &str =
-    "argand/bytemuck,argand/cust,argand/num-complex,argand/num-traits,argand/serde";
+    "argand/bytemuck,argand/cust,argand/ndarray,argand/num-complex,argand/num-traits,argand/serde";
 /// The tests that need a card.
 const GPU_FEATURES: &str = "argand/_gpu-tests,argand-device-tests/gpu";
 

@@ -12,6 +12,34 @@ operation! {
     pub fn Rotate[a: Complex32](x: Complex32, h: Complex32, phi: f32) -> (out: Complex32) {
         a * x * h.conj() * Complex32::cis(phi)
     }
+
+    pub fn Jones(a: [Complex32; 4], b: [Complex32; 4]) -> (out: [Complex32; 4]) {
+        let entry = |row: usize, column: usize| a[2 * row + 1].mul_add(b[2 + column], a[2 * row] * b[column]);
+        [entry(0, 0), entry(0, 1), entry(1, 0), entry(1, 1)]
+    }
+
+    pub fn Links<Z: FullPrecision>(a: Matrix<Z>, b: Matrix<Z>) -> (out: Matrix<Z>) { product(a, b) }
+
+    pub fn Adjoint<Z: FullPrecision>(a: Matrix<Z>) -> (out: Matrix<Z>) {
+        let row = |k: usize| [a[0][k].conj(), a[1][k].conj(), a[2][k].conj()];
+        [row(0), row(1), row(2)]
+    }
+}
+
+pub type Matrix<Z> = [[Z; 3]; 3];
+
+#[inline(always)]
+fn product<Z: FullPrecision>(left: Matrix<Z>, right: Matrix<Z>) -> Matrix<Z> {
+    unrolled(
+        #[inline(always)]
+        |row| {
+            let [a, b, c] = left[row];
+            unrolled(
+                #[inline(always)]
+                |k| c.mul_add(right[2][k], b.mul_add(right[1][k], fast::mul(a, right[0][k]))),
+            )
+        },
+    )
 }
 
 /// Sums a function along a short line, so that its inputs stay as ordinary as they began.
@@ -44,7 +72,6 @@ fn horner<Z: FullPrecision>(steps: u32, x: Z, y: Z) -> Z {
 
 #[inline(always)]
 fn matrix_powers<Z: FullPrecision>(steps: u32, x: Z, y: Z) -> Z {
-    type Matrix<Z> = [[Z; 3]; 3];
     let entry = |row: usize, column: usize| {
         (x + y * Z::Real::literal((3 * row + column) as f64)) * Z::Real::literal(0.01)
     };
@@ -59,18 +86,7 @@ fn matrix_powers<Z: FullPrecision>(steps: u32, x: Z, y: Z) -> Z {
     );
     let mut power = factor;
     for _ in 0..steps {
-        power = unrolled(
-            #[inline(always)]
-            |row| {
-                let [a, b, c] = power[row];
-                unrolled(
-                    #[inline(always)]
-                    |k| {
-                        c.mul_add(factor[2][k], b.mul_add(factor[1][k], fast::mul(a, factor[0][k])))
-                    },
-                )
-            },
-        );
+        power = product(power, factor);
     }
     power.iter().map(|&[a, b, c]| a + b + c).sum()
 }
@@ -127,3 +143,30 @@ loops! { steps, x, y:
     mul_add => horner(steps, x, y),
     matrix_3x3 => matrix_powers(steps, x, y),
 }
+
+/// The same for functions of `real`, with positive arguments.
+macro_rules! real_loops {
+    ($x:ident, $y:ident: $($name:ident($($argument:ident),+))+) => {
+        pub const REAL_LOOPS: &[&str] = &[$(stringify!($name)),+];
+        $(real_loops!(@one $x $y $name ($($argument),+) f32); real_loops!(@one $x $y $name ($($argument),+) f64);)+
+    };
+    (@one $x:ident $y:ident $name:ident $arguments:tt $R:ident) => {
+        #[allow(dead_code, reason = "only the device exports it")]
+        const _: () = {
+            __kernel! { concat!("loop_", stringify!($name), "_", stringify!($R));
+                fn run(steps: u32, x: *const $R, y: *const $R, out: *mut $R) {
+                    let k = thread::index();
+                    let (mut $x, mut $y) = unsafe { ((*x.add(k)).abs(), (*y.add(k)).abs()) };
+                    let (step, mut sum) = ($y * 1e-3, 0.0);
+                    for _ in 0..steps {
+                        sum += real::$name $arguments;
+                        ($x, $y) = ($x + step, $y - step);
+                    }
+                    unsafe { *out.add(k) = sum };
+                }
+            }
+        };
+    };
+}
+
+real_loops!(x, y: sin(x) exp(x) ln(x) atan2(y, x) powf(x, y));

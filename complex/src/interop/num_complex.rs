@@ -1,5 +1,6 @@
 //! num-complex's numbers and slices. They have our layout, but only a part's alignment.
 
+use crate::part::InferredPart;
 use crate::{ComplexFloat, SliceCastError, from_parts, from_parts_mut};
 use core::slice;
 use num_complex::Complex;
@@ -41,7 +42,7 @@ pub fn as_num_complex_mut<Z: ComplexFloat>(numbers: &mut [Z]) -> &mut [Complex<Z
 /// num-complex's numbers as ours, without a copy, if the slice is aligned as `Z` is.
 #[inline]
 pub fn from_num_complex<Z: ComplexFloat>(
-    numbers: &[Complex<Z::Real>],
+    numbers: &[Complex<InferredPart<Z>>],
 ) -> Result<&[Z], SliceCastError> {
     // SAFETY: each is a `repr(C)` pair of parts.
     from_parts(unsafe { slice::from_raw_parts(numbers.as_ptr().cast(), numbers.len() * 2) })
@@ -50,7 +51,7 @@ pub fn from_num_complex<Z: ComplexFloat>(
 /// Like [`from_num_complex`], for writing.
 #[inline]
 pub fn from_num_complex_mut<Z: ComplexFloat>(
-    numbers: &mut [Complex<Z::Real>],
+    numbers: &mut [Complex<InferredPart<Z>>],
 ) -> Result<&mut [Z], SliceCastError> {
     // SAFETY: each is a `repr(C)` pair of parts.
     from_parts_mut(unsafe {

@@ -10,6 +10,8 @@ mod hard_cases;
 mod interop;
 mod layout;
 mod operators;
+mod porting;
+mod real_functions;
 mod stored;
 mod text;
 

@@ -53,8 +53,8 @@ fn each<E: Elements>(
 ) -> [Operand; MAX_OPERANDS] {
     unrolled(
         #[inline(always)]
-        |k| match (operands.get(k), E::KINDS.get(k)) {
-            (Some(&operand), Some(kind)) => change(operand, kind.size()),
+        |k| match (operands.get(k), E::TYPES.get(k)) {
+            (Some(&operand), Some(ty)) => change(operand, ty.size()),
             _ => Operand::ABSENT,
         },
     )

@@ -28,7 +28,7 @@ const PARTIALS_BYTES: usize = 1 << 20;
 pub const SCRATCH_BYTES: usize = COUNTER_BYTES + PARTIALS_BYTES;
 
 /// Blocks that keep any card busy. Only beyond these do threads take further passes.
-const BUSY_BLOCKS: usize = 4096;
+pub const BUSY_BLOCKS: usize = 4096;
 
 /// CUDA's limits on a grid, in x and in y and z.
 const MAX_GRID: (usize, usize) = (i32::MAX as usize, u16::MAX as usize);

@@ -4,7 +4,7 @@
 //! keep memory busy in its place.
 
 use super::cursors::Cursors;
-use super::{Call, apply_once, load_run, packs_are_aligned};
+use super::{Call, apply_once, load_run, packs_are_aligned, staged};
 use crate::unrolled::unrolled;
 use crate::{Elements, Operation, arch};
 use core::num::NonZeroU32;
@@ -14,7 +14,7 @@ const CACHE_LINE: usize = 128;
 
 /// How far ahead a new thread prefetches, in threads for each multiprocessor: about half as many as
 /// run at once. It follows the card's size, so what waits in L2 fits any card's.
-const LOOKAHEAD: u32 = 1024;
+pub const LOOKAHEAD: u32 = 1024;
 
 /// Contiguous operands, in packs of `LANES` elements that each move in one access.
 ///
@@ -22,8 +22,9 @@ const LOOKAHEAD: u32 = 1024;
 /// slice begins. The ragged ends move one element at a time, as does everything if the other
 /// operands are then misaligned. Only a short body still stores in packs beside such inputs.
 #[inline(always)]
-pub unsafe fn map_contiguous<Op, I, O, const LANES: usize>(call: &Call<Op::Coefficients>)
-where
+pub unsafe fn map_contiguous<Op, I, O, const LANES: usize, const STAGE_BYTES: usize>(
+    call: &Call<Op::Coefficients>,
+) where
     Op: Operation<I, O>,
     I: Elements,
     O: Elements,
@@ -36,13 +37,19 @@ where
     let (n, block_size) = (call.rows, arch::block_size()[0] as usize);
     let thread = block_x as usize * block_size + thread_x as usize;
     let threads = arch::grid_size()[0] as usize * block_size;
-    if const { LANES == 1 && Op::SIGNATURE.is_costly() } {
+    if const { LANES == 1 && Op::SIGNATURE.is_costly() || Op::SIGNATURE.has_arrays() } {
+        let done = if const { STAGE_BYTES > 0 } {
+            // SAFETY: the call is valid, and whole warps get here.
+            unsafe { staged::sweep::<Op, I, O, STAGE_BYTES>(call, thread, threads) }
+        } else {
+            0
+        };
         // Whole lines are not worth a second copy of a long body.
         // SAFETY: these are the call's rows.
         return unsafe {
             sweep::<Op, I, O, 1>(
                 call,
-                thread..n,
+                done + thread..n,
                 threads,
                 true,
                 #[inline(always)]
@@ -51,7 +58,7 @@ where
         };
     }
 
-    let head = call.outputs[0].address.addr().wrapping_neg() % CACHE_LINE / O::KINDS[0].size();
+    let head = call.outputs[0].address.addr().wrapping_neg() % CACHE_LINE / O::TYPES[0].size();
     let mut done = 0;
     let in_packs = packs_are_aligned::<I>(call.inputs, (head, 0), LANES);
     let may_gather = const { !Op::SIGNATURE.is_costly() };
@@ -177,7 +184,8 @@ where
                 #[inline(always)]
                 |k| {
                     let row = first + k * height as usize;
-                    let (results, _) = Op::apply(coefficients, values[k], row as u64);
+                    let (results, _) =
+                        Op::apply_at(coefficients, values[k], (row as u64, column as u64));
                     // SAFETY: as for the loads.
                     unsafe { O::store([results], &outputs.0, k, 0) };
                 },
@@ -189,7 +197,13 @@ where
         while ROWS > 1 && first < call.rows {
             // SAFETY: the row is in range.
             unsafe {
-                apply_once::<Op, I, O>(coefficients, wanted, (&inputs.0, &outputs.0), (0, 0), first)
+                apply_once::<Op, I, O>(
+                    coefficients,
+                    wanted,
+                    (&inputs.0, &outputs.0),
+                    (0, 0),
+                    (first, column),
+                )
             };
             inputs.advance::<I>(1, 0);
             outputs.advance::<O>(1, 0);

@@ -9,16 +9,20 @@ mod cursors;
 mod geometry;
 mod map;
 mod reduce;
+pub(crate) mod staged;
 
 pub use crate::arch::leave_fingerprint;
-pub use crate::elements::{ALL, MAX_OPERANDS, Operand, Wanted};
+pub use crate::elements::{ALL, MAX_OPERANDS, Member, Operand, Wanted};
 pub use crate::tuning::THREADS;
 pub use crate::unrolled::unrolled;
-pub use geometry::{Extent, Geometry, PublishedGrid, SCRATCH_BYTES, Scope, tapered_share};
-pub use map::{map_contiguous, map_strided};
+pub use geometry::{
+    BUSY_BLOCKS, COUNTER_BYTES, Extent, Geometry, MAX_REDUCTION_BLOCKS, PublishedGrid,
+    SCRATCH_BYTES, Scope, tapered_share,
+};
+pub use map::{LOOKAHEAD, map_contiguous, map_strided};
 pub use reduce::{reduce_contiguous, reduce_strided};
 
-use crate::{ElementKind, Elements, Operation};
+use crate::{Elements, Operation};
 
 /// One call of an operation, on the CPU or the GPU.
 ///
@@ -59,25 +63,26 @@ impl<C: Elements> Call<'_, C> {
                 wanted,
                 (self.inputs, self.outputs),
                 (row, column),
-                row,
+                (row, column),
             )
         }
     }
 }
 
-/// Loads the inputs at one place, applies the operation as for row `index`, and stores its outputs.
+/// Loads the inputs at one place, applies the operation as at `position`, and stores its outputs.
 #[inline(always)]
 unsafe fn apply_once<Op: Operation<I, O>, I: Elements, O: Elements>(
     coefficients: Op::Coefficients,
     wanted: Wanted,
     (inputs, outputs): (&[Operand], &[Operand]),
     (row, column): (usize, usize),
-    index: usize,
+    position: (usize, usize),
 ) -> crate::Term<Op, I, O> {
     // SAFETY: the caller vouches for this place in each operand.
     unsafe {
         let [values] = I::load(inputs, wanted, row, column);
-        let (values, term) = Op::apply(coefficients, values, index as u64);
+        let (values, term) =
+            Op::apply_at(coefficients, values, (position.0 as u64, position.1 as u64));
         O::store([values], outputs, row, column);
         term
     }
@@ -119,13 +124,17 @@ fn packs_are_aligned<E: Elements>(
     (row, column): (usize, usize),
     lanes: usize,
 ) -> bool {
-    let misalignment =
-        |k: usize| match (E::KINDS.get(k).copied().map(ElementKind::size), operands.get(k)) {
-            (Some(size), Some(operand)) => {
-                operand.at_size(size, row, column).addr() & (lanes * size - 1)
-                    | (operand.row_stride ^ 1) as usize
+    let mut misalignment = 0;
+    unrolled::<(), MAX_OPERANDS>(
+        #[inline(always)]
+        |k| {
+            if let (Some(ty), Some(operand)) = (E::TYPES.get(k), operands.get(k)) {
+                // An array is never in a pack with others, and asks for no more than it has.
+                let pack = lanes * ty.kind.size();
+                misalignment |= operand.at_size(ty.size(), row, column).addr() & (pack - 1)
+                    | (operand.row_stride ^ 1) as usize;
             }
-            _ => 0,
-        };
-    misalignment(0) | misalignment(1) | misalignment(2) | misalignment(3) == 0
+        },
+    );
+    misalignment == 0
 }

@@ -60,7 +60,7 @@ unsafe fn add_parts<Z: crate::ComplexFloat<Real: AtomicAdd>>(target: *mut Z, ter
 unsafe fn add_word<Z: Words + Add<Output = Z>>(target: *mut Z, term: Z) {
     let mut expected = 0;
     loop {
-        let sum = words::split(words::from_fn::<Z>(|_| expected) + term)[0];
+        let sum = words::Sealed::word(words::from_fn::<Z>(|_| expected) + term, 0);
         // SAFETY: the conditions of `add`, and `Z` is one word.
         let held = unsafe { arch::compare_and_swap(target.cast(), expected, sum) };
         if held == expected {

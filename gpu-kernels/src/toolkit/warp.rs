@@ -42,11 +42,10 @@ pub unsafe fn shuffle<V: Words>(value: V, source: u32) -> V {
 
 #[inline(always)]
 unsafe fn shuffle_among<V: Words>(mask: u32, value: V, source: u32) -> V {
-    let own = words::split(value);
     // SAFETY: the caller brings exactly these lanes.
     words::from_fn(
         #[inline(always)]
-        |k| unsafe { arch::shuffle(mask, own[k], source) },
+        |k| unsafe { arch::shuffle(mask, value.word(k), source) },
     )
 }
 

@@ -4,8 +4,8 @@
 //! range: a size that overflows is held as minus half of itself, below −∞ for ∞ and then a NaN.
 
 use super::Total;
-use crate::Real;
 use crate::words::{Sealed, Words};
+use crate::{ElementKind, Real};
 use argand_complex::precise::{Fp, select};
 
 /// The number written to memory when there is no element.
@@ -57,7 +57,9 @@ impl<R: Real> Total for Peak<R> {
     type Term = R;
     type Results = (u64, R);
     type Value = Option<(usize, R)>;
-    const TAG: u8 = 5;
+    const TAG: u32 = 5;
+    const NAME: (&'static str, ElementKind) = ("peak", R::KIND);
+    const IS_NUMBERED: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {
@@ -106,7 +108,9 @@ impl<R: Real> Total for Position<R> {
     type Term = R;
     type Results = (u64,);
     type Value = Option<usize>;
-    const TAG: u8 = 6;
+    const TAG: u32 = 6;
+    const NAME: (&'static str, ElementKind) = ("position", R::KIND);
+    const IS_NUMBERED: bool = true;
     const HAS_SHORTCUT: bool = true;
 
     #[inline(always)]

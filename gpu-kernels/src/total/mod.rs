@@ -6,6 +6,7 @@
 mod extended;
 mod largest;
 mod norm;
+mod several;
 mod sum;
 
 pub(crate) use largest::beyond_the_range;
@@ -13,10 +14,17 @@ pub use largest::{Peak, Position};
 pub use norm::Norm;
 pub use sum::{AbsoluteSum, Dot, Sum};
 
-use crate::Elements;
 use crate::words::Words;
+use crate::{ElementKind, Elements};
 
 /// A running total. The skeletons fix the order of `add`, `settle` and `merge`, and so its bits.
+///
+/// A tuple of up to four totals is one too. Its term and its value are tuples, and its results
+/// those of its members in turn.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a total",
+    note = "a total is `Sum`, `Dot`, `Norm`, `AbsoluteSum`, `Peak` or `Position`, or a tuple of two to four of those"
+)]
 pub trait Total: Words + Send + Sync + 'static {
     /// What each element contributes.
     type Term: Copy;
@@ -26,7 +34,13 @@ pub trait Total: Words + Send + Sync + 'static {
     type Value;
     /// Tells kinds of total apart in a kernel's fingerprint.
     #[doc(hidden)]
-    const TAG: u8;
+    const TAG: u32;
+    /// What its bodies in formulas are named after: its kind, and its type of number.
+    #[doc(hidden)]
+    const NAME: (&'static str, ElementKind) = ("", ElementKind::U8);
+    /// Whether `add` looks at the element's number.
+    #[doc(hidden)]
+    const IS_NUMBERED: bool = false;
 
     /// The total of no terms.
     fn empty() -> Self;
@@ -76,7 +90,7 @@ impl Total for () {
     type Term = ();
     type Results = ();
     type Value = ();
-    const TAG: u8 = 0;
+    const TAG: u32 = 0;
 
     #[inline(always)]
     fn empty() {}

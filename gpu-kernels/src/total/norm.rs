@@ -2,6 +2,7 @@
 
 use super::Total;
 use super::extended::settled;
+use crate::ElementKind;
 use crate::ghost::Number;
 use crate::words::{Sealed, Words};
 use argand_complex::precise::{Dw, Fp, select};
@@ -37,7 +38,8 @@ impl<N: Number> Total for Norm<N> {
     type Term = N;
     type Results = (N::Real,);
     type Value = N::Real;
-    const TAG: u8 = 4;
+    const TAG: u32 = 4;
+    const NAME: (&'static str, ElementKind) = ("norm", N::KIND);
 
     #[inline(always)]
     fn empty() -> Self {

@@ -2,6 +2,7 @@
 
 use super::Total;
 use super::extended::{Extended, plus_products, settled};
+use crate::ElementKind;
 use crate::ghost::Number;
 use crate::words::{Sealed, Words};
 use argand_complex::precise::{Dw, Fp};
@@ -52,7 +53,8 @@ impl<N: Number> Total for Sum<N> {
     type Term = N;
     type Results = (N,);
     type Value = N;
-    const TAG: u8 = 1;
+    const TAG: u32 = 1;
+    const NAME: (&'static str, ElementKind) = ("sum", N::KIND);
     const HAS_SHORTCUT: bool = true;
     const MERGE_CAN_OVERFLOW: bool = true;
 
@@ -140,7 +142,8 @@ impl<N: Number> Total for Dot<N> {
     type Term = (N, N);
     type Results = (N,);
     type Value = N;
-    const TAG: u8 = 2;
+    const TAG: u32 = 2;
+    const NAME: (&'static str, ElementKind) = ("dot", N::KIND);
     const HAS_SHORTCUT: bool = true;
     const MERGE_CAN_OVERFLOW: bool = true;
 
@@ -213,7 +216,8 @@ impl<N: Number> Total for AbsoluteSum<N> {
     type Term = N;
     type Results = (N::Real,);
     type Value = N::Real;
-    const TAG: u8 = 3;
+    const TAG: u32 = 3;
+    const NAME: (&'static str, ElementKind) = ("absolute", N::KIND);
 
     #[inline(always)]
     fn empty() -> Self {

@@ -5,8 +5,10 @@ use argand::*;
 use argand_testing::cut::Cut;
 use argand_testing::erased::{Operands, operations};
 use argand_testing::inputs::fill;
-use argand_testing::numbers::{bytes_of, bytes_of_mut, first_difference, storage};
+use argand_testing::numbers::{assert_same, bytes_of, bytes_of_mut, first_difference, storage};
+use argand_testing::real::Arguments;
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 const N: usize = 4096;
 
@@ -63,13 +65,60 @@ fn caller(name: &str, types: &[&str]) -> String {
     )
 }
 
+fn callers() -> &'static Module {
+    static CALLERS: LazyLock<Module> = LazyLock::new(|| {
+        let callers: String = declarations().map(|(name, types)| caller(name, &types)).collect();
+        gpu().load_module(&format!("{}{callers}", ptx::DEVICE_FUNCTIONS)).unwrap()
+    });
+    &CALLERS
+}
+
+#[test]
+fn each_of_real_gives_the_cpus_bits() {
+    fn of<R: Real>(b: &Gpu) {
+        let mut rng = fastrand::Rng::with_seed(14);
+        let call = |name: &str, arguments: &[Arguments], arity: usize, results: usize| {
+            let column = |k: usize| {
+                b.upload(&arguments.iter().map(|all| all[k].cast::<R>()).collect::<Vec<_>>())
+                    .unwrap()
+            };
+            let ([x, y, z], found) = ([0, 1, 2].map(column), b.zeros::<R>(results * N).unwrap());
+            let whole =
+                b.upload(&arguments.iter().map(|all| all[1] as i32).collect::<Vec<_>>()).unwrap();
+            let arrays: [&dyn Argument; 4] =
+                [&found, &x, if name == "powi" { &whole } else { &y }, &z];
+            let function =
+                callers().function(&format!("call_argand_real_{name}_{}", R::KIND.name())).unwrap();
+            // SAFETY: each array has an element for each thread.
+            unsafe {
+                b.launch(&function, Launch::new([N as u32, 1, 1], [1; 3]), &arrays[..=arity])
+                    .unwrap()
+            };
+            b.download(&found).unwrap()
+        };
+        for function in argand_testing::real::all() {
+            let arguments: Vec<_> = (0..N).map(|_| function.draw(R::KIND, &mut rng)).collect();
+            let expected: Vec<R> =
+                arguments.iter().map(|&all| function.body(R::KIND)(all).cast()).collect();
+            assert_same(&call(function.name, &arguments, function.arity, 1), &expected);
+            if function.name == "sin" {
+                let pairs: Vec<R> = arguments
+                    .iter()
+                    .flat_map(|all| <[R; 2]>::from(real::sin_cos(all[0].cast())))
+                    .collect();
+                assert_same(&call("sin_cos", &arguments, 1, 2), &pairs);
+            }
+        }
+    }
+    of::<f32>(&gpu());
+    of::<f64>(&gpu());
+}
+
 #[test]
 fn each_gives_its_kernels_bits() {
-    let (b, mut rng) = (gpu(), fastrand::Rng::with_seed(13));
-    let callers: String = declarations().map(|(name, types)| caller(name, &types)).collect();
-    let module = b.load_module(&format!("{}{callers}", ptx::DEVICE_FUNCTIONS)).unwrap();
+    let (b, module, mut rng) = (gpu(), callers(), fastrand::Rng::with_seed(13));
     assert!(module.names().count() >= 122);
-    for (name, _) in declarations() {
+    for (name, _) in declarations().filter(|(name, _)| !name.starts_with("argand_real_")) {
         let operation = operations()
             .iter()
             .find(|found| format!("argand_{}", found.signature) == name)

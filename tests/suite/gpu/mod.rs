@@ -6,6 +6,7 @@ mod cublas;
 #[path = "../../../examples/cust_launch.rs"]
 mod cust_launch;
 mod device_functions;
+mod formulas;
 mod heavy;
 mod launches;
 mod pool;

@@ -43,7 +43,7 @@ macro_rules! with_type {
 use with_type;
 
 impl<B: Backend> Operands<'_, B> {
-    pub fn run(&mut self, b: &B, operation: &Description) -> Result<()> {
+    pub fn run(&mut self, b: &B, operation: &'static Description) -> Result<()> {
         let signature = operation.signature;
         let kinds = signature.coefficients.kinds;
         let coefficients = match &self.coefficients[..] {

@@ -134,7 +134,7 @@ impl Case {
     }
 
     /// The case as a backend leaves it.
-    pub fn after<B: Backend>(&self, b: &B, operation: &Description) -> Self {
+    pub fn after<B: Backend>(&self, b: &B, operation: &'static Description) -> Self {
         let upload = |role: &Vec<Stored>| -> Vec<(Buffer<B, Complex64>, Cut)> {
             role.iter().map(|stored| (b.upload(&stored.memory).unwrap(), stored.cut)).collect()
         };

@@ -22,7 +22,32 @@ const POSTAMBLE: &str = "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 
 /// The name and C declaration of each function.
 pub fn functions(modules: &[Module]) -> Vec<(String, String)> {
-    modules.iter().filter_map(function).collect()
+    modules.iter().filter_map(function).chain(real_functions()).collect()
+}
+
+/// The name of each function of `real`, and its parameters, of which the last may be whole.
+macro_rules! listed {
+    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {
+        [$((stringify!($name), &[$(stringify!($x)),+][..], concat!($(", int ", stringify!($n))?))),+]
+    };
+}
+
+fn real_functions() -> impl Iterator<Item = (String, String)> {
+    let functions = argand_kernels::__real_functions!([listed]).into_iter().chain([(
+        "sin_cos",
+        &["x"][..],
+        "",
+    )]);
+    functions.flat_map(|(function, reals, whole)| {
+        [("f32", "float"), ("f64", "double")].map(|(suffix, real)| {
+            let parameters: Vec<_> = reals.iter().map(|name| format!("{real} {name}")).collect();
+            let (name, pair) = (
+                format!("argand_real_{function}_{suffix}"),
+                if function == "sin_cos" { "2" } else { "" },
+            );
+            (name.clone(), format!("{real}{pair} {name}({}{whole})", parameters.join(", ")))
+        })
+    })
 }
 
 pub fn render(functions: &[(String, String)]) -> String {

@@ -3,5 +3,6 @@
 #![no_std]
 
 pub mod gate;
+pub mod jones;
 pub mod julia;
 pub mod rotate;

@@ -82,8 +82,11 @@ pub unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
                     #[inline(always)]
                     |lane| {
                         let row = first + lane * lane_step;
-                        let (results, term) =
-                            Op::apply(coefficients, values[pack][lane], row as u64);
+                        let (results, term) = Op::apply_at(
+                            coefficients,
+                            values[pack][lane],
+                            (row as u64, column as u64),
+                        );
                         add(total, term, number(row), unchecked);
                         results
                     },
@@ -117,7 +120,13 @@ pub unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
         }
         // SAFETY: the row is in range.
         let term = unsafe {
-            apply_once::<Op, I, O>(coefficients, wanted, (&inputs.0, &outputs.0), (lane, pack), row)
+            apply_once::<Op, I, O>(
+                coefficients,
+                wanted,
+                (&inputs.0, &outputs.0),
+                (lane, pack),
+                (row, column),
+            )
         };
         add(total, term, number(row), unchecked);
         k = arch::opaque(k + 1);

@@ -66,6 +66,17 @@ functions! { GHOST, ghost_function<T: ghost::Number>(x, y, z):
     ghost::scale2(x, ghost::real(z).cast::<f64>()), ghost::scale2(x, c32(0.1, 0.7)), ghost::mult(x, y, z),
 }
 
+macro_rules! real_functions {
+    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {
+        functions! { REAL, real_function<R: Real>(x, y, z): $({
+            let [$($x,)+ ..] = [x, y, z];
+            real::$name($($x),+ $(, { let $n = real::round(y.cast::<f32>()); if $n.abs() < 1e9 { $n as i32 } else { 3 } })?)
+        },)+ }
+    };
+}
+
+__real_functions!([real_functions]);
+
 macro_rules! kernels {
     ($($name:ident: $evaluate:ident $T:ty;)+) => {$(
         kernel! {
@@ -83,6 +94,8 @@ kernels! {
     method_cf64: method Complex64;
     method_cf16: method ComplexF16;
     method_cbf16: method ComplexBf16;
+    real_f32: real_function f32;
+    real_f64: real_function f64;
     ghost_f32: ghost_function f32;
     ghost_f64: ghost_function f64;
     ghost_cf32: ghost_function Complex32;

@@ -6,3 +6,4 @@
 pub mod functions;
 pub mod operations;
 pub mod toolkit;
+pub mod wide;

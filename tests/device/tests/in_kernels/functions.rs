@@ -2,7 +2,7 @@
 
 use crate::{PTX, kernel};
 use argand::*;
-use argand_test_kernels::functions::{GHOST, METHODS, ghost_function, method};
+use argand_test_kernels::functions::{GHOST, METHODS, REAL, ghost_function, method, real_function};
 use argand_testing::inputs::vector;
 use argand_testing::numbers::{assert_same, bytes_of, first_difference};
 use argand_testing::scaled;
@@ -46,6 +46,8 @@ tests! {
     methods_of_cf64: "method" METHODS method::<Complex64>;
     methods_of_cf16: "method" METHODS method::<ComplexF16>;
     methods_of_cbf16: "method" METHODS method::<ComplexBf16>;
+    real_in_f32: "real" REAL real_function::<f32>;
+    real_in_f64: "real" REAL real_function::<f64>;
     ghost_on_f32: "ghost" GHOST ghost_function::<f32>;
     ghost_on_f64: "ghost" GHOST ghost_function::<f64>;
     ghost_on_cf32: "ghost" GHOST ghost_function::<Complex32>;
@@ -58,6 +60,11 @@ fn mul_add_and_mul_conj_add_are_four_fmas_each() {
         PTX.split_once(".entry fused_multiply_adds(").unwrap().1.split(".entry").next().unwrap();
     let count = |opcode| body.matches(opcode).count();
     assert_eq!([count("fma.rn"), count("mul.rn"), count("add.rn"), count("sub.rn")], [8, 0, 0, 0]);
+}
+
+#[test]
+fn no_kernel_has_local_memory() {
+    assert!(!PTX.contains(".local"));
 }
 
 #[test]

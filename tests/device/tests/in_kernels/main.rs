@@ -5,6 +5,7 @@ mod functions;
 mod operations;
 #[cfg(feature = "gpu")]
 mod toolkit;
+mod wide;
 
 #[cfg(feature = "gpu")]
 const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernels.ptx"));

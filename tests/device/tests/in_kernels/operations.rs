@@ -9,7 +9,7 @@ use argand_testing::scaled;
 use num_complex::Complex;
 
 /// Each operation, and what it should give.
-fn operations() -> [(Description, Oracle); 5] {
+fn operations() -> [(&'static Description, Oracle); 5] {
     let oracle =
         |total, body: fn(&[Value], u64) -> Vec<Value>| Oracle { body: Box::new(body), total };
     [
@@ -83,7 +83,7 @@ mod on_cpu {
         for (operation, oracle) in operations() {
             for _ in 0..scaled(300, 3) {
                 let case = Case::random(operation.signature, &mut rng);
-                case.after(&Cpu::new(), &operation).assert_matches(&case.after_plain(&oracle));
+                case.after(&Cpu::new(), operation).assert_matches(&case.after_plain(&oracle));
             }
         }
     }
@@ -122,7 +122,7 @@ mod on_gpu {
         for (operation, _) in operations() {
             for _ in 0..scaled(300, 12) {
                 let case = Case::random(operation.signature, &mut rng);
-                case.after(&b, &operation).assert_same(&case.after(&Cpu::new(), &operation));
+                case.after(&b, operation).assert_same(&case.after(&Cpu::new(), operation));
             }
         }
     }
@@ -138,7 +138,7 @@ mod on_gpu {
 
     #[test]
     fn a_disagreement_is_an_error_at_load() {
-        let b = loaded();
+        let b = Gpu::new(0).expect("no GPU");
         // SAFETY: the PTX is of kernels that `operation!` declared.
         let (different, absent) =
             unsafe { (b.load(out_of_date::Square, PTX), b.load(out_of_date::Absent, PTX)) };
@@ -152,5 +152,11 @@ mod on_gpu {
             b.map_in_place(out_of_date::Square, &mut x),
             Err(Error::NotLoaded { name: "Square" })
         );
+        // SAFETY: as above.
+        unsafe { b.load_all(PTX).unwrap() };
+        assert!(matches!(
+            b.map_in_place(out_of_date::Square, &mut x),
+            Err(Error::SignatureMismatch { .. })
+        ));
     }
 }

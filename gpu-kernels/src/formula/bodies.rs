@@ -1,0 +1,104 @@
+//! From an instance, or a total, to its bodies.
+
+use super::ports::{self, INPUTS, POSITION, TERM, element, is_wide};
+use crate::{Elements, Operation};
+
+/// Emits every body. Only the leaf crate that becomes `ptx/bodies.txt` calls it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __bodies {
+    () => {
+        const _: () = {
+            use $crate::{op::*, *};
+            $crate::__table!(__instances(__bodies ()));
+        };
+        const _: () = {
+            use $crate::formula::{Largest, WrappingSum, op::*};
+            use $crate::total::{AbsoluteSum, Dot, Norm, Peak, Position, Sum};
+            use $crate::*;
+            $crate::__formula_rows!(__instances(__bodies ()));
+            $crate::__bodies!(@totals [Complex32 Complex64 f32 f64] "sum" Sum, "dot" Dot, "norm" Norm, "absolute" AbsoluteSum);
+            $crate::__bodies!(@totals [f32 f64] "peak" Peak, "position" Position);
+            $crate::__bodies!(@totals [f32 f64 i64 u64] "largest" Largest);
+            $crate::__bodies!(@totals [u64] "wrapping" WrappingSum);
+        };
+    };
+    (() $Name:ident ($stem:expr) $types:tt $_operands:tt) => {{
+        type Types = $types;
+        $crate::__kernel! { concat!("body_", $stem); fn emit() {
+            $crate::formula::body::<$Name, <$Name as $crate::Instance<Types>>::Inputs, <$Name as $crate::Instance<Types>>::Outputs>()
+        }}
+    }};
+    (@totals $types:tt $($name:literal $Total:ident),+) => { $($crate::__bodies!(@total $name $Total $types);)+ };
+    (@total $name:literal $Total:ident [$($T:ident)+]) => {$(
+        $crate::__bodies!(@steps (concat!($name, "_", $crate::__name_of!($T))) ($Total<$T>) empty add merge finish);
+    )+};
+    (@steps ($stem:expr) ($Total:ty) $($step:ident)+) => {{$(
+        $crate::__kernel! { concat!("body_total_", $stem, "_", stringify!($step));
+            fn $step() { $crate::formula::step::$step::<$Total>() }
+        }
+    )+}};
+}
+
+/// An operation's body.
+#[inline(always)]
+pub fn body<Op: Operation<I, O>, I: Elements, O: Elements>() {
+    let (coefficients, inputs) = (Elements::from_ports::<0>(), I::from_ports::<INPUTS>());
+    let row = if const { Op::SIGNATURE.indexed } { element::<u64, POSITION, 0>() } else { 0 };
+    let (outputs, term) = Op::apply(coefficients, inputs, row);
+    outputs.into_ports();
+    // SAFETY: a term is a number or a pair of one type.
+    unsafe {
+        ports::give::<_, TERM>(term, const { is_wide(<Op::Total as crate::total::Total>::NAME.1) })
+    };
+}
+
+/// A total's bodies. Each takes the running total in slot 0, and leaves it there.
+pub mod step {
+    use super::super::add_group;
+    use super::ports::{element, give, is_wide, take};
+    use crate::Elements;
+    use crate::total::Total;
+
+    #[inline(always)]
+    fn taken<T: Total, V: Copy, const SLOT: usize>() -> V {
+        // SAFETY: any bits are a total, or a term.
+        unsafe { take::<V, SLOT, 0>(is_wide(T::NAME.1)) }
+    }
+
+    #[inline(always)]
+    fn leave<T: Total>(total: T) {
+        // SAFETY: a single total has no padding.
+        unsafe { give::<T, 0>(total, is_wide(T::NAME.1)) }
+    }
+
+    /// Starts one.
+    #[inline(always)]
+    pub fn empty<T: Total>() {
+        leave(T::empty());
+    }
+
+    /// Slots 1 to 4 hold terms, 5 to 8 their numbers, and 9 how many of them count.
+    #[inline(always)]
+    pub fn add<T: Total>() {
+        let terms = [
+            (taken::<T, _, 1>(), element::<u64, 5, 0>()),
+            (taken::<T, _, 2>(), element::<u64, 6, 0>()),
+            (taken::<T, _, 3>(), element::<u64, 7, 0>()),
+            (taken::<T, _, 4>(), element::<u64, 8, 0>()),
+        ];
+        leave(add_group(taken::<T, T, 0>(), terms, element::<u32, 9, 0>()));
+    }
+
+    /// Slot 1 holds the other total.
+    #[inline(always)]
+    pub fn merge<T: Total>() {
+        leave(taken::<T, T, 0>().merge(taken::<T, T, 1>()));
+    }
+
+    /// Leaves the results.
+    #[inline(always)]
+    pub fn finish<T: Total>() {
+        taken::<T, T, 0>().finish().into_ports();
+    }
+}

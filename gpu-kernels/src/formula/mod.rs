@@ -1,0 +1,28 @@
+//! What formulas are made of: the table's operations, further rows that have no kernels of their
+//! own, and the steps of totals.
+//!
+//! Each is compiled as a *body*, a kernel that takes its arguments from some named registers and
+//! leaves its results in others. The host pastes bodies into a loop, and so never writes arithmetic.
+
+mod bodies;
+mod exact;
+pub(crate) mod ports;
+mod rows;
+mod steps;
+
+pub use bodies::{body, step};
+pub use ports::{INPUTS, POSITION, SLOT_WORDS, TERM};
+pub use steps::{GROUP, Largest, WrappingSum, add_group};
+
+/// The rows that only formulas use.
+#[allow(missing_docs, reason = "`Var`'s methods say what they do")]
+pub mod op {
+    use super::exact::{self, Exact};
+    pub use super::rows::{AnyReal, AnyWhole, Mixing};
+    use crate::floating::{by_kind, twin};
+    use crate::precise::{Fp, select};
+    use crate::*;
+    use core::ops::{Div, Sub};
+
+    crate::__formula_rows!(__declare true);
+}

@@ -1,0 +1,51 @@
+//! The registers through which a body meets the loop around it.
+//!
+//! Each argument has a numbered slot of 32-bit words: word w of slot s is `%argand_in{10·s + w}`.
+//! Results leave likewise, in `%argand_out`. A value of under a word is in its low bits.
+
+use crate::{Element, ElementKind, arch};
+
+/// The words in a slot.
+pub const SLOT_WORDS: usize = 10;
+
+/// An operation's coefficients start at slot 0, and its inputs here.
+pub const INPUTS: usize = 8;
+/// The slot of its row's number.
+pub const POSITION: usize = 16;
+/// Its outputs start at slot 0, and its term is here.
+pub const TERM: usize = 8;
+
+/// Whether the compiler keeps this kind in 64-bit registers. Either answer gives the same words.
+pub const fn is_wide(kind: ElementKind) -> bool {
+    kind.part().size() == 8
+}
+
+/// The argument in slot `FIRST` + `K`.
+#[inline(always)]
+pub fn element<T: Element, const FIRST: usize, const K: usize>() -> T {
+    // SAFETY: any bits are an element.
+    unsafe { take::<T, FIRST, K>(is_wide(T::KIND)) }
+}
+
+/// # Safety
+/// Any bits are a `V`.
+#[inline(always)]
+pub unsafe fn take<V: Copy, const FIRST: usize, const K: usize>(is_wide: bool) -> V {
+    let words = arch::read_slot::<V, FIRST, K>(is_wide);
+    // SAFETY: the caller's conditions, and a value fits its slot.
+    unsafe { core::mem::transmute_copy(&words) }
+}
+
+/// Leaves a result in slot `K`.
+///
+/// # Safety
+/// A `V` has no padding.
+#[inline(always)]
+pub unsafe fn give<V: Copy, const K: usize>(value: V, is_wide: bool) {
+    let mut words = [0_u32; SLOT_WORDS];
+    // SAFETY: the caller's conditions, and a value fits its slot.
+    unsafe {
+        words.as_mut_ptr().cast::<V>().write_unaligned(value);
+    }
+    arch::write_slot::<V, K>(words, is_wide);
+}

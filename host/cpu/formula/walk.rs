@@ -1,0 +1,124 @@
+//! Moving a cursor's elements to and from a chunk.
+
+use crate::formula::Pass;
+use crate::view::MAX_AXES;
+use arrayvec::ArrayVec;
+
+/// A cursor's axes in the order of the loop, with all merged that it runs straight on into.
+pub struct Walk {
+    start: *mut u8,
+    axes: ArrayVec<(usize, isize), MAX_AXES>,
+}
+
+impl Walk {
+    /// `is_along` says that the reduced axes run faster than the kept ones.
+    pub fn new(pass: &Pass, cursor: usize, is_along: bool, start: *mut u8) -> Self {
+        let mut all: ArrayVec<_, MAX_AXES> = pass
+            .kept
+            .iter()
+            .chain(&pass.reduced)
+            .copied()
+            .zip(pass.cursors[cursor].strides)
+            .collect();
+        if is_along {
+            all.rotate_left(pass.kept.len());
+        }
+        let mut axes = ArrayVec::<(usize, isize), MAX_AXES>::new();
+        for (len, stride) in all.into_iter().filter(|&(len, _)| len > 0) {
+            match axes.last_mut() {
+                Some((run, step)) if step.checked_mul(*run as isize) == Some(stride) => *run *= len,
+                _ => axes.push((len, stride)),
+            }
+        }
+        if axes.is_empty() {
+            axes.push((1, 0));
+        }
+        Self { start, axes }
+    }
+
+    /// Whether every place is the same one.
+    pub fn stands_still(&self) -> bool {
+        matches!(self.axes[..], [(_, 0)])
+    }
+
+    /// The address of these elements, if they are adjacent.
+    pub fn adjacent(&self, first: usize, len: usize, bytes: usize) -> Option<*mut u8> {
+        let (run, step) = self.axes[0];
+        (step == bytes as isize && first % run + len <= run).then(|| self.locate(first).0)
+    }
+
+    /// Visits each run of these elements, with its place among them, length, address and stride.
+    #[inline]
+    pub fn runs(
+        &self,
+        first: usize,
+        len: usize,
+        mut visit: impl FnMut(usize, usize, *mut u8, isize),
+    ) {
+        let ((mut address, mut indices), (run, step), mut done) =
+            (self.locate(first), self.axes[0], 0);
+        while done < len {
+            let count = (run - indices[0]).min(len - done);
+            visit(done, count, address, step);
+            done += count;
+            address = address
+                .wrapping_offset(step.wrapping_mul(-(std::mem::take(&mut indices[0]) as isize)));
+            for (index, &(len, stride)) in indices.iter_mut().zip(&self.axes).skip(1) {
+                (*index, address) = (*index + 1, address.wrapping_offset(stride));
+                if *index < len {
+                    break;
+                }
+                (*index, address) =
+                    (0, address.wrapping_offset(stride.wrapping_mul(-(len as isize))));
+            }
+        }
+    }
+
+    fn locate(&self, mut place: usize) -> (*mut u8, [usize; MAX_AXES]) {
+        let (mut address, mut indices) = (self.start, [0; MAX_AXES]);
+        for (index, &(len, stride)) in indices.iter_mut().zip(&self.axes) {
+            (*index, place) = if place < len { (place, 0) } else { (place % len, place / len) };
+            address = address.wrapping_offset(stride.wrapping_mul(*index as isize));
+        }
+        (address, indices)
+    }
+}
+
+/// Evaluates `$work` with `$size` as a constant, if it is that of a number.
+macro_rules! with_size {
+    ($size:ident = $bytes:expr => $work:expr) => {
+        with_size!($size = $bytes => $work; 1 2 4 8 16)
+    };
+    ($size:ident = $bytes:expr => $work:expr; $($known:literal)+) => {
+        match $bytes {
+            $($known => {
+                let $size: usize = $known;
+                $work
+            })+
+            $size => $work,
+        }
+    };
+}
+pub(super) use with_size;
+
+/// Copies `count` elements, between addresses that each have a stride in bytes.
+///
+/// # Safety
+/// Both are valid, and apart.
+#[inline(always)]
+pub unsafe fn copy(
+    (from, from_step): (*const u8, isize),
+    (to, to_step): (*mut u8, isize),
+    count: usize,
+    bytes: usize,
+) {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        if from_step == to_step && to_step == bytes as isize && count > 8 {
+            return to.copy_from_nonoverlapping(from, count * bytes);
+        }
+        with_size!(size = bytes => for k in 0..count as isize {
+            to.offset(k * to_step).copy_from_nonoverlapping(from.offset(k * from_step), size);
+        });
+    }
+}

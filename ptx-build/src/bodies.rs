@@ -1,0 +1,91 @@
+//! Turns the bodies of formulas into text that can be pasted into a kernel, with no more reading.
+//!
+//! The result is a module's header and then records, with an empty line between each two. A record's
+//! first line is a comment with its name and those of the records that must stand before the kernel,
+//! in order. The rest is a block of statements if it is a body, and otherwise a definition.
+
+use crate::cut::{Program, renamed};
+use crate::{Error, constants};
+use argand_ptx_reader::{Definition, print};
+use std::collections::HashMap;
+
+/// Where a body's `ret` goes instead. A label in a block is seen only there.
+const END: &str = "$argand_end";
+
+pub fn library(program: &Program) -> Result<String, Error> {
+    let mut bodies: Vec<_> = program.exports().collect();
+    bodies.sort_unstable();
+    let used = program.in_order_of_use(&bodies);
+    let names = Program::short_names(&used)?;
+    let name_of = |definition: &Definition| names.get(definition.name).cloned();
+
+    let (mut text, mut pools) = (program.header(), HashMap::new());
+    for definition in used {
+        let body = definition.name.strip_prefix("body_");
+        let name = body
+            .map(String::from)
+            .or(name_of(definition))
+            .ok_or_else(|| Error::Undefined(definition.name.into()))?;
+        let mut written = String::new();
+        match body {
+            Some(_) => as_block(definition, &names, &mut written)?,
+            None => renamed(definition.name, &definition.tokens, &names, &mut written),
+        }
+        let pool = format!("$constants_{}", name.trim_start_matches('$'));
+        let (declaration, written) = constants::taken_out(&written, &pool);
+        if let Some(declaration) = declaration {
+            text += &format!("\n// {pool}\n{declaration}");
+            pools.insert(definition.name, pool);
+        }
+        text += &format!("\n// {name}");
+        for needed in program.in_order_of_use(&[definition.name]) {
+            let own = name_of(needed).filter(|_| needed.name != definition.name);
+            for name in pools.get(needed.name).into_iter().chain(&own) {
+                text += &format!(" {name}");
+            }
+        }
+        text += &format!("\n{written}");
+    }
+    Ok(text)
+}
+
+fn as_block(
+    kernel: &Definition,
+    names: &HashMap<&str, String>,
+    text: &mut String,
+) -> Result<(), Error> {
+    let mut block = String::new();
+    renamed(kernel.name, &kernel.tokens[kernel.head().len()..], names, &mut block);
+    let tokens = argand_ptx_reader::tokens(&block).map_err(|why| Error::Malformed(why.0.into()))?;
+    print(&tokens[..tokens.len() - 1], text, |token, text| match token.text {
+        "ret" | "ret.uni" | "exit" => *text += &format!("bra {END}"),
+        other => *text += other,
+    });
+    *text += &format!("{END}:\n}}\n");
+    Ok(())
+}
+
+#[test]
+fn a_body_becomes_a_block_and_names_what_it_needs() {
+    let module = ".version 8.0 .target sm_75 .address_size 64\n\
+        .const .b32 table[1] = {7};\n\
+        .func rare() {\nmov.u64 %rd1, table;\nmov.b64 %rd2, 4614256656552045848;\nret;\n}\n\
+        .visible .entry body_f() .maxntid 32 { @%p1 ret.uni; call rare; ret; }";
+    let library = library(&Program::read(module).unwrap()).unwrap();
+    let records: Vec<_> =
+        library.split("\n\n").skip(1).map(|record| record.split_once('\n').unwrap()).collect();
+    let headings: Vec<_> = records.iter().map(|record| record.0).collect();
+    assert_eq!(
+        headings,
+        [
+            "// $0_data",
+            "// $constants_1_data",
+            "// $1_data $0_data $constants_1_data",
+            "// f $0_data $constants_1_data $1_data"
+        ]
+    );
+    assert_eq!(
+        records[3].1,
+        "{ @%p1 bra $argand_end; call $1_data; bra $argand_end;\n$argand_end:\n}\n"
+    );
+}

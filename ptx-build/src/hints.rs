@@ -1,0 +1,49 @@
+//! What to call instead, where the standard library's floats fail on the GPU or differ there.
+
+use std::collections::BTreeSet;
+
+/// Each function of `real`, and after it its other names in C.
+const FUNCTIONS: &str = "sqrt, mul_add fma, floor, ceil, round, round_ties_even rint roundeven nearbyint, trunc, \
+    rem fmod, rem_euclid, cbrt, hypot, exp, exp2, exp_m1 expm1, ln log, ln_1p log1p, log2, log10, powi, powf pow, \
+    sin, cos, sin_cos sincos, tan, asin, acos, atan, atan2, sinh, cosh, tanh, asinh, acosh, atanh";
+
+fn hint(name: &str) -> Option<String> {
+    let names = FUNCTIONS.split(", ").find(|names| names.split(' ').any(|known| known == name))?;
+    Some(format!(
+        "call `argand_kernels::real::{}`, which gives the same bits on the CPU and the GPU",
+        names.split(' ').next()?
+    ))
+}
+
+/// For a symbol that nothing defines, such as `sinf` or `__nv_sinf`.
+pub fn for_symbol(symbol: &str) -> Option<String> {
+    let name = symbol.trim_start_matches("__nv_");
+    hint(name).or_else(|| hint(name.strip_suffix('f')?))
+}
+
+/// For each function of floats that the compiler's messages say is missing.
+pub fn for_messages(messages: &str) -> BTreeSet<String> {
+    let is_of_a_float =
+        |line: &&str| ["`f32`", "`f64`", "{float}"].iter().any(|ty| line.contains(ty));
+    let missing = |line: &str| hint(line.split_once(" named `")?.1.split('`').next()?);
+    messages.lines().filter(is_of_a_float).filter_map(missing).collect()
+}
+
+/// A warning for each function in LLVM's text that takes `%` of floats.
+pub fn remainders(intermediate: &str) -> Vec<String> {
+    let warning = |function: &str| {
+        let symbol = function.split_once('@')?.1.split('(').next()?.trim_matches('"');
+        Some(format!(
+            "`{:#}` uses `%` on floats, which the GPU computes inexactly: 31.415926 % TAU is -1.4e-6 there, \
+             and 6.283184 on the CPU; {}",
+            rustc_demangle::demangle(symbol),
+            hint("rem")?
+        ))
+    };
+    intermediate
+        .split("\ndefine ")
+        .skip(1)
+        .filter(|function| function.contains(" = frem "))
+        .filter_map(warning)
+        .collect()
+}
