@@ -15,7 +15,7 @@ pub(crate) fn beside_vectors(bench: &mut Bench, report: &mut Report) -> Result<(
     let headings = ["kernel", "layout", "vector GB/s", "2", "3", "4", "8", "32", "1024"];
     let title = "Blocks of so many columns, as a share of a vector's rate (mul_conj broadcasts its first input)";
     report.table(title, &headings, 2 * operations.len());
-    for operation in &operations {
+    for operation in operations {
         let signature = operation.signature;
         bench.arena.prepare(signature, Kind::Uniform)?;
         let vector = bench.arena.rate(operation)?;

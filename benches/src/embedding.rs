@@ -17,7 +17,7 @@ pub(crate) fn beside_gpu(bench: &mut Bench, report: &mut Report) -> Result<()> {
         &["kernel", "2^12", "2^16", "2^20", "2^22", "2^24", "up to 2^27"],
         operations.len(),
     );
-    for operation in &operations {
+    for operation in operations {
         let (signature, b) = (operation.signature, &bench.gpu);
         let kernel = ptx::find(signature.name, signature.types).context("it is in the table")?;
         let function = b.load_module(kernel.ptx())?.function(kernel.name())?;

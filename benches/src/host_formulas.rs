@@ -43,12 +43,12 @@ fn shares<Z: FullPrecision>(n: usize) -> Result<Vec<f64>> {
 
 /// Compensated, as a formula's sum is.
 #[inline(always)]
-fn sum<N: ghost::Number>(count: usize, mut term: impl FnMut(usize) -> N) -> N {
-    let mut total = Sum::empty();
+fn sum<T: Floating>(count: usize, mut term: impl FnMut(usize) -> T) -> T {
+    let mut total = Sum::<Widened<T>>::empty();
     for k in 0..count {
-        total.add(term(k), 0);
+        total.add(Floating::from_complex_twin(term(k).complex_twin().cast()), 0);
     }
-    total.finish().0
+    T::from_complex_twin(total.finish().0.complex_twin().cast())
 }
 
 macro_rules! each {
@@ -99,13 +99,13 @@ unsafe fn by_hand<Z: FullPrecision>(
             )
         }
         "coils" => {
-            each!(out[k in ..n / 8] = sum::<Wide<Z>>(8, #[inline(always)] |j| x[j * n / 8 + k].conj() * y[j * n / 8 + k]))
+            each!(out[k in ..n / 8] = sum(8, #[inline(always)] |j| x[j * n / 8 + k].conj() * y[j * n / 8 + k]))
         }
         "rss" => {
             each!(sizes[k in ..n / 8] = real::sqrt(sum(8, #[inline(always)] |j| x[j * n / 8 + k].norm_sqr())))
         }
         "polarisations" => {
-            each!(out[k in ..n / 4] = sum::<Wide<Z>>(4, #[inline(always)] |j| y[j] * x[4 * k + j]))
+            each!(out[k in ..n / 4] = sum(4, #[inline(always)] |j| y[j] * x[4 * k + j]))
         }
         "spectrum" => {
             let mut totals = [Sum::empty(); 1024];
@@ -117,7 +117,7 @@ unsafe fn by_hand<Z: FullPrecision>(
             each!(sizes[k in ..1024] = totals[k].finish().0 * c(1024.0 / n as f64));
         }
         _ => {
-            each!(out[k in ..frequencies] = sum::<Wide<Z>>(samples, #[inline(always)] |j| x[j] * Z::cis(v[samples + k] * v[j])))
+            each!(out[k in ..frequencies] = sum(samples, #[inline(always)] |j| x[j] * Z::cis(v[samples + k] * v[j])))
         }
     }
 }

@@ -58,7 +58,8 @@ pub fn all<B: Backend, Z: FullPrecision>() -> [Job<B, Z>; 12] {
     fn real<Z: FullPrecision>(value: f64) -> Z::Real {
         Part::literal(value)
     }
-    let job = |name, moved, run| Job { name, moved, run };
+    let job =
+        |name, moved, run: fn(&B, &mut Operands<B, Z>) -> Result<()>| Job { name, moved, run };
     [
         job("rotate", 3.5, |b, Operands { complex: [x, h, _, out], real: [phi, _], .. }| {
             b.fuse((&*x, &*h, &*phi, out), |(x, h, phi, out)| {

@@ -60,7 +60,7 @@ pub(crate) fn first_calls(bench: &mut Bench, report: &mut Report) -> Result<()> 
         operations.len(),
     );
     let (gpu, mut times) = (Gpu::new(0)?, Vec::new());
-    for operation in &operations {
+    for operation in operations {
         bench.arena.prepare(operation.signature, Kind::Uniform)?;
         bench.gpu.synchronize()?;
         let mut operands =

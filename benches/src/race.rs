@@ -47,7 +47,7 @@ pub(crate) fn beside_peers(bench: &mut Bench, report: &mut Report) -> Result<()>
     fs::create_dir_all(&folder)?;
     report.progress.set_length(operations.len() as u64);
     let (mut rows, mut request) = (Vec::new(), Vec::new());
-    for operation in &operations {
+    for operation in operations {
         rows.push(measure(bench, operation, &folder, &mut request)?);
         report.progress.inc(1);
     }

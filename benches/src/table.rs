@@ -15,8 +15,8 @@ pub const BASIC: [&str; 5] = ["mul", "conj", "mul_conj", "axpy", "scale"];
 
 impl Bench {
     /// The operations on complex types that have one of these names, or all if there are none.
-    pub fn operations(&self, names: &[&str]) -> Vec<Description> {
-        let mut table = operations().to_vec();
+    pub fn operations(&self, names: &[&str]) -> Vec<&'static Description> {
+        let mut table: Vec<_> = operations().iter().collect();
         table.retain(|Description { signature, .. }| {
             signature.types.iter().any(|kind| kind.is_complex() && kind.size() >= 4)
                 && (names.is_empty() || names.contains(&signature.name))
@@ -33,7 +33,7 @@ pub(crate) fn every_operation(bench: &mut Bench, report: &mut Report) -> Result<
         &["kernel", "GB/s", "copy GB/s", "of the copy"],
         operations.len(),
     );
-    for operation in &operations {
+    for operation in operations {
         bench.arena.prepare(operation.signature, Kind::Uniform)?;
         let (ours, copy) = (bench.arena.rate(operation)?, bench.arena.copy_rate()?);
         report.row(cells![
@@ -55,7 +55,7 @@ pub(crate) fn offsets(bench: &mut Bench, report: &mut Report) -> Result<()> {
         &columns,
         operations.len(),
     );
-    for operation in &operations {
+    for operation in operations {
         let signature = operation.signature;
         bench.arena.prepare(signature, Kind::Uniform)?;
         let (n, aligned) = (full_length(signature), bench.arena.rate(operation)?);
