@@ -31,8 +31,8 @@ impl Description {
         Self {
             signature: const { &Op::SIGNATURE },
             identity: TypeId::of::<(Op, I, O)>,
-            // SAFETY: the caller gives the address of each coefficient's value.
             inputs_wanted: |values| {
+                // SAFETY: the caller gives the address of each coefficient's value.
                 Op::inputs_wanted(unsafe { Elements::load::<1>(values, ALL, 0, 0)[0] })
             },
             total: const { &TotalDescription::without_loops::<Op::Total>() },

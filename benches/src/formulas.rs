@@ -93,9 +93,8 @@ pub(crate) fn shapes(bench: &mut Bench, report: &mut Report) -> Result<()> {
 }
 
 fn shapes_of<T: FullFloating>(b: &Gpu, copy: f64, report: &mut Report) -> Result<()> {
-    fn wide<T: Floating, A: Access>(
-        view: ViewOf<Gpu, T, A>,
-    ) -> argand::Result<ViewOf<Gpu, Widened<T>, A::Of<Widened<T>>>> {
+    type Wide<T, A> = ViewOf<Gpu, Widened<T>, <A as Access>::Of<Widened<T>>>;
+    fn wide<T: Floating, A: Access>(view: ViewOf<Gpu, T, A>) -> argand::Result<Wide<T, A>> {
         view.view_as()
     }
     let calls: [(&str, Shape<T>); 7] = [
@@ -159,38 +158,4 @@ fn shapes_of<T: FullFloating>(b: &Gpu, copy: f64, report: &mut Report) -> Result
         report.row(row);
     }
     Ok(())
-}
-
-pub(crate) fn tune(bench: &mut Bench, _: &mut Report) -> Result<()> {
-    fn of<Z: FullPrecision>(copy: f64) -> Result<()> {
-        let mut operands = Operands::<Gpu, Z>::new(&Gpu::new(0)?, GIB / size_of::<Z>())?;
-        for line in std::env::var("TUNE")?.split(';') {
-            let (names, configs) = line.split_once(':').unwrap();
-            for config in configs.split(' ') {
-                let pairs: Vec<_> =
-                    config.split(',').filter_map(|pair| pair.split_once('=')).collect();
-                // SAFETY: temporary.
-                pairs.iter().for_each(|(k, v)| unsafe { std::env::set_var(format!("K_{k}"), v) });
-                let b = &Gpu::new(0)?;
-                print!("{} {config:28}", Z::KIND.name());
-                for job in jobs::all()
-                    .iter()
-                    .filter(|job| names.split(',').any(|name| job.name.starts_with(name)))
-                {
-                    let ms = time(b, || (job.run)(b, &mut operands))?.scaled(1e3).median;
-                    print!(
-                        " {:.5} {:.3}",
-                        job.name,
-                        if job.moved > 0.0 { job.moved * GIB as f64 / copy / 1e6 / ms } else { ms }
-                    );
-                }
-                println!();
-                // SAFETY: temporary.
-                pairs.iter().for_each(|(k, _)| unsafe { std::env::remove_var(format!("K_{k}")) });
-            }
-        }
-        Ok(())
-    }
-    let copy = copy_rate(bench)?;
-    of::<Complex32>(copy).and(of::<Complex64>(copy))
 }

@@ -62,7 +62,6 @@ const SECTIONS: &[(&str, Section)] = &[
     ("arrays", fused::arrays),
     ("jobs", formulas::beside_peers),
     ("shapes", formulas::shapes),
-    ("tune", formulas::tune),
     ("lengths", table::lengths),
     ("blocks", blocks::beside_vectors),
     ("embedding", embedding::beside_gpu),

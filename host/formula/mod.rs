@@ -17,7 +17,7 @@ mod recording;
 mod shapes;
 mod var;
 
-pub(crate) use arrangement::{Arrangement, Sweep, TILE, Team};
+pub(crate) use arrangement::{Arrangement, Sweep, Team, Tiles};
 pub(crate) use cache::Cache;
 pub use embedded::{FormulaKernel, FormulaParameter, FormulaPtx, Passed, Placeholder, formula};
 pub(crate) use graph::{Call, joined};

@@ -84,12 +84,12 @@ pub struct Recorded {
     regions: List<Region>,
 }
 
+/// The outputs' last values, and the returned ones.
+type Ends = (List<Option<Handle>>, Handles);
+
 impl Recorded {
-    /// The one generic part of recording is `run`, which gives the outputs' last values and the returned ones.
-    fn of(
-        regions: List<Region>,
-        run: &mut dyn FnMut(&Recorder) -> (List<Option<Handle>>, Handles),
-    ) -> Result<Self> {
+    /// The one generic part of recording is `run`.
+    fn of(regions: List<Region>, run: &mut dyn FnMut(&Recorder) -> Ends) -> Result<Self> {
         let recorder = Recorder::start(Call::new(&regions));
         let (outputs, returned) = run(&recorder);
         Ok(Self { call: recorder.finish(&outputs, &returned.0)?, regions })

@@ -35,8 +35,8 @@ pub unsafe fn run_as_formula(
     for ((source, &operand), &ty) in
         coefficients.iter().zip(&operands[0]).zip(signature.coefficients.types)
     {
-        // SAFETY: a value has its coefficient's type.
         given.push(if let Source::Value(value) = source {
+            // SAFETY: a value has its coefficient's type.
             unsafe { call.capture(ty, *value) }
         } else {
             operand

@@ -124,7 +124,7 @@ impl Shapes {
         Ok(match step {
             Step::Operand(k) => graph.operands[k].axes.iter().map(|&(len, _)| len).collect(),
             Step::Index(axis) | Step::Roll { axis, .. } => having(axis)?,
-            Step::Len(axis) => axis.map(|axis| having(axis)).transpose().map(|_| Dim::new())?,
+            Step::Len(axis) => axis.map(having).transpose().map(|_| Dim::new())?,
             Step::InsertAxis(axis) => {
                 let mut dim = self.nodes[arguments[0]].dim.clone();
                 require_axes(dim.len() + 1)?;

@@ -35,12 +35,9 @@ fn each_method_picks_its_elements<B: Backend>(b: &B) {
     assert_eq!(read(memory.view().with_strides(5, [2, 3], [1, -2])), [5, 3, 1, 6, 4, 2]);
     assert_eq!(read(memory.slice(7..8).and_then(|x| x.shaped([]))), [7]);
     // SAFETY: the strides stay within the buffer.
-    assert_eq!(
-        read(unsafe {
-            View::from_raw_parts_strided(memory.as_ptr().wrapping_add(20), [2, 2], [-10, 3])
-        }),
-        [20, 23, 10, 13]
-    );
+    let foreign =
+        unsafe { View::from_raw_parts_strided(memory.as_ptr().wrapping_add(20), [2, 2], [-10, 3]) };
+    assert_eq!(read(foreign), [20, 23, 10, 13]);
 }
 
 fn bad_axes_are_refused<B: Backend>(b: &B) {
@@ -68,10 +65,9 @@ fn bad_axes_are_refused<B: Backend>(b: &B) {
         "the view starts 3 elements before its vector does"
     );
     // SAFETY: it is refused.
-    assert!(matches!(
-        unsafe { View::<B, f32>::from_raw_parts_strided(memory.as_ptr(), [3], [isize::MIN]) },
-        Err(Error::TooLarge { .. })
-    ));
+    let huge =
+        unsafe { View::<B, f32>::from_raw_parts_strided(memory.as_ptr(), [3], [isize::MIN]) };
+    assert!(matches!(huge, Err(Error::TooLarge { .. })));
     let mut other = b.zeros::<f32>(24).unwrap();
     let error = b.copy(&x, &mut other.view_mut().shaped([2, 4, 3]).unwrap()).unwrap_err();
     assert_eq!(

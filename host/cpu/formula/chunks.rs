@@ -219,8 +219,8 @@ unsafe fn select(
     len: usize,
     bytes: usize,
 ) {
-    // SAFETY: the caller vouches for each array.
     with_size!(size = bytes => for k in 0..len {
+        // SAFETY: the caller vouches for each array.
         unsafe {
             let from = std::hint::select_unpredictable(*holds.add(k) != 0, yes, no);
             to.add(k * size).copy_from_nonoverlapping(from.add(k * size), size);

@@ -58,6 +58,22 @@ impl Writer<'_> {
             .collect()
     }
 
+    /// Likewise for a few steps, in a word. That is one instruction, if the stride fits a word too.
+    pub fn nudged(&mut self, from: &Places, axis: usize, steps: Register) -> Places {
+        let nudge = |(cursor, &place): (usize, &Register)| match self.stride(cursor, axis) {
+            Some(stride) if u32::try_from(self.pass.cursors[cursor].strides[axis]).is_ok() => {
+                let wide = new!(self, Long, "mov.b64 {stride}");
+                let stride = new!(self, Word, "cvt.u32.u64 {wide}");
+                new!(self, Long, "mad.wide.u32 {steps}, {stride}, {place}")
+            }
+            _ => {
+                let steps = new!(self, Long, "cvt.u64.u32 {steps}");
+                self.moved_on(cursor, place, axis, steps)
+            }
+        };
+        from.iter().enumerate().map(nudge).collect()
+    }
+
     /// The cursors at an index that counts through axes of these lengths, from axis `first` on.
     pub fn at_index(
         &mut self,
@@ -134,6 +150,16 @@ impl Writer<'_> {
             pieces.push(words);
         }
         self.joined(&pieces, width)
+    }
+
+    /// Starts the inputs that lie so many steps on along axis 0 on their way to L2. A prefetch never faults.
+    pub fn prefetch(&mut self, from: &Places, steps: Register, guard: Register) {
+        for (cursor, _) in self.pass.each.loads().filter(|(_, value)| value.arguments.is_empty()) {
+            let address = self.moved_on(cursor, from[cursor], 0, steps);
+            if address != from[cursor] {
+                emit!(self, "@{guard} prefetch.global.L2 [{address}]");
+            }
+        }
     }
 
     pub fn store(

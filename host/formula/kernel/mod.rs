@@ -6,6 +6,7 @@
 
 mod bodies;
 mod memory;
+mod merges;
 mod program;
 mod sweep;
 mod teams;
@@ -13,6 +14,7 @@ mod tiles;
 mod writer;
 
 use super::{Arrangement, Base, Pass, Uniform};
+use argand_kernels::skeleton::BUSY_BLOCKS;
 use writer::Writer;
 
 /// Each kernel has a module to itself.
@@ -52,12 +54,17 @@ impl Geometry {
     }
 }
 
+/// The blocks for so many pieces of work. Each takes about `turns` of them, once the card is busy.
+fn blocks_for(pieces: usize, turns: usize) -> usize {
+    pieces.div_ceil(turns).max(pieces.min(BUSY_BLOCKS)).min(MAX_BLOCKS)
+}
+
 impl Kernel {
     pub fn of(pass: &Pass) -> Self {
         let mut writer = Writer::new(pass);
         let launch = match &pass.arrangement {
             Arrangement::Sweep(sweep) => writer.sweep(sweep),
-            Arrangement::Tiles { width, turned } => writer.tiles(*width, turned),
+            Arrangement::Tiles(tiles) => writer.tiles(tiles),
             Arrangement::Teams(team) => writer.teams(team),
         };
         let (text, parameters) = writer.finish();

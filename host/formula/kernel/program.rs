@@ -38,6 +38,10 @@ impl Writer<'_> {
         let Some(left) = batch.runs.last().and_then(|run| run.left) else {
             return both(self, true);
         };
+        if batch.lanes == 1 {
+            // Guards then cost no more than a branch, on which a warp could split.
+            return both(self, false);
+        }
         let (is_whole, end) =
             (new!(self, Flag, "setp.ge.s32 {left}, {}", batch.lanes), self.label());
         self.when(is_whole, |this| {

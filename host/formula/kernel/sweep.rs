@@ -3,9 +3,9 @@
 use super::memory::Places;
 use super::program::{Batch, Loaded, Run};
 use super::writer::{Register, Writer, emit, new};
-use super::{Geometry, MAX_BLOCKS};
+use super::{Geometry, MAX_BLOCKS, blocks_for};
 use crate::formula::Sweep;
-use argand_kernels::skeleton::{BUSY_BLOCKS, LOOKAHEAD, THREADS};
+use argand_kernels::skeleton::{LOOKAHEAD, THREADS};
 
 impl Writer<'_> {
     pub fn sweep(&mut self, &Sweep { lanes, runs, turns, looks_ahead }: &Sweep) -> Geometry {
@@ -28,7 +28,7 @@ impl Writer<'_> {
                 "mad.wide.u32 {multiprocessors}, {}, {first}",
                 LOOKAHEAD as usize * lanes * runs
             );
-            self.prefetch(&starts, ahead, n, runs, apart);
+            self.prefetch_batch(&starts, ahead, n, runs, apart);
         }
         self.repeat(first, n, |this| {
             let left = (tile > THREADS).then(|| this.left(first, n));
@@ -42,22 +42,20 @@ impl Writer<'_> {
             this.load_batch(&pass.each, &batch, &mut loaded);
             emit!(this, "add.u64 {first}, {first}, {step}");
             if turns > 1 && is_flat {
-                this.prefetch(&starts, first, n, runs, apart);
+                this.prefetch_batch(&starts, first, n, runs, apart);
             }
             this.run_batch(&pass.each, &batch, &loaded, &[]);
         });
 
-        let tiles = pass.kept_len().div_ceil(tile);
-        let blocks = tiles.div_ceil(turns).max(tiles.min(BUSY_BLOCKS)).min(MAX_BLOCKS);
         Geometry::new(
-            [blocks, 1],
+            [blocks_for(pass.kept_len().div_ceil(tile), turns), 1],
             [THREADS, 1],
             (pass.kept.len() == 1).then_some((tile * turns, MAX_BLOCKS)),
         )
     }
 
-    /// Starts the inputs of a later batch on their way to L2. A prefetch never faults.
-    fn prefetch(
+    /// Starts the inputs of the batch at `first` on their way.
+    fn prefetch_batch(
         &mut self,
         starts: &Places,
         first: Register,
@@ -65,15 +63,10 @@ impl Writer<'_> {
         runs: usize,
         apart: usize,
     ) {
-        let (pass, exists) = (self.pass, new!(self, Flag, "setp.lt.u64 {first}, {n}"));
+        let exists = new!(self, Flag, "setp.lt.u64 {first}, {n}");
         for k in 0..runs {
             let index = new!(self, Long, "add.u64 {first}, {}", k * apart);
-            for (cursor, _) in pass.each.loads().filter(|(_, value)| value.arguments.is_empty()) {
-                let address = self.moved_on(cursor, starts[cursor], 0, index);
-                if address != starts[cursor] {
-                    emit!(self, "@{exists} prefetch.global.L2 [{address}]");
-                }
-            }
+            self.prefetch(starts, index, exists);
         }
     }
 }

@@ -1,145 +1,128 @@
 //! The kernel of a pass whose inputs run across its outputs.
 //!
 //! A block takes a tile of axes 0 and 1. It loads the turned inputs along axis 1 into shared memory,
-//! and then works along axis 0, so that every access is to adjacent elements.
+//! and then works along axis 0, so that every access is to adjacent elements. Both times its threads
+//! count straight through the tile, so that none idles, whatever the sides.
 
 use super::Geometry;
 use super::memory::Places;
 use super::program::{Batch, Loaded};
 use super::writer::{Register, Writer, emit, new};
-use crate::formula::TILE;
+use crate::formula::Tiles;
 use argand_kernels::skeleton::THREADS;
 
-/// A spare word after each 32 puts the elements of a column in different banks.
-const PADDED: usize = TILE + TILE / 32;
+/// The fraction bits of a reciprocal. It divides exactly while a count times a side is below 2 to this power.
+const FRACTION_BITS: u32 = 21;
 
-/// A thread's elements of a tile, which keep their place along one axis and step along the other.
-struct Route {
-    /// Its first element, within the tile.
-    at: [Register; 2],
-    slow: usize,
-    step: Register,
+/// A block's tile, less what lies beyond the axes' ends. Each register is a word.
+struct Tile {
+    corner: Places,
+    sides: [Register; 2],
+    reciprocals: [Register; 2],
+    size: Register,
+    /// In bytes.
+    pitch: Register,
 }
 
 impl Writer<'_> {
-    pub fn tiles(&mut self, width: usize, turned: &[usize]) -> Geometry {
-        let (pass, sides) = (self.pass, [width, TILE / width]);
-        let counts: Vec<_> = pass
-            .kept
-            .iter()
-            .enumerate()
-            .map(|(axis, len)| len.div_ceil(*sides.get(axis).unwrap_or(&1)))
-            .collect();
-        let block = new!(self, Word, "mov.u32 %ctaid.x");
-        let block = new!(self, Long, "cvt.u64.u32 {block}");
-        let (mut coordinates, mut bits, mut left) =
-            (self.coordinates(0, &counts, block), Vec::new(), Vec::new());
-        for axis in 0..2 {
-            let side = self.known(format!("side_bits{axis}"), sides[axis].ilog2().into());
-            bits.push(new!(self, Word, "cvt.u32.u64 {side}"));
-            coordinates[axis] = new!(self, Long, "shl.b64 {}, {}", coordinates[axis], bits[axis]);
-            let len = self.known(format!("whole_len{axis}"), pass.kept[axis] as u64);
-            left.push(self.left(coordinates[axis], len));
-        }
-        let starts = self.starts();
-        let corner = coordinates
-            .iter()
-            .enumerate()
-            .fold(starts, |places, (axis, steps)| self.stepped(&places, axis, steps));
-        let stages: Vec<_> = turned
-            .iter()
-            .map(|&cursor| self.shared(PADDED * pass.cursors[cursor].bytes.div_ceil(4)))
-            .collect();
+    pub fn tiles(&mut self, tiles: &Tiles) -> Geometry {
+        let (pass, Tiles { depth, turned, .. }) = (self.pass, tiles);
+        let (tile, blocks) = self.own_tile(tiles);
+        // A stage keeps each word of its elements in a plane of its own.
+        let (plane, thread) = (Tiles::room(*depth), new!(self, Word, "mov.u32 %tid.x"));
+        let words_of = |cursor: usize| pass.cursors[cursor].bytes.div_ceil(4);
+        let stages: Vec<_> =
+            turned.iter().map(|&k| (k, self.shared(plane * words_of(k)))).collect();
 
-        let route = self.route(&bits, 1);
-        let (mut places, step) = self.route_start(&corner, &route);
         let mut held = Vec::new();
-        for _ in 0..TILE / THREADS {
-            let (exists, offset) =
-                (self.is_inside(&route, &left), self.staged_offset(&route, bits[0]));
-            for (&k, &stage) in turned.iter().zip(&stages) {
-                let cursor = pass.cursors[k];
-                held.push((
-                    stage,
-                    offset,
-                    self.load(places[k], cursor.bytes, cursor.width(0, 1), Some(exists)),
-                ));
+        for turn in 0..*depth {
+            let count = new!(self, Word, "add.u32 {thread}, {}", turn * THREADS);
+            let exists = new!(self, Flag, "setp.lt.u32 {count}, {}", tile.size);
+            let (places, offset) = self.spot(&tile, 1, count);
+            for &(k, stage) in &stages {
+                let (cursor, address) =
+                    (pass.cursors[k], new!(self, Word, "add.u32 {stage}, {offset}"));
+                let words = self.load(places[k], cursor.bytes, cursor.width(0, 1), Some(exists));
+                held.push((exists, address, words));
             }
-            places = self.stepped(&places, route.slow, step);
-            emit!(self, "add.u32 {0}, {0}, {1}", route.at[route.slow], route.step);
         }
-        for (stage, offset, words) in held {
-            let address = new!(self, Word, "add.u32 {stage}, {offset}");
-            words.iter().enumerate().for_each(|(k, word)| {
-                emit!(self, "st.shared.b32 [{address}+{}], {word}", 4 * k * PADDED)
-            });
+        for (exists, address, words) in held {
+            for (k, word) in words.iter().enumerate() {
+                emit!(self, "@{exists} st.shared.b32 [{address}+{}], {word}", 4 * k * plane);
+            }
         }
         emit!(self, "barrier.sync 0");
 
-        let route = self.route(&bits, 0);
-        let (places, step) = self.route_start(&corner, &route);
-        let places: Places =
-            places.iter().map(|place| new!(self, Long, "mov.b64 {place}")).collect();
-        let (height, is_across) = (
-            new!(self, Word, "shl.b32 1, {}", bits[1]),
-            new!(self, Flag, "setp.lt.s32 {}, {}", route.at[0], left[0]),
-        );
-        let height = new!(self, Word, "min.s32 {height}, {}", left[1]);
-        let height = new!(self, Word, "selp.b32 {height}, 0, {is_across}");
-        let offset = self.staged_offset(&route, bits[0]);
-        self.repeat(route.at[1], height, |this| {
-            let mut loaded = Loaded::default();
-            for (&k, stage) in turned.iter().zip(&stages) {
+        let count = new!(self, Word, "mov.u32 {thread}");
+        self.repeat(count, tile.size, |this| {
+            let ((places, offset), mut loaded) = (this.spot(&tile, 0, count), Loaded::default());
+            for &(k, stage) in &stages {
                 let address = new!(this, Word, "add.u32 {stage}, {offset}");
-                let word = |word: usize| {
-                    new!(this, Word, "ld.shared.b32 [{address}+{}]", 4 * word * PADDED)
-                };
-                loaded.insert(
-                    (k, places[k]),
-                    vec![(0..pass.cursors[k].bytes.div_ceil(4)).map(word).collect()],
-                );
+                let word = |k| new!(this, Word, "ld.shared.b32 [{address}+{}]", 4 * k * plane);
+                loaded.insert((k, places[k]), vec![(0..words_of(k)).map(word).collect()]);
             }
-            let batch = Batch::single(places.clone());
+            let batch = Batch::single(places);
             this.load_batch(&pass.each, &batch, &mut loaded);
             this.run_batch(&pass.each, &batch, &loaded, &[]);
-            for (place, next) in places.iter().zip(this.stepped(&places, 1, step)) {
-                emit!(this, "mov.b64 {place}, {next}");
-            }
-            emit!(this, "add.u32 {0}, {0}, {1}", route.at[1], route.step);
-            emit!(this, "add.u32 {offset}, {offset}, {}", 4 * (THREADS + THREADS / 32));
+            emit!(this, "add.u32 {count}, {count}, {THREADS}");
         });
-        Geometry::new([counts.iter().product(), 1], [THREADS, 1], None)
+        Geometry::new([blocks, 1], [THREADS, 1], None)
     }
 
-    /// Neighbouring threads are neighbours along axis `fast`.
-    fn route(&mut self, bits: &[Register], fast: usize) -> Route {
-        let thread = new!(self, Word, "mov.u32 %tid.x");
-        let line = new!(self, Word, "shr.u32 {thread}, {}", bits[fast]);
-        let line_start = new!(self, Word, "shl.b32 {line}, {}", bits[fast]);
-        let along = new!(self, Word, "sub.u32 {thread}, {line_start}");
-        let step = new!(self, Word, "shr.u32 {THREADS}, {}", bits[fast]);
-        Route { at: if fast == 0 { [along, line] } else { [line, along] }, slow: 1 - fast, step }
+    /// This block's tile, and how many there are. Blocks follow one another along the shorter axis,
+    /// so that tiles which share a cache line run together.
+    fn own_tile(&mut self, &Tiles { sides, .. }: &Tiles) -> (Tile, usize) {
+        let lens = &self.pass.kept;
+        let mut counts = lens.to_vec();
+        (0..2).for_each(|axis| counts[axis] = lens[axis].div_ceil(sides[axis]));
+        let shorter = usize::from(lens[1] < lens[0]);
+        counts.swap(0, shorter);
+        let block = new!(self, Word, "mov.u32 %ctaid.x");
+        let block = new!(self, Long, "cvt.u64.u32 {block}");
+        let mut coordinates = self.coordinates(0, &counts, block);
+        coordinates.swap(0, shorter);
+
+        let pitch = self.known_word("pitch", 4 * (sides[0] | 1));
+        let [(width, down), (height, across)] = [0, 1].map(|axis| {
+            let (whole, last) = (sides[axis], (lens[axis] - 1) % sides[axis] + 1);
+            let last_tile = self.known_word(format!("last_tile{axis}"), (lens[axis] - 1) / whole);
+            let tile = new!(self, Word, "cvt.u32.u64 {}", coordinates[axis]);
+            let is_last = new!(self, Flag, "setp.eq.u32 {tile}, {last_tile}");
+            let mut either = |name: &str, of: fn(usize) -> usize| {
+                let last = self.known_word(format!("last_{name}{axis}"), of(last));
+                let whole = self.known_word(format!("{name}{axis}"), of(whole));
+                (new!(self, Word, "selp.b32 {last}, {whole}, {is_last}"), whole)
+            };
+            let (side, whole) = either("side", |side| side);
+            let (reciprocal, _) =
+                either("side_reciprocal", |side| (1_usize << FRACTION_BITS).div_ceil(side));
+            coordinates[axis] = new!(self, Long, "mul.wide.u32 {tile}, {whole}");
+            (side, reciprocal)
+        });
+        let mut corner = self.starts();
+        for (axis, steps) in coordinates.iter().enumerate() {
+            corner = self.stepped(&corner, axis, steps);
+        }
+        let size = new!(self, Word, "mul.lo.u32 {width}, {height}");
+        let tile =
+            Tile { corner, sides: [width, height], reciprocals: [down, across], size, pitch };
+        (tile, counts.iter().product())
     }
 
-    /// The cursors at its first element, and its step in 64 bits.
-    fn route_start(&mut self, corner: &Places, route: &Route) -> (Places, Register) {
-        let [down, across, step] = [route.at[0], route.at[1], route.step]
-            .map(|word| new!(self, Long, "cvt.u64.u32 {word}"));
-        let places = self.stepped(corner, 0, down);
-        (self.stepped(&places, 1, across), step)
-    }
+    /// The element at this count through a tile, where axis `fast` is counted first: the cursors
+    /// there, and the byte of a stage at which it has its first word.
+    fn spot(&mut self, tile: &Tile, fast: usize, count: Register) -> (Places, Register) {
+        let scaled = new!(self, Word, "mul.lo.u32 {count}, {}", tile.reciprocals[fast]);
+        let line = new!(self, Word, "shr.u32 {scaled}, {FRACTION_BITS}");
+        let back = new!(self, Word, "neg.s32 {}", tile.sides[fast]);
+        let mut at = [new!(self, Word, "mad.lo.s32 {line}, {back}, {count}"), line];
+        at.swap(0, fast);
 
-    fn is_inside(&mut self, Route { at, .. }: &Route, left: &[Register]) -> Register {
-        let first = new!(self, Flag, "setp.lt.s32 {}, {}", at[0], left[0]);
-        new!(self, Flag, "setp.lt.and.s32 {}, {}, {first}", at[1], left[1])
-    }
-
-    /// The byte of a stage at which the route's element has its first word.
-    fn staged_offset(&mut self, Route { at, .. }: &Route, width_bits: Register) -> Register {
-        let line = new!(self, Word, "shl.b32 {}, {width_bits}", at[1]);
-        let element = new!(self, Word, "add.u32 {line}, {}", at[0]);
-        let spare = new!(self, Word, "shr.u32 {element}, 5");
-        let padded = new!(self, Word, "add.u32 {element}, {spare}");
-        new!(self, Word, "shl.b32 {padded}, 2")
+        let places = self.nudged(&tile.corner, 0, at[0]);
+        let along = new!(self, Word, "shl.b32 {}, 2", at[0]);
+        (
+            self.nudged(&places, 1, at[1]),
+            new!(self, Word, "mad.lo.u32 {}, {}, {along}", at[1], tile.pitch),
+        )
     }
 }

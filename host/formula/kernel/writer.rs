@@ -137,6 +137,12 @@ impl<'a> Writer<'a> {
         self.parameter(name.into(), Argument::Uniform(Uniform::Known(value)))
     }
 
+    /// Likewise, for one that fits a word.
+    pub fn known_word(&mut self, name: impl Into<String>, value: usize) -> Register {
+        let long = self.known(name, value as u64);
+        new!(self, Word, "cvt.u32.u64 {long}")
+    }
+
     pub fn uniform(&mut self, k: usize) -> Words {
         let uniform = self.pass.uniforms[k];
         let name = match uniform {

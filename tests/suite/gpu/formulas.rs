@@ -3,6 +3,7 @@
 use super::{gpu, in_own_process};
 use argand::ptx::{self, Passed, Placeholder};
 use argand::*;
+use argand_testing::numbers::assert_same;
 use argand_testing::scaled;
 
 #[test]
@@ -26,6 +27,45 @@ fn more_than_2_to_the_32_elements() {
     assert_eq!(lines, Ok((n - rows - 1, rows - 1, columns - 2)));
 }
 
+/// Only this many totals make a team take several turns.
+#[test]
+fn millions_of_short_totals() {
+    let b = gpu();
+    for k in [1, 2, 3, 4, 7, 13, 32] {
+        let m = scaled(4_500_004, 1004);
+        let numbers: Vec<_> = (0..k * m).map(|n| (n * n % 1021) as f32).collect();
+        let (x, mut out) = (b.upload(&numbers).unwrap(), b.zeros::<f32>(m).unwrap());
+        for (dim, axis, [apart, step]) in [([k, m], 0, [1, m]), ([m, k], 1, [k, 1])] {
+            let operands = (x.view().shaped(dim).unwrap(), &mut out);
+            b.fuse(operands, |(x, out)| *out = x.sum_axis(axis)).unwrap();
+            let right = (0..m).map(|i| (0..k).map(|j| numbers[i * apart + j * step]).sum::<f32>());
+            assert!(b.download(&out).unwrap().into_iter().eq(right), "{dim:?}");
+        }
+    }
+}
+
+#[test]
+fn tiles_of_any_sides() {
+    fn turn<T: Element>(b: &Gpu, of: fn(usize) -> T) {
+        for k in [2, 3, 5, 13, 32, 33, 64, 65, 100, 129] {
+            let m = scaled(2051, 259);
+            let (x, mut out) = (
+                b.upload(&(0..k * m).map(of).collect::<Vec<_>>()).unwrap(),
+                b.zeros(k * m).unwrap(),
+            );
+            for [rows, columns] in [[k, m], [m, k]] {
+                let turned = x.view().shaped([columns, rows]).unwrap().transposed();
+                let operands = (turned, out.view_mut().shaped([rows, columns]).unwrap());
+                b.fuse(operands, |(x, out)| *out = x).unwrap();
+                let right = (0..k * m).map(|n| of(n % columns * rows + n / columns));
+                assert_same(&b.download(&out).unwrap(), &right.collect::<Vec<_>>());
+            }
+        }
+    }
+    turn(&gpu(), |n| n as f32);
+    turn(&gpu(), |n| c64(n as f64, -(n as f64)));
+}
+
 #[test]
 fn eight_threads_share_the_cache_and_a_stream() {
     let b = gpu();
@@ -46,9 +86,13 @@ fn eight_threads_share_the_cache_and_a_stream() {
     });
 }
 
+/// Another thread that loaded a module would hold these calls up until the kernel had ended.
 #[test]
 fn a_kernel_is_evicted_while_it_runs() {
-    let (b, n) = (Gpu::new(0).expect("no GPU"), scaled(1 << 37, 1 << 12));
+    if !in_own_process(&[]) {
+        return;
+    }
+    let (b, n) = (gpu(), scaled(1 << 39, 1 << 12));
     let (other, one, mut count) =
         (b.new_stream().unwrap(), b.upload(&[1_u64]).unwrap(), b.zeros::<u64>(1).unwrap());
     let mut small = b.zeros::<u8>(600).unwrap();
@@ -58,7 +102,8 @@ fn a_kernel_is_evicted_while_it_runs() {
     b.fuse((long, &mut count), |(x, count)| *count = (x.index(0) % 7).lt(x).cast::<u64>().sum())
         .unwrap();
     let end = b.record().unwrap();
-    (1..510).for_each(&mut crowd);
+    // The new ones come first, so that the long one is plainly the oldest.
+    (1..510).rev().for_each(&mut crowd);
     assert!(scaled(0, 1) == 1 || !end.is_done().unwrap());
     (510..600).for_each(&mut crowd);
     assert!(end.is_done().unwrap(), "evicting waits for it");
