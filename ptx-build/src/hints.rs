@@ -24,7 +24,7 @@ pub fn for_symbol(symbol: &str) -> Option<String> {
 /// For each function of floats that the compiler's messages say is missing.
 pub fn for_messages(messages: &str) -> BTreeSet<String> {
     let is_of_a_float =
-        |line: &&str| ["`f32`", "`f64`", "{float}"].iter().any(|ty| line.contains(ty));
+        |line: &&str| ["f32`", "f64`", "{float}"].iter().any(|ty| line.contains(ty));
     let missing = |line: &str| hint(line.split_once(" named `")?.1.split('`').next()?);
     messages.lines().filter(is_of_a_float).filter_map(missing).collect()
 }
