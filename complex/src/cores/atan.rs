@@ -19,7 +19,7 @@ pub fn eighths_and_rest<T: Format>((x, y): Parts<T>, accuracy: Accuracy) -> (Fp<
     let (run, rise) = turn.undo(point);
     let slope = match accuracy {
         Accuracy::ForRounding => Dw::quotient(rise, run),
-        Accuracy::ForPowers => Dw::from(rise) / turn.exact_run(point),
+        Accuracy::ForPowers => rise / turn.exact_run(point),
     };
     (turn.eighths(), atan(slope, accuracy))
 }
@@ -55,10 +55,12 @@ impl<T: Format> Turn<T> {
         (self.sin.fma(y, self.cos * x), self.cos.fma(y, -(self.sin * x)))
     }
 
-    /// That run, before it is rounded.
+    /// That run, before it is rounded: the longer side, and on a diagonal the shorter too.
     #[inline(always)]
     pub fn exact_run(self, (x, y): Parts<T>) -> Dw<T> {
-        Dw::sum(self.cos * x, self.sin * y)
+        let ((longer, shorter), diagonal) = (x.sorted_sizes(y), self.cos.abs() * self.sin);
+        let hi = diagonal.fma(shorter, longer);
+        Dw { hi, lo: diagonal.fma(shorter, longer - hi) }
     }
 
     #[inline(always)]

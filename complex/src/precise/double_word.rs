@@ -239,3 +239,13 @@ impl<T: Format> Div for Dw<T> {
         Self { hi, lo: remainder * reciprocal }
     }
 }
+
+impl<T: Format> Div<Dw<T>> for Fp<T> {
+    type Output = Dw<T>;
+    #[inline(always)]
+    fn div(self, rhs: Dw<T>) -> Dw<T> {
+        let reciprocal = rhs.hi.close_reciprocal();
+        let hi = self * reciprocal;
+        Dw { hi, lo: (-hi).fma(rhs.lo, (-hi).fma(rhs.hi, self)) * reciprocal }
+    }
+}

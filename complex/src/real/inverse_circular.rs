@@ -46,7 +46,7 @@ fn other_side<T: Format>(x: Fp<T>) -> Dw<T> {
 #[inline(always)]
 fn angle<T: Format>(point: Parts<T>) -> Fp<T> {
     let turn = Turn::towards(point);
-    turn.plus_angle_of(Dw::from(turn.undo(point).1) / turn.exact_run(point))
+    turn.plus_angle_of(turn.undo(point).1 / turn.exact_run(point))
 }
 
 #[inline(always)]
