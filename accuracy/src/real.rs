@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use argand_complex::ElementKind::{self, F32, F64};
 use argand_testing::bounds::Truth;
 use argand_testing::real::{Arguments, Function, all, error};
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 use std::fs;
 use std::path::Path;
@@ -34,9 +33,9 @@ pub fn check(inputs: u64, every_f32: bool, write_to: Option<&Path>) -> Result<()
     );
     let mut list = "# Written by `cargo xtask accuracy --real`. MPFR's value is an f64 and what that lacks, in its ULP.\n".to_owned();
     let mut over = Vec::new();
-    for function @ &Function { name, arity, bound, .. } in
-        ProgressBar::new(all().len() as u64).wrap_iter(all().iter())
-    {
+    print!("{table}");
+    for function @ &Function { name, arity, bound, .. } in all().iter() {
+        let row = table.len();
         table += &format!("| `{name}` | {bound} |");
         for part in [F32, F64] {
             let Worst { error, arguments: arguments @ [x, y, z], right: Truth { hi, ulps } } =
@@ -59,8 +58,9 @@ pub fn check(inputs: u64, every_f32: bool, write_to: Option<&Path>) -> Result<()
             over.extend((error > bound).then(|| format!("{name} in {}", part.name())));
         }
         table.push('\n');
+        // Every f32 takes minutes for each function, so a row is shown as soon as it is known.
+        print!("{}", &table[row..]);
     }
-    println!("{table}");
     ensure!(over.is_empty(), "over their bounds: {}", over.join(", "));
     if let Some(root) = write_to {
         let page = root.join("docs/real.md");
