@@ -14,7 +14,7 @@
 set -uo pipefail
 programs=$(mktemp -d)
 trap 'rm -rf "$programs"' EXIT
-tar -xzf "$(dirname "$0")/programs.tar.gz" -C "$programs" || exit
+tar -xJf "$(dirname "$0")/programs.tar.xz" -C "$programs" || exit
 cd "${RESULTS:-.}" || exit
 failed=()
 

@@ -31,12 +31,13 @@ pub fn build() -> Result<()> {
     collect(&["test", "--no-run", "--test=suite", "--features=cuda"], &staging.join("with-cust"))
         .context("cust needs a CUDA toolkit or CUDA_LIBRARY_PATH to link (see CONTRIBUTING.md)")?;
 
-    // Each program embeds the PTX, which packs to a tenth.
+    // Each program embeds the same PTX, and xz's window reaches from one copy to the next.
     let bundle = root().join("bundle");
-    let archive = bundle.join("programs.tar.gz");
+    let archive = bundle.join("programs.tar.xz");
     fs::create_dir_all(&bundle)?;
     let mut tar = Command::new("tar");
-    tar.arg("-czf")
+    tar.env("XZ_OPT", "-T1 --lzma2=preset=3,dict=64MiB")
+        .arg("-cJf")
         .arg(&archive)
         .arg("-C")
         .arg(&staging)
