@@ -1,16 +1,16 @@
 //! `Cpu` on one thread, beside the loop that a user of num-complex would write.
 
+use crate::cells;
 use crate::report::Report;
 use crate::table::BASIC;
 use crate::timing::time;
-use crate::{Bench, cells};
 use anyhow::Result;
 use argand::{Backend, Complex32, Complex64, Cpu, FullPrecision, c64};
 use argand_testing::inputs::{Kind, vector};
 use num_complex::Complex;
 use std::hint::black_box;
 
-pub(crate) fn beside_num_complex(_: &mut Bench, report: &mut Report) -> Result<()> {
+pub(crate) fn beside_num_complex(report: &mut Report) -> Result<()> {
     let columns = ["call", "type", "elements", "ns an element", "num-complex", "speed ratio"];
     report.table("Cpu on one thread", &columns, 4 * BASIC.len());
     rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {

@@ -1,14 +1,19 @@
 //! `Cpu`'s formulas on one thread, beside loops that are written by hand over the same functions.
 
+use crate::cells;
 use crate::jobs::{self, Operands, alpha, transform_shape};
 use crate::report::Report;
 use crate::timing::time;
-use crate::{Bench, cells};
 use anyhow::Result;
 use argand::total::{Sum, Total};
 use argand::*;
 
-pub(crate) fn beside_loops(_: &mut Bench, report: &mut Report) -> Result<()> {
+pub(crate) fn beside_loops(report: &mut Report) -> Result<()> {
+    #[cfg(target_arch = "x86_64")]
+    anyhow::ensure!(
+        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
+        "the loops by hand need AVX2 and FMA"
+    );
     let columns = ["job", "cf32, 2^15", "cf32, 2^22", "cf64, 2^15", "cf64, 2^22"];
     report.table("Formulas on one thread, as a share of a loop by hand", &columns, 12);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
@@ -32,7 +37,7 @@ fn shares<Z: FullPrecision>(n: usize) -> Result<Vec<f64>> {
     let share = |job: jobs::Job<Cpu, Z>| {
         let ours = time(b, || (job.run)(b, &mut operands))?;
         let theirs = time(b, || {
-            // SAFETY: a machine that has a GPU to time has these instructions.
+            // SAFETY: `beside_loops` has checked that the processor has these instructions.
             unsafe { by_hand(job.name, std::hint::black_box(&mut operands)) };
             Ok(())
         })?;

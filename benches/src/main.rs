@@ -68,15 +68,23 @@ const SECTIONS: &[(&str, Section)] = &[
     ("streaming", streaming::beside_a_bare_copy),
     ("calls", latency::calls),
     ("compiling", latency::beside_a_compile),
-    ("cpu", host::beside_num_complex),
-    ("cpu-jobs", host_formulas::beside_loops),
 ];
+
+type HostSection = fn(&mut Report) -> Result<()>;
+
+/// These need no GPU.
+const HOST_SECTIONS: &[(&str, HostSection)] =
+    &[("cpu", host::beside_num_complex), ("cpu-jobs", host_formulas::beside_loops)];
 
 fn main() -> Result<()> {
     // SAFETY: no other thread has started. A first call is timed with nothing compiled before.
     unsafe { std::env::set_var("CUDA_CACHE_DISABLE", "1") };
 
-    let names: Vec<_> = SECTIONS.iter().map(|(name, _)| *name).collect();
+    let names: Vec<_> = SECTIONS
+        .iter()
+        .map(|section| section.0)
+        .chain(HOST_SECTIONS.iter().map(|section| section.0))
+        .collect();
     let (mut peers, mut only, mut chosen) =
         (PathBuf::from("benches/peers"), Vec::new(), Vec::new());
     let mut arguments = std::env::args().skip(1);
@@ -94,22 +102,21 @@ fn main() -> Result<()> {
         }
     }
 
-    let gpu = Gpu::new(0)?;
-    let mut report = Report::new(gpu.info());
-    let mut bench = Bench {
-        arena: Arena::new(&gpu)?,
-        gpu: gpu.clone(),
-        peers,
-        only,
-        libcudacxx: OnceCell::new(),
-    };
-    let _current = gpu.enter()?;
-    for (name, section) in SECTIONS
-        .iter()
-        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name))
-    {
+    let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
+    let gpu = SECTIONS.iter().any(|(name, _)| is_chosen(name)).then(|| Gpu::new(0)).transpose()?;
+    let mut report = Report::new(gpu.as_ref().map(Gpu::info));
+    if let Some(gpu) = gpu {
+        let (arena, libcudacxx) = (Arena::new(&gpu)?, OnceCell::new());
+        let mut bench = Bench { arena, gpu: gpu.clone(), peers, only, libcudacxx };
+        let _current = gpu.enter()?;
+        for (name, section) in SECTIONS.iter().filter(|(name, _)| is_chosen(name)) {
+            report.progress.set_prefix(*name);
+            section(&mut bench, &mut report)?;
+        }
+    }
+    for (name, section) in HOST_SECTIONS.iter().filter(|(name, _)| is_chosen(name)) {
         report.progress.set_prefix(*name);
-        section(&mut bench, &mut report)?;
+        section(&mut report)?;
     }
     report.finish()
 }

@@ -71,14 +71,16 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(info: &GpuInfo) -> Self {
+    pub fn new(info: Option<&GpuInfo>) -> Self {
         let style = ProgressStyle::with_template("{prefix:>10} {wide_bar} {pos}/{len} {msg:30}");
-        let (major, minor) = info.driver_version;
-        let setting = format!(
-            "{}, driver for CUDA {major}.{minor}, PTX from {:?}",
-            info.name,
-            argand::ptx::COMPILER
-        );
+        let setting = info.map_or("No GPU".into(), |info| {
+            let (major, minor) = info.driver_version;
+            format!(
+                "{}, driver for CUDA {major}.{minor}, PTX from {:?}",
+                info.name,
+                argand::ptx::COMPILER
+            )
+        });
         Self {
             progress: ProgressBar::new(0).with_style(style.expect("the template is valid")),
             markdown: format!("{setting}\n"),
