@@ -174,7 +174,12 @@ impl<'a> Chunks<'a> {
                     if let Some(address) = walk.adjacent(first, len, bytes).filter(|_| self.slots[k].may_borrow) {
                         return address;
                     }
-                    walk.runs(first, len, |done, count, address, stride| copy((address, stride), (to.add(done * bytes), step), count, bytes));
+                    let mut filled = walk.period().map_or(len, |period| period.min(len));
+                    walk.runs(first, filled, |done, count, address, stride| copy((address, stride), (to.add(done * bytes), step), count, bytes));
+                    while filled < len {
+                        to.add(filled * bytes).copy_from_nonoverlapping(to, filled.min(len - filled) * bytes);
+                        filled *= 2;
+                    }
                 }
                 Instruction::Load(cursor) => self.walks[cursor].runs(first, len, |done, count, address, stride| {
                     with_size!(size = bytes => for k in 0..count {

@@ -2,10 +2,8 @@
 
 use crate::cpu::call::with_fma;
 use crate::cpu::contiguous;
-use crate::formula::{Team, joined};
-use crate::total::Total;
+use crate::formula::joined;
 use crate::{ElementType, Elements, Operation};
-use argand_kernels::formula::{GROUP, add_group};
 use argand_kernels::skeleton::{ALL, Call, MAX_OPERANDS, Operand, unrolled};
 
 /// From an array for each argument to an array of so many results.
@@ -80,7 +78,7 @@ fn in_view(array: Operand) -> Operand {
 
 /// Where each of some [`joined`] results goes, in an array of them.
 #[inline(always)]
-fn members(types: &[ElementType], array: *mut u8) -> [Operand; MAX_OPERANDS] {
+pub fn members(types: &[ElementType], array: *mut u8) -> [Operand; MAX_OPERANDS] {
     unrolled(|k| match types.get(k) {
         Some(ty) => Operand::new(
             array.wrapping_add(k * types[0].size()),
@@ -89,123 +87,4 @@ fn members(types: &[ElementType], array: *mut u8) -> [Operand; MAX_OPERANDS] {
         ),
         None => Operand::ABSENT,
     })
-}
-
-/// Some terms of each of several totals, which start at a tile.
-pub struct Terms {
-    pub terms: *const u8,
-    /// Null if the total needs none.
-    pub numbers: *const u64,
-    pub len: usize,
-    pub places: usize,
-    /// From one term of a total to its next, and to that of the next total.
-    pub steps: (usize, usize),
-}
-
-/// Running totals lie in rows of `places`, with a row for each member of the team.
-#[derive(Clone, Copy)]
-pub struct TotalLoops {
-    pub clear: unsafe fn(totals: *mut u8, count: usize),
-    pub add: unsafe fn(totals: *mut u8, &Team, &Terms),
-    /// Merges `count` totals with as many others, and so `times` over, `step` totals apart.
-    pub merge:
-        unsafe fn(totals: *mut u8, others: *const u8, count: usize, times: usize, step: usize),
-    pub finish: unsafe fn(totals: *const u8, results: *mut u8, count: usize),
-}
-
-impl TotalLoops {
-    pub const fn of<T: Total>() -> Self {
-        Self { clear: clear::<T>, add: add::<T>, merge: merge::<T>, finish: finish::<T> }
-    }
-}
-
-unsafe fn clear<T: Total>(totals: *mut u8, count: usize) {
-    // SAFETY: the caller has room for these.
-    (0..count).for_each(|k| unsafe { totals.cast::<T>().add(k).write(T::empty()) });
-}
-
-unsafe fn add<T: Total>(
-    totals: *mut u8,
-    team: &Team,
-    &Terms { terms, numbers, len, places, steps }: &Terms,
-) {
-    let (members, run) = (team.members, team.run());
-    let offsets: [usize; GROUP] = unrolled(|k| k / run * members * run + k % run);
-    // SAFETY: the caller vouches for the totals and the terms, and only terms in range are read.
-    with_fma(
-        #[inline(always)]
-        || unsafe {
-            let add = inlined(
-                #[inline(always)]
-                |member: usize, place: usize, first: usize, count: usize| {
-                    let group = unrolled(
-                        #[inline(always)]
-                        |k| {
-                            let at = (first + if k < count { offsets[k] } else { 0 }) * steps.0
-                                + place * steps.1;
-                            (
-                                *terms.cast::<T::Term>().add(at),
-                                if T::IS_NUMBERED { *numbers.add(at) } else { 0 },
-                            )
-                        },
-                    );
-                    let total = totals.cast::<T>().add(member * places + place);
-                    *total = add_group(*total, group, count as u32);
-                },
-            );
-            for top in (0..len).step_by(GROUP * members) {
-                let firsts = (top..len).step_by(run).take(members).enumerate();
-                match (top + GROUP * members <= len, places) {
-                    (true, 1) => {
-                        for member in 0..members {
-                            add(member, 0, top + member * run, GROUP);
-                        }
-                    }
-                    _ => {
-                        for (member, first) in firsts {
-                            let count =
-                                offsets.iter().filter(|&&offset| first + offset < len).count();
-                            for place in 0..places {
-                                if count == GROUP {
-                                    add(member, place, first, GROUP)
-                                } else {
-                                    add(member, place, first, count)
-                                }
-                            }
-                        }
-                    }
-                }
-            }
-        },
-    );
-}
-
-/// Only a closure that is an argument may have an attribute.
-#[inline(always)]
-fn inlined<F>(closure: F) -> F {
-    closure
-}
-
-unsafe fn merge<T: Total>(
-    totals: *mut u8,
-    others: *const u8,
-    count: usize,
-    times: usize,
-    step: usize,
-) {
-    for k in (0..times).flat_map(|time| time * step..time * step + count) {
-        // SAFETY: the caller vouches for both.
-        unsafe {
-            *totals.cast::<T>().add(k) =
-                (*totals.cast::<T>().add(k)).merge(*others.cast::<T>().add(k))
-        };
-    }
-}
-
-unsafe fn finish<T: Total>(totals: *const u8, results: *mut u8, count: usize) {
-    let results = members(T::Results::TYPES, results);
-    // SAFETY: the caller vouches for both.
-    (0..count).for_each(|k| unsafe {
-        Elements::store([(*totals.cast::<T>().add(k)).finish()], &results, k, 0)
-    });
 }

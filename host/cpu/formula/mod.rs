@@ -2,10 +2,12 @@
 
 mod chunks;
 mod loops;
+mod running;
 mod totals;
 mod walk;
 
-pub use loops::{ChunkLoop, TotalLoops, chunk_loop};
+pub use loops::{ChunkLoop, chunk_loop};
+pub use running::TotalLoops;
 
 use super::threads;
 use crate::engine::Totals;

@@ -1,7 +1,7 @@
 //! A pass with totals, in exactly the order that its [`Team`] adds in on the GPU.
 
 use super::chunks::{CHUNK, Chunks};
-use super::loops::{Terms, TotalLoops};
+use super::running::{Planes, Terms, TotalLoops};
 use super::{Memory, Space};
 use crate::cpu::threads;
 use crate::formula::{Pass, Team, joined};
@@ -28,6 +28,24 @@ impl Arrays {
     }
 }
 
+/// So many running totals of each of a pass's kinds.
+struct Running {
+    arrays: Arrays,
+    capacity: usize,
+}
+
+impl Running {
+    fn new(pass: &Pass, count: usize) -> Self {
+        // Planes that lay a power of two apart would compete for the same places in the cache.
+        let capacity = count + 16;
+        Self { arrays: Arrays::new(pass, |k| capacity * pass.totals[k].total.bytes), capacity }
+    }
+
+    fn planes(&self, k: usize) -> Planes {
+        Planes::new(self.arrays.addresses[k], self.capacity)
+    }
+}
+
 /// What a thread needs to add up one block's share of some neighbouring totals.
 struct Adder<'a> {
     pass: &'a Pass,
@@ -37,7 +55,7 @@ struct Adder<'a> {
     depth: usize,
     terms: Arrays,
     numbers: Arrays,
-    totals: Arrays,
+    totals: Running,
 }
 
 /// # Safety
@@ -51,7 +69,6 @@ pub unsafe fn run(pass: &Pass, team: &Team, memory: &Memory) {
     }
     .min(kept);
     let depth = (BATCH / places).max(1).next_multiple_of(group).min(len);
-    let bytes = |k: usize| pass.totals[k].total.bytes;
 
     threads::share(kept.div_ceil(places), places * len.max(1), &|batches| {
         let mut adder = Adder::new(pass, team, places, depth, memory);
@@ -64,18 +81,18 @@ pub unsafe fn run(pass: &Pass, team: &Team, memory: &Memory) {
                 if team.blocks == 1 {
                     adder.add_block(here.clone(), 0);
                 } else {
-                    let partials = Arrays::new(pass, |k| team.blocks * here.len() * bytes(k));
+                    let partials = Running::new(pass, team.blocks * here.len());
                     threads::share(team.blocks, here.len() * len / team.blocks, &|blocks| {
                         let (mut adder, partials) =
                             (Adder::new(pass, team, places, depth, memory), &partials);
                         for block in blocks {
                             adder.add_block(here.clone(), block);
-                            for (k, (&partial, &total)) in
-                                partials.addresses.iter().zip(&adder.totals.addresses).enumerate()
-                            {
-                                partial
-                                    .add(block * here.len() * bytes(k))
-                                    .copy_from_nonoverlapping(total, here.len() * bytes(k));
+                            for (k, loops, totals) in adder.each_total() {
+                                (loops.copy)(
+                                    partials.planes(k).skip(block * here.len()),
+                                    totals,
+                                    here.len(),
+                                );
                             }
                         }
                     });
@@ -105,20 +122,20 @@ impl<'a> Adder<'a> {
             numbers: Arrays::new(pass, |k| {
                 batch * pass.totals[k].number.map_or(0, |_| size_of::<u64>())
             }),
-            totals: Arrays::new(pass, |k| places * team.members * pass.totals[k].total.bytes),
+            totals: Running::new(pass, places * team.members),
             pass,
             team,
             depth,
         }
     }
 
-    fn each_total(&self) -> impl Iterator<Item = (usize, TotalLoops, *mut u8)> {
+    fn each_total(&self) -> impl Iterator<Item = (usize, TotalLoops, Planes)> {
         let loops = self
             .pass
             .totals
             .iter()
             .map(|known| known.total.loops.expect("only `Gpu` leaves the loops out"));
-        loops.enumerate().map(|(k, loops)| (k, loops, self.totals.addresses[k]))
+        loops.enumerate().map(|(k, loops)| (k, loops, self.totals.planes(k)))
     }
 
     /// Steps 1 to 3, which leave the first row of totals with the block's.
@@ -181,36 +198,34 @@ impl<'a> Adder<'a> {
         }
     }
 
+    /// Each round halves the rows.
     unsafe fn merge_members(&self, places: usize) {
-        let members = self.team.members;
-        for (k, loops, totals) in self.each_total() {
-            for distance in (0..members.ilog2()).map(|level| 1 << level) {
+        for (_, loops, totals) in self.each_total() {
+            let row = |member: usize| totals.skip(member * places);
+            for pairs in (0..self.team.members.ilog2()).rev().map(|level| 1 << level) {
                 // SAFETY: there is a row for each member.
                 unsafe {
-                    let others = totals.add(distance * places * self.pass.totals[k].total.bytes);
-                    (loops.merge)(
-                        totals,
-                        others,
-                        places,
-                        members / (2 * distance),
-                        2 * distance * places,
-                    );
+                    match places {
+                        1 => (loops.merge_neighbours)(totals, pairs),
+                        _ => (0..pairs).for_each(|k| {
+                            (loops.merge)(row(k), [row(2 * k), row(2 * k + 1)], places)
+                        }),
+                    }
                 }
             }
         }
     }
 
     /// Step 4.
-    unsafe fn merge_blocks(&self, partials: &Arrays, places: usize) {
+    unsafe fn merge_blocks(&self, partials: &Running, places: usize) {
         let Team { members, blocks, .. } = *self.team;
         // SAFETY: there is a row for each member, and one of the partials for each block.
         unsafe {
             for (k, loops, totals) in self.each_total() {
                 (loops.clear)(totals, places * members);
                 for first in (0..blocks).step_by(members) {
-                    let dealt =
-                        partials.addresses[k].add(first * places * self.pass.totals[k].total.bytes);
-                    (loops.merge)(totals, dealt, members.min(blocks - first) * places, 1, 0);
+                    let dealt = partials.planes(k).skip(first * places);
+                    (loops.merge)(totals, [totals, dealt], members.min(blocks - first) * places);
                 }
             }
             self.merge_members(places);

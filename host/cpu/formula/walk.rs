@@ -41,6 +41,11 @@ impl Walk {
         matches!(self.axes[..], [(_, 0)])
     }
 
+    /// After how many places it comes back to the same elements, if only its first axis moves.
+    pub fn period(&self) -> Option<usize> {
+        self.axes[1..].iter().all(|&(_, stride)| stride == 0).then_some(self.axes[0].0)
+    }
+
     /// The address of these elements, if they are adjacent.
     pub fn adjacent(&self, first: usize, len: usize, bytes: usize) -> Option<*mut u8> {
         let (run, step) = self.axes[0];
