@@ -78,7 +78,9 @@ fn test(arguments: &[&str]) -> Result<()> {
 }
 
 fn bench(arguments: &[&str]) -> Result<()> {
-    driver::find().or_else(|why| bail!("the benchmarks need a GPU, but {why}"))?;
+    if !arguments.iter().any(|section| section.starts_with("cpu")) {
+        driver::find().or_else(|why| bail!("the benchmarks need a GPU, but {why}"))?;
+    }
     cargo::ensure_rust_src();
     let mut cargo =
         cargo::command(&["run", "--release", "--package=argand-bench", "--features=gpu", "--"]);
