@@ -103,12 +103,26 @@ impl<T: Format> Angle<T> {
 
     #[inline(always)]
     pub fn sin_cos(self) -> (Wave<T>, Wave<T>) {
+        self.waves(false)
+    }
+
+    /// In their quotient the errors of both add up, so this also counts the low word of r² in the sine.
+    #[inline(always)]
+    pub fn sin_cos_to_divide(self) -> (Wave<T>, Wave<T>) {
+        self.waves(true)
+    }
+
+    #[inline(always)]
+    fn waves(self, is_fine: bool) -> (Wave<T>, Wave<T>) {
         let Dw { hi: r, lo: r_lo } = self.r;
         let square = Dw::product(r, r);
         // Adding +0, and summing the low words negated, keep the sign of sin(−0).
         let (odd, even) = (square.hi.fma(SIN.at(square.hi), 0.0), COS.at(square.hi));
         let (sin, cos) = (r.fma(odd, r), square.hi.fma(even, 1.0));
-        let sin_excess = r_lo.fma(-cos, r.fma(-odd, sin - r));
+        let mut sin_excess = r_lo.fma(-cos, r.fma(-odd, sin - r));
+        if is_fine {
+            sin_excess = (r * square.lo).fma(Fp::new(1.0 / 6.0), sin_excess);
+        }
         let cos_excess = r_lo.fma(sin, square.lo.fma(-even, square.hi.fma(-even, cos - 1.0)));
 
         let is_odd = self.quadrant & 1 == 1;

@@ -19,7 +19,7 @@ pub fn tan<T: Format>(x: Fp<T>) -> Fp<T> {
 
 #[inline(always)]
 fn ratio<T: Format>(angle: Angle<T>) -> Fp<T> {
-    let (sin, cos) = angle.sin_cos();
+    let (sin, cos) = angle.sin_cos_to_divide();
     (sin.value / cos.value).rounded().times_sign_of(angle.product_sign())
 }
 

@@ -22,6 +22,13 @@ fn each_worst_input_is_within_its_bound() {
     }
 }
 
+/// There the errors of the sine and the cosine weigh most. The right value is mpmath's.
+#[test]
+fn a_tangent_just_below_1_is_within_an_ulp() {
+    let found = f64::from(real::tan(3.411647e10_f32));
+    assert!((found - 0.985_402_522_298_993_1).abs() < f64::from(f32::EPSILON) / 2.0, "{found}");
+}
+
 #[test]
 fn zeros_infinities_and_nans_are_the_standard_librarys() {
     let special =
