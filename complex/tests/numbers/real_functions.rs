@@ -26,7 +26,7 @@ fn each_worst_input_is_within_its_bound() {
 #[test]
 fn a_tangent_just_below_1_is_within_an_ulp() {
     let found = f64::from(real::tan(3.411647e10_f32));
-    assert!((found - 0.985_402_522_298_993_1).abs() < f64::from(f32::EPSILON) / 2.0, "{found}");
+    assert!((found - 0.985_402_522_298_993).abs() < f64::from(f32::EPSILON) / 2.0, "{found}");
 }
 
 #[test]
