@@ -1,5 +1,6 @@
 //! A formula's PTX for other runtimes, made with no GPU and no data.
 
+use super::graph::Graph;
 use super::kernel::{Argument, Geometry, Kernel, NAME};
 use super::operands::{Lent, operands};
 use super::{Base, FormulaOperand, FormulaOperands, FormulaResult, Plan, Uniform, Var};
@@ -124,11 +125,16 @@ pub fn formula<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>(
     mut operands: O,
     formula: impl for<'v> FnOnce(O::Vars<'v>) -> R,
 ) -> Result<FormulaPtx> {
-    FormulaPtx::of(&operands.record(formula)?.call.graph)
+    let mut graph = Graph::default();
+    operands.record(formula, &mut |recorded| {
+        graph.clone_from(&recorded.call.graph);
+        Ok(())
+    })?;
+    FormulaPtx::of(&graph)
 }
 
 impl FormulaPtx {
-    fn of(graph: &super::graph::Graph) -> Result<Self> {
+    fn of(graph: &Graph) -> Result<Self> {
         let Plan { passes, temporaries } = Plan::of(graph)?;
         let kernel = |pass| {
             let Kernel { text, parameters, launch } = Kernel::of(pass);

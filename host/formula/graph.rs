@@ -4,6 +4,8 @@ use crate::description::{Description, TotalDescription};
 use crate::view::{MAX_AXES, Region, overlap};
 use crate::{Complex64, ElementKind, ElementType, Error, Result};
 use arrayvec::ArrayVec;
+use std::cell::Cell;
+use std::mem::take;
 use std::ops::Range;
 
 pub const MAX_OPERANDS: usize = 16;
@@ -115,24 +117,36 @@ pub struct Call {
 // SAFETY: it only describes memory. The call that made it holds the borrows.
 unsafe impl Sync for Call {}
 
+thread_local! {
+    /// The lists of this thread's last call, so that the next allocates nothing.
+    static SPARE: Cell<(Graph, Vec<Complex64>)> = Cell::default();
+}
+
+impl Drop for Call {
+    fn drop(&mut self) {
+        let Graph { operands, nodes, arguments, returned } = &mut self.graph;
+        operands.clear();
+        nodes.clear();
+        arguments.clear();
+        returned.clear();
+        self.captured.clear();
+        let _ = SPARE.try_with(|spare| spare.set((take(&mut self.graph), take(&mut self.captured))));
+    }
+}
+
 impl Call {
     /// Node k is operand k.
     pub fn new(operands: &[Region]) -> Self {
-        let describe = |region: &Region| Operand {
-            ty: region.ty,
-            axes: region.axes().collect(),
-            alignment: 1 << (region.address.addr() | 16).trailing_zeros(),
-            assigned: None,
-        };
-        let graph = Graph {
-            operands: operands.iter().map(describe).collect(),
-            nodes: Vec::with_capacity(32),
-            arguments: Vec::with_capacity(64),
-            returned: Vec::new(),
-        };
-        let addresses = operands.iter().map(|region| region.address).collect();
-        let mut call = Self { graph, addresses, captured: Vec::new(), excess: 0 };
+        let (graph, captured) = SPARE.try_with(Cell::take).unwrap_or_default();
+        let mut call = Self { graph, addresses: ArrayVec::new(), captured, excess: 0 };
         for (k, region) in operands.iter().enumerate() {
+            call.graph.operands.push(Operand {
+                ty: region.ty,
+                axes: region.axes().collect(),
+                alignment: 1 << (region.address.addr() | 16).trailing_zeros(),
+                assigned: None,
+            });
+            call.addresses.push(region.address);
             call.push(Step::Operand(k), region.ty.size(), &[]);
         }
         call

@@ -24,6 +24,8 @@ pub(crate) use graph::{Call, joined};
 #[cfg(feature = "gpu")]
 pub(crate) use kernel::{Argument, Geometry, Kernel, NAME};
 pub(crate) use operands::fuse;
+#[cfg(feature = "gpu")]
+pub(crate) use plan::MAX_PARAMETERS;
 pub use operands::{FormulaOperand, FormulaOperands, FormulaResult};
 pub(crate) use plan::{Base, Cursor, Instruction, Pass, Plan, Program, Uniform, Value};
 pub(crate) use ready::run_as_formula;

@@ -10,8 +10,6 @@ use crate::view::Region;
 use crate::{AsView, AsViewMut, Backend, Element, ElementOrBool, Result, View, ViewMut};
 use arrayvec::ArrayVec;
 
-type List<T> = ArrayVec<T, MAX_OPERANDS>;
-
 /// An operand of a formula. A view or a reference arrives as a `Var<T>`, and a mutable one as a
 /// `&mut Var<T>`, which the formula must assign.
 pub trait FormulaOperand<B, T: Element> {
@@ -75,37 +73,41 @@ pub trait FormulaOperands<B, Types> {
     fn record<R: FormulaResult>(
         &mut self,
         formula: impl for<'v> FnOnce(Self::Vars<'v>) -> R,
-    ) -> Result<Recorded>;
+        then: Then,
+    ) -> Result<()>;
 }
 
 /// A formula that has been run on its operands' `Var`s.
-pub struct Recorded {
-    pub(super) call: Call,
-    regions: List<Region>,
+pub struct Recorded<'a> {
+    pub(super) call: &'a Call,
+    regions: &'a [Region],
 }
 
-/// The outputs' last values, and the returned ones.
-type Ends = (List<Option<Handle>>, Handles);
+/// What to do with it. It is lent, because it is too large to move at every call.
+type Then<'a> = &'a mut dyn FnMut(Recorded) -> Result<()>;
 
-impl Recorded {
+/// The outputs' last values, and the returned ones.
+type Ends = (ArrayVec<Option<Handle>, MAX_OPERANDS>, Handles);
+
+impl Recorded<'_> {
     /// The one generic part of recording is `run`.
-    fn of(regions: List<Region>, run: &mut dyn FnMut(&Recorder) -> Ends) -> Result<Self> {
-        let recorder = Recorder::start(Call::new(&regions));
+    fn lend(regions: &[Region], run: &mut dyn FnMut(&Recorder) -> Ends, then: Then) -> Result<()> {
+        let recorder = Recorder::start(Call::new(regions));
         let (outputs, returned) = run(&recorder);
-        Ok(Self { call: recorder.finish(&outputs, &returned.0)?, regions })
+        then(Recorded { call: &recorder.finish(&outputs, &returned.0)?, regions })
     }
 
     fn run(&self, engine: &dyn Engine) -> Result<Totals> {
         let outputs = self.call.graph.operands.iter().rev();
         require_apart(
-            &self.regions,
+            self.regions,
             outputs.fold(0, |bits, operand| bits << 1 | u32::from(operand.assigned.is_some())),
         )?;
-        for (name, region) in NAMES.into_iter().zip(&self.regions) {
+        for (name, region) in NAMES.into_iter().zip(self.regions) {
             engine.admit(name, region)?;
         }
         // SAFETY: the regions are still borrowed as their roles need, and have passed the checks.
-        unsafe { engine.run_formula(&self.call) }
+        unsafe { engine.run_formula(self.call) }
     }
 }
 
@@ -114,7 +116,8 @@ pub fn fuse<B: Backend, Types, O: FormulaOperands<B, Types>, R: FormulaResult>(
     mut operands: O,
     formula: impl for<'v> FnOnce(O::Vars<'v>) -> R,
 ) -> Result<R::Value> {
-    let totals = operands.record(formula)?.run(b)?;
+    let mut totals = Totals::default();
+    operands.record(formula, &mut |recorded| recorded.run(b).map(|found| totals = found))?;
     Ok(R::value(&mut Values(totals.iter())))
 }
 
@@ -195,13 +198,13 @@ macro_rules! tuples {
         impl<B, $($T: Element, $V: FormulaOperand<B, $T>),+> FormulaOperands<B, ($($T,)+)> for ($($V,)+) {
             type Vars<'v> = ($($V::Var<'v>,)+);
 
-            fn record<R: FormulaResult>(&mut self, formula: impl for<'v> FnOnce(Self::Vars<'v>) -> R) -> Result<Recorded> {
+            fn record<R: FormulaResult>(&mut self, formula: impl for<'v> FnOnce(Self::Vars<'v>) -> R, then: Then) -> Result<()> {
                 let mut formula = Some(formula);
-                Recorded::of([$(self.$k.region().0),+].into_iter().collect(), &mut |recorder| {
+                Recorded::lend(&[$(self.$k.region().0),+], &mut |recorder| {
                     let mut vars = ($(Var::<$T>::of(recorder.operand($k)),)+);
                     let returned = formula.take().expect("it runs once")(($($V::var(&mut vars.$k),)+));
                     ([$($V::IS_OUTPUT.then_some(vars.$k.handle)),+].into_iter().collect(), returned.handles())
-                })
+                }, then)
             }
         }
     };

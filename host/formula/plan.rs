@@ -10,8 +10,8 @@ use crate::{Complex64, ElementKind, Result};
 
 const MAX_PASSES: usize = 64;
 
-/// What CUDA allows a kernel's parameters.
-const PARAMETER_BYTES: usize = 4096;
+/// CUDA allows a kernel's parameters 4096 bytes, and each is counted as 8 or more.
+pub const MAX_PARAMETERS: usize = 512;
 
 pub struct Plan {
     pub passes: Vec<Pass>,
@@ -247,7 +247,7 @@ impl Pass {
         let uniforms: usize =
             self.uniforms.iter().map(|uniform| if uniform.kind().size() > 8 { 3 } else { 1 }).sum();
         let words = uniforms + self.cursors.len() * (1 + axes) + 3 * axes + 8;
-        require_at_most("bytes of captured numbers and strides", 8 * words, PARAMETER_BYTES)
+        require_at_most("bytes of captured numbers and strides", 8 * words, 8 * MAX_PARAMETERS)
     }
 }
 

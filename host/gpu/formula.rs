@@ -6,8 +6,9 @@ use super::memory::{DeviceMemory, wait_for_the_device};
 use super::module::{Function, Module};
 use super::{Gpu, Launch};
 use crate::engine::Totals;
-use crate::formula::{Argument, Base, Cache, Call, Geometry, Kernel, NAME, Plan};
+use crate::formula::{Argument, Base, Cache, Call, Geometry, Kernel, MAX_PARAMETERS, NAME, Plan};
 use crate::{Complex64, Error, Result};
+use arrayvec::ArrayVec;
 use std::collections::HashMap;
 use std::ffi::c_void;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
@@ -205,9 +206,10 @@ impl Gpu {
             Argument::Uniform(uniform) => uniform.value(call),
             Argument::Scratch => as_value(scratch),
         };
-        let values: Vec<_> = ready.arguments.iter().map(value).collect();
-        let arguments: Vec<*const c_void> =
-            values.iter().map(|value| ptr::from_ref(value).cast()).collect();
+        let mut values = ArrayVec::<_, MAX_PARAMETERS>::new();
+        values.extend(ready.arguments.iter().map(value));
+        let mut arguments = ArrayVec::<*const c_void, MAX_PARAMETERS>::new();
+        arguments.extend(values.iter().map(|value| ptr::from_ref(value).cast()));
         // SAFETY: the caller's conditions.
         unsafe { self.enqueue(ready.function, ready.launch, &arguments) }
     }

@@ -40,14 +40,12 @@ impl Writer<'_> {
         let groups = pass.kept_len().div_ceil(team.places()).div_ceil(team.slots);
         let block =
             if team.is_along { [team.members, team.slots] } else { [team.slots, team.members] };
-        if pass.kept.is_empty() {
-            self.make_totals(team, &seat, None);
-            let published = (pass.reduced.len() == 1).then_some((team.tile(), team.blocks));
-            return Geometry::new([team.blocks, 1], block, published);
-        }
         if team.turns == 1 {
             self.make_totals(team, &seat, None);
-            return Geometry::new([groups, team.blocks], block, None);
+            let is_lone = pass.kept.is_empty();
+            let grid = if is_lone { [team.blocks, 1] } else { [groups, team.blocks] };
+            let takes_any_length = is_lone && pass.reduced.len() == 1;
+            return Geometry::new(grid, block, takes_any_length.then_some((team.tile(), team.blocks)));
         }
         let (end, step) =
             (self.known_word("groups", groups), new!(self, Word, "mov.u32 %nctaid.x"));
