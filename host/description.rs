@@ -46,6 +46,7 @@ impl Description {
         &const {
             Self {
                 chunk_loop: Some(crate::cpu::chunk_loop::<Op, I, O>),
+                total: TotalDescription::of::<Op::Total>(),
                 ..Self::without_loops::<Op, I, O>()
             }
         }

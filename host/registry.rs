@@ -17,6 +17,7 @@
 //! ```
 
 pub use crate::description::Description;
+pub use crate::formula::{AnyArray, AnyFormula, AnyVar};
 
 use crate::engine::{self, Sealed};
 use crate::request::{Arguments, Source};
@@ -25,7 +26,7 @@ use crate::{
     Access, Backend, Cpu, Element, ElementKind, ElementType, Elements, Error, Operation, Result,
     ViewOf,
 };
-use argand_kernels::{Role, Visitor, visit_table};
+use argand_kernels::{Role, Visitor, visit_bodies, visit_table};
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
@@ -46,6 +47,23 @@ pub fn all() -> &'static [Description] {
         visit_table(&mut all);
         all.0
     })
+}
+
+/// All that an [`AnyFormula`] can apply: each ready operation at each of its types, and then the rows
+/// that only formulas have.
+#[inline]
+pub fn steps() -> Vec<&'static Description> {
+    struct Steps(Vec<&'static Description>);
+
+    impl Visitor for Steps {
+        fn visit<Op: Operation<I, O>, I: Elements, O: Elements>(&mut self) {
+            self.0.push(Description::of_step::<Op, I, O>());
+        }
+    }
+
+    let mut steps = Steps(Vec::new());
+    visit_bodies(&mut steps);
+    steps.0
 }
 
 /// A ready operation, by the name and the types of its kernels.

@@ -36,6 +36,32 @@ pub type Id = usize;
 
 pub type Dim = ArrayVec<usize, MAX_AXES>;
 
+/// The axes that a total is taken over.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Over {
+    /// One, which must exist.
+    Axis(usize),
+    /// Each that has its bit set.
+    Axes(u8),
+}
+
+impl Over {
+    pub const ALL: Self = Self::Axes(u8::MAX);
+
+    pub fn has(self, axis: usize) -> bool {
+        match self {
+            Self::Axis(own) => own == axis,
+            Self::Axes(bits) => bits >> axis & 1 == 1,
+        }
+    }
+
+    /// The count of the terms in each total, and the shape of the totals.
+    pub fn split(self, dim: &[usize]) -> (usize, Dim) {
+        let lens = |is_over| (0..dim.len()).filter(move |&axis| self.has(axis) == is_over).map(|axis| dim[axis]);
+        (lens(true).product(), lens(false).collect())
+    }
+}
+
 /// What a node does. Its value is so many bytes for each element: only bodies know types.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Step {
@@ -53,8 +79,8 @@ pub enum Step {
     Select,
     /// Each element's place along an axis, as a `u64`. Only the shape of the argument counts.
     Index(usize),
-    /// Likewise the length of an axis, or the count of all elements.
-    Len(Option<usize>),
+    /// Likewise the count of the terms that a total would have.
+    Len(Over),
     InsertAxis(usize),
     /// By the `i64` that was captured with this number.
     Roll {
@@ -63,8 +89,8 @@ pub enum Step {
     },
     /// Of the values, and of `i64` places along this axis.
     Take(usize),
-    /// Along an axis, or of everything. Gives its results [`joined`].
-    Total(&'static TotalDescription, Option<usize>),
+    /// Gives its results [`joined`].
+    Total(&'static TotalDescription, Over),
     /// Its argument, from the memory where an earlier pass left it. Only planning makes these.
     Stored,
 }
@@ -96,6 +122,8 @@ pub struct Graph {
     arguments: Vec<Id>,
     /// Single elements that go back to the caller.
     pub returned: Vec<Id>,
+    /// A bit for each input that must be read from a copy, because an output overlaps it.
+    pub copied: u32,
 }
 
 impl Graph {
@@ -124,7 +152,8 @@ thread_local! {
 
 impl Drop for Call {
     fn drop(&mut self) {
-        let Graph { operands, nodes, arguments, returned } = &mut self.graph;
+        let Graph { operands, nodes, arguments, returned, copied } = &mut self.graph;
+        *copied = 0;
         operands.clear();
         nodes.clear();
         arguments.clear();
@@ -136,10 +165,10 @@ impl Drop for Call {
 
 impl Call {
     /// Node k is operand k.
-    pub fn new(operands: &[Region]) -> Self {
+    pub fn new<'a>(operands: impl IntoIterator<Item = &'a Region>) -> Self {
         let (graph, captured) = SPARE.try_with(Cell::take).unwrap_or_default();
         let mut call = Self { graph, addresses: ArrayVec::new(), captured, excess: 0 };
-        for (k, region) in operands.iter().enumerate() {
+        for (k, region) in operands.into_iter().enumerate() {
             call.graph.operands.push(Operand {
                 ty: region.ty,
                 axes: region.axes().collect(),

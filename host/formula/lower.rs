@@ -162,10 +162,7 @@ impl<'a> Lowering<'a> {
             Step::Join => elementwise(self, Instruction::Join),
             Step::Select => elementwise(self, Instruction::Select),
             Step::Index(axis) => Ok(self.coordinate(place[axis])),
-            Step::Len(axis) => {
-                let len = axis.map_or_else(|| given(0).iter().product(), |axis| given(0)[axis]);
-                Ok(self.uniform(Uniform::Known(len as u64)))
-            }
+            Step::Len(over) => Ok(self.uniform(Uniform::Known(over.split(given(0)).0 as u64))),
             Step::InsertAxis(axis) => {
                 let mut place = place.clone();
                 place.remove(axis);

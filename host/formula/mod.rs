@@ -15,6 +15,7 @@ mod plan;
 mod ready;
 mod recording;
 mod shapes;
+mod untyped;
 mod var;
 
 pub(crate) use arrangement::{Arrangement, Sweep, Team, Tiles};
@@ -29,4 +30,5 @@ pub(crate) use plan::MAX_PARAMETERS;
 pub use operands::{FormulaOperand, FormulaOperands, FormulaResult};
 pub(crate) use plan::{Base, Cursor, Instruction, Pass, Plan, Program, Uniform, Value};
 pub(crate) use ready::run_as_formula;
+pub use untyped::{AnyArray, AnyFormula, AnyVar};
 pub use var::{IntoVar, Var};

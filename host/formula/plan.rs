@@ -116,21 +116,21 @@ pub struct Stage {
 impl Plan {
     pub fn of(graph: &Graph) -> Result<Self> {
         // An output that would be read after it is written, or elsewhere, is read from a copy instead.
-        let mut copied = 0;
+        let mut graph = graph.clone();
         loop {
-            let mut plan = Self::reading_copies(graph, copied)?;
+            let mut plan = Self::as_it_stands(&graph)?;
             match plan.spoiled_reads() {
                 0 => {
                     plan.passes.iter_mut().for_each(Pass::arrange);
                     return plan.passes.iter().try_for_each(Pass::require_size).map(|()| plan);
                 }
-                spoiled => copied |= spoiled,
+                spoiled => graph.copied |= spoiled,
             }
         }
     }
 
-    fn reading_copies(graph: &Graph, copied: u32) -> Result<Self> {
-        let shapes = Shapes::of(graph, copied)?;
+    fn as_it_stands(graph: &Graph) -> Result<Self> {
+        let shapes = Shapes::of(graph)?;
         let (stages, stored) = stages(graph, &shapes);
         require_at_most("passes", stages.len(), MAX_PASSES)?;
         let bytes = |&id: &Id| {

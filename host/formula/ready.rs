@@ -1,6 +1,6 @@
 //! A ready call as a formula, for the types and shapes that no shipped kernel suits.
 
-use super::graph::{Call, Id, Step, joined};
+use super::graph::{Call, Id, Over, Step, joined};
 use crate::description::Description;
 use crate::engine::{Engine, Totals};
 use crate::request::{Arguments, Request, Source};
@@ -57,8 +57,9 @@ pub unsafe fn run_as_formula(
 
     let (whole, types, places) = if signature.reduces() {
         let terms = call.push(Step::Apply(operation), signature.term_bytes, &given);
-        let (types, axis) = (signature.results.types, (scope == Scope::EachColumn).then_some(0));
-        (call.push(Step::Total(operation.total, axis), joined(types), &[terms]), types, results)
+        let types = signature.results.types;
+        let over = if scope == Scope::EachColumn { Over::Axis(0) } else { Over::ALL };
+        (call.push(Step::Total(operation.total, over), joined(types), &[terms]), types, results)
     } else if matches!(signature.name, "copy" | "fill") {
         // These need no body, and so serve arrays too.
         (given[0], signature.outputs.types, outputs)

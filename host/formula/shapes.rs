@@ -1,7 +1,7 @@
 //! Gives each node its shape, joins those that are the same, and cuts the graph where a total must
 //! be finished before the rest can go on.
 
-use super::graph::{Dim, Graph, Id, NAMES, Node, Step};
+use super::graph::{Dim, Graph, Id, NAMES, Node, Over, Step};
 use crate::view::{count, require_axes, require_axis};
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
@@ -36,6 +36,8 @@ pub struct Shapes {
     /// Each output's number, and its value.
     pub assigned: Vec<(usize, Id)>,
     pub returned: Vec<Id>,
+    /// What each node of the graph became.
+    ids: Vec<Id>,
     known: FxHashMap<(Step, usize, Vec<Id>), Id>,
 }
 
@@ -45,13 +47,12 @@ pub fn squeezed(dim: &[usize]) -> Dim {
 }
 
 impl Shapes {
-    /// Bit k of `copied` says to read operand k from a copy that is made first.
-    pub fn of(graph: &Graph, copied: u32) -> Result<Self> {
+    pub fn of(graph: &Graph) -> Result<Self> {
         let (mut shapes, mut ids) = (Self::default(), Vec::with_capacity(graph.nodes.len()));
         for node in &graph.nodes {
             let arguments = graph.arguments(node).iter().map(|&argument| ids[argument]).collect();
             let id = shapes.add(graph, node, arguments)?;
-            let is_copied = matches!(node.step, Step::Operand(k) if copied >> k & 1 == 1);
+            let is_copied = matches!(node.step, Step::Operand(k) if graph.copied >> k & 1 == 1);
             ids.push(if is_copied { shapes.stored(id) } else { id });
         }
         for (k, operand) in graph.operands.iter().enumerate() {
@@ -71,7 +72,12 @@ impl Shapes {
             }
             shapes.returned.push(ids[value]);
         }
-        Ok(shapes)
+        Ok(Self { ids, ..shapes })
+    }
+
+    /// The shape of a node of the graph.
+    pub fn dim_of(&self, node: Id) -> Dim {
+        self.nodes[self.ids[node]].dim.clone()
     }
 
     fn add(
@@ -93,11 +99,11 @@ impl Shapes {
         let depth = given().map(|node| node.depth).max().unwrap_or(0);
         let source = match step {
             Step::Part(0) if self.nodes[arguments[0]].bytes == bytes => return Ok(arguments[0]),
-            Step::Total(_, axis) => {
+            Step::Total(_, over) => {
                 let terms = &self.nodes[arguments[0]].dim;
                 let moving = (0..terms.len()).rev().filter(|&k| terms[k] != 1);
                 let reduced = moving
-                    .fold(0, |bits, k| bits << 1 | u8::from(axis.is_none_or(|axis| axis == k)));
+                    .fold(0, |bits, k| bits << 1 | u8::from(over.has(k)));
                 Some(Source { space: squeezed(terms), reduced, depth: depth + 1 })
             }
             Step::Index(_) | Step::Len(_) | Step::Roll { .. } | Step::Take(_) => None,
@@ -121,10 +127,13 @@ impl Shapes {
             let dim = self.nodes[arguments[0]].dim.clone();
             require_axis(&self.name(arguments[0]), axis, dim.len()).map(|()| dim)
         };
+        if let Step::Len(Over::Axis(axis)) | Step::Total(_, Over::Axis(axis)) = step {
+            having(axis)?;
+        }
         Ok(match step {
             Step::Operand(k) => graph.operands[k].axes.iter().map(|&(len, _)| len).collect(),
             Step::Index(axis) | Step::Roll { axis, .. } => having(axis)?,
-            Step::Len(axis) => axis.map(having).transpose().map(|_| Dim::new())?,
+            Step::Len(_) => Dim::new(),
             Step::InsertAxis(axis) => {
                 let mut dim = self.nodes[arguments[0]].dim.clone();
                 require_axes(dim.len() + 1)?;
@@ -139,11 +148,8 @@ impl Shapes {
                 require_axes(dim.len() - 1 + indices.len())?;
                 dim[..axis].iter().chain(indices).chain(&dim[axis + 1..]).copied().collect()
             }
-            Step::Total(total, axis) => {
-                let (terms, kept) = match axis {
-                    Some(axis) => having(axis).map(|mut dim| (dim.remove(axis), dim))?,
-                    None => (self.nodes[arguments[0]].dim.iter().product(), Dim::new()),
-                };
+            Step::Total(total, over) => {
+                let (terms, kept) = over.split(&self.nodes[arguments[0]].dim);
                 if terms == 0 && total.name.0 == "largest" {
                     return Err(Error::NoElements { operand: self.name(arguments[0]) });
                 }

@@ -1,8 +1,9 @@
 //! Formulas on the GPU: their kernels, the cache of them, and their launches.
 
 use super::context::Context;
-use super::driver::{self, Handle};
-use super::memory::{DeviceMemory, wait_for_the_device};
+use super::driver::Handle;
+use super::memory::wait_for_the_device;
+use super::temporary::Temporary;
 use super::module::{Function, Module};
 use super::{Gpu, Launch};
 use crate::engine::Totals;
@@ -102,45 +103,6 @@ impl Slot {
     }
 }
 
-/// Memory for one call. From the pool it is allocated and freed in the stream's order, which a graph can capture.
-enum Temporary<'a> {
-    Pooled(Handle, &'a Gpu),
-    Own(DeviceMemory),
-}
-
-impl<'a> Temporary<'a> {
-    fn new(gpu: &'a Gpu, bytes: u128) -> Result<Self> {
-        let (size, stream) =
-            (usize::try_from(bytes.max(1)).unwrap_or(usize::MAX), &gpu.queue.stream);
-        let made = match &gpu.context.pool {
-            _ if size > gpu.info().total_memory => Err(Error::OutOfMemory { bytes }),
-            Some(pool) => pool.allocate(size, stream).map(|address| Self::Pooled(address, gpu)),
-            None => gpu.queue.refuse_in_capture("a formula's temporary").and_then(|()| {
-                DeviceMemory::zeroed(&gpu.context, size, stream.handle).map(Self::Own)
-            }),
-        };
-        made.map_err(|error| {
-            if let Error::OutOfMemory { .. } = error { Error::OutOfMemory { bytes } } else { error }
-        })
-    }
-
-    fn address(&self) -> *mut u8 {
-        match self {
-            Self::Pooled(address, _) => address.0.cast(),
-            Self::Own(memory) => memory.address(),
-        }
-    }
-}
-
-impl Drop for Temporary<'_> {
-    fn drop(&mut self) {
-        if let Self::Pooled(address, gpu) = *self {
-            // SAFETY: only this stream has used it, and the context is still current.
-            unsafe { driver::cuMemFreeAsync(address, gpu.queue.stream.handle) };
-        }
-    }
-}
-
 impl Gpu {
     /// # Safety
     /// As for `Engine::run_formula`.
@@ -163,7 +125,7 @@ impl Gpu {
         let temporaries = prepared
             .temporaries
             .iter()
-            .map(|&bytes| Temporary::new(self, bytes))
+            .map(|&bytes| Temporary::new(&self.queue, bytes))
             .collect::<Result<Vec<_>>>()?;
 
         let launch_all = |returned: *mut Complex64| {

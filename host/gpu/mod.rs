@@ -21,6 +21,7 @@ mod queue;
 mod requirements;
 mod resource;
 mod stream;
+mod temporary;
 mod transfer;
 #[cfg(feature = "cuda")]
 mod with_cust;
@@ -92,6 +93,16 @@ impl Gpu {
         // SAFETY: the caller's conditions.
         unsafe { Queue::on_handle(&self.context, Handle(stream), Arc::new(())) }
             .map(|queue| self.with_queue(queue))
+    }
+
+    /// The same device, on a stream that may be under capture now or gone after any call. This
+    /// neither allocates nor waits, and each total takes its scratch memory from the pool.
+    ///
+    /// # Safety
+    /// The stream is of this device, and alive during each call. No call is given one of argand's buffers.
+    #[doc(hidden)] // For the Python package.
+    pub unsafe fn on_passing_stream(&self, stream: *mut c_void) -> Result<Self> {
+        Queue::without_scratch(&self.context, Handle(stream), Arc::new(())).map(|queue| self.with_queue(queue))
     }
 
     /// The `CUstream` that calls queue on, for cuFFT, cuBLAS and your own launches.

@@ -7,10 +7,10 @@ use super::memory::{DeviceMemory, PinnedMemory};
 use super::owned::Owned;
 use super::resource::InContext;
 use super::stream::Stream;
+use super::temporary::Temporary;
 use crate::{Error, Result};
-use argand_kernels::skeleton::SCRATCH_BYTES;
+use argand_kernels::skeleton::{COUNTER_BYTES, SCRATCH_BYTES};
 use std::fmt::Debug;
-use std::mem::ManuallyDrop;
 use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -25,9 +25,9 @@ impl<T: Debug + Send + Sync + RefUnwindSafe + 'static> Keeper for T {}
 #[derive(Debug)]
 pub struct Queue {
     pub stream: Arc<Stream>,
-    context: Arc<Context>,
+    pub context: Arc<Context>,
     /// For reductions. The stream runs them one after another, so they can share it.
-    scratch: ManuallyDrop<DeviceMemory>,
+    scratch: Option<DeviceMemory>,
     /// The per-thread handle names many streams, which must take turns with `scratch`.
     last_reduction: Option<Mutex<CudaEvent>>,
     staging: Mutex<Option<PinnedMemory>>,
@@ -60,31 +60,43 @@ impl Queue {
         if its_context != context.handle {
             return Err(Error::WrongContext { operand: "stream" });
         }
-        let is_per_thread = stream == Handle::PER_THREAD_STREAM;
+        let mut queue = Self::without_scratch(context, stream, keeper)?;
+        if queue.stream.is_per_thread() {
+            queue.last_reduction = Some(Mutex::new(CudaEvent::new(context)?));
+        }
+        // Now, because only a pool can allocate once a graph is being captured.
+        queue.scratch = Some(DeviceMemory::zeroed(context, SCRATCH_BYTES, stream)?);
+        Ok(queue)
+    }
+
+    pub fn without_scratch(context: &Arc<Context>, stream: Handle, keeper: Arc<dyn Keeper>) -> Result<Self> {
         Ok(Self {
             stream: Arc::new(Stream::new(stream)),
             context: context.clone(),
-            last_reduction: is_per_thread
-                .then(|| CudaEvent::new(context))
-                .transpose()?
-                .map(Mutex::new),
+            scratch: None,
+            last_reduction: None,
             staging: Mutex::default(),
             _keeper: InContext::new(context, || Ok(keeper))?,
-            // Now, because nothing can be allocated once a graph is being captured.
-            scratch: ManuallyDrop::new(DeviceMemory::zeroed(context, SCRATCH_BYTES, stream)?),
         })
     }
 
-    /// Lends the scratch memory to one launch. The context must be current.
+    /// Lends scratch memory to one launch. The context must be current.
     pub fn with_scratch(&self, launch: impl FnOnce(*mut u8) -> Result<()>) -> Result<()> {
-        match &self.last_reduction {
-            Some(event) if !self.stream.is_capturing()? => {
+        match (&self.scratch, &self.last_reduction) {
+            (Some(scratch), Some(event)) if !self.stream.is_capturing()? => {
                 let event = event.lock().unwrap_or_else(PoisonError::into_inner);
                 event.hold_back(self.stream.handle)?;
-                launch(self.scratch.address())?;
+                launch(scratch.address())?;
                 event.record(self.stream.handle)
             }
-            _ => launch(self.scratch.address()),
+            (Some(scratch), _) => launch(scratch.address()),
+            (None, _) => {
+                let scratch = Temporary::new(self, SCRATCH_BYTES as u128)?;
+                let counters = Handle(scratch.address().cast());
+                // SAFETY: the scratch starts with its counters, and the stream is alive.
+                unsafe { call!(cuMemsetD8Async(counters, 0, COUNTER_BYTES, self.stream.handle))? };
+                launch(scratch.address())
+            }
         }
     }
 
@@ -114,8 +126,8 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        // SAFETY: it is not used again. Freeing it waits for all work, as closing the stream needs.
-        unsafe { ManuallyDrop::drop(&mut self.scratch) };
+        // Freeing it waits for all work, as closing a stream that buffers know of needs.
+        self.scratch = None;
         self.stream.close();
     }
 }

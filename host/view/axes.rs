@@ -3,6 +3,7 @@
 use super::region::{MAX_AXES, count};
 use super::{Access, Home, Layout, Region, View, ViewOf};
 use crate::{Backend, Element, Error, Result};
+use arrayvec::ArrayVec;
 use std::ops::RangeBounds;
 
 impl<B: Backend, T: Element, A: Access> ViewOf<B, T, A> {
@@ -241,7 +242,7 @@ impl Region {
             .map(|(&len, &stride)| (len, if len > 1 && !is_empty { stride } else { 0 }));
         let region = self.row_major(axes);
 
-        let mut axes: Vec<_> = region.axes().filter(|&(len, _)| len > 1 && !is_empty).collect();
+        let mut axes: ArrayVec<_, MAX_AXES> = region.axes().filter(|&(len, _)| len > 1 && !is_empty).collect();
         axes.sort_unstable_by_key(|&(_, stride)| stride.unsigned_abs());
         let (mut below, mut above) = (0, 0);
         for (len, signed) in axes {

@@ -46,10 +46,13 @@ impl Walk {
         self.axes[1..].iter().all(|&(_, stride)| stride == 0).then_some(self.axes[0].0)
     }
 
-    /// The address of these elements, if they are adjacent.
+    /// The address of these elements, if they are adjacent, and aligned for any type of their size.
     pub fn adjacent(&self, first: usize, len: usize, bytes: usize) -> Option<*mut u8> {
         let (run, step) = self.axes[0];
-        (step == bytes as isize && first % run + len <= run).then(|| self.locate(first).0)
+        let alignment = 1 << (bytes | align_of::<crate::Complex64>()).trailing_zeros();
+        (step == bytes as isize && first % run + len <= run)
+            .then(|| self.locate(first).0)
+            .filter(|address| address.addr().is_multiple_of(alignment))
     }
 
     /// Visits each run of these elements, with its place among them, length, address and stride.

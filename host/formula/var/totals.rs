@@ -2,15 +2,15 @@
 
 use super::{Handle, Step, Var, apply, as_one_of, convert, node, step};
 use crate::description::TotalDescription;
-use crate::formula::joined;
+use crate::formula::graph::{Over, joined};
 use crate::total::{Sum, Total};
 use crate::{
     Arithmetic, Complex32, Complex64, Element, ElementKind, Elements, Floating, Widened, op,
 };
 use argand_kernels::formula::{Largest, WrappingSum};
 
-fn total<T: Total>(terms: Handle, axis: Option<usize>) -> Handle {
-    node(Step::Total(TotalDescription::of::<T>(), axis), joined(T::Results::TYPES), &[terms])
+fn total<T: Total>(terms: Handle, over: Over) -> Handle {
+    node(Step::Total(TotalDescription::of::<T>(), over), joined(T::Results::TYPES), &[terms])
 }
 
 /// The kind that totals of this one are kept in.
@@ -27,41 +27,41 @@ const fn kept_as(kind: ElementKind) -> ElementKind {
 impl<T: Element + Arithmetic> Var<T> {
     /// The sum of all elements, as accurate as [`Backend::sum`](crate::Backend::sum).
     pub fn sum(self) -> Self {
-        self.sum_over(None)
+        self.sum_over(Over::ALL)
     }
 
     /// The sums along an axis, without that axis.
     pub fn sum_axis(self, axis: usize) -> Self {
-        self.sum_over(Some(axis))
+        self.sum_over(Over::Axis(axis))
     }
 
-    fn sum_over(self, axis: Option<usize>) -> Self {
+    fn sum_over(self, over: Over) -> Self {
         if const { T::KIND.is_floating() } {
             return Self::of(
                 as_one_of!(W of kept_as(T::KIND), [Complex32, Complex64, f32, f64] => {
-                    convert::<W, T>(total::<Sum<W>>(convert::<T, W>(self.handle), axis))
+                    convert::<W, T>(total::<Sum<W>>(convert::<T, W>(self.handle), over))
                 }),
             );
         }
         let terms = as_one_of!(W of kept_as(T::KIND), [i64, u64] => convert::<T, W>(self.handle));
-        Self::member(total::<WrappingSum<u64>>(terms, axis), 0)
+        Self::member(total::<WrappingSum<u64>>(terms, over), 0)
     }
 }
 
 impl<T: Floating> Var<T> {
     /// The sum, divided by the count before it is rounded to a half type. Of nothing it is a NaN.
     pub fn mean(self) -> Self {
-        self.mean_over(None)
+        self.mean_over(Over::ALL)
     }
 
     /// The means along an axis, without that axis.
     pub fn mean_axis(self, axis: usize) -> Self {
-        self.mean_over(Some(axis))
+        self.mean_over(Over::Axis(axis))
     }
 
-    fn mean_over(self, axis: Option<usize>) -> Self {
-        let count = Var::<u64>::after(Step::Len(axis), &[self.handle]);
-        let sum = self.cast::<Widened<T>>().sum_over(axis).handle;
+    fn mean_over(self, over: Over) -> Self {
+        let count = Var::<u64>::after(Step::Len(over), &[self.handle]);
+        let sum = self.cast::<Widened<T>>().sum_over(over).handle;
         let arguments = [sum, count.cast::<T::Scalar>().handle];
         Self::of(convert::<Widened<T>, T>(if const { T::KIND.is_complex() } {
             apply::<(crate::Wide<T>, T::Scalar), (crate::Wide<T>,), _>(step::DivReal, &arguments)
@@ -75,22 +75,22 @@ macro_rules! extremes {
     ($($word:literal, $is_smallest:literal: $all:ident $along:ident $place:ident $place_along:ident;)+) => {$(
         #[doc = concat!("The ", $word, " element. A NaN wins, and no elements are an error.")]
         pub fn $all(self) -> Self {
-            self.extreme($is_smallest, None).1
+            self.extreme($is_smallest, Over::ALL).1
         }
 
         #[doc = concat!("The ", $word, " along an axis, without that axis.")]
         pub fn $along(self, axis: usize) -> Self {
-            self.extreme($is_smallest, Some(axis)).1
+            self.extreme($is_smallest, Over::Axis(axis)).1
         }
 
         #[doc = concat!("The place of the first ", $word, " element, counted row-major.")]
         pub fn $place(self) -> Var<u64> {
-            self.extreme($is_smallest, None).0
+            self.extreme($is_smallest, Over::ALL).0
         }
 
         #[doc = concat!("The index of the first ", $word, " along an axis, without that axis.")]
         pub fn $place_along(self, axis: usize) -> Var<u64> {
-            self.extreme($is_smallest, Some(axis)).0
+            self.extreme($is_smallest, Over::Axis(axis)).0
         }
     )+};
 }
@@ -102,7 +102,7 @@ impl<T: Element + PartialOrd + Arithmetic> Var<T> {
     }
 
     /// The smallest is the largest once the order is turned round.
-    fn extreme(self, is_smallest: bool, axis: Option<usize>) -> (Var<u64>, Self) {
+    fn extreme(self, is_smallest: bool, over: Over) -> (Var<u64>, Self) {
         let turned = |x: Handle| match is_smallest {
             false => x,
             true if const { T::KIND.is_floating() } => {
@@ -111,7 +111,7 @@ impl<T: Element + PartialOrd + Arithmetic> Var<T> {
             true => apply::<(u64,), (u64,), _>(step::Not, &[x]),
         };
         as_one_of!(W of kept_as(T::KIND), [f32, f64, i64, u64] => {
-            let found = total::<Largest<W>>(turned(convert::<T, W>(self.handle)), axis);
+            let found = total::<Largest<W>>(turned(convert::<T, W>(self.handle)), over);
             let value = Var::<W>::after(Step::Part(size_of::<u64>()), &[found]).handle;
             (Var::member(found, 0), Self::of(convert::<W, T>(turned(value))))
         })

@@ -1,0 +1,180 @@
+"""The functions that know of axes: totals, and moving elements about."""
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+from . import _elementwise as each
+from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
+from ._steps import Operand, as_value, bits, broadcast, converted, narrowed, relabelled, result_type, row, without
+from ._trace import Axis, Slot, Value, current
+
+__all__ = [
+    *("sum", "mean", "max", "min", "argmax", "argmin", "count_nonzero", "any", "all"),
+    *("vecdot", "vector_norm", "expand_dims", "roll", "take"),
+]
+
+
+def counted_from_the_front(axis: Any, ndim: int) -> int:
+    axis = operator.index(axis)
+    if not -ndim <= axis < ndim:
+        raise IndexError(f"there is no axis {axis}: the array has {ndim}")
+    return axis % ndim
+
+
+def axes_of(axis: Any, ndim: int) -> list[int]:
+    if axis is None:
+        return list(range(ndim))
+    axes = sorted(counted_from_the_front(k, ndim) for k in (axis if isinstance(axis, Sequence) else [axis]))
+    if len(set(axes)) < len(axes):
+        raise ValueError(f"an axis is named twice in {axes}")
+    return axes
+
+
+def _finished(total: Value, over: Sequence[int], keepdims: bool) -> Value:
+    for axis in over if keepdims else []:
+        total = expand_dims(total, axis)
+    return each.astype(total, total.dtype)
+
+
+def totals(name: str, operands: Sequence[Operand], axis: Any, keepdims: bool) -> list[Value]:
+    """Those of a row of the table. A place is signed, and so −1 among no elements."""
+    over = axes_of(axis, len(broadcast([x for x in operands if isinstance(x, Value)])))
+    results = [relabelled(x, INT64) if x.dtype == UINT64 else x for x in row(name, *operands, over=over)]
+    return [_finished(x, over, keepdims) for x in results]
+
+
+def _longest(dtype: DType) -> DType:
+    return UINT64 if dtype.is_unsigned else INT64
+
+
+def sum(x: Operand, /, axis: Any = None, *, dtype: Any = None, keepdims: bool = False) -> Value:
+    x = as_value(x) if dtype is None else each.astype(x, dtype)
+    if x.dtype.family >= REAL:
+        return narrowed(totals("sum", [x], axis, keepdims)[0], x.dtype)
+    over, terms = axes_of(axis, len(x.axes)), converted(x, _longest(x.dtype))
+    total = Value(current().recorder.wrapping_sum(terms.node, bits(over)), terms.dtype, without(x.axes, over))
+    return _finished(total if dtype is None else each.astype(total, dtype), over, keepdims)
+
+
+def mean(x: Operand, /, axis: Any = None, *, dtype: Any = None, keepdims: bool = False) -> Value:
+    x = as_value(x, result_type(x, at_least=REAL)) if dtype is None else each.astype(x, named(dtype))
+    [total] = totals("sum", [x], axis, keepdims)
+    count = Value(current().recorder.count(x.node, bits(axes_of(axis, len(x.axes)))), UINT64)
+    return narrowed(each.divide(total, converted(count, total.dtype.part)), x.dtype)
+
+
+def _extreme(x: Operand, axis: Any, keepdims: bool, is_smallest: bool) -> tuple[Value, Value]:
+    """The place and the value of the first largest. The smallest is that once the order is turned round."""
+    x = as_value(x)
+    if x.dtype.family == COMPLEX:
+        raise TypeError(f"{x.dtype.name} has no order; search its abs, or call peak")
+    over, wide = axes_of(axis, len(x.axes)), x.dtype.widened if x.dtype.family == REAL else _longest(x.dtype)
+
+    def turned(y: Value) -> Value:
+        if not is_smallest:
+            return y
+        return each.negative(y) if wide.family == REAL else each.bitwise_invert(y)
+
+    index, size = current().recorder.largest(converted(turned(x), wide).node, wide.name, bits(over))
+    kept = without(x.axes, over)
+    found = Value(size, wide, kept)
+    found = converted(found, x.dtype) if wide.family == REAL else relabelled(found, x.dtype)
+    return _finished(Value(index, INT64, kept), over, keepdims), _finished(turned(found), over, keepdims)
+
+
+def max(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
+    return _extreme(x, axis, keepdims, False)[1]
+
+
+def min(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
+    return _extreme(x, axis, keepdims, True)[1]
+
+
+def argmax(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
+    return _extreme(x, axis, keepdims, False)[0]
+
+
+def argmin(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
+    return _extreme(x, axis, keepdims, True)[0]
+
+
+def count_nonzero(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
+    return sum(each.astype(x, TRUTH), axis, keepdims=keepdims)
+
+
+def any(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
+    return each.astype(count_nonzero(x, axis, keepdims=keepdims), TRUTH)
+
+
+def all(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
+    return each.logical_not(any(each.logical_not(x), axis, keepdims=keepdims))
+
+
+def vecdot(x: Operand, y: Operand, /, *, axis: Any = -1) -> Value:
+    dtype = result_type(x, y)
+    if dtype.family < REAL:
+        return sum(each.multiply(x, y), axis, dtype=dtype)
+    return narrowed(totals("dotc", [x, y], axis, False)[0], dtype)
+
+
+def vector_norm(x: Operand, /, *, axis: Any = None, keepdims: bool = False, ord: Any = 2) -> Value:
+    x = as_value(x, result_type(x, at_least=REAL))
+    if ord == 2:
+        return narrowed(totals("nrm2", [x], axis, keepdims)[0], x.dtype)
+    for own, total in [(1, sum), (math.inf, max), (-math.inf, min)]:
+        if ord == own:
+            return total(each.abs(x), axis, keepdims=keepdims)
+    raise ValueError(f"`vector_norm` takes an ord of 1, 2, inf or -inf, not {ord}")
+
+
+def expand_dims(x: Operand, /, axis: Any = 0) -> Value:
+    x = as_value(x)
+    for k in axes_of(axis, len(x.axes) + (len(axis) if isinstance(axis, Sequence) else 1)):
+        x = Value(
+            current().recorder.insert_axis(x.node, k),
+            x.dtype,
+            (*x.axes[:k], Axis(), *x.axes[k:]),
+            x.modulus_of and expand_dims(x.modulus_of, k),
+            x.imaginary and expand_dims(x.imaginary, k),
+        )
+    return x
+
+
+def _one_axis(name: str, x: Value, axis: Any) -> int:
+    if axis is None and len(x.axes) != 1:
+        raise ValueError(f"`{name}` needs an axis for an array of {len(x.axes)}")
+    return counted_from_the_front(0 if axis is None else axis, len(x.axes))
+
+
+def roll(x: Operand, /, shift: Any, axis: Any = None) -> Value:
+    x, trace = as_value(x), current()
+    axes = axis if isinstance(axis, Sequence) else [axis]
+    for own, k in zip(shift if isinstance(shift, Sequence) else [shift] * len(axes), axes, strict=True):
+        slot = trace.compute(operator.index, own if trace.framework.is_eager else operator.index(own))
+        x = Value(trace.recorder.roll(x.node, _one_axis("roll", x, k), slot), x.dtype, x.axes)
+    return x
+
+
+def take(x: Operand, indices: Operand, /, axis: Any = None) -> Value:
+    """A negative index counts from the end, and one that is out of range gives zero."""
+    x, indices, recorder = as_value(x), as_value(indices), current().recorder
+    if indices.dtype.family != WHOLE:
+        raise TypeError(f"indices are whole numbers, not {indices.dtype.name}")
+    axis, places = _one_axis("take", x, axis), converted(indices, INT64)
+    length = Value(recorder.count(x.node, bits([axis])), INT64)
+    held = current().framework.held(INT64)
+    wrapped = each.add(places, each.multiply(converted(length, held), each.less(places, 0)))
+    node = recorder.take(x.node, axis, converted(wrapped, INT64).node)
+    return Value(node, x.dtype, (*x.axes[:axis], *indices.axes, *x.axes[axis + 1 :]))
+
+
+def length(axis: Axis) -> int:
+    """The slot of an axis's length."""
+    trace, sources = current(), sorted(axis)
+
+    def broadcast_length(*arrays: Any) -> int:
+        return next((x.shape[k] for x, (_, k) in zip(arrays, sources) if x.shape[k] != 1), 1)
+
+    return trace.once(axis, lambda: trace.compute(broadcast_length, *(Slot(trace, slot) for slot, _ in sources)))

@@ -1,0 +1,349 @@
+"""The array API standard's elementwise functions, where they are more than one row of the table."""
+
+import operator
+from dataclasses import replace
+from typing import Any
+
+from ._dtypes import BOOL, COMPLEX, DTYPES, REAL, TRUTH, WHOLE, DType, named
+from ._steps import (
+    Operand,
+    as_value,
+    converted,
+    family,
+    relabelled,
+    result_type,
+    row,
+    selected,
+    shaped_like,
+    step,
+    truth,
+)
+from ._trace import Slot, Value, current
+
+__all__ = [
+    *("add", "subtract", "multiply", "divide", "floor_divide", "remainder", "pow", "square"),
+    *("negative", "positive", "abs", "sign", "conj", "real", "imag", "exp", "exp10", "rsqrt"),
+    *("floor", "ceil", "trunc", "round", "isnan", "isinf", "isfinite"),
+    *("equal", "not_equal", "less", "less_equal", "greater", "greater_equal"),
+    *("logical_and", "logical_or", "logical_xor", "logical_not"),
+    *("bitwise_and", "bitwise_or", "bitwise_xor", "bitwise_invert"),
+    *("where", "maximum", "minimum", "clip", "astype", "zeros_like", "ones_like", "full_like"),
+]
+
+
+def _arithmetic(name: str, x: Operand, y: Operand, at_least: int = BOOL) -> Value:
+    """A real operand beside a complex one stays real, which is shorter and keeps infinities."""
+    dtype = result_type(x, y, at_least=at_least)
+    if dtype.family <= WHOLE:
+        return step(f"whole_{name}", dtype, x, y)
+    if dtype.family == REAL or family(x) == family(y):
+        return step(name, dtype, x, y)
+    if family(x) == COMPLEX:
+        return step(f"{name}_real", dtype, x, y)
+    return step(f"{name}_real", dtype, y, x) if name in ("add", "mul") else step(f"real_{name}", dtype, x, y)
+
+
+def _imaginary(x: Operand) -> Operand | None:
+    """The real y, if this is known to be i·y."""
+    if isinstance(x, Value):
+        return x.imaginary
+    return x.imag if family(x) == COMPLEX and x.real == 0 else None
+
+
+def _termwise(name: str, x: Operand, y: Operand) -> Value:
+    result = _arithmetic(name, x, y)
+    if all(isinstance(z, Value) and z.imaginary for z in (x, y)):
+        return replace(result, imaginary=step(name, result.dtype.part, x.imaginary, y.imaginary))
+    return result
+
+
+def add(x: Operand, y: Operand, /) -> Value:
+    return logical_or(x, y) if result_type(x, y) == TRUTH else _termwise("add", x, y)
+
+
+def subtract(x: Operand, y: Operand, /) -> Value:
+    if result_type(x, y) == TRUTH:
+        raise TypeError("truth values cannot be subtracted; use logical_xor")
+    return _termwise("sub", x, y)
+
+
+def multiply(x: Operand, y: Operand, /) -> Value:
+    product = _arithmetic("mul", x, y)
+    for z, factor in [(x, y), (y, x)]:
+        if family(factor) < COMPLEX and (size := _imaginary(z)) is not None:
+            part, is_unit = product.dtype.part, not isinstance(size, Value | Slot) and size == 1
+            return replace(product, imaginary=as_value(factor, part) if is_unit else step("mul", part, size, factor))
+    return product
+
+
+def divide(x: Operand, y: Operand, /) -> Value:
+    quotient = _arithmetic("div", x, y, REAL)
+    if family(y) < COMPLEX and (size := _imaginary(x)) is not None:
+        return replace(quotient, imaginary=step("div", quotient.dtype.part, size, y))
+    return quotient
+
+
+def _ordered(name: str, *operands: Operand) -> DType:
+    dtype = result_type(*operands)
+    if dtype.family == COMPLEX:
+        raise TypeError(f"`{name}` takes real numbers, not {dtype.name}; take their abs or real")
+    return dtype
+
+
+def _divided(x: Operand, y: Operand) -> tuple[Value, Value, Value, Value]:
+    """The operands, the remainder that has the sign of x, and whether that is not the sign of y."""
+    dtype = _ordered("remainder", x, y)
+    x, y = as_value(x, dtype), as_value(y, dtype)
+    left = row("rem", x, y)[0] if dtype.family == REAL else step("whole_rem", dtype, x, y)
+    return x, y, left, logical_and(left, not_equal(less(left, 0), less(y, 0)))
+
+
+def remainder(x: Operand, y: Operand, /) -> Value:
+    _, y, left, is_beyond = _divided(x, y)
+    return where(is_beyond, add(left, y), left)
+
+
+def floor_divide(x: Operand, y: Operand, /) -> Value:
+    x, y, left, is_beyond = _divided(x, y)
+    if x.dtype.family < REAL:
+        return subtract(step("whole_div", x.dtype, x, y), is_beyond)
+    return where(y, subtract(round(divide(subtract(x, left), y)), is_beyond), divide(x, y))
+
+
+def square(x: Operand, /) -> Value:
+    if isinstance(x, Value) and x.modulus_of:
+        return step("norm_sqr", x.modulus_of.dtype, x.modulus_of)
+    return multiply(x, x)
+
+
+def pow(x: Operand, y: Operand, /) -> Value:
+    dtype = result_type(x, y)
+    base = as_value(x, dtype)
+    # A comparison with a parameter holds for as long as its trace is used.
+    if not isinstance(y, Value):
+        if y == 2:
+            return square(base)
+        if dtype.family >= REAL and y == 0.5:
+            return row("sqrt", base)[0]
+        if dtype.family >= REAL and y == -1:
+            return row("inv", base)[0]
+    if dtype.family < REAL:
+        return _whole_power(base, y)
+    if family(y) <= WHOLE and not isinstance(y, Value) and operator.abs(y) < 2**31:
+        return row("powi", y, base)[0]
+    return row("powc", base, y)[0] if family(y) == COMPLEX else row("powf", y, base)[0]
+
+
+def _whole_power(x: Value, y: Operand) -> Value:
+    if isinstance(y, Value) or y < 0:
+        raise TypeError("a whole array's power must be a Python int that is not negative; use astype")
+    power = ones_like(x)
+    for digit in f"{int(y):b}":
+        power = multiply(square(power), x) if digit == "1" else square(power)
+    return power
+
+
+def negative(x: Operand, /) -> Value:
+    x = as_value(x)
+    if x.dtype.family < REAL:
+        return subtract(as_value(0, x.dtype), x)
+    return replace(step("neg", x.dtype, x), imaginary=x.imaginary and negative(x.imaginary))
+
+
+def positive(x: Operand, /) -> Value:
+    return as_value(x)
+
+
+def abs(x: Operand, /) -> Value:
+    x = as_value(x)
+    if x.dtype.family < REAL:
+        return x if x.dtype == TRUTH else where(less(x, 0), negative(x), x)
+    return replace(step("abs", x.dtype, x), modulus_of=x)
+
+
+def sign(x: Operand, /) -> Value:
+    x = as_value(x)
+    if x.dtype.family < REAL:
+        return subtract(converted(greater(x, 0), x.dtype), less(x, 0))
+    return where(x, step("signum", x.dtype, x), 0)
+
+
+def conj(x: Operand, /) -> Value:
+    x = as_value(x)
+    if x.dtype.family < COMPLEX:
+        return x
+    return replace(step("conj", x.dtype, x), imaginary=x.imaginary and negative(x.imaginary))
+
+
+def real(x: Operand, /) -> Value:
+    return step("re", result_type(x), x) if family(x) == COMPLEX else as_value(x)
+
+
+def imag(x: Operand, /) -> Value:
+    return step("im", result_type(x), x) if family(x) == COMPLEX else zeros_like(x)
+
+
+def exp(x: Operand, /) -> Value:
+    return (row("cis", x.imaginary) if isinstance(x, Value) and x.imaginary else row("exp", x))[0]
+
+
+def exp10(x: Operand, /) -> Value:
+    return (row("exp10", x) if family(x) == COMPLEX else row("powf", x, 10))[0]
+
+
+def rsqrt(x: Operand, /) -> Value:
+    return (row("rsqrt", x) if family(x) == COMPLEX else row("inv", *row("sqrt", x)))[0]
+
+
+def _rounded(name: str, x: Operand) -> Value:
+    return as_value(x) if family(x) < REAL else row(name, x)[0]
+
+
+def floor(x: Operand, /) -> Value:
+    return _rounded("floor", x)
+
+
+def ceil(x: Operand, /) -> Value:
+    return _rounded("ceil", x)
+
+
+def trunc(x: Operand, /) -> Value:
+    return _rounded("trunc", x)
+
+
+def round(x: Operand, /) -> Value:
+    if family(x) == COMPLEX:
+        return step("join", result_type(x), round(real(x)), round(imag(x)))
+    return _rounded("round_ties_even", x)
+
+
+def isnan(x: Operand, /) -> Value:
+    return truth("is_nan", result_type(x, at_least=REAL), x)
+
+
+def isfinite(x: Operand, /) -> Value:
+    return truth("is_finite", result_type(x, at_least=REAL), x)
+
+
+def isinf(x: Operand, /) -> Value:
+    if family(x) == COMPLEX:
+        return logical_or(isinf(real(x)), isinf(imag(x)))
+    return truth("is_infinite", result_type(x, at_least=REAL), x)
+
+
+def equal(x: Operand, y: Operand, /) -> Value:
+    dtype = result_type(x, y)
+    if dtype.family < COMPLEX:
+        return truth("equal", dtype, x, y)
+    x, y = as_value(x, dtype), as_value(y, dtype)
+    return logical_and(equal(real(x), real(y)), equal(imag(x), imag(y)))
+
+
+def not_equal(x: Operand, y: Operand, /) -> Value:
+    return logical_not(equal(x, y))
+
+
+def less(x: Operand, y: Operand, /) -> Value:
+    return truth("less", _ordered("<", x, y), x, y)
+
+
+def less_equal(x: Operand, y: Operand, /) -> Value:
+    return truth("at_most", _ordered("<=", x, y), x, y)
+
+
+def greater(x: Operand, y: Operand, /) -> Value:
+    return truth("less", _ordered(">", x, y), y, x)
+
+
+def greater_equal(x: Operand, y: Operand, /) -> Value:
+    return truth("at_most", _ordered(">=", x, y), y, x)
+
+
+def logical_and(x: Operand, y: Operand, /) -> Value:
+    return step("and", TRUTH, astype(x, TRUTH), astype(y, TRUTH))
+
+
+def logical_or(x: Operand, y: Operand, /) -> Value:
+    return step("or", TRUTH, astype(x, TRUTH), astype(y, TRUTH))
+
+
+def logical_xor(x: Operand, y: Operand, /) -> Value:
+    return step("xor", TRUTH, astype(x, TRUTH), astype(y, TRUTH))
+
+
+def logical_not(x: Operand, /) -> Value:
+    return equal(x, False)
+
+
+def _bitwise(name: str, *operands: Operand) -> Value:
+    dtype = result_type(*operands)
+    if dtype.family > WHOLE:
+        raise TypeError(f"a bitwise `{name}` takes whole numbers or truth values, not {dtype.name}")
+    return step(name, dtype, *operands)
+
+
+def bitwise_and(x: Operand, y: Operand, /) -> Value:
+    return _bitwise("and", x, y)
+
+
+def bitwise_or(x: Operand, y: Operand, /) -> Value:
+    return _bitwise("or", x, y)
+
+
+def bitwise_xor(x: Operand, y: Operand, /) -> Value:
+    return _bitwise("xor", x, y)
+
+
+def bitwise_invert(x: Operand, /) -> Value:
+    return logical_not(x) if family(x) == BOOL else _bitwise("not", x)
+
+
+def where(condition: Operand, x: Operand, y: Operand, /) -> Value:
+    dtype = result_type(x, y)
+    return selected(astype(condition, TRUTH), as_value(x, dtype), as_value(y, dtype))
+
+
+def maximum(x: Operand, y: Operand, /) -> Value:
+    return where(logical_or(greater(x, y), isnan(x)), x, y)
+
+
+def minimum(x: Operand, y: Operand, /) -> Value:
+    return where(logical_or(less(x, y), isnan(x)), x, y)
+
+
+def clip(x: Operand, /, min: Operand = None, max: Operand = None) -> Value:
+    raised = as_value(x) if min is None else maximum(x, min)
+    return raised if max is None else minimum(raised, max)
+
+
+def astype(x: Operand, dtype: Any, /) -> Value:
+    """To a whole type it rounds toward zero, and a whole number wraps."""
+    x, dtype = as_value(x), current().framework.held(named(dtype))
+    if x.dtype == dtype:
+        return x
+    if dtype == TRUTH:
+        return not_equal(x, 0)
+    if x.dtype.family == COMPLEX > dtype.family:
+        raise TypeError(f"{x.dtype.name} has no value in {dtype.name}; take its real or abs")
+    if x.dtype.family == dtype.family == WHOLE:
+        return relabelled(converted(x, DTYPES["uint64" if x.dtype.is_unsigned else "int64"]), dtype)
+    return converted(trunc(x) if dtype.family == WHOLE else x, dtype)
+
+
+def full_like(x: Operand, /, fill_value: Operand, dtype: Any = None) -> Value:
+    x = as_value(x)
+    return shaped_like(as_type(fill_value, named(dtype or x.dtype)), x)
+
+
+def zeros_like(x: Operand, /, dtype: Any = None) -> Value:
+    return full_like(x, False, dtype)
+
+
+def ones_like(x: Operand, /, dtype: Any = None) -> Value:
+    return full_like(x, True, dtype)
+
+
+def as_type(x: Operand, dtype: DType) -> Value:
+    """Like `astype`, but a number that the type can hold is rounded only once."""
+    dtype = current().framework.held(dtype)
+    return astype(x, dtype) if isinstance(x, Value) or family(x) > dtype.family else as_value(x, dtype)

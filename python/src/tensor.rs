@@ -1,0 +1,176 @@
+//! Another library's array, as DLPack describes it.
+
+use crate::raised;
+use argand::ElementKind;
+use argand::registry::AnyArray;
+use arrayvec::ArrayVec;
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::ffi;
+use pyo3::prelude::*;
+use std::ffi::c_void;
+use std::slice;
+
+#[repr(C)]
+struct DlTensor {
+    data: *mut u8,
+    device_type: i32,
+    device: i32,
+    ndim: i32,
+    code: u8,
+    bits: u8,
+    lanes: u16,
+    shape: *const usize,
+    strides: *const isize,
+    byte_offset: usize,
+}
+
+#[repr(C)]
+struct DlVersioned {
+    version: [u32; 2],
+    manager: [*mut c_void; 2],
+    flags: u64,
+    tensor: DlTensor,
+}
+
+const _: () = assert!(size_of::<usize>() == 8, "DLPack's lengths are read as `usize`s");
+const READ_ONLY: u64 = 1;
+
+/// The array API standard's name for each type, and DLPack's code.
+const DTYPES: [(&str, u8, ElementKind); 15] = [
+    ("complex64", 5, ElementKind::Complex32),
+    ("complex128", 5, ElementKind::Complex64),
+    ("complex32", 5, ElementKind::ComplexF16),
+    ("float32", 2, ElementKind::F32),
+    ("float64", 2, ElementKind::F64),
+    ("float16", 2, ElementKind::F16),
+    ("bfloat16", 4, ElementKind::Bf16),
+    ("int8", 0, ElementKind::I8),
+    ("int16", 0, ElementKind::I16),
+    ("int32", 0, ElementKind::I32),
+    ("int64", 0, ElementKind::I64),
+    ("uint8", 1, ElementKind::U8),
+    ("uint32", 1, ElementKind::U32),
+    ("uint64", 1, ElementKind::U64),
+    ("bool", 6, ElementKind::U8),
+];
+
+pub fn kind_of(dtype: &str) -> PyResult<ElementKind> {
+    place_of(dtype).map(|place| DTYPES[place].2)
+}
+
+/// The first name that a kind has, if it has any.
+pub fn dtype_of(kind: ElementKind) -> Option<&'static str> {
+    DTYPES.iter().find(|known| known.2 == kind).map(|known| known.0)
+}
+
+fn place_of(dtype: &str) -> PyResult<usize> {
+    let unsupported = || PyTypeError::new_err(format!("argand does not support the type {dtype}"));
+    DTYPES.iter().position(|known| known.0 == dtype).ok_or_else(unsupported)
+}
+
+/// An array's memory, which stays valid while this holds its capsule.
+#[pyclass(frozen, module = "argand._native")]
+pub struct Tensor {
+    pub array: AnyArray,
+    /// The GPU's number, or none for the host.
+    #[pyo3(get)]
+    pub device: Option<u32>,
+    pub is_read_only: bool,
+    dtype: usize,
+    /// Bit 0 says that its values are the conjugates of what is stored, and bit 1 that they are negated.
+    #[pyo3(get)]
+    lazy: u8,
+    /// The copy that it describes, if the caller's own array has no DLPack form.
+    #[pyo3(get)]
+    stand_in: Option<Py<PyAny>>,
+    /// An outline has none, and no memory.
+    pub capsule: Option<Py<PyAny>>,
+}
+
+#[pymethods]
+impl Tensor {
+    #[new]
+    #[pyo3(signature = (capsule, lazy = 0, stand_in = None, strides = None))]
+    fn new(
+        capsule: Bound<'_, PyAny>,
+        lazy: u8,
+        stand_in: Option<Py<PyAny>>,
+        strides: Option<Vec<isize>>,
+    ) -> PyResult<Self> {
+        let (tensor, flags) = opened(&capsule)?;
+        let &DlTensor { code, bits, lanes, .. } = tensor;
+        let is_it = |&(_, own, kind): &(_, _, ElementKind)| (own, 8 * kind.size(), 1) == (code, bits.into(), lanes);
+        let dtype = DTYPES.iter().position(is_it).ok_or_else(|| {
+            PyTypeError::new_err(format!("argand does not support DLPack's type {code} of {bits} bits"))
+        })?;
+        let device = match tensor.device_type {
+            // The host's memory, pageable or pinned.
+            1 | 3 => None,
+            // CUDA's, plain or managed.
+            2 | 13 => Some(tensor.device as u32),
+            other => {
+                return Err(PyValueError::new_err(format!(
+                    "an array is on DLPack's device type {other}, which is neither the CPU nor a CUDA GPU"
+                )));
+            }
+        };
+        let ndim = tensor.ndim as usize;
+        // SAFETY: each list that is not null has an entry for each axis.
+        let (dim, own_strides) = unsafe {
+            (
+                if ndim == 0 { &[][..] } else { slice::from_raw_parts(tensor.shape, ndim) },
+                (!tensor.strides.is_null()).then(|| slice::from_raw_parts(tensor.strides, ndim)),
+            )
+        };
+        if tensor.data.is_null() && !dim.contains(&0) {
+            return Err(PyValueError::new_err("an array has elements, but no memory"));
+        }
+        let (address, strides) = (tensor.data.wrapping_add(tensor.byte_offset), strides.as_deref().or(own_strides));
+        let array = AnyArray::new(DTYPES[dtype].2, address, dim, strides).map_err(raised)?;
+        let (is_read_only, capsule) = (flags & READ_ONLY != 0, Some(capsule.unbind()));
+        Ok(Self { array, device, is_read_only, dtype, lazy, stand_in, capsule })
+    }
+
+    #[staticmethod]
+    fn outline(dtype: &str, shape: Vec<usize>) -> PyResult<Self> {
+        let dtype = place_of(dtype)?;
+        let array = AnyArray::new(DTYPES[dtype].2, std::ptr::null_mut(), &shape, None).map_err(raised)?;
+        Ok(Self { array, device: None, is_read_only: true, dtype, lazy: 0, stand_in: None, capsule: None })
+    }
+
+    #[getter]
+    fn dtype(&self) -> &'static str {
+        DTYPES[self.dtype].0
+    }
+
+    #[getter]
+    fn ndim(&self) -> usize {
+        self.array.dim().len()
+    }
+
+    /// All that a trace may depend on, as one number.
+    #[getter]
+    fn signature(&self) -> usize {
+        self.dtype << 8 | self.ndim() << 2 | usize::from(self.lazy)
+    }
+}
+
+/// A capsule's tensor and flags. It is not renamed, so it frees the tensor itself.
+fn opened<'a>(capsule: &'a Bound<'_, PyAny>) -> PyResult<(&'a DlTensor, u64)> {
+    // SAFETY: a capsule with one of these names points at that struct, for as long as it lives.
+    unsafe {
+        let named = |name: &std::ffi::CStr| {
+            let is_valid = ffi::PyCapsule_IsValid(capsule.as_ptr(), name.as_ptr()) != 0;
+            is_valid.then(|| ffi::PyCapsule_GetPointer(capsule.as_ptr(), name.as_ptr()))
+        };
+        if let Some(tensor) = named(c"dltensor") {
+            return Ok((&*tensor.cast(), 0));
+        }
+        match named(c"dltensor_versioned").map(|managed| &*managed.cast::<DlVersioned>()) {
+            Some(DlVersioned { version: [1, _], flags, tensor, .. }) => Ok((tensor, *flags)),
+            _ => Err(PyTypeError::new_err("this is not an unused capsule of DLPack 0 or 1")),
+        }
+    }
+}
+
+pub type Tensors<'py> = ArrayVec<Bound<'py, Tensor>, 16>;

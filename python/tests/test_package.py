@@ -1,0 +1,74 @@
+"""The package as a whole: what importing it costs, threads, processes, stubs and the manual."""
+
+import multiprocessing
+import pickle
+import re
+import runpy
+import subprocess
+import sys
+import threading
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import argand
+import numpy as np
+import pytest
+from common import assert_close, assert_same_bits, normal
+
+PYTHON = Path(__file__).parents[1]
+
+
+def test_it_needs_only_numpy():
+    script = "import sys, argand; argand.exp(1j); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "argand" in loaded and not {"cupy", "torch", "jax"} & set(loaded)
+
+
+def test_the_stubs_are_current():
+    written = Path(argand.__file__).with_suffix(".pyi").read_text()
+    assert written == runpy.run_path(str(PYTHON / "stubs.py"))["text"]()
+
+
+def test_the_manuals_code_runs():
+    blocks = re.findall(r"```python\n(.*?)```", (PYTHON.parent / "docs/python.md").read_text(), re.DOTALL)
+    assert blocks
+    exec("\n".join(blocks), {})  # noqa: S102
+
+
+def test_no_array_outlives_its_call(lib):
+    x = lib.array(normal(3))
+    result = argand.fuse(lambda x: x[1:] * 2)(x)
+    lib.host(result)
+    alive = weakref.ref(x), weakref.ref(result)
+    del x, result
+    assert [own() for own in alive] == [None, None]
+
+
+def test_other_threads_run_meanwhile():
+    x, seen, interval = np.zeros(1 << 22, np.complex64), set(), sys.getswitchinterval()
+    argand.cos(x[:1], out=x[:1].copy())
+    worker = threading.Thread(target=argand.cos, args=(x,), kwargs={"out": x})
+    sys.setswitchinterval(1e-5)
+    worker.start()
+    while worker.is_alive():
+        seen.add(bool(x[0] == 1 and x[-1] == 0))
+    sys.setswitchinterval(interval)
+    assert True in seen
+
+
+def test_threads_share_a_function(lib):
+    fused = argand.fuse(lambda x, a: (lib.xp.real(x) * a).sum())
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda k: lib.host(fused(lib.array(normal(50_000)), k)), range(32)))
+    assert_close(np.array(found), np.array([(normal(50_000).real * k).sum() for k in range(32)]), 200)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_a_forked_process_has_threads_of_its_own():
+    x = normal(1 << 18)
+    expected = argand.exp(x)
+    assert pickle.loads(pickle.dumps(argand.exp)) is argand.exp
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert_same_bits(pool.apply_async(argand.exp, (x,)).get(60), expected)
