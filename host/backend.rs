@@ -8,8 +8,8 @@ use crate::view::{Home, Region};
 use crate::{
     AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Element,
     ElementType, Elements, Event, Factor, Floating, FormulaOperands, FormulaResult, FullFloating,
-    InPlace, Inputs, Operation, Outputs, Pinned, PinnedRange, Result, Sample, Widened, op,
-    total::Total,
+    FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned, PinnedRange, Result, Sample, Var,
+    Widened, blocks, op, total::Total,
 };
 use std::fmt::Debug;
 
@@ -454,6 +454,47 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     /// The index and size of the first largest modulus. A NaN wins. `None` if `x` is empty.
     fn peak<Z: Floating>(&self, x: In!(Z)) -> Result<Option<(usize, Z::Scalar)>> {
         self.apply(op::Peak, (), (x,), ())
+    }
+
+    /// S = XᴴY, for blocks X of n × m and Y of n × k. The error does not grow with n. If `x` and `y`
+    /// are the same elements, they are read once and S is exactly Hermitian.
+    ///
+    /// ```
+    /// use argand::{Backend, Complex32, Cpu, Layout, c32};
+    ///
+    /// let b = Cpu::new();
+    /// let (x, mut s) = (b.upload(&[c32(1.0, 0.0), c32(0.0, 2.0)])?, b.zeros::<Complex32>(4)?);
+    /// let x = x.view().block(1, 2, 2, Layout::RowMajor)?;
+    /// b.block_dotc(&x, &x, &mut s.view_mut().shaped([2, 2])?)?;
+    /// assert_eq!(b.download(&s)?, [c32(1.0, 0.0), c32(0.0, 2.0), c32(0.0, -2.0), c32(4.0, 0.0)]);
+    /// # Ok::<(), argand::Error>(())
+    /// ```
+    fn block_dotc<Z: FullPrecision>(&self, x: In!(Z), y: In!(Z), s: Out!(Z)) -> Result<()> {
+        blocks::dot(self, Var::block_dotc, [x.as_view(), y.as_view()], s.as_view_mut())
+    }
+
+    /// Likewise S = XᵀY.
+    fn block_dotu<Z: FullPrecision>(&self, x: In!(Z), y: In!(Z), s: Out!(Z)) -> Result<()> {
+        blocks::dot(self, Var::block_dotu, [x.as_view(), y.as_view()], s.as_view_mut())
+    }
+
+    /// Y = α·X·S + β·Y, for X of n × m and S of m × k. With β = 0, Y is not read.
+    fn block_axpby<Z: FullPrecision>(
+        &self,
+        alpha: impl Coefficient<Self, Z>,
+        x: In!(Z),
+        s: In!(Z),
+        beta: impl Coefficient<Self, Z>,
+        y: Out!(Z),
+    ) -> Result<()> {
+        let (coefficients, factors) = ([alpha.source(), beta.source()], [x.as_view(), s.as_view()]);
+        // SAFETY: both coefficients are of this type, and live until this returns.
+        unsafe { blocks::axpby(self, coefficients, factors, y.as_view_mut()) }
+    }
+
+    /// X = X·S, for a square S. Beyond 32 columns it takes a temporary copy of X.
+    fn block_scale<Z: FullPrecision>(&self, s: In!(Z), x: Out!(Z)) -> Result<()> {
+        blocks::scale(self, s.as_view(), x.as_view_mut())
     }
 
     /// [`sum`](Self::sum), into the backend's memory.

@@ -149,6 +149,9 @@ pub enum Error {
 
     #[error("the formula uses a `Var` that was made outside its closure")]
     StrayVar,
+
+    #[error("`{operand}` has the shape {found:?}, but a factor of a product has two axes")]
+    NotABlock { operand: String, found: Vec<usize> },
 }
 
 /// A vector beside blocks as tall is blamed only if it is an input, so the hint always holds.

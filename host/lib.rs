@@ -18,6 +18,7 @@
 //! - [`ptx`] holds the kernels for other runtimes.
 
 mod backend;
+mod blocks;
 mod buffer;
 mod cpu;
 mod description;

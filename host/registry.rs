@@ -17,7 +17,7 @@
 //! ```
 
 pub use crate::description::Description;
-pub use crate::formula::{AnyArray, AnyFormula, AnyVar};
+pub use crate::formula::{AnyArray, AnyFormula, AnyVar, Form};
 
 use crate::engine::{self, Sealed};
 use crate::request::{Arguments, Source};
@@ -26,7 +26,7 @@ use crate::{
     Access, Backend, Cpu, Element, ElementKind, ElementType, Elements, Error, Operation, Result,
     ViewOf,
 };
-use argand_kernels::{Role, Visitor, visit_bodies, visit_table};
+use argand_kernels::{Role, Visitor, visit_table};
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
@@ -49,21 +49,10 @@ pub fn all() -> &'static [Description] {
     })
 }
 
-/// All that an [`AnyFormula`] can apply: each ready operation at each of its types, and then the rows
-/// that only formulas have.
-#[inline]
-pub fn steps() -> Vec<&'static Description> {
-    struct Steps(Vec<&'static Description>);
-
-    impl Visitor for Steps {
-        fn visit<Op: Operation<I, O>, I: Elements, O: Elements>(&mut self) {
-            self.0.push(Description::of_step::<Op, I, O>());
-        }
-    }
-
-    let mut steps = Steps(Vec::new());
-    visit_bodies(&mut steps);
-    steps.0
+/// A row of the table, or of those that only formulas have, as an [`AnyFormula`] applies it.
+pub fn step<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Description {
+    const { assert!(Op::SIGNATURE.is_ready) };
+    Description::of_step::<Op, I, O>()
 }
 
 /// A ready operation, by the name and the types of its kernels.

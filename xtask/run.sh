@@ -6,6 +6,7 @@
 #   tests       the test suites
 #   cust        the main suite again, built with the feature `cuda`
 #   examples    the Rust examples
+#   python      the Python package's tests (needs pytest, Hypothesis and mpmath, and uses CuPy, PyTorch and JAX)
 #   foreign     the Python, Numba and CUDA C++ examples (needs CuPy, PyTorch, Numba and nvcc)
 #   sanitize    the test suites under compute-sanitizer's four tools
 #   bench       the benchmarks, with the arguments in $BENCH
@@ -21,6 +22,11 @@ failed=()
 try() {
     echo "== ${*#"$programs"/}"
     "$@" || failed+=("${*#"$programs"/}")
+}
+
+install_the_wheel() {
+    [ -d "$programs/site" ] || python3 -m pip install -q --no-index --no-deps --target "$programs/site" "$programs"/*.whl
+    export PYTHONPATH=$programs/site${PYTHONPATH:+:$PYTHONPATH}
 }
 
 sanitize() {
@@ -41,9 +47,13 @@ for step; do
         try "$programs/with-cust/suite" --quiet --ignored --test-threads 1 --skip ptxas
         ;;
     examples) for example in "$programs"/programs/*; do try "$example"; done ;;
+    python)
+        install_the_wheel
+        try python3 -m pytest -q -p no:cacheprovider "$programs/python/tests" --gpu
+        ;;
     foreign)
-        try python3 "$programs/examples/python/cupy_on_torch.py"
-        try python3 "$programs/examples/python/numba_device_function.py"
+        install_the_wheel
+        for example in "$programs"/examples/python/*.py; do try python3 "$example"; done
         try bash "$programs/examples/cuda-cpp/run.sh"
         ;;
     sanitize)
@@ -60,6 +70,7 @@ for step; do
         unset RAYON_NUM_THREADS
         ;;
     bench)
+        install_the_wheel
         read -ra arguments <<<"${BENCH:-}"
         try "$programs/argand-bench" --peers "$programs/benches/peers" "${arguments[@]}"
         ;;

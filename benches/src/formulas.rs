@@ -9,7 +9,6 @@ use anyhow::Result;
 use argand::*;
 use argand_testing::inputs::Kind;
 use serde_json::Value;
-use std::process::{Command, Stdio};
 use std::time::Instant;
 
 const PEERS: [&str; 4] = ["CuPy", "cupy.fuse", "jax.jit", "PyTorch"];
@@ -23,12 +22,7 @@ pub(crate) fn copy_rate(bench: &mut Bench) -> Result<f64> {
 }
 
 pub(crate) fn beside_peers(bench: &mut Bench, report: &mut Report) -> Result<()> {
-    let python =
-        Command::new("python3").arg(bench.peers.join("jobs.py")).stderr(Stdio::inherit()).output();
-    let python = python
-        .ok()
-        .and_then(|output| serde_json::from_slice(&output.stdout).ok())
-        .unwrap_or_default();
+    let python = crate::python::answer(&bench.peers.join("jobs.py"), &[]).unwrap_or_default();
     let copy = copy_rate(bench)?;
     let summaries = [
         jobs_of::<Complex32>(&python, copy, report)?,

@@ -12,6 +12,8 @@ mod jobs;
 mod latency;
 mod libcudacxx;
 mod loops;
+mod products;
+mod python;
 mod race;
 mod report;
 mod streaming;
@@ -23,7 +25,7 @@ use arena::Arena;
 use argand::{Gpu, Module};
 use report::Report;
 use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernels.ptx"));
 
@@ -62,6 +64,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("arrays", fused::arrays),
     ("jobs", formulas::beside_peers),
     ("shapes", formulas::shapes),
+    ("python", python::on_the_gpu),
+    ("products", products::beside_cublas),
     ("lengths", table::lengths),
     ("blocks", blocks::beside_vectors),
     ("embedding", embedding::beside_gpu),
@@ -70,11 +74,14 @@ const SECTIONS: &[(&str, Section)] = &[
     ("compiling", latency::beside_a_compile),
 ];
 
-type HostSection = fn(&mut Report) -> Result<()>;
+type HostSection = fn(&Path, &mut Report) -> Result<()>;
 
 /// These need no GPU.
-const HOST_SECTIONS: &[(&str, HostSection)] =
-    &[("cpu", host::beside_num_complex), ("cpu-jobs", host_formulas::beside_loops)];
+const HOST_SECTIONS: &[(&str, HostSection)] = &[
+    ("cpu", |_, report| host::beside_num_complex(report)),
+    ("cpu-jobs", |_, report| host_formulas::beside_loops(report)),
+    ("cpu-python", python::on_the_cpu),
+];
 
 fn main() -> Result<()> {
     // SAFETY: no other thread has started. A first call is timed with nothing compiled before.
@@ -107,7 +114,7 @@ fn main() -> Result<()> {
     let mut report = Report::new(gpu.as_ref().map(Gpu::info));
     if let Some(gpu) = gpu {
         let (arena, libcudacxx) = (Arena::new(&gpu)?, OnceCell::new());
-        let mut bench = Bench { arena, gpu: gpu.clone(), peers, only, libcudacxx };
+        let mut bench = Bench { arena, gpu: gpu.clone(), peers: peers.clone(), only, libcudacxx };
         let _current = gpu.enter()?;
         for (name, section) in SECTIONS.iter().filter(|(name, _)| is_chosen(name)) {
             report.progress.set_prefix(*name);
@@ -116,7 +123,7 @@ fn main() -> Result<()> {
     }
     for (name, section) in HOST_SECTIONS.iter().filter(|(name, _)| is_chosen(name)) {
         report.progress.set_prefix(*name);
-        section(&mut report)?;
+        section(&peers, &mut report)?;
     }
     report.finish()
 }

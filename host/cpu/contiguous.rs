@@ -1,18 +1,12 @@
 //! The elementwise loop over contiguous operands, written so that LLVM makes vector code of it.
 
-use crate::{Complex32, ElementKind, Elements, Operation};
+use crate::{Complex32, ElementKind, ElementType, Elements, Operation};
 use argand_kernels::skeleton::{ALL, Call, MAX_OPERANDS, Operand, unrolled};
 use std::ops::Range;
 use std::sync::atomic::{Ordering, compiler_fence};
 
 /// Elements of 16 bytes are vectors already, and go in runs that are loaded before any is stored.
 const RUN: usize = 8;
-
-/// Whether [`run`] serves a call with contiguous operands.
-#[inline(always)]
-pub fn serves<Op: Operation<I, O>, I: Elements, O: Elements>(values: Op::Coefficients) -> bool {
-    (const { !Op::SIGNATURE.is_costly() }) && !Op::inputs_wanted(values).contains(&Some(false))
-}
 
 /// # Safety
 /// As for `Engine::run`, and the rows are in range.
@@ -50,14 +44,6 @@ unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>
     let runs = rows.len() / N;
     for run in 0..runs {
         let row = rows.start + run * N;
-        // rustc passes a `Complex32` as one integer, from which LLVM makes poor vector code. Parts
-        // that meet memory in this very function stay floats.
-        let by_parts = const {
-            N > 1
-                && !Op::SIGNATURE.has_arrays()
-                && all_are_complex32(I::KINDS)
-                && all_are_complex32(O::KINDS)
-        };
         let mut held = [[Complex32::ZERO; N]; MAX_OPERANDS];
         let first = held.as_mut_ptr();
         let places: [_; MAX_OPERANDS] = unrolled(
@@ -66,7 +52,7 @@ unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>
         );
         // SAFETY: the run is in range, and `held` has a run for each operand.
         unsafe {
-            let run = if by_parts {
+            let run = if const { goes_by_parts::<I, O>(N) } {
                 copy_parts::<N>(I::KINDS.len(), (inputs, row), (&places, 0));
                 I::load::<N>(&places, ALL, 0, 0)
             } else {
@@ -76,7 +62,7 @@ unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>
                 #[inline(always)]
                 |k| Op::apply(values, run[k], (row + k) as u64).0,
             );
-            if by_parts {
+            if const { goes_by_parts::<I, O>(N) } {
                 O::store(run, &places, 0, 0);
                 copy_parts::<N>(O::KINDS.len(), (&places, 0), (outputs, row));
             } else {
@@ -118,9 +104,18 @@ unsafe fn copy_parts<const N: usize>(
     );
 }
 
-const fn all_are_complex32(kinds: &[ElementKind]) -> bool {
-    match kinds {
+/// rustc passes a `Complex32` as one integer, from which LLVM makes poor vector code. Parts that meet
+/// memory in the loop's own function stay floats.
+const fn goes_by_parts<I: Elements, O: Elements>(run: usize) -> bool {
+    run > 1 && all_are_complex32(I::TYPES) && all_are_complex32(O::TYPES)
+}
+
+const fn all_are_complex32(types: &[ElementType]) -> bool {
+    match types {
         [] => true,
-        [first, rest @ ..] => matches!(first, ElementKind::Complex32) && all_are_complex32(rest),
+        [first, rest @ ..] => {
+            matches!(first, ElementType { kind: ElementKind::Complex32, numbers: 1 })
+                && all_are_complex32(rest)
+        }
     }
 }

@@ -17,11 +17,16 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Reque
             #[inline(always)]
             || {
                 let call = typed::<Op, I, O>(request);
-                if extent.contiguous && contiguous::serves::<Op, I, O>(call.values) {
-                    contiguous::run::<Op, I, O>(&call, range);
-                } else {
-                    one_by_one::<Op, I, O>(&call, extent.row_major, range);
+                #[allow(
+                    clippy::collapsible_if,
+                    reason = "only a bare `if const` keeps its arm from LLVM"
+                )]
+                if const { !Op::SIGNATURE.is_costly() } {
+                    if extent.contiguous && !Op::inputs_wanted(call.values).contains(&Some(false)) {
+                        return contiguous::run::<Op, I, O>(&call, range);
+                    }
                 }
+                one_by_one::<Op, I, O>(&call, extent.row_major, range);
             },
         );
     });

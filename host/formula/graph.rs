@@ -1,5 +1,6 @@
 //! A formula as it was written, and a call of it.
 
+use super::product::Product;
 use crate::description::{Description, TotalDescription};
 use crate::view::{MAX_AXES, Region, overlap};
 use crate::{Complex64, ElementKind, ElementType, Error, Result};
@@ -57,7 +58,9 @@ impl Over {
 
     /// The count of the terms in each total, and the shape of the totals.
     pub fn split(self, dim: &[usize]) -> (usize, Dim) {
-        let lens = |is_over| (0..dim.len()).filter(move |&axis| self.has(axis) == is_over).map(|axis| dim[axis]);
+        let lens = |is_over| {
+            (0..dim.len()).filter(move |&axis| self.has(axis) == is_over).map(|axis| dim[axis])
+        };
         (lens(true).product(), lens(false).collect())
     }
 }
@@ -91,6 +94,8 @@ pub enum Step {
     Take(usize),
     /// Gives its results [`joined`].
     Total(&'static TotalDescription, Over),
+    /// Of two blocks.
+    Product(Product),
     /// Its argument, from the memory where an earlier pass left it. Only planning makes these.
     Stored,
 }
@@ -159,7 +164,8 @@ impl Drop for Call {
         arguments.clear();
         returned.clear();
         self.captured.clear();
-        let _ = SPARE.try_with(|spare| spare.set((take(&mut self.graph), take(&mut self.captured))));
+        let _ =
+            SPARE.try_with(|spare| spare.set((take(&mut self.graph), take(&mut self.captured))));
     }
 }
 

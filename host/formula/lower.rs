@@ -5,6 +5,7 @@
 
 use super::graph::{Graph, Id, Step, require_at_most};
 use super::plan::{Accumulator, Base, Cursor, Instruction, Pass, Program, Stage, Uniform, Value};
+use super::product::{FACTOR_AXES, Factors};
 use super::shapes::{Shaped, Shapes};
 use crate::Result;
 use crate::description::Description;
@@ -149,12 +150,7 @@ impl<'a> Lowering<'a> {
             Ok(this.value(instruction, bytes, &arguments))
         };
         match step {
-            Step::Operand(k) => Ok(self.load(Base::Operand(k), bytes, dim, place)),
-            Step::Stored => {
-                let k =
-                    self.temporaries.iter().position(|&stored| stored == id).expect("it is live");
-                Ok(self.load(Base::Temporary(k), bytes, dim, place))
-            }
+            Step::Operand(_) | Step::Stored => Ok(self.load(self.base(id), bytes, dim, place)),
             Step::Captured(k, kind) => Ok(self.uniform(Uniform::Captured(k, kind))),
             Step::Zero => elementwise(self, Instruction::Zero),
             Step::Apply(operation) => elementwise(self, Instruction::Apply(operation)),
@@ -194,6 +190,18 @@ impl<'a> Lowering<'a> {
                 )?;
                 Ok(self.or_zero(is_inside, value, bytes))
             }
+            Step::Product(product) => {
+                let cursors = [0, 1].map(|k| self.factor(arguments[k]));
+                let own = self.whole(dim, true);
+                let axes = std::array::from_fn(|k| {
+                    if let Some(&Coordinate::Axis(axis)) = own.get(k) { Some(axis) } else { None }
+                });
+                let (n, m, k) = (given(0)[0], given(0)[1], given(1)[1]);
+                let is_same = arguments[0] == arguments[1];
+                self.pass.factors = Some(Factors { product, cursors, is_same, n, m, k, axes });
+                self.is_last = true;
+                Ok(self.value(Instruction::Finished(0), bytes, &[]))
+            }
             Step::Total(total, _) => {
                 let term = self.get(arguments[0], self.whole(given(0), false), false)?;
                 self.is_last = false;
@@ -210,6 +218,26 @@ impl<'a> Lowering<'a> {
                 Ok(self.value(Instruction::Finished(k), bytes, &[]))
             }
         }
+    }
+
+    /// Where an operand or a stored value is.
+    fn base(&self, id: Id) -> Base {
+        match self.nodes[id].step {
+            Step::Operand(k) => Base::Operand(k),
+            _ => Base::Temporary(
+                self.temporaries.iter().position(|&stored| stored == id).expect("it is live"),
+            ),
+        }
+    }
+
+    /// The cursor of a product's factor.
+    fn factor(&mut self, id: Id) -> usize {
+        let (Shaped { bytes, dim, .. }, base) = (&self.nodes[id], self.base(id));
+        let place = FACTOR_AXES.map(Coordinate::Axis).into_iter().collect();
+        let (cursor, _) = self.access(base, *bytes, &self.memory_axes(base, dim), &place);
+        self.is_last = false;
+        self.value(Instruction::Load(cursor), *bytes, &[]);
+        cursor
     }
 
     /// (coordinate − shift) modulo `len`.

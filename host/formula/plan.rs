@@ -3,6 +3,7 @@
 use super::arrangement::Arrangement;
 use super::graph::{Call, Dim, Graph, Id, Step, require_at_most};
 use super::lower::Lowering;
+use super::product::{Factors, Product};
 use super::shapes::{Shapes, squeezed};
 use crate::description::{Description, TotalDescription};
 use crate::view::MAX_AXES;
@@ -31,6 +32,8 @@ pub struct Pass {
     /// What is done for each element.
     pub each: Program,
     pub totals: Vec<Accumulator>,
+    /// A product stands in place of totals, and then `each` only names its factors.
+    pub factors: Option<Factors>,
     /// What is done for each place along the kept axes, once its totals are finished.
     pub last: Program,
     pub arrangement: Arrangement,
@@ -110,6 +113,7 @@ pub struct Stage {
     pub space: Dim,
     /// A bit for each axis that is summed over, if it has totals.
     pub reduced: Option<u8>,
+    pub product: Option<(Product, [Id; 2])>,
     pub jobs: Vec<(Id, Base)>,
 }
 
@@ -155,7 +159,9 @@ impl Plan {
                             let is_own = std::ptr::eq(reading, program)
                                 && load == cursor
                                 && value.arguments.is_empty();
-                            reader.cursors[load].base == base && !is_own
+                            let is_read_first = std::ptr::eq(reader, pass)
+                                && pass.factors.is_some_and(|factors| factors.reads_first(load));
+                            reader.cursors[load].base == base && !is_own && !is_read_first
                         })
                     };
                     if self.passes[place..].iter().any(|later| {
@@ -190,18 +196,19 @@ fn stages(graph: &Graph, shapes: &Shapes) -> (Vec<Stage>, Vec<Id>) {
     let mut stages: Vec<Stage> = Vec::new();
     // Totals go in the first pass that can have them. All else goes in the last, which spares copies.
     let mut place = |value: Id, base: Base, dim: &[usize], earliest: usize| {
-        let (space, reduced) = match &nodes[value].source {
-            Some(source) => (source.space.clone(), Some(source.reduced)),
-            None => (squeezed(dim), None),
+        let (space, reduced, product) = match &nodes[value].source {
+            Some(source) => (source.space.clone(), Some(source.reduced), source.product),
+            None => (squeezed(dim), None, None),
         };
-        let mut able = (earliest..stages.len()).filter(|&k| stages[k].space == space);
+        let mut able = (earliest..stages.len())
+            .filter(|&k| stages[k].space == space && stages[k].product == product);
         let found = if reduced.is_some() {
             able.find(|&k| stages[k].reduced == reduced)
         } else {
             able.next_back()
         };
         let k = found.unwrap_or_else(|| {
-            stages.push(Stage { space, reduced, jobs: Vec::new() });
+            stages.push(Stage { space, reduced, product, jobs: Vec::new() });
             stages.len() - 1
         });
         stages[k].jobs.push((value, base));

@@ -2,6 +2,7 @@
 //! be finished before the rest can go on.
 
 use super::graph::{Dim, Graph, Id, NAMES, Node, Over, Step};
+use super::product::Product;
 use crate::view::{count, require_axes, require_axis};
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
@@ -14,6 +15,8 @@ pub struct Source {
     pub space: Dim,
     /// A bit for each axis of that which is summed over.
     pub reduced: u8,
+    /// If the pass makes a product, that and its factors.
+    pub product: Option<(Product, [Id; 2])>,
     /// The longest chain of totals that leads to this one.
     depth: usize,
 }
@@ -86,6 +89,12 @@ impl Shapes {
         &Node { step, bytes, .. }: &Node,
         mut arguments: Vec<Id>,
     ) -> Result<Id> {
+        // A product reads its factors straight from memory.
+        for argument in arguments.iter_mut().filter(|_| matches!(step, Step::Product(_))) {
+            if !matches!(self.nodes[*argument].step, Step::Operand(_) | Step::Stored) {
+                *argument = self.stored(*argument);
+            }
+        }
         let dim = self.dim(graph, step, &arguments)?;
         count(&dim)?;
         let given = || arguments.iter().map(|&argument| &self.nodes[argument]);
@@ -102,9 +111,12 @@ impl Shapes {
             Step::Total(_, over) => {
                 let terms = &self.nodes[arguments[0]].dim;
                 let moving = (0..terms.len()).rev().filter(|&k| terms[k] != 1);
-                let reduced = moving
-                    .fold(0, |bits, k| bits << 1 | u8::from(over.has(k)));
-                Some(Source { space: squeezed(terms), reduced, depth: depth + 1 })
+                let reduced = moving.fold(0, |bits, k| bits << 1 | u8::from(over.has(k)));
+                Some(Source { space: squeezed(terms), reduced, product: None, depth: depth + 1 })
+            }
+            Step::Product(product) => {
+                let product = Some((product, [arguments[0], arguments[1]]));
+                Some(Source { space: squeezed(&dim), reduced: 0, product, depth: depth + 1 })
             }
             Step::Index(_) | Step::Len(_) | Step::Roll { .. } | Step::Take(_) => None,
             _ => given()
@@ -154,6 +166,19 @@ impl Shapes {
                     return Err(Error::NoElements { operand: self.name(arguments[0]) });
                 }
                 kept
+            }
+            Step::Product(product) => {
+                let block = |id: Id| match self.nodes[id].dim[..] {
+                    [rows, columns] => Ok([rows, columns]),
+                    ref dim => {
+                        Err(Error::NotABlock { operand: self.name(id), found: dim.to_vec() })
+                    }
+                };
+                let (first, second) = (block(arguments[0])?, block(arguments[1])?);
+                if second != product.second(first, second[1]) {
+                    return Err(self.misfit(arguments[1], self.name(arguments[0]), &first));
+                }
+                product.dim(first, second[1], arguments[0] == arguments[1])
             }
             _ => {
                 let mut dim = Dim::new();

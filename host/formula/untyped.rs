@@ -3,6 +3,7 @@
 use super::graph::{
     Call, Dim, Id, MAX_NODES, MAX_OPERANDS, NAMES, Over, Step, joined, require_at_most,
 };
+use super::product::{Form, Product};
 use super::shapes::Shapes;
 use crate::description::{Description, TotalDescription};
 use crate::view::{Home, Region, overlap};
@@ -25,16 +26,14 @@ impl AnyArray {
         // As bytes, because a formula's loads need no alignment.
         let ty = ElementType { kind: ElementKind::U8, numbers: kind.size() as u8 };
         let whole = Region::of_type(ty, address, crate::view::count(dim)?, Home::Unknown);
-        strides.map_or_else(|| whole.shaped(dim), |strides| whole.foreign(dim, strides, false)).map(Self)
+        strides
+            .map_or_else(|| whole.shaped(dim), |strides| whole.foreign(dim, strides, false))
+            .map(Self)
     }
 
     /// The length of each axis.
     pub fn dim(&self) -> &[usize] {
         self.0.dim()
-    }
-
-    fn is_same(&self, Self(other): &Self) -> bool {
-        (self.0.address, self.0.ty) == (other.address, other.ty) && self.0.axes().eq(other.axes())
     }
 }
 
@@ -53,6 +52,8 @@ pub struct AnyFormula {
     nodes: Vec<(Step, usize, Vec<Id>)>,
     numbers: usize,
     results: Vec<AnyVar>,
+    /// The operands of each product, which gains if a call gives the same array for both.
+    twins: Vec<[Id; 2]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -95,7 +96,7 @@ impl AnyFormula {
         self.require_room().map(|()| self.results.push(value))
     }
 
-    /// The outputs of one of [`steps`](crate::registry::steps), or its totals over the axes that have
+    /// The outputs of a [`step`](crate::registry::step), or its totals over the axes that have
     /// a bit. The arguments are its coefficients, its inputs and perhaps the row.
     pub fn apply(
         &mut self,
@@ -115,7 +116,12 @@ impl AnyFormula {
     }
 
     /// The place of the first largest element, and that element. `None` for a kind that is not searched as it is.
-    pub fn largest(&mut self, x: AnyVar, kind: ElementKind, axes: u8) -> Option<Result<Vec<AnyVar>>> {
+    pub fn largest(
+        &mut self,
+        x: AnyVar,
+        kind: ElementKind,
+        axes: u8,
+    ) -> Option<Result<Vec<AnyVar>>> {
         assert_eq!(x.bytes, kind.size());
         let total = match kind {
             ElementKind::F32 => TotalDescription::of::<Largest<f32>>(),
@@ -131,6 +137,24 @@ impl AnyFormula {
     pub fn wrapping_sum(&mut self, x: AnyVar, axes: u8) -> Result<AnyVar> {
         assert_eq!(x.bytes, size_of::<u64>());
         Ok(self.total(TotalDescription::of::<WrappingSum<u64>>(), x, axes)?[0])
+    }
+
+    /// A product of two blocks of `Complex32` or `Complex64`.
+    pub fn product(
+        &mut self,
+        form: Form,
+        kind: ElementKind,
+        factors: [AnyVar; 2],
+    ) -> Result<AnyVar> {
+        assert!(matches!(kind, ElementKind::Complex32 | ElementKind::Complex64));
+        assert_eq!(factors.map(|factor| factor.bytes), [kind.size(); 2]);
+        let product = Product { form, kind };
+        let made = self.push(Step::Product(product), kind.size(), &factors)?;
+        self.twins.extend(
+            Some(factors.map(|factor| factor.id))
+                .filter(|ids| ids.iter().all(|&id| id < MAX_OPERANDS)),
+        );
+        product.total().map_or(Ok(made), |total| self.push(total, kind.size(), &[made]))
     }
 
     /// The number of terms in a total over these axes, as a `u64`.
@@ -186,19 +210,39 @@ impl AnyFormula {
     /// # Safety
     /// The arrays are memory of this backend, which nothing else writes until its stream has passed
     /// this point. Those that are assigned or given to may be written, and nothing else reads them.
-    pub unsafe fn run(&self, b: &impl Backend, arrays: &[AnyArray], numbers: &[Complex64]) -> Result<()> {
-        assert_eq!((arrays.len(), numbers.len()), (self.operands.len() + self.results.len(), self.numbers));
-        let (mut aliases, mut copied): ([usize; MAX_OPERANDS], u32) = (std::array::from_fn(|k| k), 0);
+    pub unsafe fn run(
+        &self,
+        b: &impl Backend,
+        arrays: &[AnyArray],
+        numbers: &[Complex64],
+    ) -> Result<()> {
+        assert_eq!(
+            (arrays.len(), numbers.len()),
+            (self.operands.len() + self.results.len(), self.numbers)
+        );
+        let (mut aliases, mut copied): ([usize; MAX_OPERANDS], u32) =
+            (std::array::from_fn(|k| k), 0);
         let is_written = |k: usize| self.operands[k].assigned.is_some();
         for k in (0..self.operands.len()).filter(|&k| is_written(k)) {
             let output = &arrays[k].0;
             output.foreign(output.dim(), &output.strides[..output.ndim], true)?;
-            for other in (0..self.operands.len()).filter(|&other| other != k && overlap(output, &arrays[other].0)) {
+            for other in (0..self.operands.len())
+                .filter(|&other| other != k && overlap(output, &arrays[other].0))
+            {
                 if is_written(other) || self.operands[other].follows >> k & 1 == 1 {
                     return Err(Error::Overlap { output: NAMES[k], other: NAMES[other] });
                 }
-                if arrays[k].is_same(&arrays[other]) { aliases[other] = k } else { copied |= 1 << other }
+                if output.is_same(&arrays[other].0) {
+                    aliases[other] = k
+                } else {
+                    copied |= 1 << other
+                }
             }
+        }
+        for &[one, other] in
+            self.twins.iter().filter(|&&[one, other]| arrays[one].0.is_same(&arrays[other].0))
+        {
+            aliases[other] = aliases[one];
         }
         let mut call = self.call(arrays, &|k| aliases[k]);
         call.graph.copied = copied;
@@ -210,7 +254,8 @@ impl AnyFormula {
     /// The arrays are the operands, and perhaps then those for the results.
     fn call(&self, arrays: &[AnyArray], alias: &impl Fn(usize) -> usize) -> Call {
         let operands = self.operands.iter().map(|operand| (operand.bytes, operand.assigned));
-        let roles = operands.chain(self.results.iter().map(|result| (result.bytes, Some(result.id))));
+        let roles =
+            operands.chain(self.results.iter().map(|result| (result.bytes, Some(result.id))));
         let mut call = Call::new(arrays.iter().map(|array| &array.0));
         let id = |id| renumbered(id, arrays.len(), alias);
         for (operand, (bytes, assigned)) in call.graph.operands.iter_mut().zip(roles) {
@@ -218,21 +263,39 @@ impl AnyFormula {
             operand.assigned = assigned.map(id);
         }
         for (step, bytes, arguments) in &self.nodes {
-            call.push(*step, *bytes, &arguments.iter().copied().map(id).collect::<ArrayVec<_, 8>>());
+            call.push(
+                *step,
+                *bytes,
+                &arguments.iter().copied().map(id).collect::<ArrayVec<_, 8>>(),
+            );
         }
         call
     }
 
-    fn total(&mut self, total: &'static TotalDescription, terms: AnyVar, axes: u8) -> Result<Vec<AnyVar>> {
+    fn total(
+        &mut self,
+        total: &'static TotalDescription,
+        terms: AnyVar,
+        axes: u8,
+    ) -> Result<Vec<AnyVar>> {
         self.members(Step::Total(total, Over::Axes(axes)), total.results, &[terms])
     }
 
-    fn members(&mut self, step: Step, types: &[ElementType], arguments: &[AnyVar]) -> Result<Vec<AnyVar>> {
+    fn members(
+        &mut self,
+        step: Step,
+        types: &[ElementType],
+        arguments: &[AnyVar],
+    ) -> Result<Vec<AnyVar>> {
         let whole = self.push(step, joined(types), arguments)?;
         if types.len() == 1 {
             return Ok(vec![whole]);
         }
-        types.iter().enumerate().map(|(k, ty)| self.part(whole, k * types[0].size(), ty.size())).collect()
+        types
+            .iter()
+            .enumerate()
+            .map(|(k, ty)| self.part(whole, k * types[0].size(), ty.size()))
+            .collect()
     }
 
     fn push(&mut self, step: Step, bytes: usize, arguments: &[AnyVar]) -> Result<AnyVar> {

@@ -3,8 +3,8 @@
 use super::context::Context;
 use super::driver::Handle;
 use super::memory::wait_for_the_device;
-use super::temporary::Temporary;
 use super::module::{Function, Module};
+use super::temporary::Temporary;
 use super::{Gpu, Launch};
 use crate::engine::Totals;
 use crate::formula::{Argument, Base, Cache, Call, Geometry, Kernel, MAX_PARAMETERS, NAME, Plan};

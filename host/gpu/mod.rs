@@ -102,7 +102,8 @@ impl Gpu {
     /// The stream is of this device, and alive during each call. No call is given one of argand's buffers.
     #[doc(hidden)] // For the Python package.
     pub unsafe fn on_passing_stream(&self, stream: *mut c_void) -> Result<Self> {
-        Queue::without_scratch(&self.context, Handle(stream), Arc::new(())).map(|queue| self.with_queue(queue))
+        Queue::without_scratch(&self.context, Handle(stream), Arc::new(()))
+            .map(|queue| self.with_queue(queue))
     }
 
     /// The `CUstream` that calls queue on, for cuFFT, cuBLAS and your own launches.

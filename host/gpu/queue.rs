@@ -69,7 +69,11 @@ impl Queue {
         Ok(queue)
     }
 
-    pub fn without_scratch(context: &Arc<Context>, stream: Handle, keeper: Arc<dyn Keeper>) -> Result<Self> {
+    pub fn without_scratch(
+        context: &Arc<Context>,
+        stream: Handle,
+        keeper: Arc<dyn Keeper>,
+    ) -> Result<Self> {
         Ok(Self {
             stream: Arc::new(Stream::new(stream)),
             context: context.clone(),

@@ -17,7 +17,9 @@ impl<'a> Temporary<'a> {
         let (size, context) = (usize::try_from(bytes.max(1)).unwrap_or(usize::MAX), &queue.context);
         let made = match &context.pool {
             _ if size > context.info.total_memory => Err(Error::OutOfMemory { bytes }),
-            Some(pool) => pool.allocate(size, &queue.stream).map(|address| Self::Pooled(address, queue)),
+            Some(pool) => {
+                pool.allocate(size, &queue.stream).map(|address| Self::Pooled(address, queue))
+            }
             None => queue.refuse_in_capture("a formula's temporary").and_then(|()| {
                 DeviceMemory::zeroed(context, size, queue.stream.handle).map(Self::Own)
             }),

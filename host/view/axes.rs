@@ -242,7 +242,8 @@ impl Region {
             .map(|(&len, &stride)| (len, if len > 1 && !is_empty { stride } else { 0 }));
         let region = self.row_major(axes);
 
-        let mut axes: ArrayVec<_, MAX_AXES> = region.axes().filter(|&(len, _)| len > 1 && !is_empty).collect();
+        let mut axes: ArrayVec<_, MAX_AXES> =
+            region.axes().filter(|&(len, _)| len > 1 && !is_empty).collect();
         axes.sort_unstable_by_key(|&(_, stride)| stride.unsigned_abs());
         let (mut below, mut above) = (0, 0);
         for (len, signed) in axes {

@@ -133,6 +133,13 @@ impl Region {
         self.dim().iter().copied().zip(self.strides.iter().copied())
     }
 
+    /// Whether both name the same elements in the same order.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let moving = |(len, stride)| (len, if len > 1 { stride } else { 0 });
+        (self.address, self.ty) == (other.address, other.ty)
+            && self.axes().map(moving).eq(other.axes().map(moving))
+    }
+
     /// Whether the elements are adjacent, and in the order of `layout`.
     #[inline]
     pub fn is_contiguous_as(&self, layout: Layout) -> bool {

@@ -52,7 +52,7 @@ def _norm(x: Operand, /, ord: Any = None, axis: Any = None, *, keepdims: bool = 
 def _dot(row: str) -> Function:
     def dot(x: Value, y: Value, /) -> Value:
         if len(x.axes) != len(y.axes) or row == "dotu" and len(x.axes) != 1:
-            raise TraceError("a matrix product cannot be fused; write it as (a[:, :, None] * b).sum(1), or do it outside")
+            raise TraceError("a matrix product cannot be fused; for tall blocks call block_dotc or block_mul")
         trace = current()
         for pair in zip(x.axes, y.axes):
             trace.compute(_require_equal, *(Slot(trace, _axes.length(axis)) for axis in pair))

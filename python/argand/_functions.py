@@ -4,7 +4,7 @@ from collections.abc import Callable
 from inspect import Parameter, Signature
 from typing import Any
 
-from . import _axes, _elementwise, _native
+from . import _axes, _blocks, _elementwise, _native
 from ._steps import Operand, row
 
 Function = Callable[..., Any]
@@ -26,7 +26,7 @@ RENAMED = {
 #: The rows that an operator or one of the standard's functions stands for.
 COVERED = {
     *("sub", "mul", "mul_real", "div", "neg", "re", "im", "split", "swap", "scale_real"),
-    *("powi", "powf", "powc", "round_ties_even", "cast", "cast_scaled", "copy", "fill"),
+    *("powi", "powf", "powc", "round_ties_even"),
 }
 
 TOTALS_OPTIONS = [
@@ -55,7 +55,7 @@ def _all() -> dict[str, Function]:
         if name not in COVERED:
             functions[RENAMED.get(name, name)] = _of_row(name, parameters, is_total)
             RESULTS[RENAMED.get(name, name)] = results
-    for module in (_elementwise, _axes):
+    for module in (_elementwise, _axes, _blocks):
         functions.update((name, getattr(module, name)) for name in module.__all__)
     return functions
 

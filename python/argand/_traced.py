@@ -89,7 +89,7 @@ class Traced(StandIn):
                 raise TraceError("a view is used after its array was assigned; take the view again")
         if self._slot is None or self._version:
             assert self._value
-            return self._value
+            return self._value if self._slot is None else shaped_like(self._value, self._stored())
         stored = self._stored()
         self._trace.recorder.read(stored.node)
         return self._lazily(stored)
@@ -117,10 +117,9 @@ class Traced(StandIn):
         if self._slot is None:
             self._value = shaped_like(value, self._read())
         else:
-            stored = self._stored()
-            self._trace.recorder.assign(stored.node, self._lazily(value).node)
+            self._trace.recorder.assign(self._stored().node, self._lazily(value).node)
             self._trace.assigned.append(self._slot)
-            self._value = shaped_like(value, stored)
+            self._value = value
         self._version += 1
         return self
 

@@ -24,7 +24,9 @@ pub unsafe fn gpu(device: u32, stream: usize) -> Result<Arc<Gpu>> {
     }
     let opened = devices.get(&device).cloned().map_or_else(|| Gpu::new(device), Ok)?;
     // SAFETY: the caller's conditions. It keeps nothing of the stream, so the handle may come to name another.
-    let gpu = Arc::new(unsafe { opened.on_passing_stream(std::ptr::with_exposed_provenance_mut(stream))? });
+    let gpu = Arc::new(unsafe {
+        opened.on_passing_stream(std::ptr::with_exposed_provenance_mut(stream))?
+    });
     if streams.len() == MOST_STREAMS {
         streams.clear();
     }

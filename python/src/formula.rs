@@ -6,7 +6,7 @@
 use crate::rows::Instance;
 use crate::tensor::{Tensor, Tensors, kind_of};
 use crate::{backends, numbers, raised};
-use argand::registry::{AnyArray, AnyFormula, AnyVar};
+use argand::registry::{AnyArray, AnyFormula, AnyVar, Form};
 use argand::{Complex64, Cpu, ElementKind};
 use arrayvec::ArrayVec;
 use pyo3::exceptions::{PyKeyError, PyTypeError, PyValueError};
@@ -70,7 +70,12 @@ impl Recorder {
     }
 
     #[pyo3(signature = (instance, arguments, axes = 0))]
-    fn apply(&mut self, instance: &Instance, arguments: Vec<Node>, axes: u8) -> PyResult<Vec<Node>> {
+    fn apply(
+        &mut self,
+        instance: &Instance,
+        arguments: Vec<Node>,
+        axes: u8,
+    ) -> PyResult<Vec<Node>> {
         let arguments: Vec<_> = arguments.iter().map(|argument| argument.0).collect();
         nodes(self.formula.apply(instance.description, &arguments, axes))
     }
@@ -82,6 +87,18 @@ impl Recorder {
 
     fn wrapping_sum(&mut self, x: Node, axes: u8) -> PyResult<Node> {
         node(self.formula.wrapping_sum(x.0, axes))
+    }
+
+    /// X·S, or with `conjugates` given, XᴴY or XᵀY.
+    fn product(
+        &mut self,
+        x: Node,
+        y: Node,
+        dtype: &str,
+        conjugates: Option<bool>,
+    ) -> PyResult<Node> {
+        let form = conjugates.map_or(Form::Times, |conjugates| Form::Dot { conjugates });
+        node(self.formula.product(form, kind_of(dtype)?, [x.0, y.0]))
     }
 
     fn count(&mut self, x: Node, axes: u8) -> PyResult<Node> {
@@ -143,13 +160,15 @@ impl Program {
     /// The shape of each result. It refuses operands that do not fit.
     fn shapes(&self, tensors: &Bound<'_, PyDict>) -> PyResult<Py<PyTuple>> {
         let (py, operands) = (tensors.py(), self.operands(tensors)?);
-        let lens: ArrayVec<_, 128> = operands.iter().flat_map(|tensor| tensor.get().array.dim()).copied().collect();
+        let lens: ArrayVec<_, 128> =
+            operands.iter().flat_map(|tensor| tensor.get().array.dim()).copied().collect();
         let known = || self.shapes.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(shapes) = known().get(&lens[..]) {
             return Ok(shapes.clone_ref(py));
         }
         let dims = self.recorded.formula.shapes(&arrays(&operands)).map_err(raised)?;
-        let shapes = dims.into_iter().map(|dim| PyTuple::new(py, dim)).collect::<PyResult<Vec<_>>>()?;
+        let shapes =
+            dims.into_iter().map(|dim| PyTuple::new(py, dim)).collect::<PyResult<Vec<_>>>()?;
         let shapes = PyTuple::new(py, shapes)?.unbind();
         let mut known = known();
         if known.len() == MOST_SHAPES {
@@ -168,20 +187,28 @@ impl Program {
     ) -> PyResult<()> {
         let Recorder { formula, operands, numbers } = &self.recorded;
         let mut all = self.operands(tensors)?;
-        let is_refused = |(tensor, operand): (&Bound<Tensor>, &(_, _, bool))| operand.2 && tensor.get().is_read_only;
+        let is_refused = |(tensor, operand): (&Bound<Tensor>, &(_, _, bool))| {
+            operand.2 && tensor.get().is_read_only
+        };
         if let Some(k) = all.iter().zip(operands).position(is_refused) {
-            return Err(PyValueError::new_err(format!("`operand {k}` is assigned, but is read-only")));
+            return Err(PyValueError::new_err(format!(
+                "`operand {k}` is assigned, but is read-only"
+            )));
         }
         for result in results {
             all.push(result.cast_into()?);
         }
         let device = all.first().and_then(|tensor| tensor.get().device);
-        assert!(all.iter().all(|tensor| tensor.get().device == device && tensor.get().capsule.is_some()));
+        assert!(
+            all.iter()
+                .all(|tensor| tensor.get().device == device && tensor.get().capsule.is_some())
+        );
         let encoded = |number: &Number| match *number {
             Number::Constant(value) => Ok(value),
             Number::Given(slot, kind) => numbers::encoded(&given.get_item(slot)?, kind),
         };
-        let (arrays, numbers) = (arrays(&all), numbers.iter().map(encoded).collect::<PyResult<Vec<_>>>()?);
+        let (arrays, numbers) =
+            (arrays(&all), numbers.iter().map(encoded).collect::<PyResult<Vec<_>>>()?);
         // SAFETY: the capsules keep the memory, all of which is on this device, and the stream is the
         // one that orders its uses. As with any extension, Python's other threads must leave it alone.
         let run = || unsafe {
@@ -198,7 +225,9 @@ impl Program {
     fn operands<'py>(&self, tensors: &Bound<'py, PyDict>) -> PyResult<Tensors<'py>> {
         let mut operands = Tensors::new();
         for &(_, slot, _) in &self.recorded.operands {
-            operands.push(tensors.get_item(slot)?.ok_or_else(|| PyKeyError::new_err(slot))?.cast_into()?);
+            operands.push(
+                tensors.get_item(slot)?.ok_or_else(|| PyKeyError::new_err(slot))?.cast_into()?,
+            );
         }
         Ok(operands)
     }

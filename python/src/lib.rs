@@ -36,6 +36,7 @@ fn raised(error: Error) -> PyErr {
         )),
         Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::Broadcast { .. }
+        | Error::NotABlock { .. }
         | Error::NoElements { .. }
         | Error::FormulaTooLarge { .. }
         | Error::TooLarge { .. }

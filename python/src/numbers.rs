@@ -33,10 +33,14 @@ fn complex(number: &Bound<'_, PyAny>) -> PyResult<Complex64> {
 
 fn whole<T: Element + TryFrom<i128>>(number: &Bound<'_, PyAny>) -> PyResult<Complex64> {
     // NumPy's `bool` has no `__index__`.
-    let is_truth = !number.is_instance_of::<PyInt>() && !number.hasattr("__index__")? && number.get_type().name()? == "bool";
+    let is_truth = !number.is_instance_of::<PyInt>()
+        && !number.hasattr("__index__")?
+        && number.get_type().name()? == "bool";
     let value = if is_truth { number.is_truthy()?.into() } else { number.extract::<i128>()? };
     let dtype = crate::tensor::dtype_of(T::KIND).unwrap_or_default();
-    T::try_from(value).map(placed).map_err(|_| PyOverflowError::new_err(format!("{value} does not fit {dtype}")))
+    T::try_from(value)
+        .map(placed)
+        .map_err(|_| PyOverflowError::new_err(format!("{value} does not fit {dtype}")))
 }
 
 fn placed<T: Element>(number: T) -> Complex64 {

@@ -3,11 +3,40 @@
 use crate::tensor::dtype_of;
 use argand::registry::{self, Description};
 use argand::{ElementKind, Elements, Operation};
-use argand_kernels::{Signature, Visitor, visit_table};
+use argand_kernels::{Signature, Visitor, visit_bodies, visit_table};
 use pyo3::prelude::*;
 use std::sync::LazyLock;
 
-static STEPS: LazyLock<Vec<&Description>> = LazyLock::new(registry::steps);
+static STEPS: LazyLock<Vec<&Description>> = LazyLock::new(|| {
+    struct Steps(Vec<&'static Description>);
+
+    impl Visitor for Steps {
+        fn visit<Op: Operation<I, O>, I: Elements, O: Elements>(&mut self) {
+            if const { is_wanted(&Op::SIGNATURE) } {
+                self.0.push(registry::step::<Op, I, O>());
+            }
+        }
+    }
+
+    let mut steps = Steps(Vec::new());
+    visit_bodies(&mut steps);
+    steps.0
+});
+
+/// Whether its types have names in Python. `convert` does the work of the table's casts.
+const fn is_wanted(signature: &Signature) -> bool {
+    match *signature.types {
+        [only] => {
+            dtype_of(only).is_some() && !matches!(signature.name.as_bytes(), b"copy" | b"fill")
+        }
+        [from, to] => {
+            dtype_of(from).is_some()
+                && dtype_of(to).is_some()
+                && matches!(signature.name.as_bytes(), b"convert")
+        }
+        _ => false,
+    }
+}
 
 /// An operation at one choice of its types.
 #[pyclass(frozen, module = "argand._native")]
@@ -26,12 +55,14 @@ pub struct Instance {
     is_indexed: bool,
 }
 
-/// Those of a row whose types all have names in Python.
 #[pyfunction]
 pub fn instances(name: &str) -> Vec<Instance> {
-    let dtypes = |groups: &[&[ElementKind]]| groups.concat().into_iter().map(dtype_of).collect::<Option<_>>();
+    let dtypes = |groups: &[&[ElementKind]]| {
+        groups.concat().into_iter().map(dtype_of).collect::<Option<_>>()
+    };
     let instance = |description: &&'static Description| {
-        let Signature { types, coefficients, inputs, outputs, results, indexed, .. } = description.signature;
+        let Signature { types, coefficients, inputs, outputs, results, indexed, .. } =
+            description.signature;
         Some(Instance {
             description,
             types: dtypes(&[types])?,

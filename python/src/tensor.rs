@@ -59,8 +59,15 @@ pub fn kind_of(dtype: &str) -> PyResult<ElementKind> {
 }
 
 /// The first name that a kind has, if it has any.
-pub fn dtype_of(kind: ElementKind) -> Option<&'static str> {
-    DTYPES.iter().find(|known| known.2 == kind).map(|known| known.0)
+pub const fn dtype_of(kind: ElementKind) -> Option<&'static str> {
+    let mut known = DTYPES.as_slice();
+    while let [(name, _, own), rest @ ..] = known {
+        if *own as u8 == kind as u8 {
+            return Some(name);
+        }
+        known = rest;
+    }
+    None
 }
 
 fn place_of(dtype: &str) -> PyResult<usize> {
@@ -99,9 +106,13 @@ impl Tensor {
     ) -> PyResult<Self> {
         let (tensor, flags) = opened(&capsule)?;
         let &DlTensor { code, bits, lanes, .. } = tensor;
-        let is_it = |&(_, own, kind): &(_, _, ElementKind)| (own, 8 * kind.size(), 1) == (code, bits.into(), lanes);
+        let is_it = |&(_, own, kind): &(_, _, ElementKind)| {
+            (own, 8 * kind.size(), 1) == (code, bits.into(), lanes)
+        };
         let dtype = DTYPES.iter().position(is_it).ok_or_else(|| {
-            PyTypeError::new_err(format!("argand does not support DLPack's type {code} of {bits} bits"))
+            PyTypeError::new_err(format!(
+                "argand does not support DLPack's type {code} of {bits} bits"
+            ))
         })?;
         let device = match tensor.device_type {
             // The host's memory, pageable or pinned.
@@ -125,7 +136,8 @@ impl Tensor {
         if tensor.data.is_null() && !dim.contains(&0) {
             return Err(PyValueError::new_err("an array has elements, but no memory"));
         }
-        let (address, strides) = (tensor.data.wrapping_add(tensor.byte_offset), strides.as_deref().or(own_strides));
+        let (address, strides) =
+            (tensor.data.wrapping_add(tensor.byte_offset), strides.as_deref().or(own_strides));
         let array = AnyArray::new(DTYPES[dtype].2, address, dim, strides).map_err(raised)?;
         let (is_read_only, capsule) = (flags & READ_ONLY != 0, Some(capsule.unbind()));
         Ok(Self { array, device, is_read_only, dtype, lazy, stand_in, capsule })
@@ -134,8 +146,17 @@ impl Tensor {
     #[staticmethod]
     fn outline(dtype: &str, shape: Vec<usize>) -> PyResult<Self> {
         let dtype = place_of(dtype)?;
-        let array = AnyArray::new(DTYPES[dtype].2, std::ptr::null_mut(), &shape, None).map_err(raised)?;
-        Ok(Self { array, device: None, is_read_only: true, dtype, lazy: 0, stand_in: None, capsule: None })
+        let array =
+            AnyArray::new(DTYPES[dtype].2, std::ptr::null_mut(), &shape, None).map_err(raised)?;
+        Ok(Self {
+            array,
+            device: None,
+            is_read_only: true,
+            dtype,
+            lazy: 0,
+            stand_in: None,
+            capsule: None,
+        })
     }
 
     #[getter]

@@ -1,6 +1,6 @@
 """Each test that takes `lib` runs on every library that is installed, and with --gpu on the GPU too."""
 
-import importlib
+import importlib.util
 import os
 from dataclasses import dataclass
 from typing import Any

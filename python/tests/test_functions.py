@@ -124,6 +124,7 @@ def test_rows_with_coefficients_of_their_own_types(lib):
 
 def test_every_function_has_a_test():
     elsewhere = "rot log_base expf mix where astype full_like expand_dims roll take"
+    elsewhere += " block_dotc block_dotu block_mul block_axpby"
     named = {*BY_MPMATH, *ANY_FLOAT, *ONLY_REAL, *ONLY_COMPLEX, *WHOLE, *TOTALS, *elsewhere.split()}
     assert {name for name in FUNCTIONS if not name.startswith("fast_")} == named
 
@@ -230,6 +231,27 @@ def test_moving_elements(lib):
     assert_same_bits(lib.host(argand.take(lib.array(x), lib.array(places), axis=1)), x.take(places, 1))
     assert not lib.host(argand.take(lib.array(x), lib.array([4, -5]), axis=0)).any()
     assert_same_bits(lib.host(argand.expand_dims(lib.array(x), axis=-1)), x[..., None])
+
+
+@pytest.mark.parametrize("dtype", COMPLEX)
+def test_products_of_tall_blocks(lib, dtype):
+    x, y, s = normal((3000, 5), dtype), normal((3000, 3), dtype, 1), normal((5, 3), dtype, 2)
+    for function, operands, expected in [
+        (argand.block_dotc, (x, y), x.conj().T @ y),
+        (argand.block_dotu, (x, y), x.T @ y),
+        (argand.block_mul, (x, s), x @ s),
+        (lambda x, s, y: argand.block_axpby(2j, x, s, 0.5, y), (x, s, y), 2j * x @ s + 0.5 * y),
+    ]:
+        assert_close(function(*operands), expected, 50)
+        assert_same_bits(lib.host(function(*map(lib.array, operands))), function(*operands))
+    block = lib.array(x)
+    gram = lib.host(argand.block_dotc(block, block))
+    assert (gram == gram.conj().T).all()
+    if lib.name != "jax":
+        argand.block_mul(block, lib.array(gram), out=block)
+        assert_close(lib.host(block), x @ gram, 50)
+    with pytest.raises(ValueError, match=r"`s` has the shape \[3000, 3\]"):
+        argand.block_mul(block, lib.array(y))
 
 
 def test_numbers_alone():

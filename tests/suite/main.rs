@@ -11,6 +11,7 @@ mod model;
 mod order;
 mod overflow;
 mod porting;
+mod products;
 mod ptx;
 mod real_buffers;
 mod reductions;

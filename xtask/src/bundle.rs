@@ -10,7 +10,15 @@ use std::process::Command;
 const MAX_BYTES: u64 = 50 << 20;
 
 /// Files that the programs read, or that are programs themselves.
-const COPIED: [&str; 4] = ["ptx", "benches/peers", "examples/python", "examples/cuda-cpp"];
+const COPIED: [&str; 7] = [
+    "ptx",
+    "docs/python.md",
+    "python/stubs.py",
+    "python/tests",
+    "benches/peers",
+    "examples/python",
+    "examples/cuda-cpp",
+];
 
 pub fn build() -> Result<()> {
     let staging = root().join("target/bundle");
@@ -30,6 +38,9 @@ pub fn build() -> Result<()> {
     collect(&["build", "--release", "--package=argand-bench", "--features=gpu"], &staging)?;
     collect(&["test", "--no-run", "--test=suite", "--features=cuda"], &staging.join("with-cust"))
         .context("cust needs a CUDA toolkit or CUDA_LIBRARY_PATH to link (see CONTRIBUTING.md)")?;
+
+    let (wheel, _) = crate::python::build()?;
+    fs::copy(&wheel, staging.join(wheel.file_name().context("the wheel has no name")?))?;
 
     // Each program embeds the same PTX, and xz's window reaches from one copy to the next.
     let bundle = root().join("bundle");

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use std::env;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -10,7 +11,14 @@ pub fn root() -> &'static Path {
 }
 
 pub fn command(arguments: &[&str]) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut cargo = tool(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.args(arguments);
+    cargo
+}
+
+/// Cargo, or a program that runs it.
+pub fn tool(program: impl AsRef<OsStr>) -> Command {
+    let mut cargo = Command::new(program);
     // What `cargo run` told xtask about itself would make build scripts that watch it run again.
     for (name, _) in env::vars_os() {
         if ["CARGO_PKG_", "CARGO_MANIFEST_"]
@@ -20,7 +28,7 @@ pub fn command(arguments: &[&str]) -> Command {
             cargo.env_remove(name);
         }
     }
-    cargo.current_dir(root()).args(arguments);
+    cargo.current_dir(root());
     cargo
 }
 

@@ -4,6 +4,7 @@ mod bundle;
 mod cargo;
 mod driver;
 mod ptx;
+mod python;
 mod released;
 mod sass;
 
@@ -14,7 +15,8 @@ const USAGE: &str = "\
 usage: cargo xtask COMMAND
 
   demo             run the five basic operations, on the GPU if there is one
-  test [ARGS]      run all tests, the GPU's too if there is one; ARGS go to `cargo test`
+  test [ARGS]      run all tests, the GPU's too if there is one; with ARGS, only `cargo test ARGS`
+  python [ARGS]    build the wheel, and run only its tests; ARGS go to pytest
   bench [ARGS]     time argand beside its peers on the GPU
   accuracy [ARGS]  measure every function against MPC
   ptx [--check]    rewrite ptx/, or fail if it is stale; --new-compiler moves it to this rustc
@@ -44,6 +46,7 @@ fn run(arguments: &[&str]) -> Result<()> {
     match arguments {
         ["demo"] => demo(),
         ["test", rest @ ..] => test(rest),
+        ["python", rest @ ..] => python::test(driver::find().is_ok(), rest),
         ["bench", rest @ ..] => bench(rest),
         ["accuracy", rest @ ..] => accuracy(rest),
         ["ptx"] => ptx::write(false),
@@ -74,16 +77,20 @@ fn test(arguments: &[&str]) -> Result<()> {
         }
         Err(why) => eprintln!("Leaving out the GPU's tests, because {why}."),
     }
-    cargo::run(cargo.args(arguments))
+    cargo::run(cargo.args(arguments))?;
+    if arguments.is_empty() { python::test(driver::find().is_ok(), &[]) } else { Ok(()) }
 }
 
 fn bench(arguments: &[&str]) -> Result<()> {
-    if !arguments.iter().any(|section| section.starts_with("cpu")) {
+    if arguments.is_empty() {
         driver::find().or_else(|why| bail!("the benchmarks need a GPU, but {why}"))?;
     }
     cargo::ensure_rust_src();
     let mut cargo =
         cargo::command(&["run", "--release", "--package=argand-bench", "--features=gpu", "--"]);
+    if arguments.is_empty() || arguments.iter().any(|section| section.ends_with("python")) {
+        python::provide(&mut cargo)?;
+    }
     cargo::run(cargo.args(arguments))
 }
 

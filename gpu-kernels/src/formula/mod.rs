@@ -9,10 +9,12 @@ mod exact;
 pub(crate) mod ports;
 mod rows;
 mod steps;
+mod two_words;
 
 pub use bodies::{body, step};
 pub use ports::{INPUTS, POSITION, SLOT_WORDS, TERM};
-pub use steps::{GROUP, Largest, WrappingSum, add_group};
+pub use steps::{GROUP, Largest, WrappingSum, add_group, add_group_unchecked};
+pub use two_words::{carry, merge_words};
 
 /// The rows that only formulas use.
 #[allow(missing_docs, reason = "`Var`'s methods say what they do")]

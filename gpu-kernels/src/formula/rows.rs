@@ -88,6 +88,10 @@ macro_rules! __formula_rows {
             })
         }
 
+        pub fn Carry<Z: FullPrecision>(x: Z, y: Z) -> (high: Z, low: Z) as carry { formula::carry(x, y) }
+        pub fn MergeWords<Z: FullPrecision>(a: Z, b: Z, c: Z, d: Z) -> (high: Z, low: Z) as merge_words {
+            formula::merge_words((a, b), (c, d))
+        }
         pub fn Share(tiles: u64, block: u32, blocks: u32) -> (start: u64, end: u64) as share {
             let share = skeleton::tapered_share(tiles as usize, 1, block as usize, blocks as usize);
             (share.start as u64, share.end as u64)

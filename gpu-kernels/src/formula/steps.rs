@@ -18,16 +18,7 @@ pub fn add_group<T: Total>(mut total: T, mut terms: [(T::Term, u64); GROUP], mut
     if count == 0 {
         return total;
     }
-    let mut quick = total;
-    unrolled::<(), GROUP>(
-        #[inline(always)]
-        |k| {
-            if (k as u32) < count {
-                quick.add_unchecked(terms[k].0, terms[k].1);
-            }
-        },
-    );
-    quick.settle_unchecked();
+    let quick = add_group_unchecked(total, terms, count);
     if !(T::HAS_SHORTCUT && quick.is_doubtful()) {
         return quick;
     }
@@ -41,6 +32,25 @@ pub fn add_group<T: Total>(mut total: T, mut terms: [(T::Term, u64); GROUP], mut
         }
     }
     total.settle();
+    total
+}
+
+/// The same with no branch. It gives that total, or a doubtful one.
+#[inline(always)]
+pub fn add_group_unchecked<T: Total>(
+    mut total: T,
+    terms: [(T::Term, u64); GROUP],
+    count: u32,
+) -> T {
+    unrolled::<(), GROUP>(
+        #[inline(always)]
+        |k| {
+            if (k as u32) < count {
+                total.add_unchecked(terms[k].0, terms[k].1);
+            }
+        },
+    );
+    total.settle_unchecked();
     total
 }
 

@@ -2,6 +2,7 @@
 
 mod chunks;
 mod loops;
+mod products;
 mod running;
 mod totals;
 mod walk;
@@ -12,7 +13,7 @@ pub use running::TotalLoops;
 use super::threads;
 use crate::engine::Totals;
 use crate::formula::{Arrangement, Base, Cache, Call, Pass, Plan};
-use crate::{Complex64, Error, Result};
+use crate::{Complex32, Complex64, ElementKind, Error, Result};
 use chunks::{CHUNK, Chunks};
 use std::sync::LazyLock;
 
@@ -76,7 +77,17 @@ pub unsafe fn run(call: &Call) -> Result<Totals> {
         unsafe {
             match &pass.arrangement {
                 Arrangement::Teams(team) => totals::run(pass, team, &memory),
-                _ => sweep(pass, &memory),
+                Arrangement::Dots(factors, dots) => match factors.product.kind {
+                    ElementKind::Complex32 => {
+                        products::dots::<Complex32>(pass, factors, dots, &memory)
+                    }
+                    _ => products::dots::<Complex64>(pass, factors, dots, &memory),
+                },
+                Arrangement::Times(factors, _) => match factors.product.kind {
+                    ElementKind::Complex32 => products::times::<Complex32>(pass, factors, &memory),
+                    _ => products::times::<Complex64>(pass, factors, &memory),
+                },
+                Arrangement::Sweep(_) | Arrangement::Tiles(_) => sweep(pass, &memory),
             }
         }
     }

@@ -5,7 +5,7 @@ use crate::Elements;
 use crate::cpu::call::with_fma;
 use crate::formula::Team;
 use crate::total::Total;
-use argand_kernels::formula::{GROUP, add_group};
+use argand_kernels::formula::{GROUP, add_group, add_group_unchecked};
 use argand_kernels::skeleton::unrolled;
 use std::mem::MaybeUninit;
 
@@ -212,14 +212,7 @@ impl Groups<'_> {
                 totals,
                 len,
                 #[inline(always)]
-                |k| {
-                    let mut total: T = totals.read(k);
-                    for (term, number) in self.group::<T>(k) {
-                        total.add_unchecked(term, number);
-                    }
-                    total.settle_unchecked();
-                    total
-                },
+                |k| add_group_unchecked(totals.read::<T>(k), self.group::<T>(k), GROUP as u32),
                 |k| self.added(totals, k),
             );
         }

@@ -3,14 +3,17 @@
 //! The order of a total's additions follows from its [`Team`], so that depends on shapes and strides
 //! alone: never on an address, or on the card. The numbers here were measured on an H100 and an H200.
 
+mod products;
 mod sweep;
 mod team;
 mod tiles;
 
+pub use products::{Dots, Times, WARP};
 pub use {sweep::Sweep, team::Team, tiles::Tiles};
 
 use super::graph::Dim;
 use super::plan::{Cursor, Instruction, Pass};
+use super::product::Factors;
 use crate::view::MAX_AXES;
 use argand_kernels::Cost;
 use std::cmp::Reverse;
@@ -25,6 +28,8 @@ pub enum Arrangement {
     Sweep(Sweep),
     Tiles(Tiles),
     Teams(Team),
+    Dots(Factors, Dots),
+    Times(Factors, Times),
 }
 
 impl Default for Arrangement {
@@ -35,6 +40,10 @@ impl Default for Arrangement {
 
 impl Pass {
     pub(super) fn arrange(&mut self) {
+        if let Some(factors) = self.factors {
+            self.arrangement = self.product(factors);
+            return;
+        }
         let leading = self.leading_cursors();
         let slowness = |pass: &Self, axis: usize| -> Vec<usize> {
             leading

@@ -182,6 +182,28 @@ impl Writer<'_> {
         }
     }
 
+    /// Reads up to 16 bytes of shared memory, to whose number they are aligned.
+    pub fn load_shared(&mut self, address: Register, offset: usize, bytes: usize) -> Words {
+        let words = self.words(bytes);
+        emit!(self, "ld.shared.{} {}, [{address}+{offset}]", access(bytes), listed(&words));
+        words
+    }
+
+    pub fn store_shared(
+        &mut self,
+        address: Register,
+        offset: usize,
+        words: &Words,
+        guard: Register,
+    ) {
+        emit!(
+            self,
+            "@{guard} st.shared.{} [{address}+{offset}], {}",
+            access(4 * words.len()),
+            listed(words)
+        );
+    }
+
     /// Some bytes of a value.
     pub fn part(&mut self, value: &Words, offset: usize, bytes: usize) -> Words {
         let word = |k: usize| match (value[k], 8 * (offset % 4)) {

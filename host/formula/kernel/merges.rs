@@ -3,10 +3,8 @@
 use super::Argument;
 use super::teams::{Running, Seat};
 use super::writer::{Register, Words, Writer, emit, new};
-use crate::formula::Team;
+use crate::formula::{Team, WARP};
 use argand_kernels::skeleton::{COUNTER_BYTES, THREADS};
-
-const WARP: usize = 32;
 
 /// The most bytes of other blocks' totals that a member of the last block waits for at once.
 const DEALT_BYTES: usize = 96;
@@ -42,14 +40,19 @@ impl Writer<'_> {
         let distance = new!(self, Word, "mov.u32 1");
         self.repeat(distance, seat.members, |this| {
             for total in totals {
-                let swap = |word| {
-                    new!(this, Word, "shfl.sync.bfly.b32 {word}, {distance}, {}, -1", WARP - 1)
-                };
-                let other = total.1.iter().map(swap).collect();
+                let other = this.shuffled(&total.1, distance);
                 this.step(total, "merge", [(0, &total.1), (1, &other)]);
             }
             emit!(this, "shl.b32 {distance}, {distance}, 1");
         });
+    }
+
+    /// The value of the lane whose number differs in the bits of `distance`.
+    pub fn shuffled(&mut self, words: &Words, distance: Register) -> Words {
+        words
+            .iter()
+            .map(|word| new!(self, Word, "shfl.sync.bfly.b32 {word}, {distance}, {}, -1", WARP - 1))
+            .collect()
     }
 
     fn merge_in_block(
@@ -81,7 +84,7 @@ impl Writer<'_> {
             total.1.iter().enumerate().for_each(|(k, word)| {
                 emit!(this, "@{gives} st.shared.b32 [{own}+{}], {word}", 4 * k * THREADS)
             });
-            emit!(this, "barrier.sync 0");
+            this.barrier();
             this.when(takes, |this| {
                 let theirs = new!(this, Word, "mad.lo.u32 {distance}, {apart}, {own}");
                 let other = (0..total.1.len())
@@ -92,7 +95,7 @@ impl Writer<'_> {
             emit!(this, "shl.b32 {distance}, {distance}, 1");
         });
         // The next total will use the same places.
-        emit!(self, "barrier.sync 0");
+        self.barrier();
     }
 
     /// Leaves the block's totals in scratch memory, and in the last block deals them all out.
@@ -118,7 +121,7 @@ impl Writer<'_> {
         // As in the ready kernels: barriers around a ticket that is taken between fences.
         let (is_last, takes_ticket) =
             (self.shared(1), new!(self, Flag, "setp.eq.and.u32 {slot}, 0, {leads}"));
-        emit!(self, "barrier.sync 0");
+        self.barrier();
         self.when(takes_ticket, |this| {
             let (counter, last) = (
                 new!(this, Long, "mad.wide.u32 {group}, 4, {scratch}"),
@@ -131,7 +134,7 @@ impl Writer<'_> {
             emit!(this, "@{none_is} fence.acq_rel.gpu");
             emit!(this, "st.shared.b32 [{is_last}], {to_come}");
         });
-        emit!(self, "barrier.sync 0");
+        self.barrier();
         let to_come = new!(self, Word, "ld.shared.b32 [{is_last}]");
         let is_early = new!(self, Flag, "setp.ne.u32 {to_come}, 0");
         emit!(self, "@{is_early} ret");

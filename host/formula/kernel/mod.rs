@@ -5,12 +5,16 @@
 //! many shapes.
 
 mod bodies;
+mod dots;
 mod memory;
 mod merges;
+mod products;
 mod program;
+mod stage;
 mod sweep;
 mod teams;
 mod tiles;
+mod times;
 mod writer;
 
 use super::{Arrangement, Base, Pass, Uniform};
@@ -66,6 +70,8 @@ impl Kernel {
             Arrangement::Sweep(sweep) => writer.sweep(sweep),
             Arrangement::Tiles(tiles) => writer.tiles(tiles),
             Arrangement::Teams(team) => writer.teams(team),
+            Arrangement::Dots(factors, dots) => writer.dots(factors, dots),
+            Arrangement::Times(factors, times) => writer.times(factors, times),
         };
         let (text, parameters) = writer.finish();
         Self { text, parameters, launch }

@@ -45,7 +45,11 @@ impl Writer<'_> {
             let is_lone = pass.kept.is_empty();
             let grid = if is_lone { [team.blocks, 1] } else { [groups, team.blocks] };
             let takes_any_length = is_lone && pass.reduced.len() == 1;
-            return Geometry::new(grid, block, takes_any_length.then_some((team.tile(), team.blocks)));
+            return Geometry::new(
+                grid,
+                block,
+                takes_any_length.then_some((team.tile(), team.blocks)),
+            );
         }
         let (end, step) =
             (self.known_word("groups", groups), new!(self, Word, "mov.u32 %nctaid.x"));
@@ -162,7 +166,11 @@ impl Writer<'_> {
             self.known("n", len as u64),
             new!(self, Long, "mul.wide.u32 {members}, {}", team.terms),
         );
-        let (start, end) = if team.blocks > 1 { self.share(seat, len, tile) } else { (zero, len) };
+        let (start, end) = if team.blocks > 1 {
+            self.share([seat.block, seat.blocks], len, tile)
+        } else {
+            (zero, len)
+        };
         let first = new!(self, Long, "mad.wide.u32 {member}, {}, {start}", team.run());
         let turn = |this: &mut Self| {
             let left = this.left(first, end);
@@ -244,9 +252,9 @@ impl Writer<'_> {
     }
 
     /// The first term of this block's share, and its end. A tile's size is a power of two.
-    fn share(
+    pub fn share(
         &mut self,
-        &Seat { block, blocks, .. }: &Seat,
+        [block, blocks]: [Register; 2],
         len: Register,
         tile: Register,
     ) -> (Register, Register) {

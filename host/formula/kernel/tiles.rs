@@ -51,7 +51,7 @@ impl Writer<'_> {
                 emit!(self, "@{exists} st.shared.b32 [{address}+{}], {word}", 4 * k * plane);
             }
         }
-        emit!(self, "barrier.sync 0");
+        self.barrier();
 
         let count = new!(self, Word, "mov.u32 {thread}");
         self.repeat(count, tile.size, |this| {

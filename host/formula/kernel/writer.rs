@@ -120,10 +120,14 @@ impl<'a> Writer<'a> {
         });
     }
 
+    pub fn barrier(&mut self) {
+        self.line("barrier.sync 0");
+    }
+
     /// The shared-memory address of so many new words.
     pub fn shared(&mut self, words: usize) -> Register {
         let name = self.label();
-        let _ = writeln!(self.prologue, ".shared .align 4 .b32 {name}[{words}];");
+        let _ = writeln!(self.prologue, ".shared .align 16 .b32 {name}[{words}];");
         new!(self, Word, "mov.u32 {name}")
     }
 

@@ -4,6 +4,7 @@ mod choices;
 mod functions;
 mod operators;
 mod positions;
+mod products;
 mod totals;
 
 use super::graph::{Step, joined};

@@ -7,3 +7,5 @@ mod refusals;
 mod structure;
 mod totals;
 mod whole;
+
+pub use random::assemble;

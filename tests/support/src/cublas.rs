@@ -23,6 +23,13 @@ type Name = [&'static str; 2];
 /// A vector as BLAS takes it: its lowest address and its stride.
 pub type Vector<Z> = (*const Z, c_int);
 
+/// What `gemm` does to a factor.
+#[derive(Clone, Copy)]
+pub enum Turn {
+    None = 0,
+    Adjoint = 2,
+}
+
 pub struct Cublas<Z> {
     library: &'static Library,
     handle: Pointer,
@@ -127,6 +134,21 @@ impl<Z: ComplexFloat> Cublas<Z> {
         unsafe {
             call!(self, Self::name("Sc", "Dz", name), n => c_int,
                 x.0 => *const Z, x.1 => c_int, result => *mut Z::Real);
+        }
+    }
+
+    /// c = α·a·b + β·c, each with its leading dimension. The sizes are c's rows and columns, and the inner one.
+    pub unsafe fn gemm(
+        &self,
+        turns: [Turn; 2],
+        [m, n, k]: [c_int; 3],
+        [alpha, beta]: [*const Z; 2],
+        [a, b, c]: [(*const Z, c_int); 3],
+    ) {
+        unsafe {
+            call!(self, Self::name("C", "Z", "gemm"), turns[0] as c_int => c_int, turns[1] as c_int => c_int,
+                m => c_int, n => c_int, k => c_int, alpha => *const Z, a.0 => *const Z, a.1 => c_int,
+                b.0 => *const Z, b.1 => c_int, beta => *const Z, c.0 => *const Z, c.1 => c_int);
         }
     }
 

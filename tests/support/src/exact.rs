@@ -1,5 +1,7 @@
 //! Sums with no rounding error, as lists of floats that do not overlap (Shewchuk).
 
+use argand::Complex64;
+
 #[derive(Default)]
 pub struct ExactSum(Vec<f64>);
 
@@ -17,6 +19,18 @@ impl ExactSum {
     pub fn add_product(&mut self, a: f64, b: f64) {
         self.add(a * b);
         self.add(a.mul_add(b, -(a * b)));
+    }
+
+    /// Σ a·b, with each part within an ULP.
+    pub fn dot(pairs: impl Iterator<Item = (Complex64, Complex64)>) -> Complex64 {
+        let [mut re, mut im] = <[Self; 2]>::default();
+        for (a, b) in pairs {
+            re.add_product(a.re, b.re);
+            re.add_product(-a.im, b.im);
+            im.add_product(a.re, b.im);
+            im.add_product(a.im, b.re);
+        }
+        Complex64::new(re.rounded(), im.rounded())
     }
 
     /// Within an ULP.

@@ -1,0 +1,135 @@
+//! The arrangements of products. Both bring rows of their factors to shared memory, where each thread
+//! multiplies a small tile, so that an element is loaded once however often it is used.
+
+use crate::ElementKind;
+use crate::formula::{Factors, Form, Pass};
+use argand_kernels::skeleton::THREADS;
+
+fn knob(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+/// The most columns of a factor that a block takes. Further blocks take the others.
+const PANEL: usize = 32;
+
+pub const WARP: usize = 32;
+
+/// The size of each of the fewest equal pieces that are no larger than `most`.
+fn evenly(len: usize, most: usize) -> usize {
+    len.max(1).div_ceil(len.max(1).div_ceil(most))
+}
+
+/// XᴴY. It fixes the order of the additions, which so follows from the shapes alone.
+///
+/// 1. The rows are cut into stages, and each of `blocks` takes its tapered share of those.
+/// 2. Each of `members` takes every so-manyth row, and adds its products by FMAs to a low word.
+/// 3. After each `period` of stages it carries that into a high word, exactly. So no chain of roundings
+///    grows with the rows.
+/// 4. The members of a warp merge pairwise, neighbours first. Both words of each warp are partial sums.
+#[derive(Clone, Copy)]
+pub struct Dots {
+    /// The rows and columns of the result that a block takes, and that a thread does.
+    pub panel: [usize; 2],
+    pub tile: [usize; 2],
+    /// Whether one stage serves as both factors.
+    pub is_shared: bool,
+    pub members: usize,
+    /// Of a stage.
+    pub rows: usize,
+    pub period: usize,
+    pub blocks: usize,
+}
+
+impl Dots {
+    pub fn of(kind: ElementKind, [n, m, k]: [usize; 3], is_same: bool) -> Self {
+        let panel = [m, k].map(|len| evenly(len, PANEL));
+        let tile = [evenly(panel[0], 4), evenly(panel[1], knob("DT", 32) / kind.size())];
+        let tiles = panel[0].div_ceil(tile[0]) * panel[1].div_ceil(tile[1]);
+        let (members, is_shared) = (1 << (THREADS / tiles).ilog2(), is_same && m <= PANEL);
+        let columns = panel[0] + if is_shared { 0 } else { panel[1] };
+        let rows = (1 << (knob("DS", 32 << 10) / (columns * kind.size())).ilog2()).max(members);
+        let panels = m.div_ceil(panel[0]).saturating_mul(k.div_ceil(panel[1]));
+        let blocks = (knob("DB", 1536) / panels.max(1)).min(n.div_ceil(rows)).max(1);
+        Self {
+            panel,
+            tile,
+            is_shared,
+            members,
+            rows,
+            period: (knob("DC", 32) * members / rows).max(1),
+            blocks,
+        }
+    }
+
+    /// The members that merge.
+    pub fn group(&self) -> usize {
+        self.members.min(WARP)
+    }
+
+    pub fn partials(&self) -> usize {
+        2 * self.blocks * (self.members / self.group())
+    }
+}
+
+/// X·S. An element is a chain of FMAs in the order of X's columns, however it is arranged.
+#[derive(Clone, Copy)]
+pub struct Times {
+    /// Whether neighbouring threads take neighbouring columns, and not rows.
+    pub is_row_major: bool,
+    /// A block's threads down the rows and across the columns, and the elements that each takes.
+    pub threads: [usize; 2],
+    pub tile: [usize; 2],
+    /// The columns of X that are staged at a time.
+    pub depth: usize,
+}
+
+impl Times {
+    fn of(&Factors { product, m, k, .. }: &Factors, is_row_major: bool) -> Self {
+        let (size, panel) = (product.kind.size(), evenly(k, PANEL));
+        // Neighbours store whole sectors: of a row, or else of a column.
+        let across = match is_row_major {
+            true => evenly(panel, knob("TA", 8)),
+            false => panel.div_ceil(4).next_power_of_two(),
+        };
+        let (down, width) = (THREADS / across, panel.div_ceil(across));
+        let filling = knob("TS", 16 << 10) / (down * m.max(1) * size);
+        let height = filling.max(across.min(4)).min(knob("TM", 16) / width);
+        let most = ((32 << 10) / (down * height * size)).min((8 << 10) / (panel * size));
+        Self {
+            is_row_major,
+            threads: [down, across],
+            tile: [height, width],
+            depth: evenly(m, most),
+        }
+    }
+
+    /// The rows and columns that a block makes.
+    pub fn panel(&self) -> [usize; 2] {
+        [0, 1].map(|axis| self.threads[axis] * self.tile[axis])
+    }
+}
+
+impl Factors {
+    /// Whether this cursor is a factor whose row is read whole before any of that row of the result is made.
+    pub fn reads_first(&self, cursor: usize) -> bool {
+        self.product.form == Form::Times
+            && self.k <= PANEL
+            && self.cursors.map(|own| own == cursor) == [true, false]
+    }
+}
+
+impl Pass {
+    pub(super) fn product(&self, factors: Factors) -> super::Arrangement {
+        let Factors { product, n, m, k, axes, .. } = factors;
+        if product.form != Form::Times {
+            return super::Arrangement::Dots(
+                factors,
+                Dots::of(product.kind, [n, m, k], factors.is_same),
+            );
+        }
+        let strides = self.cursors[self.last.stores[0].0].strides;
+        let [down, across, _] =
+            axes.map(|axis| axis.map_or(usize::MAX, |axis| strides[axis].unsigned_abs()));
+        super::Arrangement::Times(factors, Times::of(&factors, across < down))
+    }
+}

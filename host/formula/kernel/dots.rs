@@ -1,0 +1,210 @@
+//! The kernel of XᴴY, in the order that [`Dots`] gives. A stage is loaded while the one before is multiplied.
+
+use super::Geometry;
+use super::memory::Places;
+use super::products::MOST_UNROLLED;
+use super::stage::Stage;
+use super::writer::{Register, Words, Writer, emit, new};
+use crate::formula::{Dots, Factors, Form, WARP};
+use argand_kernels::skeleton::THREADS;
+
+/// A thread's part of the result.
+struct Tile {
+    member: Register,
+    /// Its first row and column, in the panel and in the whole.
+    in_panel: [Register; 2],
+    in_whole: [Register; 2],
+    is_wanted: Register,
+    high: Vec<Words>,
+    low: Vec<Words>,
+}
+
+impl Writer<'_> {
+    pub fn dots(&mut self, factors: &Factors, dots: &Dots) -> Geometry {
+        let panels = [factors.m.div_ceil(dots.panel[0]), factors.k.div_ceil(dots.panel[1])];
+        let block = new!(self, Word, "mov.u32 %ctaid.x");
+        let (top, block) = self.piece("panels_down", block, panels[0], dots.panel[0]);
+        let (side, block) = self.piece("panels_across", block, panels[1], dots.panel[1]);
+        let (corner, tile) = ([top, side], self.own_sums(factors, dots, [top, side]));
+        let lens = [self.known("m", factors.m as u64), self.known("k", factors.k as u64)];
+
+        let (n, blocks) =
+            (self.known("n", factors.n as u64), self.known_word("blocks", dots.blocks));
+        let rows = new!(self, Long, "mov.u64 {}", dots.rows);
+        let (row, end) = self.share([block, blocks], n, rows);
+        let read = [0, 1].map(|k| dots.panel[k].next_multiple_of(dots.tile[k]));
+        let stage = |k: usize| {
+            self.stage(
+                factors.cursors[k],
+                [dots.rows, dots.panel[k]],
+                if dots.is_shared { read[0].max(read[1]) } else { read[k] },
+            )
+        };
+        let (stages, starts): (Vec<_>, _) =
+            ((0..2 - usize::from(dots.is_shared)).map(stage).collect(), self.starts());
+        let fetch = |this: &mut Self| -> Vec<Vec<Words>> {
+            let one = |(k, stage): (usize, &Stage)| {
+                let left = [this.left(row, end), this.left(corner[k], lens[k])];
+                let corner = this.factor_at(stage, starts[factors.cursors[k]], [row, corner[k]]);
+                this.fetch(stage, corner, left)
+            };
+            stages.iter().enumerate().map(one).collect()
+        };
+
+        let (fetched, uncarried) = (fetch(self), new!(self, Word, "mov.u32 0"));
+        self.repeat(row, end, |this| {
+            this.barrier();
+            stages.iter().zip(&fetched).for_each(|(stage, words)| this.deposit(stage, words));
+            emit!(this, "add.u64 {row}, {row}, {}", dots.rows);
+            let next = fetch(this);
+            this.assign(&fetched.concat().concat(), &next.concat().concat());
+            this.barrier();
+            this.when(tile.is_wanted, |this| {
+                this.add_stage(factors, dots, &tile, [&stages[0], &stages[stages.len() - 1]]);
+                emit!(this, "add.u32 {uncarried}, {uncarried}, 1");
+                let is_due = new!(this, Flag, "setp.eq.u32 {uncarried}, {}", dots.period);
+                this.when(is_due, |this| {
+                    emit!(this, "mov.u32 {uncarried}, 0");
+                    this.carry(factors, &tile);
+                });
+            });
+        });
+        self.merge_sums(factors, dots, &tile);
+        self.leave_sums(factors, dots, &tile, (block, &starts), (corner, lens));
+        Geometry::new([panels[0] * panels[1] * dots.blocks, 1], [THREADS, 1], None)
+    }
+
+    fn own_sums(&mut self, factors: &Factors, dots: &Dots, corner: [Register; 2]) -> Tile {
+        let (thread, down) =
+            (new!(self, Word, "mov.u32 %tid.x"), dots.panel[0].div_ceil(dots.tile[0]));
+        let (member, number) = (
+            new!(self, Word, "rem.u32 {thread}, {}", dots.members),
+            new!(self, Word, "div.u32 {thread}, {}", dots.members),
+        );
+        let tiles = [
+            new!(self, Word, "rem.u32 {number}, {down}"),
+            new!(self, Word, "div.u32 {number}, {down}"),
+        ];
+        let in_panel =
+            [0, 1].map(|k| new!(self, Word, "mul.lo.u32 {}, {}", tiles[k], dots.tile[k]));
+        let in_whole =
+            [0, 1].map(|k| new!(self, Long, "mad.wide.u32 {}, 1, {}", in_panel[k], corner[k]));
+        let mut is_wanted = new!(self, Flag, "setp.lt.u32 {}, {}", in_panel[1], dots.panel[1]);
+        if factors.is_same {
+            let past = new!(self, Long, "add.u64 {}, {}", in_whole[1], dots.tile[1]);
+            is_wanted = new!(self, Flag, "setp.lt.and.u64 {}, {past}, {is_wanted}", in_whole[0]);
+        }
+        let [high, low] = [(); 2].map(|()| self.zeros(factors, dots.tile[0] * dots.tile[1]));
+        Tile { member, in_panel, in_whole, is_wanted, high, low }
+    }
+
+    /// Step 2.
+    fn add_stage(&mut self, factors: &Factors, dots: &Dots, tile: &Tile, stages: [&Stage; 2]) {
+        let unrolled = (dots.rows / dots.members)
+            .min(1 << (MOST_UNROLLED / 2 / tile.low.len()).max(1).ilog2());
+        let top = new!(self, Word, "mov.u32 0");
+        self.repeat(top, dots.rows, |this| {
+            let row = new!(this, Word, "add.u32 {top}, {}", tile.member);
+            let from = [0, 1].map(|k| this.staged_at(stages[k], [row, tile.in_panel[k]]));
+            for down in (0..unrolled).map(|turn| turn * dots.members) {
+                let [left, right] = [0, 1].map(|k| {
+                    (0..dots.tile[k])
+                        .map(|across| this.staged(stages[k], from[k], [down, across]))
+                        .collect::<Vec<_>>()
+                });
+                this.add_products(factors, &left, &right, &tile.low);
+            }
+            emit!(this, "add.u32 {top}, {top}, {}", unrolled * dots.members);
+        });
+    }
+
+    /// Step 3.
+    fn carry(&mut self, factors: &Factors, tile: &Tile) {
+        for (high, low) in tile.high.iter().zip(&tile.low) {
+            let words = self.arithmetic(factors, "carry", &[high, low], 2);
+            self.assign(&[&high[..], low].concat(), &words.concat());
+        }
+    }
+
+    /// Step 4.
+    fn merge_sums(&mut self, factors: &Factors, dots: &Dots, tile: &Tile) {
+        self.carry(factors, tile);
+        let distance = new!(self, Word, "mov.u32 1");
+        self.repeat(distance, dots.group(), |this| {
+            for (high, low) in tile.high.iter().zip(&tile.low) {
+                let [their_high, their_low] =
+                    [high, low].map(|words| this.shuffled(words, distance));
+                let words = this.arithmetic(
+                    factors,
+                    "merge_words",
+                    &[high, low, &their_high, &their_low],
+                    2,
+                );
+                this.assign(&[&high[..], low].concat(), &words.concat());
+            }
+            emit!(this, "shl.b32 {distance}, {distance}, 1");
+        });
+    }
+
+    /// Of a product with itself, only the upper triangle is used, and mirrored.
+    fn leave_sums(
+        &mut self,
+        factors: &Factors,
+        dots: &Dots,
+        tile: &Tile,
+        (block, starts): (Register, &Places),
+        (corner, lens): ([Register; 2], [Register; 2]),
+    ) {
+        let lane = new!(self, Word, "rem.u32 {}, {}", tile.member, dots.group());
+        let leaves = new!(self, Flag, "setp.eq.and.u32 {lane}, 0, {}", tile.is_wanted);
+        self.when(leaves, |this| {
+            let warp = new!(this, Word, "div.u32 {}, {WARP}", tile.member);
+            let partial =
+                new!(this, Word, "mad.lo.u32 {block}, {}, {warp}", dots.members / dots.group());
+            let partial = new!(this, Long, "mul.wide.u32 {partial}, 2");
+            let ends = [0, 1].map(|k| {
+                let end = new!(this, Long, "add.u64 {}, {}", corner[k], dots.panel[k]);
+                new!(this, Long, "min.u64 {end}, {}", lens[k])
+            });
+            for (word, sums) in [&tile.high, &tile.low].into_iter().enumerate() {
+                let partial = new!(this, Long, "add.u64 {partial}, {word}");
+                for (k, sum) in sums.iter().enumerate() {
+                    let offsets = [k / dots.tile[1], k % dots.tile[1]];
+                    let [i, j] = [0, 1]
+                        .map(|k| new!(this, Long, "add.u64 {}, {}", tile.in_whole[k], offsets[k]));
+                    let has_row = new!(this, Flag, "setp.lt.u64 {i}, {}", ends[0]);
+                    let exists = new!(this, Flag, "setp.lt.and.u64 {j}, {}, {has_row}", ends[1]);
+                    let here = this.along(factors, starts, &[partial, i, j]);
+                    let elements = if factors.is_same {
+                        let opposite = this.along(factors, starts, &[partial, j, i]);
+                        this.mirrored(factors, [here, opposite], [i, j], exists, sum)
+                    } else {
+                        vec![(here, exists, sum.clone())]
+                    };
+                    this.finish_elements(elements);
+                }
+            }
+        });
+    }
+
+    fn mirrored(
+        &mut self,
+        factors: &Factors,
+        [here, opposite]: [Places; 2],
+        [i, j]: [Register; 2],
+        exists: Register,
+        sum: &Words,
+    ) -> Vec<(Places, Register, Words)> {
+        let [is_upper, is_above] =
+            ["le", "lt"].map(|test| new!(self, Flag, "setp.{test}.and.u64 {i}, {j}, {exists}"));
+        let (mut own, mut image) = (sum.clone(), sum.clone());
+        if factors.product.form == (Form::Dot { conjugates: true }) {
+            image = self.arithmetic(factors, "conj", &[sum], 1).remove(0);
+            // The diagonal is real.
+            own[sum.len() / 2..]
+                .iter_mut()
+                .for_each(|word| *word = new!(self, Word, "selp.b32 {word}, 0, {is_above}"));
+        }
+        vec![(here, is_upper, own), (opposite, is_above, image)]
+    }
+}

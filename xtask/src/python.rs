@@ -1,0 +1,56 @@
+//! The Python package's wheel, and its tests. All that they need is installed under `target/python`.
+
+use crate::cargo::{self, root};
+use anyhow::{Context, Result};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn folder(name: &str) -> PathBuf {
+    root().join("target/python").join(name)
+}
+
+fn install(target: &Path, arguments: &[&str]) -> Result<()> {
+    let mut pip = Command::new("python3");
+    cargo::run(
+        pip.args(["-m", "pip", "install", "--quiet", "--upgrade", "--target"])
+            .arg(target)
+            .args(arguments),
+    )
+}
+
+/// Beside the libraries that Python has already, which the tests use if they are there.
+fn tools() -> Result<PathBuf> {
+    let tools = folder("tools");
+    if !tools.join("bin/maturin").exists() {
+        install(
+            &tools,
+            &["hypothesis", "maturin>=1.9.4,<2", "mpmath", "numexpr", "numpy>=2.1", "pytest"],
+        )?;
+    }
+    Ok(tools)
+}
+
+/// Builds the wheel, installs it alone in a folder, and gives both.
+pub fn build() -> Result<(PathBuf, PathBuf)> {
+    let (wheels, site) = (folder("wheel"), folder("site"));
+    let _ = fs::remove_dir_all(&wheels);
+    let mut maturin = cargo::tool(tools()?.join("bin/maturin"));
+    cargo::run(maturin.args(["build", "--release", "--out"]).arg(&wheels))?;
+    let wheel = fs::read_dir(&wheels)?.next().context("maturin made no wheel")??.path();
+    install(&site, &["--no-deps", &wheel.to_string_lossy()])?;
+    Ok((wheel, site))
+}
+
+/// Lets a command's Python import the package.
+pub fn provide(command: &mut Command) -> Result<&mut Command> {
+    Ok(command.env("PYTHONPATH", std::env::join_paths([build()?.1, tools()?])?))
+}
+
+/// From outside the checkout, so that only the installed package can be found.
+pub fn test(has_gpu: bool, arguments: &[&str]) -> Result<()> {
+    let mut pytest = Command::new("python3");
+    pytest.current_dir(std::env::temp_dir()).args(["-m", "pytest", "-q", "-p", "no:cacheprovider"]);
+    pytest.arg(root().join("python/tests")).args(has_gpu.then_some("--gpu")).args(arguments);
+    cargo::run(provide(&mut pytest)?)
+}
