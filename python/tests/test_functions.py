@@ -52,6 +52,7 @@ ANY_FLOAT = {
     "div_or_zero": np.divide,
     "scale": np.multiply,
     "axpy": lambda a, x, y: a * x + y,
+    "mul_add": lambda x, y, z: x * y + z,
     "axpby": lambda a, b, x, y: a * x + b * y,
     "axpbypcz": lambda a, b, c, x, y, z: a * x + b * y + c * z,
     "mult": lambda a, x, y: a * x * y,

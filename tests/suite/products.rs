@@ -150,7 +150,7 @@ fn dots_are_accurate_and_have_one_set_of_bits<B: Backend>(b: &B) {
                     let allowed = epsilon::<Z>() * (exact.abs() + 4.0 * size * (n as f64).sqrt());
                     assert!(
                         (own.cast::<Complex64>() - exact).abs() <= allowed,
-                        "{n} {m} {k} at {i} {j}: {own} {exact}"
+                        "{n} {m} {k} at {i} {j}: {own:?} {exact}"
                     );
                     assert!(
                         other.is_some()
