@@ -23,7 +23,11 @@ def jobs(n: int) -> dict[str, tuple[list[Shape], list[Shape], Callable[..., Any]
     frequencies, samples = (8192, 65536) if n >= 1 << 26 else (n >> 12, 1 << 12)
     return {
         "rotate": ([flat] * 2, [flat], lambda xp, x, h, phi: ALPHA * x * xp.conj(h) * xp.exp(1j * phi)),
-        "split_step": ([flat], [flat], lambda xp, psi, v: psi * xp.exp(-0.01j * (v + 0.3 * squared(xp, psi)))),
+        "split_step": (
+            [flat],
+            [flat],
+            lambda xp, psi, v: psi * xp.exp(-0.01j * (v + 0.3 * squared(xp, psi))),
+        ),
         "shrink": ([flat], [], lambda xp, x: xp.where(xp.abs(x) > 0.5, x * (1 - 0.5 / xp.abs(x)), 0)),
         "decibels": ([flat], [], lambda xp, x: 10 * xp.log10(squared(xp, x) + 1e-20)),
         "chain": ([flat] * 2, [], lambda xp, x, y: xp.tanh(x) * xp.exp(y) + xp.sqrt(x)),

@@ -62,7 +62,9 @@ def prepare() -> None:
 
 def main() -> None:
     prepare()
-    answer: dict[str, Any] = {"versions": f"CuPy {cupy.__version__}, JAX {jax.__version__}, PyTorch {torch.__version__}"}
+    answer: dict[str, Any] = {
+        "versions": f"CuPy {cupy.__version__}, JAX {jax.__version__}, PyTorch {torch.__version__}"
+    }
     for kind, pair, part in KINDS:
         answer[kind] = {}
         for name, (complexes, reals, formula) in jobs(GIB // pair.itemsize).items():

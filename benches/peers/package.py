@@ -45,12 +45,18 @@ def on_the_gpu() -> dict[str, Rows]:
         for name, (complexes, reals, formula) in jobs(GIB // pair.itemsize).items():
             tensors, fused = operands(complexes, pair) + operands(reals, part), argand.fuse(formula)
             libraries = [(cupy, cupy.from_dlpack), (torch, torch.as_tensor), (np, jax.numpy.from_dlpack)]
-            whole.append([name, kind, *(milliseconds(partial(fused, xp, *map(own, tensors))) for xp, own in libraries)])
+            whole.append(
+                [name, kind, *(milliseconds(partial(fused, xp, *map(own, tensors))) for xp, own in libraries)]
+            )
 
     small = []
     x = torch.randn(1024, dtype=torch.complex64, device="cuda")
     for name, count in [("tanh", 1), ("add", 2), ("sum", 1)]:
-        calls = [partial(getattr(module, name), *[own] * count) for xp, own in [(cupy, cupy.from_dlpack(x)), (torch, x)] for module in (argand, xp)]
+        calls = [
+            partial(getattr(module, name), *[own] * count)
+            for xp, own in [(cupy, cupy.from_dlpack(x)), (torch, x)]
+            for module in (argand, xp)
+        ]
         small.append([name, *(1e6 * seconds(call, 200, 31, torch.cuda.synchronize) for call in calls)])
     return {"jobs": whole, "calls": small}
 
@@ -61,15 +67,34 @@ def on_the_cpu() -> dict[str, Rows]:
     rng, rows = np.random.default_rng(1), []
     for kind, pair, part in [("cf32", np.complex64, np.float32), ("cf64", np.complex128, np.float64)]:
         for name, (complexes, reals, formula) in jobs(1 << 22).items():
-            arrays = [(rng.normal(size=shape) + 1j * rng.normal(size=shape)).astype(pair) for shape in complexes]
+            arrays: list[Any] = [
+                (rng.normal(size=shape) + 1j * rng.normal(size=shape)).astype(pair) for shape in complexes
+            ]
             arrays += [rng.normal(size=shape).astype(part) for shape in reals]
-            ours, plain = (seconds(partial(own, np, *arrays), 1, 7) for own in (argand.fuse(formula), formula))
+            ours, plain = (
+                seconds(partial(own, np, *arrays), 1, 7) for own in (argand.fuse(formula), formula)
+            )
             by_numexpr = partial(numexpr.evaluate, EXPRESSIONS.get(name), dict(zip("abc", arrays)))
-            rows.append([name, kind, 1e3 * ours, plain / ours, seconds(by_numexpr, 1, 7) / ours if name in EXPRESSIONS else None])
+            rows.append(
+                [
+                    name,
+                    kind,
+                    1e3 * ours,
+                    plain / ours,
+                    seconds(by_numexpr, 1, 7) / ours if name in EXPRESSIONS else None,
+                ]
+            )
 
-    script = "import time, numpy; start = time.perf_counter(); import argand; print(time.perf_counter() - start)"
+    script = (
+        "import time, numpy; start = time.perf_counter(); import argand; print(time.perf_counter() - start)"
+    )
     imports = [float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(7)]
-    return {"jobs": rows, "import": [[1e3 * statistics.median(imports), f"NumPy {np.__version__}, numexpr {numexpr.__version__}"]]}
+    return {
+        "jobs": rows,
+        "import": [
+            [1e3 * statistics.median(imports), f"NumPy {np.__version__}, numexpr {numexpr.__version__}"]
+        ],
+    }
 
 
 if __name__ == "__main__":

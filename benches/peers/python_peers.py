@@ -17,7 +17,12 @@ import numpy as np
 WARM_UPS, RUNS, GIB = 3, 15, 1 << 30
 DTYPES = {"cf32": np.complex64, "cf64": np.complex128, "f32": np.float32, "f64": np.float64}
 NAMES = {
-    "mul": "multiply", "div": "divide", "inv": "reciprocal", "ln": "log", "ln_1p": "log1p", "powc": "power",
+    "mul": "multiply",
+    "div": "divide",
+    "inv": "reciprocal",
+    "ln": "log",
+    "ln_1p": "log1p",
+    "powc": "power",
     "arg": "angle",
 }
 
@@ -28,12 +33,16 @@ def function(library: Any, name: str) -> Callable[..., Any]:
     if name == "cis":
         return lambda x: library.exp(1j * x)
     if library.__name__ == "torch":
-        return getattr(library, {**NAMES, "powc": "pow", "conj": "conj_physical", "from_polar": "polar"}.get(name, name))
+        return getattr(
+            library, {**NAMES, "powc": "pow", "conj": "conj_physical", "from_polar": "polar"}.get(name, name)
+        )
     if name == "from_polar":
         return lambda r, theta: r * library.exp(1j * theta)
     if name == "rsqrt":
         return lambda x: 1 / library.sqrt(x)
-    return getattr(library, "arc" + name[1:] if name[:4] in ("asin", "acos", "atan") else NAMES.get(name, name))
+    return getattr(
+        library, "arc" + name[1:] if name[:4] in ("asin", "acos", "atan") else NAMES.get(name, name)
+    )
 
 
 def products(*pairs: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
@@ -113,7 +122,10 @@ def main() -> None:
         outputs = {who: read(folder / f"{stem}.{who}", row["output"]) for who in row["judge"]}
         seconds = {}
         for who, peer in peers.items() if row["sizes"] else ():
-            call, operands = function(peer.library, name), [peer.tiled(x, row["sizes"][-1][0]) for x in inputs]
+            call, operands = (
+                function(peer.library, name),
+                [peer.tiled(x, row["sizes"][-1][0]) for x in inputs],
+            )
             outputs[who] = peer.to_host(call(*(x[: len(right)] for x in operands)))
             seconds[who] = [peer.seconds(call, operands, n, calls) for n, calls in row["sizes"]]
         answer[stem] = {"seconds": seconds, "ulp": {who: worst_ulp(y, right) for who, y in outputs.items()}}

@@ -16,7 +16,9 @@ from numba.cuda.cudadrv.devicearray import DeviceNDArray
 PTX = Path(__file__).resolve().parents[2] / "ptx"
 
 # Numba's own calling convention returns a status, and puts the result behind a pointer.
-ADAPTER = (PTX / "argand.h").read_text() + """
+ADAPTER = (
+    (PTX / "argand.h").read_text()
+    + """
 extern "C" __device__ int exp_for_numba(float *result, float re, float im) {
     float2 value = argand_exp_cf32(make_float2(re, im));
     result[0] = value.x;
@@ -24,6 +26,7 @@ extern "C" __device__ int exp_for_numba(float *result, float re, float im) {
     return 0;
 }
 """
+)
 
 exp = cuda.declare_device(
     "exp_for_numba",

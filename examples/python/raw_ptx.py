@@ -17,7 +17,9 @@ def launch(name: str, n: int, **arguments: np.generic | cupy.ndarray) -> None:
     given = {"n": np.uint64(n), "scratch": cupy.zeros(kernel["scratch_bytes"], np.uint8), **arguments}
     blocks = max(min(math.ceil(n / kernel["rows_per_block"]), kernel["max_blocks"]), 1)
     function = cupy.RawModule(path=str(PTX / kernel["module"])).get_function(name)
-    function((blocks, 1, 1), tuple(kernel["block"]), tuple(given[own["name"]] for own in kernel["parameters"]))
+    function(
+        (blocks, 1, 1), tuple(kernel["block"]), tuple(given[own["name"]] for own in kernel["parameters"])
+    )
 
 
 def main() -> None:

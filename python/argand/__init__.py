@@ -11,7 +11,8 @@ from ._trace import TraceError
 from ._traced import invoke
 
 __version__ = _native.VERSION
-__all__ = ["TraceError", "fuse", *FUNCTIONS]
+__all__ = ["TraceError", "fuse"]
+__all__ += list(FUNCTIONS)
 
 
 def fuse(function: Function, /) -> Fused:

@@ -7,13 +7,36 @@ from typing import Any
 
 from . import _elementwise as each
 from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
-from ._steps import Operand, as_value, bits, broadcast, converted, narrowed, relabelled, result_type, row, without
+from ._steps import (
+    Operand,
+    as_value,
+    bits,
+    broadcast,
+    converted,
+    narrowed,
+    relabelled,
+    result_type,
+    row,
+    without,
+)
 from ._trace import Axis, Slot, Value, current
 
 __all__ = [
-    *("sum", "mean", "max", "min", "argmax", "argmin", "count_nonzero", "any", "all"),
-    *("vecdot", "vector_norm", "expand_dims", "roll", "take"),
-]
+    "all",
+    "any",
+    "argmax",
+    "argmin",
+    "count_nonzero",
+    "expand_dims",
+    "max",
+    "mean",
+    "min",
+    "roll",
+    "sum",
+    "take",
+    "vecdot",
+    "vector_norm",
+]  # fmt: skip
 
 
 def counted_from_the_front(axis: Any, ndim: int) -> int:
@@ -177,4 +200,6 @@ def length(axis: Axis) -> int:
     def broadcast_length(*arrays: Any) -> int:
         return next((x.shape[k] for x, (_, k) in zip(arrays, sources) if x.shape[k] != 1), 1)
 
-    return trace.once(axis, lambda: trace.compute(broadcast_length, *(Slot(trace, slot) for slot, _ in sources)))
+    return trace.once(
+        axis, lambda: trace.compute(broadcast_length, *(Slot(trace, slot) for slot, _ in sources))
+    )

@@ -13,7 +13,9 @@ def _product(x: Operand, y: Operand, conjugates: bool | None) -> Value:
         raise TypeError(f"a product of blocks takes complex numbers, not {dtype.name}")
     x, y = as_value(x, dtype.widened), as_value(y, dtype.widened)
     if len(x.axes) != 2 or len(y.axes) != 2:
-        raise ValueError(f"a product's factors have two axes each, not {len(x.axes)} and {len(y.axes)}; see [:, None]")
+        raise ValueError(
+            f"a product's factors have two axes each, not {len(x.axes)} and {len(y.axes)}; see [:, None]"
+        )
     node = current().recorder.product(x.node, y.node, x.dtype.name, conjugates)
     return narrowed(Value(node, x.dtype, (x.axes[conjugates is not None], y.axes[1])), dtype)
 

@@ -128,7 +128,13 @@ SYNONYMS = {
 }
 
 #: PyTorch's methods that are named after a type.
-CASTS = {"float": "float32", "double": "float64", "half": "float16", "cfloat": "complex64", "cdouble": "complex128"}
+CASTS = {
+    "float": "float32",
+    "double": "float64",
+    "half": "float16",
+    "cfloat": "complex64",
+    "cdouble": "complex128",
+}
 CASTS |= {"int": "int32", "long": "int64", "bool": "bool"}
 
 #: They give their argument itself, if it has the type already.

@@ -21,14 +21,54 @@ from ._steps import (
 from ._trace import Slot, Value, current
 
 __all__ = [
-    *("add", "subtract", "multiply", "divide", "floor_divide", "remainder", "pow", "square"),
-    *("negative", "positive", "abs", "sign", "conj", "real", "imag", "exp", "exp10", "rsqrt"),
-    *("floor", "ceil", "trunc", "round", "isnan", "isinf", "isfinite"),
-    *("equal", "not_equal", "less", "less_equal", "greater", "greater_equal"),
-    *("logical_and", "logical_or", "logical_xor", "logical_not"),
-    *("bitwise_and", "bitwise_or", "bitwise_xor", "bitwise_invert"),
-    *("where", "maximum", "minimum", "clip", "astype", "zeros_like", "ones_like", "full_like"),
-]
+    "abs",
+    "add",
+    "astype",
+    "bitwise_and",
+    "bitwise_invert",
+    "bitwise_or",
+    "bitwise_xor",
+    "ceil",
+    "clip",
+    "conj",
+    "divide",
+    "equal",
+    "exp",
+    "exp10",
+    "floor",
+    "floor_divide",
+    "full_like",
+    "greater",
+    "greater_equal",
+    "imag",
+    "isfinite",
+    "isinf",
+    "isnan",
+    "less",
+    "less_equal",
+    "logical_and",
+    "logical_not",
+    "logical_or",
+    "logical_xor",
+    "maximum",
+    "minimum",
+    "multiply",
+    "negative",
+    "not_equal",
+    "ones_like",
+    "positive",
+    "pow",
+    "real",
+    "remainder",
+    "round",
+    "rsqrt",
+    "sign",
+    "square",
+    "subtract",
+    "trunc",
+    "where",
+    "zeros_like",
+]  # fmt: skip
 
 
 def _arithmetic(name: str, x: Operand, y: Operand, at_least: int = BOOL) -> Value:
@@ -72,7 +112,9 @@ def multiply(x: Operand, y: Operand, /) -> Value:
     for z, factor in [(x, y), (y, x)]:
         if family(factor) < COMPLEX and (size := _imaginary(z)) is not None:
             part, is_unit = product.dtype.part, not isinstance(size, Value | Slot) and size == 1
-            return replace(product, imaginary=as_value(factor, part) if is_unit else step("mul", part, size, factor))
+            return replace(
+                product, imaginary=as_value(factor, part) if is_unit else step("mul", part, size, factor)
+            )
     return product
 
 

@@ -23,7 +23,18 @@ MOST_ARGUMENTS = 1024
 
 NUMBERS = {int, float, complex}
 #: They cannot change, so a trace may depend on which one it was given.
-CONSTANTS = (bool, NoneType, str, EllipsisType, type, np.dtype, ModuleType, FunctionType, BuiltinFunctionType, np.ufunc)
+CONSTANTS = (
+    bool,
+    NoneType,
+    str,
+    EllipsisType,
+    type,
+    np.dtype,
+    ModuleType,
+    FunctionType,
+    BuiltinFunctionType,
+    np.ufunc,
+)
 
 
 @dataclass
@@ -88,20 +99,27 @@ class Fused:
         try:
             return plan.returned(given, framework.run(plan.job, given, tensors, device))
         except ValueError as error:
-            raise ValueError(re.sub(r"operand (\d+)", lambda found: plan.names[int(found[1])], str(error))) from None
+            raise ValueError(
+                re.sub(r"operand (\d+)", lambda found: plan.names[int(found[1])], str(error))
+            ) from None
 
     def _remember(self, key: tuple[Any, ...], plan: Plan) -> None:
         if len(self._plans) >= MOST_KEYS:
             self._plans.clear()
         self._plans[key] = [plan, *self._plans.get(key, [])[: MOST_TRACES - 1]]
 
-    def _traced(self, framework: Framework, given: Given, tensors: Tensors, count: int, keywords: list[str]) -> Plan:
+    def _traced(
+        self, framework: Framework, given: Given, tensors: Tensors, count: int, keywords: list[str]
+    ) -> Plan:
         """It leaves `given` as the tape would."""
         names = [*_positional_names(self._function, count), *keywords]
         trace, arguments = Trace(framework, given, dict(tensors), dict(enumerate(names))), len(given)
         stand_ins = _stand_ins(trace, len(names))
         is_cupy = framework.name == "CuPy"
-        with trace.recording(), _dialects.cupy_dispatching(framework.module, Traced, called) if is_cupy else nullcontext():
+        with (
+            trace.recording(),
+            _dialects.cupy_dispatching(framework.module, Traced, called) if is_cupy else nullcontext(),
+        ):
             returned = self._function(*stand_ins[:count], **dict(zip(keywords, stand_ins[count:])))
             dtypes: list[Any] = []
             shape = mapped(partial(_getter, trace, dtypes), returned)
@@ -161,7 +179,13 @@ def _stand_ins(trace: Trace, count: int) -> list[Any]:
 
 def _getter(trace: Trace, dtypes: list[Any], returned: Any) -> Callable[[Given, list[Any]], Any]:
     """How a call finds one thing that the function returned. A computed array becomes a result of the formula."""
-    slot = returned.slot if isinstance(returned, Slot) else returned._slot if isinstance(returned, Traced) else None
+    slot = (
+        returned.slot
+        if isinstance(returned, Slot)
+        else returned._slot
+        if isinstance(returned, Traced)
+        else None
+    )
     if slot is not None:
         (returned.trace if isinstance(returned, Slot) else returned._trace).require_current()
         return lambda given, _: given[slot]
@@ -179,7 +203,9 @@ def _getter(trace: Trace, dtypes: list[Any], returned: Any) -> Callable[[Given, 
 
 def _constant(returned: Any) -> Callable[[Given, list[Any]], Any]:
     if not (isinstance(returned, (*CONSTANTS, *NUMBERS, np.generic)) or framework_of(returned)):
-        raise TypeError(f"a fused function returns arrays, numbers, tuples, lists or dicts, not a {type(returned).__name__}")
+        raise TypeError(
+            f"a fused function returns arrays, numbers, tuples, lists or dicts, not a {type(returned).__name__}"
+        )
     return lambda *_: returned
 
 
@@ -194,4 +220,6 @@ def _mixed(first: Any, device: int | None, other: Any, its_device: int | None) -
     if device == its_device:
         return TypeError(f"the arrays are of both {one} and {another}; convert one with from_dlpack")
     here, there = ("the CPU" if x is None else f"GPU {x}" for x in (device, its_device))
-    return ValueError(f"the arrays are on mixed devices: one of {one} on {here}, and one of {another} on {there}")
+    return ValueError(
+        f"the arrays are on mixed devices: one of {one} on {here}, and one of {another} on {there}"
+    )

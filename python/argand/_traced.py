@@ -110,9 +110,13 @@ class Traced(StandIn):
         if not self._trace.framework.is_eager:
             raise ValueError("JAX's arrays are read-only; use the result instead")
         if self._base:
-            raise TraceError("a view of a part, or of a computed array, cannot be assigned; compute the whole array")
+            raise TraceError(
+                "a view of a part, or of a computed array, cannot be assigned; compute the whole array"
+            )
         if family(x) > self._dtype.family and (family(x) == COMPLEX or not is_any_cast):
-            raise TypeError(f"the output is {self._dtype.name}, which cannot hold {each.positive(x).dtype.name}")
+            raise TypeError(
+                f"the output is {self._dtype.name}, which cannot hold {each.positive(x).dtype.name}"
+            )
         value = each.as_type(x, self._dtype)
         if self._slot is None:
             self._value = shaped_like(value, self._read())
@@ -131,7 +135,9 @@ class Traced(StandIn):
     def _rearranged(self, name: str, function: Function, *args: Any, **kwargs: Any) -> "Traced":
         """The caller's library makes this view at each call, and it is one more operand."""
         if self._slot is None or self._version:
-            raise TraceError(f"`{name}` of a computed array cannot be fused; apply it to the arguments instead")
+            raise TraceError(
+                f"`{name}` of a computed array cannot be fused; apply it to the arguments instead"
+            )
         trace, (args, kwargs) = self._trace, pinned((args, kwargs))
         slot = trace.compute(lambda array: function(array, *args, **kwargs), Slot(trace, self._slot))
         trace.names[slot] = f"a view of {trace.names[self._slot]}"
@@ -236,7 +242,9 @@ class Traced(StandIn):
         return f"<an array of {self._dtype.name} and {self.ndim} axes, in a fused function>"
 
     def __bool__(self) -> NoReturn:
-        raise TraceError("`if`, `while`, `and` or `or` on an array cannot be fused; use where(condition, a, b), & and |")
+        raise TraceError(
+            "`if`, `while`, `and` or `or` on an array cannot be fused; use where(condition, a, b), & and |"
+        )
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> NoReturn:
         raise TraceError("`asarray` or `array` of an array cannot be fused; use it as it is, or its astype")
@@ -246,8 +254,12 @@ def _basic(index: Any) -> tuple[Any, ...]:
     """With an ellipsis, so that NumPy gives a view even of one element."""
     items = pinned(index if isinstance(index, tuple) else (index,))
     for item in items:
-        if isinstance(item, bool) or not (item is None or item is ... or isinstance(item, slice | int | np.integer)):
-            raise TraceError(f"an index with a {type(item).__name__} among its parts cannot be fused; use take")
+        if isinstance(item, bool) or not (
+            item is None or item is ... or isinstance(item, slice | int | np.integer)
+        ):
+            raise TraceError(
+                f"an index with a {type(item).__name__} among its parts cannot be fused; use take"
+            )
     return items if ... in items else (*items, ...)
 
 
@@ -309,7 +321,8 @@ def called(name: str, original: Function | None, args: Any, kwargs: dict[str, An
         return original(*pinned(args), **pinned(kwargs))
     kwargs = dict(kwargs)
     args = [kwargs.pop("input"), *args] if "input" in kwargs else args
-    first, out = wrapped(args[0]) if args else None, kwargs.pop("out", None)
+    first: Any = wrapped(args[0]) if args else None
+    out = kwargs.pop("out", None)
     if name in _dialects.REARRANGING and original:
         return first._rearranged(name, original, *args[1:], **kwargs)
     if name.endswith("_"):
@@ -349,7 +362,9 @@ def _define_operators() -> None:
 
     def conversion(name: str, function: Function) -> None:
         def refuse(*_: Any) -> NoReturn:
-            raise TraceError(f"`{name}` of an array needs its value now; return the array, or use NumPy's function")
+            raise TraceError(
+                f"`{name}` of an array needs its value now; return the array, or use NumPy's function"
+            )
 
         define(Number, name, lambda x, *rest: function(x.trace.pin(x), *rest))
         define(Traced, name, refuse)
@@ -358,7 +373,16 @@ def _define_operators() -> None:
         binary(name, function)
     for name, function in _dialects.UNARY_OPERATORS.items():
         unary(name, function)
-    conversions: list[Function] = [int, float, complex, round, operator.index, math.floor, math.ceil, math.trunc]
+    conversions: list[Function] = [
+        int,
+        float,
+        complex,
+        round,
+        operator.index,
+        math.floor,
+        math.ceil,
+        math.trunc,
+    ]
     for function in conversions:
         conversion(function.__name__, function)
     for function in (hash, format, str):

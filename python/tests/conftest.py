@@ -11,7 +11,12 @@ from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 settings.register_profile(
-    "argand", deadline=None, derandomize=True, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
+    "argand",
+    deadline=None,
+    derandomize=True,
+    database=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("argand")
 
@@ -45,11 +50,15 @@ class Library:
 
 
 def pytest_addoption(parser):
-    parser.addoption("--gpu", action="store_true", help="also test on a GPU, with the libraries that are installed")
+    parser.addoption(
+        "--gpu", action="store_true", help="also test on a GPU, with the libraries that are installed"
+    )
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "only(*names): the libraries that a test is for; `gpu` keeps it off the CPU")
+    config.addinivalue_line(
+        "markers", "only(*names): the libraries that a test is for; `gpu` keeps it off the CPU"
+    )
 
 
 def pytest_generate_tests(metafunc):

@@ -11,12 +11,16 @@ from hypothesis.extra import numpy as arrays
 
 @given(data=st.data(), shapes=arrays.mutually_broadcastable_shapes(num_shapes=2, min_side=0, max_side=4))
 def test_shapes_broadcast(lib, data, shapes):
-    x, y = (normal(shape, data.draw(st.sampled_from(COMPLEX)), k) for k, shape in enumerate(shapes.input_shapes))
+    x, y = (
+        normal(shape, data.draw(st.sampled_from(COMPLEX)), k) for k, shape in enumerate(shapes.input_shapes)
+    )
     assert_same_bits(lib.host(argand.add(lib.array(x), lib.array(y))), x + y)
 
 
 @pytest.mark.only("numpy", "cupy")
-@given(index=arrays.basic_indices((6, 5, 40)), order=st.permutations(range(3)), dtype=st.sampled_from(COMPLEX))
+@given(
+    index=arrays.basic_indices((6, 5, 40)), order=st.permutations(range(3)), dtype=st.sampled_from(COMPLEX)
+)
 def test_any_strides(lib, index, order, dtype):
     def cut(array):
         index_with_dots = (*index, ...) if isinstance(index, tuple) and ... not in index else index
@@ -51,7 +55,9 @@ def test_no_elements(lib):
 @pytest.mark.parametrize("offset", [8, 4, 1])
 def test_any_alignment(lib, offset):
     x = normal(1000, np.complex128)
-    shifted, out = (lib.xp.zeros(x.nbytes + 16, np.uint8)[offset:][: x.nbytes].view(x.dtype) for _ in range(2))
+    shifted, out = (
+        lib.xp.zeros(x.nbytes + 16, np.uint8)[offset:][: x.nbytes].view(x.dtype) for _ in range(2)
+    )
     shifted.view(np.uint8)[...] = lib.array(x.view(np.uint8))
     argand.multiply(shifted, shifted, out=out)
     assert_same_bits(lib.host(out.view(np.uint8)).view(x.dtype), argand.multiply(x, x))
@@ -71,7 +77,12 @@ def test_lazy_conjugation_and_negation(lib):
     x = normal(33)
     z = lib.array(x)
     assert z.conj().is_conj() and z.conj().imag.is_neg()
-    for tensor, same in [(z, x), (z.conj(), x.conj()), (z.conj().imag, -x.imag), (z.conj()._neg_view(), -x.conj())]:
+    for tensor, same in [
+        (z, x),
+        (z.conj(), x.conj()),
+        (z.conj().imag, -x.imag),
+        (z.conj()._neg_view(), -x.conj()),
+    ]:
         assert_close(lib.host(argand.exp(tensor)), np.exp(same))
     argand.multiply(z, 1j, out=z.conj())
     assert_close(lib.host(z), (1j * x).conj())
@@ -83,7 +94,12 @@ def test_lazy_conjugation_and_negation(lib):
 @pytest.mark.parametrize("n", [9, 300_000])
 def test_an_output_that_overlaps_an_input(lib, n):
     x = normal((n, 2))
-    for source, target in [(np.s_[:], np.s_[:]), (np.s_[:-1], np.s_[1:]), (np.s_[1:], np.s_[:-1]), (np.s_[0], np.s_[:])]:
+    for source, target in [
+        (np.s_[:], np.s_[:]),
+        (np.s_[:-1], np.s_[1:]),
+        (np.s_[1:], np.s_[:-1]),
+        (np.s_[0], np.s_[:]),
+    ]:
         z, expected = lib.array(x), x.copy()
         expected[target] += x[source]
         argand.add(z[source], z[target], out=z[target])

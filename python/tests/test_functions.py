@@ -17,7 +17,12 @@ mpmath.mp.prec = 300
 
 BY_MPMATH = {
     **{name: getattr(mpmath, name) for name in ["sqrt", "cbrt", "exp", "expm1", "log", "log1p", "log10"]},
-    **{a + name + h: getattr(mpmath, a + name + h) for a in ["", "a"] for name in ["sin", "cos", "tan"] for h in ["", "h"]},
+    **{
+        a + name + h: getattr(mpmath, a + name + h)
+        for a in ["", "a"]
+        for name in ["sin", "cos", "tan"]
+        for h in ["", "h"]
+    },
     "exp2": lambda z: mpmath.power(2, z),
     "exp10": lambda z: mpmath.power(10, z),
     "log2": lambda z: mpmath.log(z, 2),
@@ -34,7 +39,10 @@ PARTS = st.floats(2**-20, 8, width=32) | st.floats(-8, -(2**-20), width=32)
 @pytest.mark.parametrize("name", BY_MPMATH)
 @given(re=PARTS, im=PARTS)
 def test_a_complex_function_is_within_4_ulp(name, dtype, re, im):
-    found, exact = getattr(argand, name)(np.array([complex(re, im)], dtype))[0], BY_MPMATH[name](mpmath.mpc(re, im))
+    found, exact = (
+        getattr(argand, name)(np.array([complex(re, im)], dtype))[0],
+        BY_MPMATH[name](mpmath.mpc(re, im)),
+    )
     assert abs(mpmath.mpc(complex(found)) - exact) <= 4 * float(np.finfo(dtype).eps) * abs(exact)
 
 
@@ -43,8 +51,14 @@ def plain(z):
 
 
 ANY_FLOAT = {
-    **{name: getattr(np, name) for name in ["add", "subtract", "multiply", "divide", "pow", "equal", "not_equal"]},
-    **{name: getattr(np, name) for name in ["negative", "positive", "square", "conj", "real", "imag", "round"]},
+    **{
+        name: getattr(np, name)
+        for name in ["add", "subtract", "multiply", "divide", "pow", "equal", "not_equal"]
+    },
+    **{
+        name: getattr(np, name)
+        for name in ["negative", "positive", "square", "conj", "real", "imag", "round"]
+    },
     **{name: getattr(np, name) for name in ["isnan", "isinf", "isfinite", "zeros_like", "ones_like"]},
     **{name: getattr(np, name) for name in BY_MPMATH if hasattr(np, name) and name != "cbrt"},
     "norm_sqr": lambda z: np.abs(z) ** 2,
@@ -92,13 +106,20 @@ def argand_arity(name):
 
 @pytest.mark.parametrize(
     "name, reference, dtype",
-    [pytest.param(*case, dtype, id=f"{case[0]}-{dtype.__name__}") for table, types in CASES for case in table.items() for dtype in types],
+    [
+        pytest.param(*case, dtype, id=f"{case[0]}-{dtype.__name__}")
+        for table, types in CASES
+        for case in table.items()
+        for dtype in types
+    ],
 )
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_function_agrees_with_numpy_and_has_one_set_of_bits(lib, name, reference, dtype):
     function, operands = getattr(argand, name), operands_of(name, dtype)
     on_numpy, expected, found = function(*operands), reference(*operands), function(*map(lib.array, operands))
-    for own, right, theirs in zip(*(x if isinstance(x, tuple) else (x,) for x in (on_numpy, expected, found))):
+    for own, right, theirs in zip(
+        *(x if isinstance(x, tuple) else (x,) for x in (on_numpy, expected, found))
+    ):
         assert_close(own, right, 16)
         assert type(theirs) is type(lib.array([0.0])) or lib.name == "numpy"
         np.testing.assert_array_equal(lib.host(theirs), own, strict=True)
@@ -130,8 +151,23 @@ def test_every_function_has_a_test():
     assert {name for name in FUNCTIONS if not name.startswith("fast_")} == named
 
 
-WHOLE = ["add", "subtract", "multiply", "remainder", "floor_divide", "maximum", "less", "equal", "abs", "sign"]
-WHOLE += ["negative", "floor", *(f"{kind}_{name}" for kind in ("bitwise", "logical") for name in ("and", "or", "xor"))]
+WHOLE = [
+    "add",
+    "subtract",
+    "multiply",
+    "remainder",
+    "floor_divide",
+    "maximum",
+    "less",
+    "equal",
+    "abs",
+    "sign",
+]
+WHOLE += [
+    "negative",
+    "floor",
+    *(f"{kind}_{name}" for kind in ("bitwise", "logical") for name in ("and", "or", "xor")),
+]
 WHOLE += ["bitwise_invert", "logical_not"]
 WHOLE_TYPES = [np.int8, np.uint8, np.int16, np.int32, np.uint32, np.int64, np.uint64]
 
@@ -146,7 +182,9 @@ def test_whole_numbers_are_numpys(name, data, dtype):
         assert_same_bits(getattr(argand, name)(*operands), getattr(np, name)(*operands))
 
 
-@pytest.mark.parametrize("name", ["maximum", "minimum", "sign", "isinf", "isnan", "remainder", "floor_divide", "less_equal"])
+@pytest.mark.parametrize(
+    "name", ["maximum", "minimum", "sign", "isinf", "isnan", "remainder", "floor_divide", "less_equal"]
+)
 def test_special_values_are_numpys(name):
     values = np.array([0.0, 1.0, 0.1, -2.5, np.inf, -np.inf, np.nan])
     operands = [values[:, None], values][: argand_arity(name)]
@@ -187,7 +225,11 @@ def test_pytorchs_own_types(lib):
     assert found.dtype == torch.complex32
     expected = np.tanh(lib.host(z.to(torch.complex64)).astype(complex))
     np.testing.assert_allclose(lib.host(found.to(torch.complex64)), expected, rtol=2**-10)
-    assert (argand.abs(z).dtype, argand.sum(z).dtype, argand.multiply(z, 2j).dtype) == (torch.half, z.dtype, z.dtype)
+    assert (argand.abs(z).dtype, argand.sum(z).dtype, argand.multiply(z, 2j).dtype) == (
+        torch.half,
+        z.dtype,
+        z.dtype,
+    )
     assert argand.exp(z.real.to(torch.bfloat16)).dtype == torch.bfloat16
     counts = lib.array([1, 4])
     assert argand.sqrt(counts).dtype == argand.multiply(counts, np.float64(2)).dtype == torch.float32
@@ -200,7 +242,9 @@ def test_jax_keeps_to_32_bits_and_compiles(lib):
         z = lib.array(x)
         assert argand.argmax(argand.abs(z)).dtype == np.int32
         assert_close(lib.host(argand.multiply(z, np.float64(2))), 2 * x)
-        assert_close(lib.host(argand.mean(argand.take(z, lib.array([-1, 0], np.int32), 1))), x[:, [-1, 0]].mean())
+        assert_close(
+            lib.host(argand.mean(argand.take(z, lib.array([-1, 0], np.int32), 1))), x[:, [-1, 0]].mean()
+        )
         assert_close(lib.host(jax.jit(lambda z: 2 * argand.tanh(z + 1))(z)), 2 * np.tanh(x + 1))
         assert_close(lib.host(jax.vmap(argand.sum)(z)), x.sum(1))
 
@@ -214,8 +258,13 @@ def test_totals_are_numpys(name, data, shape, keepdims):
     dtype = data.draw(st.sampled_from([np.bool_, np.int8, np.uint8, np.int64, np.float32, np.float64]))
     x = data.draw(arrays.arrays(dtype, shape, elements=st.integers(0, 1 if dtype == np.bool_ else 9)))
     one = st.integers(-len(shape), len(shape) - 1) if shape else st.none()
-    axis = data.draw(st.none() | one if name.startswith("arg") else st.none() | one | arrays.valid_tuple_axes(len(shape)))
-    assert_close(getattr(argand, name)(x, axis=axis, keepdims=keepdims), getattr(np, name)(x, axis=axis, keepdims=keepdims))
+    axis = data.draw(
+        st.none() | one if name.startswith("arg") else st.none() | one | arrays.valid_tuple_axes(len(shape))
+    )
+    assert_close(
+        getattr(argand, name)(x, axis=axis, keepdims=keepdims),
+        getattr(np, name)(x, axis=axis, keepdims=keepdims),
+    )
 
 
 @pytest.mark.parametrize("axis", [None, 0, -1, (0, 2)])

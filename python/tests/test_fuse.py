@@ -42,7 +42,14 @@ def test_pytorchs_own_habits(lib):
         largest, place = v.max(dim=1)
         turned = torch.polar(v.abs(), z.angle()).to(torch.complex128).mul_(2).unsqueeze(0)
         scaled = torch.add(z, z.sgn(), alpha=3).sum(1, True) / z.size(1)
-        return largest, place, turned, scaled, torch.max(v, -v).clamp(max=1).pow(2).double(), z.norm(p=1, dim=0)
+        return (
+            largest,
+            place,
+            turned,
+            scaled,
+            torch.max(v, -v).clamp(max=1).pow(2).double(),
+            z.norm(p=1, dim=0),
+        )
 
     operands = lib.array(normal((3, 5))), lib.array(normal((3, 5), np.float32, 1))
     for found, expected in zip(argand.fuse(formula)(*operands), formula(*operands), strict=True):
@@ -67,7 +74,13 @@ def test_it_traces_once_for_each_set_of_types_and_ranks(lib):
 def test_a_number_whose_value_is_needed_traces_anew():
     fused, traces = counting(lambda x, a, n: sum(x / a for _ in range(n)) if a != 0 else x)
     x = normal(3)
-    for a, n, expected, count in [(2.0, 2, x, 1), (4.0, 2, x / 2, 1), (0.0, 2, x, 2), (4.0, 4, x, 3), (1.0, 2, 2 * x, 3)]:
+    for a, n, expected, count in [
+        (2.0, 2, x, 1),
+        (4.0, 2, x / 2, 1),
+        (0.0, 2, x, 2),
+        (4.0, 4, x, 3),
+        (1.0, 2, 2 * x, 3),
+    ]:
         assert_close(fused(x, a, n), expected)
         assert len(traces) == count
 
@@ -171,7 +184,10 @@ def test_a_stand_in_cannot_leave_its_call():
     kept = []
     argand.fuse(lambda x, a: kept.extend([x, x + 1, a]))(normal(2), 1.0)
     for stray in kept:
-        for use in [lambda stray=stray: stray * 2, lambda stray=stray: argand.fuse(lambda x: x * stray)(normal(2))]:
+        for use in [
+            lambda stray=stray: stray * 2,
+            lambda stray=stray: argand.fuse(lambda x: x * stray)(normal(2)),
+        ]:
             with pytest.raises(argand.TraceError, match="outside that call"):
                 use()
 
@@ -193,7 +209,9 @@ def formulas(depth):
         return leaves
     inner = formulas(depth - 1)
     unary = st.sampled_from(["-{}", "abs({})", "np.conj({})", "np.real({})", "np.tanh(abs({}))", "({})**2"])
-    binary = st.sampled_from(["({} + {})", "({} - {})", "({} * {})", "({} / (2 + abs({})))", "np.where(v > 0, {}, {})"])
+    binary = st.sampled_from(
+        ["({} + {})", "({} - {})", "({} * {})", "({} / (2 + abs({})))", "np.where(v > 0, {}, {})"]
+    )
     return leaves | st.builds(str.format, unary, inner) | st.builds(str.format, binary, inner, inner)
 
 

@@ -21,7 +21,9 @@ PYTHON = Path(__file__).parents[1]
 
 def test_it_needs_only_numpy():
     script = "import sys, argand; argand.exp(1j); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    ).stdout.split()
     assert "argand" in loaded and not {"cupy", "torch", "jax"} & set(loaded)
 
 

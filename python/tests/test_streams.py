@@ -59,7 +59,11 @@ def test_a_graph_captures_calls(lib):
 
 
 def test_a_result_is_from_the_librarys_allocator(lib):
-    used = lib.module.get_default_memory_pool().used_bytes if lib.name == "cupy" else lib.module.cuda.memory_allocated
+    used = (
+        lib.module.get_default_memory_pool().used_bytes
+        if lib.name == "cupy"
+        else lib.module.cuda.memory_allocated
+    )
     x = lib.array(normal(1 << 17))
     before, result = used(), argand.exp(x)
     assert used() - before == result.nbytes
