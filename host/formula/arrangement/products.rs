@@ -44,21 +44,30 @@ impl Dots {
     pub fn of(kind: ElementKind, [n, m, k]: [usize; 3], is_same: bool) -> Self {
         let panel = [m, k].map(|len| evenly(len, PANEL));
         let tile = [evenly(panel[0], 4), evenly(panel[1], knob("DT", 32) / kind.size())];
-        let tiles = panel[0].div_ceil(tile[0]) * panel[1].div_ceil(tile[1]);
-        let (members, is_shared) = (1 << (THREADS / tiles).ilog2(), is_same && m <= PANEL);
-        let columns = panel[0] + if is_shared { 0 } else { panel[1] };
-        let rows = (1 << (knob("DS", 32 << 10) / (columns * kind.size())).ilog2()).max(members);
+        let is_shared = is_same && m <= PANEL;
+        let mut dots = Self { panel, tile, is_shared, members: 1, rows: 1, period: 1, blocks: 1 };
+        // A thread has many registers, so several small blocks fill a multiprocessor better than a large one.
+        dots.members = 1 << (knob("DN", 128) / dots.tiles().sum::<usize>()).max(1).ilog2();
+        let row_bytes = (panel[0] + if is_shared { 0 } else { panel[1] }) * kind.size();
+        dots.rows = (1 << (knob("DS", 128) * dots.threads() / row_bytes).ilog2()).max(dots.members);
+        dots.period = (knob("DC", 32) * dots.members / dots.rows).max(1);
         let panels = m.div_ceil(panel[0]).saturating_mul(k.div_ceil(panel[1]));
-        let blocks = (knob("DB", 1536) / panels.max(1)).min(n.div_ceil(rows)).max(1);
-        Self {
-            panel,
-            tile,
-            is_shared,
-            members,
-            rows,
-            period: (knob("DC", 32) * members / rows).max(1),
-            blocks,
-        }
+        dots.blocks = (knob("DB", 1536) / panels.max(1)).min(n.div_ceil(dots.rows)).max(1);
+        dots
+    }
+
+    /// How many tiles each column of a panel's has. Those wholly below a mirrored diagonal are left out.
+    pub fn tiles(&self) -> impl Iterator<Item = usize> {
+        let reach = |first: usize| {
+            if self.is_shared { self.panel[0].min(first + self.tile[1]) } else { self.panel[0] }
+        };
+        (0..self.panel[1])
+            .step_by(self.tile[1])
+            .map(move |first| reach(first).div_ceil(self.tile[0]))
+    }
+
+    pub fn threads(&self) -> usize {
+        (self.tiles().sum::<usize>() * self.members).next_multiple_of(WARP)
     }
 
     /// The members that merge.

@@ -2,11 +2,10 @@
 
 use super::Geometry;
 use super::memory::Places;
-use super::products::MOST_UNROLLED;
+use super::products::{MOST_UNROLLED, Sum};
 use super::stage::Stage;
 use super::writer::{Register, Words, Writer, emit, new};
 use crate::formula::{Dots, Factors, Form, WARP};
-use argand_kernels::skeleton::THREADS;
 
 /// A thread's part of the result.
 struct Tile {
@@ -15,8 +14,8 @@ struct Tile {
     in_panel: [Register; 2],
     in_whole: [Register; 2],
     is_wanted: Register,
-    high: Vec<Words>,
-    low: Vec<Words>,
+    high: Vec<Sum>,
+    low: Vec<Sum>,
 }
 
 impl Writer<'_> {
@@ -35,6 +34,7 @@ impl Writer<'_> {
         let read = [0, 1].map(|k| dots.panel[k].next_multiple_of(dots.tile[k]));
         let stage = |k: usize| {
             self.stage(
+                dots.threads(),
                 factors.cursors[k],
                 [dots.rows, dots.panel[k]],
                 if dots.is_shared { read[0].max(read[1]) } else { read[k] },
@@ -42,22 +42,22 @@ impl Writer<'_> {
         };
         let (stages, starts): (Vec<_>, _) =
             ((0..2 - usize::from(dots.is_shared)).map(stage).collect(), self.starts());
-        let fetch = |this: &mut Self| -> Vec<Vec<Words>> {
-            let one = |(k, stage): (usize, &Stage)| {
+        let fetched: Vec<_> = stages.iter().map(|stage| self.room_for(stage)).collect();
+        let fetch = |this: &mut Self| {
+            for (k, stage) in stages.iter().enumerate() {
                 let left = [this.left(row, end), this.left(corner[k], lens[k])];
                 let corner = this.factor_at(stage, starts[factors.cursors[k]], [row, corner[k]]);
-                this.fetch(stage, corner, left)
-            };
-            stages.iter().enumerate().map(one).collect()
+                this.fetch(stage, corner, left, &fetched[k]);
+            }
         };
 
-        let (fetched, uncarried) = (fetch(self), new!(self, Word, "mov.u32 0"));
+        fetch(self);
+        let uncarried = new!(self, Word, "mov.u32 0");
         self.repeat(row, end, |this| {
             this.barrier();
             stages.iter().zip(&fetched).for_each(|(stage, words)| this.deposit(stage, words));
             emit!(this, "add.u64 {row}, {row}, {}", dots.rows);
-            let next = fetch(this);
-            this.assign(&fetched.concat().concat(), &next.concat().concat());
+            fetch(this);
             this.barrier();
             this.when(tile.is_wanted, |this| {
                 this.add_stage(factors, dots, &tile, [&stages[0], &stages[stages.len() - 1]]);
@@ -71,22 +71,23 @@ impl Writer<'_> {
         });
         self.merge_sums(factors, dots, &tile);
         self.leave_sums(factors, dots, &tile, (block, &starts), (corner, lens));
-        Geometry::new([panels[0] * panels[1] * dots.blocks, 1], [THREADS, 1], None)
+        Geometry::new([panels[0] * panels[1] * dots.blocks, 1], [dots.threads(), 1], None)
     }
 
     fn own_sums(&mut self, factors: &Factors, dots: &Dots, corner: [Register; 2]) -> Tile {
-        let (thread, down) =
-            (new!(self, Word, "mov.u32 %tid.x"), dots.panel[0].div_ceil(dots.tile[0]));
-        let (member, number) = (
-            new!(self, Word, "rem.u32 {thread}, {}", dots.members),
-            new!(self, Word, "div.u32 {thread}, {}", dots.members),
-        );
-        let tiles = [
-            new!(self, Word, "rem.u32 {number}, {down}"),
-            new!(self, Word, "div.u32 {number}, {down}"),
-        ];
+        let thread = new!(self, Word, "mov.u32 %tid.x");
+        let [member, number] =
+            ["rem", "div"].map(|part| new!(self, Word, "{part}.u32 {thread}, {}", dots.members));
+        let (down, across) = (new!(self, Word, "mov.u32 {number}"), new!(self, Word, "mov.u32 0"));
+        let mut before = 0;
+        for count in dots.tiles() {
+            before += count;
+            let is_past = new!(self, Flag, "setp.ge.u32 {number}, {before}");
+            emit!(self, "@{is_past} sub.u32 {down}, {down}, {count}");
+            emit!(self, "@{is_past} add.u32 {across}, {across}, 1");
+        }
         let in_panel =
-            [0, 1].map(|k| new!(self, Word, "mul.lo.u32 {}, {}", tiles[k], dots.tile[k]));
+            [0, 1].map(|k| new!(self, Word, "mul.lo.u32 {}, {}", [down, across][k], dots.tile[k]));
         let in_whole =
             [0, 1].map(|k| new!(self, Long, "mad.wide.u32 {}, 1, {}", in_panel[k], corner[k]));
         let mut is_wanted = new!(self, Flag, "setp.lt.u32 {}, {}", in_panel[1], dots.panel[1]);
@@ -121,8 +122,7 @@ impl Writer<'_> {
     /// Step 3.
     fn carry(&mut self, factors: &Factors, tile: &Tile) {
         for (high, low) in tile.high.iter().zip(&tile.low) {
-            let words = self.arithmetic(factors, "carry", &[high, low], 2);
-            self.assign(&[&high[..], low].concat(), &words.concat());
+            self.update(factors, "carry", &[], &[high, low], &[]);
         }
     }
 
@@ -132,15 +132,11 @@ impl Writer<'_> {
         let distance = new!(self, Word, "mov.u32 1");
         self.repeat(distance, dots.group(), |this| {
             for (high, low) in tile.high.iter().zip(&tile.low) {
-                let [their_high, their_low] =
-                    [high, low].map(|words| this.shuffled(words, distance));
-                let words = this.arithmetic(
-                    factors,
-                    "merge_words",
-                    &[high, low, &their_high, &their_low],
-                    2,
-                );
-                this.assign(&[&high[..], low].concat(), &words.concat());
+                let theirs = [high, low].map(|sum| {
+                    let words = this.words_of(sum);
+                    this.shuffled(&words, distance)
+                });
+                this.update(factors, "merge_words", &[], &[high, low], &[&theirs[0], &theirs[1]]);
             }
             emit!(this, "shl.b32 {distance}, {distance}, 1");
         });
@@ -169,6 +165,7 @@ impl Writer<'_> {
             for (word, sums) in [&tile.high, &tile.low].into_iter().enumerate() {
                 let partial = new!(this, Long, "add.u64 {partial}, {word}");
                 for (k, sum) in sums.iter().enumerate() {
+                    let sum = &this.words_of(sum);
                     let offsets = [k / dots.tile[1], k % dots.tile[1]];
                     let [i, j] = [0, 1]
                         .map(|k| new!(this, Long, "add.u64 {}, {}", tile.in_whole[k], offsets[k]));

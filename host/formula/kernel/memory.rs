@@ -184,6 +184,12 @@ impl Writer<'_> {
 
     /// Reads up to 16 bytes of shared memory, to whose number they are aligned.
     pub fn load_shared(&mut self, address: Register, offset: usize, bytes: usize) -> Words {
+        if bytes == 16 {
+            // As four words, f64 parts would each be moved to a pair of registers.
+            let halves = [(); 2].map(|()| self.register(Class::Long));
+            emit!(self, "ld.shared.v2.b64 {}, [{address}+{offset}]", listed(&halves));
+            return halves.map(|half| self.as_words(half)).concat();
+        }
         let words = self.words(bytes);
         emit!(self, "ld.shared.{} {}, [{address}+{offset}]", access(bytes), listed(&words));
         words
@@ -194,11 +200,12 @@ impl Writer<'_> {
         address: Register,
         offset: usize,
         words: &Words,
-        guard: Register,
+        guard: Option<Register>,
     ) {
         emit!(
             self,
-            "@{guard} st.shared.{} [{address}+{offset}], {}",
+            "{}st.shared.{} [{address}+{offset}], {}",
+            prefix(guard),
             access(4 * words.len()),
             listed(words)
         );
@@ -261,8 +268,8 @@ fn access(width: usize) -> &'static str {
     ["u8", "u16", "b32", "v2.b32", "v4.b32"][width.ilog2() as usize]
 }
 
-fn listed(words: &Words) -> String {
-    match &words[..] {
+pub fn listed(words: &[Register]) -> String {
+    match words {
         [only] => only.to_string(),
         _ => {
             format!("{{{}}}", words.iter().map(Register::to_string).collect::<Vec<_>>().join(", "))

@@ -1,13 +1,20 @@
 //! What the kernels of products share: their arithmetic, and handing an element to the program.
 
-use super::memory::Places;
+use super::memory::{Places, listed};
 use super::program::{Batch, Loaded, Run};
-use super::writer::{Register, Words, Writer, new};
+use super::writer::{Register, Words, Writer, emit, new};
+use crate::ElementKind;
 use crate::formula::{Factors, Form};
 use argand_kernels::formula::INPUTS;
 
 /// The most complex products that are written out in a loop's body.
 pub const MOST_UNROLLED: usize = 128;
+
+/// A complex number that a loop adds to. Were an f64 part kept as two words, `ptxas` would move them at each turn.
+pub struct Sum {
+    parts: [Register; 2],
+    is_wide: bool,
+}
 
 impl Writer<'_> {
     /// Runs a body at the factors' type, which gives so many numbers.
@@ -27,9 +34,38 @@ impl Writer<'_> {
         )
     }
 
-    pub fn zeros(&mut self, factors: &Factors, count: usize) -> Vec<Words> {
-        let words = factors.product.kind.size() / 4;
-        (0..count).map(|_| (0..words).map(|_| new!(self, Word, "mov.b32 0")).collect()).collect()
+    pub fn zeros(&mut self, factors: &Factors, count: usize) -> Vec<Sum> {
+        let is_wide = factors.product.kind == ElementKind::Complex64;
+        let mut part = |()| {
+            if is_wide { new!(self, Long, "mov.b64 0") } else { new!(self, Word, "mov.b32 0") }
+        };
+        (0..count).map(|_| Sum { parts: [(); 2].map(&mut part), is_wide }).collect()
+    }
+
+    pub fn words_of(&mut self, sum: &Sum) -> Words {
+        if sum.is_wide {
+            sum.parts.map(|part| self.as_words(part)).concat()
+        } else {
+            sum.parts.into()
+        }
+    }
+
+    /// Replaces some sums by what a body makes of them, and of its arguments before and after those.
+    pub fn update(
+        &mut self,
+        factors: &Factors,
+        name: &str,
+        before: &[&Words],
+        sums: &[&Sum],
+        after: &[&Words],
+    ) {
+        let old: Vec<_> = sums.iter().map(|sum| self.words_of(sum)).collect();
+        let inputs = [before, &old.iter().collect::<Vec<_>>(), after].concat();
+        for (sum, new) in sums.iter().zip(self.arithmetic(factors, name, &inputs, sums.len())) {
+            for (part, words) in sum.parts.iter().zip(new.chunks(new.len() / 2)) {
+                emit!(self, "mov.b{} {part}, {}", 32 * words.len(), listed(words));
+            }
+        }
     }
 
     /// Adds the product of each of `left` and each of `right` to its sum. Those are row-major.
@@ -38,7 +74,7 @@ impl Writer<'_> {
         factors: &Factors,
         left: &[Words],
         right: &[Words],
-        sums: &[Words],
+        sums: &[Sum],
     ) {
         let name = if factors.product.form == (Form::Dot { conjugates: true }) {
             "mul_conj_add"
@@ -46,13 +82,13 @@ impl Writer<'_> {
             "mul_add"
         };
         for (k, sum) in sums.iter().enumerate() {
-            let added = self.arithmetic(
+            self.update(
                 factors,
                 name,
-                &[&left[k / right.len()], &right[k % right.len()], sum],
-                1,
+                &[&left[k / right.len()], &right[k % right.len()]],
+                &[sum],
+                &[],
             );
-            self.assign(sum, &added[0]);
         }
     }
 

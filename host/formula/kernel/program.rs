@@ -4,7 +4,7 @@
 //! common is computed once, because a value is known by its instruction and its arguments' registers.
 
 use super::memory::Places;
-use super::writer::{Register, Words, Writer, emit, new};
+use super::writer::{Register, Words, Writer, new};
 use crate::description::Description;
 use crate::formula::{Instruction, Program, Value};
 use argand_kernels::formula::{INPUTS, POSITION, TERM};
@@ -42,14 +42,8 @@ impl Writer<'_> {
             // Guards then cost no more than a branch, on which a warp could split.
             return both(self, false);
         }
-        let (is_whole, end) =
-            (new!(self, Flag, "setp.ge.s32 {left}, {}", batch.lanes), self.label());
-        self.when(is_whole, |this| {
-            both(this, true);
-            emit!(this, "bra {end}");
-        });
-        both(self, false);
-        self.place(&end);
+        let is_whole = new!(self, Flag, "setp.ge.s32 {left}, {}", batch.lanes);
+        self.either(is_whole, both);
     }
 
     fn exists(&mut self, run: &Run, lane: usize) -> Option<Register> {

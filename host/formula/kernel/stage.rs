@@ -2,7 +2,6 @@
 
 use super::writer::{Register, Words, Writer, new};
 use crate::formula::FACTOR_AXES;
-use argand_kernels::skeleton::THREADS;
 
 /// The width of shared memory's banks together.
 const BANK_BYTES: usize = 128;
@@ -15,41 +14,58 @@ pub struct Stage {
     pub start: Register,
     /// The bytes from a row to the next, and from a column to the next.
     pub steps: [usize; 2],
-    /// The row and column of the first element that this thread moves. An idle thread's are beyond the sides.
+    /// The row and column of the first element that this thread moves.
     first: [Register; 2],
     /// How far on from that each of its elements is.
     offsets: Vec<[usize; 2]>,
+    /// Past the last `first` of any thread that is not idle.
+    reach: [usize; 2],
+    is_active: Register,
 }
 
 impl Writer<'_> {
-    /// Tiles may read so many columns, and leave unused what is past the last.
-    pub fn stage(&mut self, cursor: usize, sides: [usize; 2], columns_read: usize) -> Stage {
+    /// For a block of so many threads. Tiles may read so many columns, and leave unused what is past the last.
+    pub fn stage(
+        &mut self,
+        threads: usize,
+        cursor: usize,
+        sides: [usize; 2],
+        columns_read: usize,
+    ) -> Stage {
         let (bytes, strides) = (self.pass.cursors[cursor].bytes, self.pass.cursors[cursor].strides);
         // Neighbouring threads take neighbours in memory. An axis that never moves is the slowest.
         let [down, across] = FACTOR_AXES.map(|axis| strides[axis].unsigned_abs().wrapping_sub(1));
         let (fast, banks) = (usize::from(across < down), BANK_BYTES / bytes);
-        let lanes = sides[fast].min(THREADS);
+        let lanes = sides[fast].min(threads);
         // Threads that go along rows then store to different banks.
         let pitch = sides[0].next_multiple_of(banks) + banks.div_ceil(sides[1]) % banks;
         let start = self.shared(pitch * columns_read.max(sides[1]) * bytes / 4);
 
-        let (thread, lines) = (new!(self, Word, "mov.u32 %tid.x"), THREADS / lanes);
-        let (line, is_idle) = (
-            new!(self, Word, "div.u32 {thread}, {lanes}"),
-            new!(self, Flag, "setp.ge.u32 {thread}, {}", lanes * lines),
+        let (thread, lines) =
+            (new!(self, Word, "mov.u32 %tid.x"), (threads / lanes).min(sides[1 - fast]));
+        let is_active = new!(self, Flag, "setp.lt.u32 {thread}, {}", lanes * lines);
+        let (mut first, mut reach) = (
+            ["rem", "div"].map(|part| new!(self, Word, "{part}.u32 {thread}, {lanes}")),
+            [lanes, lines],
         );
-        let mut first = [
-            new!(self, Word, "rem.u32 {thread}, {lanes}"),
-            new!(self, Word, "selp.b32 {}, {line}, {is_idle}", sides[1 - fast]),
-        ];
         first.swap(0, fast);
+        reach.swap(0, fast);
         let along = |line| {
             (0..sides[fast])
                 .step_by(lanes)
                 .map(move |lane| if fast == 0 { [lane, line] } else { [line, lane] })
         };
         let offsets = (0..sides[1 - fast]).step_by(lines).flat_map(along).collect();
-        Stage { cursor, sides, start, steps: [bytes, pitch * bytes], first, offsets }
+        Stage {
+            cursor,
+            sides,
+            start,
+            steps: [bytes, pitch * bytes],
+            first,
+            offsets,
+            reach,
+            is_active,
+        }
     }
 
     /// The address of a factor's element, from that of its first.
@@ -65,25 +81,40 @@ impl Writer<'_> {
             .fold(from, |place, (axis, steps)| self.moved_on(stage.cursor, place, axis, steps))
     }
 
-    /// Starts to load this thread's part of the piece at `corner`. Beyond the rows and columns that are `left` it has zeros.
-    pub fn fetch(&mut self, stage: &Stage, corner: Register, left: [Register; 2]) -> Vec<Words> {
+    /// Registers for this thread's part of a stage.
+    pub fn room_for(&mut self, stage: &Stage) -> Vec<Words> {
+        stage.offsets.iter().map(|_| self.words(stage.steps[0])).collect()
+    }
+
+    /// Starts to load that part of the piece at `corner`. Beyond the rows and columns that are `left` it has zeros.
+    pub fn fetch(&mut self, stage: &Stage, corner: Register, left: [Register; 2], room: &[Words]) {
         let first = stage.first.map(|steps| new!(self, Long, "cvt.u64.u32 {steps}"));
         let (own, cursor) = (self.factor_at(stage, corner, first), self.pass.cursors[stage.cursor]);
-        let inside =
-            [0, 1].map(|axis| new!(self, Word, "min.s32 {}, {}", left[axis], stage.sides[axis]));
-        let guards = self.guards(stage, inside);
-        let load = |(&offset, guard)| {
-            let address = self.factor_at(stage, own, offset);
-            self.load(address, cursor.bytes, cursor.width(0, 1), Some(guard))
+        let load_all = |this: &mut Self, guards: Vec<Option<Register>>| {
+            for ((&offset, guard), place) in stage.offsets.iter().zip(guards).zip(room) {
+                let address = this.factor_at(stage, own, offset);
+                let words = this.load(address, cursor.bytes, cursor.width(0, 1), guard);
+                this.assign(place, &words);
+            }
         };
-        stage.offsets.iter().zip(guards).map(load).collect()
+        self.when(stage.is_active, |this| {
+            let has_rows = new!(this, Flag, "setp.ge.s32 {}, {}", left[0], stage.sides[0]);
+            let is_whole =
+                new!(this, Flag, "setp.ge.and.s32 {}, {}, {has_rows}", left[1], stage.sides[1]);
+            this.either(is_whole, |this, is_whole| {
+                let guards = this.guards(stage, (!is_whole).then_some(left));
+                load_all(this, guards);
+            });
+        });
     }
 
     pub fn deposit(&mut self, stage: &Stage, fetched: &[Words]) {
-        let (own, guards) = (self.staged_at(stage, stage.first), self.guards(stage, stage.sides));
-        for ((&offset, words), guard) in stage.offsets.iter().zip(fetched).zip(guards) {
-            self.store_shared(own, stage.distance(offset), words, guard);
-        }
+        self.when(stage.is_active, |this| {
+            let (own, guards) = (this.staged_at(stage, stage.first), this.guards(stage, None));
+            for ((&offset, words), guard) in stage.offsets.iter().zip(fetched).zip(guards) {
+                this.store_shared(own, stage.distance(offset), words, guard);
+            }
+        });
     }
 
     /// The shared address of an element.
@@ -101,13 +132,23 @@ impl Writer<'_> {
         self.load_shared(from, stage.distance(offset), stage.steps[0])
     }
 
-    /// Whether each of this thread's elements is among so many rows and columns.
-    fn guards(&mut self, stage: &Stage, ends: [impl std::fmt::Display; 2]) -> Vec<Register> {
-        let [rows, columns] =
-            [0, 1].map(|axis| new!(self, Word, "sub.s32 {}, {}", ends[axis], stage.first[axis]));
-        let guard = |&[down, across]: &[usize; 2]| {
-            let has_column = new!(self, Flag, "setp.gt.s32 {columns}, {across}");
-            new!(self, Flag, "setp.gt.and.s32 {rows}, {down}, {has_column}")
+    /// Whether each of this thread's elements is in the stage, and among any rows and columns that are `left`.
+    /// There is no guard where that holds for every thread.
+    fn guards(&mut self, stage: &Stage, left: Option<[Register; 2]>) -> Vec<Option<Register>> {
+        let [rows, columns] = [0, 1].map(|axis| {
+            let side = stage.sides[axis];
+            let end = left.map_or(side.to_string(), |left| {
+                new!(self, Word, "min.s32 {}, {side}", left[axis]).to_string()
+            });
+            new!(self, Word, "sub.s32 {end}, {}", stage.first[axis])
+        });
+        let guard = |&offset: &[usize; 2]| {
+            let is_sure = left.is_none()
+                && (0..2).all(|axis| stage.reach[axis] + offset[axis] <= stage.sides[axis]);
+            (!is_sure).then(|| {
+                let has_column = new!(self, Flag, "setp.gt.s32 {columns}, {}", offset[1]);
+                new!(self, Flag, "setp.gt.and.s32 {rows}, {}, {has_column}", offset[0])
+            })
         };
         stage.offsets.iter().map(guard).collect()
     }

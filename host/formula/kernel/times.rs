@@ -1,9 +1,9 @@
 //! The kernel of X·S. A block makes one panel, and several blocks on a multiprocessor hide one another's loads.
 
 use super::Geometry;
-use super::products::MOST_UNROLLED;
+use super::products::{MOST_UNROLLED, Sum};
 use super::stage::Stage;
-use super::writer::{Register, Words, Writer, emit, new};
+use super::writer::{Register, Writer, emit, new};
 use crate::formula::{Factors, Times};
 use argand_kernels::skeleton::THREADS;
 
@@ -23,8 +23,8 @@ impl Writer<'_> {
         let (own, works) = self.own_corner(times);
 
         let stages = [
-            self.stage(factors.cursors[0], [panel[0], depth], 0),
-            self.stage(factors.cursors[1], [depth, panel[1]], 0),
+            self.stage(THREADS, factors.cursors[0], [panel[0], depth], 0),
+            self.stage(THREADS, factors.cursors[1], [depth, panel[1]], 0),
         ];
         let (starts, sums) = (self.starts(), self.zeros(factors, times.tile[0] * times.tile[1]));
         let inner = new!(self, Long, "mov.u64 0");
@@ -36,7 +36,9 @@ impl Writer<'_> {
             ];
             let fetched = [0, 1].map(|k| {
                 let corner = this.factor_at(&stages[k], starts[factors.cursors[k]], pieces[k].0);
-                this.fetch(&stages[k], corner, pieces[k].1)
+                let room = this.room_for(&stages[k]);
+                this.fetch(&stages[k], corner, pieces[k].1, &room);
+                room
             });
             (0..2).for_each(|k| this.deposit(&stages[k], &fetched[k]));
             this.barrier();
@@ -57,12 +59,12 @@ impl Writer<'_> {
         let first = [0, 1].map(|k| new!(self, Long, "mad.wide.u32 {}, 1, {}", own[k], corner[k]));
         let here = self.along(factors, &starts, &first);
         let [rows, columns] = [0, 1].map(|k| new!(self, Word, "sub.s32 {}, {}", left[k], own[k]));
-        let element = |(k, sum): (usize, Words)| {
+        let element = |(k, sum): (usize, Sum)| {
             let offsets =
                 [k / times.tile[1] * times.threads[0], k % times.tile[1] * times.threads[1]];
             let has_column = new!(self, Flag, "setp.gt.and.s32 {columns}, {}, {works}", offsets[1]);
             let exists = new!(self, Flag, "setp.gt.and.s32 {rows}, {}, {has_column}", offsets[0]);
-            (self.along(factors, &here, &offsets), exists, sum)
+            (self.along(factors, &here, &offsets), exists, self.words_of(&sum))
         };
         let elements = sums.into_iter().enumerate().map(element).collect();
         self.finish_elements(elements);
@@ -85,7 +87,7 @@ impl Writer<'_> {
         times: &Times,
         (stages, left): (&[Stage; 2], Register),
         own: [Register; 2],
-        sums: &[Words],
+        sums: &[Sum],
     ) {
         let is_written_out =
             factors.m == times.depth && times.depth * sums.len() <= 2 * MOST_UNROLLED;

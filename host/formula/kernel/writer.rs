@@ -101,6 +101,17 @@ impl<'a> Writer<'a> {
         result
     }
 
+    /// Writes `both` for where the flag holds, and again for where it does not.
+    pub fn either(&mut self, flag: Register, mut both: impl FnMut(&mut Self, bool)) {
+        let end = self.label();
+        self.when(flag, |this| {
+            both(this, true);
+            emit!(this, "bra {end}");
+        });
+        both(self, false);
+        self.place(&end);
+    }
+
     /// A loop that runs while `counter` is below `end`. Its body must move the counter on.
     pub fn repeat(
         &mut self,
