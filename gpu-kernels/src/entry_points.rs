@@ -28,7 +28,11 @@ macro_rules! __entry_points {
             type __Coefficients = <$Name as $crate::Operation<__Inputs, __Outputs>>::Coefficients;
             const __SIGNATURE: $crate::Signature =
                 <$Name as $crate::Operation<__Inputs, __Outputs>>::SIGNATURE;
-            $crate::__kernels! { (concat!($prefix, $stem)) [$($c)*] [$($x)*] [$($y)*] [$($($result)+)?] }
+            const _: () = {
+                // Rust-CUDA's `#[kernel]` means the trait by this name, which an operation can have too.
+                use ::core::marker::Copy;
+                $crate::__kernels! { (concat!($prefix, $stem)) [$($c)*] [$($x)*] [$($y)*] [$($($result)+)?] }
+            };
         };
     };
 }

@@ -24,10 +24,13 @@ macro_rules! __bodies {
         };
     };
     (() $Name:ident ($stem:expr) $types:tt $_operands:tt) => {{
-        type Types = $types;
-        $crate::__kernel! { concat!("body_", $stem); fn emit() {
-            $crate::formula::body::<$Name, <$Name as $crate::Instance<Types>>::Inputs, <$Name as $crate::Instance<Types>>::Outputs>()
-        }}
+        type Row = $Name;
+        type Inputs = <Row as $crate::Instance<$types>>::Inputs;
+        type Outputs = <Row as $crate::Instance<$types>>::Outputs;
+        {
+            use ::core::marker::Copy; // As in `__entry_points`.
+            $crate::__kernel! { concat!("body_", $stem); fn emit() { $crate::formula::body::<Row, Inputs, Outputs>() } }
+        }
     }};
     (@totals $types:tt $($name:literal $Total:ident),+) => { $($crate::__bodies!(@total $name $Total $types);)+ };
     (@total $name:literal $Total:ident [$($T:ident)+]) => {$(

@@ -19,7 +19,7 @@ const SHARED_BYTES: usize = 48 << 10;
 
 /// The widest access that divides an element.
 const fn piece_bytes(size: usize) -> usize {
-    1 << (size | 16).trailing_zeros()
+    (size | 16) & (size | 16).wrapping_neg()
 }
 
 impl Signature {
