@@ -78,6 +78,12 @@ pub trait Total: Words + Send + Sync + 'static {
     fn merge_unchecked(self, other: Self) -> Self {
         self.merge(other)
     }
+    /// The results, and whether they are doubtful.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn finish_unchecked(self) -> (Self::Results, bool) {
+        (self.finish(), false)
+    }
     #[doc(hidden)]
     #[inline(always)]
     fn is_doubtful(&self) -> bool {

@@ -110,6 +110,12 @@ impl<N: Number> Total for Sum<N> {
     }
 
     #[inline(always)]
+    fn finish_unchecked(mut self) -> ((N,), bool) {
+        self.settle_unchecked();
+        ((N::from_parts(self.words[0].hi.0, self.words[1].hi.0),), self.is_doubtful())
+    }
+
+    #[inline(always)]
     fn is_doubtful(&self) -> bool {
         let [re, im] = self.words;
         // Testing an f64 takes more instructions than adding two.
@@ -195,6 +201,11 @@ impl<N: Number> Total for Dot<N> {
     #[inline(always)]
     fn merge_unchecked(self, other: Self) -> Self {
         Self(self.0.merge_unchecked(other.0))
+    }
+
+    #[inline(always)]
+    fn finish_unchecked(self) -> ((N,), bool) {
+        self.0.finish_unchecked()
     }
 
     #[inline(always)]

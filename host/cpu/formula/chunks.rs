@@ -15,6 +15,8 @@ pub struct Chunks<'a> {
     walks: Vec<Walk>,
     slots: Vec<Slot>,
     capacity: usize,
+    /// How far on from a chunk the next is likely to start.
+    pub ahead: usize,
     /// Whether the values that never change have been computed.
     is_primed: bool,
     _space: Space,
@@ -105,7 +107,17 @@ impl<'a> Chunks<'a> {
             .iter_mut()
             .zip(offsets)
             .for_each(|(slot, offset)| slot.own = start.wrapping_add(offset));
-        Self { pass, program, memory, walks, slots, capacity, is_primed: false, _space: space }
+        Self {
+            pass,
+            program,
+            memory,
+            walks,
+            slots,
+            capacity,
+            ahead: capacity,
+            is_primed: false,
+            _space: space,
+        }
     }
 
     /// Where the last chunk has this value.
@@ -118,7 +130,13 @@ impl<'a> Chunks<'a> {
     /// # Safety
     /// They are elements of the pass that no other thread takes, and no more than a chunk.
     pub unsafe fn run(&mut self, first: usize, len: usize, finished: &[*mut u8]) {
+        let mut loads = self.program.loads();
         for k in 0..self.slots.len() {
+            if let Instruction::Apply(_) = self.program.values[k].instruction
+                && let Some((cursor, _)) = loads.next()
+            {
+                self.walks[cursor].prefetch(first + self.ahead, len);
+            }
             let Slot { own, is_constant, destination, .. } = self.slots[k];
             // SAFETY: the caller's conditions, and each slot has room for a chunk.
             self.slots[k].current = unsafe {

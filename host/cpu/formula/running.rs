@@ -144,8 +144,9 @@ unsafe fn set_all<T: Total>(
 
 /// A group of terms for each of some neighbouring totals.
 #[derive(Clone, Copy)]
-struct Groups<'a> {
-    terms: &'a Terms,
+struct Groups {
+    terms: *const u8,
+    numbers: *const u64,
     /// Where the first total's are, and how far on those of each next one.
     at: [usize; GROUP],
     step: usize,
@@ -153,16 +154,10 @@ struct Groups<'a> {
     count: usize,
 }
 
-impl Groups<'_> {
-    /// Those that start here, if each total has runs of `step` adjacent terms.
-    #[inline(always)]
-    fn in_runs(self, step: usize) -> Self {
-        Self { at: unrolled(|k| self.at[k - k % step] + k % step), step, ..self }
-    }
-
+impl Groups {
     #[inline(always)]
     unsafe fn group<T: Total>(self, k: usize) -> [(T::Term, u64); GROUP] {
-        let &Terms { terms, numbers, .. } = self.terms;
+        let Self { terms, numbers, .. } = self;
         unrolled(
             #[inline(always)]
             |term| {
@@ -180,22 +175,48 @@ impl Groups<'_> {
 
     #[inline(always)]
     unsafe fn add_to<T: Total>(self, totals: Planes, len: usize) {
-        // SAFETY: the caller vouches for the totals and the terms.
-        unsafe {
-            // The compiler takes several totals at once only if it can see how their terms lie.
-            match (self.count == GROUP && len >= 8 && self.in_runs(self.step).at == self.at)
-                .then_some(self.step)
-            {
-                Some(1) => self.in_runs(1).add_whole_to::<T>(totals, len),
-                Some(2) => self.in_runs(2).add_whole_to::<T>(totals, len),
-                Some(4) => self.in_runs(4).add_whole_to::<T>(totals, len),
-                _ => {
-                    for k in 0..len {
-                        totals.write(k, self.added::<T>(totals, k));
+        if self.count < GROUP || len < 8 {
+            // SAFETY: the caller vouches for the totals and the terms.
+            return (0..len).for_each(
+                #[inline(always)]
+                |k| unsafe { totals.write(k, self.added::<T>(totals, k)) },
+            );
+        }
+        let mut terms = [const { MaybeUninit::<T::Term>::uninit() }; GROUP * STRIP];
+        let mut numbers = [const { MaybeUninit::<u64>::uninit() }; GROUP * STRIP];
+        for first in (0..len).step_by(STRIP) {
+            let count = STRIP.min(len - first);
+            let mut strip = Self { at: unrolled(|k| self.at[k] + first * self.step), ..self };
+            // SAFETY: the caller vouches for the totals and the terms, and the arrays have room for a strip's.
+            unsafe {
+                // The compiler takes several totals at once only if their terms are neighbours.
+                if self.step != 1 {
+                    strip.terms = strip.lined_up(self.terms.cast(), &mut terms, count).cast();
+                    if T::IS_NUMBERED {
+                        strip.numbers = strip.lined_up(self.numbers, &mut numbers, count);
                     }
+                    strip.at = unrolled(|k| k * STRIP);
                 }
+                Self { step: 1, ..strip }.add_whole_to::<T>(totals.skip(first), count);
             }
         }
+    }
+
+    /// Copies each group's first value to the first row of `room`, and so on.
+    #[inline(always)]
+    unsafe fn lined_up<V>(
+        self,
+        values: *const V,
+        room: &mut [MaybeUninit<V>; GROUP * STRIP],
+        count: usize,
+    ) -> *const V {
+        for (row, at) in room.chunks_exact_mut(STRIP).zip(self.at) {
+            for (k, place) in row[..count].iter_mut().enumerate() {
+                // SAFETY: the caller vouches for the values.
+                place.write(unsafe { values.add(at + k * self.step).read() });
+            }
+        }
+        room.as_ptr().cast()
     }
 
     #[inline(always)]
@@ -220,7 +241,8 @@ impl Groups<'_> {
 }
 
 unsafe fn add<T: Total>(totals: Planes, team: &Team, terms: &Terms) {
-    let (members, run, &Terms { len, places, steps, .. }) = (team.members, team.run(), terms);
+    let (members, run, &Terms { terms, numbers, len, places, steps }) =
+        (team.members, team.run(), terms);
     let offsets: [usize; GROUP] = unrolled(|k| k / run * members * run + k % run);
     with_fma(
         #[inline(always)]
@@ -237,7 +259,7 @@ unsafe fn add<T: Total>(totals: Planes, team: &Team, terms: &Terms) {
                         unrolled(|k| (first + if k < count { offsets[k] } else { 0 }) * steps.0);
                     // SAFETY: the caller vouches for the totals and the terms, and only terms in range are read.
                     unsafe {
-                        Groups { terms, at, step, count }
+                        Groups { terms, numbers, at, step, count }
                             .add_to::<T>(totals.skip(member * places), width)
                     };
                 }
@@ -281,8 +303,19 @@ unsafe fn merge_each<T: Total, const STEP: usize>(
 }
 
 unsafe fn finish<T: Total>(totals: Planes, results: *mut u8, count: usize) {
-    let results = members(T::Results::TYPES, results);
-    // SAFETY: the caller vouches for both.
-    (0..count)
-        .for_each(|k| unsafe { Elements::store([totals.read::<T>(k).finish()], &results, k, 0) });
+    with_fma(
+        #[inline(always)]
+        // SAFETY: the caller vouches for both.
+        || unsafe {
+            let (results, mut is_doubtful) = (members(T::Results::TYPES, results), false);
+            for k in 0..count {
+                let finished = totals.read::<T>(k).finish_unchecked();
+                Elements::store([finished.0], &results, k, 0);
+                is_doubtful |= finished.1;
+            }
+            for k in (0..count).take_while(|_| is_doubtful) {
+                Elements::store([totals.read::<T>(k).finish()], &results, k, 0);
+            }
+        },
+    );
 }

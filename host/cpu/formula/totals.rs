@@ -155,6 +155,7 @@ impl<'a> Adder<'a> {
                 if along.len() == line_len {
                     self.make_terms(lines.start * line_len..lines.end * line_len, 0);
                 } else {
+                    self.chunks.ahead = if along.len() <= CHUNK { line_len } else { CHUNK };
                     for (k, line) in lines.enumerate() {
                         self.make_terms(
                             line * line_len + along.start..line * line_len + along.end,

@@ -4,6 +4,9 @@ use crate::formula::Pass;
 use crate::view::MAX_AXES;
 use arrayvec::ArrayVec;
 
+/// An operand of up to this size is likely to be in a cache already.
+const CACHED_BYTES: usize = 1 << 20;
+
 /// A cursor's axes in the order of the loop, with all merged that it runs straight on into.
 pub struct Walk {
     start: *mut u8,
@@ -55,6 +58,22 @@ impl Walk {
             .filter(|address| address.addr().is_multiple_of(alignment))
     }
 
+    /// Asks for these elements, so that memory works while a step computes.
+    pub fn prefetch(&self, first: usize, len: usize) {
+        let (run, step) = self.axes[0];
+        let elements: usize =
+            self.axes.iter().filter(|axis| axis.1 != 0).map(|axis| axis.0).product();
+        if run >= len
+            && (1..=16).contains(&step)
+            && elements.saturating_mul(step as usize) > CACHED_BYTES
+        {
+            let start = self.locate(first).0;
+            (0..len * step as usize)
+                .step_by(64)
+                .for_each(|offset| prefetch(start.wrapping_add(offset)));
+        }
+    }
+
     /// Visits each run of these elements, with its place among them, length, address and stride.
     #[inline]
     pub fn runs(
@@ -89,6 +108,14 @@ impl Walk {
             address = address.wrapping_offset(stride.wrapping_mul(*index as isize));
         }
         (address, indices)
+    }
+}
+
+fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch may name any address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_address.cast())
     }
 }
 
