@@ -61,9 +61,10 @@ pub unsafe fn axpby<B: Backend, Z: FullPrecision>(
     let (mut alpha, mut beta) = (s, s);
     (alpha.region, beta.region) =
         (operand("alpha", &coefficients[0])?, operand("beta", &coefficients[1])?);
-    // SAFETY: the caller's conditions.
-    let values = coefficients.map(|source| {
-        if let Source::Value(value) = source { Some(unsafe { *value.cast::<Z>() }) } else { None }
+    let values = coefficients.map(|source| match source {
+        // SAFETY: the caller's conditions.
+        Source::Value(value) => Some(unsafe { *value.cast::<Z>() }),
+        _ => None,
     });
     let names = [
         ("operand 0", "x"),

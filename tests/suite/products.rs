@@ -321,7 +321,7 @@ fn ptxas_takes_each_product_with_no_local_memory() {
             let made = [
                 ptx::formula((&x, &y, &mut s), |(x, y, s)| *s = x.block_dotu(y)),
                 ptx::formula((&x, &mut square), |(x, s)| *s = x.block_dotc(x)),
-                ptx::formula((&x, &s, &mut y), |(x, s, y)| *y = *y + x.block_mul(s)),
+                ptx::formula((&x, &s, &mut y), |(x, s, y)| *y += x.block_mul(s)),
                 ptx::formula((&square, &mut x), |(s, x)| *x = x.block_mul(s)),
             ];
             for kernel in made.into_iter().flat_map(|made| made.unwrap().kernels) {

@@ -5,14 +5,25 @@ use crate::ElementKind;
 use crate::formula::{Factors, Form, Pass};
 use argand_kernels::skeleton::THREADS;
 
-fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
 /// The most columns of a factor that a block takes. Further blocks take the others.
 const PANEL: usize = 32;
 
 pub const WARP: usize = 32;
+
+/// A thread of XᴴY has many registers, so several small blocks fill a multiprocessor better than a large one.
+const DOTS_THREADS: usize = 128;
+
+/// What such a thread loads of a stage.
+const LOADED_BYTES: usize = 128;
+
+/// The products that it adds before it carries.
+const CHAIN: usize = 32;
+
+/// The blocks that share the rows.
+const SHARING_BLOCKS: usize = 1536;
+
+/// The elements of X·S that a thread takes. With more, f64 leaves room for only one block.
+const TIMES_TILE: usize = 8;
 
 /// The size of each of the fewest equal pieces that are no larger than `most`.
 fn evenly(len: usize, most: usize) -> usize {
@@ -43,16 +54,17 @@ pub struct Dots {
 impl Dots {
     pub fn of(kind: ElementKind, [n, m, k]: [usize; 3], is_same: bool) -> Self {
         let panel = [m, k].map(|len| evenly(len, PANEL));
-        let tile = [evenly(panel[0], 4), evenly(panel[1], knob("DT", 32) / kind.size())];
+        // A wide tile saves loads from shared memory, which pays only once arithmetic is the limit.
+        let width = if panel[1] > if is_same { 8 } else { 16 } { 32 / kind.size() } else { 2 };
+        let tile = [evenly(panel[0], 4), evenly(panel[1], width)];
         let is_shared = is_same && m <= PANEL;
         let mut dots = Self { panel, tile, is_shared, members: 1, rows: 1, period: 1, blocks: 1 };
-        // A thread has many registers, so several small blocks fill a multiprocessor better than a large one.
-        dots.members = 1 << (knob("DN", 128) / dots.tiles().sum::<usize>()).max(1).ilog2();
+        dots.members = 1 << (DOTS_THREADS / dots.tiles().sum::<usize>()).max(1).ilog2();
         let row_bytes = (panel[0] + if is_shared { 0 } else { panel[1] }) * kind.size();
-        dots.rows = (1 << (knob("DS", 128) * dots.threads() / row_bytes).ilog2()).max(dots.members);
-        dots.period = (knob("DC", 32) * dots.members / dots.rows).max(1);
+        dots.rows = (1 << (LOADED_BYTES * dots.threads() / row_bytes).ilog2()).max(dots.members);
+        dots.period = (CHAIN * dots.members / dots.rows).max(1);
         let panels = m.div_ceil(panel[0]).saturating_mul(k.div_ceil(panel[1]));
-        dots.blocks = (knob("DB", 1536) / panels.max(1)).min(n.div_ceil(dots.rows)).max(1);
+        dots.blocks = (SHARING_BLOCKS / panels.max(1)).min(n.div_ceil(dots.rows)).max(1);
         dots
     }
 
@@ -97,12 +109,12 @@ impl Times {
         let (size, panel) = (product.kind.size(), evenly(k, PANEL));
         // Neighbours store whole sectors: of a row, or else of a column.
         let across = match is_row_major {
-            true => evenly(panel, knob("TA", 8)),
+            true => evenly(panel, 8),
             false => panel.div_ceil(4).next_power_of_two(),
         };
         let (down, width) = (THREADS / across, panel.div_ceil(across));
-        let filling = knob("TS", 16 << 10) / (down * m.max(1) * size);
-        let height = filling.max(across.min(4)).min(knob("TM", 16) / width);
+        let filling = (16 << 10) / (down * m.max(1) * size);
+        let height = filling.max(across.min(4)).min(TIMES_TILE / width);
         let most = ((32 << 10) / (down * height * size)).min((8 << 10) / (panel * size));
         Self {
             is_row_major,
