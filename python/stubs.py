@@ -1,15 +1,20 @@
-"""Prints argand/__init__.pyi for the installed package. The functions come from a table, so their stubs do too."""
+"""Writes the installed package's stubs beside this file. The functions come from tables, so their stubs do too."""
 
 import inspect
+from pathlib import Path
+from types import ModuleType
 
 import argand
 from argand._functions import FUNCTIONS, RESULTS
+from argand._special import SPECIAL
 
 HEAD = '''"""Written by python/stubs.py."""
 
 import builtins
 from collections.abc import Callable, Sequence
 from typing import Any, ParamSpec, TypeAlias, TypeVar
+
+from . import special as special
 
 _A = TypeVar("_A")
 _P = ParamSpec("_P")
@@ -22,12 +27,26 @@ class TraceError(TypeError): ...
 
 def fuse(function: Callable[_P, _A], /) -> Callable[_P, _A]: ...'''
 
-TYPES = {"axis": "_Axes", "keepdims": "bool", "dtype": "Any", "ord": "float", "shift": "int | Sequence[int]"}
+SPECIAL_HEAD = '''"""Written by python/stubs.py."""
+
+from typing import TypeVar
+
+_A = TypeVar("_A")
+'''
+
+TYPES = {
+    "v": "int",
+    "axis": "_Axes",
+    "keepdims": "bool",
+    "dtype": "Any",
+    "ord": "float",
+    "shift": "int | Sequence[int]",
+}
 
 
-def stub(name: str) -> str:
+def stub(module: ModuleType, name: str) -> str:
     result = "_A" if RESULTS.get(name, 1) == 1 else f"tuple[{', '.join(['_A'] * RESULTS[name])}]"
-    parameters = list(inspect.signature(getattr(argand, name)).parameters.values())
+    parameters = list(inspect.signature(getattr(module, name)).parameters.values())
     operands = [own for own in parameters if own.name not in (*TYPES, "out")]
     spelled = []
     for own in parameters:
@@ -41,9 +60,16 @@ def stub(name: str) -> str:
     return f"def {name}({', '.join(spelled)}) -> {result}: ..."
 
 
-def text() -> str:
-    return "\n".join([HEAD, *map(stub, sorted(FUNCTIONS))]) + "\n"
+def texts() -> dict[str, str]:
+    def text(head: str, module: ModuleType, names: list[str]) -> str:
+        return "\n".join([head, *(stub(module, name) for name in sorted(names))]) + "\n"
+
+    return {
+        "__init__.pyi": text(HEAD, argand, list(FUNCTIONS)),
+        "special.pyi": text(SPECIAL_HEAD, argand.special, list(SPECIAL)),
+    }
 
 
 if __name__ == "__main__":
-    print(text(), end="")
+    for file, written in texts().items():
+        (Path(__file__).parent / "argand" / file).write_text(written)

@@ -6,7 +6,7 @@
 #   tests       the test suites
 #   cust        the main suite again, built with the feature `cuda`
 #   examples    the Rust examples
-#   python      the Python package's tests (needs pytest, Hypothesis and mpmath, and uses CuPy, PyTorch and JAX)
+#   python      the Python package's tests (needs pytest, Hypothesis, mpmath and SciPy, and uses CuPy, PyTorch and JAX)
 #   foreign     the Python, Numba and CUDA C++ examples (needs CuPy, PyTorch, Numba and nvcc)
 #   sanitize    the test suites under compute-sanitizer's four tools
 #   bench       the benchmarks, with the arguments in $BENCH

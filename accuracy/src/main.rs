@@ -19,12 +19,14 @@ use std::path::Path;
 const USAGE: &str = "\
 usage: cargo xtask accuracy [--inputs N] [--write] [FUNCTION...]
        cargo xtask accuracy --real [--inputs N] [--every-f32] [--write]
+       cargo xtask accuracy --special [--inputs N] [--write]
        cargo xtask accuracy --axes N
        cargo xtask accuracy --cpython FILE
 
   --inputs N   random inputs for each function and precision; the default is 20000
   --write      rewrite these functions' rows in docs/ and in the tests' worst inputs
   --real       measure the functions of `real`, against MPFR
+  --special    measure the functions of `special`, against Arb
   --every-f32  try all 2^32 inputs of those that have one argument
   --axes N     measure each part of the powers, exp2 and exp_m1 near the axes, on N inputs each
   --cpython    check CPython's cmath_testcases.txt";

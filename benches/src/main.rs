@@ -66,6 +66,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("shapes", formulas::shapes),
     ("python", python::on_the_gpu),
     ("products", products::beside_cublas),
+    ("special", python::special_on_the_gpu),
     ("lengths", table::lengths),
     ("blocks", blocks::beside_vectors),
     ("embedding", embedding::beside_gpu),
@@ -81,6 +82,7 @@ const HOST_SECTIONS: &[(&str, HostSection)] = &[
     ("cpu", |_, report| host::beside_num_complex(report)),
     ("cpu-jobs", |_, report| host_formulas::beside_loops(report)),
     ("cpu-python", python::on_the_cpu),
+    ("cpu-special", python::special_on_the_cpu),
 ];
 
 fn main() -> Result<()> {

@@ -72,3 +72,18 @@ pub(crate) fn on_the_cpu(peers: &Path, report: &mut Report) -> Result<()> {
     tabulate(report, "`import argand`, beyond NumPy", &["ms", "peers"], &python["import"]);
     Ok(())
 }
+
+pub(crate) fn special_on_the_gpu(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    let columns = ["function", "type", "GB/s", "CuPy", "jax.jit", "PyTorch", "of the best"];
+    let rows = answer(&bench.peers.join("special.py"), &["gpu"])?;
+    tabulate(report, "Special functions at 1 GiB", &columns, &rows);
+    Ok(())
+}
+
+pub(crate) fn special_on_the_cpu(peers: &Path, report: &mut Report) -> Result<()> {
+    let columns =
+        ["function", "cf32, ns", "times SciPy's speed", "cf64, ns", "times SciPy's speed"];
+    let rows = answer(&peers.join("special.py"), &["cpu"])?;
+    tabulate(report, "Special functions on one thread", &columns, &rows);
+    Ok(())
+}

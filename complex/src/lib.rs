@@ -42,6 +42,7 @@ mod portable;
 #[doc(hidden)] // For argand-kernels, whose sums are built on it.
 pub mod precise;
 pub mod real;
+pub mod special;
 mod text;
 mod types;
 

@@ -21,6 +21,9 @@ macro_rules! __types_of {
     (FullPrecision $first:tt) => {
         $crate::__instances! { $first Complex32 Complex64 }
     };
+    (InFormulas $first:tt) => {
+        $crate::__types_of! { FullPrecision $first }
+    };
     (ComplexFloat $first:tt) => {
         $crate::__instances! { $first Complex32 Complex64 ComplexF16 ComplexBf16 }
     };
@@ -78,10 +81,11 @@ macro_rules! __instances {
     };
 }
 
-/// Like [`__instances`], for only those of a ready row whose kernels ship.
+/// Like [`__instances`], for only those of a ready row that ship as kernels or C functions.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __shipped {
+    ((__entry_points $_prefix:tt) $Name:ident $name:tt [$T:ident: InFormulas] $($rest:tt)+) => {};
     ($next:tt $Name:ident $name:tt [$($T:ident: Floating),+] $($rest:tt)+) => {
         $crate::__instances! { $next $Name $name [$($T: ComplexFloat),+] $($rest)+ }
     };
@@ -90,6 +94,7 @@ macro_rules! __shipped {
     };
     // The same rule, for a signature.
     (@includes $T:ident: $(Floating)? $(FullFloating)?) => { <$T as $crate::Element>::KIND.is_complex() };
+    (@includes $T:ident: InFormulas) => { false };
     (@includes $T:ident: $_Bound:ident) => { $crate::ElementType::of::<$T>().numbers == 1 };
     ($($row:tt)+) => { $crate::__instances! { $($row)+ } };
 }
@@ -114,7 +119,7 @@ macro_rules! __visit {
     };
 }
 
-/// Visits each instance whose kernels ship. It is generic, so only a crate that calls it compiles them all.
+/// Visits each instance that ships. It is generic, so only a crate that calls it compiles them all.
 pub fn visit_table(visitor: &mut impl Visitor) {
     use crate::op::*;
     use crate::*;

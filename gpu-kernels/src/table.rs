@@ -3,7 +3,7 @@
 //! A row is the only declaration of its operation, in the grammar of [`operation!`](crate::operation).
 //! From it come the `op::` value, the kernels for each type, the manifest entries, the C function,
 //! the CPU loop, the entry in the registry, and so its tests and its row in the benchmarks.
-//! Kernels ship for the complex types. A call on a real type runs as a formula.
+//! Kernels ship for the complex types. A call on a real type, or of a special function, runs as a formula.
 
 /// Hands each parsed row to the macro `$next`, after `$first`.
 #[doc(hidden)]
@@ -182,7 +182,16 @@ macro_rules! __table {
         pub fn Copy<T: Element>(x: T) -> (out: T) as copy { x }
         /// The same value everywhere.
         pub fn Fill<T: Element>[value: T]() -> (out: T) as fill { value }
-    }};
+    }
+    $crate::__special_functions! { [$crate::__table] @special $next $first }
+    };
+
+    (@special $next:ident $first:tt $(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block;)+) => {
+        $crate::__parse! { $next $first; $(
+            #[doc = concat!("[`special::", stringify!($name), "`].")]
+            pub fn $Name<Z: InFormulas>(x: Z) -> (out: Z) as $name where cost = Highest { special::$name(x) }
+        )+}
+    };
 
     (@elementary $next:ident $first:tt $(
         $(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident $bound:tt;

@@ -4,6 +4,8 @@ import builtins
 from collections.abc import Callable, Sequence
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
+from . import special as special
+
 _A = TypeVar("_A")
 _P = ParamSpec("_P")
 _Number: TypeAlias = builtins.complex

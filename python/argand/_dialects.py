@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from . import _axes
 from . import _elementwise as each
 from ._functions import FUNCTIONS, Function
+from ._special import SPECIAL
 from ._steps import Operand, as_value, narrowed, result_type, step
 from ._trace import Slot, TraceError, Value, current
 
@@ -140,10 +141,15 @@ CASTS |= {"int": "int32", "long": "int64", "bool": "bool"}
 #: They give their argument itself, if it has the type already.
 CONVERSIONS = {"to", "type", "asarray", "as_tensor", "contiguous", "resolve_conj", "resolve_neg", "detach"}
 
+#: What SciPy, PyTorch and CuPy put before the name of a special function.
+SPECIAL_PREFIXES = ["", "special_", "special_bessel_", "special_modified_bessel_"]
+SPECIAL_PREFIXES += ["cupyx_scipy_", "cupyx_scipy_special_"]
+
 VOCABULARY: dict[str, Function] = {
     **BINARY_OPERATORS,
     **UNARY_OPERATORS,
     **FUNCTIONS,
+    **{prefix + name: function for name, function in SPECIAL.items() for prefix in SPECIAL_PREFIXES},
     **{other: FUNCTIONS[name] for name, others in SYNONYMS.items() for other in others.split()},
     **{name: _to_only(dtype) for name, dtype in CASTS.items()},
     **dict.fromkeys([*CONVERSIONS, "astype"], _to),

@@ -87,7 +87,8 @@ pub fn functions() -> Vec<(&'static str, Vec<&'static str>, usize, bool)> {
 
     impl Visitor for Names {
         fn visit<Op: Operation<I, O>, I: Elements, O: Elements>(&mut self) {
-            self.0.push(Op::SIGNATURE.name);
+            // The others are in `argand.special`.
+            self.0.extend(Op::SIGNATURE.has_kernels.then_some(Op::SIGNATURE.name));
         }
     }
 

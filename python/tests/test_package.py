@@ -28,8 +28,8 @@ def test_it_needs_only_numpy():
 
 
 def test_the_stubs_are_current():
-    written = Path(argand.__file__).with_suffix(".pyi").read_text()
-    assert written == runpy.run_path(str(PYTHON / "stubs.py"))["text"]()
+    for file, text in runpy.run_path(str(PYTHON / "stubs.py"))["texts"]().items():
+        assert Path(argand.__file__).with_name(file).read_text() == text
 
 
 def test_the_manuals_code_runs():

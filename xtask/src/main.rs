@@ -18,7 +18,7 @@ usage: cargo xtask COMMAND
   test [ARGS]      run all tests, the GPU's too if there is one; with ARGS, only `cargo test ARGS`
   python [ARGS]    build the wheel, and run only its tests; ARGS go to pytest
   bench [ARGS]     time argand beside its peers on the GPU
-  accuracy [ARGS]  measure every function against MPC
+  accuracy [ARGS]  measure every function against MPC; with --special first, those against Arb
   ptx [--check]    rewrite ptx/, or fail if it is stale; --new-compiler moves it to this rustc
   sass [--check]   assemble ptx/ and record each kernel's size, or fail if one has grown
   released COMMIT  fail if ptx/ breaks a kernel, C function or manifest field of that release
@@ -48,6 +48,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["test", rest @ ..] => test(rest),
         ["python", rest @ ..] => python::test(driver::find().is_ok(), rest),
         ["bench", rest @ ..] => bench(rest),
+        ["accuracy", "--special", rest @ ..] => python::measure_special(rest),
         ["accuracy", rest @ ..] => accuracy(rest),
         ["ptx"] => ptx::write(false),
         ["ptx", "--new-compiler"] => ptx::write(true),
@@ -88,7 +89,11 @@ fn bench(arguments: &[&str]) -> Result<()> {
     cargo::ensure_rust_src();
     let mut cargo =
         cargo::command(&["run", "--release", "--package=argand-bench", "--features=gpu", "--"]);
-    if arguments.is_empty() || arguments.iter().any(|section| section.ends_with("python")) {
+    if arguments.is_empty()
+        || arguments
+            .iter()
+            .any(|section| section.ends_with("python") || section.ends_with("special"))
+    {
         python::provide(&mut cargo)?;
     }
     cargo::run(cargo.args(arguments))

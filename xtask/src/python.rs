@@ -25,7 +25,16 @@ fn tools() -> Result<PathBuf> {
     if !tools.join("bin/maturin").exists() {
         install(
             &tools,
-            &["hypothesis", "maturin>=1.9.4,<2", "mpmath", "numexpr", "numpy>=2.1", "pytest"],
+            &[
+                "hypothesis",
+                "maturin>=1.9.4,<2",
+                "mpmath",
+                "numexpr",
+                "numpy>=2.1",
+                "pytest",
+                "python-flint",
+                "scipy",
+            ],
         )?;
     }
     Ok(tools)
@@ -53,4 +62,10 @@ pub fn test(has_gpu: bool, arguments: &[&str]) -> Result<()> {
     pytest.current_dir(std::env::temp_dir()).args(["-m", "pytest", "-q", "-p", "no:cacheprovider"]);
     pytest.arg(root().join("python/tests")).args(has_gpu.then_some("--gpu")).args(arguments);
     cargo::run(provide(&mut pytest)?)
+}
+
+/// Through the package, because Arb and SciPy are at hand there.
+pub fn measure_special(arguments: &[&str]) -> Result<()> {
+    let mut python = Command::new("python3");
+    cargo::run(provide(python.arg(root().join("accuracy/special/measure.py")).args(arguments))?)
 }

@@ -19,7 +19,7 @@ pub fn eighths_and_rest<T: Format>((x, y): Parts<T>, accuracy: Accuracy) -> (Fp<
     let (run, rise) = turn.undo(point);
     let slope = match accuracy {
         Accuracy::ForRounding => Dw::quotient(rise, run),
-        Accuracy::ForPowers => rise / turn.exact_run(point),
+        _ => rise / turn.exact_run(point),
     };
     (turn.eighths(), atan(slope, accuracy))
 }

@@ -3,7 +3,7 @@
 //! With 2ᵏ the power of two nearest w, ½·ln w = k·ln 2 / 2 + atanh(f / (2·2ᵏ + f)) for f = w − 2ᵏ.
 //! The caller supplies f, because only it can compute that without cancellation.
 
-use super::coefficients::HALF_LN_2;
+use super::coefficients::{HALF_LN_2, LN_2};
 use super::series::{Accuracy, atanh};
 use crate::precise::{Dw, Format, Fp, Parts};
 
@@ -65,7 +65,11 @@ pub fn half_ln_1p_quotient<T: Format>(n: Fp<T>, d: Dw<T>) -> Fp<T> {
 
 #[inline(always)]
 fn series<T: Format>(k: i32, ratio: Dw<T>, accuracy: Accuracy) -> Dw<T> {
-    HALF_LN_2.double_word().times_plus(Fp(T::of_i32(k)), atanh(ratio, accuracy))
+    let (k, rest) = (Fp(T::of_i32(k)), atanh(ratio, accuracy));
+    match accuracy {
+        Accuracy::Full => LN_2.double_word() * (k * 0.5) + rest,
+        _ => HALF_LN_2.double_word().times_plus(k, rest),
+    }
 }
 
 /// x² + y², exactly, in four words.

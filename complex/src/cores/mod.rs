@@ -13,4 +13,4 @@ pub mod range;
 pub mod root;
 pub mod series;
 pub mod sincos;
-mod table;
+pub mod table;

@@ -15,6 +15,11 @@ impl<const S: usize, const D: usize> Table<S, D> {
     }
 
     #[inline(always)]
+    pub fn len<T: Format>(&self) -> usize {
+        self.entries::<T>().len()
+    }
+
+    #[inline(always)]
     pub fn word<T: Format>(&self, index: usize) -> Fp<T> {
         Fp::new(self.entries::<T>()[index])
     }
@@ -28,7 +33,7 @@ impl<const S: usize, const D: usize> Table<S, D> {
     #[inline(always)]
     pub fn at<T: Format>(&self, x: Fp<T>) -> Fp<T> {
         const { assert!(S <= 13 && D <= 13) };
-        let top = self.entries::<T>().len() - 1;
+        let top = self.len::<T>() - 1;
         let mut sum = self.word(top);
         macro_rules! steps {
             ($($degree:literal)+) => {$(

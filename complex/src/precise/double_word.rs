@@ -22,6 +22,11 @@ pub struct Dw<T> {
 }
 
 impl<T: Format> Dw<T> {
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Fp::new(0.0).into()
+    }
+
     /// `a + b`, exactly (Knuth).
     #[inline(always)]
     pub fn sum(a: Fp<T>, b: Fp<T>) -> Self {

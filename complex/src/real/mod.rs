@@ -13,7 +13,7 @@
 //! correctly rounded, or is within 1 ULP, for every input. Zeros, infinities and NaNs follow C17 Annex F.
 
 mod circular;
-mod exact;
+pub(crate) mod exact;
 mod exp;
 mod hyperbolic;
 mod inverse_circular;

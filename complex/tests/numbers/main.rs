@@ -12,6 +12,7 @@ mod layout;
 mod operators;
 mod porting;
 mod real_functions;
+mod special_functions;
 mod stored;
 mod text;
 

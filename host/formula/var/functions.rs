@@ -2,8 +2,8 @@
 
 use super::{Handle, IntoVar, Var, apply, as_one_of, convert, step};
 use crate::{
-    Complex32, Complex64, ComplexFloat, ComplexOf, Element, Floating, MagnitudeOf, Operation, Part,
-    PartOf, Wide, Widened, op,
+    Complex32, Complex64, ComplexFloat, ComplexOf, Element, Floating, FullPrecision, MagnitudeOf,
+    Operation, Part, PartOf, Wide, Widened, op,
 };
 
 impl<T: Floating> Var<T> {
@@ -176,6 +176,19 @@ macro_rules! elementary {
 }
 
 crate::__elementary!([elementary]);
+
+macro_rules! special {
+    ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block;)+) => {
+        impl<Z: FullPrecision> Var<Z> {$(
+            #[doc = concat!("[`special::", stringify!($name), "`](crate::special::", stringify!($name), ").")]
+            pub fn $name(self) -> Self {
+                self.map(op::$Name)
+            }
+        )+}
+    };
+}
+
+crate::__special_functions!([special]);
 
 macro_rules! only_real {
     (@wide $_argument:ident) => { Widened<P> };

@@ -2,10 +2,10 @@
 
 use argand::*;
 use argand_testing::inputs::vector;
-use argand_testing::numbers::{bytes_of, first_difference};
+use argand_testing::numbers::{assert_same, bytes_of, first_difference};
 use argand_testing::scaled;
 
-crate::on_each_backend!(of_complex_numbers, of_real_numbers, of_mixed_types);
+crate::on_each_backend!(of_complex_numbers, of_real_numbers, of_special_functions, of_mixed_types);
 
 pub struct Inputs<B, T> {
     b: B,
@@ -84,6 +84,27 @@ fn of_complex_numbers<B: Backend>(b: &B) {
         argand::__elementary!([elementary]);
     }
     crate::for_each_type!(of(b));
+}
+
+fn of_special_functions<B: Backend>(b: &B) {
+    fn of<B: Backend, Z: FullPrecision>(b: &B) {
+        let inputs = Inputs::<B, Z>::new(b);
+        macro_rules! functions {
+            ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block;)+) => {
+                check!(inputs, x y z: $(x.$name() => special::$name(x)),+);
+            };
+        }
+        argand::__special_functions!([functions]);
+
+        let (x, mut out) = (inputs.buffers[0].view(), b.zeros::<Z>(inputs.host[0].len()).unwrap());
+        b.map(op::Gamma, &x, &mut out).unwrap();
+        b.map_in_place(op::BesselK1, &mut out.view_mut().reversed()).unwrap();
+        let expected: Vec<_> =
+            inputs.host[0].iter().map(|&z| special::bessel_k1(special::gamma(z))).collect();
+        assert_same(&b.download(&out).unwrap(), &expected);
+    }
+    of::<B, Complex32>(b);
+    of::<B, Complex64>(b);
 }
 
 fn of_real_numbers<B: Backend>(b: &B) {

@@ -3,7 +3,7 @@
 use super::gpu;
 use argand::*;
 use argand_testing::cut::Cut;
-use argand_testing::erased::{Operands, operations};
+use argand_testing::erased::{Operands, every_operation};
 use argand_testing::inputs::fill;
 use argand_testing::numbers::{assert_same, bytes_of, bytes_of_mut, first_difference, storage};
 use argand_testing::real::Arguments;
@@ -119,7 +119,7 @@ fn each_gives_its_kernels_bits() {
     let (b, module, mut rng) = (gpu(), callers(), fastrand::Rng::with_seed(13));
     assert!(module.names().count() >= 122);
     for (name, _) in declarations().filter(|(name, _)| !name.starts_with("argand_real_")) {
-        let operation = operations()
+        let operation = every_operation()
             .iter()
             .find(|found| format!("argand_{}", found.signature) == name)
             .unwrap();

@@ -21,8 +21,14 @@ pub struct Operands<'a, B> {
 
 /// The registry, compiled here once for all tests.
 #[inline(never)]
-pub fn operations() -> &'static [Description] {
+pub fn every_operation() -> &'static [Description] {
     registry::all()
+}
+
+/// Those with kernels, which come first.
+pub fn operations() -> &'static [Description] {
+    let all = every_operation();
+    &all[..all.partition_point(|operation| operation.signature.has_kernels)]
 }
 
 /// Evaluates an expression with `$T` as the type of a kind.

@@ -18,19 +18,26 @@ pub struct Kernel {
     pub parameters: Vec<(String, Parameter, ElementKind)>,
 }
 
-pub fn modules() -> Vec<Module> {
-    struct Modules(Vec<Module>);
+pub fn signatures() -> Vec<Signature> {
+    struct Signatures(Vec<Signature>);
 
-    impl Visitor for Modules {
+    impl Visitor for Signatures {
         fn visit<Op: Operation<I, O>, I: Elements, O: Elements>(&mut self) {
-            let kernels = [true, false].map(|contiguous| kernel(&Op::SIGNATURE, contiguous));
-            self.0.push(Module { signature: Op::SIGNATURE, kernels });
+            self.0.push(Op::SIGNATURE);
         }
     }
 
-    let mut modules = Modules(Vec::new());
-    visit_table(&mut modules);
-    modules.0
+    let mut signatures = Signatures(Vec::new());
+    visit_table(&mut signatures);
+    signatures.0
+}
+
+pub fn modules() -> Vec<Module> {
+    let module = |signature| Module {
+        kernels: [true, false].map(|contiguous| kernel(&signature, contiguous)),
+        signature,
+    };
+    signatures().into_iter().filter(|signature| signature.has_kernels).map(module).collect()
 }
 
 fn kernel(signature: &Signature, contiguous: bool) -> Kernel {

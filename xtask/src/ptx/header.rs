@@ -1,6 +1,6 @@
 //! `ptx/argand.h`, which declares the functions of `ptx/device_functions.ptx`.
 
-use super::catalog::Module;
+use super::catalog::signatures;
 use argand_kernels::{ElementKind, Signature};
 
 const PREAMBLE: &str = "\
@@ -21,8 +21,8 @@ extern \"C\" {
 const POSTAMBLE: &str = "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 
 /// The name and C declaration of each function.
-pub fn functions(modules: &[Module]) -> Vec<(String, String)> {
-    modules.iter().filter_map(function).chain(real_functions()).collect()
+pub fn functions() -> Vec<(String, String)> {
+    signatures().iter().filter_map(function).chain(real_functions()).collect()
 }
 
 /// The name of each function of `real`, and its parameters, of which the last may be whole.
@@ -56,7 +56,7 @@ pub fn render(functions: &[(String, String)]) -> String {
     format!("{PREAMBLE}\n{declarations}{POSTAMBLE}")
 }
 
-fn function(Module { signature, .. }: &Module) -> Option<(String, String)> {
+fn function(signature: &Signature) -> Option<(String, String)> {
     let Signature { types, coefficients, inputs, outputs, indexed, .. } = signature;
     let (&[ElementKind::Complex32 | ElementKind::Complex64], &[output], false) =
         (*types, outputs.kinds, *indexed || signature.reduces())

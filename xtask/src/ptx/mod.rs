@@ -83,7 +83,7 @@ fn generate() -> Result<Files> {
     files.insert(manifest::FILE.into(), manifest);
     files.insert("index.rs".into(), index::render(&modules));
 
-    let functions = header::functions(&modules);
+    let functions = header::functions();
     let library = builder.build_with("kernels::__device_functions!();")?;
     files.insert(
         LIBRARY.into(),

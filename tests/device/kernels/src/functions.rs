@@ -77,6 +77,14 @@ macro_rules! real_functions {
 
 __real_functions!([real_functions]);
 
+macro_rules! special_functions {
+    ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block;)+) => {
+        functions! { SPECIAL, special_function<Z: FullPrecision>(x, _y, _z): $(special::$name(x),)+ }
+    };
+}
+
+__special_functions!([special_functions]);
+
 macro_rules! kernels {
     ($($name:ident: $evaluate:ident $T:ty;)+) => {$(
         kernel! {
@@ -94,6 +102,8 @@ kernels! {
     method_cf64: method Complex64;
     method_cf16: method ComplexF16;
     method_cbf16: method ComplexBf16;
+    special_cf32: special_function Complex32;
+    special_cf64: special_function Complex64;
     real_f32: real_function f32;
     real_f64: real_function f64;
     ghost_f32: ghost_function f32;

@@ -2,7 +2,7 @@
 
 use crate::{PTX, kernel};
 use argand::*;
-use argand_test_kernels::functions::{GHOST, METHODS, REAL, ghost_function, method, real_function};
+use argand_test_kernels::functions::*;
 use argand_testing::inputs::vector;
 use argand_testing::numbers::{assert_same, bytes_of, first_difference};
 use argand_testing::scaled;
@@ -46,6 +46,8 @@ tests! {
     methods_of_cf64: "method" METHODS method::<Complex64>;
     methods_of_cf16: "method" METHODS method::<ComplexF16>;
     methods_of_cbf16: "method" METHODS method::<ComplexBf16>;
+    special_in_cf32: "special" SPECIAL special_function::<Complex32>;
+    special_in_cf64: "special" SPECIAL special_function::<Complex64>;
     real_in_f32: "real" REAL real_function::<f32>;
     real_in_f64: "real" REAL real_function::<f64>;
     ghost_on_f32: "ghost" GHOST ghost_function::<f32>;

@@ -1,0 +1,170 @@
+//! Γ and its logarithm, by Stirling's series (DLMF 5.11.1) in double-word.
+//!
+//! Γ(z) is exp(A) / R on the right, and the conjugate of R / exp(A) on the left. A is the series. R has
+//! the factors of the shift, and of the reflection. Each of those lies in the upper half plane, so
+//! the logarithm's branch follows from how often their product leaves it (Hare, J. Algorithms 25, 1997).
+
+use super::coefficients::{LN_PI, PI, STIRLING, STIRLING_CONSTANT};
+use super::reflection::Point;
+use super::steps::{
+    Scaled, Sums, mirrored, parts, product, product_of_sums, reciprocal, undefined, zero_if,
+};
+use crate::arithmetic::direction::is_finite;
+use crate::arithmetic::plain::{conj, mul_real};
+use crate::cores::coefficients::LN_2;
+use crate::cores::exp::{Reach, Reduced};
+use crate::cores::range::common_exponent;
+use crate::cores::series::Accuracy;
+use crate::cores::sincos::Angle;
+use crate::elementary::exp::exp;
+use crate::elementary::ln::ln_as_sums;
+use crate::precise::{Dw, Format, Fp, Parts, select};
+
+/// From this power of two on, Γ's phase needs all that two words can hold of a logarithm.
+const LONG_PHASE: i32 = 10;
+
+#[inline(always)]
+pub fn gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
+    if !is_within_reach(z) {
+        return far_gamma(z);
+    }
+    let point = Point::of((x, y.abs()));
+    let w = (point.shifted().hi, point.y);
+    let log = match w.0.is_below(LONG_PHASE) & w.1.is_below(LONG_PHASE) {
+        true => ln_as_sums(w, Accuracy::ForPowers),
+        false => (full_ln::<T, false>(w), full_ln::<T, true>(w)),
+    };
+    let ((re, im), ((r_re, r_im), _)) = (stirling(point, log), factors(point, T::PRECISION > 24));
+
+    let growth = Reduced::of_sum(select(point.is_reflected, -re, re), Reach::Farthest);
+    let (size, (sin, cos)) = (growth.exp(), Angle::of_sum(im, true).0.sin_cos());
+    let power =
+        Scaled { digits: (cos.times(size), sin.times(size)), exponent: growth.k + point.lift };
+
+    let sign = select(
+        (point.pole * 0.5).trunc().fma(-2.0, point.pole) == 0.0,
+        Fp::new(1.0),
+        Fp::new(-1.0),
+    );
+    let inverse = r_re.mul_add(r_re, r_im.square()).inverse();
+    let inverse = (r_re.rounded_product(inverse), -r_im.rounded_product(inverse));
+    let (re, im) =
+        power.times(select(point.is_reflected, mul_real((r_re.hi, -r_im.hi), sign), inverse));
+    select(point.is_pole(), undefined(), mirrored((re, zero_if(y.is_zero(), im)), y))
+}
+
+#[inline(always)]
+pub fn ln_gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
+    if !is_within_reach(z) {
+        return far_ln_gamma(z);
+    }
+    let point = Point::of((x, y.abs()));
+    let (re, im) = stirling(point, ln_as_sums((point.shifted().hi, point.y), Accuracy::ForPowers));
+
+    let ((r_re, r_im), turns) = factors(point, true);
+    let high = (r_re.hi, r_im.hi + 0.0);
+    let ((length, angle), rest) =
+        (ln_as_sums(high, Accuracy::ForPowers), product((r_re.lo, r_im.lo), reciprocal(high)));
+    let re = re - length + -rest.0;
+    let re = select(point.is_reflected, -re, re) + LN_2.double_word() * Fp(T::of_i32(point.lift));
+    let im = im - angle + -rest.1 + PI.double_word() * turns.fma(-2.0, point.pole);
+
+    let is_one = y.is_zero() & ((x == 1.0) | (x == 2.0));
+    let value = (zero_if(is_one, re.rounded()), zero_if(y.is_zero() & (x > 0.0), im.rounded()));
+    select(point.is_pole(), undefined(), mirrored(value, y))
+}
+
+/// Beyond this, only the series' first term counts in the logarithm. A NaN does not pass.
+#[inline(always)]
+fn is_within_reach<T: Format>((x, y): Parts<T>) -> bool {
+    x.is_below(T::PRECISION + 8) & y.is_below(T::PRECISION + 8)
+}
+
+/// A, from the logarithm of the shifted point's high words.
+#[inline(always)]
+fn stirling<T: Format>(point: Point<T>, (length, angle): Sums<T>) -> Sums<T> {
+    let (Dw { hi: x, lo: x_rest }, y) = (point.shifted(), point.y);
+    let inverse = reciprocal((x, y));
+    let tail = product(inverse, STIRLING.at_complex(product(inverse, inverse)));
+    // The low word moves the value along its derivative, ln w − 1/2w.
+    let tail = (
+        x_rest.fma(inverse.0.fma(-0.5, length.hi), tail.0),
+        x_rest.fma(inverse.1.fma(-0.5, angle.hi), tail.1),
+    );
+
+    // (w − ½)·(ln w − 1), and the rest.
+    let (re, im) =
+        product_of_sums((Dw::sum(x, Fp::new(-0.5)), y.into()), (length + Fp::new(-1.0), angle));
+    let reflection = point.growth() - LN_PI.double_word();
+    let re =
+        re + STIRLING_CONSTANT.double_word() + select(point.is_reflected, reflection, Dw::zero());
+    ((re + tail.0).normalized(), (im + tail.1).normalized())
+}
+
+/// R, with the factor that vanishes at the pole lifted, and the whole turns that its principal angle lacks.
+/// One word will do for the few factors of f32, unless a logarithm is to cancel against theirs.
+#[inline(always)]
+fn factors<T: Format>(point: Point<T>, is_fine: bool) -> (Sums<T>, Fp<T>) {
+    let multiplied = |a: Sums<T>, b: Sums<T>| {
+        let (re, im) = product((a.0.hi, a.1.hi), (b.0.hi, b.1.hi));
+        select(is_fine, product_of_sums(a, b), (re.into(), im.into()))
+    };
+    let (mut total, mut turns) = ((Fp::new(1.0).into(), Dw::zero()), Fp::new(0.0));
+    let mut times = |total: Sums<T>, factor: Sums<T>| {
+        let next = multiplied(total, factor);
+        turns = turns + select((next.1.hi < 0.0) & (total.1.hi >= 0.0), Fp::new(1.0), Fp::new(0.0));
+        next
+    };
+    if point.is_shifted {
+        // The factors z + k pair off from both ends, and each pair is the first and a constant.
+        let (x, y) = (point.x, point.y);
+        let lifted = select(
+            point.is_reflected,
+            (x, y.into()),
+            (point.offset.0.into(), point.offset.1.into()),
+        );
+        total = multiplied(lifted, ((x + Fp::new(Point::<T>::SHIFT - 1.0)).normalized(), y.into()));
+        let fall = Fp::pow2(select(point.is_reflected, 0, -point.lift));
+        let (re, im) = (total.0.scaled(fall), total.1.scaled(fall));
+        let pair = |k: f64| (re + Fp::new(k * (Point::<T>::SHIFT - 1.0 - k)), im);
+        total = times(total, pair(1.0));
+        if T::PRECISION > 24 {
+            total = times(total, pair(2.0));
+            total = times(total, pair(3.0));
+        }
+    }
+    if point.is_reflected {
+        let (re, im) = conj(reciprocal(point.sin_cos().0));
+        total = times(total, (re.into(), im.into()));
+    }
+    (total, turns)
+}
+
+#[cold]
+#[inline(never)]
+fn full_ln<T: Format, const ANGLE: bool>(w: Parts<T>) -> Dw<T> {
+    let (length, angle) = ln_as_sums(w, Accuracy::Full);
+    select(ANGLE, angle, length)
+}
+
+/// z·(ln z − 1).
+#[cold]
+#[inline(never)]
+fn far_ln_gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
+    if !is_finite(z) | (x < 0.0) & (y == 0.0) {
+        return select((x == f64::INFINITY) & (y == 0.0), z, undefined());
+    }
+    let ((length, angle), e) = (ln_as_sums(z, Accuracy::ForRounding), common_exponent(z));
+    let (x, y) = mul_real(z, Fp::pow2(-e));
+    let (re, im) = product_of_sums((x.into(), y.into()), (length + Fp::new(-1.0), angle));
+    (re.hi.times_pow2(e), im.hi.times_pow2(e).copysign(select(im.hi == 0.0, y, im.hi)))
+}
+
+#[cold]
+#[inline(never)]
+fn far_gamma<T: Format>((x, y): Parts<T>) -> Parts<T> {
+    let (re, im) = far_ln_gamma((x, y.abs()));
+    // A phase that has overflowed is no worse known than any other out here.
+    let value = exp((re, select(im.is_infinite(), Fp::new(1.0), im)));
+    select(re.is_nan(), undefined(), mirrored(select(value.0 == 0.0, parts(0.0, 0.0), value), y))
+}
