@@ -35,6 +35,8 @@ mod floating;
 mod functions;
 pub mod ghost;
 mod interop;
+#[doc(hidden)] // For argand's `Cpu`.
+pub mod lanes;
 mod operators;
 mod part;
 #[cfg(not(target_arch = "nvptx64"))]

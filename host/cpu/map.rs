@@ -1,26 +1,37 @@
 //! The elementwise loops.
 
 use super::call::{typed, with_fma};
-use super::{contiguous, threads};
+use super::{contiguous, lanes, threads};
 use crate::request::Request;
 use crate::{Elements, Operation};
+use argand_kernels::Role;
 use argand_kernels::skeleton::Call;
 use std::ops::Range;
 
 /// # Safety
 /// As for `Engine::run`.
+#[allow(clippy::collapsible_if, reason = "only a bare `if const` keeps its arm from LLVM")]
 pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Request) {
     let extent = request.extent;
+    if const { lanes::takes::<Op, I, O>() } {
+        if extent.contiguous {
+            return threads::share(extent.rows * extent.columns, 1, &|range| {
+                let start = |role, k: usize| {
+                    let size = Op::SIGNATURE.group(role).kinds[k].size();
+                    request.operands(role)[k].address.wrapping_add(range.start * size)
+                };
+                let inputs = [0, I::KINDS.len() - 1].map(|k| start(Role::Input, k).cast_const());
+                // SAFETY: the caller's conditions, and no two ranges share an element.
+                unsafe { lanes::run::<Op, I, O>(inputs, start(Role::Output, 0), range.len()) }
+            });
+        }
+    }
     // SAFETY: the caller's conditions, and no two ranges share an element.
     threads::share(extent.rows * extent.columns, 1, &|range| unsafe {
         with_fma(
             #[inline(always)]
             || {
                 let call = typed::<Op, I, O>(request);
-                #[allow(
-                    clippy::collapsible_if,
-                    reason = "only a bare `if const` keeps its arm from LLVM"
-                )]
                 if const { !Op::SIGNATURE.is_costly() } {
                     if extent.contiguous && !Op::inputs_wanted(call.values).contains(&Some(false)) {
                         return contiguous::run::<Op, I, O>(&call, range);

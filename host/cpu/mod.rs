@@ -3,6 +3,7 @@
 mod call;
 mod contiguous;
 mod formula;
+mod lanes;
 mod map;
 mod reduce;
 mod threads;

@@ -1,7 +1,7 @@
 //! The modulus.
 
 use super::direction::{is_finite, is_infinity, is_zero};
-use crate::precise::{Format, Fp, Parts, Unbounded};
+use crate::precise::{Format, Fp, Parts, Unbounded, usually};
 
 /// With the larger square kept exact in the FMA, the sum is within 1.5u. The root halves that and
 /// adds its own rounding: 1.25 ULP at most.
@@ -9,11 +9,11 @@ use crate::precise::{Format, Fp, Parts, Unbounded};
 pub fn abs<T: Format>(z @ (x, y): Parts<T>) -> Fp<T> {
     let (large, small) = x.abs().sorted(y.abs());
     let square = large.fma(large, small * small);
-    if square.is_within(T::PRECISION + 2 - T::MAX_EXPONENT, T::MAX_EXPONENT) {
-        square.sqrt()
-    } else {
+    usually!(
+        square.is_within(T::PRECISION + 2 - T::MAX_EXPONENT, T::MAX_EXPONENT),
+        square.sqrt(),
         careful(z)
-    }
+    )
 }
 
 #[cold]

@@ -6,7 +6,7 @@ use super::mul_accurate::unbounded_product;
 use super::plain;
 use crate::ComplexFloat;
 use crate::part::is_half;
-use crate::precise::{Dw, Format, Fp, Parts};
+use crate::precise::{Dw, Format, Fp, Parts, usually};
 
 /// Whether the operands came from a half type, so that their products are exact in one word.
 /// Knowing that shortens the work, and changes no bit.
@@ -44,22 +44,28 @@ impl Digits {
 
 #[inline(always)]
 pub fn div<T: Format>(z @ (a, b): Parts<T>, w @ (c, d): Parts<T>, digits: Digits) -> Parts<T> {
-    if !(is_moderate(z) & is_regular(w)) {
-        return careful(z, w);
-    }
-    let inverse = digits.inverse_norm_sqr(w);
-    let (re, im) = (digits.products((a, c), (b, d)), digits.products((b, c), (-a, d)));
-    (re.rounded_product(inverse), im.rounded_product(inverse))
+    usually!(
+        is_moderate(z) & is_regular(w),
+        {
+            let inverse = digits.inverse_norm_sqr(w);
+            let (re, im) = (digits.products((a, c), (b, d)), digits.products((b, c), (-a, d)));
+            (re.rounded_product(inverse), im.rounded_product(inverse))
+        },
+        careful(z, w)
+    )
 }
 
 /// 1 / w. The signs are those of conj(w), zeros included.
 #[inline(always)]
 pub fn inv<T: Format>(w @ (c, d): Parts<T>, digits: Digits) -> Parts<T> {
-    if !is_regular(w) {
-        return careful_real(Fp::new(1.0), w);
-    }
-    let inverse = digits.inverse_norm_sqr(w);
-    (inverse.rounded_times(c), inverse.rounded_times(-d))
+    usually!(
+        is_regular(w),
+        {
+            let inverse = digits.inverse_norm_sqr(w);
+            (inverse.rounded_times(c), inverse.rounded_times(-d))
+        },
+        careful_real(Fp::new(1.0), w)
+    )
 }
 
 /// r / w for a real r. The signs are those of r·conj(w), zeros included.

@@ -78,14 +78,15 @@ impl<T: Format> Angle<T> {
         let least = angle.hi.abs().fma(Fp::pow2(6 - T::PRECISION), floor);
         // Only rare paths need this loop. But without one here, `ptxas` for sm_120 hoists a power's
         // constants out of the kernel's loop, into more registers than a block of 1024 has.
-        while angle.hi.is_within(Self::REACH - 2, T::MAX_EXPONENT + 1) {
+        let is_huge = |angle: Dw<T>| angle.hi.is_within(Self::REACH - 2, T::MAX_EXPONENT + 1);
+        while !T::IS_HURRIED && is_huge(angle) {
             let quadrants = (angle.hi * (FRAC_2_PI / 4.0)).trunc() * 4.0;
             let [first, second] = [QUADRANT.word(0), QUADRANT.word(1)];
             angle = Dw::sum(quadrants.fma(-first, angle.hi), quadrants.fma(-second, angle.lo));
         }
         let (reduced @ Self { r, .. }, _) = Self::quickly(angle.hi);
         let r = Dw::sum(r.hi, -((0.0 - r.lo) - angle.lo));
-        (Self { r, ..reduced }, r.hi.abs() >= least)
+        (Self { r, ..reduced }, (r.hi.abs() >= least) & !(T::IS_HURRIED && is_huge(angle)))
     }
 
     /// `turns` / 2⁶⁴ of a whole turn.

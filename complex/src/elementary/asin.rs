@@ -10,7 +10,7 @@ use crate::cores::coefficients::{HALF_PI, LN_2};
 use crate::cores::log::half_ln_1p;
 use crate::cores::range::{is_near_one, is_ordinary, lifted};
 use crate::cores::root::root;
-use crate::precise::{Dw, Format, Fp, Parts, select};
+use crate::precise::{Dw, Format, Fp, Parts, select, usually};
 
 const ASIN: u8 = 0;
 const ACOS: u8 = 1;
@@ -33,11 +33,11 @@ pub fn acosh<T: Format>(z: Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 fn any<T: Format, const WHICH: u8>(z: Parts<T>) -> Parts<T> {
-    if is_ordinary(z) & !is_branch_point(z) {
-        with_signs::<T, WHICH>(z, formula::<T, WHICH>(z))
-    } else {
+    usually!(
+        is_ordinary(z) & !is_branch_point(z),
+        with_signs::<T, WHICH>(z, formula::<T, WHICH>(z)),
         careful::<T, WHICH>(z)
-    }
+    )
 }
 
 #[inline(always)]

@@ -8,11 +8,11 @@ use crate::cores::atan::angle_of_sums;
 use crate::cores::coefficients::{HALF_LN_2, HALF_PI};
 use crate::cores::log::half_ln_1p_quotient;
 use crate::cores::range::{is_near_one, is_ordinary, lifted};
-use crate::precise::{Dw, Format, Fp, Parts, Unbounded, select};
+use crate::precise::{Dw, Format, Fp, Parts, Unbounded, select, usually};
 
 #[inline(always)]
 pub fn atanh<T: Format>(z: Parts<T>) -> Parts<T> {
-    if is_ordinary(z) & !is_branch_point(z) { formula(z) } else { careful(z) }
+    usually!(is_ordinary(z) & !is_branch_point(z), formula(z), careful(z))
 }
 
 #[inline(always)]

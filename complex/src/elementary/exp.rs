@@ -5,16 +5,16 @@ use crate::cores::coefficients::LN_2;
 use crate::cores::exp::{Reach, Reduced};
 use crate::cores::range::{is_tiny, lifted};
 use crate::cores::sincos::Angle;
-use crate::precise::{Dw, Format, Fp, Parts, select};
+use crate::precise::{Dw, Format, Fp, Parts, select, usually};
 
 #[inline(always)]
 pub fn exp<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let (angle, is_good) = Angle::quickly(y);
-    if is_good & !x.is_nan() {
-        formula(Reduced::of(x, Reach::Near), angle, Reach::Near)
-    } else {
+    usually!(
+        is_good & !x.is_nan(),
+        formula(Reduced::of(x, Reach::Near), angle, Reach::Near),
         careful(z)
-    }
+    )
 }
 
 /// eˣ·cis(angle) for a double-word x, whose low word a large result depends on. It must not be a NaN.
@@ -39,7 +39,7 @@ pub fn exp_of_lifted<T: Format>(x: Dw<T>, y: Dw<T>, lift: i32) -> Parts<T> {
 #[inline(always)]
 pub fn exp2<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let (angle, is_good) = Angle::of_sum(LN_2.double_word() * y, y.is_zero());
-    if is_good & !x.is_nan() { exp_of_sum(LN_2.double_word() * x, angle) } else { careful_exp2(z) }
+    usually!(is_good & !x.is_nan(), exp_of_sum(LN_2.double_word() * x, angle), careful_exp2(z))
 }
 
 #[cold]
@@ -77,7 +77,7 @@ fn undefined<T: Format>((x, y): Parts<T>) -> Parts<T> {
 #[inline(always)]
 pub fn exp_m1<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let (angle, is_good) = Angle::quickly(y);
-    if is_good & !x.is_nan() { formula_m1(x, angle, Reach::Near) } else { careful_m1(z) }
+    usually!(is_good & !x.is_nan(), formula_m1(x, angle, Reach::Near), careful_m1(z))
 }
 
 #[inline(always)]

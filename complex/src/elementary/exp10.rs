@@ -3,7 +3,7 @@
 use super::exp::{exp_of_lifted, exp_of_sum};
 use crate::cores::range::{is_tiny, lifted};
 use crate::cores::sincos::Angle;
-use crate::precise::{Dw, Format, Fp, Parts, select};
+use crate::precise::{Dw, Format, Fp, Parts, select, usually};
 use core::f64::consts::LN_10;
 
 #[inline(always)]
@@ -16,7 +16,7 @@ fn times_ln_10<T: Format>(x: Fp<T>) -> Dw<T> {
 #[inline(always)]
 pub fn exp10<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let (angle, is_good) = Angle::of_sum(times_ln_10(y), y.is_zero());
-    if is_good & !x.is_nan() { exp_of_sum(times_ln_10(x), angle) } else { careful(z) }
+    usually!(is_good & !x.is_nan(), exp_of_sum(times_ln_10(x), angle), careful(z))
 }
 
 #[cold]

@@ -7,14 +7,14 @@ use crate::cores::coefficients::{LOG2_E, LOG10_E};
 use crate::cores::log::Squares;
 use crate::cores::range::{common_exponent, lifted};
 use crate::cores::series::Accuracy;
-use crate::precise::{Dw, Format, Fp, Parts, select};
+use crate::precise::{Dw, Format, Fp, Parts, select, usually};
 
 /// The value of `BASE` for the natural logarithm. The others are 2 and 10.
 pub const E: u32 = 0;
 
 #[inline(always)]
 pub fn log<T: Format, const BASE: u32>(z: Parts<T>) -> Parts<T> {
-    if is_regular(z) { formula::<T, BASE>(z, 0) } else { careful::<T, BASE>(z) }
+    usually!(is_regular(z), formula::<T, BASE>(z, 0), careful::<T, BASE>(z))
 }
 
 /// The logarithm of 2ᵉ·z.
@@ -58,11 +58,11 @@ pub fn in_base<T: Format>(z: Parts<T>, base: Fp<T>) -> Parts<T> {
 
 #[inline(always)]
 pub fn arg<T: Format>(z @ (_, y): Parts<T>) -> Fp<T> {
-    if is_regular(z) {
-        angle(z, Accuracy::ForRounding).rounded().copysign(y)
-    } else {
+    usually!(
+        is_regular(z),
+        angle(z, Accuracy::ForRounding).rounded().copysign(y),
         careful::<T, E>(z).1
-    }
+    )
 }
 
 /// Both parts in double-word, for any finite z but zero. A tiny part may underflow, and leave

@@ -5,11 +5,11 @@ use crate::cores::atan::angle_of_sums;
 use crate::cores::log::{Split, Squares, half_ln_1p};
 use crate::cores::range::{is_near_one, is_ordinary, lifted};
 use crate::cores::series::Accuracy;
-use crate::precise::{Dw, Format, Fp, Parts, select};
+use crate::precise::{Dw, Format, Fp, Parts, select, usually};
 
 #[inline(always)]
 pub fn ln_1p<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
-    if is_ordinary(z) & ((x != -1.0) | (y != 0.0)) { (ln_modulus(z), arg(z)) } else { careful(z) }
+    usually!(is_ordinary(z) & ((x != -1.0) | (y != 0.0)), (ln_modulus(z), arg(z)), careful(z))
 }
 
 #[inline(always)]

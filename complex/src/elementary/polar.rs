@@ -2,12 +2,12 @@
 
 use super::{nan, zero_like, zero_or_nan};
 use crate::cores::sincos::{Angle, Wave};
-use crate::precise::{Format, Fp, Parts, select};
+use crate::precise::{Format, Fp, Parts, select, usually};
 
 #[inline(always)]
 pub fn cis<T: Format>(theta: Fp<T>) -> Parts<T> {
     let (angle, is_good) = Angle::quickly(theta);
-    if is_good { unit(angle) } else { careful(Fp::new(1.0), theta) }
+    usually!(is_good, unit(angle), careful(Fp::new(1.0), theta))
 }
 
 #[inline(always)]
@@ -24,7 +24,7 @@ fn unit<T: Format>(angle: Angle<T>) -> Parts<T> {
 #[inline(always)]
 pub fn from_polar<T: Format>(r: Fp<T>, theta: Fp<T>) -> Parts<T> {
     let (angle, is_good) = Angle::quickly(theta);
-    if is_good & r.is_finite() { formula(r, angle) } else { careful(r, theta) }
+    usually!(is_good & r.is_finite(), formula(r, angle), careful(r, theta))
 }
 
 #[inline(always)]

@@ -8,7 +8,7 @@ use crate::arithmetic::plain;
 use crate::cores::coefficients::THIRD;
 use crate::cores::series::Accuracy;
 use crate::cores::sincos::Angle;
-use crate::precise::{Format, Fp, Parts, select};
+use crate::precise::{Format, Fp, Parts, select, usually};
 
 /// Whole exponents up to this multiply, so that their powers of small whole numbers are exact.
 const SMALL: f64 = 1024.0;
@@ -18,11 +18,11 @@ pub fn powc<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
     let (length, angle) = ln_as_sums(z, Accuracy::ForPowers);
     let (x, y) = ((length * a - angle * b).normalized(), (angle * a + length * b).normalized());
     let (angle, is_good) = Angle::of_sum(y, z.1.is_zero() & b.is_zero());
-    if is_good & has_logarithm(z) & x.hi.is_finite() & !(b.is_zero() & is_small_whole(a)) {
-        exp_of_sum(x, angle)
-    } else {
+    usually!(
+        is_good & has_logarithm(z) & x.hi.is_finite() & !(b.is_zero() & is_small_whole(a)),
+        exp_of_sum(x, angle),
         careful(z, w)
-    }
+    )
 }
 
 #[inline(always)]
@@ -36,11 +36,12 @@ pub fn powf<T: Format>(z: Parts<T>, a: Fp<T>) -> Parts<T> {
 
 #[inline(always)]
 pub fn cbrt<T: Format>(z: Parts<T>) -> Parts<T> {
-    if !has_logarithm(z) {
-        return pow_ln::careful(z, THIRD.double_word(), Fp::new(0.0));
-    }
     // Dividing shrinks the logarithm's error, so the shorter series is enough.
-    real_power(z, THIRD.double_word(), Accuracy::ForRounding)
+    usually!(
+        has_logarithm(z),
+        real_power(z, THIRD.double_word(), Accuracy::ForRounding),
+        pow_ln::careful(z, THIRD.double_word(), Fp::new(0.0))
+    )
 }
 
 #[inline(always)]

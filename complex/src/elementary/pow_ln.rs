@@ -14,7 +14,7 @@ use crate::cores::log::Squares;
 use crate::cores::range::{common_exponent, tiny_exponent};
 use crate::cores::series::Accuracy;
 use crate::cores::sincos::Angle;
-use crate::precise::{Dw, Format, Fp, Parts, Unbounded, select};
+use crate::precise::{Dw, Format, Fp, Parts, Unbounded, select, usually};
 
 /// No part but a zero needs a lift of this much.
 const ENDLESS_LIFT: i32 = 1 << 16;
@@ -29,7 +29,7 @@ pub fn has_logarithm<T: Format>(z: Parts<T>) -> bool {
 pub fn real_power<T: Format>(z @ (_, y): Parts<T>, a: Dw<T>, accuracy: Accuracy) -> Parts<T> {
     let (length, angle) = ln_as_sums(z, accuracy);
     let (angle, is_good) = Angle::of_sum(angle * a, y.is_zero());
-    if is_good { exp_of_sum(length * a, angle) } else { careful(z, a, Fp::new(0.0)) }
+    usually!(is_good, exp_of_sum(length * a, angle), careful(z, a, Fp::new(0.0)))
 }
 
 /// z to the power a + bi, for any z and any exponent but 0.

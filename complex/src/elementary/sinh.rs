@@ -3,7 +3,7 @@
 use super::{nan, zero_like, zero_or_nan};
 use crate::cores::exp::{Reach, Reduced};
 use crate::cores::sincos::Angle;
-use crate::precise::{Format, Fp, Parts, select};
+use crate::precise::{Format, Fp, Parts, select, usually};
 
 #[inline(always)]
 pub fn sinh<T: Format>(z: Parts<T>) -> Parts<T> {
@@ -18,11 +18,11 @@ pub fn cosh<T: Format>(z: Parts<T>) -> Parts<T> {
 #[inline(always)]
 fn either<T: Format, const IS_SINH: bool>(z @ (x, y): Parts<T>) -> Parts<T> {
     let (angle, is_good) = Angle::quickly(y);
-    if is_good & !x.is_nan() {
-        formula::<T, IS_SINH>(x, angle, Reach::Near)
-    } else {
+    usually!(
+        is_good & !x.is_nan(),
+        formula::<T, IS_SINH>(x, angle, Reach::Near),
         careful::<T, IS_SINH>(z)
-    }
+    )
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use super::{infinity, nan, zero_like};
 use crate::arithmetic::direction::{is_finite, is_infinity, is_regular, is_zero};
 use crate::cores::range::{common_exponent, lifted};
 use crate::cores::root::root;
-use crate::precise::{Format, Fp, Parts, select};
+use crate::precise::{Format, Fp, Parts, select, usually};
 
 #[inline(always)]
 pub fn sqrt<T: Format>(z: Parts<T>) -> Parts<T> {
@@ -18,7 +18,7 @@ pub fn rsqrt<T: Format>(z: Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 fn either<T: Format, const INVERTED: bool>(z: Parts<T>) -> Parts<T> {
-    if is_regular(z) { formula::<T, INVERTED>(z) } else { careful::<T, INVERTED>(z) }
+    usually!(is_regular(z), formula::<T, INVERTED>(z), careful::<T, INVERTED>(z))
 }
 
 #[inline(always)]

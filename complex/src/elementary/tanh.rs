@@ -4,13 +4,13 @@
 use super::{zero_like, zero_or_nan};
 use crate::cores::exp::Reduced;
 use crate::cores::sincos::Angle;
-use crate::precise::{Dw, Format, Fp, Parts};
+use crate::precise::{Dw, Format, Fp, Parts, usually};
 use core::f64::consts::LN_2;
 
 #[inline(always)]
 pub fn tanh<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let (angle, is_good) = Angle::quickly(y);
-    if is_good & x.is_finite() { formula(x, angle) } else { careful(z) }
+    usually!(is_good & x.is_finite(), formula(x, angle), careful(z))
 }
 
 #[inline(always)]

@@ -11,6 +11,8 @@ pub(crate) trait Format: Instructions + PartialOrd {
     const MAX_EXPONENT: i32;
     /// Bits of the fraction that lie in the top word.
     const TOP_FRACTION_BITS: u32;
+    /// Whether it is a [`Hurried`](super::Hurried).
+    const IS_HURRIED: bool = false;
 
     /// Rounds a constant. It must fold at compile time, or f32 code would hold an f64 instruction.
     fn constant(value: f64) -> Self;

@@ -3,6 +3,7 @@
 mod double_word;
 mod format;
 mod fp;
+mod hurried;
 pub(crate) mod odd;
 mod reciprocal;
 mod unbounded;
@@ -10,6 +11,7 @@ mod unbounded;
 pub use double_word::Dw;
 pub(crate) use format::Format;
 pub use fp::{Fp, select};
+pub(crate) use hurried::{Hurried, Outcome, usually};
 pub use unbounded::Unbounded;
 
 /// The real and imaginary parts. Unlike a struct, a pair crosses a call in registers.

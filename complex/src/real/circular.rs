@@ -3,7 +3,7 @@
 use crate::cores::range::linear_near_zero;
 use crate::cores::sincos::Angle;
 use crate::elementary::polar::cis;
-use crate::precise::{Format, Fp, Parts};
+use crate::precise::{Format, Fp, Parts, usually};
 
 #[inline(always)]
 pub fn sin_cos<T: Format>(x: Fp<T>) -> Parts<T> {
@@ -14,7 +14,7 @@ pub fn sin_cos<T: Format>(x: Fp<T>) -> Parts<T> {
 #[inline(always)]
 pub fn tan<T: Format>(x: Fp<T>) -> Fp<T> {
     let (angle, is_good) = Angle::quickly(x);
-    linear_near_zero(x, if is_good { ratio(angle) } else { careful_tan(x) })
+    linear_near_zero(x, usually!(is_good, ratio(angle), careful_tan(x)))
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use crate::cores::coefficients::{LN_2, LOG2_E, SHORT_EXP};
 use crate::cores::exp::{Reach, Reduced};
-use crate::precise::{Dw, Format, Fp, select};
+use crate::precise::{Dw, Format, Fp, select, usually};
 use core::f64::consts;
 
 /// Within this power of two of 1, a result is normal.
@@ -13,23 +13,27 @@ pub const fn normal_reach<T: Format>() -> f64 {
 
 #[inline(always)]
 pub fn exp<T: Format>(x: Fp<T>) -> Fp<T> {
-    if x.abs() < const { normal_reach::<T>() * consts::LN_2 } {
-        let (multiple, k) = x.nearest_whole(LOG2_E.word(0));
-        near_zero(multiple.fma(-LN_2.word(1), multiple.fma(-LN_2.word(0), x)))
-            .with_exponent_moved(k)
-    } else {
+    usually!(
+        x.abs() < const { normal_reach::<T>() * consts::LN_2 },
+        {
+            let (multiple, k) = x.nearest_whole(LOG2_E.word(0));
+            near_zero(multiple.fma(-LN_2.word(1), multiple.fma(-LN_2.word(0), x)))
+                .with_exponent_moved(k)
+        },
         careful(x.into())
-    }
+    )
 }
 
 #[inline(always)]
 pub fn exp2<T: Format>(x: Fp<T>) -> Fp<T> {
-    if x.abs() < const { normal_reach::<T>() } {
-        let (whole, k) = x.nearest_whole(Fp::new(1.0));
-        near_zero(LN_2.double_word().rounded_times(x - whole)).with_exponent_moved(k)
-    } else {
+    usually!(
+        x.abs() < const { normal_reach::<T>() },
+        {
+            let (whole, k) = x.nearest_whole(Fp::new(1.0));
+            near_zero(LN_2.double_word().rounded_times(x - whole)).with_exponent_moved(k)
+        },
         careful(LN_2.double_word() * x)
-    }
+    )
 }
 
 #[inline(always)]

@@ -5,12 +5,12 @@ use crate::arithmetic::plain;
 use crate::cores::atan::Turn;
 use crate::cores::range::{common_exponent, linear_near_zero};
 use crate::cores::root::real_root;
-use crate::precise::{Dw, Format, Fp, Parts, select};
+use crate::precise::{Dw, Format, Fp, Parts, select, usually};
 
 #[inline(always)]
 pub fn atan2<T: Format>(y: Fp<T>, x: Fp<T>) -> Fp<T> {
     let point = (x, y.abs());
-    if is_regular(point) { angle(point) } else { careful(point) }.copysign(y)
+    usually!(is_regular(point), angle(point), careful(point)).copysign(y)
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use crate::cores::coefficients::{LN, LN_2, LOG2_E, LOG10_E};
 use crate::cores::log::{Split, nearest_power};
 use crate::cores::series::Accuracy;
-use crate::precise::{Dw, Format, Fp, select};
+use crate::precise::{Dw, Format, Fp, select, usually};
 use core::f64::consts::FRAC_1_SQRT_2;
 
 /// The number 2ᵏ·(1 + f).
@@ -72,7 +72,7 @@ pub fn log10<T: Format>(x: Fp<T>) -> Fp<T> {
 
 #[inline(always)]
 fn log<T: Format, const BASE: u32>(x: Fp<T>) -> Fp<T> {
-    if Decomposed::takes(x) { Decomposed::normal(x).log::<BASE>() } else { careful::<T, BASE>(x) }
+    usually!(Decomposed::takes(x), Decomposed::normal(x).log::<BASE>(), careful::<T, BASE>(x))
 }
 
 #[cold]

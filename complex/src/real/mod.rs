@@ -22,7 +22,8 @@ mod pow;
 mod roots;
 
 use crate::Real;
-use crate::precise::Fp;
+use crate::lanes::{Named, is};
+use crate::precise::{Format, Fp};
 
 /// Hands the rows to a macro, after any further tokens. A row reads
 /// `name(real arguments [; whole argument]) { algorithm } Exact|Close;`. From it come the function,
@@ -118,6 +119,29 @@ macro_rules! functions {
 }
 
 __real_functions!([functions]);
+
+/// The functions for [`crate::lanes`]. The exact ones are single instructions, or loops.
+macro_rules! lanes {
+    (@has $name:ident Close) => { is::<F>(stringify!($name), false) };
+    (@has $($other:tt)+) => { false };
+    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {
+        pub(crate) const fn has_lanes<F: Named>() -> bool {
+            $(lanes!(@has $name $bound $($n)?))||+
+        }
+
+        #[inline(always)]
+        pub(crate) fn on_lanes<F: Named, T: Format>(arguments: [Fp<T>; 4]) -> Fp<T> {
+            $(if const { lanes!(@has $name $bound $($n)?) } {
+                let [$($x,)+ ..] = arguments;
+                $(let $n = 0;)?
+                return $algorithm;
+            })+
+            Fp::new(f64::NAN)
+        }
+    };
+}
+
+__real_functions!([lanes]);
 
 /// [`sin`] and [`cos`], for little more than the cost of one.
 #[inline(always)]

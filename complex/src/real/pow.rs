@@ -4,18 +4,20 @@ use super::exp::{self, normal_reach};
 use super::ln::Decomposed;
 use crate::cores::coefficients::{ATANH_FOR_POWERS, HALF_LN_2, THIRD};
 use crate::cores::exp::Reduced;
-use crate::precise::{Dw, Format, Fp, select};
+use crate::precise::{Dw, Format, Fp, select, usually};
 use core::f64::consts::LN_2;
 
 #[inline(always)]
 pub fn powf<T: Format>(x: Fp<T>, y: Fp<T>) -> Fp<T> {
     let exponent = half_ln(Decomposed::normal(x)) * (y + y);
-    if Decomposed::takes(x) & (exponent.hi.abs() < const { normal_reach::<T>() * LN_2 }) {
-        let reduced = Reduced::of_sum_within_limit(exponent);
-        reduced.exp().rounded().with_exponent_moved(reduced.k)
-    } else {
+    usually!(
+        Decomposed::takes(x) & (exponent.hi.abs() < const { normal_reach::<T>() * LN_2 }),
+        {
+            let reduced = Reduced::of_sum_within_limit(exponent);
+            reduced.exp().rounded().with_exponent_moved(reduced.k)
+        },
         careful(x, y, Fp::new(0.0))
-    }
+    )
 }
 
 /// A small power multiplies, and one that is known at compile time leaves no loop.

@@ -2,7 +2,7 @@
 
 use crate::arithmetic::abs;
 use crate::cores::root::real_root;
-use crate::precise::{Dw, Format, Fp, select};
+use crate::precise::{Dw, Format, Fp, select, usually};
 
 #[inline(always)]
 pub fn cbrt<T: Format>(x: Fp<T>) -> Fp<T> {
@@ -38,9 +38,9 @@ fn refine_inverse_cbrt<T: Format>(x: Fp<T>, guess: Fp<T>) -> Fp<T> {
 pub fn hypot<T: Format>(x: Fp<T>, y: Fp<T>) -> Fp<T> {
     let square = Dw::product(x, x).plus_product(y, y);
     let least = 2 * T::PRECISION - T::MAX_EXPONENT;
-    if square.hi.is_within(least, T::MAX_EXPONENT) | (x.is_zero() & y.is_zero()) {
-        real_root(square).rounded()
-    } else {
+    usually!(
+        square.hi.is_within(least, T::MAX_EXPONENT) | (x.is_zero() & y.is_zero()),
+        real_root(square).rounded(),
         abs::careful((x, y))
-    }
+    )
 }

@@ -1,7 +1,7 @@
 //! The typed loops that a formula's steps run. Only a program that names a step compiles its loop.
 
 use crate::cpu::call::with_fma;
-use crate::cpu::contiguous;
+use crate::cpu::{contiguous, lanes};
 use crate::formula::joined;
 use crate::{ElementKind, ElementType, Elements, Operation};
 use argand_kernels::Signature;
@@ -20,7 +20,9 @@ pub unsafe fn chunk_loop<Op: Operation<I, O>, I: Elements, O: Elements>(
     // Only a bare `if const` keeps the other arm from LLVM, and the Python package has a thousand of these.
     // SAFETY: the caller's conditions.
     unsafe {
-        if const { goes_in_runs(&Op::SIGNATURE) } {
+        if const { lanes::takes::<Op, I, O>() } {
+            lanes::run::<Op, I, O>([arguments[0], arguments[I::KINDS.len() - 1]], results, len);
+        } else if const { goes_in_runs(&Op::SIGNATURE) } {
             with_fma(
                 #[inline(always)]
                 || in_runs::<Op, I, O>(arguments, results, len),

@@ -1,0 +1,94 @@
+//! The contiguous loop of a long function: all elements on vector lanes, and then the odd ones again apart.
+
+use super::call::with_fma;
+use crate::{ElementKind, Elements, Operation, Real};
+use argand_complex::lanes::{self, Named};
+use argand_kernels::skeleton::{ALL, Operand, unrolled};
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+/// The elements that are worked out before any is stored, since an output may be an input.
+const STRIP: usize = 256;
+
+struct Function<Op, I, O>(PhantomData<(Op, I, O)>);
+
+impl<Op: Operation<I, O>, I: Elements, O: Elements> Named for Function<Op, I, O> {
+    const NAME: &str = Op::SIGNATURE.name;
+    const IS_COMPLEX: bool = matches!(Op::SIGNATURE.types, [only] if only.is_complex());
+}
+
+pub const fn takes<Op: Operation<I, O>, I: Elements, O: Elements>() -> bool {
+    use ElementKind::*;
+    let signature = &Op::SIGNATURE;
+    signature.is_ready
+        && signature.coefficients.kinds.is_empty()
+        && matches!(signature.types, [Complex32 | Complex64 | F32 | F64])
+        && lanes::has::<Function<Op, I, O>>()
+}
+
+/// # Safety
+/// [`takes`] holds, and the arrays have `len` elements. The output overlaps no input, unless it is that one.
+#[inline(never)]
+pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
+    inputs: [*const u8; 2],
+    output: *mut u8,
+    len: usize,
+) {
+    // SAFETY: the caller's conditions.
+    with_fma(
+        #[inline(always)]
+        || unsafe {
+            if const { matches!(Op::SIGNATURE.types, [ElementKind::Complex32 | ElementKind::F32]) }
+            {
+                in_strips::<Op, I, O, f32>(inputs, output, len)
+            } else {
+                in_strips::<Op, I, O, f64>(inputs, output, len)
+            }
+        },
+    )
+}
+
+#[inline(always)]
+unsafe fn in_strips<Op: Operation<I, O>, I: Elements, O: Elements, T: Real>(
+    inputs: [*const u8; 2],
+    output: *mut u8,
+    len: usize,
+) {
+    // The parts of an element. All inputs have as many, and are given one after another.
+    let (each, given) = const {
+        (
+            Op::SIGNATURE.inputs.widest / size_of::<T>(),
+            Op::SIGNATURE.outputs.widest / size_of::<T>(),
+        )
+    };
+    let operands = [Operand::contiguous(inputs[0]), Operand::contiguous(inputs[1])];
+    let is_nan = |part: &T| part.partial_cmp(part).is_none();
+    // In `Complex64`s for their alignment.
+    let mut strip = [const { MaybeUninit::<crate::Complex64>::uninit() }; STRIP];
+    let results = strip.as_mut_ptr().cast::<T>();
+    for first in (0..len).step_by(STRIP) {
+        let count = STRIP.min(len - first);
+        // SAFETY: the caller vouches for the arrays, and the strip has room for these results.
+        unsafe {
+            for k in 0..count {
+                let part = |at: usize| match at / each < I::KINDS.len() {
+                    true => *inputs[at / each % 2].cast::<T>().add((first + k) * each + at % each),
+                    false => T::default(),
+                };
+                let [re, im] = lanes::evaluate::<Function<Op, I, O>, T>(unrolled(part));
+                *results.add(k * given + given - 1) = im;
+                *results.add(k * given) = re;
+            }
+            let parts = std::slice::from_raw_parts(results, count * given);
+            let has_odd = parts.iter().fold(false, |found, part| found | is_nan(part));
+            for k in (0..count).take_while(|_| has_odd) {
+                if (0..given).any(|part| is_nan(&*results.add(k * given + part))) {
+                    let arguments = I::load::<1>(&operands, ALL, first + k, 0)[0];
+                    let (value, _) = Op::apply(Default::default(), arguments, 0);
+                    O::store([value], &[Operand::contiguous(results)], k, 0);
+                }
+            }
+            output.cast::<T>().add(first * given).copy_from_nonoverlapping(results, count * given);
+        }
+    }
+}
