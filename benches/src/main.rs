@@ -82,6 +82,7 @@ const HOST_SECTIONS: &[(&str, HostSection)] = &[
     ("cpu", |_, report| host::beside_num_complex(report)),
     ("cpu-jobs", |_, report| host_formulas::beside_loops(report)),
     ("cpu-python", python::on_the_cpu),
+    ("cpu-functions", python::functions_on_the_cpu),
     ("cpu-special", python::special_on_the_cpu),
 ];
 

@@ -59,7 +59,8 @@ impl<Z: FullPrecision> Peer<Z> {
             (Turn::None, Turn::Adjoint),
         );
         let (other, beta) = (if call == 1 { x } else { y }, if call == 3 { one } else { zero });
-        let (turns, sizes, a, b, c) = match (call < 2, layout == Layout::RowMajor) {
+        // One column has both layouts, and as a row it takes cuBLAS seconds.
+        let (turns, sizes, a, b, c) = match (call < 2, layout == Layout::RowMajor && k > 1) {
             (true, false) => ([adjoint, plain], [k, k, n], (x, n), (other, n), (s, k)),
             (true, true) => ([plain, adjoint], [k, k, n], (other, k), (x, k), (s, k)),
             (false, false) => ([plain, plain], [n, k, k], (x, n), (s, k), (y, n)),

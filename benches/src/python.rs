@@ -87,3 +87,14 @@ pub(crate) fn special_on_the_cpu(peers: &Path, report: &mut Report) -> Result<()
     tabulate(report, "Special functions on one thread", &columns, &rows);
     Ok(())
 }
+
+pub(crate) fn functions_on_the_cpu(peers: &Path, report: &mut Report) -> Result<()> {
+    let columns = ["function", "type", "ns an element", "NumPy", "oneMKL", "of the best"];
+    tabulate(
+        report,
+        "Functions on one thread",
+        &columns,
+        &answer(&peers.join("functions.py"), &[])?,
+    );
+    Ok(())
+}

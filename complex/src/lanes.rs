@@ -16,8 +16,14 @@ pub trait Named {
 }
 
 pub(crate) const fn is<F: Named>(name: &str, is_complex: bool) -> bool {
-    // No two names differ only in case, and `==` is not `const`.
-    F::IS_COMPLEX == is_complex && F::NAME.as_bytes().eq_ignore_ascii_case(name.as_bytes())
+    // `==` is not `const`.
+    let (mut own, mut other) = (F::NAME.as_bytes(), name.as_bytes());
+    while let ([a, rest @ ..], [b, others @ ..]) = (own, other)
+        && *a == *b
+    {
+        (own, other) = (rest, others);
+    }
+    F::IS_COMPLEX == is_complex && own.is_empty() && other.is_empty()
 }
 
 macro_rules! functions {

@@ -21,7 +21,8 @@ class Job:
     program: Program
     operands: list[int]
     assigned: list[int]
-    result_dtypes: list[Any]
+    #: Each as its library has it, and by name.
+    result_dtypes: list[tuple[Any, str]]
     jitted: Callable[..., Any] | None = field(default=None, repr=False)
 
 
@@ -49,7 +50,7 @@ class Framework:
     def tensor(self, array: Any) -> Tensor:
         raise NotImplementedError
 
-    def empty(self, shape: tuple[int, ...], dtype: Any, device: int | None) -> tuple[Any, Tensor]:
+    def empty(self, shape: tuple[int, ...], dtype: Any, name: str, device: int | None) -> tuple[Any, Tensor]:
         raise NotImplementedError
 
     def stream(self, device: int | None) -> int:
@@ -60,8 +61,8 @@ class Framework:
 
     def run(self, job: Job, given: Given, tensors: Tensors, device: int | None) -> list[Any]:
         results, targets = [], []
-        for shape, dtype in zip(job.program.shapes(tensors), job.result_dtypes):
-            result, target = self.empty(shape, dtype, device)
+        for shape, (dtype, name) in zip(job.program.shapes(tensors), job.result_dtypes):
+            result, target = self.empty(shape, dtype, name, device)
             results.append(result)
             targets.append(target)
         job.program.run(tensors, given, targets, self.stream(device))
@@ -87,7 +88,7 @@ class NumPy(Framework):
         copy.flags.writeable = array.flags.writeable
         return Tensor(copy.__dlpack__(max_version=(1, 0)), stand_in=copy)
 
-    def empty(self, shape: tuple[int, ...], dtype: Any, device: int | None) -> tuple[Any, Tensor]:
+    def empty(self, shape: tuple[int, ...], dtype: Any, name: str, device: int | None) -> tuple[Any, Tensor]:
         array = np.empty(shape, dtype)
         return array, Tensor(array.__dlpack__())
 
@@ -116,13 +117,13 @@ class CuPy(Framework):
             raise ValueError(f"the strides {array.strides} are not whole elements of {array.dtype}")
         return Tensor(capsule, strides=[stride // array.itemsize for stride in array.strides])
 
-    def empty(self, shape: tuple[int, ...], dtype: Any, device: int | None) -> tuple[Any, Tensor]:
+    def empty(self, shape: tuple[int, ...], dtype: Any, name: str, device: int | None) -> tuple[Any, Tensor]:
         array = self.module.ndarray(shape, dtype)
-        tensor = Tensor(array.__dlpack__(stream=-1))
-        if tensor.device == device:
-            return array, tensor
+        if (data := array.data).device_id == device:
+            return array, Tensor.row_major(name, shape, array, data.ptr, device)
         with self.module.cuda.Device(device):
-            return self.empty(shape, dtype, device)
+            array = self.module.ndarray(shape, dtype)
+        return array, Tensor.row_major(name, shape, array, array.data.ptr, device)
 
     def stream(self, device: int | None) -> int:
         return self.module.cuda.get_current_stream(device).ptr
@@ -156,9 +157,9 @@ class PyTorch(Framework):
             named(array.dtype)
             raise ValueError(f"a {array.layout} tensor on {array.device} has no plain memory") from error
 
-    def empty(self, shape: tuple[int, ...], dtype: Any, device: int | None) -> tuple[Any, Tensor]:
+    def empty(self, shape: tuple[int, ...], dtype: Any, name: str, device: int | None) -> tuple[Any, Tensor]:
         array = self.module.empty(shape, dtype=dtype, device="cpu" if device is None else device)
-        return array, Tensor(self.export(array))
+        return array, Tensor.row_major(name, shape, array, array.data_ptr(), device)
 
     def stream(self, device: int | None) -> int:
         # What PyTorch's own compiler calls. `current_stream` takes longer than a launch.
@@ -181,7 +182,7 @@ class Jax(Framework):
         return named(self.module.dtypes.canonicalize_dtype(super().held(dtype).name))
 
     def tensor(self, array: Any) -> Tensor:
-        return Tensor.outline(array.dtype.name, array.shape)
+        return Tensor.row_major(array.dtype.name, tuple(array.shape))
 
     def run(self, job: Job, given: Given, tensors: Tensors, device: int | None) -> list[Any]:
         job.jitted = job.jitted or self.jitted(job, [x if isinstance(x, int) else None for x in given])
@@ -200,7 +201,9 @@ class Jax(Framework):
 
         def step(*operands: Any) -> Any:
             shapes = job.program.shapes(dict(zip(job.operands, map(self.tensor, operands))))
-            results = list(map(self.module.ShapeDtypeStruct, shapes, job.result_dtypes))
+            results = [
+                self.module.ShapeDtypeStruct(shape, own[0]) for shape, own in zip(shapes, job.result_dtypes)
+            ]
             return buffer_callback(launch, results, vmap_method="sequential")(*operands) if results else []
 
         return self.module.jit(step)

@@ -194,7 +194,7 @@ def _getter(trace: Trace, dtypes: list[Any], returned: Any) -> Callable[[Given, 
 
     def give() -> int:
         trace.recorder.give(returned._read().node)
-        dtypes.append(returned.dtype)
+        dtypes.append((returned.dtype, returned._dtype.name))
         return len(dtypes) - 1
 
     place = trace.once(("result", id(returned)), give)

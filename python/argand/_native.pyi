@@ -13,7 +13,9 @@ class Tensor:
         cls, capsule: object, lazy: int = 0, stand_in: object = None, strides: Sequence[int] | None = None
     ) -> Tensor: ...
     @staticmethod
-    def outline(dtype: str, shape: Sequence[int]) -> Tensor: ...
+    def row_major(
+        dtype: str, shape: tuple[int, ...], owner: object = None, address: int = 0, device: int | None = None
+    ) -> Tensor: ...
     device: int | None
     dtype: str
     lazy: int

@@ -200,8 +200,7 @@ impl Program {
         }
         let device = all.first().and_then(|tensor| tensor.get().device);
         assert!(
-            all.iter()
-                .all(|tensor| tensor.get().device == device && tensor.get().capsule.is_some())
+            all.iter().all(|tensor| tensor.get().device == device && tensor.get().owner.is_some())
         );
         let encoded = |number: &Number| match *number {
             Number::Constant(value) => Ok(value),
@@ -209,7 +208,7 @@ impl Program {
         };
         let (arrays, numbers) =
             (arrays(&all), numbers.iter().map(encoded).collect::<PyResult<Vec<_>>>()?);
-        // SAFETY: the capsules keep the memory, all of which is on this device, and the stream is the
+        // SAFETY: the owners keep the memory, all of which is on this device, and the stream is the
         // one that orders its uses. As with any extension, Python's other threads must leave it alone.
         let run = || unsafe {
             match device {

@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 use std::ffi::c_void;
 use std::slice;
 
@@ -75,7 +76,7 @@ fn place_of(dtype: &str) -> PyResult<usize> {
     DTYPES.iter().position(|known| known.0 == dtype).ok_or_else(unsupported)
 }
 
-/// An array's memory, which stays valid while this holds its capsule.
+/// An array's memory, which stays valid while this holds its owner.
 #[pyclass(frozen, module = "argand._native")]
 pub struct Tensor {
     pub array: AnyArray,
@@ -90,8 +91,8 @@ pub struct Tensor {
     /// The copy that it describes, if the caller's own array has no DLPack form.
     #[pyo3(get)]
     stand_in: Option<Py<PyAny>>,
-    /// An outline has none, and no memory.
-    pub capsule: Option<Py<PyAny>>,
+    /// Its capsule, or the array itself. An outline has none, and no memory.
+    pub owner: Option<Py<PyAny>>,
 }
 
 #[pymethods]
@@ -139,23 +140,40 @@ impl Tensor {
         let (address, strides) =
             (tensor.data.wrapping_add(tensor.byte_offset), strides.as_deref().or(own_strides));
         let array = AnyArray::new(DTYPES[dtype].2, address, dim, strides).map_err(raised)?;
-        let (is_read_only, capsule) = (flags & READ_ONLY != 0, Some(capsule.unbind()));
-        Ok(Self { array, device, is_read_only, dtype, lazy, stand_in, capsule })
+        let (is_read_only, owner) = (flags & READ_ONLY != 0, Some(capsule.unbind()));
+        Ok(Self { array, device, is_read_only, dtype, lazy, stand_in, owner })
     }
 
+    /// A row-major array: one that was just allocated, which is quicker to describe than to export,
+    /// or with no owner an outline.
     #[staticmethod]
-    fn outline(dtype: &str, shape: Vec<usize>) -> PyResult<Self> {
-        let dtype = place_of(dtype)?;
-        let array =
-            AnyArray::new(DTYPES[dtype].2, std::ptr::null_mut(), &shape, None).map_err(raised)?;
+    #[pyo3(signature = (dtype, shape, owner = None, address = 0, device = None))]
+    fn row_major(
+        dtype: &str,
+        shape: Bound<'_, PyTuple>,
+        owner: Option<Py<PyAny>>,
+        address: usize,
+        device: Option<u32>,
+    ) -> PyResult<Self> {
+        let (dtype, dim) = (
+            place_of(dtype)?,
+            shape.iter_borrowed().map(|len| len.extract()).collect::<PyResult<Vec<_>>>()?,
+        );
+        let array = AnyArray::new(
+            DTYPES[dtype].2,
+            std::ptr::with_exposed_provenance_mut(address),
+            &dim,
+            None,
+        )
+        .map_err(raised)?;
         Ok(Self {
             array,
-            device: None,
-            is_read_only: true,
+            device,
+            is_read_only: owner.is_none(),
             dtype,
             lazy: 0,
             stand_in: None,
-            capsule: None,
+            owner,
         })
     }
 

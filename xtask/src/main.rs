@@ -90,9 +90,9 @@ fn bench(arguments: &[&str]) -> Result<()> {
     let mut cargo =
         cargo::command(&["run", "--release", "--package=argand-bench", "--features=gpu", "--"]);
     if arguments.is_empty()
-        || arguments
-            .iter()
-            .any(|section| section.ends_with("python") || section.ends_with("special"))
+        || arguments.iter().any(|section| {
+            ["python", "special", "functions"].iter().any(|end| section.ends_with(end))
+        })
     {
         python::provide(&mut cargo)?;
     }

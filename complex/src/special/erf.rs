@@ -14,16 +14,20 @@ pub fn faddeeva<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     if !is_finite(z) {
         return mirrored(limit((x, -y), parts(f64::INFINITY, 0.0)), x);
     }
+    // The imaginary part is proportional to a tiny x, and must not underflow on the way.
+    let (is_tiny, lift) =
+        (x.is_below(2 * T::PRECISION - T::MAX_EXPONENT) & (y >= 0.0), 2 * T::PRECISION + 2);
+    let own = (x.abs() * select(is_tiny, Fp::pow2(lift), Fp::new(1.0)), y.abs());
     // Next to the origin, the rule's imaginary parts cancel.
-    let (sum, pole) = match norm_sqr(z) < 0.1 {
-        true => (parts(0.0, 0.0), add_real(mul_i(erfi_series(sizes(z))), Fp::new(1.0))),
-        false => sum_and_pole(sizes(z)),
+    let (sum, pole) = match norm_sqr(own) < 0.1 {
+        true => (parts(0.0, 0.0), add_real(mul_i(erfi_series(own)), Fp::new(1.0))),
+        false => sum_and_pole(own),
     };
     // Below the axis it is the conjugate of 2·exp(−z²) − w(z), at the mirror image.
-    let below = ((-sum.0, sum.1), real_sub(Fp::new(2.0), pole));
-    let (sum, share) = select(y < 0.0, below, (sum, pole));
-    let peak = gaussian(sizes(z)).times(share);
-    mirrored(add(sum, select(y < 0.0, conj(peak), peak)), x)
+    let peak = gaussian(own).times(select(y < 0.0, real_sub(Fp::new(2.0), pole), pole));
+    let side = select(y < 0.0, Fp::new(-1.0), Fp::new(1.0));
+    let (re, im) = (sum.0.fma(side, peak.0), sum.1.fma(side, peak.1));
+    mirrored((re, im * select(is_tiny, Fp::pow2(-lift), side)), x)
 }
 
 #[inline(always)]

@@ -55,6 +55,13 @@ fn each_worst_input_is_within_its_bound() {
     }
 }
 
+/// The right value is mpmath's.
+#[test]
+fn faddeevas_imaginary_part_does_not_underflow_on_the_way() {
+    let found = evaluate::<Complex32>("faddeeva", c64(2.0_f64.powi(-123), 2.375)).im;
+    assert!((found * 2.0_f64.powi(123) / 0.080977129 - 1.0).abs() < 2e-6, "{found:e}");
+}
+
 #[test]
 fn symmetries_are_exact() {
     fn of<Z: FullPrecision>() {
