@@ -81,8 +81,7 @@ pub(crate) fn special_on_the_gpu(bench: &mut Bench, report: &mut Report) -> Resu
 }
 
 pub(crate) fn special_on_the_cpu(peers: &Path, report: &mut Report) -> Result<()> {
-    let columns =
-        ["function", "cf32, ns", "times SciPy's speed", "cf64, ns", "times SciPy's speed"];
+    let columns = ["function", "cf32, ns", "cf32, of SciPy", "cf64, ns", "cf64, of SciPy"];
     let rows = answer(&peers.join("special.py"), &["cpu"])?;
     tabulate(report, "Special functions on one thread", &columns, &rows);
     Ok(())
