@@ -7,7 +7,7 @@ use argand_kernels::skeleton::{ALL, Operand, unrolled};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-/// The elements that are worked out before any is stored, since an output may be an input.
+/// The elements that are worked out before any is checked.
 const STRIP: usize = 256;
 
 struct Function<Op, I, O>(PhantomData<(Op, I, O)>);
@@ -65,11 +65,15 @@ unsafe fn in_strips<Op: Operation<I, O>, I: Elements, O: Elements, T: Real>(
     let is_nan = |part: &T| part.partial_cmp(part).is_none();
     // In `Complex64`s for their alignment.
     let mut strip = [const { MaybeUninit::<crate::Complex64>::uninit() }; STRIP];
-    let results = strip.as_mut_ptr().cast::<T>();
+    // The odd elements need their inputs again, so results wait in the strip if they replace one.
+    let is_in_place = inputs.contains(&output.cast_const());
     for first in (0..len).step_by(STRIP) {
-        let count = STRIP.min(len - first);
+        let (count, place) =
+            (STRIP.min(len - first), output.cast::<T>().wrapping_add(first * given));
+        let results = if is_in_place { strip.as_mut_ptr().cast() } else { place };
         // SAFETY: the caller vouches for the arrays, and the strip has room for these results.
         unsafe {
+            let mut has_odd = false;
             for k in 0..count {
                 let part = |at: usize| match at / each < I::KINDS.len() {
                     true => *inputs[at / each % 2].cast::<T>().add((first + k) * each + at % each),
@@ -78,9 +82,8 @@ unsafe fn in_strips<Op: Operation<I, O>, I: Elements, O: Elements, T: Real>(
                 let [re, im] = lanes::evaluate::<Function<Op, I, O>, T>(unrolled(part));
                 *results.add(k * given + given - 1) = im;
                 *results.add(k * given) = re;
+                has_odd |= is_nan(&re) | is_nan(&im);
             }
-            let parts = std::slice::from_raw_parts(results, count * given);
-            let has_odd = parts.iter().fold(false, |found, part| found | is_nan(part));
             for k in (0..count).take_while(|_| has_odd) {
                 if (0..given).any(|part| is_nan(&*results.add(k * given + part))) {
                     let arguments = I::load::<1>(&operands, ALL, first + k, 0)[0];
@@ -88,7 +91,9 @@ unsafe fn in_strips<Op: Operation<I, O>, I: Elements, O: Elements, T: Real>(
                     O::store([value], &[Operand::contiguous(results)], k, 0);
                 }
             }
-            output.cast::<T>().add(first * given).copy_from_nonoverlapping(results, count * given);
+            if is_in_place {
+                place.copy_from_nonoverlapping(results, count * given);
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ mod contiguous;
 mod formula;
 mod lanes;
 mod map;
+mod planes;
 mod reduce;
 mod threads;
 

@@ -1,20 +1,23 @@
 //! Reductions, in exactly the order that the kernels' threads and blocks add in.
 
 use super::call::{typed, with_fma};
+use super::planes::{self, Planes, STRIP};
 use super::threads;
 use crate::request::Request;
 use crate::total::Total;
 use crate::{Elements, Operation};
 use argand_kernels::Role;
-use argand_kernels::skeleton::{Call, Geometry, Scope, THREADS, tapered_share};
+use argand_kernels::skeleton::{Call, Geometry, Scope, THREADS, tapered_share, unrolled};
+use std::iter::StepBy;
+use std::mem::MaybeUninit;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 /// # Safety
 /// As for `Engine::run`.
 pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Request) {
     let extent = request.extent;
-    let geometry @ Geometry { blocks_across, blocks_down, width, height } =
-        Op::SIGNATURE.geometry(&extent);
+    let Geometry { blocks_across, blocks_down, width, height } = Op::SIGNATURE.geometry(&extent);
     // A group of blocks makes `slots` results, each with a team of `team` threads in every block.
     let (groups, blocks, slots, team) = match extent.scope {
         Scope::EachColumn => (blocks_across, blocks_down, width, height),
@@ -22,6 +25,7 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Reque
     };
     // Merging an empty total changes nothing, so the threads that get no row are left out.
     let busy = width * height.min(extent.rows.div_ceil(run_of::<Op, I, O>(width)));
+    let tile = height * const { Op::SIGNATURE.rows_per_thread(true) };
     let weight = extent.rows * extent.columns / groups;
 
     threads::share(groups, weight, &|groups| {
@@ -29,22 +33,33 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Reque
             let partials = vec![OnceLock::new(); blocks * slots];
             threads::share(blocks, weight / blocks, &|blocks| {
                 for block in blocks {
-                    let place = match extent.scope {
+                    let (x, y) = match extent.scope {
                         Scope::EachColumn => (group, block),
                         _ => (block % blocks_across, block / blocks_across),
                     };
+                    let share = Share {
+                        lefts: (x * width..extent.columns).step_by(blocks_across * width),
+                        rows: tapered_share(extent.rows, tile, y, blocks_down),
+                        steps: extent.scope.numbering(extent.rows, extent.columns),
+                    };
+                    let keep = |totals: &[Op::Total]| {
+                        for (place, total) in partials[block * slots..].iter().zip(totals) {
+                            place.get_or_init(|| *total);
+                        }
+                    };
                     // SAFETY: the caller's conditions, and no two blocks share an element.
-                    let mut totals = with_fma(
+                    with_fma(
                         #[inline(always)]
                         || unsafe {
                             let call = typed::<Op, I, O>(request);
-                            thread_totals::<Op, I, O>(&call, extent.scope, geometry, place)
+                            if (width, height) == (1, THREADS) && share.rows.len() % tile == 0 {
+                                return keep(&[of_whole_tiles::<Op, I, O>(&call, share)]);
+                            }
+                            let mut totals = thread_totals::<Op, I, O>(&call, share, width, height);
+                            merge_pairwise(&mut totals[..busy], slots);
+                            keep(&totals[..slots]);
                         },
                     );
-                    merge_pairwise(&mut totals[..busy], slots);
-                    for slot in 0..slots {
-                        partials[block * slots + slot].get_or_init(|| totals[slot]);
-                    }
                 }
             });
             let totals = merge_blocks::<Op::Total>(&partials, team, slots);
@@ -65,29 +80,35 @@ fn run_of<Op: Operation<I, O>, I: Elements, O: Elements>(width: usize) -> usize 
     if width == 1 { const { Op::SIGNATURE.lanes() } } else { 1 }
 }
 
+/// The elements that one block takes.
+struct Share {
+    /// The first of each set of columns that it takes side by side.
+    lefts: StepBy<Range<usize>>,
+    rows: Range<usize>,
+    /// From an element's number to those of the next row and the next column.
+    steps: (u64, u64),
+}
+
+impl Share {
+    #[inline(always)]
+    fn number(&self, row: usize, column: usize) -> u64 {
+        row as u64 * self.steps.0 + column as u64 * self.steps.1
+    }
+}
+
 /// The total of each thread of one block, x fastest.
 #[inline(always)]
 unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
     call: &Call<Op::Coefficients>,
-    scope: Scope,
-    Geometry { blocks_across, blocks_down, width, height }: Geometry,
-    (block_x, block_y): (usize, usize),
+    share: Share,
+    width: usize,
+    height: usize,
 ) -> [Op::Total; THREADS] {
     let run = run_of::<Op, I, O>(width);
     let tile = height * const { Op::SIGNATURE.rows_per_thread(true) };
-    let (per_row, per_column) = scope.numbering(call.rows, call.columns);
-    let number = |row: usize, column: usize| row as u64 * per_row + column as u64 * per_column;
     let mut totals = [Op::Total::empty(); THREADS];
-    for left in (block_x * width..call.columns).step_by(blocks_across * width) {
-        for top in tapered_share(call.rows, tile, block_y, blocks_down).step_by(tile) {
-            if const { O::KINDS.is_empty() && <Op::Total as Total>::HAS_SHORTCUT }
-                && width == 1
-                && top + tile <= call.rows
-            {
-                // SAFETY: the tile is in range.
-                unsafe { add_tile::<Op, I, O>(call, (top, left), number, &mut totals[..height]) };
-                continue;
-            }
+    for left in share.lefts.clone() {
+        for top in share.rows.clone().step_by(tile) {
             for (x, column) in (left..call.columns).take(width).enumerate() {
                 // SAFETY: the column is in range.
                 let coefficients = unsafe { call.coefficients(column) };
@@ -95,7 +116,7 @@ unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
                     // SAFETY: the position is in range.
                     let term = unsafe { call.apply_at::<Op, I, O>(coefficients, row, column) };
                     let y = (row >> run.ilog2()) & (height - 1);
-                    totals[y * width + x].add(term, number(row, column));
+                    totals[y * width + x].add(term, share.number(row, column));
                 }
             }
             totals[..width * height.min(call.rows.div_ceil(run))]
@@ -106,44 +127,77 @@ unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
     totals
 }
 
-/// Adds a whole tile of one column, first without the checks for overflow.
-///
-/// # Safety
-/// The tile is in range, and the operation writes nothing.
+/// The same threads' totals, merged, for a full block that is one column wide. Here they are vector lanes.
 #[inline(always)]
-unsafe fn add_tile<Op: Operation<I, O>, I: Elements, O: Elements>(
+unsafe fn of_whole_tiles<Op: Operation<I, O>, I: Elements, O: Elements>(
     call: &Call<Op::Coefficients>,
-    (top, column): (usize, usize),
-    number: impl Fn(usize, usize) -> u64,
-    totals: &mut [Op::Total],
-) {
-    let (run, count) = const { (Op::SIGNATURE.lanes(), Op::SIGNATURE.rows_per_thread(true)) };
-    // SAFETY: the caller's conditions.
-    let (coefficients, pass) = (unsafe { call.coefficients(column) }, run * totals.len());
-    for (y, total) in totals.iter_mut().enumerate() {
-        let row = |k: usize| top + k / run * pass + y * run + k % run;
-        let mut quick = *total;
-        // SAFETY: the caller's conditions.
-        unsafe {
-            for k in 0..count {
-                quick.add_unchecked(
-                    call.apply_at::<Op, I, O>(coefficients, row(k), column),
-                    number(row(k), column),
-                );
-            }
-            quick.settle_unchecked();
-            if quick.is_doubtful() {
-                quick = *total;
-                for k in 0..count {
-                    quick.add(
-                        call.apply_at::<Op, I, O>(coefficients, row(k), column),
-                        number(row(k), column),
+    share: Share,
+) -> Op::Total {
+    const MOST_ROWS: usize = 8;
+    let (run, count) = const {
+        assert!(Op::SIGNATURE.rows_per_thread(true) <= MOST_ROWS);
+        (Op::SIGNATURE.lanes(), Op::SIGNATURE.rows_per_thread(true))
+    };
+    let mut room = [const { MaybeUninit::<Op::Total>::uninit() }; THREADS];
+    let mut terms = [[const { MaybeUninit::uninit() }; STRIP]; MOST_ROWS];
+    let totals = Planes::new(room.as_mut_ptr().cast(), THREADS);
+    // SAFETY: the positions are in range, and each total and term is written before it is read.
+    unsafe {
+        planes::clear::<Op::Total>(totals, THREADS);
+        for column in share.lefts.clone() {
+            let coefficients = call.coefficients(column);
+            for top in share.rows.clone().step_by(THREADS * count) {
+                for first in (0..THREADS).step_by(STRIP) {
+                    let row =
+                        |y: usize, k: usize| top + (k / run * THREADS + first + y) * run + k % run;
+                    for y in 0..STRIP {
+                        for (k, terms) in terms[..count].iter_mut().enumerate() {
+                            terms[y].write(call.apply_at::<Op, I, O>(
+                                coefficients,
+                                row(y, k),
+                                column,
+                            ));
+                        }
+                    }
+                    let strip = totals.skip(first);
+                    let term = |y: usize, k: usize| terms[k][y].assume_init();
+                    planes::set_all(
+                        strip,
+                        STRIP,
+                        #[inline(always)]
+                        |y| {
+                            let mut total = strip.read::<Op::Total>(y);
+                            unrolled::<(), MOST_ROWS>(
+                                #[inline(always)]
+                                |k| {
+                                    if k < count {
+                                        total.add_unchecked(
+                                            term(y, k),
+                                            share.number(row(y, k), column),
+                                        )
+                                    }
+                                },
+                            );
+                            total.settle_unchecked();
+                            total
+                        },
+                        #[inline(always)]
+                        |y| {
+                            let mut total = strip.read::<Op::Total>(y);
+                            (0..count).for_each(|k| {
+                                total.add(term(y, k), share.number(row(y, k), column))
+                            });
+                            total.settle();
+                            total
+                        },
                     );
                 }
-                quick.settle();
             }
         }
-        *total = quick;
+        (0..THREADS.ilog2())
+            .rev()
+            .for_each(|level| planes::merge_neighbours::<Op::Total>(totals, 1 << level));
+        totals.read(0)
     }
 }
 

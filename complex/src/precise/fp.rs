@@ -182,18 +182,18 @@ impl<T: Format> Fp<T> {
     #[inline(always)]
     pub fn is_zero(self) -> bool {
         select(
-            T::PRECISION == 24,
+            T::PRECISION == 24 || T::IS_HURRIED,
             self == 0.0,
             T::top_word(self.0) & !SIGN | T::bits(self.0) as u32 == 0,
         )
     }
 
-    /// Whether |self| < 2ⁿ. For f64 an integer comparison spares the slower floating-point unit.
+    /// Whether |self| < 2ⁿ. For f64 an integer comparison spares a GPU's slower floating-point unit.
     #[inline(always)]
     pub fn is_below(self, n: i32) -> bool {
         let limit = Self::pow2(n);
         select(
-            T::PRECISION == 24,
+            T::PRECISION == 24 || T::IS_HURRIED,
             self.abs() < limit,
             T::top_word(self.0) & !SIGN < T::top_word(limit.0),
         )

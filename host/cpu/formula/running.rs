@@ -1,68 +1,14 @@
-//! The typed loops over running totals, laid out so that the compiler can take several at once.
+//! The typed loops over a formula's running totals.
 
 use super::loops::members;
 use crate::Elements;
 use crate::cpu::call::with_fma;
+use crate::cpu::planes::{Planes, STRIP, clear, copy, merge, merge_neighbours, set_all};
 use crate::formula::Team;
 use crate::total::Total;
 use argand_kernels::formula::{GROUP, add_group, add_group_unchecked};
 use argand_kernels::skeleton::unrolled;
 use std::mem::MaybeUninit;
-
-/// The most totals that are worked out before any is checked.
-const STRIP: usize = 64;
-
-/// An array of running totals that keeps each of their words in a plane of its own.
-#[derive(Clone, Copy)]
-pub struct Planes {
-    address: *mut u8,
-    capacity: usize,
-    first: usize,
-}
-
-impl Planes {
-    /// `address` is aligned for any total, and has room for so many.
-    pub fn new(address: *mut u8, capacity: usize) -> Self {
-        Self { address, capacity, first: 0 }
-    }
-
-    /// Without the first `count`.
-    #[inline(always)]
-    pub fn skip(self, count: usize) -> Self {
-        Self { first: self.first + count, ..self }
-    }
-
-    /// Visits each word of total `k`, with its offset in a `T`. A word is as large as `T`'s alignment.
-    #[inline(always)]
-    fn words<T>(self, k: usize, mut visit: impl FnMut(*mut u8, usize)) {
-        for plane in 0..size_of::<T>().div_ceil(align_of::<T>()) {
-            let word = plane * self.capacity + self.first + k;
-            visit(self.address.wrapping_add(word * align_of::<T>()), plane * align_of::<T>());
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn read<T>(self, k: usize) -> T {
-        let mut total = MaybeUninit::<T>::uninit();
-        // SAFETY: the caller vouches for that total, and every word is filled.
-        unsafe {
-            let to = total.as_mut_ptr().cast::<u8>();
-            self.words::<T>(k, |word, offset| {
-                word.copy_to_nonoverlapping(to.add(offset), align_of::<T>())
-            });
-            total.assume_init()
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn write<T>(self, k: usize, total: T) {
-        let from = (&raw const total).cast::<u8>();
-        // SAFETY: the caller has room for that total.
-        self.words::<T>(k, |word, offset| unsafe {
-            word.copy_from_nonoverlapping(from.add(offset), align_of::<T>())
-        });
-    }
-}
 
 /// Some terms of each of several totals, which start at a tile.
 pub struct Terms {
@@ -96,48 +42,6 @@ impl TotalLoops {
             merge: merge::<T>,
             merge_neighbours: merge_neighbours::<T>,
             finish: finish::<T>,
-        }
-    }
-}
-
-unsafe fn clear<T: Total>(totals: Planes, count: usize) {
-    // SAFETY: the caller has room for these.
-    (0..count).for_each(|k| unsafe { totals.write(k, T::empty()) });
-}
-
-#[inline(always)]
-unsafe fn copy<T: Total>(to: Planes, from: Planes, count: usize) {
-    to.words::<T>(0, |word, offset| {
-        let source =
-            from.address.wrapping_add(offset * from.capacity + from.first * align_of::<T>());
-        // SAFETY: the caller vouches for both.
-        unsafe { word.copy_from_nonoverlapping(source, count * align_of::<T>()) }
-    });
-}
-
-/// Sets `len` totals to what `careful` gives. `quick` has no branch, and gives the same or a doubtful total.
-#[inline(always)]
-unsafe fn set_all<T: Total>(
-    totals: Planes,
-    len: usize,
-    quick: impl Fn(usize) -> T,
-    careful: impl Fn(usize) -> T,
-) {
-    let mut room = [const { MaybeUninit::<T>::uninit() }; STRIP];
-    let strip = Planes::new(room.as_mut_ptr().cast(), STRIP);
-    for first in (0..len).step_by(STRIP) {
-        let (count, mut is_doubtful) = (STRIP.min(len - first), false);
-        // SAFETY: the caller has room for the totals, and the strip has for these.
-        unsafe {
-            for k in 0..count {
-                let total = quick(first + k);
-                is_doubtful |= T::HAS_SHORTCUT & total.is_doubtful();
-                strip.write(k, total);
-            }
-            match is_doubtful {
-                true => (first..first + count).for_each(|k| totals.write(k, careful(k))),
-                false => copy::<T>(totals.skip(first), strip, count),
-            }
         }
     }
 }
@@ -266,40 +170,6 @@ unsafe fn add<T: Total>(totals: Planes, team: &Team, terms: &Terms) {
             }
         },
     );
-}
-
-unsafe fn merge<T: Total>(to: Planes, pair: [Planes; 2], count: usize) {
-    // SAFETY: the caller vouches for all three.
-    with_fma(
-        #[inline(always)]
-        || unsafe { merge_each::<T, 1>(to, pair, count) },
-    );
-}
-
-unsafe fn merge_neighbours<T: Total>(totals: Planes, pairs: usize) {
-    // SAFETY: the caller vouches for them, and a pair is read before its place is written.
-    with_fma(
-        #[inline(always)]
-        || unsafe { merge_each::<T, 2>(totals, [totals, totals.skip(1)], pairs) },
-    );
-}
-
-#[inline(always)]
-unsafe fn merge_each<T: Total, const STEP: usize>(
-    to: Planes,
-    [ours, theirs]: [Planes; 2],
-    count: usize,
-) {
-    // SAFETY: the caller vouches for all three.
-    unsafe {
-        set_all(
-            to,
-            count,
-            #[inline(always)]
-            |k| ours.read::<T>(STEP * k).merge_unchecked(theirs.read(STEP * k)),
-            |k| ours.read::<T>(STEP * k).merge(theirs.read(STEP * k)),
-        );
-    }
 }
 
 unsafe fn finish<T: Total>(totals: Planes, results: *mut u8, count: usize) {

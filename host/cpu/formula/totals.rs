@@ -1,8 +1,9 @@
 //! A pass with totals, in exactly the order that its [`Team`] adds in on the GPU.
 
 use super::chunks::{CHUNK, Chunks};
-use super::running::{Planes, Terms, TotalLoops};
+use super::running::{Terms, TotalLoops};
 use super::{Memory, Space};
+use crate::cpu::planes::Planes;
 use crate::cpu::threads;
 use crate::formula::{Pass, Team, joined};
 use argand_kernels::formula::GROUP;
