@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -71,6 +72,15 @@ class Framework:
         return results
 
 
+@cache
+def _name_of(dtype: np.dtype[Any]) -> str:
+    """It refuses a type that argand cannot read."""
+    name = named(dtype).name
+    if not dtype.isnative:
+        raise ValueError(f"an array has the other byte order, {dtype.str}; convert it with .astype('{name}')")
+    return name
+
+
 class NumPy(Framework):
     name = "NumPy"
 
@@ -78,11 +88,7 @@ class NumPy(Framework):
         try:
             return Tensor(array.__dlpack__(max_version=(1, 0)))
         except (BufferError, TypeError):
-            dtype = named(array.dtype)
-        if not array.dtype.isnative:
-            raise ValueError(
-                f"an array has the other byte order, {array.dtype.str}; convert it with .astype('{dtype.name}')"
-            )
+            _name_of(array.dtype)
         # DLPack's strides are whole elements, which those of a record's field may not be.
         copy = array.copy()
         copy.flags.writeable = array.flags.writeable
@@ -105,16 +111,14 @@ class CuPy(Framework):
     name = "CuPy"
 
     def tensor(self, array: Any) -> Tensor:
-        try:
-            # The work goes on the current stream, so there is nothing to wait for.
-            capsule = array.__dlpack__(stream=-1)
-            if array.flags.c_contiguous:
-                return Tensor(capsule)
-        except (BufferError, TypeError):
-            named(array.dtype)
-            raise
+        name, data = _name_of(array.dtype), array.data
+        # Its export asks the driver about the pointer, which a small call would feel.
+        if array.flags.c_contiguous:
+            return Tensor.row_major(name, array.shape, array, data.ptr, data.device_id)
         if any(stride % array.itemsize for stride in array.strides):
             raise ValueError(f"the strides {array.strides} are not whole elements of {array.dtype}")
+        # The work goes on the current stream, so there is nothing to wait for.
+        capsule = array.__dlpack__(stream=-1)
         return Tensor(capsule, strides=[stride // array.itemsize for stride in array.strides])
 
     def empty(self, shape: tuple[int, ...], dtype: Any, name: str, device: int | None) -> tuple[Any, Tensor]:

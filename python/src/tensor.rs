@@ -144,8 +144,7 @@ impl Tensor {
         Ok(Self { array, device, is_read_only, dtype, lazy, stand_in, owner })
     }
 
-    /// A row-major array: one that was just allocated, which is quicker to describe than to export,
-    /// or with no owner an outline.
+    /// A row-major array that is quicker to describe than to export, or with no owner an outline.
     #[staticmethod]
     #[pyo3(signature = (dtype, shape, owner = None, address = 0, device = None))]
     fn row_major(
