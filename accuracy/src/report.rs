@@ -1,23 +1,37 @@
 //! The table of docs/accuracy.md, and the worst inputs that `cargo test` repeats.
 
 use crate::search::Worst;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use argand_complex::{Complex32, Complex64, ElementKind};
 use argand_testing::bounds::{self, Measure};
+use argand_testing::functions::{draw, turns};
+use fastrand::Rng;
 use std::fs;
 use std::path::Path;
 
 pub const MARK: &str =
     "<!-- Written by `cargo xtask accuracy --write`, from here to the end. -->\n";
+const LIST: &str = "complex/tests/numbers/worst_inputs.tsv";
 const LIST_HEADING: &str = "# Written by `cargo xtask accuracy --write`. MPC's parts are each an f64 and what that lacks, in its ULP.\n";
 
+/// The worst input on record, judged afresh. A new function starts from any input.
+pub fn known(root: &Path, name: &'static str, part: ElementKind) -> Result<Worst> {
+    let (list, start) =
+        (fs::read_to_string(root.join(LIST))?, format!("{name}\t{}\t", part.name()));
+    let arguments = match list.lines().find_map(|row| row.strip_prefix(&start)) {
+        Some(row) => {
+            let cells: Vec<_> = row.split('\t').collect();
+            [cells[0].parse()?, cells[1].parse()?]
+        }
+        None => draw(name, part, &mut Rng::with_seed(0)),
+    };
+    Ok(Worst::judged(name, part, arguments))
+}
+
 /// `worst` has each function's f32 and then its f64.
-pub fn table(worst: &[Worst], inputs: u64) -> String {
-    let mut table = format!(
-        "{inputs} random inputs for each function and precision, and a tenth as many in the search.\n\n\
-         | function | bound, ULP | of | f32 | at | f64 | at |\n|{}\n",
-        " --- |".repeat(7)
-    );
+pub fn table(worst: &[Worst]) -> String {
+    let mut table =
+        format!("| function | bound, ULP | of | f32 | at | f64 | at |\n|{}\n", " --- |".repeat(7));
     for pair in worst.chunks(2) {
         let bound = bounds::of(pair[0].name);
         let measure = match bound.measure {
@@ -45,7 +59,7 @@ fn place(&Worst { name, part, arguments: [z, w], .. }: &Worst) -> String {
         }
     };
     match name {
-        "cis_turns" => format!("{:#x}", argand_testing::functions::turns(w)),
+        "cis_turns" => format!("{:#x}", turns(w)),
         "powi" => format!("{}, {}", show(z), w.re),
         _ if w == Complex64::ZERO => show(z),
         _ => format!("{}, {}", show(z), show(w)),
@@ -58,16 +72,11 @@ pub fn prose(page: &str) -> Result<(&str, &str)> {
 }
 
 /// Replaces the rows of the functions that were measured, and keeps the others.
-pub fn write(root: &Path, worst: &[Worst], inputs: u64) -> Result<()> {
-    let (page, list) =
-        (root.join("docs/accuracy.md"), root.join("complex/tests/numbers/worst_inputs.tsv"));
+pub fn write(root: &Path, worst: &[Worst]) -> Result<()> {
+    let (page, list) = (root.join("docs/accuracy.md"), root.join(LIST));
     let (old_page, old_list) = (fs::read_to_string(&page)?, fs::read_to_string(&list)?);
     let (prose, old_table) = prose(&old_page)?;
-    let (heading, new_table) = (table(&[], inputs), table(worst, inputs));
-    ensure!(
-        old_table.trim_start().starts_with(&heading) || worst.len() == 2 * bounds::all().count(),
-        "the other rows of docs/accuracy.md are not from {inputs} inputs, so measure them all"
-    );
+    let (heading, new_table) = (table(&[]), table(worst));
     let rows =
         merged(old_table, &new_table, |name| format!("| `{}` |", name.replace("fast_", "fast::")));
 

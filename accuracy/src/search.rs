@@ -4,7 +4,7 @@ use crate::reference::truth;
 use crate::screen::Screen;
 use argand_complex::{Complex32, Complex64, ElementKind};
 use argand_testing::bounds::{self, Bound, Measure, Truth, times_pow2, ulp_exponent};
-use argand_testing::functions::{Arguments, by_name, draw, is_bounded, rounded};
+use argand_testing::functions::{Arguments, Function, by_name, draw, is_bounded, rounded};
 use fastrand::Rng;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -31,24 +31,23 @@ pub struct Worst {
     pub right: [Truth; 2],
 }
 
-pub fn worst(name: &'static str, part: ElementKind, inputs: u64, progress: &ProgressBar) -> Worst {
-    let function = if part == ElementKind::F64 {
-        by_name::<Complex64>(name)
-    } else {
-        by_name::<Complex32>(name)
-    };
+impl Worst {
+    pub fn judged(name: &'static str, part: ElementKind, arguments: Arguments) -> Self {
+        let (found, right) = (function(name, part)(arguments), truth(name, part, arguments));
+        let error = bounds::of(name).measure.error(part, found.into(), right);
+        Self { name, part, error, arguments, found, right }
+    }
+}
+
+fn function(name: &str, part: ElementKind) -> Function {
+    if part == ElementKind::F64 { by_name::<Complex64>(name) } else { by_name::<Complex32>(name) }
+}
+
+pub fn worst(known: Worst, inputs: u64, progress: &ProgressBar) -> Worst {
+    let Worst { name, part, .. } = known;
     let (Bound { ulp: bound, measure }, screen) = (bounds::of(name), Screen::of(name));
-    let judge = |arguments: Arguments| {
-        let (found, right) = (function(arguments), truth(name, part, arguments));
-        Worst {
-            name,
-            part,
-            error: measure.error(part, found.into(), right),
-            arguments,
-            found,
-            right,
-        }
-    };
+    let (function, judge) =
+        (function(name, part), |arguments| Worst::judged(name, part, arguments));
     let worse = |a: Worst, b: Worst| if b.error > a.error { b } else { a };
 
     let batch = |seed: u64| {
@@ -79,11 +78,7 @@ pub fn worst(name: &'static str, part: ElementKind, inputs: u64, progress: &Prog
         progress.inc(count);
         worst
     };
-    (0..inputs.div_ceil(BATCH).max(1))
-        .into_par_iter()
-        .map(batch)
-        .reduce_with(worse)
-        .expect("there is a batch")
+    (0..inputs.div_ceil(BATCH).max(1)).into_par_iter().map(batch).reduce(|| known, worse)
 }
 
 /// Beside a power of two, the references may disagree on the size of the modulus's ULP.
@@ -93,7 +88,7 @@ fn doubt(measure: Measure, [re, im]: [Truth; 2]) -> f64 {
 }
 
 /// Moves one part, by anything from an ULP to a thousandth of itself.
-fn near(z: Complex64, part: ElementKind, rng: &mut Rng) -> Complex64 {
+pub fn near(z: Complex64, part: ElementKind, rng: &mut Rng) -> Complex64 {
     let mut parts: [f64; 2] = z.into();
     let moved = &mut parts[rng.usize(..2)];
     let reach = rng.i32(1..if part == ElementKind::F64 { 43 } else { 14 });

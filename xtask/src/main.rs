@@ -100,7 +100,7 @@ fn bench(arguments: &[&str]) -> Result<()> {
 }
 
 fn accuracy(arguments: &[&str]) -> Result<()> {
-    let mut cargo =
-        cargo::command(&["run", "--release", "--manifest-path=accuracy/Cargo.toml", "--"]);
+    let mut cargo = cargo::command(&["run", "--release", "--manifest-path=accuracy/Cargo.toml"]);
+    cargo.args(arguments.contains(&"--hunt").then_some("--features=hunt")).arg("--");
     cargo::run(cargo.args(arguments))
 }
