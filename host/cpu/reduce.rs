@@ -52,7 +52,9 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Reque
                         #[inline(always)]
                         || unsafe {
                             let call = typed::<Op, I, O>(request);
-                            if (width, height) == (1, THREADS) && share.rows.len() % tile == 0 {
+                            if (width, height) == (1, THREADS)
+                                && share.rows.len().is_multiple_of(tile)
+                            {
                                 return keep(&[of_whole_tiles::<Op, I, O>(&call, share)]);
                             }
                             let mut totals = thread_totals::<Op, I, O>(&call, share, width, height);
