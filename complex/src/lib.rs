@@ -13,7 +13,7 @@
 //! every function with its error bound, and [`real`] has those of real numbers.
 //!
 //! `*` takes four products and no FMA, so it commutes and is within √5·u of the result's modulus.
-//! `/` keeps each part within 2 ULP for every input, and treats infinities as C17 Annex G does.
+//! `/` keeps each part within 1 ULP for every input, and treats infinities as C17 Annex G does.
 //! A real operand acts on the parts: it is not first made complex.
 
 #![no_std]

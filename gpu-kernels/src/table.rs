@@ -147,7 +147,7 @@ macro_rules! __table {
         /// [`fast::div`].
         pub fn FastDiv<Z: FullPrecision>(x: Z, y: Z) -> (out: Z) as fast_div { fast::div(x, y) }
 
-        /// x·y, with each part within 2 ULP.
+        /// x·y, with each part within 1 ULP.
         pub fn MulAccurate<Z: FullPrecision>(x: Z, y: Z) -> (out: Z) as mul_accurate where cost = Medium {
             x.mul_accurate(y)
         }

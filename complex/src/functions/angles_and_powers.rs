@@ -29,7 +29,7 @@ macro_rules! with_angles_and_powers {
         round(polar::from_polar(lift_real(r), lift_real(theta)))
     }
 
-    /// cos θ + i·sin θ, each part within 2 ULP, for any angle.
+    /// cos θ + i·sin θ, each part within 1 ULP, for any angle.
     /// ```
     /// # use argand_complex::*;
     /// assert!((Complex64::cis(1e22).im + 0.8522008497671888).abs() < 2e-16);

@@ -84,7 +84,7 @@ macro_rules! with_arithmetic {
         round(plain::mul_add(plain::conj(lift(self)), lift(factor), lift(addend)))
     }
 
-    /// The product with each part within 2 ULP, and Annex G's infinities.
+    /// The product with each part within 1 ULP, and Annex G's infinities.
     ///
     /// `*` bounds only the error in the modulus: a part that cancels can lose every digit.
     /// ```
@@ -96,7 +96,7 @@ macro_rules! with_arithmetic {
         round(mul_accurate::mul_accurate(lift(self), lift(other)))
     }
 
-    /// 1 / self, each part within 2 ULP.
+    /// 1 / self, each part within 1 ULP.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c64(1e300, 1e300).inv(), c64(5e-301, -5e-301));

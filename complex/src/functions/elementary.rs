@@ -17,7 +17,7 @@ macro_rules! __elementary {
     /// # use argand_complex::*;
     /// assert_eq!(c32(-4.0, -0.0).sqrt(), c32(0.0, -2.0));
     /// ```
-    Sqrt sqrt(z) { sqrt::sqrt(z) } High (within 2 of EachPart);
+    Sqrt sqrt(z) { sqrt::sqrt(z) } High (within 1 of EachPart);
 
     /// 1 / `sqrt`.
     ///
@@ -26,7 +26,7 @@ macro_rules! __elementary {
     /// # use argand_complex::*;
     /// assert_eq!(c32(0.0, 2.0).rsqrt(), c32(0.5, -0.5));
     /// ```
-    Rsqrt rsqrt(z) { sqrt::rsqrt(z) } High (within 2 of EachPart);
+    Rsqrt rsqrt(z) { sqrt::rsqrt(z) } High (within 1 of EachPart);
 
     /// eᶻ.
     /// ```

@@ -32,7 +32,8 @@ macro_rules! elementary_bounds {
 const ELEMENTARY: &[(&str, u8, Measure, f64)] = argand::__elementary!([elementary_bounds]);
 
 const OTHERS: &[(f64, Measure, &[&str])] = &[
-    (2.0, Measure::EachPart, &["div", "inv", "mul_accurate", "abs", "arg", "cis", "from_polar"]),
+    (1.0, Measure::EachPart, &["div", "inv", "mul_accurate", "cis"]),
+    (2.0, Measure::EachPart, &["abs", "arg", "from_polar"]),
     (3.0, Measure::EachPart, &["signum"]),
     (2.0, Measure::Modulus, &["cis_turns"]),
     (4.0, Measure::Modulus, &["powi", "powf", "powc", "expf", "log"]),
