@@ -200,16 +200,17 @@ fn tables(report: &mut Report, rows: &[Row], python: &Value, copy: Measured) {
 
     let is_elementary = |row: &&Row| {
         let has_name = |name: &str| row.stem.starts_with(&format!("{name}_cf"));
-        !["div", "inv"].into_iter().any(has_name)
+        row.libcudacxx.is_some()
+            && !["div", "inv"].into_iter().any(has_name)
             && bounds::all().any(|(name, bound)| {
-                bound.ulp == 2.0 && bound.measure == Measure::EachPart && has_name(name)
+                bound.ulp <= 2.0 && bound.measure == Measure::EachPart && has_name(name)
             })
     };
     let ratios: Vec<_> =
         rows.iter().filter(is_elementary).filter_map(|row| of_best(row, FULL)).collect();
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     report.table(
-        "The 2-ULP functions, as a share of the best peer",
+        "The elementary functions that libcu++ has, as a share of the best peer",
         &["rows", "geometric mean", "lowest"],
         1,
     );

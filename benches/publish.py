@@ -1,0 +1,40 @@
+"""Puts a run's tables in docs/performance.json, in place of those with the same titles.
+
+usage: python3 benches/publish.py bench.json [PROCESSOR]     the processor, for a run with no GPU
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+DATA = Path(__file__).parents[1] / "docs/performance.json"
+
+
+def rounded(text: str) -> float:
+    return float(f"{float(text):.4g}")
+
+
+def write(tables: dict[str, Any]) -> None:
+    """A row to a line, so that a new run makes a readable diff."""
+
+    def spelled(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    def table(title: str) -> str:
+        rows = ",\n  ".join(map(spelled, tables[title]["rows"]))
+        return f'{spelled(title)}: {{"on": {spelled(tables[title]["on"])}, "rows": [\n  {rows}\n]}}'
+
+    DATA.write_text("{\n" + ",\n".join(map(table, tables)) + "\n}\n", encoding="utf-8")
+
+
+def main() -> None:
+    run = json.loads(Path(sys.argv[1]).read_bytes(), parse_float=rounded)
+    setting = [run.pop("setting"), *sys.argv[2:]][-1]
+    write(
+        json.loads(DATA.read_bytes()) | {title: {"on": setting, "rows": rows} for title, rows in run.items()}
+    )
+
+
+if __name__ == "__main__":
+    main()
