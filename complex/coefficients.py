@@ -53,10 +53,10 @@ FITS = [
         lambda z: z, (0, 0.0401), (3, 7)),
     Fit("ATAN", "(t − atan t) / t³, in −t²", atanh_tail(3),
         lambda z: -z, (-0.2501, 0), (5, 12)),
-    Fit("ATANH_TAIL", "(atanh s − s − s³/3 − s⁵/5) / s⁷, in s²", atanh_tail(7),
-        lambda z: z**3, (0, 0.0401), (2, 7)),
-    Fit("ATAN_TAIL", "The same series for atan t, in −t²", atanh_tail(7),
-        lambda z: -z**3, (-0.2501, 0), (5, 12)),
+    Fit("ATANH_TAIL", "(atanh s − s − s³/3) / s⁵, in s²", atanh_tail(5),
+        lambda z: z * z, (0, 0.0401), (3, 8)),
+    Fit("ATAN_TAIL", "The same series for atan t, in −t²", atanh_tail(5),
+        lambda z: z * z, (-0.2501, 0), (6, 12)),
     Fit("ATANH_FOR_POWERS", "(atanh s − s − s³/3) / s⁵ up to s = 3 − √8, in s²", atanh_tail(5),
         lambda z: z * z, (0, 0.02945), (3, 8)),
     Fit("LN", "(ln(1 + f) − f) / f², for f32 alone", lambda f: (mp.log1p(f) - f) / f**2,
@@ -74,7 +74,6 @@ CONSTANTS = [
     ("HALF_PI", "π / 2", mp.pi / 2, 2, (0, 0)),
     ("QUARTER_PI", "π / 4, whose first word times 3 is exact", mp.pi / 4, 2, (2, 2)),
     ("THIRD", "1 / 3", mp.mpf(1) / 3, 2, (0, 0)),
-    ("FIFTH", "1 / 5", mp.mpf(1) / 5, 2, (0, 0)),
 ]
 
 

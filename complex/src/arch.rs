@@ -133,22 +133,64 @@ pub fn bf16_to_f32(x: bf16) -> f32 {
     f32::from_bits(u32::from(x.to_bits()) << 16)
 }
 
+/// PTX that rounds `low` and `high` to bf16s in `pair`, on a card that has no instruction for it.
+/// On a newer one the host puts that instruction in its place, so it is spaced as `argand-build` prints.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __bf16_rounding {
+    () => {
+        concat!(
+            ".reg .pred p; ",
+            $crate::__bf16_rounding!("low"),
+            $crate::__bf16_rounding!("high"),
+            "prmt.b32 pair,low,high,0x7632;"
+        )
+    };
+    ($x:literal) => {
+        concat!(
+            concat!("setp.nan.f32 p,", $x, ",", $x, "; bfe.u32 pair,", $x, ",16,1; "),
+            concat!("add.s32 pair,pair,", $x, "; add.s32 pair,pair,0x7fff; "),
+            concat!("selp.b32 ", $x, ",0x7fff0000,pair,p; "),
+        )
+    };
+}
+
 /// Two at once, because packing them is then a single instruction.
 #[inline(always)]
 pub fn f32s_to_bf16s(low: f32, high: f32) -> (bf16, bf16) {
     #[cfg(any(target_feature = "sm_80", target_feature = "compute_80"))]
     let pair: u32 = instruction!(reg32 = "cvt.rn.bf16x2.f32", reg32(high, low), unreachable!());
-    // Older targets lack that instruction. This is half as long as `bf16::from_f32`.
     #[cfg(not(any(target_feature = "sm_80", target_feature = "compute_80")))]
-    let pair: u32 = {
+    let pair: u32 = rounded_in_software(low, high);
+    (bf16::from_bits(pair as u16), bf16::from_bits((pair >> 16) as u16))
+}
+
+/// This is half as long as `bf16::from_f32`.
+#[cfg(not(any(target_feature = "sm_80", target_feature = "compute_80")))]
+#[inline(always)]
+fn rounded_in_software(low: f32, high: f32) -> u32 {
+    #[cfg(target_arch = "nvptx64")]
+    // SAFETY: the instructions read and write only the registers named.
+    unsafe {
+        let pair;
+        core::arch::asm!(
+            concat!(
+                "{{ .reg .b32 low,high,pair; mov.b32 low,{1}; mov.b32 high,{2}; ",
+                __bf16_rounding!(),
+                " mov.b32 {0},pair; }}"
+            ),
+            out(reg32) pair, in(reg32) low, in(reg32) high, options(pure, nomem, nostack),
+        );
+        pair
+    }
+    #[cfg(not(target_arch = "nvptx64"))]
+    {
         let rounded = |x: f32| {
             let to_even = x.to_bits().wrapping_add(0x7fff + (x.to_bits() >> 16 & 1));
             if x.is_nan() { 0x7fff_0000 } else { to_even }
         };
-        let (low, high, _top_halves) = (rounded(low), rounded(high), 0x7632_u32);
-        instruction!(reg32 = "prmt.b32", reg32(low, high, _top_halves), low >> 16 | high & !0xffff)
-    };
-    (bf16::from_bits(pair as u16), bf16::from_bits((pair >> 16) as u16))
+        rounded(low) >> 16 | rounded(high) & !0xffff
+    }
 }
 
 #[inline(always)]

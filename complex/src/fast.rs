@@ -48,7 +48,7 @@ pub fn sqrt<Z: ComplexFloat>(z: Z) -> Z {
     let z @ (x, y) = lift(z);
     let sum = modulus(z) + x.abs();
     let twice = sum.fma(2.0, smallest());
-    let half_inverse = hardware(approximate::rsqrt, twice).unwrap_or(root::rsqrt_estimate(twice));
+    let half_inverse = hardware(approximate::rsqrt, twice).unwrap_or(root::close_rsqrt(twice));
     let (large, small) = (sum * half_inverse, y.abs() * half_inverse);
     round((select(x < 0.0, small, large), select(x < 0.0, large, small).copysign(y)))
 }

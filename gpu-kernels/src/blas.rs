@@ -114,15 +114,8 @@ pub fn l1_rank<Z: ComplexFloat>(x: Z) -> Z::Scalar {
 #[inline(always)]
 pub fn modulus_rank<Z: ComplexFloat>(x: Z) -> Z::Scalar {
     let x = x.cast::<Wide<Z>>();
-    let sum = Fp(x.l1_norm());
-    // Zeros, which pad many signals, stay off `abs`'s careful path.
-    if sum == 0.0 {
-        sum.0
-    } else if sum.is_finite() {
-        x.abs()
-    } else {
-        huge_modulus_rank(x.re(), x.im())
-    }
+    let size = x.abs();
+    if Fp(size).is_finite() { size } else { huge_modulus_rank(x.re(), x.im()) }
 }
 
 #[cold]

@@ -147,9 +147,9 @@ macro_rules! __check {
     (@position $Name:ident $_other:tt) => {
         $crate::__check! { @refuse $Name "must name its position as `at row` or `at (row, column)`" }
     };
-    (@cost $Name:ident $(Low)? $(Medium)? $(High)? $(Highest)?) => {};
+    (@cost $Name:ident $(Low)? $(Medium)? $(High)? $(Higher)? $(Highest)?) => {};
     (@cost $Name:ident $_other:tt) => {
-        $crate::__check! { @refuse $Name "has a cost other than Low, Medium, High and Highest" }
+        $crate::__check! { @refuse $Name "has a cost other than Low, Medium, High, Higher and Highest" }
     };
     (@refuse $Name:ident $($words:expr),+) => {
         ::core::compile_error! { ::core::concat!("the operation `", ::core::stringify!($Name), "` ", $($words),+) }

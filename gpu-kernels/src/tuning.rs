@@ -1,6 +1,7 @@
 //! How much a thread takes at a time, from an operation's signature. Every choice was measured on
-//! an H200. Only a reduction's bits depend on any of them.
+//! an H100 or an H200. Only a reduction's bits depend on any of them.
 
+use crate::skeleton::BUSY_BLOCKS;
 use crate::{Cost, Signature};
 
 /// The usual threads in a block, and the most that a reduction allows.
@@ -72,7 +73,9 @@ impl Signature {
             Cost::Low => 1,
             Cost::Medium => 2,
             Cost::High => 4,
-            Cost::Highest => 16,
+            // Where memory is faster, as on an H200, longer loops would gain 3%.
+            Cost::Higher if contiguous => 4,
+            Cost::Higher | Cost::Highest => 16,
         };
         match (contiguous, by_cost) {
             _ if self.reduces() => 1,
@@ -90,6 +93,15 @@ impl Signature {
             // An f64 pack is one element, and gains nothing from the longest loops.
             (true, passes) if self.lanes() == 1 => min(passes, 8),
             (true, passes) => passes,
+        }
+    }
+
+    /// Of so many blocks' worth of work, the blocks that are needed to keep a card busy. The longest
+    /// bodies need fewer, and gain from a second pass.
+    pub const fn busy_blocks(&self, tiles: usize) -> usize {
+        match self.cost {
+            Cost::Highest => min(max(tiles / 2, BUSY_BLOCKS / 4), BUSY_BLOCKS),
+            _ => BUSY_BLOCKS,
         }
     }
 

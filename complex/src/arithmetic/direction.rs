@@ -20,14 +20,21 @@ pub fn is_zero<T: Format>((x, y): Parts<T>) -> bool {
 
 #[inline(always)]
 pub fn is_moderate<T: Format>((x, y): Parts<T>) -> bool {
-    x.is_moderate() & y.is_moderate()
+    x.is_zero_or_within(Fp::<T>::MODERATE) & y.is_zero_or_within(Fp::<T>::MODERATE)
 }
 
-/// Whether both parts are moderate, and not both zero.
+/// Zero has not.
 #[inline(always)]
-pub fn is_regular<T: Format>((x, y): Parts<T>) -> bool {
-    let (size, (_, small), reach) = (x.abs() + y.abs(), x.sorted_sizes(y), Fp::<T>::MODERATE);
-    size.is_within(-reach, reach) & (!small.is_below(-reach) | (small == 0.0))
+pub fn has_moderate_size<T: Format>((x, y): Parts<T>) -> bool {
+    (x.abs() + y.abs()).is_within(-Fp::<T>::MODERATE, Fp::<T>::MODERATE)
+}
+
+/// Whether the size is moderate, and off the axes so is the ratio of the parts.
+#[inline(always)]
+pub fn is_regular<T: Format>(z @ (x, y): Parts<T>) -> bool {
+    let (size, (_, small)) = (x.abs() + y.abs(), x.sorted_sizes(y));
+    let is_lost = small.with_exponent_moved(Fp::<T>::MODERATE).is_smaller_than(size);
+    has_moderate_size(z) & (!is_lost | (small == 0.0))
 }
 
 /// Where an infinity points: ±1 for an infinite part and ±0 for any other.

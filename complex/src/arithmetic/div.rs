@@ -1,7 +1,7 @@
 //! Division as z·conj(w) / |w|², with numerator and denominator in double-word.
 
 use super::abs::unbounded_norm_sqr;
-use super::direction::{self, is_finite, is_infinity, is_moderate, is_regular, is_zero};
+use super::direction::{self, is_finite, is_infinity, is_regular, is_zero};
 use super::mul_accurate::unbounded_product;
 use super::plain;
 use crate::ComplexFloat;
@@ -43,15 +43,54 @@ impl Digits {
 }
 
 #[inline(always)]
-pub fn div<T: Format>(z @ (a, b): Parts<T>, w @ (c, d): Parts<T>, digits: Digits) -> Parts<T> {
+pub fn div<T: Format>(z: Parts<T>, w: Parts<T>, digits: Digits) -> Parts<T> {
+    // f32's easy range is narrow, and leaving the lanes costs far more than scaling.
+    if const { T::IS_HURRIED && T::PRECISION == 24 } {
+        return at_any_size(z, w);
+    }
+    usually!(is_easy(z) & is_easy_divisor(w), formula(z, w, digits), careful(z, w))
+}
+
+/// The parts for which a quotient's low word cannot underflow, however much its numerator cancels.
+#[inline(always)]
+fn easy_reach<T: Format>() -> i32 {
+    (T::MAX_EXPONENT + 1) / 4 - 2
+}
+
+#[inline(always)]
+fn is_easy<T: Format>((a, b): Parts<T>) -> bool {
+    a.is_zero_or_within(easy_reach::<T>()) & b.is_zero_or_within(easy_reach::<T>())
+}
+
+#[inline(always)]
+fn is_easy_divisor<T: Format>((c, d): Parts<T>) -> bool {
+    let (size, (_, small), reach) = (c.abs() + d.abs(), c.sorted_sizes(d), easy_reach::<T>());
+    size.is_within(-reach, reach) & (!small.is_below(-reach) | (small == 0.0))
+}
+
+#[inline(always)]
+fn formula<T: Format>((a, b): Parts<T>, w @ (c, d): Parts<T>, digits: Digits) -> Parts<T> {
+    let inverse = digits.inverse_norm_sqr(w);
+    let (re, im) = (digits.products((a, c), (b, d)), digits.products((b, c), (-a, d)));
+    (re.rounded_product(inverse), im.rounded_product(inverse))
+}
+
+/// The formula, with both operands scaled so that w is near 1. Where they were easy, no bit changes.
+#[inline(always)]
+fn at_any_size<T: Format>(z: Parts<T>, w @ (c, d): Parts<T>) -> Parts<T> {
+    let size = c.abs() + d.abs();
+    let scale = Fp::pow2(-size.exponent());
+    let (scaled_z, scaled_w) = (plain::mul_real(z, scale), plain::mul_real(w, scale));
+    // All of the range that the divisor's size no longer needs goes to the dividend.
+    let (reach, lowest) = (easy_reach::<T>(), -2 * easy_reach::<T>() - 8);
+    let is_kept = |part: Fp<T>| (part * scale).is_within(lowest, 4 * reach) | (part == 0.0);
+    let (_, small) = c.sorted_sizes(d);
+    let is_divisor =
+        (size * scale).is_within(0, 1) & (!(small * scale).is_below(-reach) | (small == 0.0));
     usually!(
-        is_moderate(z) & is_regular(w),
-        {
-            let inverse = digits.inverse_norm_sqr(w);
-            let (re, im) = (digits.products((a, c), (b, d)), digits.products((b, c), (-a, d)));
-            (re.rounded_product(inverse), im.rounded_product(inverse))
-        },
-        careful(z, w)
+        is_kept(z.0) & is_kept(z.1) & is_divisor,
+        formula(scaled_z, scaled_w, Digits::Full),
+        unbounded(z, w)
     )
 }
 
@@ -71,7 +110,7 @@ pub fn inv<T: Format>(w @ (c, d): Parts<T>, digits: Digits) -> Parts<T> {
 /// r / w for a real r. The signs are those of r·conj(w), zeros included.
 #[inline(always)]
 pub fn real_div<T: Format>(r: Fp<T>, w @ (c, d): Parts<T>, digits: Digits) -> Parts<T> {
-    if !(r.is_moderate() & is_regular(w)) {
+    if !(r.is_zero_or_within(easy_reach::<T>()) & is_easy_divisor(w)) {
         return careful_real(r, w);
     }
     let ratio = digits.inverse_norm_sqr(w) * r;
@@ -96,10 +135,18 @@ fn careful_real<T: Format>(r: Fp<T>, w @ (c, d): Parts<T>) -> Parts<T> {
 #[cold]
 #[inline(never)]
 fn careful<T: Format>(z: Parts<T>, w @ (c, _): Parts<T>) -> Parts<T> {
-    let infinity = Fp::new(f64::INFINITY);
     if is_zero(w) {
-        plain::mul_real(z, infinity.copysign(c))
-    } else if is_finite(z) & is_finite(w) {
+        plain::mul_real(z, Fp::new(f64::INFINITY).copysign(c))
+    } else {
+        at_any_size(z, w)
+    }
+}
+
+/// For any w but zero.
+#[inline(always)]
+fn unbounded<T: Format>(z: Parts<T>, w: Parts<T>) -> Parts<T> {
+    let infinity = Fp::new(f64::INFINITY);
+    if is_finite(z) & is_finite(w) {
         let (re, im) = unbounded_product(z, plain::conj(w));
         let divisor = unbounded_norm_sqr(w);
         ((re / divisor).rounded(), (im / divisor).rounded())

@@ -57,8 +57,9 @@ impl<T: Format> Reduced<T> {
 
     #[inline(always)]
     pub fn of_sum_within_limit(x: Dw<T>) -> Self {
-        let Self { k, r } = Self::within_limit(x.hi);
-        Self { k, r: Dw { lo: r.lo + x.lo, ..r } }
+        let (multiple, k) = x.hi.nearest_whole(LOG2_E.word(0));
+        let hi = multiple.fma(-LN_2.word(0), x.hi);
+        Self { k, r: Dw { hi, lo: multiple.fma(-LN_2.word(1), x.lo) } }
     }
 
     #[inline(always)]

@@ -20,6 +20,12 @@ fn power_beside<T: Format>(top: u32) -> Fp<T> {
     Fp::of_top_word(top.wrapping_add(one / 2) & !(one - 1))
 }
 
+/// One instruction, since a power has no sign to clear.
+#[inline(always)]
+fn exponent_of<T: Format>(power: Fp<T>) -> i32 {
+    (power.top_word() as i32 >> T::TOP_FRACTION_BITS) - T::MAX_EXPONENT
+}
+
 /// The number power + excess.
 #[derive(Clone, Copy)]
 pub struct Split<T> {
@@ -28,11 +34,11 @@ pub struct Split<T> {
 }
 
 impl<T: Format> Split<T> {
-    /// 1 + t, for t ≥ −0.999.
+    /// `unit` + t, for a power of two and t ≥ −0.999·`unit`.
     #[inline(always)]
-    pub fn one_plus(t: Dw<T>) -> Self {
-        let power = nearest_power(1.0 + t.hi);
-        Self { power, excess: Dw { hi: t.hi + (1.0 - power), lo: t.lo } }
+    pub fn plus(unit: f64, t: Dw<T>) -> Self {
+        let power = nearest_power(unit + t.hi);
+        Self { power, excess: Dw { hi: t.hi + (unit - power), lo: t.lo } }
     }
 
     /// ½·ln(self·2^more).
@@ -41,14 +47,14 @@ impl<T: Format> Split<T> {
         let Self { power, excess } = self;
         let hi = power.fma(2.0, excess.hi);
         let sum = Dw { hi, lo: (power.fma(2.0, -hi) + excess.hi) + excess.lo };
-        series(power.exponent() + more, excess / sum, accuracy)
+        series(exponent_of(power) + more, excess / sum, accuracy)
     }
 }
 
 /// ½·ln(1 + t), for t ≥ −0.999.
 #[inline(always)]
 pub fn half_ln_1p<T: Format>(t: Dw<T>) -> Fp<T> {
-    Split::one_plus(t).half_ln(0, Accuracy::ForRounding).rounded()
+    Split::plus(1.0, t).half_ln(0, Accuracy::ForRounding).rounded()
 }
 
 /// ½·ln(1 + n/d) for n ≥ 0 and d > 0, in one division.
@@ -60,7 +66,7 @@ pub fn half_ln_1p_quotient<T: Format>(n: Fp<T>, d: Dw<T>) -> Fp<T> {
     let power = power_beside::<T>(sum.wrapping_sub(divisor).wrapping_add(one));
     // These round only from a power of 2 on, where the ratio is a small part of the result.
     let ratio = d.times_plus(1.0 - power, n.into()) / d.times_plus(1.0 + power, n.into());
-    series(power.exponent(), ratio, Accuracy::ForRounding).rounded()
+    series(exponent_of(power), ratio, Accuracy::ForRounding).rounded()
 }
 
 #[inline(always)]
@@ -94,6 +100,13 @@ impl<T: Format> Squares<T> {
         let power = nearest_power(self.high.hi);
         let head = Dw::ordered_sum(self.high.hi - power, self.high.lo);
         Split { power, excess: head.plus_smaller(self.low).normalized() }
+    }
+
+    /// The same in half the operations, to an absolute error of 2u².
+    #[inline(always)]
+    pub fn rough_split(self) -> Split<T> {
+        let power = nearest_power(self.high.hi);
+        Split { power, excess: Dw::ordered_sum(self.high.hi - power, self.high.lo + self.low.hi) }
     }
 
     /// The logarithm of the modulus, were the parts 2ᵉ times as large.

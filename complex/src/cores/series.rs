@@ -1,6 +1,6 @@
 //! t + t³/3 + t⁵/5 + …, which with z = t² is atanh t, and with z = −t² is atan t.
 
-use super::coefficients::{ATAN, ATAN_TAIL, ATANH, ATANH_TAIL, FIFTH, THIRD};
+use super::coefficients::{ATAN, ATAN_TAIL, ATANH, ATANH_TAIL, THIRD};
 use crate::precise::{Dw, Format, Fp};
 
 /// How good a logarithm or an angle must be.
@@ -17,22 +17,34 @@ pub enum Accuracy {
 /// For |s| ≤ 1/5.
 #[inline(always)]
 pub fn atanh<T: Format>(s: Dw<T>, accuracy: Accuracy) -> Dw<T> {
-    let z = s * s;
+    let z = s.hi * s.hi;
     match accuracy {
-        Accuracy::ForRounding => short(s, z.hi, ATANH.at(z.hi)),
-        Accuracy::ForPowers => long(s, z, ATANH_TAIL.at(z.hi)),
-        Accuracy::Full => full(s, z),
+        Accuracy::ForRounding => short(s, z, ATANH.at(z)),
+        Accuracy::ForPowers => long_atanh(s, ATANH_TAIL.at(z)),
+        Accuracy::Full => full(s, s * s),
     }
+}
+
+/// From the series' terms after the second, over s⁵, which set its accuracy.
+#[inline(always)]
+pub fn long_atanh<T: Format>(s: Dw<T>, from_fifth: Fp<T>) -> Dw<T> {
+    let z = Dw::product(s.hi, s.hi);
+    long(s, z, THIRD.double_word().plus_smaller_product(z.hi, from_fifth), z.hi.fma(z.hi, z.hi))
 }
 
 /// For |t| ≤ 1/2.
 #[inline(always)]
 pub fn atan<T: Format>(t: Dw<T>, accuracy: Accuracy) -> Dw<T> {
-    let z = -t * t;
+    let z = Dw::product(-t.hi, t.hi);
     match accuracy {
         Accuracy::ForRounding => short(t, z.hi, ATAN.at(z.hi)),
-        Accuracy::ForPowers => long(t, z, ATAN_TAIL.at(z.hi)),
-        Accuracy::Full => full(t, z),
+        Accuracy::ForPowers => {
+            let from_fifth = ATAN_TAIL.at(z.hi);
+            let Dw { hi, lo } = THIRD.double_word().plus_smaller_product(z.hi, from_fifth);
+            let from_third = Dw { hi, lo: z.lo.fma(from_fifth, lo) };
+            long(t, z, from_third, (z.hi * z.hi).fma(0.82, z.hi))
+        }
+        Accuracy::Full => full(t, -t * t),
     }
 }
 
@@ -41,11 +53,13 @@ fn short<T: Format>(t: Dw<T>, z: Fp<T>, from_third: Fp<T>) -> Dw<T> {
     Dw { hi: t.hi, lo: z.fma(t.hi.fma(from_third, t.lo), t.lo) }
 }
 
+/// The series at `t.hi`, of which z is the exact square. `t.lo` enters through the derivative,
+/// 1 + `steepening`, which must be 1/(1 − z) to a thousandth.
 #[inline(always)]
-fn long<T: Format>(t: Dw<T>, z: Dw<T>, from_seventh: Fp<T>) -> Dw<T> {
-    let fifth = FIFTH.double_word();
-    let from_fifth = Dw::ordered_sum(fifth.hi, z.hi.fma(from_seventh, fifth.lo));
-    t.plus_smaller(t * z * THIRD.double_word().plus_smaller(z * from_fifth))
+fn long<T: Format>(t: Dw<T>, z: Dw<T>, from_third: Dw<T>, steepening: Fp<T>) -> Dw<T> {
+    let (cube, first) = (z * t.hi, Dw { hi: t.hi, lo: t.lo.fma(steepening, t.lo) });
+    let Dw { hi, lo } = first.plus_smaller_product(cube.hi, from_third.hi);
+    Dw { hi, lo: cube.hi.fma(from_third.lo, cube.lo.fma(from_third.hi, lo)) }
 }
 
 /// Each term gains two bits.

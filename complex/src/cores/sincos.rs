@@ -70,23 +70,36 @@ impl<T: Format> Angle<T> {
         Self { r: r.times_sign_of(angle), quadrant, lift }
     }
 
-    /// An angle that was itself computed, to an absolute error of about |angle|·u², and whether that
-    /// leaves both its sine and its cosine accurate. A zero may have underflowed, unless `is_exact`.
+    /// The least angle that is trusted. A zero may have underflowed, unless `is_exact`.
     #[inline(always)]
-    pub fn of_sum(mut angle: Dw<T>, is_exact: bool) -> (Self, bool) {
-        let floor = select(is_exact, Fp::new(0.0), Fp::pow2(tiny_exponent::<T>()));
+    pub fn floor(is_exact: bool) -> Fp<T> {
+        select(is_exact, Fp::new(0.0), Fp::pow2(tiny_exponent::<T>()))
+    }
+
+    /// Up to 2 to this power, a low word has room to be 32 ULP of the high one.
+    pub const SUM_REACH: i32 = Self::REACH - 7;
+
+    /// An angle that was itself computed, to an absolute error of about |angle|·u², and whether that
+    /// leaves both its sine and its cosine accurate, and above `floor`.
+    #[inline(always)]
+    pub fn of_sum(angle: Dw<T>, floor: Fp<T>) -> (Self, bool) {
+        let (multiple, quadrant) = angle.hi.nearest_whole(Fp::new(FRAC_2_PI));
+        let first = multiple.fma(-QUADRANT.word(0), angle.hi);
+        let r = Dw::ordered_sum(first, -multiple.fma(QUADRANT.word(1), -angle.lo));
         let least = angle.hi.abs().fma(Fp::pow2(6 - T::PRECISION), floor);
-        // Only rare paths need this loop. But without one here, `ptxas` for sm_120 hoists a power's
-        // constants out of the kernel's loop, into more registers than a block of 1024 has.
-        let is_huge = |angle: Dw<T>| angle.hi.is_within(Self::REACH - 2, T::MAX_EXPONENT + 1);
-        while !T::IS_HURRIED && is_huge(angle) {
+        let is_good = angle.hi.is_below(Self::SUM_REACH) & (r.hi.abs() >= least);
+        (Self { r, quadrant: quadrant as u32, lift: 0 }, is_good)
+    }
+
+    /// The same for any size, to the same absolute error.
+    #[inline(always)]
+    pub fn of_any_sum(mut angle: Dw<T>) -> Self {
+        while angle.hi.is_within(Self::REACH - 2, T::MAX_EXPONENT + 1) {
             let quadrants = (angle.hi * (FRAC_2_PI / 4.0)).trunc() * 4.0;
             let [first, second] = [QUADRANT.word(0), QUADRANT.word(1)];
             angle = Dw::sum(quadrants.fma(-first, angle.hi), quadrants.fma(-second, angle.lo));
         }
-        let (reduced @ Self { r, .. }, _) = Self::quickly(angle.hi);
-        let r = Dw::sum(r.hi, -((0.0 - r.lo) - angle.lo));
-        (Self { r, ..reduced }, (r.hi.abs() >= least) & !(T::IS_HURRIED && is_huge(angle)))
+        Self::of_sum(angle, Fp::new(0.0)).0
     }
 
     /// `turns` / 2⁶⁴ of a whole turn.

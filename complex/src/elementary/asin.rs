@@ -1,16 +1,18 @@
 //! asin, acos and acosh, which share one formula in the first quadrant.
 //!
 //! With p − iq = √(1 − z²), the point (y + p, x + q) has asin's angle and e^|im| for its modulus,
-//! and that modulus squared, less 1, is 2·(y·(y + p) + q·(x + q)). Every term is positive.
+//! and that modulus squared, less 1, is 2·(y·(y + p) + q·(x + q)). Every term is positive,
+//! and p ≥ y and x ≥ q.
 
 use super::{infinity, ln, nan};
 use crate::arithmetic::direction::is_infinity;
 use crate::cores::atan::angle_of_sums;
 use crate::cores::coefficients::{HALF_PI, LN_2};
-use crate::cores::log::half_ln_1p;
+use crate::cores::log::Split;
 use crate::cores::range::{is_near_one, is_ordinary, lifted};
-use crate::cores::root::root;
-use crate::precise::{Dw, Format, Fp, Parts, select, usually};
+use crate::cores::root::{root, rough_rsqrt};
+use crate::cores::series::Accuracy;
+use crate::precise::{Dw, Format, Parts, select, usually};
 
 const ASIN: u8 = 0;
 const ACOS: u8 = 1;
@@ -34,15 +36,10 @@ pub fn acosh<T: Format>(z: Parts<T>) -> Parts<T> {
 #[inline(always)]
 fn any<T: Format, const WHICH: u8>(z: Parts<T>) -> Parts<T> {
     usually!(
-        is_ordinary(z) & !is_branch_point(z),
+        is_ordinary(z),
         with_signs::<T, WHICH>(z, formula::<T, WHICH>(z)),
         careful::<T, WHICH>(z)
     )
-}
-
-#[inline(always)]
-pub fn is_branch_point<T: Format>((x, y): Parts<T>) -> bool {
-    (x.abs() == 1.0) & (y == 0.0)
 }
 
 /// The sizes of the result's parts: an angle and a logarithm.
@@ -50,14 +47,17 @@ pub fn is_branch_point<T: Format>((x, y): Parts<T>) -> bool {
 fn formula<T: Format, const WHICH: u8>((x, y): Parts<T>) -> Parts<T> {
     let (side, x, y) = (x, x.abs(), y.abs());
     let hi = y.fma(y, 1.0);
-    let (p, q) = root(Dw { hi, lo: y.fma(y, 1.0 - hi) } - Dw::product(x, x), Dw::product(x, y));
-    let (cosine, sine) = (p + y, q + x);
+    let re = Dw { hi, lo: y.fma(y, 1.0 - hi) }.plus_product(-x, x);
+    let (p, q) = root(re, Dw::product(x, y), rough_rsqrt);
+    let (p, q) = (p.normalized(), q.normalized());
+    let (cosine, sine) = (p.plus_finer(y), q.plus_coarser(x));
     let angle = if WHICH == ASIN {
         angle_of_sums(cosine, sine)
     } else {
         angle_of_sums(sine.times_sign_of(side), cosine)
     };
-    (angle, half_ln_1p(q.rough_mul_add(sine, cosine * y).scaled(2.0)))
+    let half_square = Split::plus(0.5, q.rough_mul_add(sine, cosine * y));
+    (angle, half_square.half_ln(1, Accuracy::ForRounding).rounded())
 }
 
 #[inline(always)]
@@ -84,8 +84,6 @@ fn careful<T: Format, const WHICH: u8>((x, y): Parts<T>) -> Parts<T> {
             (x, y.abs())
         });
         (angle, log + LN_2.word(0))
-    } else if is_branch_point(z) {
-        (HALF_PI.word(0) * if WHICH == ASIN { x } else { 1.0 - x }, Fp::new(0.0))
     } else {
         with_a_tiny_part::<T, WHICH>(z)
     };

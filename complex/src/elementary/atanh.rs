@@ -1,6 +1,5 @@
 //! atanh z = ¼·ln(1 + 4x / ((1 − x)² + y²)) + ½i·arg(1 − x² − y² + 2yi), for x ≥ 0.
 
-use super::asin::is_branch_point;
 use super::{infinity, nan, zero_like, zero_or_nan};
 use crate::arithmetic::abs::unbounded_norm_sqr;
 use crate::arithmetic::direction::is_infinity;
@@ -13,6 +12,11 @@ use crate::precise::{Dw, Format, Fp, Parts, Unbounded, select, usually};
 #[inline(always)]
 pub fn atanh<T: Format>(z: Parts<T>) -> Parts<T> {
     usually!(is_ordinary(z) & !is_branch_point(z), formula(z), careful(z))
+}
+
+#[inline(always)]
+fn is_branch_point<T: Format>((x, y): Parts<T>) -> bool {
+    (x.abs() == 1.0) & (y == 0.0)
 }
 
 #[inline(always)]

@@ -1,4 +1,6 @@
 //! eᶻ = eˣ·(cos y + i·sin y). The power of two goes on last, so a part overflows only if it must.
+//!
+//! The errors of a wave and of the size add up to at most 0.45u, which keeps `exp` within 1 ULP.
 
 use super::{infinity, nan, zero_like, zero_or_nan};
 use crate::cores::coefficients::LN_2;
@@ -23,6 +25,13 @@ pub fn exp_of_sum<T: Format>(x: Dw<T>, angle: Angle<T>) -> Parts<T> {
     formula(Reduced::of_sum(x, Reach::Near), angle, Reach::Near)
 }
 
+/// Likewise for an x so small that its low word is far below 1.
+#[inline(always)]
+pub fn exp_of_near_sum<T: Format>(x: Dw<T>, angle: Angle<T>) -> Parts<T> {
+    let hi = x.hi.size_up_to(Reach::Near.limit::<T>()).copysign(x.hi);
+    formula(Reduced::of_sum_within_limit(Dw { hi, ..x }), angle, Reach::Near)
+}
+
 /// Likewise for any x and any angle y, which comes 2^`lift` times as large as it is.
 #[inline(always)]
 pub fn exp_of_lifted<T: Format>(x: Dw<T>, y: Dw<T>, lift: i32) -> Parts<T> {
@@ -31,14 +40,14 @@ pub fn exp_of_lifted<T: Format>(x: Dw<T>, y: Dw<T>, lift: i32) -> Parts<T> {
     if x.hi.is_nan() | !y.hi.is_finite() {
         return undefined((x.hi, y.hi));
     }
-    let mut angle = Angle::of_sum(y, true).0;
+    let mut angle = Angle::of_any_sum(y);
     angle.lift = lift;
     formula(Reduced::of_sum(x, Reach::Farthest), angle, Reach::Farthest)
 }
 
 #[inline(always)]
 pub fn exp2<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
-    let (angle, is_good) = Angle::of_sum(LN_2.double_word() * y, y.is_zero());
+    let (angle, is_good) = Angle::of_sum(LN_2.double_word() * y, Angle::floor(y.is_zero()));
     usually!(is_good & !x.is_nan(), exp_of_sum(LN_2.double_word() * x, angle), careful_exp2(z))
 }
 

@@ -15,7 +15,7 @@ fn times_ln_10<T: Format>(x: Fp<T>) -> Dw<T> {
 
 #[inline(always)]
 pub fn exp10<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
-    let (angle, is_good) = Angle::of_sum(times_ln_10(y), y.is_zero());
+    let (angle, is_good) = Angle::of_sum(times_ln_10(y), Angle::floor(y.is_zero()));
     usually!(is_good & !x.is_nan(), exp_of_sum(times_ln_10(x), angle), careful(z))
 }
 

@@ -2,8 +2,9 @@
 
 use super::{infinity, nan};
 use crate::arithmetic::direction::{is_finite, is_infinity, is_regular, is_zero, of_infinity};
+use crate::arithmetic::plain;
 use crate::cores::atan::angle;
-use crate::cores::coefficients::{LOG2_E, LOG10_E};
+use crate::cores::coefficients::{HALF_PI, LOG2_E, LOG10_E};
 use crate::cores::log::Squares;
 use crate::cores::range::{common_exponent, lifted};
 use crate::cores::series::Accuracy;
@@ -20,24 +21,32 @@ pub fn log<T: Format, const BASE: u32>(z: Parts<T>) -> Parts<T> {
 /// The logarithm of 2ᵉ·z.
 #[inline(always)]
 fn formula<T: Format, const BASE: u32>(z @ (_, y): Parts<T>, e: i32) -> Parts<T> {
-    let in_base = |natural: Dw<T>| match BASE {
+    let re = Squares::of(z).ln_modulus(e, Accuracy::ForRounding);
+    (rebased::<T, BASE>(re), rebased::<T, BASE>(angle(z, Accuracy::ForRounding)).copysign(y))
+}
+
+#[inline(always)]
+fn rebased<T: Format, const BASE: u32>(natural: Dw<T>) -> Fp<T> {
+    match BASE {
         2 => natural.normalized().rounded_product(LOG2_E.double_word()),
         10 => natural.normalized().rounded_product(LOG10_E.double_word()),
         _ => natural.rounded(),
-    };
-    let re = Squares::of(z).ln_modulus(e, Accuracy::ForRounding);
-    (in_base(re), in_base(angle(z, Accuracy::ForRounding)).copysign(y))
+    }
 }
 
 #[cold]
 #[inline(never)]
 pub fn careful<T: Format, const BASE: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
+    // First, since some data is full of zeros.
+    if is_zero(z) {
+        let half_turn = rebased::<T, BASE>(HALF_PI.double_word()) * 2.0;
+        return (-infinity(), select(x.is_sign_negative(), half_turn.copysign(y), y));
+    }
     if x.is_nan() | y.is_nan() {
         return (select(is_infinity(z), infinity(), nan()), nan());
     }
-    // Zero and infinity have the angle of the point that they lie towards.
-    let point =
-        select(is_finite(z), select(is_zero(z), (Fp::new(1.0).copysign(x), y), z), of_infinity(z));
+    // An infinity has the angle of the point that it lies towards.
+    let point = select(is_finite(z), z, of_infinity(z));
     let e = common_exponent(point);
     let ((x, x_lift), (y, y_lift)) = (lifted(point.0, e), lifted(point.1, e));
     let (re, im) = formula::<T, BASE>((x, y), e);
@@ -45,7 +54,7 @@ pub fn careful<T: Format, const BASE: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
     // Beside ±1 or ±i, ln|z| is half the square of the tiny part.
     let is_beside_one = (e == 0) & (x.sorted_sizes(y).0 == 1.0);
     let re = re.times_pow2(select(is_beside_one, -2 * (x_lift + y_lift), 0));
-    let re = select(is_finite(z), select(is_zero(z), -infinity(), re), infinity());
+    let re = select(is_finite(z), re, infinity());
     (re, im.times_pow2(select(x > 0.0, -y_lift, 0)))
 }
 
@@ -68,10 +77,23 @@ pub fn arg<T: Format>(z @ (_, y): Parts<T>) -> Fp<T> {
 /// Both parts in double-word, for any finite z but zero. A tiny part may underflow, and leave
 /// a tiny angle or none.
 #[inline(always)]
-pub fn ln_as_sums<T: Format>(z @ (x, y): Parts<T>, accuracy: Accuracy) -> (Dw<T>, Dw<T>) {
+pub fn ln_as_sums<T: Format>(z: Parts<T>, accuracy: Accuracy) -> (Dw<T>, Dw<T>) {
     let e = common_exponent(z);
-    let z = (x * Fp::pow2(-e), y * Fp::pow2(-e));
+    let z @ (_, y) = plain::mul_real(z, Fp::pow2(-e));
     let (re, im) =
         (Squares::of(z).ln_modulus(e, accuracy).normalized(), angle(z, accuracy).normalized());
-    (re, Dw { hi: im.hi.copysign(y), lo: im.lo.times_sign_of(y) })
+    (re, with_sign(im, y))
+}
+
+/// Likewise for a z of moderate size. The low words may be 32 ULP of the high ones, and the real
+/// part may be out by a further u².
+#[inline(always)]
+pub fn ln_for_powers<T: Format>(z @ (_, y): Parts<T>) -> (Dw<T>, Dw<T>) {
+    let re = Squares::of(z).rough_split().half_ln(0, Accuracy::ForPowers);
+    (re, with_sign(angle(z, Accuracy::ForPowers), y))
+}
+
+#[inline(always)]
+fn with_sign<T: Format>(size: Dw<T>, sign: Fp<T>) -> Dw<T> {
+    Dw { hi: size.hi.copysign(sign), lo: size.lo.times_sign_of(sign) }
 }

@@ -21,7 +21,7 @@ fn ln_modulus<T: Format>((x, y): Parts<T>) -> Fp<T> {
         // Here 1 + x is exact, and the modulus may be far below 1.
         Squares::of((1.0 + x, y)).split()
     } else {
-        Split::one_plus(excess)
+        Split::plus(1.0, excess)
     };
     square.half_ln(0, Accuracy::ForRounding).rounded()
 }

@@ -1,26 +1,34 @@
 //! Real and complex powers, and which way each is taken: by squaring, or by the logarithm.
 
-use super::exp::exp_of_sum;
-use super::ln::ln_as_sums;
+use super::exp::exp_of_near_sum;
+use super::ln::ln_for_powers;
 use super::pow_ln::{self, has_logarithm, real_power};
 use super::powi;
+use crate::arithmetic::direction::has_moderate_size;
 use crate::arithmetic::plain;
 use crate::cores::coefficients::THIRD;
 use crate::cores::series::Accuracy;
 use crate::cores::sincos::Angle;
-use crate::precise::{Format, Fp, Parts, select, usually};
+use crate::precise::{Dw, Format, Fp, Parts, select, usually};
 
 /// Whole exponents up to this multiply, so that their powers of small whole numbers are exact.
 const SMALL: f64 = 1024.0;
 
 #[inline(always)]
 pub fn powc<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
-    let (length, angle) = ln_as_sums(z, Accuracy::ForPowers);
-    let (x, y) = ((length * a - angle * b).normalized(), (angle * a + length * b).normalized());
-    let (angle, is_good) = Angle::of_sum(y, z.1.is_zero() & b.is_zero());
+    let (length, angle) = ln_for_powers(z);
+    let mixed = |first: Dw<T>, second: Dw<T>| {
+        let Dw { hi, lo } = (first * a).plus_product(second.hi, b);
+        Dw { hi, lo: second.lo.fma(b, lo) }
+    };
+    let (x, y) = (mixed(length, -angle).normalized(), mixed(angle, length));
+    // The angle must also outweigh b times the length's absolute error.
+    let floor = Angle::floor(z.1.is_zero() & b.is_zero());
+    let (angle, is_good) = Angle::of_sum(y, b.abs().fma(Fp::pow2(4 - T::PRECISION), floor));
+    let is_in_reach = has_moderate_size(z) & x.hi.is_below(Angle::<T>::SUM_REACH);
     usually!(
-        is_good & has_logarithm(z) & x.hi.is_finite() & !(b.is_zero() & is_small_whole(a)),
-        exp_of_sum(x, angle),
+        is_good & is_in_reach & !(b.is_zero() & is_small_whole(a)),
+        exp_of_near_sum(x, angle),
         careful(z, w)
     )
 }

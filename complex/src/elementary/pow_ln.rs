@@ -28,7 +28,7 @@ pub fn has_logarithm<T: Format>(z: Parts<T>) -> bool {
 #[inline(always)]
 pub fn real_power<T: Format>(z @ (_, y): Parts<T>, a: Dw<T>, accuracy: Accuracy) -> Parts<T> {
     let (length, angle) = ln_as_sums(z, accuracy);
-    let (angle, is_good) = Angle::of_sum(angle * a, y.is_zero());
+    let (angle, is_good) = Angle::of_sum(angle * a, Angle::floor(y.is_zero()));
     usually!(is_good, exp_of_sum(length * a, angle), careful(z, a, Fp::new(0.0)))
 }
 

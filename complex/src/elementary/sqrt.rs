@@ -3,7 +3,7 @@
 use super::{infinity, nan, zero_like};
 use crate::arithmetic::direction::{is_finite, is_infinity, is_regular, is_zero};
 use crate::cores::range::{common_exponent, lifted};
-use crate::cores::root::root;
+use crate::cores::root::{close_rsqrt, root};
 use crate::precise::{Format, Fp, Parts, select, usually};
 
 #[inline(always)]
@@ -18,12 +18,13 @@ pub fn rsqrt<T: Format>(z: Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 fn either<T: Format, const INVERTED: bool>(z: Parts<T>) -> Parts<T> {
-    usually!(is_regular(z), formula::<T, INVERTED>(z), careful::<T, INVERTED>(z))
+    let is_good = is_regular(z) | (!INVERTED & is_zero(z));
+    usually!(is_good, formula::<T, INVERTED>(z), careful::<T, INVERTED>(z))
 }
 
 #[inline(always)]
 fn formula<T: Format, const INVERTED: bool>((x, y): Parts<T>) -> Parts<T> {
-    let (re, im) = root(x.into(), (y.abs() * 0.5).into());
+    let (re, im) = root(x.into(), (y.abs() * 0.5).into(), close_rsqrt);
     if !INVERTED {
         return (re.rounded(), im.rounded().copysign(y));
     }

@@ -33,7 +33,7 @@ macro_rules! __elementary {
     /// # use argand_complex::*;
     /// assert_eq!(c32(89.0, 0.8).exp(), c32(3.1279433e38, 3.2206511e38));
     /// ```
-    Exp exp(z) { exp::exp(z) } High (within 2 of EachPart);
+    Exp exp(z) { exp::exp(z) } High (within 1 of EachPart);
 
     /// 2ᶻ.
     ///
@@ -78,7 +78,7 @@ macro_rules! __elementary {
     /// # use argand_complex::*;
     /// assert_eq!(c32(0.6, 0.8).ln(), c32(2.3841858e-8, 0.9272952));
     /// ```
-    Ln ln(z) { ln::log::<_, { ln::E }>(z) } Highest (within 2 of EachPart);
+    Ln ln(z) { ln::log::<_, { ln::E }>(z) } Higher (within 2 of EachPart);
 
     /// ln(1 + z).
     ///
@@ -96,7 +96,7 @@ macro_rules! __elementary {
     /// # use argand_complex::*;
     /// assert_eq!(c32(8.0, 0.0).log2(), c32(3.0, 0.0));
     /// ```
-    Log2 log2(z) { ln::log::<_, 2>(z) } Highest (within 2 of EachPart);
+    Log2 log2(z) { ln::log::<_, 2>(z) } Higher (within 2 of EachPart);
 
     /// `ln` / ln 10.
     ///
@@ -105,49 +105,49 @@ macro_rules! __elementary {
     /// # use argand_complex::*;
     /// assert_eq!(c32(1000.0, 0.0).log10(), c32(3.0, 0.0));
     /// ```
-    Log10 log10(z) { ln::log::<_, 10>(z) } Highest (within 2 of EachPart);
+    Log10 log10(z) { ln::log::<_, 10>(z) } Higher (within 2 of EachPart);
 
     /// The sine.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).sin() - c32(3.165779, 1.959601)).abs() < 2e-6);
     /// ```
-    Sin sin(z) { rotated(sinh::sinh, z) } Highest (within 2 of EachPart);
+    Sin sin(z) { rotated(sinh::sinh, z) } Higher (within 2 of EachPart);
 
     /// The cosine.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).cos() - c32(2.032723, -3.051898)).abs() < 2e-6);
     /// ```
-    Cos cos(z) { sinh::cosh(plain::mul_i(z)) } Highest (within 2 of EachPart);
+    Cos cos(z) { sinh::cosh(plain::mul_i(z)) } Higher (within 2 of EachPart);
 
     /// The tangent.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).tan() - c32(0.033813, 1.014794)).abs() < 2e-6);
     /// ```
-    Tan tan(z) { rotated(tanh::tanh, z) } Highest (within 2 of EachPart);
+    Tan tan(z) { rotated(tanh::tanh, z) } Higher (within 2 of EachPart);
 
     /// The hyperbolic sine.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).sinh() - c32(-0.489056, 1.403119)).abs() < 2e-6);
     /// ```
-    Sinh sinh(z) { sinh::sinh(z) } Highest (within 2 of EachPart);
+    Sinh sinh(z) { sinh::sinh(z) } Higher (within 2 of EachPart);
 
     /// The hyperbolic cosine.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).cosh() - c32(-0.642148, 1.068607)).abs() < 2e-6);
     /// ```
-    Cosh cosh(z) { sinh::cosh(z) } Highest (within 2 of EachPart);
+    Cosh cosh(z) { sinh::cosh(z) } Higher (within 2 of EachPart);
 
     /// The hyperbolic tangent.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).tanh() - c32(1.166736, -0.243458)).abs() < 2e-6);
     /// ```
-    Tanh tanh(z) { tanh::tanh(z) } Highest (within 2 of EachPart);
+    Tanh tanh(z) { tanh::tanh(z) } Higher (within 2 of EachPart);
 
     /// The inverse sine, with re in [-π/2, π/2].
     ///
@@ -174,7 +174,7 @@ macro_rules! __elementary {
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).atan() - c32(1.338973, 0.402359)).abs() < 2e-6);
     /// ```
-    Atan atan(z) { rotated(atanh::atanh, z) } Highest (within 2 of EachPart);
+    Atan atan(z) { rotated(atanh::atanh, z) } Higher (within 2 of EachPart);
 
     /// The inverse hyperbolic sine, with im in [-π/2, π/2].
     ///
@@ -201,7 +201,7 @@ macro_rules! __elementary {
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).atanh() - c32(0.173287, 1.178097)).abs() < 2e-6);
     /// ```
-    Atanh atanh(z) { atanh::atanh(z) } Highest (within 2 of EachPart);
+    Atanh atanh(z) { atanh::atanh(z) } Higher (within 2 of EachPart);
 
     }};
 }

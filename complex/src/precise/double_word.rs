@@ -112,6 +112,13 @@ impl<T: Format> Dw<T> {
         Self { hi, lo: lo + self.lo }
     }
 
+    /// Likewise, where the one word is the larger.
+    #[inline(always)]
+    pub fn plus_coarser(self, rhs: Fp<T>) -> Self {
+        let Self { hi, lo } = Self::ordered_sum(rhs, self.hi);
+        Self { hi, lo: lo + self.lo }
+    }
+
     /// `self + a · b`. After another exact product this is good to a rounding error of the *sum*,
     /// however much cancels (Cornea, Harrison and Tang), and a zero keeps its sign.
     #[inline(always)]
@@ -120,6 +127,13 @@ impl<T: Format> Dw<T> {
         let product_kept = hi - self.hi;
         let excess = ((hi - product_kept) - self.hi) + (-a).fma(b, product_kept);
         Self { hi, lo: -(excess - self.lo) }
+    }
+
+    /// A shorter one, for a product under half of `self`.
+    #[inline(always)]
+    pub fn plus_smaller_product(self, a: Fp<T>, b: Fp<T>) -> Self {
+        let hi = a.fma(b, self.hi);
+        Self { hi, lo: a.fma(b, self.hi - hi) + self.lo }
     }
 
     /// `self · factor + addend` for terms of one sign, in 9 operations where `*` and `+` take 12.

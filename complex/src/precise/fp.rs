@@ -188,10 +188,16 @@ impl<T: Format> Fp<T> {
         )
     }
 
-    /// Whether |self| < 2ⁿ. For f64 an integer comparison spares a GPU's slower floating-point unit.
+    /// Whether |self| < 2ⁿ.
     #[inline(always)]
     pub fn is_below(self, n: i32) -> bool {
-        let limit = Self::pow2(n);
+        self.is_smaller_than(Self::pow2(n))
+    }
+
+    /// Whether |self| < `limit`. For f64 it compares the top words alone, as integers, which spares
+    /// a GPU's slower floating-point unit.
+    #[inline(always)]
+    pub fn is_smaller_than(self, limit: Self) -> bool {
         select(
             T::PRECISION == 24 || T::IS_HURRIED,
             self.abs() < limit,
@@ -205,15 +211,15 @@ impl<T: Format> Fp<T> {
         !self.is_below(low) & self.is_below(high)
     }
 
-    /// The exponents of moderate numbers are within this.
-    pub const MODERATE: i32 = (T::MAX_EXPONENT + 1) / 4 - 2;
-
-    /// Whether this is zero, or so far from the ends of the range that a product of two such
-    /// numbers keeps every bit in two words, and a quotient of such products cannot overflow.
+    /// Whether this is zero, or its exponent is within ±`reach`.
     #[inline(always)]
-    pub fn is_moderate(self) -> bool {
-        self.is_within(-Self::MODERATE, Self::MODERATE) | (self == 0.0)
+    pub fn is_zero_or_within(self, reach: i32) -> bool {
+        self.is_within(-reach, reach) | (self == 0.0)
     }
+
+    /// The exponents of moderate numbers are within this: 50 for f32. A product of two such numbers
+    /// keeps every bit in two words.
+    pub const MODERATE: i32 = (T::MAX_EXPONENT - T::PRECISION - 3) / 2;
 
     /// The exponent field less the bias: ⌊log₂|self|⌋ for a normal number.
     #[inline(always)]

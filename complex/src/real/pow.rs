@@ -2,8 +2,9 @@
 
 use super::exp::{self, normal_reach};
 use super::ln::Decomposed;
-use crate::cores::coefficients::{ATANH_FOR_POWERS, HALF_LN_2, THIRD};
+use crate::cores::coefficients::{ATANH_FOR_POWERS, HALF_LN_2};
 use crate::cores::exp::Reduced;
+use crate::cores::series::long_atanh;
 use crate::precise::{Dw, Format, Fp, select, usually};
 use core::f64::consts::LN_2;
 
@@ -54,14 +55,8 @@ fn half_ln<T: Format>(Decomposed { k, f }: Decomposed<T>) -> Dw<T> {
     let reciprocal = (f + 2.0).close_reciprocal();
     let s = f * reciprocal;
     let s_lo = (-s).fma(f, s.fma(-2.0, f)) * reciprocal;
-
-    let (z, third) = (Dw::product(s, s), THIRD.double_word());
-    let from_fifth = ATANH_FOR_POWERS.at(z.hi);
-    let hi = z.hi.fma(from_fifth, third.hi);
-    let tail = z * s * Dw { hi, lo: z.hi.fma(from_fifth, third.hi - hi) + third.lo };
-    // The low word of s comes in by the derivative, 1 / (1 − z).
-    let head = Dw { hi: s, lo: s_lo.fma(z.hi.fma(z.hi, z.hi), s_lo) };
-    HALF_LN_2.double_word().times_plus(Fp(T::of_i32(k)), head.plus_smaller(tail)).normalized()
+    let rest = long_atanh(Dw { hi: s, lo: s_lo }, ATANH_FOR_POWERS.at(s * s));
+    HALF_LN_2.double_word().times_plus(Fp(T::of_i32(k)), rest).normalized()
 }
 
 /// x to the power y + `y_lo`. Only a whole exponent has a low word.

@@ -70,6 +70,6 @@ pub fn gaussian<T: Format>((x, y): Parts<T>) -> Scaled<T> {
     // Beyond this, the least change of z turns the phase round many times.
     let phase = select(phase.hi.is_below(2 * T::PRECISION + 4), phase, Dw::zero());
     let growth = Reduced::of_sum(growth, Reach::Farthest);
-    let (size, (sin, cos)) = (growth.exp(), Angle::of_sum(phase, true).0.sin_cos());
+    let (size, (sin, cos)) = (growth.exp(), Angle::of_any_sum(phase).sin_cos());
     Scaled { digits: (cos.times(size), sin.times(size)), exponent: growth.k }
 }

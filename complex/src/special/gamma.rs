@@ -37,7 +37,7 @@ pub fn gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let ((re, im), ((r_re, r_im), _)) = (stirling(point, log), factors(point, T::PRECISION > 24));
 
     let growth = Reduced::of_sum(select(point.is_reflected, -re, re), Reach::Farthest);
-    let (size, (sin, cos)) = (growth.exp(), Angle::of_sum(im, true).0.sin_cos());
+    let (size, (sin, cos)) = (growth.exp(), Angle::of_any_sum(im).sin_cos());
     let power =
         Scaled { digits: (cos.times(size), sin.times(size)), exponent: growth.k + point.lift };
 

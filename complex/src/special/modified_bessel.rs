@@ -86,7 +86,7 @@ fn i_integral<T: Format, const ORDER: u32>((x, y): Parts<T>) -> Parts<T> {
         };
         let cosine = Dw { hi: word(0), lo: word(1) };
         let (growth, (sin, cos)) =
-            (Reduced::of_sum_within_limit(cosine * x), Angle::of_sum(cosine * y, true).0.sin_cos());
+            (Reduced::of_sum_within_limit(cosine * x), Angle::of_any_sum(cosine * y).sin_cos());
         let ((sinh, cosh), scale) = (growth.sinh_cosh(), Fp::pow2(growth.k - 1));
         let (along, across, weight) =
             select(ORDER == 0, (cosh, sinh, scale), (sinh, cosh, scale * cosine.hi));

@@ -63,7 +63,7 @@ impl<T: Format> Point<T> {
     #[inline(always)]
     pub fn sin_cos(self) -> (Parts<T>, Parts<T>) {
         let (x, y) = (self.offset.0, select(self.y < HIGH, self.offset.1, Fp::new(HIGH)));
-        let (sin, cos) = Angle::of_sum(PI.double_word() * x, true).0.sin_cos();
+        let (sin, cos) = Angle::of_any_sum(PI.double_word() * x).sin_cos();
         let height = Reduced::of_sum_within_limit(PI.double_word() * y);
         let ((sinh, cosh), scale): (Sums<T>, _) = (height.sinh_cosh(), Fp::pow2(height.k - 1));
         let sine = (sin.times(cosh) * scale, cos.times(sinh).abs() * scale);

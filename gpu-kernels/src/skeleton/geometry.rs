@@ -155,7 +155,7 @@ impl Signature {
             down = down.min(blocks.min(partials / width) / across).max(1);
         } else {
             across = across.min(MAX_GRID.0);
-            let enough = down.min(BUSY_BLOCKS.div_ceil(across));
+            let enough = down.min(self.busy_blocks(down.saturating_mul(across)).div_ceil(across));
             down = down.div_ceil(self.passes_in(extent.contiguous)).max(enough);
             down = down.min(self.most_blocks(extent.contiguous));
         }

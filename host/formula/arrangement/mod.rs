@@ -126,7 +126,7 @@ impl Pass {
                 Cost::Low => 4,
                 Cost::Medium => 40,
                 Cost::High => 70,
-                Cost::Highest => 140,
+                Cost::Higher | Cost::Highest => 140,
             },
             _ => 0,
         };
