@@ -66,6 +66,28 @@ impl PoolProperties {
     }
 }
 
+/// `CUlaunchAttribute`.
+#[repr(C, align(8))]
+pub struct LaunchAttribute([c_uint; 18]);
+
+/// `CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION`, turned on.
+pub static MAY_START_EARLY: LaunchAttribute = {
+    let mut words = [0; 18];
+    (words[0], words[2]) = (6, 1);
+    LaunchAttribute(words)
+};
+
+/// `CUlaunchConfig`.
+#[repr(C)]
+pub struct LaunchConfig {
+    pub grid: [c_uint; 3],
+    pub block: [c_uint; 3],
+    pub shared_bytes: c_uint,
+    pub stream: Handle,
+    pub attributes: *const LaunchAttribute,
+    pub attribute_count: c_uint,
+}
+
 static FUNCTIONS: OnceLock<Functions> = OnceLock::new();
 
 /// A failure is not kept, so a driver that is installed later is found.
@@ -158,6 +180,12 @@ functions! {
         block_z: c_uint,
         shared_bytes: c_uint,
         stream: Handle,
+        arguments: *const *const c_void,
+        extra: *mut *mut c_void,
+    );
+    fn cuLaunchKernelEx(
+        config: *const LaunchConfig,
+        function: Handle,
         arguments: *const *const c_void,
         extra: *mut *mut c_void,
     );

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::driver::Handle;
+use super::fitting::fitted;
 use super::memory::wait_for_the_device;
 use super::module::{Function, Module};
 use super::temporary::Temporary;
@@ -98,7 +99,8 @@ impl Slot {
         if let Some(function) = self.function.get() {
             return Ok(function.handle);
         }
-        let function = Module::load(context, text)?.function(NAME)?;
+        let text = fitted(text, context.info.compute_capability);
+        let function = Module::load(context, &text)?.function(NAME)?;
         Ok(self.function.get_or_init(|| function).handle)
     }
 }
@@ -128,6 +130,7 @@ impl Gpu {
             .map(|&bytes| Temporary::new(&self.queue, bytes))
             .collect::<Result<Vec<_>>>()?;
 
+        let starts_early = self.starts_early(|| Ok(is_capturing))?;
         let launch_all = |returned: *mut Complex64| {
             prepared.launches.iter().try_for_each(|ready| {
                 let address = |base| match base {
@@ -136,7 +139,9 @@ impl Gpu {
                     Base::Returned(k) => returned.wrapping_add(k).cast(),
                 };
                 // SAFETY: the caller's conditions, and the kernel was made for these shapes.
-                let launch = |scratch| unsafe { self.launch_pass(ready, call, address, scratch) };
+                let launch = |scratch| unsafe {
+                    self.launch_pass(ready, call, address, scratch, starts_early)
+                };
                 if ready.arguments.last() == Some(&Argument::Scratch) {
                     self.queue.with_scratch(launch)
                 } else {
@@ -160,6 +165,7 @@ impl Gpu {
         call: &Call,
         address: impl Fn(Base) -> *mut u8,
         scratch: *mut u8,
+        starts_early: bool,
     ) -> Result<()> {
         let as_value =
             |address: *mut u8| Complex64::new(f64::from_bits(address.addr() as u64), 0.0);
@@ -173,6 +179,6 @@ impl Gpu {
         let mut arguments = ArrayVec::<*const c_void, MAX_PARAMETERS>::new();
         arguments.extend(values.iter().map(|value| ptr::from_ref(value).cast()));
         // SAFETY: the caller's conditions.
-        unsafe { self.enqueue(ready.function, ready.launch, &arguments) }
+        unsafe { self.enqueue(ready.function, ready.launch, &arguments, starts_early) }
     }
 }

@@ -1,7 +1,7 @@
 //! Launches of a user's own kernel, with its arguments checked.
 
-use super::driver::{Handle, call};
-use super::{Function, Gpu};
+use super::driver::{self, Handle, LaunchConfig, call};
+use super::{Function, Gpu, fitting};
 use crate::engine::Engine;
 use crate::view::Region;
 use crate::{Access, Buffer, Element, Error, Result, ViewOf};
@@ -150,21 +150,35 @@ impl Gpu {
         }
         let _current = self.context.enter()?;
         // SAFETY: the arguments fit the parameters, and the caller vouches for the rest.
-        unsafe { self.enqueue(function.handle, launch, &addresses) }
+        unsafe { self.enqueue(function.handle, launch, &addresses, false) }
+    }
+
+    /// Whether a fitted kernel may start before its predecessor has ended. Not in a graph, where
+    /// that makes a kind of edge that CUDA's older queries refuse.
+    pub(super) fn starts_early(&self, is_capturing: impl FnOnce() -> Result<bool>) -> Result<bool> {
+        Ok(fitting::kernels_wait(self.context.info.compute_capability) && !is_capturing()?)
     }
 
     /// # Safety
-    /// As for `launch`, and the context is current.
+    /// As for `launch`, and the context is current. A kernel that starts early waits by itself.
     pub(super) unsafe fn enqueue(
         &self,
         function: Handle,
         launch: Launch,
         arguments: &[*const c_void],
+        starts_early: bool,
     ) -> Result<()> {
-        let Launch { grid: [gx, gy, gz], block: [bx, by, bz], shared_bytes } = launch;
+        let Launch { grid: grid @ [gx, gy, gz], block: block @ [bx, by, bz], shared_bytes } =
+            launch;
         let (stream, arguments) = (self.queue.stream.handle, arguments.as_ptr());
         // SAFETY: the caller's conditions. The driver copies the arguments before it returns.
         unsafe {
+            if starts_early {
+                let (attributes, attribute_count) = (&raw const driver::MAY_START_EARLY, 1);
+                let config =
+                    LaunchConfig { grid, block, shared_bytes, stream, attributes, attribute_count };
+                return call!(cuLaunchKernelEx(&config, function, arguments, ptr::null_mut()));
+            }
             call!(cuLaunchKernel(
                 function,
                 gx,

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::driver::Handle;
+use super::fitting::fitted;
 use super::formula::Formulas;
 use super::module::{Function, Module};
 use crate::description::Description;
@@ -16,6 +17,8 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 pub struct Kernels {
     pub contiguous: Handle,
     pub strided: Handle,
+    /// Only argand's own are: a user's PTX is loaded as it is.
+    pub are_fitted: bool,
 }
 
 #[derive(Debug, Default)]
@@ -44,14 +47,16 @@ impl Library {
     fn find(&self, context: &Arc<Context>, operation: &Description) -> Result<Kernels> {
         let &Signature { name, types, is_ready, .. } = operation.signature;
         if let Some(kernel) = ptx::find(name, types).filter(|_| is_ready) {
-            return self.load(context, operation, kernel.ptx(), kernel.name());
+            let module =
+                self.module(context, &fitted(kernel.ptx(), context.info.compute_capability))?;
+            return self.take(&module, operation, kernel.name(), true);
         }
         let (symbol, offered) = (
             operation.signature.to_string(),
             self.offered.lock().unwrap_or_else(PoisonError::into_inner),
         );
         let module = offered.iter().rfind(|module| module.names().any(|known| known == symbol));
-        self.take(module.ok_or(Error::NotLoaded { name })?, operation, &symbol)
+        self.take(module.ok_or(Error::NotLoaded { name })?, operation, &symbol, false)
     }
 
     pub fn offer(&self, context: &Arc<Context>, ptx: &str) -> Result<()> {
@@ -67,13 +72,22 @@ impl Library {
         ptx: &str,
         name: &str,
     ) -> Result<Kernels> {
-        self.take(&self.module(context, ptx)?, operation, name)
+        self.take(&self.module(context, ptx)?, operation, name, false)
     }
 
-    fn take(&self, module: &Module, operation: &Description, name: &str) -> Result<Kernels> {
+    fn take(
+        &self,
+        module: &Module,
+        operation: &Description,
+        name: &str,
+        are_fitted: bool,
+    ) -> Result<Kernels> {
         let handle = |name: &str| agreeing(module.function(name)?, operation.signature);
-        let kernels =
-            Kernels { contiguous: handle(name)?, strided: handle(&format!("{name}_strided"))? };
+        let kernels = Kernels {
+            contiguous: handle(name)?,
+            strided: handle(&format!("{name}_strided"))?,
+            are_fitted,
+        };
         let key = (operation.identity)();
         self.kernels.write().unwrap_or_else(PoisonError::into_inner).insert(key, kernels);
         Ok(kernels)

@@ -7,6 +7,7 @@ mod driver;
 mod engine;
 mod entry;
 mod event;
+mod fitting;
 mod foreign;
 mod formula;
 mod graph;

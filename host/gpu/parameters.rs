@@ -29,6 +29,9 @@ impl Gpu {
         let extent = &request.extent;
         let (grid, block) = signature.geometry(extent).dimensions(extent.contiguous);
         let function = if extent.contiguous { kernels.contiguous } else { kernels.strided };
+        let _current = self.context.enter()?;
+        let starts_early =
+            kernels.are_fitted && self.starts_early(|| self.queue.stream.is_capturing())?;
         let launch = |scratch: *mut u8| {
             let argument = |parameter: &Parameter| match *parameter {
                 Parameter::Length | Parameter::Rows => address(&extent.rows),
@@ -45,9 +48,8 @@ impl Gpu {
             let mut arguments = ArrayVec::<_, MAX_PARAMETERS>::new();
             arguments.extend(signature.parameters(extent.contiguous).iter().map(argument));
             // SAFETY: the kernel's fingerprint matched this signature, and the request was checked.
-            unsafe { self.enqueue(function, Launch::new(grid, block), &arguments) }
+            unsafe { self.enqueue(function, Launch::new(grid, block), &arguments, starts_early) }
         };
-        let _current = self.context.enter()?;
         if signature.reduces() { self.queue.with_scratch(launch) } else { launch(ptr::null_mut()) }
     }
 }
