@@ -42,3 +42,24 @@ pub fn with_fma<R>(work: impl FnOnce() -> R) -> R {
     }
     work()
 }
+
+/// Likewise, with AVX-512 too. Only long bodies gain enough to be worth a third copy.
+#[rustversion::since(1.89)]
+#[inline(always)]
+pub fn with_widest_lanes<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "avx512f,avx512dq,avx512vl")]
+        fn accelerated<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        if is_x86_feature_detected!("avx512dq") && is_x86_feature_detected!("avx512vl") {
+            // SAFETY: the processor has both features, which imply the third.
+            return unsafe { accelerated(work) };
+        }
+    }
+    with_fma(work)
+}
+
+#[rustversion::before(1.89)]
+pub use with_fma as with_widest_lanes;

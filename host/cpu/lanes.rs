@@ -1,6 +1,6 @@
 //! The contiguous loop of a long function: all elements on vector lanes, and then the odd ones again apart.
 
-use super::call::with_fma;
+use super::call::with_widest_lanes;
 use crate::{ElementKind, Elements, Operation, Real};
 use argand_complex::lanes::{self, Named};
 use argand_kernels::skeleton::{ALL, Operand, unrolled};
@@ -8,7 +8,10 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 /// The elements that are worked out before any is checked.
-const STRIP: usize = 256;
+pub const STRIP: usize = 256;
+
+/// The type of [`run`].
+pub type Loop = unsafe fn(inputs: [*const u8; 2], output: *mut u8, len: usize);
 
 struct Function<Op, I, O>(PhantomData<(Op, I, O)>);
 
@@ -35,7 +38,7 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
     len: usize,
 ) {
     // SAFETY: the caller's conditions.
-    with_fma(
+    with_widest_lanes(
         #[inline(always)]
         || unsafe {
             if const { matches!(Op::SIGNATURE.types, [ElementKind::Complex32 | ElementKind::F32]) }

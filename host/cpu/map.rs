@@ -1,31 +1,46 @@
 //! The elementwise loops.
 
 use super::call::{typed, with_fma};
-use super::{contiguous, lanes, threads};
+use super::{contiguous, lanes, strided, threads};
 use crate::request::Request;
 use crate::{Elements, Operation};
-use argand_kernels::Role;
-use argand_kernels::skeleton::Call;
+use argand_kernels::skeleton::Extent;
+use argand_kernels::{Role, Signature};
 use std::ops::Range;
 
 /// # Safety
 /// As for `Engine::run`.
-#[allow(clippy::collapsible_if, reason = "only a bare `if const` keeps its arm from LLVM")]
 pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Request) {
-    let extent = request.extent;
-    if const { lanes::takes::<Op, I, O>() } {
-        if extent.contiguous {
-            return threads::share(extent.rows * extent.columns, 1, &|range| {
-                let start = |role, k: usize| {
-                    let size = Op::SIGNATURE.group(role).kinds[k].size();
-                    request.operands(role)[k].address.wrapping_add(range.start * size)
-                };
-                let inputs = [0, I::KINDS.len() - 1].map(|k| start(Role::Input, k).cast_const());
-                // SAFETY: the caller's conditions, and no two ranges share an element.
-                unsafe { lanes::run::<Op, I, O>(inputs, start(Role::Output, 0), range.len()) }
-            });
+    // SAFETY: the caller's conditions.
+    unsafe {
+        if const { lanes::takes::<Op, I, O>() } {
+            on_lanes(lanes::run::<Op, I, O>, &Op::SIGNATURE, request);
+        } else {
+            as_written::<Op, I, O>(request);
         }
     }
+}
+
+unsafe fn on_lanes(run: lanes::Loop, signature: &Signature, request: &Request) {
+    let extent = request.extent;
+    // SAFETY: the caller's conditions, and no two ranges share an element.
+    threads::share(extent.rows * extent.columns, 1, &|range| unsafe {
+        if !extent.contiguous {
+            return strided::run(run, signature, request, range);
+        }
+        let start = |role, k: usize| {
+            let size = signature.group(role).kinds[k].size();
+            request.operands(role)[k].address.wrapping_add(range.start * size)
+        };
+        let last_input = signature.inputs.kinds.len() - 1;
+        let inputs = [0, last_input].map(|k| start(Role::Input, k).cast_const());
+        run(inputs, start(Role::Output, 0), range.len());
+    });
+}
+
+#[allow(clippy::collapsible_if, reason = "only a bare `if const` keeps its arm from LLVM")]
+unsafe fn as_written<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Request) {
+    let extent = request.extent;
     // SAFETY: the caller's conditions, and no two ranges share an element.
     threads::share(extent.rows * extent.columns, 1, &|range| unsafe {
         with_fma(
@@ -37,28 +52,23 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Reque
                         return contiguous::run::<Op, I, O>(&call, range);
                     }
                 }
-                one_by_one::<Op, I, O>(&call, extent.row_major, range);
+                for (row, column) in places(&extent, range) {
+                    call.apply_at::<Op, I, O>(call.coefficients(column), row, column);
+                }
             },
         );
     });
 }
 
-/// `positions` count in the order of memory.
+/// The rows and columns of some positions, which count in the order of memory.
 #[inline(always)]
-unsafe fn one_by_one<Op: Operation<I, O>, I: Elements, O: Elements>(
-    call: &Call<Op::Coefficients>,
-    row_major: bool,
-    positions: Range<usize>,
-) {
-    let line_len = if row_major { call.columns } else { call.rows };
+pub fn places(extent: &Extent, positions: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
+    let Extent { rows, columns, row_major, .. } = *extent;
+    let line_len = if row_major { columns } else { rows };
     let (mut line, mut along) = (positions.start / line_len, positions.start % line_len);
-    for _ in positions {
-        let (row, column) = if row_major { (line, along) } else { (along, line) };
-        // SAFETY: the position is in range.
-        unsafe { call.apply_at::<Op, I, O>(call.coefficients(column), row, column) };
-        along += 1;
-        if along == line_len {
-            (line, along) = (line + 1, 0);
-        }
-    }
+    positions.map(move |_| {
+        let place = if row_major { (line, along) } else { (along, line) };
+        (line, along) = if along + 1 == line_len { (line + 1, 0) } else { (line, along + 1) };
+        place
+    })
 }

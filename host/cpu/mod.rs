@@ -7,6 +7,7 @@ mod lanes;
 mod map;
 mod planes;
 mod reduce;
+mod strided;
 mod threads;
 
 pub(crate) use formula::{ChunkLoop, TotalLoops, chunk_loop};

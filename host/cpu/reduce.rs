@@ -7,6 +7,7 @@ use crate::request::Request;
 use crate::total::Total;
 use crate::{Elements, Operation};
 use argand_kernels::Role;
+use argand_kernels::formula::{add_group, add_group_unchecked};
 use argand_kernels::skeleton::{Call, Geometry, Scope, THREADS, tapered_share, unrolled};
 use std::iter::StepBy;
 use std::mem::MaybeUninit;
@@ -39,6 +40,7 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Reque
                     };
                     let share = Share {
                         lefts: (x * width..extent.columns).step_by(blocks_across * width),
+                        tile,
                         rows: tapered_share(extent.rows, tile, y, blocks_down),
                         steps: extent.scope.numbering(extent.rows, extent.columns),
                     };
@@ -86,12 +88,20 @@ fn run_of<Op: Operation<I, O>, I: Elements, O: Elements>(width: usize) -> usize 
 struct Share {
     /// The first of each set of columns that it takes side by side.
     lefts: StepBy<Range<usize>>,
+    /// The rows that its threads take in one pass.
+    tile: usize,
     rows: Range<usize>,
     /// From an element's number to those of the next row and the next column.
     steps: (u64, u64),
 }
 
 impl Share {
+    /// The first row of each tile.
+    #[inline(always)]
+    fn tops(&self) -> StepBy<Range<usize>> {
+        self.rows.clone().step_by(self.tile)
+    }
+
     #[inline(always)]
     fn number(&self, row: usize, column: usize) -> u64 {
         row as u64 * self.steps.0 + column as u64 * self.steps.1
@@ -107,14 +117,13 @@ unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
     height: usize,
 ) -> [Op::Total; THREADS] {
     let run = run_of::<Op, I, O>(width);
-    let tile = height * const { Op::SIGNATURE.rows_per_thread(true) };
     let mut totals = [Op::Total::empty(); THREADS];
     for left in share.lefts.clone() {
-        for top in share.rows.clone().step_by(tile) {
+        for top in share.tops() {
             for (x, column) in (left..call.columns).take(width).enumerate() {
                 // SAFETY: the column is in range.
                 let coefficients = unsafe { call.coefficients(column) };
-                for row in top..call.rows.min(top + tile) {
+                for row in top..call.rows.min(top + share.tile) {
                     // SAFETY: the position is in range.
                     let term = unsafe { call.apply_at::<Op, I, O>(coefficients, row, column) };
                     let y = (row >> run.ilog2()) & (height - 1);
@@ -135,71 +144,62 @@ unsafe fn of_whole_tiles<Op: Operation<I, O>, I: Elements, O: Elements>(
     call: &Call<Op::Coefficients>,
     share: Share,
 ) -> Op::Total {
-    const MOST_ROWS: usize = 8;
-    let (run, count) = const {
-        assert!(Op::SIGNATURE.rows_per_thread(true) <= MOST_ROWS);
-        (Op::SIGNATURE.lanes(), Op::SIGNATURE.rows_per_thread(true))
-    };
     let mut room = [const { MaybeUninit::<Op::Total>::uninit() }; THREADS];
-    let mut terms = [[const { MaybeUninit::uninit() }; STRIP]; MOST_ROWS];
     let totals = Planes::new(room.as_mut_ptr().cast(), THREADS);
-    // SAFETY: the positions are in range, and each total and term is written before it is read.
+    // SAFETY: the positions are in range, and the totals are cleared first.
     unsafe {
         planes::clear::<Op::Total>(totals, THREADS);
         for column in share.lefts.clone() {
-            let coefficients = call.coefficients(column);
-            for top in share.rows.clone().step_by(THREADS * count) {
+            for top in share.tops() {
                 for first in (0..THREADS).step_by(STRIP) {
-                    let row =
-                        |y: usize, k: usize| top + (k / run * THREADS + first + y) * run + k % run;
-                    for y in 0..STRIP {
-                        for (k, terms) in terms[..count].iter_mut().enumerate() {
-                            terms[y].write(call.apply_at::<Op, I, O>(
-                                coefficients,
-                                row(y, k),
-                                column,
-                            ));
-                        }
-                    }
-                    let strip = totals.skip(first);
-                    let term = |y: usize, k: usize| terms[k][y].assume_init();
-                    planes::set_all(
-                        strip,
-                        STRIP,
-                        #[inline(always)]
-                        |y| {
-                            let mut total = strip.read::<Op::Total>(y);
-                            unrolled::<(), MOST_ROWS>(
-                                #[inline(always)]
-                                |k| {
-                                    if k < count {
-                                        total.add_unchecked(
-                                            term(y, k),
-                                            share.number(row(y, k), column),
-                                        )
-                                    }
-                                },
-                            );
-                            total.settle_unchecked();
-                            total
-                        },
-                        #[inline(always)]
-                        |y| {
-                            let mut total = strip.read::<Op::Total>(y);
-                            (0..count).for_each(|k| {
-                                total.add(term(y, k), share.number(row(y, k), column))
-                            });
-                            total.settle();
-                            total
-                        },
-                    );
+                    add_strip::<Op, I, O>(call, &share, (top, column), first, totals.skip(first));
                 }
             }
         }
-        (0..THREADS.ilog2())
-            .rev()
-            .for_each(|level| planes::merge_neighbours::<Op::Total>(totals, 1 << level));
+        for level in (0..THREADS.ilog2()).rev() {
+            planes::merge_neighbours::<Op::Total>(totals, 1 << level);
+        }
         totals.read(0)
+    }
+}
+
+/// Adds one tile's terms to the totals of a strip of threads, from thread `first` on.
+#[inline(always)]
+unsafe fn add_strip<Op: Operation<I, O>, I: Elements, O: Elements>(
+    call: &Call<Op::Coefficients>,
+    share: &Share,
+    (top, column): (usize, usize),
+    first: usize,
+    totals: Planes,
+) {
+    const MOST_TERMS: usize = 8;
+    let (run, count) = const {
+        assert!(Op::SIGNATURE.rows_per_thread(true) <= MOST_TERMS);
+        (Op::SIGNATURE.lanes(), Op::SIGNATURE.rows_per_thread(true))
+    };
+    let row = |y: usize, k: usize| top + (k / run * THREADS + first + y) * run + k % run;
+    let mut terms = [[const { MaybeUninit::uninit() }; STRIP]; MOST_TERMS];
+    // SAFETY: the caller vouches for the tile and the totals, and each term is written before it is read.
+    unsafe {
+        let coefficients = call.coefficients(column);
+        for y in 0..STRIP {
+            for (k, terms) in terms[..count].iter_mut().enumerate() {
+                terms[y].write(call.apply_at::<Op, I, O>(coefficients, row(y, k), column));
+            }
+        }
+        let group = |y: usize| {
+            unrolled::<_, MOST_TERMS>(
+                #[inline(always)]
+                |k| (terms[k % count][y].assume_init(), share.number(row(y, k), column)),
+            )
+        };
+        planes::set_all::<Op::Total>(
+            totals,
+            STRIP,
+            #[inline(always)]
+            |y| add_group_unchecked(totals.read(y), group(y), count as u32),
+            |y| add_group(totals.read(y), group(y), count as u32),
+        );
     }
 }
 

@@ -11,7 +11,7 @@ use argand_testing::bounds::{times_pow2, ulp_exponent};
 use argand_testing::functions::{Arguments, draw, is_bounded, rounded};
 use fastrand::Rng;
 use indicatif::ProgressBar;
-use screens::Screen;
+use screens::GpuScreen;
 
 /// The inputs of one launch.
 const ROUND: usize = 1 << 27;
@@ -52,7 +52,7 @@ pub fn on_the_gpu(known: Worst, inputs: u64, progress: &ProgressBar) -> Result<W
         return Ok(known);
     }
     let (screen, mut rng, mut leaders) =
-        (Screen::new(Gpu::new(0)?, name, part)?, Rng::with_seed(1), vec![known]);
+        (GpuScreen::new(Gpu::new(0)?, name, part)?, Rng::with_seed(1), vec![known]);
     for _ in 0..inputs.div_ceil(ROUND as u64) {
         let draw_line = || {
             let [z, w] = leaders[rng.usize(..leaders.len())].arguments;

@@ -8,7 +8,7 @@ use argand::{Backend, Buffer, Complex32, Complex64, ElementKind, Gpu, Var};
 use argand_testing::bounds::{self, Measure, times_pow2, ulp_exponent};
 use argand_testing::functions::Arguments;
 
-pub struct Screen {
+pub struct GpuScreen {
     b: Gpu,
     name: &'static str,
     part: ElementKind,
@@ -16,7 +16,7 @@ pub struct Screen {
     steps: Buffer<Gpu, f64>,
 }
 
-impl Screen {
+impl GpuScreen {
     pub fn new(b: Gpu, name: &'static str, part: ElementKind) -> Result<Self> {
         // An f64 line costs three of MPC's values, and spans about 2⁻²⁹ of its start.
         let len = if part == ElementKind::F64 { 1 << 21 } else { 1 << 13 };

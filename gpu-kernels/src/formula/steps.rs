@@ -14,7 +14,11 @@ pub const GROUP: usize = 4;
 ///
 /// It first leaves out the checks for overflow. The terms are still at hand if that goes wrong.
 #[inline(always)]
-pub fn add_group<T: Total>(mut total: T, mut terms: [(T::Term, u64); GROUP], mut count: u32) -> T {
+pub fn add_group<T: Total, const N: usize>(
+    mut total: T,
+    mut terms: [(T::Term, u64); N],
+    mut count: u32,
+) -> T {
     if count == 0 {
         return total;
     }
@@ -25,7 +29,11 @@ pub fn add_group<T: Total>(mut total: T, mut terms: [(T::Term, u64); GROUP], mut
     // The terms move up in turn, so that this long step is compiled once and indexes nothing.
     while count != 0 {
         total.add(terms[0].0, terms[0].1);
-        (terms, count) = ([terms[1], terms[2], terms[3], terms[0]], count - 1);
+        terms = unrolled(
+            #[inline(always)]
+            |k| terms[(k + 1) % N],
+        );
+        count -= 1;
         #[cfg(target_arch = "nvptx64")]
         {
             count = crate::arch::opaque(count as usize) as u32;
@@ -37,12 +45,12 @@ pub fn add_group<T: Total>(mut total: T, mut terms: [(T::Term, u64); GROUP], mut
 
 /// The same with no branch. It gives that total, or a doubtful one.
 #[inline(always)]
-pub fn add_group_unchecked<T: Total>(
+pub fn add_group_unchecked<T: Total, const N: usize>(
     mut total: T,
-    terms: [(T::Term, u64); GROUP],
+    terms: [(T::Term, u64); N],
     count: u32,
 ) -> T {
-    unrolled::<(), GROUP>(
+    unrolled::<(), N>(
         #[inline(always)]
         |k| {
             if (k as u32) < count {

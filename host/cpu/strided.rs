@@ -1,0 +1,67 @@
+//! Strided operands of a long function, gathered so that it can run on vector lanes.
+
+use super::lanes::{Loop, STRIP};
+use crate::Complex64;
+use crate::request::Request;
+use argand_kernels::skeleton::{Extent, Operand};
+use argand_kernels::{Role, Signature};
+use std::mem::MaybeUninit;
+use std::ops::Range;
+
+/// # Safety
+/// As for `Engine::run`, where `on_lanes` is the operation's. `positions` count in the order of memory.
+pub unsafe fn run(
+    on_lanes: Loop,
+    signature: &Signature,
+    request: &Request,
+    positions: Range<usize>,
+) {
+    let (inputs, output) = (request.operands(Role::Input), request.operands(Role::Output)[0]);
+    let (input_size, output_size) = (signature.inputs.widest, signature.outputs.widest);
+    let mut strips = [const { MaybeUninit::<[Complex64; STRIP]>::uninit() }; 3];
+    let [x, y, results] = strips.each_mut().map(|strip| strip.as_mut_ptr().cast::<u8>());
+    for first in positions.clone().step_by(STRIP) {
+        let here = first..positions.end.min(first + STRIP);
+        // SAFETY: these positions are in range, and a strip has room for any of their elements.
+        unsafe {
+            for (&input, strip) in inputs.iter().zip([x, y]) {
+                exchange(&request.extent, input, input_size, here.clone(), strip, true);
+            }
+            on_lanes([x, y], results, here.len());
+            exchange(&request.extent, output, output_size, here, results, false);
+        }
+    }
+}
+
+/// Copies some elements of `size` bytes into a strip, or back.
+unsafe fn exchange(
+    extent: &Extent,
+    operand: Operand,
+    size: usize,
+    positions: Range<usize>,
+    strip: *mut u8,
+    gathers: bool,
+) {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        match size {
+            4 => exchange_as::<4>(extent, operand, positions, strip.cast(), gathers),
+            8 => exchange_as::<8>(extent, operand, positions, strip.cast(), gathers),
+            _ => exchange_as::<16>(extent, operand, positions, strip.cast(), gathers),
+        }
+    }
+}
+
+unsafe fn exchange_as<const SIZE: usize>(
+    extent: &Extent,
+    operand: Operand,
+    positions: Range<usize>,
+    strip: *mut [u8; SIZE],
+    gathers: bool,
+) {
+    for (k, (row, column)) in super::map::places(extent, positions).enumerate() {
+        let (element, held) = (operand.at::<[u8; SIZE]>(row, column), strip.wrapping_add(k));
+        // SAFETY: the caller vouches for both.
+        unsafe { if gathers { *held = *element } else { *element = *held } }
+    }
+}
