@@ -14,14 +14,15 @@ from typing import Any
 
 import argand
 import numpy as np
-from package import Rows, seconds
+from package import seconds
 
 #: The array API standard's names, and oneMKL's where they are not the same.
 FUNCTIONS = ["divide", "abs", "sqrt", "exp", "log", "log10", "pow"]
 FUNCTIONS += [arc + name + h for arc in ("", "a") for h in ("", "h") for name in ("sin", "cos", "tan")]
 IN_MKL = {"divide": "Div", "log": "Ln"}
 HIGH_ACCURACY = ctypes.c_int64(2)
-LENGTH = 1 << 14
+#: At the shorter length, a call from Python is much of a short function's time.
+SHORT, LONG = 1 << 14, 1 << 17
 
 
 def mkl(name: str, arrays: list[Any]) -> Callable[[], Any] | None:
@@ -30,23 +31,38 @@ def mkl(name: str, arrays: list[Any]) -> Callable[[], Any] | None:
         if file.name.startswith("libmkl_rt.so"):
             prefix = "vmc" if arrays[0].dtype == np.complex64 else "vmz"
             function = ctypes.CDLL(str(file.locate()))[prefix + IN_MKL.get(name, name.title())]
-            return partial(function, LENGTH, *(ctypes.c_void_p(x.ctypes.data) for x in arrays), HIGH_ACCURACY)
+            addresses = (ctypes.c_void_p(x.ctypes.data) for x in arrays)
+            return partial(function, len(arrays[0]), *addresses, HIGH_ACCURACY)
     return None
+
+
+def nanoseconds(name: str, inputs: list[Any], with_peers: bool) -> list[Any]:
+    """For each element: ours, NumPy's and oneMKL's."""
+    out = getattr(np, name)(*inputs)
+    calls = [
+        *(partial(getattr(module, name), *inputs, out=out) for module in (argand, np)),
+        mkl(name, [*inputs, out]),
+    ]
+    repeats = max(1, 4 * SHORT // len(out))
+    return [call and 1e9 * seconds(call, repeats, 15) / len(out) for call in calls[: 3 if with_peers else 1]]
+
+
+def row(name: str, parts: Any, dtype: Any) -> list[Any]:
+    inputs = list(parts.view(complex).astype(dtype)[: getattr(np, name).nin])
+    ours, *theirs = nanoseconds(name, inputs, True)
+    short, *their_short = nanoseconds(name, [x[:SHORT] for x in inputs], True)
+    (tiny,) = nanoseconds(name, [x * 1e-12 for x in inputs], False)
+    best, best_short = (min(filter(None, times)) for times in (theirs, their_short))
+    return [ours, *theirs, best / ours, best_short / short, ours / tiny]
 
 
 def main() -> None:
     os.environ.update(RAYON_NUM_THREADS="1", MKL_THREADING_LAYER="SEQUENTIAL")
-    parts, rows = np.random.default_rng(1).uniform(-4, 4, (2, 2 * LENGTH)), Rows()
-    for kind, dtype in [("cf32", np.complex64), ("cf64", np.complex128)]:
-        for name in FUNCTIONS:
-            inputs = list(parts.view(complex).astype(dtype)[: getattr(np, name).nin])
-            out = getattr(np, name)(*inputs)
-            calls = [partial(getattr(module, name), *inputs, out=out) for module in (argand, np)]
-            ours, *theirs = (
-                call and 1e9 * seconds(call, 4, 15) / LENGTH for call in [*calls, mkl(name, [*inputs, out])]
-            )
-            rows.append([name, kind, ours, *theirs, ours and min(filter(None, theirs)) / ours])
-    json.dump(rows, sys.stdout)
+    parts = np.random.default_rng(1).uniform(-4, 4, (2, 2 * LONG))
+    kinds = [("cf32", np.complex64), ("cf64", np.complex128)]
+    json.dump(
+        [[name, kind, *row(name, parts, dtype)] for kind, dtype in kinds for name in FUNCTIONS], sys.stdout
+    )
 
 
 if __name__ == "__main__":

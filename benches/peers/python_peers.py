@@ -127,7 +127,7 @@ def main() -> None:
                 [peer.tiled(x, row["sizes"][-1][0]) for x in inputs],
             )
             outputs[who] = peer.to_host(call(*(x[: len(right)] for x in operands)))
-            seconds[who] = [peer.seconds(call, operands, n, calls) for n, calls in row["sizes"]]
+            seconds[who] = [peer.seconds(call, operands, n, calls) for n, calls, _ in row["sizes"]]
         answer[stem] = {"seconds": seconds, "ulp": {who: worst_ulp(y, right) for who, y in outputs.items()}}
 
     if "torch" in peers:

@@ -5,7 +5,7 @@ use crate::report::Report;
 use crate::table::BASIC;
 use crate::timing::time;
 use anyhow::Result;
-use argand::{Backend, Complex32, Complex64, Cpu, FullPrecision, c64};
+use argand::{Backend, Complex32, Complex64, Cpu, FullPrecision, c64, op};
 use argand_testing::inputs::{Kind, vector};
 use num_complex::Complex;
 use std::hint::black_box;
@@ -57,6 +57,28 @@ fn rows<Z: FullPrecision<Scalar: num_traits::Float>>(n: usize, report: &mut Repo
             ours.scaled(each),
             theirs.scaled(each),
             theirs.median / ours.median
+        ]);
+    }
+    Ok(())
+}
+
+/// A long function on every core, and on operands that must be gathered.
+pub(crate) fn threads_and_strides(report: &mut Report) -> Result<()> {
+    const N: usize = 1 << 21;
+    let (b, cores) = (Cpu::new(), rayon::current_num_threads());
+    let x =
+        b.upload(&vector::<Complex32>(2 * N, Kind::Uniform, &mut fastrand::Rng::with_seed(1)))?;
+    let mut out = b.zeros::<Complex32>(N)?;
+    let columns = ["threads", "stride", "ns an element"];
+    report.table("`tanh` in cf32 on 2^21 elements", &columns, 3);
+    for (threads, stride) in [(1, 1), (cores, 1), (1, 2)] {
+        let x = x.view().strided(N, stride)?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let seconds = pool.install(|| time(&b, || b.apply(op::Tanh, (), (&x,), (&mut out,))))?;
+        report.row(cells![
+            &*threads.to_string(),
+            &*stride.to_string(),
+            seconds.scaled(1e9 / N as f64)
         ]);
     }
     Ok(())

@@ -17,6 +17,7 @@ mod python;
 mod race;
 mod report;
 mod streaming;
+mod sustained;
 mod table;
 mod timing;
 
@@ -59,6 +60,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("offsets", table::offsets),
     ("blas", blas::beside_cublas),
     ("race", race::beside_peers),
+    ("sustained", sustained::beside_libcudacxx),
     ("loops", loops::beside_libcudacxx),
     ("real", loops::beside_cuda),
     ("arrays", fused::arrays),
@@ -80,6 +82,7 @@ type HostSection = fn(&Path, &mut Report) -> Result<()>;
 /// These need no GPU.
 const HOST_SECTIONS: &[(&str, HostSection)] = &[
     ("cpu", |_, report| host::beside_num_complex(report)),
+    ("cpu-threads", |_, report| host::threads_and_strides(report)),
     ("cpu-jobs", |_, report| host_formulas::beside_loops(report)),
     ("cpu-python", python::on_the_cpu),
     ("cpu-functions", python::functions_on_the_cpu),

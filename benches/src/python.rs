@@ -88,7 +88,16 @@ pub(crate) fn special_on_the_cpu(peers: &Path, report: &mut Report) -> Result<()
 }
 
 pub(crate) fn functions_on_the_cpu(peers: &Path, report: &mut Report) -> Result<()> {
-    let columns = ["function", "type", "ns an element", "NumPy", "oneMKL", "of the best"];
+    let columns = [
+        "function",
+        "type",
+        "ns an element",
+        "NumPy",
+        "oneMKL",
+        "of the best",
+        "at 2^14",
+        "of size 1e-12, of uniform",
+    ];
     tabulate(
         report,
         "Functions on one thread",

@@ -1,12 +1,13 @@
 //! Each function beside libcu++, CuPy and PyTorch: speed at five sizes, and accuracy.
 
 use crate::arena::{Cuts, PERIOD, bytes_moved, full_length, period};
+use crate::libcudacxx::Peer;
 use crate::report::{Cell, Report};
 use crate::timing::{Measured, time};
 use crate::{Bench, cells, fused, libcudacxx};
 use anyhow::Result;
+use argand::Backend;
 use argand::registry::Description;
-use argand::{Backend, Launch};
 use argand_testing::bounds::{self, Measure};
 use argand_testing::cut::Cut;
 use argand_testing::inputs::Kind;
@@ -24,8 +25,18 @@ const FUNCTIONS: &[&str] = &[
     "fast_mul", "fast_div", "fast_abs", "fast_arg", "fast_sqrt", "fast_exp", "fast_cis", "fast_ln", "fast_powc",
 ];
 
-/// Lengths below 1 GiB, and the calls that one timed run makes at each.
-const SMALLER: [(usize, usize); 4] = [(1 << 10, 20), (1 << 16, 20), (1 << 20, 10), (1 << 24, 1)];
+/// A length, the calls of one timed run, and the turns that we and libcu++ take, since the host's
+/// speed drifts by more than we differ.
+type Size = (usize, usize, usize);
+
+const SMALLER: [Size; 4] = [(1 << 10, 20, 9), (1 << 16, 20, 9), (1 << 20, 10, 3), (1 << 24, 1, 1)];
+
+const OTHER_INPUTS: [(&str, Kind); 4] = [
+    ("real inputs", Kind::Real),
+    ("1e-6 to 1e6", Kind::Spread),
+    ("half zeros", Kind::Sparse),
+    ("of size 1e-12", Kind::Tiny),
+];
 
 /// Seconds for a call at each size.
 type Times = Vec<Measured>;
@@ -37,7 +48,8 @@ struct Row {
     bytes: usize,
     ours: Times,
     libcudacxx: Option<Times>,
-    real_and_spread: [f64; 2],
+    /// The rate on each of the other inputs, as a share of that on uniform ones.
+    on_other_inputs: Vec<f64>,
 }
 
 pub(crate) fn beside_peers(bench: &mut Bench, report: &mut Report) -> Result<()> {
@@ -83,52 +95,30 @@ fn measure(
     let (signature, stem, gpu) =
         (operation.signature, operation.signature.to_string(), bench.gpu.clone());
     let (full, peers_stem) = (full_length(signature), stem.trim_start_matches("fast_").to_owned());
-    let sizes: Vec<_> = SMALLER.into_iter().chain([(full, 1)]).collect();
-    let mut rate_on =
-        |kind| bench.arena.prepare(signature, kind).and_then(|()| bench.arena.rate(operation));
-    let (real, spread, uniform) =
-        (rate_on(Kind::Real)?, rate_on(Kind::Spread)?, rate_on(Kind::Uniform)?);
-
-    // Each call takes the next n elements, so that none finds its data in the cache.
-    let times = |call: &mut dyn FnMut(usize, usize) -> argand::Result<()>| -> Result<Times> {
-        let mut at_size = |&(n, calls): &(usize, usize)| {
-            let mut starts = (0..).map(|k| k * n % full);
-            Ok(time(&gpu, || starts.by_ref().take(calls).try_for_each(|start| call(start, n)))?
-                .scaled(1.0 / calls as f64))
-        };
-        sizes.iter().map(&mut at_size).collect()
+    let sizes: Vec<_> = SMALLER.into_iter().chain([(full, 1, 1)]).collect();
+    let mut rate_on = |kind| -> Result<f64> {
+        bench.arena.prepare(signature, kind)?;
+        Ok(bench.arena.rate(operation)?.median)
     };
-    let (input, output) = (signature.inputs.kinds[0], signature.outputs.kinds[0]);
+    let others = OTHER_INPUTS.iter().map(|&(_, kind)| rate_on(kind)).collect::<Result<Vec<_>>>()?;
+    let uniform = rate_on(Kind::Uniform)?;
+
+    let peers = Peer::shapes(bench, signature);
+    let at_each_size = (sizes.iter().map(|&size| in_turns(bench, operation, &peers, size)))
+        .collect::<Result<Vec<_>>>()?;
+    let (ours, best): (Times, Vec<_>) = at_each_size.into_iter().unzip();
+    let best: Option<Times> = best.into_iter().collect();
+
+    let output = signature.outputs.kinds[0];
     let save_output = |bench: &Bench, who: &str| -> Result<()> {
         let values = gpu
             .download(&bench.arena.buffers[3].view_as::<u8>()?.slice(..PERIOD * output.size())?)?;
         Ok(fs::write(folder.join(format!("{stem}.{who}")), values)?)
     };
-
-    let mut operands = bench.arena.operands(signature, Cuts::all(Cut::vector(0, full, 1)));
-    let ours = times(&mut |start, n| {
-        let cuts = operands.inputs.iter_mut().map(|input| &mut input.1);
-        cuts.chain([&mut operands.outputs[0].1]).for_each(|cut| *cut = Cut::vector(start, n, 1));
-        operands.run(&gpu, operation)
-    })?;
+    bench.arena.operands(signature, Cuts::all(Cut::vector(0, PERIOD, 1))).run(&gpu, operation)?;
     save_output(bench, "argand")?;
-
-    let mut best: Option<Times> = None;
-    for packs in [1, 2] {
-        let kernel = format!("{peers_stem}_{packs}");
-        let Some(Ok(function)) = bench.libcudacxx().map(|module| module.function(&kernel)) else {
-            break;
-        };
-        let [x, y, _, out] = bench.arena.buffers.each_ref().map(|buffer| buffer.as_ptr().addr());
-        let found = times(&mut |start, n| {
-            let launch = Launch::for_elements(n / packs / signature.lanes());
-            let (x, y, out) =
-                (x + start * input.size(), y + start * input.size(), out + start * output.size());
-            // SAFETY: each operand holds n elements from `start`.
-            unsafe { gpu.launch(&function, launch, &[&x, &y, &out]) }
-        })?;
-        let faster = |(a, b): (&Measured, &Measured)| if a.median < b.median { *a } else { *b };
-        best = Some(found.iter().zip(best.as_ref().unwrap_or(&found)).map(faster).collect());
+    if let Some(peer) = peers.first() {
+        peer.launch(0, PERIOD)?;
         save_output(bench, "libcu++")?;
     }
 
@@ -143,15 +133,49 @@ fn measure(
         "judge": (["argand"].into_iter().chain(best.is_some().then_some("libcu++")).collect::<Vec<_>>()),
         "sizes": if stem == peers_stem { &sizes[..] } else { &[] },
     }));
-    let real_and_spread = [real, spread].map(|rate| rate.median / uniform.median);
     Ok(Row {
         stem,
         peers_stem,
         bytes: full * bytes_moved(signature),
         ours,
         libcudacxx: best,
-        real_and_spread,
+        on_other_inputs: others.iter().map(|rate| rate / uniform).collect(),
     })
+}
+
+/// Seconds for our call, and for the faster of the peers.
+fn in_turns(
+    bench: &mut Bench,
+    operation: &'static Description,
+    peers: &[Peer],
+    (n, calls, turns): Size,
+) -> Result<(Measured, Option<Measured>)> {
+    let (gpu, full) = (bench.gpu.clone(), full_length(operation.signature));
+    let mut operands = bench.arena.operands(operation.signature, Cuts::all(Cut::vector(0, n, 1)));
+    let mut call = |who: usize, start: usize| match peers.get(who) {
+        Some(peer) => peer.launch(start, n),
+        None => {
+            let cuts = operands.inputs.iter_mut().map(|input| &mut input.1);
+            (cuts.chain([&mut operands.outputs[0].1]))
+                .for_each(|cut| *cut = Cut::vector(start, n, 1));
+            operands.run(&gpu, operation)
+        }
+    };
+    // Each call takes the next n elements, so that none finds its data in the cache.
+    let mut starts = (0..).map(|k| k * n % full);
+    let mut found = vec![Vec::new(); peers.len() + 1];
+    for _ in 0..turns {
+        for (who, found) in found.iter_mut().enumerate().rev() {
+            let run = || starts.by_ref().take(calls).try_for_each(|start| call(who, start));
+            found.push(time(&gpu, run)?.scaled(1.0 / calls as f64));
+        }
+    }
+    let mut medians = found.into_iter().rev().map(|mut turns| {
+        turns.sort_by(|a, b| a.median.total_cmp(&b.median));
+        turns[turns.len() / 2]
+    });
+    let ours = medians.next().expect("ours is the last");
+    Ok((ours, medians.min_by(|a, b| a.median.total_cmp(&b.median))))
 }
 
 fn measured(samples: &Value) -> Option<Measured> {
@@ -216,22 +240,17 @@ fn tables(report: &mut Report, rows: &[Row], python: &Value, copy: Measured) {
     );
     report.row(cells![&*ratios.len().to_string(), mean, ratios.iter().copied().reduce(f64::min)]);
 
-    let columns = ["kernel", "2^10", "2^16", "2^20", "2^24", "real inputs", "1e-6 to 1e6"];
+    let mut columns = vec!["kernel", "2^10", "2^16", "2^20", "2^24"];
+    columns.extend(OTHER_INPUTS.map(|(name, _)| name));
     report.table(
         "Smaller sizes as a share of the best peer, and other inputs as a share of uniform ones",
         &columns,
         rows.len(),
     );
     for row in rows {
-        let [real, spread] = row.real_and_spread;
-        report.row(cells![
-            row.stem.as_str(),
-            of_best(row, 0),
-            of_best(row, 1),
-            of_best(row, 2),
-            of_best(row, 3),
-            real,
-            spread
-        ]);
+        let mut cells = cells![row.stem.as_str()];
+        cells.extend((0..FULL).map(|size| Cell::from(of_best(row, size))));
+        cells.extend(row.on_other_inputs.iter().copied().map(Cell::from));
+        report.row(cells);
     }
 }

@@ -6,6 +6,9 @@ use argand::Backend;
 const WARM_UPS: usize = 3;
 const RUNS: usize = 15;
 
+/// The calls that [`time`] makes.
+pub const CALLS: usize = WARM_UPS + RUNS;
+
 /// A median, and the interquartile range as a share of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Measured {

@@ -11,6 +11,10 @@ pub enum Kind {
     Uniform,
     /// Uniform in [-4, 4], with no imaginary part.
     Real,
+    /// Uniform, but for half of the numbers, which are zero.
+    Sparse,
+    /// Uniform, times 1e-12.
+    Tiny,
     /// Parts from 1e-6 to 1e6, uniform in their logarithm.
     Spread,
     /// Every exponent, subnormals included.
@@ -33,9 +37,10 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const FINITE: [Self; 11] = [
+    pub const FINITE: [Self; 12] = [
         Self::Uniform,
         Self::Real,
+        Self::Tiny,
         Self::Spread,
         Self::WholeRange,
         Self::Diagonal,
@@ -67,6 +72,9 @@ impl Kind {
         let (x, y) = match self {
             Self::Uniform => return (draw.within(4.0), draw.within(4.0)),
             Self::Real => return (draw.within(4.0), 0.0),
+            Self::Sparse if draw.0.bool() => return (0.0, 0.0),
+            Self::Sparse => return (draw.within(4.0), draw.within(4.0)),
+            Self::Tiny => return (draw.within(4e-12), draw.within(4e-12)),
             Self::Spread => (
                 draw.sign() * 1e6_f64.powf(draw.within(1.0)),
                 draw.sign() * 1e6_f64.powf(draw.within(1.0)),
