@@ -8,6 +8,7 @@ import importlib
 import json
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -78,6 +79,11 @@ def worst_ulp(found: np.ndarray, right: np.ndarray) -> float:
     return float(min(np.nan_to_num(np.maximum(*errors)[finite], nan=np.inf, posinf=np.inf).max(), 1e300))
 
 
+def judged(name: str, inputs: list[np.ndarray], outputs: dict[str, np.ndarray]) -> dict[str, float]:
+    right = reference(name, inputs)
+    return {who: worst_ulp(found, right) for who, found in outputs.items()}
+
+
 class Peer:
     def __init__(self, name: str) -> None:
         self.library: Any = importlib.import_module(name)
@@ -115,10 +121,10 @@ def main() -> None:
             print(f"{name} is missing: {error}", file=sys.stderr)
 
     answer: dict[str, Any] = {"versions": {name: peer.library.__version__ for name, peer in peers.items()}}
+    cases = {}
     for row in json.loads((folder / "request.json").read_text()):
         stem, name = row["stem"], row["function"]
         inputs = [read(folder / f"{stem}.{k}", kind) for k, kind in enumerate(row["inputs"])]
-        right = reference(name, inputs)
         outputs = {who: read(folder / f"{stem}.{who}", row["output"]) for who in row["judge"]}
         seconds = {}
         for who, peer in peers.items() if row["sizes"] else ():
@@ -126,9 +132,14 @@ def main() -> None:
                 function(peer.library, name),
                 [peer.tiled(x, row["sizes"][-1][0]) for x in inputs],
             )
-            outputs[who] = peer.to_host(call(*(x[: len(right)] for x in operands)))
+            outputs[who] = peer.to_host(call(*(x[: len(inputs[0])] for x in operands)))
             seconds[who] = [peer.seconds(call, operands, n, calls) for n, calls, _ in row["sizes"]]
-        answer[stem] = {"seconds": seconds, "ulp": {who: worst_ulp(y, right) for who, y in outputs.items()}}
+        answer[stem], cases[stem] = {"seconds": seconds}, (name, inputs, outputs)
+
+    # Only now, so that it takes no processor from the timed calls.
+    with ThreadPoolExecutor() as pool:
+        for stem, errors in zip(cases, pool.map(lambda case: judged(*case), cases.values())):
+            answer[stem]["ulp"] = errors
 
     if "torch" in peers:
         torch, n = peers["torch"].library, GIB // 8
