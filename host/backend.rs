@@ -457,7 +457,7 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// S = XᴴY, for blocks X of n × m and Y of n × k. The error does not grow with n. If `x` and `y`
-    /// are the same elements, they are read once and S is exactly Hermitian.
+    /// are the same elements, S is exactly Hermitian, and up to 32 columns they are read once.
     ///
     /// ```
     /// use argand::{Backend, Complex32, Cpu, Layout, c32};

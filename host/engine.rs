@@ -121,10 +121,11 @@ pub(crate) unsafe fn call(
     operation: &'static Description,
     arguments: &Arguments,
 ) -> Result<()> {
-    let request =
-        Request::new(operation.signature, arguments, &|name, region| engine.admit(name, region))?;
+    let admit = |name, region: &Region| engine.admit(name, region);
     // SAFETY: the caller's conditions.
-    unsafe { run(engine, operation, arguments, &request) }
+    Request::with(operation.signature, arguments, admit, |request| unsafe {
+        run(engine, operation, arguments, request)
+    })
 }
 
 /// # Safety
@@ -154,15 +155,14 @@ pub(crate) unsafe fn call_for_total(
     operation: &'static Description,
     arguments: &Arguments,
 ) -> Result<Totals> {
-    let mut request =
-        Request::new(operation.signature, arguments, &|name, region| engine.admit(name, region))?;
+    let admit = |name, region: &Region| engine.admit(name, region);
     // SAFETY: the caller's conditions.
-    unsafe {
+    Request::with(operation.signature, arguments, admit, |request| unsafe {
         match engine.takes_as_formula(request.route) {
-            true => run_as_formula(engine, operation, arguments, &request),
-            false => engine.run_for_total(operation, &mut request),
+            true => run_as_formula(engine, operation, arguments, request),
+            false => engine.run_for_total(operation, request),
         }
-    }
+    })
 }
 
 impl Transfer {
@@ -197,8 +197,8 @@ impl Transfer {
         let mut arguments = Arguments::default();
         arguments.push(Role::Input, Source::Memory(from));
         arguments.push(Role::Output, Source::Memory(to));
-        let request = Request::new(self.copy.signature, &arguments, &|_, _| Ok(()))?;
         // SAFETY: the caller holds the borrows.
-        unsafe { run(engine, self.copy, &arguments, &request) }
+        let copy = |request: &mut Request| unsafe { run(engine, self.copy, &arguments, request) };
+        Request::with(self.copy.signature, &arguments, |_, _| Ok(()), copy)
     }
 }

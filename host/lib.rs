@@ -29,7 +29,7 @@ mod formula;
 mod gpu;
 mod operands;
 pub mod ptx;
-#[doc(hidden)] // For the tests and the benchmarks. Its names are not settled.
+#[doc(hidden)] // For the Python package, the tests and the benchmarks. Its names are not settled.
 pub mod registry;
 mod request;
 mod streaming;

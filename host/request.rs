@@ -3,7 +3,7 @@
 
 use crate::view::{Region, overlap};
 use crate::{Complex64, Error, Layout, Result};
-use argand_kernels::skeleton::{Extent, MAX_OPERANDS, Operand, Scope};
+use argand_kernels::skeleton::{Extent, MAX_OPERANDS, Operand, Scope, unrolled};
 use argand_kernels::{Role, Signature};
 use arrayvec::ArrayVec;
 
@@ -63,25 +63,28 @@ static NO_VALUE: [Complex64; 32] = [Complex64::ZERO; 32];
 type Named<'a> = (&'static str, &'a Region);
 
 impl Request {
-    /// `admit` is the backend's own check of each operand.
-    pub fn new(
+    /// Checks a call, and lends `work` its request, which is too large to return. `admit` is the
+    /// backend's own check of each operand.
+    pub fn with<R>(
         signature: &Signature,
         Arguments(sources): &Arguments,
-        admit: &dyn Fn(&'static str, &Region) -> Result<()>,
-    ) -> Result<Self> {
-        let mut list = ArrayVec::<Named, { 4 * MAX_OPERANDS }>::new();
-        let roles = Role::ALL.map(|role| {
+        admit: impl Fn(&'static str, &Region) -> Result<()>,
+        work: impl FnOnce(&mut Self) -> Result<R>,
+    ) -> Result<R> {
+        let (mut list, mut roles) =
+            (ArrayVec::<Named, { 4 * MAX_OPERANDS }>::new(), [const { 0..0 }; 4]);
+        for role in Role::ALL {
             let start = list.len();
             for (&name, source) in signature.group(role).names.iter().zip(&sources[role as usize]) {
                 if let Source::Memory(region) = source {
                     list.push((name, region));
                 }
             }
-            start..list.len()
-        });
+            roles[role as usize] = start..list.len();
+        }
         let (elementwise, written) =
             (&list[roles[1].start..roles[2].end], roles[2].start..list.len());
-        let [coefficients, inputs, outputs, results] = roles.map(|role| &list[role]);
+        let [coefficients, inputs, outputs, results] = unrolled(|role| &list[roles[role].clone()]);
 
         let (rows, columns) = common_shape(elementwise, inputs.len())?;
         for (name, region) in coefficients.iter().chain(results) {
@@ -143,7 +146,7 @@ impl Request {
                 _ => Operand::contiguous(&NO_VALUE),
             },
         ));
-        Ok(request)
+        work(&mut request)
     }
 
     #[inline(always)]
@@ -205,11 +208,8 @@ fn along_columns(region: &Region) -> Operand {
 /// The first `read_only` operands are inputs.
 fn common_shape(operands: &[Named], read_only: usize) -> Result<(usize, usize)> {
     let Some(&(other, first)) = operands.first() else { return Ok((0, 1)) };
-    match operands
-        .iter()
-        .position(|(_, region)| region.lens != first.lens)
-        .map(|odd| (odd, operands[odd]))
-    {
+    let differs = |(_, (_, region)): &(usize, Named)| region.lens != first.lens;
+    match operands.iter().copied().enumerate().skip(1).find(differs) {
         None => Ok(first.shape()),
         Some((_, (operand, region))) if first.ndim.max(region.ndim) > 2 => Err(Error::Broadcast {
             operand: operand.into(),

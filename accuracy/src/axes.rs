@@ -1,4 +1,4 @@
-//! Near the axes, the functions that elsewhere have a bound on the modulus have one on each part.
+//! Near the axes, some functions that elsewhere have a bound on the modulus have one on each part.
 
 use crate::reference::truth_of;
 use anyhow::{Result, ensure};

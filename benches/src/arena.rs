@@ -128,6 +128,29 @@ impl Arena {
         }
     }
 
+    /// So many vectors of `n` elements, one after another, for an operation with only inputs and one output.
+    pub fn pieces(
+        &mut self,
+        signature: &Signature,
+        n: usize,
+        count: usize,
+    ) -> Result<Vec<Operands<'_, Gpu>>> {
+        let [x, y, _, out] = &mut self.buffers;
+        let (mut rest, mut pieces) = (out.view_mut(), Vec::new());
+        for k in 0..count {
+            let piece;
+            (piece, rest) = rest.split_at(n * signature.outputs.widest / size_of::<Complex64>())?;
+            pieces.push(Operands {
+                inputs: [&*x, &*y].map(|input| (input.view(), Cut::vector(k * n, n, 1))).into(),
+                outputs: vec![(piece, Cut::vector(0, n, 1))],
+                values: Vec::new(),
+                coefficients: Vec::new(),
+                results: Vec::new(),
+            });
+        }
+        Ok(pieces)
+    }
+
     /// Seconds for a call on the prepared inputs.
     pub fn time(&mut self, operation: &'static Description, cuts: Cuts) -> Result<Measured> {
         let gpu = self.gpu.clone();

@@ -1,4 +1,4 @@
-//! Kernels launched by the manifest's grid, beside the same kernels launched by `Gpu`.
+//! Kernels launched by the manifest's grid, beside `Gpu`'s calls, which also fit them to the card.
 
 use crate::arena::{Cuts, full_length};
 use crate::report::{Cell, Report};

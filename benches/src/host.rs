@@ -1,4 +1,4 @@
-//! `Cpu` on one thread, beside the loop that a user of num-complex would write.
+//! `Cpu` beside the loop that a user of num-complex would write, and on all cores.
 
 use crate::cells;
 use crate::report::Report;

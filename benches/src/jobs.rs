@@ -1,4 +1,4 @@
-//! Twelve whole jobs, each as one formula. `peers/jobs.py` has the same ones for the peers.
+//! Twelve whole jobs, each as one formula. `peers/job_formulas.py` has the same ones for the peers.
 
 use argand::*;
 

@@ -3,7 +3,7 @@
 use crate::arena::{Cuts, PERIOD, bytes_moved, full_length, period};
 use crate::libcudacxx::Peer;
 use crate::report::{Cell, Report};
-use crate::timing::{Measured, time};
+use crate::timing::{CALLS, Measured, time};
 use crate::{Bench, cells, fused, libcudacxx};
 use anyhow::Result;
 use argand::Backend;
@@ -151,22 +151,20 @@ fn in_turns(
     (n, calls, turns): Size,
 ) -> Result<(Measured, Option<Measured>)> {
     let (gpu, full) = (bench.gpu.clone(), full_length(operation.signature));
-    let mut operands = bench.arena.operands(operation.signature, Cuts::all(Cut::vector(0, n, 1)));
-    let mut call = |who: usize, start: usize| match peers.get(who) {
-        Some(peer) => peer.launch(start, n),
-        None => {
-            let cuts = operands.inputs.iter_mut().map(|input| &mut input.1);
-            (cuts.chain([&mut operands.outputs[0].1]))
-                .for_each(|cut| *cut = Cut::vector(start, n, 1));
-            operands.run(&gpu, operation)
-        }
+    // Each call takes the next n elements, so that none finds its data in the cache. Like the
+    // peers' slices, ours are made before the clock starts.
+    let count = (full / n).min(CALLS * calls * turns * (peers.len() + 1));
+    let mut pieces = bench.arena.pieces(operation.signature, n, count)?;
+    let mut pieces: Vec<_> = pieces.iter_mut().map(|piece| piece.cut_for(operation)).collect();
+    let mut call = |who: usize, piece: usize| match peers.get(who) {
+        Some(peer) => peer.launch(piece * n, n),
+        None => operation.call(&gpu, &mut pieces[piece]),
     };
-    // Each call takes the next n elements, so that none finds its data in the cache.
-    let mut starts = (0..).map(|k| k * n % full);
+    let mut order = (0..count).cycle();
     let mut found = vec![Vec::new(); peers.len() + 1];
     for _ in 0..turns {
         for (who, found) in found.iter_mut().enumerate().rev() {
-            let run = || starts.by_ref().take(calls).try_for_each(|start| call(who, start));
+            let run = || order.by_ref().take(calls).try_for_each(|piece| call(who, piece));
             found.push(time(&gpu, run)?.scaled(1.0 / calls as f64));
         }
     }

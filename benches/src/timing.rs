@@ -33,7 +33,7 @@ impl Measured {
     }
 }
 
-/// Seconds for a call. All runs are queued before any is waited for, so the device never idles.
+/// Seconds for a call. All runs are queued before any is waited for, so only a slow host lets the device idle.
 pub fn time<B: Backend>(b: &B, mut call: impl FnMut() -> argand::Result<()>) -> Result<Measured> {
     (0..WARM_UPS).try_for_each(|_| call())?;
     let mut marks = vec![b.record()?];

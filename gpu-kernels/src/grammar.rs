@@ -63,7 +63,8 @@
 /// | `Low`, the default | up to 15 | a few products |
 /// | `Medium` | up to 70 | a division |
 /// | `High` | up to 100 | `sqrt`, `exp`, `cis` |
-/// | `Highest` | more | `ln`, `tanh`, or several functions |
+/// | `Higher` | up to 165 | `ln`, `sin`, `tanh` |
+/// | `Highest` | more | `asin`, `powc`, or several functions |
 #[macro_export]
 macro_rules! operation {
     ($($rows:tt)*) => {

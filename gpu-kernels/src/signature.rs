@@ -64,7 +64,7 @@ pub enum Cost {
     Medium,
     /// Up to 100: a root or an exponential.
     High,
-    /// Up to 130: a logarithm or a tangent, which an H100's memory just hides.
+    /// Up to 165: a logarithm or a tangent, which an H100's memory just hides.
     Higher,
     /// More.
     Highest,

@@ -109,7 +109,8 @@ pub enum Passed {
     Scratch,
 }
 
-/// The PTX that [`Backend::fuse`](crate::Backend::fuse) would run on operands of these shapes.
+/// The PTX that [`Backend::fuse`](crate::Backend::fuse) makes for operands of these shapes, before it is
+/// fitted to a card.
 ///
 /// ```
 /// use argand::ptx::{self, Placeholder};

@@ -1,7 +1,7 @@
 //! Fits argand's own PTX, which is written for sm_75, to a newer card. No result changes.
 //!
 //! From sm_80 one instruction rounds to bf16. From sm_90 a kernel may be started while the one
-//! before it is ending, which hides about 1 µs, if it waits for that one itself.
+//! before it is ending, if it waits for that one itself.
 
 use argand_ptx_reader::Module;
 

@@ -18,7 +18,8 @@ pub struct Graph {
 impl Gpu {
     /// Records the calls that `calls` makes on this stream, and runs none of them.
     ///
-    /// Only operations and launches can be recorded, with reductions in their `_into` forms.
+    /// Only operations, launches and formulas that return nothing can be recorded,
+    /// with reductions in their `_into` forms.
     /// Transfers, pinned ones too, and allocations are refused, and a buffer must not be dropped.
     /// Coefficients in device memory are read at each replay, and those given by value are fixed.
     ///

@@ -8,8 +8,9 @@ use super::module::{Function, Module};
 use crate::description::Description;
 use crate::{Error, Result, ptx};
 use argand_kernels::{Group, Signature};
+use rustc_hash::FxHashMap;
 use std::any::TypeId;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 /// An operation's contiguous and strided kernels.
@@ -23,7 +24,7 @@ pub struct Kernels {
 
 #[derive(Debug, Default)]
 pub struct Library {
-    kernels: RwLock<BTreeMap<TypeId, Kernels>>,
+    kernels: RwLock<FxHashMap<TypeId, Kernels>>,
     /// By their text, so that a user's operations share one. None is unloaded before the library
     /// goes, which keeps every handle above valid.
     modules: Mutex<HashMap<Box<str>, Slot>>,

@@ -26,7 +26,7 @@ pub type ViewMut<'a, B, T> = ViewOf<B, T, &'a mut T>;
 
 /// What [`View`] and [`ViewMut`] have in common: rows × columns elements of type `T` in the memory
 /// of backend `B`. A vector is one column, and [`shaped`](Self::shaped) gives up to 8 axes, of
-/// which the first counts the rows and the second the columns.
+/// which the first counts the rows and all the rest the columns.
 ///
 /// A view that would leave its buffer is refused when it is made.
 ///

@@ -15,13 +15,18 @@ struct Term {
     last: i128,
 }
 
+#[inline]
 pub fn overlap(a: &Region, b: &Region) -> bool {
     if a.is_empty() || b.is_empty() {
         return false;
     }
-    if let (Some(a), Some(b)) = (contiguous_bytes(a), contiguous_bytes(b)) {
-        return a.start < b.end && b.start < a.end;
+    match (contiguous_bytes(a), contiguous_bytes(b)) {
+        (Some(a), Some(b)) => a.start < b.end && b.start < a.end,
+        _ => strided_overlap(a, b),
     }
+}
+
+fn strided_overlap(a: &Region, b: &Region) -> bool {
     let ((a_start, a_terms), (b_start, b_terms)) = (ascending(a), ascending(b));
     let (a_size, b_size) = (a.ty.size() as i128, b.ty.size() as i128);
     let b_last = b_start + reach(&b_terms);

@@ -2,7 +2,7 @@
 //!
 //! `ptxas` builds a 64-bit literal from two moves at every use, which is a third of the
 //! instructions of an f64 function. From constant memory it is an operand. Only the ready modules
-//! are treated so, because a user's constant memory is theirs.
+//! and the bodies of formulas are treated so, because a user's constant memory is theirs.
 
 use std::fmt::Write;
 

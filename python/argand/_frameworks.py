@@ -1,4 +1,4 @@
-"""What differs between NumPy, CuPy, PyTorch and JAX. None is imported until one of its arrays is met."""
+"""What differs between NumPy, CuPy, PyTorch and JAX. Only NumPy is imported before one of its arrays is met."""
 
 import sys
 from collections.abc import Callable

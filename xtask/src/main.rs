@@ -17,7 +17,7 @@ usage: cargo xtask COMMAND
   demo             run the five basic operations, on the GPU if there is one
   test [ARGS]      run all tests, the GPU's too if there is one; with ARGS, only `cargo test ARGS`
   python [ARGS]    build the wheel, and run only its tests; ARGS go to pytest
-  bench [ARGS]     time argand beside its peers on the GPU
+  bench [ARGS]     time argand beside its peers, on the GPU and the CPU
   accuracy [ARGS]  measure every function against MPC; with --special first, those against Arb
   ptx [--check]    rewrite ptx/, or fail if it is stale; --new-compiler moves it to this rustc
   sass [--check]   assemble ptx/ and record each kernel's size, or fail if one has grown

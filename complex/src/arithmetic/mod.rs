@@ -1,6 +1,6 @@
 //! Products, quotients and the modulus.
 //!
-//! Each accurate function has a straight-line path for moderate operands, and one test that sends
+//! Each accurate function has a straight-line path for operands of ordinary size, and one test that sends
 //! all others to a `careful` function, kept out of line so that it costs the caller no registers.
 
 pub mod abs;

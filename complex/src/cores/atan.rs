@@ -4,7 +4,7 @@ use super::coefficients::QUARTER_PI;
 use super::series::{Accuracy, atan};
 use crate::precise::{Dw, Format, Fp, Parts, select};
 
-/// The angle of (x, |y|), which must be regular.
+/// The angle of (x, |y|), whose size must be moderate. Unless it is regular, a tiny angle may underflow.
 #[inline(always)]
 pub fn angle<T: Format>(z: Parts<T>, accuracy: Accuracy) -> Dw<T> {
     let (eighths, rest) = eighths_and_rest(z, accuracy);

@@ -102,7 +102,7 @@ impl<T: Format> Squares<T> {
         Split { power, excess: head.plus_smaller(self.low).normalized() }
     }
 
-    /// The same in half the operations, to an absolute error of 2u².
+    /// The same in half the operations, to an error of 2u² times the power.
     #[inline(always)]
     pub fn rough_split(self) -> Split<T> {
         let power = nearest_power(self.high.hi);

@@ -1,7 +1,7 @@
-//! The real functions that all others are made of. Each returns a high and a low word.
+//! The real functions that all others are made of. Most return a high and a low word.
 //!
 //! A part is within 2 ULP if its relative error before the last rounding is under 1.5u, where u is
-//! 2^-precision. Each core spends under 0.5u of that.
+//! 2^-precision. Each core spends under 0.5u of that, but for an angle, whose run is rounded.
 
 pub mod atan;
 #[rustfmt::skip]

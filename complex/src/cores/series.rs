@@ -8,7 +8,7 @@ use crate::precise::{Dw, Format, Fp};
 pub enum Accuracy {
     /// Within 0.4u, with a low word that may be a tenth of the high one.
     ForRounding,
-    /// Within 0.01u, because a power multiplies the error by up to 128.
+    /// Within 0.02u, because a power multiplies the error by up to 128.
     ForPowers,
     /// Within a few u², by a long loop.
     Full,
@@ -54,7 +54,7 @@ fn short<T: Format>(t: Dw<T>, z: Fp<T>, from_third: Fp<T>) -> Dw<T> {
 }
 
 /// The series at `t.hi`, of which z is the exact square. `t.lo` enters through the derivative,
-/// 1 + `steepening`, which must be 1/(1 − z) to a thousandth.
+/// 1 + `steepening`, which must be 1/(1 − z) to two thousandths.
 #[inline(always)]
 fn long<T: Format>(t: Dw<T>, z: Dw<T>, from_third: Dw<T>, steepening: Fp<T>) -> Dw<T> {
     let (cube, first) = (z * t.hi, Dw { hi: t.hi, lo: t.lo.fma(steepening, t.lo) });

@@ -39,6 +39,9 @@ impl<T: Format> Angle<T> {
     /// Up to 2 to this power, the quadrant that one multiplication finds leaves |r| ≤ 0.83.
     const REACH: i32 = if T::PRECISION == 24 { 20 } else { 40 };
 
+    /// Likewise for an angle in two words.
+    const SUM_REACH: i32 = Self::REACH - 2;
+
     /// Subtracts a multiple of π/2 in three words, and says whether that was good enough: not for
     /// a huge, tiny or non-finite angle, nor for the rare one that is too close to a multiple.
     #[inline(always)]
@@ -76,9 +79,6 @@ impl<T: Format> Angle<T> {
         select(is_exact, Fp::new(0.0), Fp::pow2(tiny_exponent::<T>()))
     }
 
-    /// Up to 2 to this power, a low word has room to be 32 ULP of the high one.
-    pub const SUM_REACH: i32 = Self::REACH - 7;
-
     /// An angle that was itself computed, to an absolute error of about |angle|·u², and whether that
     /// leaves both its sine and its cosine accurate, and above `floor`.
     #[inline(always)]
@@ -94,7 +94,7 @@ impl<T: Format> Angle<T> {
     /// The same for any size, to the same absolute error.
     #[inline(always)]
     pub fn of_any_sum(mut angle: Dw<T>) -> Self {
-        while angle.hi.is_within(Self::REACH - 2, T::MAX_EXPONENT + 1) {
+        while angle.hi.is_within(Self::SUM_REACH, T::MAX_EXPONENT + 1) {
             let quadrants = (angle.hi * (FRAC_2_PI / 4.0)).trunc() * 4.0;
             let [first, second] = [QUADRANT.word(0), QUADRANT.word(1)];
             angle = Dw::sum(quadrants.fma(-first, angle.hi), quadrants.fma(-second, angle.lo));

@@ -85,7 +85,7 @@ pub fn ln_as_sums<T: Format>(z: Parts<T>, accuracy: Accuracy) -> (Dw<T>, Dw<T>) 
     (re, with_sign(im, y))
 }
 
-/// Likewise for a z of moderate size. The low words may be 32 ULP of the high ones, and the real
+/// Likewise for a z of moderate size. The words are not normalized, and the real
 /// part may be out by a further u².
 #[inline(always)]
 pub fn ln_for_powers<T: Format>(z @ (_, y): Parts<T>) -> (Dw<T>, Dw<T>) {

@@ -3,8 +3,8 @@
 use super::exp::exp_of_near_sum;
 use super::ln::ln_for_powers;
 use super::pow_ln::{self, has_logarithm, real_power};
-use super::powi;
-use crate::arithmetic::direction::has_moderate_size;
+use super::{infinity, nan, powi};
+use crate::arithmetic::direction::{has_moderate_size, is_zero};
 use crate::arithmetic::plain;
 use crate::cores::coefficients::THIRD;
 use crate::cores::series::Accuracy;
@@ -25,7 +25,9 @@ pub fn powc<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
     // The angle must also outweigh b times the length's absolute error.
     let floor = Angle::floor(z.1.is_zero() & b.is_zero());
     let (angle, is_good) = Angle::of_sum(y, b.abs().fma(Fp::pow2(4 - T::PRECISION), floor));
-    let is_in_reach = has_moderate_size(z) & x.hi.is_below(Angle::<T>::SUM_REACH);
+    // Beyond this, the low word of y, which is not normalized, may not be small.
+    let is_in_reach =
+        has_moderate_size(z) & (x.hi.abs() + y.hi.abs()).is_below(T::PRECISION / 2 + 1);
     usually!(
         is_good & is_in_reach & !(b.is_zero() & is_small_whole(a)),
         exp_of_near_sum(x, angle),
@@ -60,6 +62,10 @@ fn is_small_whole<T: Format>(a: Fp<T>) -> bool {
 #[cold]
 #[inline(never)]
 fn careful<T: Format>(z @ (x, y): Parts<T>, (a, b): Parts<T>) -> Parts<T> {
+    // First, since some data is full of zeros.
+    if is_zero((a, b)) | (is_zero(z) & (b != 0.0)) {
+        return select(b == 0.0, (Fp::new(1.0), Fp::new(0.0)), power_of_zero(a));
+    }
     if b != 0.0 {
         return pow_ln::careful(z, a.into(), b);
     }
@@ -69,6 +75,12 @@ fn careful<T: Format>(z @ (x, y): Parts<T>, (a, b): Parts<T>) -> Parts<T> {
     let zero = select(counts, select(plain::norm_sqr(z) < 1.0, -b, b), Fp::new(-0.0));
     let (re, im) = careful_real(z, a);
     (re, im + zero)
+}
+
+/// For an exponent that is not real. The direction matters only if the size is not 0.
+#[inline(always)]
+fn power_of_zero<T: Format>(a: Fp<T>) -> Parts<T> {
+    select(a > 0.0, (Fp::new(0.0), Fp::new(0.0)), (select(a < 0.0, infinity(), nan()), nan()))
 }
 
 #[inline(always)]

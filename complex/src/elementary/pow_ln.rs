@@ -4,8 +4,8 @@
 //! angle's whole eighths of a turn apart, where a real exponent multiplies them exactly.
 
 use super::exp::{self, exp_of_lifted, exp_of_sum};
+use super::infinity;
 use super::ln::{self, ln_as_sums};
-use super::{infinity, nan};
 use crate::arithmetic::direction::{is_finite, is_infinity, is_zero, of_infinity};
 use crate::arithmetic::plain;
 use crate::cores::atan::eighths_and_rest;
@@ -32,7 +32,7 @@ pub fn real_power<T: Format>(z @ (_, y): Parts<T>, a: Dw<T>, accuracy: Accuracy)
     usually!(is_good, exp_of_sum(length * a, angle), careful(z, a, Fp::new(0.0)))
 }
 
-/// z to the power a + bi, for any z and any exponent but 0.
+/// z to the power a + bi, for any exponent but 0, and any z that is not 0 unless b is.
 #[inline(always)]
 pub fn careful<T: Format>(z @ (x, y): Parts<T>, a: Dw<T>, b: Fp<T>) -> Parts<T> {
     let has_direction = !(x.is_nan() | y.is_nan()) & (has_logarithm(z) | (b == 0.0));
@@ -132,13 +132,8 @@ fn turned<T: Format>(z: Parts<T>, quadrants: i32) -> Parts<T> {
 #[cold]
 #[inline(never)]
 fn undefined<T: Format>(z @ (x, y): Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
-    let zero = Fp::new(0.0);
     if (x == 1.0) & (y == 0.0) {
         return z;
-    }
-    if is_zero(z) & (b != 0.0) {
-        // The direction matters only if the size is not 0.
-        return select(a > 0.0, (zero, zero), (select(a < 0.0, infinity(), nan()), nan()));
     }
     let log @ (length, angle) = ln::careful::<T, { ln::E }>(z);
     // A real exponent acts on the parts, and keeps a positive base on the real axis.

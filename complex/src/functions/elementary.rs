@@ -53,7 +53,7 @@ macro_rules! __elementary {
 
     /// eᶻ − 1, with no loss near zero.
     ///
-    /// Near the axes, the bound holds for each part.
+    /// Near the axes, the bound holds for each part, but for the real one near x = y²/2.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(1e-20, 2e-20).exp_m1(), c32(1e-20, 2e-20));
@@ -87,7 +87,7 @@ macro_rules! __elementary {
     /// # use argand_complex::*;
     /// assert_eq!(c32(1e-20, 2e-20).ln_1p(), c32(1e-20, 2e-20));
     /// ```
-    Ln1p ln_1p(z) { ln_1p::ln_1p(z) } Highest (within 2 of EachPart);
+    Ln1p ln_1p(z) { ln_1p::ln_1p(z) } Higher (within 2 of EachPart);
 
     /// `ln` / ln 2.
     ///

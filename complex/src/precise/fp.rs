@@ -194,8 +194,8 @@ impl<T: Format> Fp<T> {
         self.is_smaller_than(Self::pow2(n))
     }
 
-    /// Whether |self| < `limit`. For f64 it compares the top words alone, as integers, which spares
-    /// a GPU's slower floating-point unit.
+    /// Whether |self| < `limit`. Unless hurried, f64 compares the top words alone, as integers. That
+    /// spares a GPU's slower floating-point unit, and may say no just below a limit with a low word.
     #[inline(always)]
     pub fn is_smaller_than(self, limit: Self) -> bool {
         select(

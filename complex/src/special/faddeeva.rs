@@ -62,7 +62,7 @@ fn pole<T: Format>((x, y): Parts<T>) -> Parts<T> {
     select(y + y < rate, (scale * (cos + size), scale * sin), parts(0.0, 0.0))
 }
 
-/// exp(−z²), for a finite z in the first quadrant. Both parts of z² are exact.
+/// exp(−z²), for a finite z in the first quadrant. Both parts of z² are kept in two words.
 #[inline(always)]
 pub fn gaussian<T: Format>((x, y): Parts<T>) -> Scaled<T> {
     let growth = (Dw::sum(y, -x) * Dw::sum(y * 0.5, x * 0.5)).scaled(2.0);

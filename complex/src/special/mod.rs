@@ -7,7 +7,8 @@
 //! assert!((special::faddeeva(c64(1.0, 1.0)) - c64(0.3047442052569126, 0.2082189382028316)).abs() < 1e-15);
 //! ```
 //!
-//! Each is within 8 ULP of |f| + min(1, |z|)·|f′|, a size that does not vanish at its zeros. A cut is
+//! Each is within 8 ULP of |f| + min(1, |z|)·|f′|, a size that does not vanish at its zeros.
+//! The exception is Γ on a thin ridge beyond |z| = 2²¹ in f32, or 2⁵⁰ in f64. A cut is
 //! the negative real axis, where the sign of a zero picks the side. Symmetries under conjugation and
 //! negation are exact, and a real argument gives a real value where the function is real.
 

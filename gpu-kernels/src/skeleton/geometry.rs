@@ -27,7 +27,7 @@ const PARTIALS_BYTES: usize = 1 << 20;
 /// Scratch memory that is enough for any reduction. Embedders rely on it, so it must not grow.
 pub const SCRATCH_BYTES: usize = COUNTER_BYTES + PARTIALS_BYTES;
 
-/// Blocks that keep any card busy. Only beyond these do threads take further passes.
+/// Blocks that keep any card busy. Short of these, only the longest bodies take further passes.
 pub const BUSY_BLOCKS: usize = 4096;
 
 /// CUDA's limits on a grid, in x and in y and z.

@@ -60,6 +60,7 @@ impl<R: Real> Total for Peak<R> {
     const TAG: u32 = 5;
     const NAME: (&'static str, ElementKind) = ("peak", R::KIND);
     const IS_NUMBERED: bool = true;
+    const HAS_SHORTCUT: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {
@@ -89,6 +90,17 @@ impl<R: Real> Total for Peak<R> {
     #[inline(always)]
     fn finish(self) -> (u64, R) {
         (self.number(), select(self.rank.is_sign_negative(), self.rank * -2.0, self.rank).0)
+    }
+
+    #[inline(always)]
+    fn add_unchecked(&mut self, size: R, number: u64) {
+        *self = self.merge(Self::new(Fp(size), number));
+    }
+
+    /// Every term that `add` would have changed outranks those that it would not.
+    #[inline(always)]
+    fn is_doubtful(&self) -> bool {
+        !ranks_as_it_is(self.rank)
     }
 
     fn value((number, size): (u64, R)) -> Option<(usize, R)> {
@@ -135,13 +147,12 @@ impl<R: Real> Total for Position<R> {
 
     #[inline(always)]
     fn add_unchecked(&mut self, size: R, number: u64) {
-        self.0 = self.0.merge(Peak::new(Fp(size), number));
+        self.0.add_unchecked(size, number);
     }
 
-    /// Every term that `add` would have changed outranks those that it would not.
     #[inline(always)]
     fn is_doubtful(&self) -> bool {
-        !ranks_as_it_is(self.0.rank)
+        self.0.is_doubtful()
     }
 
     fn value((number,): (u64,)) -> Option<usize> {

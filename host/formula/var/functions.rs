@@ -225,7 +225,7 @@ impl<P: Part> Var<P> {
 }
 
 impl<X: Element> Var<X> {
-    /// Any of [`op`] with one input, such as `op::FastExp`.
+    /// Any of [`op`] with one input, one output and no coefficient, such as `op::FastExp`.
     pub fn map<Y: Element, Op>(self, op: Op) -> Var<Y>
     where
         Op: Operation<(X,), (Y,), Coefficients = (), Total = ()>,

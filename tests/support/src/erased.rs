@@ -50,33 +50,22 @@ use with_type;
 
 impl<B: Backend> Operands<'_, B> {
     pub fn run(&mut self, b: &B, operation: &'static Description) -> Result<()> {
+        operation.call(b, &mut self.cut_for(operation))
+    }
+
+    pub fn cut_for(&mut self, operation: &Description) -> registry::Operands<'_, B> {
         let signature = operation.signature;
         let kinds = signature.coefficients.kinds;
         let coefficients = match &self.coefficients[..] {
             [] => kinds.iter().zip(&self.values).map(by_value).collect(),
             views => kinds.iter().zip(views).map(input).map(AnyCoefficient::in_memory).collect(),
         };
-        operation.call(
-            b,
-            &mut registry::Operands {
-                coefficients,
-                inputs: signature.inputs.kinds.iter().zip(&self.inputs).map(input).collect(),
-                outputs: signature
-                    .outputs
-                    .kinds
-                    .iter()
-                    .zip(&mut self.outputs)
-                    .map(output)
-                    .collect(),
-                results: signature
-                    .results
-                    .kinds
-                    .iter()
-                    .zip(&mut self.results)
-                    .map(output)
-                    .collect(),
-            },
-        )
+        registry::Operands {
+            coefficients,
+            inputs: signature.inputs.kinds.iter().zip(&self.inputs).map(input).collect(),
+            outputs: signature.outputs.kinds.iter().zip(&mut self.outputs).map(output).collect(),
+            results: signature.results.kinds.iter().zip(&mut self.results).map(output).collect(),
+        }
     }
 }
 
