@@ -7,6 +7,7 @@ libraries' outputs. It prints JSON. The reference is the C library in 80-bit lon
 import importlib
 import json
 import sys
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -103,9 +104,11 @@ class Peer:
         operands = iter([[x[start : start + n] for x in inputs] for start in starts])
         new_event = partial(cuda.Event, enable_timing=True) if self.is_torch else cuda.Event
         marks = [new_event() for _ in range(WARM_UPS + RUNS)]
+        # Or the allocator would give each result the same memory, which a short one would find in the cache.
+        results: deque[Any] = deque(maxlen=16 if calls > 1 else 0)
         for mark in marks:
             for _ in range(calls):
-                call(*next(operands))
+                results.append(call(*next(operands)))
             mark.record()
         marks[-1].synchronize()
         between = cuda.Event.elapsed_time if self.is_torch else cuda.get_elapsed_time

@@ -112,7 +112,7 @@ macro_rules! __table {
         }
 
         /// The angle of x.
-        pub fn Arg<Z: FullPrecision>(x: Z) -> (out: PartOf<Z>) as arg where cost = High { x.arg() }
+        pub fn Arg<Z: FullPrecision>(x: Z) -> (out: PartOf<Z>) as arg where cost = Medium { x.arg() }
         /// The modulus and the angle.
         pub fn ToPolar<Z: FullPrecision>(x: Z) -> (r: PartOf<Z>, theta: PartOf<Z>) as to_polar where cost = High {
             x.to_polar()
@@ -166,7 +166,7 @@ macro_rules! __table {
         /// [`fast::ln`].
         pub fn FastLn<Z: FullPrecision>(x: Z) -> (out: Z) as fast_ln where cost = Medium { fast::ln(x) }
         /// [`fast::powc`].
-        pub fn FastPowc<Z: FullPrecision>(x: Z, y: Z) -> (out: Z) as fast_powc where cost = Medium {
+        pub fn FastPowc<Z: FullPrecision>(x: Z, y: Z) -> (out: Z) as fast_powc where cost = High {
             fast::powc(x, y)
         }
 
