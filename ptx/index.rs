@@ -514,11 +514,11 @@ index! {
 } in MIX_CBF16_MODULE;
 "arg_cf32.ptx" "arg" [Complex32] {
   ARG_CF32 "argand_arg_cf32" true false 256 512 4096 (n: Value(U64), x: Input(Complex32), out: Output(F32))
-  ARG_CF32_STRIDED "argand_arg_cf32_strided" false false 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(F32), out_row_stride: Stride, out_column_stride: Stride)
+  ARG_CF32_STRIDED "argand_arg_cf32_strided" false false 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, out: Output(F32), out_row_stride: Stride, out_column_stride: Stride)
 } in ARG_CF32_MODULE;
 "arg_cf64.ptx" "arg" [Complex64] {
   ARG_CF64 "argand_arg_cf64" true false 256 256 4096 (n: Value(U64), x: Input(Complex64), out: Output(F64))
-  ARG_CF64_STRIDED "argand_arg_cf64_strided" false false 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
+  ARG_CF64_STRIDED "argand_arg_cf64_strided" false false 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(F64), out_row_stride: Stride, out_column_stride: Stride)
 } in ARG_CF64_MODULE;
 "to_polar_cf32.ptx" "to_polar" [Complex32] {
   TO_POLAR_CF32 "argand_to_polar_cf32" true false 256 512 4096 (n: Value(U64), x: Input(Complex32), r: Output(F32), theta: Output(F32))
@@ -841,12 +841,12 @@ index! {
   FAST_LN_CF64_STRIDED "argand_fast_ln_cf64_strided" false false 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_LN_CF64_MODULE;
 "fast_powc_cf32.ptx" "fast_powc" [Complex32] {
-  FAST_POWC_CF32 "argand_fast_powc_cf32" true false 256 512 2147483647 (n: Value(U64), x: Input(Complex32), y: Input(Complex32), out: Output(Complex32))
-  FAST_POWC_CF32_STRIDED "argand_fast_powc_cf32_strided" false false 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex32), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
+  FAST_POWC_CF32 "argand_fast_powc_cf32" true false 256 512 4096 (n: Value(U64), x: Input(Complex32), y: Input(Complex32), out: Output(Complex32))
+  FAST_POWC_CF32_STRIDED "argand_fast_powc_cf32_strided" false false 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex32), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex32), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex32), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_POWC_CF32_MODULE;
 "fast_powc_cf64.ptx" "fast_powc" [Complex64] {
-  FAST_POWC_CF64 "argand_fast_powc_cf64" true false 256 256 2147483647 (n: Value(U64), x: Input(Complex64), y: Input(Complex64), out: Output(Complex64))
-  FAST_POWC_CF64_STRIDED "argand_fast_powc_cf64_strided" false false 256 1024 65535 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex64), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
+  FAST_POWC_CF64 "argand_fast_powc_cf64" true false 256 256 4096 (n: Value(U64), x: Input(Complex64), y: Input(Complex64), out: Output(Complex64))
+  FAST_POWC_CF64_STRIDED "argand_fast_powc_cf64_strided" false false 256 1024 4096 (rows: Value(U64), columns: Value(U64), x: Input(Complex64), x_row_stride: Stride, x_column_stride: Stride, y: Input(Complex64), y_row_stride: Stride, y_column_stride: Stride, out: Output(Complex64), out_row_stride: Stride, out_column_stride: Stride)
 } in FAST_POWC_CF64_MODULE;
 "cast_cf32_to_cf32.ptx" "cast" [Complex32, Complex32] {
   CAST_CF32_TO_CF32 "argand_cast_cf32_to_cf32" true false 256 512 2147483647 (n: Value(U64), x: Input(Complex32), out: Output(Complex32))
