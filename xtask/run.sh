@@ -58,9 +58,11 @@ for step; do
         ;;
     sanitize)
         # A process for each test, because racecheck loses track of launches from several threads.
-        # The tests left out fault on purpose, hide the device, or never reach it.
+        # The tests left out fault on purpose, hide the device, or never reach it. Two more check that
+        # the host does not wait, which a sanitizer makes it do.
         for tool in ${TOOLS:-memcheck racecheck initcheck synccheck}; do
             skipped=(--skip after_a_fault --skip no_visible_device --skip on_cpu::)
+            skipped+=(--skip a_temporary_waits_for_nothing --skip memory_is_not_reused)
             export RAYON_NUM_THREADS=0
             [ "$tool" != racecheck ] || { skipped+=(--skip eight_threads) && RAYON_NUM_THREADS=1; }
             for suite in "$programs"/tests/{in_kernels,suite}; do

@@ -8,6 +8,13 @@ use arrayvec::ArrayVec;
 /// Enough elements to share out the cost of a step, and few enough for a dozen values to fit L1.
 pub const CHUNK: usize = 256;
 
+/// The chunk of a sweep. A lone step keeps nothing in L1, and the processor prefetches for it.
+pub fn chunk_of(program: &Program) -> usize {
+    let mut steps =
+        program.values.iter().filter(|value| !matches!(value.instruction, Instruction::Load(_)));
+    if steps.nth(1).is_none() { 8 * CHUNK } else { CHUNK }
+}
+
 pub struct Chunks<'a> {
     pass: &'a Pass,
     program: &'a Program,
@@ -36,17 +43,16 @@ struct Slot {
 }
 
 impl<'a> Chunks<'a> {
-    /// No chunk will have more than `most` elements.
+    /// No chunk will have more than `capacity` elements.
     pub fn new(
         pass: &'a Pass,
         program: &'a Program,
         is_along: bool,
-        most: usize,
+        capacity: usize,
         memory: &'a Memory,
     ) -> Self {
         let walk = |k: usize| Walk::new(pass, k, is_along, memory.address(pass.cursors[k].base));
-        let (walks, capacity): (Vec<_>, _) =
-            ((0..pass.cursors.len()).map(walk).collect(), most.min(CHUNK));
+        let walks: Vec<_> = (0..pass.cursors.len()).map(walk).collect();
         let mut last_use = vec![0; program.values.len()];
         for (k, value) in program.values.iter().enumerate() {
             value.arguments.iter().for_each(|&argument| last_use[argument] = k);
@@ -133,6 +139,7 @@ impl<'a> Chunks<'a> {
         let mut loads = self.program.loads();
         for k in 0..self.slots.len() {
             if let Instruction::Apply(_) = self.program.values[k].instruction
+                && self.capacity <= CHUNK
                 && let Some((cursor, _)) = loads.next()
             {
                 self.walks[cursor].prefetch(first + self.ahead, len);

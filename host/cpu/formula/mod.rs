@@ -14,7 +14,7 @@ use super::threads;
 use crate::engine::Totals;
 use crate::formula::{Arrangement, Base, Cache, Call, Pass, Plan};
 use crate::{Complex32, Complex64, ElementKind, Error, Result};
-use chunks::{CHUNK, Chunks};
+use chunks::{Chunks, chunk_of};
 use std::sync::LazyLock;
 
 /// Where a call's memory is.
@@ -97,11 +97,12 @@ pub unsafe fn run(call: &Call) -> Result<Totals> {
 /// # Safety
 /// The pass has no totals, and was made for this memory.
 unsafe fn sweep(pass: &Pass, memory: &Memory) {
+    let chunk = chunk_of(&pass.each);
     threads::share(pass.kept_len(), 1, &|range| {
-        let mut chunks = Chunks::new(pass, &pass.each, false, range.len(), memory);
-        for start in range.clone().step_by(CHUNK) {
+        let mut chunks = Chunks::new(pass, &pass.each, false, range.len().min(chunk), memory);
+        for start in range.clone().step_by(chunk) {
             // SAFETY: the caller's conditions, and no two ranges share an element.
-            unsafe { chunks.run(start, CHUNK.min(range.end - start), &[]) };
+            unsafe { chunks.run(start, chunk.min(range.end - start), &[]) };
         }
     });
 }

@@ -54,7 +54,7 @@ pub unsafe fn times<Z: FullPrecision>(pass: &Pass, factors: &Factors, memory: &M
     // SAFETY: S is m × k.
     small.chunks_mut(k).enumerate().for_each(|(i, row)| unsafe { s.read(i, row) });
     threads::share(n, k * m.max(1), &|rows| {
-        let mut last = Chunks::new(pass, &pass.last, false, batch * k, memory);
+        let mut last = Chunks::new(pass, &pass.last, false, CHUNK.min(batch * k), memory);
         let (mut row, mut made) = (vec![Z::ZERO; m], Vec::new());
         for top in rows.clone().step_by(batch) {
             made.clear();
@@ -88,7 +88,7 @@ pub unsafe fn dots<Z: FullPrecision>(pass: &Pass, factors: &Factors, dots: &Dots
     let (&Factors { n, m, k, .. }, [x, y]) = (factors, Factor::both(pass, factors, memory));
     let (size, conjugates) = (m * k, factors.product.form == Form::Dot { conjugates: true });
     threads::share(dots.blocks, (n / dots.blocks).saturating_mul(size), &|blocks| {
-        let mut last = Chunks::new(pass, &pass.last, false, size, memory);
+        let mut last = Chunks::new(pass, &pass.last, false, CHUNK.min(size), memory);
         let [mut left, mut right] = [m, k].map(|len| vec![Z::ZERO; len]);
         let [mut high, mut low] = [(); 2].map(|()| vec![Z::ZERO; dots.members * size]);
         for block in blocks {

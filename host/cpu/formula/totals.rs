@@ -118,7 +118,7 @@ impl<'a> Adder<'a> {
     ) -> Self {
         let batch = places * depth;
         Self {
-            chunks: Chunks::new(pass, &pass.each, team.is_along, batch, memory),
+            chunks: Chunks::new(pass, &pass.each, team.is_along, batch.min(CHUNK), memory),
             terms: Arrays::new(pass, |k| batch * pass.each.values[pass.totals[k].term].bytes),
             numbers: Arrays::new(pass, |k| {
                 batch * pass.totals[k].number.map_or(0, |_| size_of::<u64>())
