@@ -75,5 +75,5 @@ def jobs(tables: Row) -> None:
 
 if __name__ == "__main__":
     everything = json.loads(DATA.read_bytes())
-    functions(everything["Functions at 1 GiB"])
+    functions(everything["Functions at 1 GiB, on an H100"])
     jobs(everything)

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 DATA = Path(__file__).parents[1] / "docs/performance.json"
+#: How the titles begin of the tables that are kept for each card.
+FOR_EACH_CARD = ("Functions at 1 GiB", "Smaller sizes", "The elementary functions")
 
 
 def rounded(text: str) -> float:
@@ -31,9 +33,12 @@ def write(tables: dict[str, Any]) -> None:
 def main() -> None:
     run = json.loads(Path(sys.argv[1]).read_bytes(), parse_float=rounded)
     setting = [run.pop("setting"), *sys.argv[2:]][-1]
-    write(
-        json.loads(DATA.read_bytes()) | {title: {"on": setting, "rows": rows} for title, rows in run.items()}
-    )
+    card = setting.split(",")[0].split()[1]
+    tables = {
+        f"{title}, on an {card}" if title.startswith(FOR_EACH_CARD) else title: {"on": setting, "rows": rows}
+        for title, rows in run.items()
+    }
+    write(json.loads(DATA.read_bytes()) | tables)
 
 
 if __name__ == "__main__":
