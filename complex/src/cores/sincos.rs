@@ -83,12 +83,12 @@ impl<T: Format> Angle<T> {
     /// leaves both its sine and its cosine accurate, and above `floor`.
     #[inline(always)]
     pub fn of_sum(angle: Dw<T>, floor: Fp<T>) -> (Self, bool) {
-        let (multiple, quadrant) = angle.hi.nearest_whole(Fp::new(FRAC_2_PI));
-        let first = multiple.fma(-QUADRANT.word(0), angle.hi);
-        let r = Dw::ordered_sum(first, -multiple.fma(QUADRANT.word(1), -angle.lo));
+        // The loop changes no good angle. But without one here, `ptxas` for sm_120 hoists an f64
+        // power's constants out of the kernel's loop, into more registers than a block of 1024 has.
+        let has_loop = const { T::PRECISION > 24 && !T::IS_HURRIED };
+        let reduced = if has_loop { Self::of_any_sum(angle) } else { Self::of_near_sum(angle) };
         let least = angle.hi.abs().fma(Fp::pow2(6 - T::PRECISION), floor);
-        let is_good = angle.hi.is_below(Self::SUM_REACH) & (r.hi.abs() >= least);
-        (Self { r, quadrant: quadrant as u32, lift: 0 }, is_good)
+        (reduced, angle.hi.is_below(Self::SUM_REACH) & (reduced.r.hi.abs() >= least))
     }
 
     /// The same for any size, to the same absolute error.
@@ -99,7 +99,15 @@ impl<T: Format> Angle<T> {
             let [first, second] = [QUADRANT.word(0), QUADRANT.word(1)];
             angle = Dw::sum(quadrants.fma(-first, angle.hi), quadrants.fma(-second, angle.lo));
         }
-        Self::of_sum(angle, Fp::new(0.0)).0
+        Self::of_near_sum(angle)
+    }
+
+    #[inline(always)]
+    fn of_near_sum(angle: Dw<T>) -> Self {
+        let (multiple, quadrant) = angle.hi.nearest_whole(Fp::new(FRAC_2_PI));
+        let first = multiple.fma(-QUADRANT.word(0), angle.hi);
+        let r = Dw::ordered_sum(first, -multiple.fma(QUADRANT.word(1), -angle.lo));
+        Self { r, quadrant: quadrant as u32, lift: 0 }
     }
 
     /// `turns` / 2⁶⁴ of a whole turn.
