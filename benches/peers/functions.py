@@ -31,27 +31,29 @@ def mkl(name: str, arrays: list[Any]) -> Callable[[], Any] | None:
         if file.name.startswith("libmkl_rt.so"):
             prefix = "vmc" if arrays[0].dtype == np.complex64 else "vmz"
             function = ctypes.CDLL(str(file.locate()))[prefix + IN_MKL.get(name, name.title())]
-            addresses = (ctypes.c_void_p(x.ctypes.data) for x in arrays)
+            addresses = (x.ctypes.data_as(ctypes.c_void_p) for x in arrays)
             return partial(function, len(arrays[0]), *addresses, HIGH_ACCURACY)
     return None
 
 
-def nanoseconds(name: str, inputs: list[Any], with_peers: bool) -> list[Any]:
-    """For each element: ours, NumPy's and oneMKL's."""
+def calls(name: str, inputs: list[Any]) -> list[Callable[[], Any] | None]:
+    """Ours, NumPy's and oneMKL's."""
     out = getattr(np, name)(*inputs)
-    calls = [
-        *(partial(getattr(module, name), *inputs, out=out) for module in (argand, np)),
-        mkl(name, [*inputs, out]),
-    ]
-    repeats = max(1, 4 * SHORT // len(out))
-    return [call and 1e9 * seconds(call, repeats, 15) / len(out) for call in calls[: 3 if with_peers else 1]]
+    ours, numpy = (partial(getattr(module, name), *inputs, out=out) for module in (argand, np))
+    return [ours, numpy, mkl(name, [*inputs, out])]
+
+
+def nanoseconds(timed: list[Callable[[], Any] | None], length: int) -> list[Any]:
+    """For each element."""
+    repeats = max(1, 4 * SHORT // length)
+    return [call and 1e9 * seconds(call, repeats, 15) / length for call in timed]
 
 
 def row(name: str, parts: Any, dtype: Any) -> list[Any]:
     inputs = list(parts.view(complex).astype(dtype)[: getattr(np, name).nin])
-    ours, *theirs = nanoseconds(name, inputs, True)
-    short, *their_short = nanoseconds(name, [x[:SHORT] for x in inputs], True)
-    (tiny,) = nanoseconds(name, [x * 1e-12 for x in inputs], False)
+    ours, *theirs = nanoseconds(calls(name, inputs), LONG)
+    short, *their_short = nanoseconds(calls(name, [x[:SHORT] for x in inputs]), SHORT)
+    (tiny,) = nanoseconds(calls(name, [x * 1e-12 for x in inputs])[:1], LONG)
     best, best_short = (min(filter(None, times)) for times in (theirs, their_short))
     return [ours, *theirs, best / ours, best_short / short, ours / tiny]
 

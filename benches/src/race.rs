@@ -156,23 +156,23 @@ fn in_turns(
     let count = (full / n).min(CALLS * calls * turns * (peers.len() + 1));
     let mut pieces = bench.arena.pieces(operation.signature, n, count)?;
     let mut pieces: Vec<_> = pieces.iter_mut().map(|piece| piece.cut_for(operation)).collect();
-    let mut call = |who: usize, piece: usize| match peers.get(who) {
-        Some(peer) => peer.launch(piece * n, n),
-        None => operation.call(&gpu, &mut pieces[piece]),
+    let mut call = |who: usize, piece: usize| match who {
+        0 => operation.call(&gpu, &mut pieces[piece]),
+        _ => peers[who - 1].launch(piece * n, n),
     };
     let mut order = (0..count).cycle();
     let mut found = vec![Vec::new(); peers.len() + 1];
     for _ in 0..turns {
-        for (who, found) in found.iter_mut().enumerate().rev() {
+        for (who, found) in found.iter_mut().enumerate() {
             let run = || order.by_ref().take(calls).try_for_each(|piece| call(who, piece));
             found.push(time(&gpu, run)?.scaled(1.0 / calls as f64));
         }
     }
-    let mut medians = found.into_iter().rev().map(|mut turns| {
+    let mut medians = found.into_iter().map(|mut turns| {
         turns.sort_by(|a, b| a.median.total_cmp(&b.median));
         turns[turns.len() / 2]
     });
-    let ours = medians.next().expect("ours is the last");
+    let ours = medians.next().expect("ours is the first");
     Ok((ours, medians.min_by(|a, b| a.median.total_cmp(&b.median))))
 }
 

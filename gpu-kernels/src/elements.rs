@@ -38,8 +38,9 @@ impl Operand {
         self.at_size(size_of::<T>(), row, column).cast()
     }
 
+    /// Likewise for elements of `size` bytes.
     #[inline(always)]
-    pub(crate) fn at_size(self, size: usize, row: usize, column: usize) -> *mut u8 {
+    pub fn at_size(self, size: usize, row: usize, column: usize) -> *mut u8 {
         let bytes = |count: usize, stride: isize| {
             stride.wrapping_mul(size as isize).wrapping_mul(count as isize)
         };

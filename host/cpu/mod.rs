@@ -1,5 +1,6 @@
 //! The backend that runs the kernels' own operation bodies on the host.
 
+mod bytes;
 mod call;
 mod contiguous;
 mod formula;

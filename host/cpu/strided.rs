@@ -1,6 +1,8 @@
 //! Strided operands of a long function, gathered so that it can run on vector lanes.
 
+use super::bytes::with_size;
 use super::lanes::{Loop, STRIP};
+use super::map::places;
 use crate::Complex64;
 use crate::request::Request;
 use argand_kernels::skeleton::{Extent, Operand};
@@ -42,26 +44,10 @@ unsafe fn exchange(
     strip: *mut u8,
     gathers: bool,
 ) {
-    // SAFETY: the caller's conditions.
-    unsafe {
-        match size {
-            4 => exchange_as::<4>(extent, operand, positions, strip.cast(), gathers),
-            8 => exchange_as::<8>(extent, operand, positions, strip.cast(), gathers),
-            _ => exchange_as::<16>(extent, operand, positions, strip.cast(), gathers),
-        }
-    }
-}
-
-unsafe fn exchange_as<const SIZE: usize>(
-    extent: &Extent,
-    operand: Operand,
-    positions: Range<usize>,
-    strip: *mut [u8; SIZE],
-    gathers: bool,
-) {
-    for (k, (row, column)) in super::map::places(extent, positions).enumerate() {
-        let (element, held) = (operand.at::<[u8; SIZE]>(row, column), strip.wrapping_add(k));
+    with_size!(size = size => for (k, (row, column)) in places(extent, positions).enumerate() {
+        let (element, held) = (operand.at_size(size, row, column), strip.wrapping_add(k * size));
+        let (from, to) = if gathers { (element, held) } else { (held, element) };
         // SAFETY: the caller vouches for both.
-        unsafe { if gathers { *held = *element } else { *element = *held } }
-    }
+        unsafe { to.copy_from_nonoverlapping(from, size) }
+    });
 }

@@ -130,7 +130,7 @@ impl Gpu {
             .map(|&bytes| Temporary::new(&self.queue, bytes))
             .collect::<Result<Vec<_>>>()?;
 
-        let starts_early = self.starts_early(|| Ok(is_capturing))?;
+        let starts_early = self.starts_early(is_capturing);
         let launch_all = |returned: *mut Complex64| {
             prepared.launches.iter().try_for_each(|ready| {
                 let address = |base| match base {

@@ -155,8 +155,8 @@ impl Gpu {
 
     /// Whether a fitted kernel may start before its predecessor has ended. Not in a graph, where
     /// that makes a kind of edge that CUDA's older queries refuse.
-    pub(super) fn starts_early(&self, is_capturing: impl FnOnce() -> Result<bool>) -> Result<bool> {
-        Ok(fitting::kernels_wait(self.context.info.compute_capability) && !is_capturing()?)
+    pub(super) fn starts_early(&self, is_capturing: bool) -> bool {
+        fitting::kernels_wait(self.context.info.compute_capability) && !is_capturing
     }
 
     /// # Safety

@@ -31,7 +31,7 @@ impl Gpu {
         let function = if extent.contiguous { kernels.contiguous } else { kernels.strided };
         let _current = self.context.enter()?;
         let starts_early =
-            kernels.are_fitted && self.starts_early(|| self.queue.stream.is_capturing())?;
+            kernels.are_fitted && self.starts_early(self.queue.stream.is_capturing()?);
         let launch = |scratch: *mut u8| {
             let argument = |parameter: &Parameter| match *parameter {
                 Parameter::Length | Parameter::Rows => address(&extent.rows),

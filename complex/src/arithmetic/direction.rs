@@ -18,9 +18,15 @@ pub fn is_zero<T: Format>((x, y): Parts<T>) -> bool {
     (x == 0.0) & (y == 0.0)
 }
 
+/// Whether each part is zero, or within a factor 2^`reach` of 1.
 #[inline(always)]
-pub fn is_moderate<T: Format>((x, y): Parts<T>) -> bool {
-    x.is_zero_or_within(Fp::<T>::MODERATE) & y.is_zero_or_within(Fp::<T>::MODERATE)
+pub fn has_parts_within<T: Format>((x, y): Parts<T>, reach: i32) -> bool {
+    x.is_zero_or_within(reach) & y.is_zero_or_within(reach)
+}
+
+#[inline(always)]
+pub fn is_moderate<T: Format>(z: Parts<T>) -> bool {
+    has_parts_within(z, Fp::<T>::MODERATE)
 }
 
 /// Zero has not.

@@ -1,7 +1,7 @@
 //! Division as z·conj(w) / |w|², with numerator and denominator in double-word.
 
 use super::abs::unbounded_norm_sqr;
-use super::direction::{self, is_finite, is_infinity, is_regular, is_zero};
+use super::direction::{self, has_parts_within, is_finite, is_infinity, is_regular, is_zero};
 use super::mul_accurate::unbounded_product;
 use super::plain;
 use crate::ComplexFloat;
@@ -48,18 +48,14 @@ pub fn div<T: Format>(z: Parts<T>, w: Parts<T>, digits: Digits) -> Parts<T> {
     if const { T::IS_HURRIED && T::PRECISION == 24 } {
         return at_any_size(z, w);
     }
-    usually!(is_easy(z) & is_easy_divisor(w), formula(z, w, digits), careful(z, w))
+    let is_easy = has_parts_within(z, easy_reach::<T>()) & is_easy_divisor(w);
+    usually!(is_easy, formula(z, w, digits), careful(z, w))
 }
 
 /// The parts for which a quotient's low word cannot underflow, however much its numerator cancels.
 #[inline(always)]
 fn easy_reach<T: Format>() -> i32 {
     (T::MAX_EXPONENT + 1) / 4 - 2
-}
-
-#[inline(always)]
-fn is_easy<T: Format>((a, b): Parts<T>) -> bool {
-    a.is_zero_or_within(easy_reach::<T>()) & b.is_zero_or_within(easy_reach::<T>())
 }
 
 #[inline(always)]

@@ -35,6 +35,12 @@ impl Reach {
         }
     }
 
+    /// Any x but a NaN. A huge or infinite one stands at the limit.
+    #[inline(always)]
+    pub fn clamp<T: Format>(self, x: Fp<T>) -> Fp<T> {
+        x.size_up_to(self.limit::<T>()).copysign(x)
+    }
+
     /// `digits`·2ᵏ.
     #[inline(always)]
     pub fn scale<T: Format>(self, digits: Fp<T>, k: i32) -> Fp<T> {
@@ -43,10 +49,10 @@ impl Reach {
 }
 
 impl<T: Format> Reduced<T> {
-    /// Any x but a NaN. A huge or infinite one stands at the limit.
+    /// Any x but a NaN.
     #[inline(always)]
     pub fn of(x: Fp<T>, reach: Reach) -> Self {
-        Self::within_limit(x.size_up_to(reach.limit::<T>()).copysign(x))
+        Self::within_limit(reach.clamp(x))
     }
 
     #[inline(always)]

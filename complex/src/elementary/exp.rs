@@ -28,8 +28,8 @@ pub fn exp_of_sum<T: Format>(x: Dw<T>, angle: Angle<T>) -> Parts<T> {
 /// Likewise for an x so small that its low word is far below 1.
 #[inline(always)]
 pub fn exp_of_near_sum<T: Format>(x: Dw<T>, angle: Angle<T>) -> Parts<T> {
-    let hi = x.hi.size_up_to(Reach::Near.limit::<T>()).copysign(x.hi);
-    formula(Reduced::of_sum_within_limit(Dw { hi, ..x }), angle, Reach::Near)
+    let x = Dw { hi: Reach::Near.clamp(x.hi), ..x };
+    formula(Reduced::of_sum_within_limit(x), angle, Reach::Near)
 }
 
 /// Likewise for any x and any angle y, which comes 2^`lift` times as large as it is.

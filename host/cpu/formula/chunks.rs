@@ -1,7 +1,8 @@
 //! A program, run on a chunk of elements at a time.
 
-use super::walk::{Walk, copy, with_size};
+use super::walk::Walk;
 use super::{Memory, Space};
+use crate::cpu::bytes::{copy, with_size};
 use crate::formula::{Instruction, Pass, Program};
 use arrayvec::ArrayVec;
 
