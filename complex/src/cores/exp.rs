@@ -1,6 +1,7 @@
 //! eˣ, sinh x and cosh x, as a power of two times digits near 1.
 
 use super::coefficients::{COSH, EXP, LN_2, LOG2_E, SINH};
+use super::range::padded_square;
 use crate::precise::{Dw, Format, Fp, select};
 
 /// x = k·ln 2 + r, with |r| ≤ ln 2 / 2. Of `r`'s low word only the first order counts.
@@ -92,7 +93,7 @@ impl<T: Format> Reduced<T> {
     #[inline(always)]
     pub fn sinh_cosh(self) -> (Dw<T>, Dw<T>) {
         let r = self.r.hi;
-        let square = r * r;
+        let square = padded_square(r);
         let (even, odd) = (square * COSH.at(square), square * r * SINH.at(square));
 
         let q = Fp::pow2((-2 * self.k).max(-T::MAX_EXPONENT));

@@ -23,6 +23,20 @@ pub fn linear_near_zero<T: Format>(x: Fp<T>, value: Fp<T>) -> Fp<T> {
     select(x.abs() >= Fp::pow2(-(T::PRECISION + 1) / 2), value, x)
 }
 
+/// A thousandth of u, which f32's odd series add to x². Their low word is about x³, and would be
+/// subnormal from 10⁻¹² down, where an Intel processor takes a hundred times as long over each
+/// operation. In f64 that starts at 10⁻¹⁰², so it adds nothing.
+#[inline(always)]
+pub fn padding<T: Format>() -> Fp<T> {
+    select(T::PRECISION == 24, Fp::pow2(-T::PRECISION - 10), Fp::new(0.0))
+}
+
+/// x² + [`padding`], in one instruction.
+#[inline(always)]
+pub fn padded_square<T: Format>(x: Fp<T>) -> Fp<T> {
+    if T::PRECISION == 24 { x.fma(x, padding()) } else { x * x }
+}
+
 /// Whether 1 still counts beside this part. A NaN does not pass.
 #[inline(always)]
 pub fn is_near_one<T: Format>(x: Fp<T>) -> bool {
@@ -48,4 +62,25 @@ pub fn lifted<T: Format>(x: Fp<T>, e: i32) -> (Fp<T>, i32) {
     let Unbounded { digits, exponent } = x.into();
     let lift = (tiny_exponent::<T>() - (exponent - e) + 1).max(0) & !1;
     (digits.hi * Fp::pow2(exponent - e + lift), lift)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Fp, tiny_exponent};
+    use crate::cores::exp::Reduced;
+    use crate::cores::series::{Accuracy::ForRounding, atan, atanh};
+    use crate::cores::sincos::Angle;
+
+    #[test]
+    fn no_odd_series_has_a_subnormal_low_word() {
+        for n in tiny_exponent::<f32>()..-3 {
+            let x = Fp::<f32>::pow2(n) * 1.3;
+            let (sin, sinh) =
+                (Angle::quickly(x).0.sin_cos().0, Reduced::within_limit(x).sinh_cosh().0);
+            for sum in [sin.value, sinh, atan(x.into(), ForRounding), atanh(x.into(), ForRounding)]
+            {
+                assert!(!sum.lo.0.is_subnormal(), "{x:?} gives {sum:?}");
+            }
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! t + t³/3 + t⁵/5 + …, which with z = t² is atanh t, and with z = −t² is atan t.
 
 use super::coefficients::{ATAN, ATAN_TAIL, ATANH, ATANH_TAIL, THIRD};
+use super::range::padded_square;
 use crate::precise::{Dw, Format, Fp};
 
 /// How good a logarithm or an angle must be.
@@ -17,7 +18,7 @@ pub enum Accuracy {
 /// For |s| ≤ 1/5.
 #[inline(always)]
 pub fn atanh<T: Format>(s: Dw<T>, accuracy: Accuracy) -> Dw<T> {
-    let z = s.hi * s.hi;
+    let z = padded_square(s.hi);
     match accuracy {
         Accuracy::ForRounding => short(s, z, ATANH.at(z)),
         Accuracy::ForPowers => long_atanh(s, ATANH_TAIL.at(z)),
@@ -35,10 +36,13 @@ pub fn long_atanh<T: Format>(s: Dw<T>, from_fifth: Fp<T>) -> Dw<T> {
 /// For |t| ≤ 1/2.
 #[inline(always)]
 pub fn atan<T: Format>(t: Dw<T>, accuracy: Accuracy) -> Dw<T> {
-    let z = Dw::product(-t.hi, t.hi);
     match accuracy {
-        Accuracy::ForRounding => short(t, z.hi, ATAN.at(z.hi)),
+        Accuracy::ForRounding => {
+            let z = -padded_square(t.hi);
+            short(t, z, ATAN.at(z))
+        }
         Accuracy::ForPowers => {
+            let z = Dw::product(-t.hi, t.hi);
             let from_fifth = ATAN_TAIL.at(z.hi);
             let Dw { hi, lo } = THIRD.double_word().plus_smaller_product(z.hi, from_fifth);
             let from_third = Dw { hi, lo: z.lo.fma(from_fifth, lo) };

@@ -2,7 +2,7 @@
 
 use super::coefficients::{COS, HALF_PI, QUADRANT, SIN};
 use super::huge_angle;
-use super::range::{is_tiny, lifted, tiny_exponent};
+use super::range::{is_tiny, lifted, padding, tiny_exponent};
 use crate::precise::{Dw, Format, Fp, select};
 use core::f64::consts::FRAC_2_PI;
 
@@ -138,8 +138,8 @@ impl<T: Format> Angle<T> {
     fn waves(self, is_fine: bool) -> (Wave<T>, Wave<T>) {
         let Dw { hi: r, lo: r_lo } = self.r;
         let square = Dw::product(r, r);
-        // Adding +0, and summing the low words negated, keep the sign of sin(−0).
-        let (odd, even) = (square.hi.fma(SIN.at(square.hi), 0.0), COS.at(square.hi));
+        // The padding, even as +0, and summing the low words negated, keep the sign of sin(−0).
+        let (odd, even) = (square.hi.fma(SIN.at(square.hi), padding()), COS.at(square.hi));
         let (sin, cos) = (r.fma(odd, r), square.hi.fma(even, 1.0));
         let mut sin_excess = r_lo.fma(-cos, r.fma(-odd, sin - r));
         if is_fine {
