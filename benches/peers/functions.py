@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from importlib import metadata
+from statistics import median
 from typing import Any
 
 import argand
@@ -44,16 +45,17 @@ def calls(name: str, inputs: list[Any]) -> list[Callable[[], Any] | None]:
 
 
 def nanoseconds(timed: list[Callable[[], Any] | None], length: int) -> list[Any]:
-    """For each element."""
+    """For each element. The calls take turns, because a shared machine's speed drifts."""
     repeats = max(1, 4 * SHORT // length)
-    return [call and 1e9 * seconds(call, repeats, 15) / length for call in timed]
+    turns = [[seconds(call, repeats, 3) if call else 0 for call in timed] for _ in range(7)]
+    return [call and 1e9 * median(times) / length for call, times in zip(timed, zip(*turns))]
 
 
 def row(name: str, parts: Any, dtype: Any) -> list[Any]:
     inputs = list(parts.view(complex).astype(dtype)[: getattr(np, name).nin])
-    ours, *theirs = nanoseconds(calls(name, inputs), LONG)
+    on_tiny = calls(name, [x * 1e-12 for x in inputs])[0]
+    tiny, ours, *theirs = nanoseconds([on_tiny, *calls(name, inputs)], LONG)
     short, *their_short = nanoseconds(calls(name, [x[:SHORT] for x in inputs]), SHORT)
-    (tiny,) = nanoseconds(calls(name, [x * 1e-12 for x in inputs])[:1], LONG)
     best, best_short = (min(filter(None, times)) for times in (theirs, their_short))
     return [ours, *theirs, best / ours, best_short / short, ours / tiny]
 
