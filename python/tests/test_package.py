@@ -47,16 +47,29 @@ def test_no_array_outlives_its_call(lib):
     assert [own() for own in alive] == [None, None]
 
 
-def test_other_threads_run_meanwhile():
-    x, seen, interval = np.zeros(1 << 22, np.complex64), set(), sys.getswitchinterval()
-    argand.cos(x[:1], out=x[:1].copy())
-    worker = threading.Thread(target=argand.cos, args=(x,), kwargs={"out": x})
-    sys.setswitchinterval(1e-5)
-    worker.start()
-    while worker.is_alive():
-        seen.add(bool(x[0] == 1 and x[-1] == 0))
+@pytest.fixture
+def no_preemption():
+    """A thread keeps the GIL until it lets go."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    yield
     sys.setswitchinterval(interval)
-    assert True in seen
+
+
+@pytest.mark.usefixtures("no_preemption")
+def test_other_threads_run_meanwhile():
+    x, may_run = np.zeros(1 << 18, np.complex64), threading.Event()
+    # A first call imports, which lets go too.
+    argand.cos(x, out=x)
+    other = threading.Thread(target=may_run.wait)
+    other.start()
+    may_run.set()
+    # The system need not wake it during any one call.
+    for _ in range(10_000):
+        argand.cos(x, out=x)
+        if not other.is_alive():
+            return
+    pytest.fail("no call released the GIL")
 
 
 def test_threads_share_a_function(lib):
