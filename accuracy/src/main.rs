@@ -60,7 +60,7 @@ fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     if is_real {
         ensure!(names.is_empty(), "--real measures every function\n\n{USAGE}");
-        return real::check(inputs, every_f32, write.then_some(&root));
+        return real::check(&root, inputs, every_f32, write);
     }
 
     let functions = bounds::all()

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use std::fs;
 use std::path::Path;
 
+const LIST: &str = "complex/tests/numbers/worst_real_inputs.tsv";
 const BATCH: u64 = 10_000;
 
 /// The most, in ULP of f32, by which the standard library's f64 may misjudge an error.
@@ -23,7 +24,8 @@ struct Worst {
 }
 
 /// With `every_f32`, that replaces the random inputs of f32 functions of one argument.
-pub fn check(inputs: u64, every_f32: bool, write_to: Option<&Path>) -> Result<()> {
+pub fn check(root: &Path, inputs: u64, every_f32: bool, write: bool) -> Result<()> {
+    let record = fs::read_to_string(root.join(LIST))?;
     let f32_inputs =
         if every_f32 { "Every f32 for functions of one argument, and otherwise " } else { "" };
     let mut table = format!(
@@ -38,12 +40,13 @@ pub fn check(inputs: u64, every_f32: bool, write_to: Option<&Path>) -> Result<()
         let row = table.len();
         table += &format!("| `{name}` | {bound} |");
         for part in [F32, F64] {
+            let found = if every_f32 && part == F32 && arity == 1 {
+                of_every_f32(function)
+            } else {
+                of_random(function, part, inputs)
+            };
             let Worst { error, arguments: arguments @ [x, y, z], right: Truth { hi, ulps } } =
-                if every_f32 && part == F32 && arity == 1 {
-                    of_every_f32(function)
-                } else {
-                    of_random(function, part, inputs)
-                };
+                known(&record, function, part)?.into_iter().fold(found, worse);
             let show = |(k, &x): (usize, &f64)| match part {
                 _ if (name, k) == ("powi", 1) => x.to_string(),
                 F32 => format!("{:e}", x as f32),
@@ -62,12 +65,22 @@ pub fn check(inputs: u64, every_f32: bool, write_to: Option<&Path>) -> Result<()
         print!("{}", &table[row..]);
     }
     ensure!(over.is_empty(), "over their bounds: {}", over.join(", "));
-    if let Some(root) = write_to {
+    if write {
         let page = root.join("docs/real.md");
         fs::write(&page, format!("{}{MARK}\n{table}", prose(&fs::read_to_string(&page)?)?.0))?;
-        fs::write(root.join("complex/tests/numbers/worst_real_inputs.tsv"), list)?;
+        fs::write(root.join(LIST), list)?;
     }
     Ok(())
+}
+
+/// The inputs on record, judged afresh. A new function has none.
+fn known(record: &str, function: &Function, part: ElementKind) -> Result<Vec<Worst>> {
+    let start = format!("{}\t{}\t", function.name, part.name());
+    let judged = |row: &str| {
+        let cells: Vec<_> = row.split('\t').collect();
+        Ok(judge(function, part, [cells[0].parse()?, cells[1].parse()?, cells[2].parse()?]))
+    };
+    record.lines().filter_map(|row| row.strip_prefix(&start)).map(judged).collect()
 }
 
 fn judge(function: &Function, part: ElementKind, arguments: Arguments) -> Worst {
