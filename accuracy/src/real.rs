@@ -1,7 +1,7 @@
 //! The functions of `real` against MPFR: on random inputs, and on every f32.
 
 use crate::reference::real_truth;
-use crate::report::{MARK, prose};
+use crate::report::{MARK, prose, recorded};
 use anyhow::{Result, ensure};
 use argand_complex::ElementKind::{self, F32, F64};
 use argand_testing::bounds::Truth;
@@ -73,14 +73,10 @@ pub fn check(root: &Path, inputs: u64, every_f32: bool, write: bool) -> Result<(
     Ok(())
 }
 
-/// The inputs on record, judged afresh. A new function has none.
-fn known(record: &str, function: &Function, part: ElementKind) -> Result<Vec<Worst>> {
-    let start = format!("{}\t{}\t", function.name, part.name());
-    let judged = |row: &str| {
-        let cells: Vec<_> = row.split('\t').collect();
-        Ok(judge(function, part, [cells[0].parse()?, cells[1].parse()?, cells[2].parse()?]))
-    };
-    record.lines().filter_map(|row| row.strip_prefix(&start)).map(judged).collect()
+/// The worst input on record, judged afresh. A new function has none.
+fn known(record: &str, function: &Function, part: ElementKind) -> Result<Option<Worst>> {
+    let Some(cells) = recorded(record, function.name, part) else { return Ok(None) };
+    Ok(Some(judge(function, part, [cells[0].parse()?, cells[1].parse()?, cells[2].parse()?])))
 }
 
 fn judge(function: &Function, part: ElementKind, arguments: Arguments) -> Worst {

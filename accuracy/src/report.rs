@@ -14,15 +14,17 @@ pub const MARK: &str =
 const LIST: &str = "complex/tests/numbers/worst_inputs.tsv";
 const LIST_HEADING: &str = "# Written by `cargo xtask accuracy --write`. MPC's parts are each an f64 and what that lacks, in its ULP.\n";
 
+/// The cells that follow a function's name and precision in a list of worst inputs.
+pub fn recorded<'a>(list: &'a str, name: &str, part: ElementKind) -> Option<Vec<&'a str>> {
+    let start = format!("{name}\t{}\t", part.name());
+    list.lines().find_map(|row| row.strip_prefix(&start)).map(|row| row.split('\t').collect())
+}
+
 /// The worst input on record, judged afresh. A new function starts from any input.
 pub fn known(root: &Path, name: &'static str, part: ElementKind) -> Result<Worst> {
-    let (list, start) =
-        (fs::read_to_string(root.join(LIST))?, format!("{name}\t{}\t", part.name()));
-    let arguments = match list.lines().find_map(|row| row.strip_prefix(&start)) {
-        Some(row) => {
-            let cells: Vec<_> = row.split('\t').collect();
-            [cells[0].parse()?, cells[1].parse()?]
-        }
+    let list = fs::read_to_string(root.join(LIST))?;
+    let arguments = match recorded(&list, name, part) {
+        Some(cells) => [cells[0].parse()?, cells[1].parse()?],
         None => draw(name, part, &mut Rng::with_seed(0)),
     };
     Ok(Worst::judged(name, part, arguments))
