@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 DATA = Path(__file__).parents[1] / "docs/performance.json"
-#: How the titles begin of the tables that are kept for each card.
-FOR_EACH_CARD = ("Functions at 1 GiB", "Smaller sizes", "The elementary functions")
+#: How the titles begin of the tables that are kept for each processor.
+KEPT_APART = ("Functions at 1 GiB", "Functions on one thread", "Smaller sizes", "The elementary functions")
 
 
 def rounded(text: str) -> float:
@@ -33,9 +33,10 @@ def write(tables: dict[str, Any]) -> None:
 def main() -> None:
     run = json.loads(Path(sys.argv[1]).read_bytes(), parse_float=rounded)
     setting = [run.pop("setting"), *sys.argv[2:]][-1]
-    card = setting.split(",")[0].split()[1]
+    maker, model = setting.split(",")[0].split()[:2]
+    name = model if maker == "NVIDIA" else f"{maker} {model}"
     tables = {
-        f"{title}, on an {card}" if title.startswith(FOR_EACH_CARD) else title: {"on": setting, "rows": rows}
+        f"{title}, on an {name}" if title.startswith(KEPT_APART) else title: {"on": setting, "rows": rows}
         for title, rows in run.items()
     }
     write(json.loads(DATA.read_bytes()) | tables)
