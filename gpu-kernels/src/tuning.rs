@@ -13,6 +13,23 @@ const PACK_BYTES: usize = 16;
 /// The most bytes of which a thread has the registers to load twice as many.
 const MOST_LOADED: usize = 4 * PACK_BYTES;
 
+/// A card's memory beside its arithmetic. Faster memory needs more loads in flight, and leaves less
+/// time for a thread's set-up, so it favours longer loops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// As on an H100, which moves 13 bytes in a cycle of each multiprocessor.
+    Usual,
+    /// As on an H200, which moves 18.
+    Fast,
+}
+
+impl Memory {
+    /// For memory that can move `bytes` while the multiprocessors run `cycles` between them.
+    pub const fn of(bytes: u64, cycles: u64) -> Self {
+        if bytes > 15 * cycles { Self::Fast } else { Self::Usual }
+    }
+}
+
 impl Signature {
     /// Whether its body is too long to repeat, beyond the lanes of one pack.
     pub const fn is_costly(&self) -> bool {
@@ -64,35 +81,46 @@ impl Signature {
         if contiguous || self.reduces() { self.lanes() * self.packs() } else { self.strided_rows() }
     }
 
-    /// The passes that a thread makes of its loop. More share out its set-up, and fewer keep memory
-    /// faster.
-    pub const fn passes_in(&self, contiguous: bool) -> usize {
+    /// Whether one pass, in small blocks, is enough for a body that is not the shortest. That needs
+    /// few stores, and is then 2% faster than a loop.
+    const fn needs_no_loop(&self, memory: Memory) -> bool {
+        let mostly_loads = self.inputs.bytes > self.outputs.bytes && !self.has_arrays();
+        matches!((self.cost, memory), (Cost::Medium, Memory::Usual)) && mostly_loads
+    }
+
+    /// The passes that a thread of the contiguous elementwise kernel makes of its loop. More share
+    /// out its set-up, and fewer keep memory faster.
+    pub const fn contiguous_passes(&self, memory: Memory) -> usize {
         let (loaded, stored) = (self.inputs.bytes, self.outputs.bytes);
-        let is_narrow = self.lanes() == 4;
-        let by_cost = match self.cost {
-            Cost::Low => 1,
-            Cost::Medium => 2,
-            Cost::High => 4,
-            // Where memory is faster, as on an H200, longer loops would gain 3%.
-            Cost::Higher if contiguous => 4,
-            Cost::Higher | Cost::Highest => 16,
-        };
-        match (contiguous, by_cost) {
-            _ if self.reduces() => 1,
-            // A strided thread has more to set up, and shares that over about 32 bytes of output.
-            (false, 1) if is_narrow && self.coefficients.kinds.len() > 2 => 4,
-            (false, 1) if self.strided_rows() * stored < 32 => 2,
-            (false, 1) => 1,
-            (false, passes) => passes + 2,
+        let moved = self.lanes() * (loaded + stored);
+        match (self.cost, memory) {
             // One pass would keep too few bytes in flight.
-            (true, 1) if self.lanes() * (loaded + stored) <= 8 => 4,
-            (true, 1) if self.lanes() * (loaded + stored) < 32 && loaded >= stored => 2,
+            (Cost::Low, _) if moved <= 8 => 4,
+            (Cost::Low, _) if moved < 32 && loaded >= stored => 2,
+            (Cost::Low, _) => 1,
+            _ if self.needs_no_loop(memory) => 1,
             // Half types have twice the instructions for each byte, and two inputs fewer.
-            (true, 2) if is_narrow => 4,
-            (true, 2) if self.inputs.kinds.len() > 1 => 1,
+            (Cost::Medium | Cost::High, _) if self.lanes() == 4 => 4,
+            (Cost::Medium, _) if self.inputs.kinds.len() > 1 => 1,
+            (Cost::Medium, _) | (Cost::High, Memory::Usual) => 2,
+            (Cost::Higher, Memory::Usual) => 3,
+            (Cost::High, Memory::Fast) => 4,
+            (Cost::Higher, Memory::Fast) => 8,
             // An f64 pack is one element, and gains nothing from the longest loops.
-            (true, passes) if self.lanes() == 1 => min(passes, 8),
-            (true, passes) => passes,
+            (Cost::Highest, _) if self.lanes() == 1 => 8,
+            (Cost::Highest, _) => 16,
+        }
+    }
+
+    /// Likewise for the strided kernel, whose threads have more to set up.
+    pub const fn strided_passes(&self) -> usize {
+        match self.cost {
+            Cost::Low if self.lanes() == 4 && self.coefficients.kinds.len() > 2 => 4,
+            Cost::Low if self.strided_rows() * self.outputs.bytes < 32 => 2,
+            Cost::Low => 1,
+            Cost::Medium => 4,
+            Cost::High => 6,
+            Cost::Higher | Cost::Highest => 18,
         }
     }
 
@@ -105,14 +133,20 @@ impl Signature {
         }
     }
 
-    /// The threads of a block that is one column wide. A short body that loads two packs is fastest
-    /// with 1536 threads on a multiprocessor, which these larger blocks leave room for.
-    pub const fn threads(&self, contiguous: bool) -> usize {
+    /// The threads in a block of the contiguous elementwise kernel. A short body that loads two packs
+    /// is fastest with 1536 threads on a multiprocessor, which the largest blocks leave room for.
+    pub const fn contiguous_threads(&self, memory: Memory) -> usize {
         let loads_two_packs =
             self.lanes() * self.inputs.bytes == 32 && self.outputs.kinds.len() == 1;
         // A user's body may need more registers than such a block allows.
-        let is_short = self.is_ready && !self.is_costly() && !self.reduces() && self.lanes() < 4;
-        if contiguous && loads_two_packs && is_short { 3 * THREADS } else { THREADS }
+        let is_short = self.is_ready && !self.is_costly() && self.lanes() < 4;
+        if loads_two_packs && is_short {
+            3 * THREADS
+        } else if self.needs_no_loop(memory) {
+            THREADS / 2
+        } else {
+            THREADS
+        }
     }
 }
 
@@ -126,6 +160,7 @@ const fn max(a: usize, b: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use super::Memory;
     use crate::{Complex64, Operation, op};
 
     crate::operation! {
@@ -135,8 +170,17 @@ mod tests {
     #[test]
     fn only_a_known_short_body_gets_a_block_that_limits_its_registers() {
         fn threads<Op: Operation<(Complex64, Complex64), (Complex64,)>>(_: Op) -> usize {
-            Op::SIGNATURE.threads(true)
+            Op::SIGNATURE.contiguous_threads(Memory::Usual)
         }
         assert_eq!([threads(op::Mul), threads(op::Powc), threads(Heavy)], [768, 256, 256]);
+    }
+
+    #[test]
+    fn memory_is_judged_beside_the_multiprocessors() {
+        let of = |gb_per_second: u64, multiprocessors: u64, mhz: u64| {
+            Memory::of(gb_per_second * 1000, multiprocessors * mhz)
+        };
+        let (h100, h200, t4) = (of(3352, 132, 1980), of(4814, 132, 1980), of(320, 40, 1590));
+        assert_eq!([h100, h200, t4], [Memory::Usual, Memory::Fast, Memory::Usual]);
     }
 }

@@ -18,7 +18,8 @@ use std::sync::OnceLock;
 /// As for `Engine::run`.
 pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Request) {
     let extent = request.extent;
-    let Geometry { blocks_across, blocks_down, width, height } = Op::SIGNATURE.geometry(&extent);
+    let Geometry { blocks_across, blocks_down, width, height } =
+        Op::SIGNATURE.reduction_geometry(&extent);
     // A group of blocks makes `slots` results, each with a team of `team` threads in every block.
     let (groups, blocks, slots, team) = match extent.scope {
         Scope::EachColumn => (blocks_across, blocks_down, width, height),

@@ -4,7 +4,8 @@ use super::driver::{self, Handle, call};
 use super::pool::Pool;
 use crate::view::Home;
 use crate::{Error, Result};
-use std::ffi::{CStr, c_int};
+use argand_kernels::skeleton::Memory;
+use std::ffi::{CStr, c_int, c_uint};
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
@@ -26,30 +27,46 @@ pub struct GpuInfo {
 
 impl GpuInfo {
     fn of(device: c_int, ordinal: u32) -> Result<Self> {
-        let (mut name, mut version, mut total_memory, mut major, mut minor) =
-            ([0; 256], 0, 0, 0, 0);
+        let (mut name, mut version, mut total_memory) = ([0; 256], 0, 0);
         // SAFETY: the pointers are to locals, and the name has the room that is stated.
         unsafe {
             call!(cuDriverGetVersion(&mut version))?;
             call!(cuDeviceGetName(name.as_mut_ptr(), 255, device))?;
             call!(cuDeviceTotalMem_v2(&mut total_memory, device))?;
-            call!(cuDeviceGetAttribute(&mut major, driver::DEVICE_CAPABILITY_MAJOR, device))?;
-            call!(cuDeviceGetAttribute(&mut minor, driver::DEVICE_CAPABILITY_MINOR, device))?;
         }
         Ok(Self {
             ordinal,
             name: CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into(),
-            compute_capability: (major as u32, minor as u32),
+            compute_capability: (
+                attribute(device, driver::DEVICE_CAPABILITY_MAJOR)?,
+                attribute(device, driver::DEVICE_CAPABILITY_MINOR)?,
+            ),
             driver_version: (version as u32 / 1000, version as u32 % 1000 / 10),
             total_memory,
         })
     }
 }
 
+fn attribute(device: c_int, which: c_uint) -> Result<u32> {
+    let mut value = 0;
+    // SAFETY: the pointer is to a local.
+    unsafe { call!(cuDeviceGetAttribute(&mut value, which, device))? };
+    Ok(value as u32)
+}
+
+fn memory_of(device: c_int) -> Result<Memory> {
+    let of = |which| attribute(device, which).map(u64::from);
+    // The bus moves data twice in a cycle.
+    let bits = 2 * of(driver::DEVICE_MEMORY_BUS_BITS)? * of(driver::DEVICE_MEMORY_CLOCK_KHZ)?;
+    let cycles = of(driver::DEVICE_MULTIPROCESSORS)? * of(driver::DEVICE_CLOCK_KHZ)?;
+    Ok(Memory::of(bits / 8, cycles))
+}
+
 #[derive(Debug)]
 pub struct Context {
     pub handle: Handle,
     pub info: GpuInfo,
+    pub memory: Memory,
     /// A driver before CUDA 11.2 has none, nor do some virtual devices.
     pub pool: Option<Pool>,
     #[cfg(feature = "cuda")]
@@ -92,6 +109,7 @@ impl Context {
             handle,
             pool: Pool::new(device, info.total_memory)?,
             info,
+            memory: memory_of(device)?,
             #[cfg(feature = "cuda")]
             cust: cust::device::Device::get_device(ordinal)
                 .and_then(cust::context::Context::new)

@@ -34,6 +34,10 @@ const NEEDS_NEWER_DRIVER: u32 = 36;
 const NO_DEVICE: u32 = 100;
 pub const NOT_READY: u32 = 600;
 
+pub const DEVICE_CLOCK_KHZ: c_uint = 13;
+pub const DEVICE_MULTIPROCESSORS: c_uint = 16;
+pub const DEVICE_MEMORY_CLOCK_KHZ: c_uint = 36;
+pub const DEVICE_MEMORY_BUS_BITS: c_uint = 37;
 pub const DEVICE_CAPABILITY_MAJOR: c_uint = 75;
 pub const DEVICE_CAPABILITY_MINOR: c_uint = 76;
 pub const DEVICE_HAS_POOLS: c_uint = 115;

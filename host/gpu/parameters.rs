@@ -27,7 +27,11 @@ impl Gpu {
         request: &Request,
     ) -> Result<()> {
         let extent = &request.extent;
-        let (grid, block) = signature.geometry(extent).dimensions(extent.contiguous);
+        let geometry = match signature.reduces() {
+            true => signature.reduction_geometry(extent),
+            false => signature.elementwise_geometry(extent, self.context.memory),
+        };
+        let (grid, block) = geometry.dimensions(extent.contiguous);
         let function = if extent.contiguous { kernels.contiguous } else { kernels.strided };
         let _current = self.context.enter()?;
         let starts_early =

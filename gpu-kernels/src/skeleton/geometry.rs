@@ -1,10 +1,10 @@
 //! The grid and block of a launch.
 //!
-//! They follow from the operation and the operands' shape alone, never from the card, because a
-//! reduction's bits depend on them.
+//! A reduction's follow from the operation and the operands' shape alone, never from the card,
+//! because its bits depend on them.
 
 use crate::Signature;
-use crate::tuning::THREADS;
+use crate::tuning::{Memory, THREADS};
 use core::ops::Range;
 
 /// Scratch memory starts with one `u32` counter for each column of blocks. Each launch finds them
@@ -29,6 +29,10 @@ pub const SCRATCH_BYTES: usize = COUNTER_BYTES + PARTIALS_BYTES;
 
 /// Blocks that keep any card busy. Short of these, only the longest bodies take further passes.
 pub const BUSY_BLOCKS: usize = 4096;
+
+/// Set in the count of blocks that loop. Otherwise a length that is a power of two puts a thread's
+/// load and its prefetch a power of two apart, which costs an H100 up to 2%.
+const SKEW: usize = 63;
 
 /// CUDA's limits on a grid, in x and in y and z.
 const MAX_GRID: (usize, usize) = (i32::MAX as usize, u16::MAX as usize);
@@ -110,11 +114,20 @@ impl Signature {
         }
     }
 
+    /// The threads of a block that is one column wide, and the passes that each makes.
+    const fn threads_and_passes(&self, contiguous: bool, memory: Memory) -> (usize, usize) {
+        match (self.reduces(), contiguous) {
+            (true, _) => (THREADS, 1),
+            (false, true) => (self.contiguous_threads(memory), self.contiguous_passes(memory)),
+            (false, false) => (THREADS, self.strided_passes()),
+        }
+    }
+
     /// The published rule cannot let a thread's passes grow with the length, so it caps the blocks
     /// instead. A strided kernel's cap does not shrink with the columns, so its threads make a few
-    /// passes at any length.
+    /// passes at any length. It is for fast memory, where a wrong guess costs the most.
     pub fn published_grid(&self, contiguous: bool) -> PublishedGrid {
-        let (threads, passes) = (self.threads(contiguous), self.passes_in(contiguous));
+        let (threads, passes) = self.threads_and_passes(contiguous, Memory::Fast);
         let tile = threads * self.rows_per_thread(contiguous);
         let (rows_per_block, most_blocks) = match (passes, contiguous) {
             (1, _) | (2..=4, false) => (tile * passes, self.most_blocks(contiguous)),
@@ -124,7 +137,8 @@ impl Signature {
         PublishedGrid { contiguous, reduces: self.reduces(), threads, rows_per_block, most_blocks }
     }
 
-    pub fn geometry(&self, extent: &Extent) -> Geometry {
+    /// A block for every tile. One that is a single column wide has `threads` threads.
+    fn tiles(&self, extent: &Extent, threads: usize) -> Geometry {
         let columns = extent.columns.max(1);
         let threads_down = extent.rows.div_ceil(self.rows_per_thread(extent.contiguous)).max(1);
         // A reduction's block spans a cache line. A wider one leaves each column too few threads.
@@ -137,29 +151,37 @@ impl Signature {
             let height = threads_down.next_power_of_two();
             (columns.min(THREADS / height), height)
         } else {
-            (1, self.threads(extent.contiguous))
+            (1, threads)
         };
+        let (blocks_across, blocks_down) = (columns.div_ceil(width), threads_down.div_ceil(height));
+        Geometry { blocks_across, blocks_down, width, height }
+    }
 
-        let (mut across, mut down) = (columns.div_ceil(width), threads_down.div_ceil(height));
-        if self.reduces() {
-            if extent.scope != Scope::EachColumn {
-                across = across.min(MAX_REDUCTION_BLOCKS);
-            }
-            let blocks = match (columns, width * height) {
-                (1, _) => REDUCTION_BLOCKS,
-                (_, THREADS) => COLUMN_REDUCTION_BLOCKS,
-                // More of these smaller blocks run at once.
-                _ => 2 * COLUMN_REDUCTION_BLOCKS,
-            };
-            let partials = MAX_PARTIALS.min(PARTIALS_BYTES / self.total_bytes);
-            down = down.min(blocks.min(partials / width) / across).max(1);
-        } else {
-            across = across.min(MAX_GRID.0);
-            let enough = down.min(self.busy_blocks(down.saturating_mul(across)).div_ceil(across));
-            down = down.div_ceil(self.passes_in(extent.contiguous)).max(enough);
-            down = down.min(self.most_blocks(extent.contiguous));
-        }
-        Geometry { blocks_across: across, blocks_down: down, width, height }
+    pub fn reduction_geometry(&self, extent: &Extent) -> Geometry {
+        let tiles = self.tiles(extent, THREADS);
+        let blocks_across = match extent.scope {
+            Scope::EachColumn => tiles.blocks_across,
+            _ => tiles.blocks_across.min(MAX_REDUCTION_BLOCKS),
+        };
+        let blocks = match (extent.columns, tiles.width * tiles.height) {
+            (..=1, _) => REDUCTION_BLOCKS,
+            (_, THREADS) => COLUMN_REDUCTION_BLOCKS,
+            // More of these smaller blocks run at once.
+            _ => 2 * COLUMN_REDUCTION_BLOCKS,
+        };
+        let partials = MAX_PARTIALS.min(PARTIALS_BYTES / self.total_bytes);
+        let most_down = blocks.min(partials / tiles.width) / blocks_across;
+        Geometry { blocks_across, blocks_down: tiles.blocks_down.min(most_down).max(1), ..tiles }
+    }
+
+    pub fn elementwise_geometry(&self, extent: &Extent, memory: Memory) -> Geometry {
+        let (threads, passes) = self.threads_and_passes(extent.contiguous, memory);
+        let tiles = self.tiles(extent, threads);
+        let (across, down) = (tiles.blocks_across.min(MAX_GRID.0), tiles.blocks_down);
+        let looping = down.div_ceil(passes) | if extent.contiguous { SKEW } else { 0 };
+        let enough = self.busy_blocks(down.saturating_mul(across)).div_ceil(across);
+        let blocks_down = looping.max(enough).min(down).min(self.most_blocks(extent.contiguous));
+        Geometry { blocks_across: across, blocks_down, ..tiles }
     }
 }
 
@@ -205,5 +227,30 @@ impl PublishedGrid {
     const fn of_blocks(&self, blocks_across: usize, blocks_down: usize) -> ([u32; 3], [u32; 3]) {
         Geometry { blocks_across, blocks_down, width: 1, height: self.threads }
             .dimensions(self.contiguous)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Complex64, Operation, op};
+
+    fn threads(rows: usize, memory: Memory) -> usize {
+        let tanh = <op::Tanh as Operation<(Complex64,), (Complex64,)>>::SIGNATURE;
+        let geometry = tanh.elementwise_geometry(&Extent::contiguous(rows), memory);
+        geometry.blocks_down * geometry.height
+    }
+
+    #[test]
+    fn a_short_vector_has_a_thread_for_each_element_and_a_long_one_a_skewed_loop() {
+        for memory in [Memory::Usual, Memory::Fast] {
+            for power in 8..=20 {
+                assert_eq!(threads(1 << power, memory), 1 << power);
+            }
+            for power in 24..36 {
+                let step = threads(1 << power, memory);
+                assert!(step < 1 << (power - 1) && step % (2 * THREADS) == THREADS, "2^{power}");
+            }
+        }
     }
 }

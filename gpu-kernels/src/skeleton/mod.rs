@@ -13,7 +13,7 @@ pub(crate) mod staged;
 
 pub use crate::arch::leave_fingerprint;
 pub use crate::elements::{ALL, MAX_OPERANDS, Member, Operand, Wanted};
-pub use crate::tuning::THREADS;
+pub use crate::tuning::{Memory, THREADS};
 pub use crate::unrolled::unrolled;
 pub use geometry::{
     BUSY_BLOCKS, COUNTER_BYTES, Extent, Geometry, MAX_REDUCTION_BLOCKS, PublishedGrid,
