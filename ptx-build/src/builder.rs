@@ -1,7 +1,7 @@
 //! The options of a build, and its steps.
 
 use crate::leaf::Leaf;
-use crate::{Error, Ptx, bodies, cargo, constants, rustc};
+use crate::{Error, Ptx, bodies, cargo, constants, hints, rustc};
 use std::env;
 use std::path::PathBuf;
 
@@ -60,9 +60,10 @@ impl Builder {
     /// Compiles. In a build script it also tells Cargo which files to watch, and of any
     /// [warnings](Ptx::warnings).
     pub fn build(&self) -> Result<Ptx, Error> {
-        let whole = self.build_with("")?;
-        let mut ptx = Ptx::parse(&whole.module(|_| true)?)?;
-        ptx.warnings = whole.warnings;
+        let ptx = Ptx::parse(&self.build_with("")?.module(|_| true)?)?;
+        if env::var_os("OUT_DIR").is_some() {
+            ptx.warnings().for_each(|warning| println!("cargo::warning={warning}"));
+        }
         Ok(ptx)
     }
 
@@ -101,12 +102,12 @@ impl Builder {
             for source in &compiled.sources {
                 println!("cargo::rerun-if-changed={}", source.display());
             }
-            for warning in &compiled.warnings {
-                println!("cargo::warning={warning}");
-            }
         }
-        let mut ptx = Ptx::parse(&compiled.text)?;
-        ptx.warnings = compiled.warnings;
+        let inexact = hints::users_of_remainders(&compiled.intermediate);
+        if !inexact.is_empty() {
+            return Err(Error::FloatRemainder(inexact));
+        }
+        let ptx = Ptx::parse(&compiled.text)?;
         if ptx.exports().next().is_none() {
             return Err(Error::NoKernels(self.kernel_crate.clone()));
         }

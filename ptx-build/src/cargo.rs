@@ -9,8 +9,9 @@ use std::{env, fs};
 /// A compiler's output, and the files that it was made from.
 pub struct Compiled {
     pub text: String,
+    /// The whole program as LLVM's text.
+    pub intermediate: String,
     pub sources: Vec<PathBuf>,
-    pub warnings: Vec<String>,
 }
 
 /// The kernel crate.

@@ -36,6 +36,8 @@ pub enum Error {
         /// The system's error.
         source: io::Error,
     },
+    /// These functions take `%` of floats, which the GPU would get wrong.
+    FloatRemainder(Vec<String>),
 }
 
 impl Error {
@@ -78,6 +80,12 @@ impl fmt::Display for Error {
                 f.write_str("OUT_DIR is not set; outside a build script, call `Builder::work_dir`")
             }
             Self::Io { path, source } => write!(f, "{}: {source}", path.display()),
+            Self::FloatRemainder(functions) => write!(
+                f,
+                "`%` on floats, in `{}`, would be wrong on the GPU: 31.415926 % TAU is -1.4e-6 there, \
+                 and 6.283184 on the CPU; call `argand_kernels::real::rem`, which is exact on both",
+                functions.join("` and `")
+            ),
         }
     }
 }

@@ -29,21 +29,12 @@ pub fn for_messages(messages: &str) -> BTreeSet<String> {
     messages.lines().filter(is_of_a_float).filter_map(missing).collect()
 }
 
-/// A warning for each function in LLVM's text that takes `%` of floats.
-pub fn remainders(intermediate: &str) -> Vec<String> {
-    let warning = |function: &str| {
+/// The functions in LLVM's text that take `%` of floats. In PTX it can no longer be told from a division.
+pub fn users_of_remainders(intermediate: &str) -> Vec<String> {
+    let name = |function: &str| {
         let symbol = function.split_once('@')?.1.split('(').next()?.trim_matches('"');
-        Some(format!(
-            "`{:#}` uses `%` on floats, which the GPU computes inexactly: 31.415926 % TAU is -1.4e-6 there, \
-             and 6.283184 on the CPU; {}",
-            rustc_demangle::demangle(symbol),
-            hint("rem")?
-        ))
+        Some(format!("{:#}", rustc_demangle::demangle(symbol)))
     };
-    intermediate
-        .split("\ndefine ")
-        .skip(1)
-        .filter(|function| function.contains(" = frem "))
-        .filter_map(warning)
-        .collect()
+    let functions = intermediate.split("\ndefine ").skip(1);
+    functions.filter(|function| function.contains(" = frem ")).filter_map(name).collect()
 }

@@ -5,6 +5,10 @@ use crate::cargo::Package;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// Where either compiler leaves the program as LLVM's text. It is relative to the leaf's folder, because
+/// both would split a whole path: rustc at a comma, and Rust-CUDA at a space.
+pub const INTERMEDIATE: &str = "program.ll";
+
 pub struct Leaf<'a> {
     pub package: Package,
     pub features: &'a [String],
@@ -24,6 +28,12 @@ impl Leaf<'_> {
 
     pub fn target_dir(&self) -> PathBuf {
         self.work_dir.join(".target")
+    }
+
+    /// A file that the compiler wrote. A relative path starts at the leaf's folder.
+    pub fn read(&self, file: impl AsRef<Path>) -> Result<String, Error> {
+        let path = self.folder().join(file);
+        fs::read_to_string(&path).map_err(Error::io(&path))
     }
 
     /// The files, other than sources, whose change calls for a new build.

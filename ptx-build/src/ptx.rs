@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::cut::{Program, as_written};
+use argand_ptx_reader::Definition;
 use std::path::PathBuf;
 use std::{env, fmt, fs};
 
@@ -10,7 +11,7 @@ use std::{env, fmt, fs};
 pub struct Ptx {
     text: String,
     exports: Vec<String>,
-    pub(crate) warnings: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Ptx {
@@ -19,14 +20,11 @@ impl Ptx {
         let program = Program::read(text)?;
         let mut text = program.header();
         program.definitions().for_each(|definition| as_written(&definition.tokens, &mut text));
-        Ok(Self {
-            text,
-            exports: program.exports().map(String::from).collect(),
-            warnings: Vec::new(),
-        })
+        let warnings = program.definitions().filter_map(local_memory_warning).collect();
+        Ok(Self { text, exports: program.exports().map(String::from).collect(), warnings })
     }
 
-    /// What in the crate compiles, but means something else on the GPU than on the CPU.
+    /// What in the crate works, but slowly: each function that keeps data in local memory.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(String::as_str)
     }
@@ -54,6 +52,16 @@ impl Ptx {
             PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NotInBuildScript)?).join(file_name);
         fs::write(&path, self.to_string()).map_err(Error::io(&path))
     }
+}
+
+fn local_memory_warning(function: &Definition) -> Option<String> {
+    function.tokens.iter().any(|token| token.text == ".local").then(|| {
+        format!(
+            "`{}` keeps data in local memory, which is far slower than registers; index its arrays \
+             by constants, and mark `#[inline(always)]` any function that takes one",
+            function.name
+        )
+    })
 }
 
 impl fmt::Display for Ptx {

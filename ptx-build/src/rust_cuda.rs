@@ -2,10 +2,10 @@
 
 use crate::Error;
 use crate::cargo::{self, Compiled};
-use crate::leaf::{Leaf, quoted};
+use crate::leaf::{INTERMEDIATE, Leaf, quoted};
 use cuda_builder::{CudaBuilder, NvvmArch};
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 /// Names the folder of `cuda_std`, which a `[patch]` in the user's manifest does not tell a second
 /// Cargo.
@@ -29,12 +29,12 @@ pub fn compile(leaf: &Leaf, architecture: u32) -> Result<Compiled, Error> {
     let task = format!("compile {} with cuda_builder", leaf.package.name);
     let artifact = CudaBuilder::new(leaf.folder())
         .arch(architecture)
+        .final_module_path(INTERMEDIATE)
         .build()
         .map_err(|error| Error::Failed { task, output: error.to_string() })?;
-    let text = fs::read_to_string(&artifact).map_err(Error::io(&artifact))?;
     let mut sources = cargo::sources_of(&artifact, &leaf.work_dir)?;
     sources.extend(leaf.manifests());
-    Ok(Compiled { text, sources, warnings: Vec::new() })
+    Ok(Compiled { text: leaf.read(artifact)?, intermediate: leaf.read(INTERMEDIATE)?, sources })
 }
 
 fn find_cuda_std() -> Result<PathBuf, Error> {

@@ -2,9 +2,9 @@
 //! the whole program, so no linker is needed.
 
 use crate::cargo::{self, Compiled};
-use crate::leaf::Leaf;
+use crate::Error;
+use crate::leaf::{INTERMEDIATE, Leaf};
 use crate::sysroot::{self, TARGET};
-use crate::{Error, hints};
 use serde_json::Value;
 use std::fs;
 use std::path::PathBuf;
@@ -12,9 +12,6 @@ use std::path::PathBuf;
 /// In the leaf's folder, where Cargo runs rustc. A whole path could hold a comma, which `--emit`
 /// would take for the start of a second item.
 const ASSEMBLY: &str = "program.ptx";
-
-/// Beside it. Only there can a remainder of floats be told from its expansion.
-const INTERMEDIATE: &str = "program.ll";
 
 const PROFILE: &str = "\n[profile.release]\nlto = \"fat\"\ncodegen-units = 1\npanic = \"abort\"\n";
 
@@ -57,9 +54,7 @@ pub fn compile(leaf: &Leaf, architecture: u32) -> Result<Compiled, Error> {
     })?;
     let mut sources = cargo::sources_of(&library, &leaf.work_dir)?;
     sources.extend(leaf.manifests());
-    let read = |path: PathBuf| fs::read_to_string(&path).map_err(Error::io(&path));
-    let warnings = hints::remainders(&read(leaf.folder().join(INTERMEDIATE))?);
-    Ok(Compiled { text: read(assembly)?, sources, warnings })
+    Ok(Compiled { text: leaf.read(ASSEMBLY)?, intermediate: leaf.read(INTERMEDIATE)?, sources })
 }
 
 /// The leaf's, since it depends on all the rest.

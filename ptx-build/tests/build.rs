@@ -87,11 +87,14 @@ fn the_standard_librarys_floats_get_a_hint() {
         .unwrap_err()
         .to_string();
     assert!(message.contains("call `argand_kernels::real::ln`"), "{message}");
-    let remainder = build("*x %= 6.28").unwrap();
-    assert!(
-        matches!(remainder.warnings().collect::<Vec<_>>()[..], [only] if only.starts_with("`k` uses `%`") && only.contains("real::rem`"))
-    );
+    for remainder in ["*x %= 6.28", "*x = (f64::from(*x) % 6.28) as f32"] {
+        let message = build(remainder).unwrap_err().to_string();
+        assert!(message.contains("in `k`") && message.contains("real::rem`"), "{message}");
+    }
     assert_eq!(build("*x = (x.to_bits() % 7) as f32").unwrap().warnings().count(), 0);
+    let indexed = "let mut a = [0.0; 64]; a[x.to_bits() as usize % 64] = *x; *x = a[*x as usize % 64]";
+    let slow = build(indexed).unwrap();
+    assert!(slow.warnings().any(|warning| warning.starts_with("`k` keeps data in local memory")));
 }
 
 #[test]
