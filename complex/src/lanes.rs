@@ -5,26 +5,9 @@
 use crate::Real;
 use crate::arithmetic::{abs, div, plain};
 use crate::elementary::*;
+pub use crate::named::Named;
+use crate::named::is;
 use crate::precise::{Fp, Hurried};
-
-/// A function, by the name of its operation.
-pub trait Named {
-    /// That name.
-    const NAME: &str;
-    /// Whether it is the one for complex numbers.
-    const IS_COMPLEX: bool;
-}
-
-pub(crate) const fn is<F: Named>(name: &str, is_complex: bool) -> bool {
-    // `==` is not `const`.
-    let (mut own, mut other) = (F::NAME.as_bytes(), name.as_bytes());
-    while let ([a, rest @ ..], [b, others @ ..]) = (own, other)
-        && *a == *b
-    {
-        (own, other) = (rest, others);
-    }
-    F::IS_COMPLEX == is_complex && own.is_empty() && other.is_empty()
-}
 
 macro_rules! functions {
     ($($(#[$doc:meta])* $Operation:ident $name:ident($z:ident) $algorithm:block $cost:ident $bound:tt;)+) => {

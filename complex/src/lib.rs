@@ -37,6 +37,8 @@ pub mod ghost;
 mod interop;
 #[doc(hidden)] // For argand's `Cpu`.
 pub mod lanes;
+mod named;
+mod odd;
 mod operators;
 mod part;
 #[cfg(not(target_arch = "nvptx64"))]

@@ -183,5 +183,5 @@ fn safe_for<P: Part, T: Format>(x: Fp<T>) -> Fp<T> {
 #[cfg(any(feature = "num-traits", all(feature = "serde", not(target_arch = "nvptx64"))))]
 pub(crate) fn half_of_whole<P: Part>(n: i128) -> P {
     let nearest = n as f64;
-    crate::precise::odd::rounded_to_odd(nearest, n.cmp(&(nearest as i128))).cast()
+    crate::odd::rounded_to_odd(nearest, n.cmp(&(nearest as i128))).cast()
 }

@@ -1,7 +1,6 @@
 //! What `core` lacks, off the device. It comes from the standard library, or else from `libm`.
 
-use crate::precise::odd::rounded_to_odd;
-use crate::precise::{Dw, Fp};
+use crate::odd::rounded_to_odd;
 use core::cmp::Ordering;
 
 /// Where the instruction is not assumed, `mul_add` calls the C library, and MinGW's misrounds.
@@ -46,8 +45,12 @@ functions!(f64, libm::fma: sqrt trunc floor ceil);
 /// `libm`'s own `fmaf` rounds a subnormal result twice.
 #[inline]
 fn fma_through_f64(a: f32, b: f32, c: f32) -> f32 {
-    let Dw { hi, lo } = Dw::sum(Fp(f64::from(a) * f64::from(b)), Fp(f64::from(c)));
-    rounded_to_odd(hi.0, lo.partial_cmp(&0.0).unwrap_or(Ordering::Equal)) as f32
+    // The product is exact, and Knuth's two-sum gives the sum's error. `Dw` is built on this module.
+    let (product, addend) = (f64::from(a) * f64::from(b), f64::from(c));
+    let sum = product + addend;
+    let added = sum - product;
+    let error = (product - (sum - added)) + (addend - added);
+    rounded_to_odd(sum, error.partial_cmp(&0.0).unwrap_or(Ordering::Equal)) as f32
 }
 
 #[cfg(test)]

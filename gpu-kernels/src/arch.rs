@@ -2,7 +2,8 @@
 //!
 //! Off the device, memory accesses are ordinary ones and everything else panics.
 
-use crate::formula::SLOT_WORDS;
+/// The words in a slot of a body's [ports](crate::ports).
+pub const SLOT_WORDS: usize = 10;
 
 /// Declares a kernel, under whichever compiler builds it.
 ///

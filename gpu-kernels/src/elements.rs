@@ -1,8 +1,7 @@
 //! Tuples of elements, one for each operand, and how they move between memory and registers.
 
-use crate::formula::ports;
-use crate::skeleton::staged::Stage;
-use crate::{Element, ElementKind, ElementType, arch, arrays};
+use crate::trading::Exchange;
+use crate::{Element, ElementKind, ElementType, arch, arrays, ports};
 use core::array::from_fn;
 
 /// Where an operand's elements lie. Strides count elements.
@@ -97,11 +96,11 @@ pub trait Elements: Copy + Default + Send + Sync + 'static + sealed::Sealed {
 
     /// With the rest of its warp, reads the rows from `first` on, and gives this thread's.
     #[doc(hidden)]
-    unsafe fn load_through(stage: Stage, operands: &[Operand], first: usize) -> Self;
+    unsafe fn load_through(exchange: Exchange, operands: &[Operand], first: usize) -> Self;
 
     /// Likewise writes them.
     #[doc(hidden)]
-    unsafe fn store_through(self, stage: Stage, operands: &[Operand], first: usize);
+    unsafe fn store_through(self, exchange: Exchange, operands: &[Operand], first: usize);
 
     /// In a formula's body, the arguments from slot `FIRST` on.
     #[doc(hidden)]
@@ -177,19 +176,19 @@ macro_rules! tuples {
             }
 
             #[inline(always)]
-            unsafe fn load_through(stage: Stage, operands: &[Operand], first: usize) -> Self {
+            unsafe fn load_through(exchange: Exchange, operands: &[Operand], first: usize) -> Self {
                 // SAFETY: the caller vouches for these rows.
                 unsafe {
                     // All the loads start before the first is waited for.
-                    let dealt = ($(stage.load_dealt::<$T>(operands[$k].at(first, 0)),)*);
-                    ($(stage.gather(dealt.$k),)*)
+                    let dealt = ($(exchange.load_dealt::<$T>(operands[$k].at(first, 0)),)*);
+                    ($(exchange.gather(dealt.$k),)*)
                 }
             }
 
             #[inline(always)]
-            unsafe fn store_through(self, stage: Stage, operands: &[Operand], first: usize) {
+            unsafe fn store_through(self, exchange: Exchange, operands: &[Operand], first: usize) {
                 // SAFETY: the caller vouches for these rows.
-                $(unsafe { stage.store::<$T>(self.$k, operands[$k].at(first, 0)) };)*
+                $(unsafe { exchange.store::<$T>(self.$k, operands[$k].at(first, 0)) };)*
             }
 
             #[inline(always)]

@@ -27,12 +27,14 @@ pub mod formula;
 mod grammar;
 mod instances;
 mod operation;
+mod ports;
 mod signature;
 #[doc(hidden)] // For the macros, and for argand's host code.
 pub mod skeleton;
 mod table;
 mod toolkit;
 pub mod total;
+mod trading;
 mod tuning;
 mod unrolled;
 mod words;

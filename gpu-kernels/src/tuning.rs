@@ -1,8 +1,10 @@
 //! How much a thread takes at a time, from an operation's signature. Every choice was measured on
 //! an H100 or an H200. Only a reduction's bits depend on any of them.
 
-use crate::skeleton::BUSY_BLOCKS;
 use crate::{Cost, Signature};
+
+/// Blocks that keep any card busy. Short of these, only the longest bodies take further turns.
+pub const BUSY_BLOCKS: usize = 4096;
 
 /// The usual threads in a block, and the most that a reduction allows.
 pub const THREADS: usize = 256;
@@ -76,25 +78,25 @@ impl Signature {
         if rows * self.inputs.bytes > MOST_LOADED { rows.div_ceil(2) } else { rows }
     }
 
-    /// The rows that a thread takes in one pass of its loop.
+    /// The rows that a thread takes in one turn of its loop.
     pub const fn rows_per_thread(&self, contiguous: bool) -> usize {
         if contiguous || self.reduces() { self.lanes() * self.packs() } else { self.strided_rows() }
     }
 
-    /// Whether one pass, in small blocks, is enough for a body that is not the shortest. That needs
+    /// Whether one turn, in small blocks, is enough for a body that is not the shortest. That needs
     /// few stores, and is then 2% faster than a loop.
     const fn needs_no_loop(&self, memory: Memory) -> bool {
         let mostly_loads = self.inputs.bytes > self.outputs.bytes && !self.has_arrays();
         matches!((self.cost, memory), (Cost::Medium, Memory::Usual)) && mostly_loads
     }
 
-    /// The passes that a thread of the contiguous elementwise kernel makes of its loop. More share
+    /// The turns that a thread of the contiguous elementwise kernel makes of its loop. More share
     /// out its set-up, and fewer keep memory faster.
-    pub const fn contiguous_passes(&self, memory: Memory) -> usize {
+    pub const fn contiguous_turns(&self, memory: Memory) -> usize {
         let (loaded, stored) = (self.inputs.bytes, self.outputs.bytes);
         let moved = self.lanes() * (loaded + stored);
         match (self.cost, memory) {
-            // One pass would keep too few bytes in flight.
+            // One turn would keep too few bytes in flight.
             (Cost::Low, _) if moved <= 8 => 4,
             (Cost::Low, _) if moved < 32 && loaded >= stored => 2,
             (Cost::Low, _) => 1,
@@ -113,7 +115,7 @@ impl Signature {
     }
 
     /// Likewise for the strided kernel, whose threads have more to set up.
-    pub const fn strided_passes(&self) -> usize {
+    pub const fn strided_turns(&self) -> usize {
         match self.cost {
             Cost::Low if self.lanes() == 4 && self.coefficients.kinds.len() > 2 => 4,
             Cost::Low if self.strided_rows() * self.outputs.bytes < 32 => 2,
@@ -125,7 +127,7 @@ impl Signature {
     }
 
     /// Of so many blocks' worth of work, the blocks that are needed to keep a card busy. The longest
-    /// bodies need fewer, and gain from a second pass.
+    /// bodies need fewer, and gain from a second turn.
     pub const fn busy_blocks(&self, tiles: usize) -> usize {
         match self.cost {
             Cost::Highest => min(max(tiles / 2, BUSY_BLOCKS / 4), BUSY_BLOCKS),

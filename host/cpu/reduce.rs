@@ -89,7 +89,7 @@ fn run_of<Op: Operation<I, O>, I: Elements, O: Elements>(width: usize) -> usize 
 struct Share {
     /// The first of each set of columns that it takes side by side.
     lefts: StepBy<Range<usize>>,
-    /// The rows that its threads take in one pass.
+    /// The rows that its threads take in one turn.
     tile: usize,
     rows: Range<usize>,
     /// From an element's number to those of the next row and the next column.

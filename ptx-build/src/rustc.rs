@@ -1,8 +1,8 @@
 //! The route through rustc's own NVPTX target. With fat LTO, the assembly of a static library is
 //! the whole program, so no linker is needed.
 
-use crate::cargo::{self, Compiled};
 use crate::Error;
+use crate::cargo::{self, Compiled};
 use crate::leaf::{INTERMEDIATE, Leaf};
 use crate::sysroot::{self, TARGET};
 use serde_json::Value;

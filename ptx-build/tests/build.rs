@@ -92,7 +92,8 @@ fn the_standard_librarys_floats_get_a_hint() {
         assert!(message.contains("in `k`") && message.contains("real::rem`"), "{message}");
     }
     assert_eq!(build("*x = (x.to_bits() % 7) as f32").unwrap().warnings().count(), 0);
-    let indexed = "let mut a = [0.0; 64]; a[x.to_bits() as usize % 64] = *x; *x = a[*x as usize % 64]";
+    let indexed =
+        "let mut a = [0.0; 64]; a[x.to_bits() as usize % 64] = *x; *x = a[*x as usize % 64]";
     let slow = build(indexed).unwrap();
     assert!(slow.warnings().any(|warning| warning.starts_with("`k` keeps data in local memory")));
 }

@@ -3,8 +3,8 @@
 mod double_word;
 mod format;
 mod fp;
+mod halves;
 mod hurried;
-pub(crate) mod odd;
 mod reciprocal;
 mod unbounded;
 

@@ -22,7 +22,7 @@ mod pow;
 mod roots;
 
 use crate::Real;
-use crate::lanes::{Named, is};
+use crate::named::{Named, is};
 use crate::precise::{Format, Fp};
 
 /// Hands the rows to a macro, after any further tokens. A row reads

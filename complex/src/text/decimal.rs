@@ -3,8 +3,8 @@
 //! `core` does the arithmetic, on a copy that is spelt as it wants.
 
 use crate::Part;
+use crate::odd::rounded_to_odd;
 use crate::part::is_half;
-use crate::precise::odd::rounded_to_odd;
 use core::cmp::Ordering;
 use core::fmt::{self, Write};
 use core::iter;

@@ -1,6 +1,6 @@
 //! From an instance, or a total, to its bodies.
 
-use super::ports::{self, INPUTS, POSITION, TERM, element, is_wide};
+use crate::ports::{self, INPUTS, POSITION, TERM, element, is_wide};
 use crate::{Elements, Operation};
 
 /// Emits every body. Only the leaf crate that becomes `ptx/bodies.txt` calls it.
@@ -59,8 +59,8 @@ pub fn body<Op: Operation<I, O>, I: Elements, O: Elements>() {
 /// A total's bodies. Each takes the running total in slot 0, and leaves it there.
 pub mod step {
     use super::super::add_group;
-    use super::ports::{element, give, is_wide, take};
     use crate::Elements;
+    use crate::ports::{element, give, is_wide, take};
     use crate::total::Total;
 
     #[inline(always)]

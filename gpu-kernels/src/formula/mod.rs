@@ -6,13 +6,13 @@
 
 mod bodies;
 mod exact;
-pub(crate) mod ports;
 mod rows;
 mod steps;
 mod two_words;
 
+pub use crate::arch::SLOT_WORDS;
+pub use crate::ports::{INPUTS, POSITION, TERM};
 pub use bodies::{body, step};
-pub use ports::{INPUTS, POSITION, SLOT_WORDS, TERM};
 pub use steps::{GROUP, Largest, WrappingSum, add_group, add_group_unchecked};
 pub use two_words::{carry, merge_words};
 

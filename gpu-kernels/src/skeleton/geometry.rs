@@ -4,7 +4,7 @@
 //! because its bits depend on them.
 
 use crate::Signature;
-use crate::tuning::{Memory, THREADS};
+use crate::tuning::{BUSY_BLOCKS, Memory, THREADS};
 use core::ops::Range;
 
 /// Scratch memory starts with one `u32` counter for each column of blocks. Each launch finds them
@@ -26,9 +26,6 @@ const PARTIALS_BYTES: usize = 1 << 20;
 
 /// Scratch memory that is enough for any reduction. Embedders rely on it, so it must not grow.
 pub const SCRATCH_BYTES: usize = COUNTER_BYTES + PARTIALS_BYTES;
-
-/// Blocks that keep any card busy. Short of these, only the longest bodies take further passes.
-pub const BUSY_BLOCKS: usize = 4096;
 
 /// Set in the count of blocks that loop. Otherwise a length that is a power of two puts a thread's
 /// load and its prefetch a power of two apart, which costs an H100 up to 2%.
@@ -114,23 +111,23 @@ impl Signature {
         }
     }
 
-    /// The threads of a block that is one column wide, and the passes that each makes.
-    const fn threads_and_passes(&self, contiguous: bool, memory: Memory) -> (usize, usize) {
+    /// The threads of a block that is one column wide, and the turns that each makes.
+    const fn threads_and_turns(&self, contiguous: bool, memory: Memory) -> (usize, usize) {
         match (self.reduces(), contiguous) {
             (true, _) => (THREADS, 1),
-            (false, true) => (self.contiguous_threads(memory), self.contiguous_passes(memory)),
-            (false, false) => (THREADS, self.strided_passes()),
+            (false, true) => (self.contiguous_threads(memory), self.contiguous_turns(memory)),
+            (false, false) => (THREADS, self.strided_turns()),
         }
     }
 
-    /// The published rule cannot let a thread's passes grow with the length, so it caps the blocks
+    /// The published rule cannot let a thread's turns grow with the length, so it caps the blocks
     /// instead. A strided kernel's cap does not shrink with the columns, so its threads make a few
-    /// passes at any length. It is for fast memory, where a wrong guess costs the most.
+    /// turns at any length. It is for fast memory, where a wrong guess costs the most.
     pub fn published_grid(&self, contiguous: bool) -> PublishedGrid {
-        let (threads, passes) = self.threads_and_passes(contiguous, Memory::Fast);
+        let (threads, turns) = self.threads_and_turns(contiguous, Memory::Fast);
         let tile = threads * self.rows_per_thread(contiguous);
-        let (rows_per_block, most_blocks) = match (passes, contiguous) {
-            (1, _) | (2..=4, false) => (tile * passes, self.most_blocks(contiguous)),
+        let (rows_per_block, most_blocks) = match (turns, contiguous) {
+            (1, _) | (2..=4, false) => (tile * turns, self.most_blocks(contiguous)),
             (_, true) => (tile, BUSY_BLOCKS),
             (_, false) => (tile * 4, BUSY_BLOCKS),
         };
@@ -175,10 +172,10 @@ impl Signature {
     }
 
     pub fn elementwise_geometry(&self, extent: &Extent, memory: Memory) -> Geometry {
-        let (threads, passes) = self.threads_and_passes(extent.contiguous, memory);
+        let (threads, turns) = self.threads_and_turns(extent.contiguous, memory);
         let tiles = self.tiles(extent, threads);
         let (across, down) = (tiles.blocks_across.min(MAX_GRID.0), tiles.blocks_down);
-        let looping = down.div_ceil(passes) | if extent.contiguous { SKEW } else { 0 };
+        let looping = down.div_ceil(turns) | if extent.contiguous { SKEW } else { 0 };
         let enough = self.busy_blocks(down.saturating_mul(across)).div_ceil(across);
         let blocks_down = looping.max(enough).min(down).min(self.most_blocks(extent.contiguous));
         Geometry { blocks_across: across, blocks_down, ..tiles }

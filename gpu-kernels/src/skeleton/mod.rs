@@ -9,15 +9,15 @@ mod cursors;
 mod geometry;
 mod map;
 mod reduce;
-pub(crate) mod staged;
+mod staged;
 
 pub use crate::arch::leave_fingerprint;
 pub use crate::elements::{ALL, MAX_OPERANDS, Member, Operand, Wanted};
-pub use crate::tuning::{Memory, THREADS};
+pub use crate::tuning::{BUSY_BLOCKS, Memory, THREADS};
 pub use crate::unrolled::unrolled;
 pub use geometry::{
-    BUSY_BLOCKS, COUNTER_BYTES, Extent, Geometry, MAX_REDUCTION_BLOCKS, PublishedGrid,
-    SCRATCH_BYTES, Scope, tapered_share,
+    COUNTER_BYTES, Extent, Geometry, MAX_REDUCTION_BLOCKS, PublishedGrid, SCRATCH_BYTES, Scope,
+    tapered_share,
 };
 pub use map::{LOOKAHEAD, map_contiguous, map_strided};
 pub use reduce::{reduce_contiguous, reduce_strided};

@@ -3,10 +3,8 @@
 //! Each argument has a numbered slot of 32-bit words: word w of slot s is `%argand_in{10·s + w}`.
 //! Results leave likewise, in `%argand_out`. A value of under a word is in its low bits.
 
-use crate::{Element, ElementKind, arch};
-
-/// The words in a slot.
-pub const SLOT_WORDS: usize = 10;
+use crate::arch::{self, SLOT_WORDS};
+use crate::{Element, ElementKind};
 
 /// An operation's coefficients start at slot 0, and its inputs here.
 pub const INPUTS: usize = 8;
