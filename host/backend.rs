@@ -3,13 +3,13 @@
 use crate::buffer::host_zeros;
 use crate::engine::{Contents, Direction, Sealed};
 use crate::error::{by_position, renaming};
+use crate::region::{Home, Region};
 use crate::typed::{self, Results};
-use crate::view::{Home, Region};
 use crate::{
-    AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Element,
-    ElementType, Elements, Event, Factor, Floating, FormulaOperands, FormulaResult, FullFloating,
-    FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned, PinnedRange, Result, Sample, Var,
-    Widened, blocks, op, total::Total,
+    AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Cpu, Element,
+    ElementType, Elements, Event, Explanation, Factor, Floating, FormulaOperands, FormulaResult,
+    FullFloating, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned, PinnedRange, Result,
+    Sample, Var, Widened, blocks, op, total::Total, var,
 };
 use std::fmt::Debug;
 
@@ -172,7 +172,28 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
         operands: O,
         formula: impl for<'v> FnOnce(O::Vars<'v>) -> R,
     ) -> Result<R::Value> {
-        crate::formula::fuse(self, operands, formula)
+        var::fuse(self, operands, formula)
+    }
+
+    /// What [`fuse`](Self::fuse) would make of a formula: its passes over memory, the bytes that each
+    /// moves, and its temporaries. Nothing is run or written.
+    ///
+    /// ```
+    /// use argand::{Backend, Cpu};
+    ///
+    /// let b = Cpu::new();
+    /// let mut x = b.zeros::<f32>(1 << 20)?;
+    /// let explanation = b.explain((&mut x,), |(x,)| *x -= x.mean())?;
+    /// assert_eq!(explanation.passes.len(), 2);
+    /// println!("{explanation}");
+    /// # Ok::<(), argand::Error>(())
+    /// ```
+    fn explain<Types, O: FormulaOperands<Self, Types>, R: FormulaResult>(
+        &self,
+        mut operands: O,
+        formula: impl for<'v> FnOnce(O::Vars<'v>) -> R,
+    ) -> Result<Explanation> {
+        var::record(&mut operands, formula, |call, _| Explanation::of(&call.graph, self.costs()))
     }
 
     /// Runs any operation, and returns its total if it has one. The operands come in tuples, in the
@@ -537,3 +558,5 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
         self.apply_into(op::Peak, (), (x,), (), (index, size))
     }
 }
+
+impl Backend for Cpu {}

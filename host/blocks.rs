@@ -1,9 +1,11 @@
 //! The calls on tall blocks. Each checks its shapes in its own terms, and then is a formula.
 
+use crate::engine::Sealed;
 use crate::error::renaming;
+use crate::region::Region;
 use crate::request::Source;
-use crate::view::Region;
-use crate::{Backend, Error, FullPrecision, Result, Var, View, ViewMut};
+use crate::var::fuse;
+use crate::{Error, FullPrecision, Result, Var, View, ViewMut};
 
 /// With exactly two axes, of which a vector's second is 1.
 fn as_block(region: Region) -> Result<Region> {
@@ -20,7 +22,7 @@ fn require_shape(operand: &'static str, region: &Region, expected: (usize, usize
     }
 }
 
-pub fn dot<B: Backend, Z: FullPrecision>(
+pub fn dot<B: Sealed, Z: FullPrecision>(
     b: &B,
     product: fn(Var<Z>, Var<Z>) -> Var<Z>,
     [mut x, mut y]: [View<B, Z>; 2],
@@ -31,13 +33,13 @@ pub fn dot<B: Backend, Z: FullPrecision>(
     require_shape("y", &y.region, (x.region.rows(), y.region.columns()))?;
     require_shape("s", &s.region, (x.region.columns(), y.region.columns()))?;
     let is_same = x.region.is_same(&y.region);
-    b.fuse((x, y, s), |(x, y, s)| *s = product(x, if is_same { x } else { y }))
+    fuse(b, (x, y, s), |(x, y, s)| *s = product(x, if is_same { x } else { y }))
         .map_err(renaming(&[("operand 0", "x"), ("operand 1", "y"), ("operand 2", "s")]))
 }
 
 /// # Safety
 /// Each coefficient is a `Z`, or is borrowed memory of them.
-pub unsafe fn axpby<B: Backend, Z: FullPrecision>(
+pub unsafe fn axpby<B: Sealed, Z: FullPrecision>(
     b: &B,
     coefficients: [Source; 2],
     [mut x, mut s]: [View<B, Z>; 2],
@@ -73,7 +75,7 @@ pub unsafe fn axpby<B: Backend, Z: FullPrecision>(
         ("operand 3", "alpha"),
         ("operand 4", "beta"),
     ];
-    b.fuse((x, s, y, alpha, beta), |(x, s, y, alpha, beta)| {
+    fuse(b, (x, s, y, alpha, beta), |(x, s, y, alpha, beta)| {
         let (alpha, beta) = (values[0].map_or(alpha, Var::from), values[1].map_or(beta, Var::from));
         let old = if values[1] == Some(Z::ZERO) { beta } else { *y };
         *y = Var::axpby(alpha, x.block_mul(s), beta, old);
@@ -81,13 +83,13 @@ pub unsafe fn axpby<B: Backend, Z: FullPrecision>(
     .map_err(renaming(&names))
 }
 
-pub fn scale<B: Backend, Z: FullPrecision>(
+pub fn scale<B: Sealed, Z: FullPrecision>(
     b: &B,
     mut s: View<B, Z>,
     mut x: ViewMut<B, Z>,
 ) -> Result<()> {
     (s.region, x.region) = (as_block(s.region)?, as_block(x.region)?);
     require_shape("s", &s.region, (x.region.columns(), x.region.columns()))?;
-    b.fuse((s, x), |(s, x)| *x = x.block_mul(s))
+    fuse(b, (s, x), |(s, x)| *x = x.block_mul(s))
         .map_err(renaming(&[("operand 0", "s"), ("operand 1", "x")]))
 }

@@ -1,7 +1,7 @@
 //! Memory that a backend owns.
 
-use crate::engine::Memory;
-use crate::{AsView, AsViewMut, Backend, Cpu, Element, ElementType, Error, Result, View, ViewMut};
+use crate::engine::{Allocation, out_of_memory};
+use crate::{AsView, AsViewMut, Cpu, Element, ElementType, Result, View, ViewMut};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
@@ -9,12 +9,12 @@ use std::ops::RangeBounds;
 /// A vector in the memory of backend `B`, from [`Backend::zeros`] or [`Backend::upload`]. It may
 /// outlive the backend.
 pub struct Buffer<B, T> {
-    pub(crate) memory: Memory,
+    pub(crate) memory: Allocation,
     holds: PhantomData<fn() -> (B, T)>,
 }
 
-impl<B: Backend, T: Element> Buffer<B, T> {
-    pub(crate) fn new(memory: Memory) -> Self {
+impl<B, T: Element> Buffer<B, T> {
+    pub(crate) fn new(memory: Allocation) -> Self {
         Self { memory, holds: PhantomData }
     }
 
@@ -84,13 +84,13 @@ impl<T: Element> Buffer<Cpu, T> {
     }
 }
 
-impl<B: Backend, T: Element> AsView<B, T> for Buffer<B, T> {
+impl<B, T: Element> AsView<B, T> for Buffer<B, T> {
     fn as_view(&self) -> View<'_, B, T> {
         self.view()
     }
 }
 
-impl<B: Backend, T: Element> AsViewMut<B, T> for Buffer<B, T> {
+impl<B, T: Element> AsViewMut<B, T> for Buffer<B, T> {
     fn as_view_mut(&mut self) -> ViewMut<'_, B, T> {
         self.view_mut()
     }
@@ -100,15 +100,6 @@ impl<B, T> fmt::Debug for Buffer<B, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Buffer").field(&self.memory.region).finish()
     }
-}
-
-pub(crate) fn out_of_memory(ty: ElementType, len: usize) -> Error {
-    Error::OutOfMemory { bytes: len as u128 * ty.size() as u128 }
-}
-
-pub(crate) fn size_in_bytes(ty: ElementType, len: usize) -> Result<usize> {
-    let bytes = len.checked_mul(ty.size()).filter(|&bytes| bytes <= isize::MAX as usize);
-    bytes.ok_or_else(|| out_of_memory(ty, len))
 }
 
 /// Zeros in host memory, or an error where `vec!` would abort.

@@ -1,6 +1,7 @@
 //! An operation, or a total, as a value, which is all that an engine sees of it.
 
-use crate::cpu::{ChunkLoop, TotalLoops};
+use crate::loops::running::TotalLoops;
+use crate::loops::steps::{ChunkLoop, chunk_loop};
 use crate::request::Request;
 use crate::total::Total;
 use crate::{ElementKind, ElementType, Elements, Operation};
@@ -17,6 +18,8 @@ pub struct Description {
     pub signature: &'static Signature,
     /// The key of its kernels, since two operations of users may have one signature.
     pub(crate) identity: fn() -> TypeId,
+    /// The operation, whatever its types.
+    operation: fn() -> TypeId,
     /// The inputs that must be read, for the coefficients at these addresses.
     pub(crate) inputs_wanted: unsafe fn(&[Operand]) -> Wanted,
     pub(crate) total: &'static TotalDescription,
@@ -31,6 +34,7 @@ impl Description {
         Self {
             signature: const { &Op::SIGNATURE },
             identity: TypeId::of::<(Op, I, O)>,
+            operation: TypeId::of::<Op>,
             inputs_wanted: |values| {
                 // SAFETY: the caller gives the address of each coefficient's value.
                 Op::inputs_wanted(unsafe { Elements::load::<1>(values, ALL, 0, 0)[0] })
@@ -41,15 +45,29 @@ impl Description {
         }
     }
 
+    /// Whether it is this operation, at any types.
+    pub(crate) fn is<Op: 'static>(&self, _: Op) -> bool {
+        (self.operation)() == TypeId::of::<Op>()
+    }
+
     /// For a step of a formula, which either backend may run.
     pub(crate) fn of_step<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Self {
         &const {
             Self {
-                chunk_loop: Some(crate::cpu::chunk_loop::<Op, I, O>),
+                chunk_loop: Some(chunk_loop::<Op, I, O>),
                 total: TotalDescription::of::<Op::Total>(),
                 ..Self::without_loops::<Op, I, O>()
             }
         }
+    }
+
+    /// Likewise, with the operation as a value, from which its type is inferred.
+    #[inline]
+    pub(crate) fn step<I: Elements, O: Elements>(op: impl Operation<I, O>) -> &'static Self {
+        fn of<Op: Operation<I, O>, I: Elements, O: Elements>(_: Op) -> &'static Description {
+            Description::of_step::<Op, I, O>()
+        }
+        of(op)
     }
 }
 
@@ -59,6 +77,8 @@ pub(crate) struct TotalDescription {
     pub name: (&'static str, ElementKind),
     /// The size of a running total.
     pub bytes: usize,
+    /// The size of a term, which is one number or a pair.
+    pub term_bytes: usize,
     pub results: &'static [ElementType],
     /// Whether it needs the number of each term.
     pub is_numbered: bool,
@@ -70,6 +90,7 @@ impl TotalDescription {
         Self {
             name: T::NAME,
             bytes: size_of::<T>(),
+            term_bytes: size_of::<T::Term>(),
             results: T::Results::TYPES,
             is_numbered: T::IS_NUMBERED,
             loops: None,

@@ -1,6 +1,8 @@
 //! Why a call was refused, or failed.
 
 use crate::{ElementKind, Elements, Operation};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -152,6 +154,26 @@ pub enum Error {
 
     #[error("`{operand}` has the shape {found:?}, but a factor of a product has two axes")]
     NotABlock { operand: String, found: Vec<usize> },
+
+    #[error("the axis {axis} is named twice")]
+    RepeatedAxis { axis: usize },
+
+    #[error("there is nothing to join: the list of values is empty")]
+    NothingToJoin,
+
+    #[error(
+        "a value of the shape {own:?} was assigned by `=` to `{output}`, of the shape {broadcast:?}, and \
+         either may be meant where it is used again; write `output.assign(value)`, which keeps them apart"
+    )]
+    AmbiguousShape { output: &'static str, own: Vec<usize>, broadcast: Vec<usize> },
+
+    #[error("`{step}` does not take ({found})")]
+    WrongTypes { step: String, found: String },
+
+    #[error(
+        "{name:?} cannot name a kernel; use a letter, and then letters, digits and underscores"
+    )]
+    NotAKernelName { name: String },
 }
 
 /// A vector beside blocks as tall is blamed only if it is an input, so the hint always holds.
@@ -188,6 +210,15 @@ impl Error {
         }
         self
     }
+}
+
+/// What errors call a formula's operand. They hold names as `&'static str`, so each is kept once it is needed.
+#[cold]
+pub(crate) fn operand_name(k: usize) -> &'static str {
+    thread_local! {
+        static NAMES: RefCell<FxHashMap<usize, &'static str>> = RefCell::default();
+    }
+    NAMES.with_borrow_mut(|names| *names.entry(k).or_insert_with(|| format!("operand {k}").leak()))
 }
 
 /// Makes an error name a call's own parameters, from pairs of an operand's name and theirs.

@@ -27,13 +27,16 @@ mod error;
 mod formula;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod loops;
 mod operands;
 pub mod ptx;
+mod region;
 #[doc(hidden)] // For the Python package, the tests and the benchmarks. Its names are not settled.
 pub mod registry;
 mod request;
 mod streaming;
 mod typed;
+mod var;
 mod view;
 #[cfg(feature = "ndarray")]
 mod with_ndarray;
@@ -59,9 +62,11 @@ pub use cpu::Cpu;
 #[cfg(feature = "cuda")]
 pub use cust;
 pub use error::{Error, Result};
-pub use formula::{FormulaOperand, FormulaOperands, FormulaResult, IntoVar, Var};
+pub use formula::{ExplainedPass, Explanation};
 #[cfg(feature = "gpu")]
 pub use gpu::{Argument, ByValue, ContextGuard, Function, Gpu, GpuInfo, Graph, Launch, Module};
 pub use operands::{Coefficient, Coefficients, InPlace, Input, Inputs, Output, Outputs};
+pub use region::Layout;
 pub use streaming::{Event, Pinned, PinnedRange};
-pub use view::{Access, AsView, AsViewMut, Layout, View, ViewMut, ViewOf};
+pub use var::{FormulaOperand, FormulaOperands, FormulaResult, IntoVar, Var, VarMut};
+pub use view::{Access, AsView, AsViewMut, View, ViewMut, ViewOf};

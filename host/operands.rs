@@ -3,21 +3,19 @@
 //! These traits are sealed by their methods, which return types that users cannot name.
 
 use crate::request::{Arguments, Source};
-use crate::{
-    Access, AsView, AsViewMut, Backend, Buffer, Cpu, Element, Elements, View, ViewMut, ViewOf,
-};
+use crate::{Access, AsView, AsViewMut, Buffer, Cpu, Element, Elements, View, ViewMut, ViewOf};
 use argand_kernels::Role;
 
 /// A coefficient: a value, or a reference to a vector in the backend's memory.
 ///
 /// The vector has one element, or one for each column of a block. It is read when the kernel runs,
 /// so a reduction can feed a later call without the host waiting for either.
-pub trait Coefficient<B: Backend, T: Element> {
+pub trait Coefficient<B, T: Element> {
     #[doc(hidden)]
     fn source(&self) -> Source;
 }
 
-impl<B: Backend, T: Element> Coefficient<B, T> for T {
+impl<B, T: Element> Coefficient<B, T> for T {
     fn source(&self) -> Source {
         Source::Value((&raw const *self).cast())
     }
@@ -25,8 +23,8 @@ impl<B: Backend, T: Element> Coefficient<B, T> for T {
 
 /// A blanket over `AsView` would overlap the one for values.
 macro_rules! coefficients_in_memory {
-    ($([$($generics:tt)*] $B:ty, $Vector:ty $(, where T: $Bound:path)?;)+) => {$(
-        impl<T: Element $(+ $Bound)?, $($generics)*> Coefficient<$B, T> for $Vector {
+    ($([$($generics:tt)*] $B:ty, $Vector:ty;)+) => {$(
+        impl<T: Element, $($generics)*> Coefficient<$B, T> for $Vector {
             fn source(&self) -> Source {
                 Source::Memory(AsView::<$B, T>::as_view(self).region)
             }
@@ -35,17 +33,12 @@ macro_rules! coefficients_in_memory {
 }
 
 coefficients_in_memory! {
-    [B: Backend] B, &Buffer<B, T>;
-    [B: Backend] B, View<'_, B, T>;
-    [B: Backend, A: Access] B, &ViewOf<B, T, A>;
+    [B] B, &Buffer<B, T>;
+    [B] B, View<'_, B, T>;
+    [B, A: Access] B, &ViewOf<B, T, A>;
     [] Cpu, &[T];
     [] Cpu, &Vec<T>;
     [const N: usize] Cpu, &[T; N];
-}
-
-#[cfg(feature = "cuda")]
-coefficients_in_memory! {
-    [] crate::Gpu, &cust::memory::DeviceBuffer<T>, where T: cust::memory::DeviceCopy;
 }
 
 /// In the inputs of [`Backend::apply`], stands for output number `K`, which is then updated in
@@ -55,18 +48,18 @@ pub struct InPlace<const K: usize>;
 
 /// An input of [`Backend::apply`]: a view, a reference to an operand, or [`InPlace`]. `O` is the tuple of
 /// output types.
-pub trait Input<B: Backend, T: Element, O> {
+pub trait Input<B, T: Element, O> {
     #[doc(hidden)]
     fn source(&self) -> Source;
 }
 
-impl<B: Backend, T: Element, O, V: AsView<B, T> + ?Sized> Input<B, T, O> for &V {
+impl<B, T: Element, O, V: AsView<B, T> + ?Sized> Input<B, T, O> for &V {
     fn source(&self) -> Source {
         Source::Memory(V::as_view(self).region)
     }
 }
 
-impl<B: Backend, T: Element, O> Input<B, T, O> for View<'_, B, T> {
+impl<B, T: Element, O> Input<B, T, O> for View<'_, B, T> {
     fn source(&self) -> Source {
         Source::Memory(self.region)
     }
@@ -81,37 +74,37 @@ impl<B: Backend, T: Element, O> Input<B, T, O> for View<'_, B, T> {
 /// let out = [Complex32::ZERO];
 /// Cpu::new().apply(op::Conj, (), (&[Complex32::I],), (out,));
 /// ```
-pub trait Output<B: Backend, T: Element> {
+pub trait Output<B, T: Element> {
     #[doc(hidden)]
     fn source(&mut self) -> Source;
 }
 
-impl<B: Backend, T: Element, V: AsViewMut<B, T> + ?Sized> Output<B, T> for &mut V {
+impl<B, T: Element, V: AsViewMut<B, T> + ?Sized> Output<B, T> for &mut V {
     fn source(&mut self) -> Source {
         Source::Memory(V::as_view_mut(self).region)
     }
 }
 
-impl<B: Backend, T: Element> Output<B, T> for ViewMut<'_, B, T> {
+impl<B, T: Element> Output<B, T> for ViewMut<'_, B, T> {
     fn source(&mut self) -> Source {
         Source::Memory(self.region)
     }
 }
 
 /// A tuple of [`Coefficient`]s for the types in `C`.
-pub trait Coefficients<B: Backend, C: Elements> {
+pub trait Coefficients<B, C: Elements> {
     #[doc(hidden)]
     fn lend(&self, arguments: &mut Arguments);
 }
 
 /// A tuple of [`Input`]s for the types in `I`.
-pub trait Inputs<B: Backend, I: Elements, O> {
+pub trait Inputs<B, I: Elements, O> {
     #[doc(hidden)]
     fn lend(&self, arguments: &mut Arguments);
 }
 
 /// A tuple of [`Output`]s for the types in `O`.
-pub trait Outputs<B: Backend, O: Elements> {
+pub trait Outputs<B, O: Elements> {
     #[doc(hidden)]
     fn lend(&mut self, role: Role, arguments: &mut Arguments);
 }
@@ -119,21 +112,21 @@ pub trait Outputs<B: Backend, O: Elements> {
 macro_rules! tuples {
     ($(($($k:tt $T:ident $V:ident),*))+) => {$(
         #[allow(unused, reason = "the empty tuple uses nothing")]
-        impl<B: Backend, $($T: Element, $V: Coefficient<B, $T>),*> Coefficients<B, ($($T,)*)> for ($($V,)*) {
+        impl<B, $($T: Element, $V: Coefficient<B, $T>),*> Coefficients<B, ($($T,)*)> for ($($V,)*) {
             fn lend(&self, arguments: &mut Arguments) {
                 $(arguments.push(Role::Coefficient, self.$k.source());)*
             }
         }
 
         #[allow(unused)]
-        impl<B: Backend, O, $($T: Element, $V: Input<B, $T, O>),*> Inputs<B, ($($T,)*), O> for ($($V,)*) {
+        impl<B, O, $($T: Element, $V: Input<B, $T, O>),*> Inputs<B, ($($T,)*), O> for ($($V,)*) {
             fn lend(&self, arguments: &mut Arguments) {
                 $(arguments.push(Role::Input, self.$k.source());)*
             }
         }
 
         #[allow(unused)]
-        impl<B: Backend, $($T: Element, $V: Output<B, $T>),*> Outputs<B, ($($T,)*)> for ($($V,)*) {
+        impl<B, $($T: Element, $V: Output<B, $T>),*> Outputs<B, ($($T,)*)> for ($($V,)*) {
             fn lend(&mut self, role: Role, arguments: &mut Arguments) {
                 $(arguments.push(role, self.$k.source());)*
             }
@@ -143,7 +136,7 @@ macro_rules! tuples {
     )+};
     (@in_place $all:tt $($k:tt $T:ident)*) => { $(tuples!(@one $all $k $T);)* };
     (@one [$($All:ident),+] $k:tt $T:ident) => {
-        impl<B: Backend, $($All: Element),+> Input<B, $T, ($($All,)+)> for InPlace<$k> {
+        impl<B, $($All: Element),+> Input<B, $T, ($($All,)+)> for InPlace<$k> {
             fn source(&self) -> Source {
                 Source::Output($k)
             }

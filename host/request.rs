@@ -1,7 +1,7 @@
 //! A call that has passed every check. Both backends start from one, so they refuse the same calls
 //! and add in the same order.
 
-use crate::view::{Region, overlap};
+use crate::region::{Region, overlap};
 use crate::{Complex64, Error, Layout, Result};
 use argand_kernels::skeleton::{Extent, MAX_OPERANDS, Operand, Scope, unrolled};
 use argand_kernels::{Role, Signature};

@@ -1,8 +1,13 @@
 //! Events, and host memory for copies that do not wait.
 
-use crate::engine::{Direction, Marker, Memory};
-use crate::view::Region;
-use crate::{Backend, Element, ElementType, Result, typed};
+#![allow(
+    private_bounds,
+    reason = "`Sealed` is every `Backend`, without the calls that need this module"
+)]
+
+use crate::engine::{Allocation, Direction, Marker, Sealed};
+use crate::region::Region;
+use crate::{Element, ElementType, Result, typed};
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 use std::time::Duration;
@@ -10,9 +15,9 @@ use std::{fmt, slice};
 
 /// A point in a backend's stream, from [`Backend::record`].
 #[derive(Debug)]
-pub struct Event<B: Backend>(pub(crate) B::Marker);
+pub struct Event<B: Sealed>(pub(crate) B::Marker);
 
-impl<B: Backend> Event<B> {
+impl<B: Sealed> Event<B> {
     /// Whether all that was queued before it has finished.
     pub fn is_done(&self) -> Result<bool> {
         self.0.is_reached()
@@ -35,20 +40,20 @@ impl<B: Backend> Event<B> {
 ///
 /// It remembers its last copy. Reading, writing or dropping it first waits for that copy, so no
 /// safe program can see it half done.
-pub struct Pinned<B: Backend, T> {
+pub struct Pinned<B: Sealed, T> {
     last_copy: Option<B::Marker>,
-    memory: Memory,
+    memory: Allocation,
     holds: PhantomData<T>,
 }
 
 /// Some of a [`Pinned`] buffer's elements, for one copy. `&mut Pinned` converts to all of them.
 #[derive(Debug)]
-pub struct PinnedRange<'a, B: Backend, T> {
+pub struct PinnedRange<'a, B: Sealed, T> {
     region: Region,
     owner: &'a mut Pinned<B, T>,
 }
 
-impl<B: Backend, T: Element> Pinned<B, T> {
+impl<B: Sealed, T: Element> Pinned<B, T> {
     pub(crate) fn new(backend: &B, len: usize) -> Result<Self> {
         let memory = backend.allocate_pinned(ElementType::of::<T>(), len)?;
         Ok(Self { last_copy: None, memory, holds: PhantomData })
@@ -84,13 +89,13 @@ impl<B: Backend, T: Element> Pinned<B, T> {
     }
 }
 
-impl<B: Backend, T> Pinned<B, T> {
+impl<B: Sealed, T> Pinned<B, T> {
     fn wait(&self) -> Result<()> {
         self.last_copy.as_ref().map_or(Ok(()), Marker::wait)
     }
 }
 
-impl<B: Backend, T: Element> PinnedRange<'_, B, T> {
+impl<B: Sealed, T: Element> PinnedRange<'_, B, T> {
     /// # Safety
     /// `view` is borrowed as `direction` needs.
     pub(crate) unsafe fn copy(self, backend: &B, view: Region, direction: Direction) -> Result<()> {
@@ -108,20 +113,20 @@ impl<B: Backend, T: Element> PinnedRange<'_, B, T> {
     }
 }
 
-impl<'a, B: Backend, T> From<&'a mut Pinned<B, T>> for PinnedRange<'a, B, T> {
+impl<'a, B: Sealed, T> From<&'a mut Pinned<B, T>> for PinnedRange<'a, B, T> {
     fn from(owner: &'a mut Pinned<B, T>) -> Self {
         Self { region: owner.memory.region, owner }
     }
 }
 
-impl<B: Backend, T> Drop for Pinned<B, T> {
+impl<B: Sealed, T> Drop for Pinned<B, T> {
     fn drop(&mut self) {
         // After an error the context runs nothing more, so the memory is free to go either way.
         let _ = self.wait();
     }
 }
 
-impl<B: Backend, T> fmt::Debug for Pinned<B, T> {
+impl<B: Sealed, T> fmt::Debug for Pinned<B, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Pinned").field(&self.memory.region).finish()
     }

@@ -1,19 +1,19 @@
 //! From typed arguments to the engine's. It is the only code that each call instantiates.
 
-use crate::engine::{self, Direction, Transfer};
+use crate::engine::{self, Direction, Sealed, Transfer};
+use crate::region::Region;
 use crate::request::Arguments;
 use crate::total::Total;
-use crate::view::Region;
 use crate::{
-    Backend, Coefficient, Coefficients, Element, Elements, Factor, Floating, InPlace, Inputs,
-    Operation, Outputs, Result, ViewMut, op,
+    Coefficient, Coefficients, Element, Elements, Factor, Floating, InPlace, Inputs, Operation,
+    Outputs, Result, ViewMut, op,
 };
 use argand_kernels::Role;
 use argand_kernels::skeleton::{ALL, Operand};
 
 pub type Results<Op, I, O> = <<Op as Operation<I, O>>::Total as Total>::Results;
 
-pub fn apply<B: Backend, Op: Operation<I, O>, I: Elements, O: Elements>(
+pub fn apply<B: Sealed, Op: Operation<I, O>, I: Elements, O: Elements>(
     b: &B,
     coefficients: impl Coefficients<B, Op::Coefficients>,
     inputs: impl Inputs<B, I, O>,
@@ -38,7 +38,7 @@ pub fn apply<B: Backend, Op: Operation<I, O>, I: Elements, O: Elements>(
     }
 }
 
-pub fn apply_into<B: Backend, Op: Operation<I, O>, I: Elements, O: Elements>(
+pub fn apply_into<B: Sealed, Op: Operation<I, O>, I: Elements, O: Elements>(
     b: &B,
     coefficients: impl Coefficients<B, Op::Coefficients>,
     inputs: impl Inputs<B, I, O>,
@@ -55,7 +55,7 @@ pub fn apply_into<B: Backend, Op: Operation<I, O>, I: Elements, O: Elements>(
 }
 
 /// The coefficient's type chooses the operation, which bounds cannot say.
-pub fn scale<B: Backend, Z: Floating, A: Factor<Z::Scalar>>(
+pub fn scale<B: Sealed, Z: Floating, A: Factor<Z::Scalar>>(
     b: &B,
     alpha: impl Coefficient<B, A>,
     y: ViewMut<B, Z>,
@@ -74,7 +74,7 @@ pub fn scale<B: Backend, Z: Floating, A: Factor<Z::Scalar>>(
     unsafe { engine::call(b, operation, &arguments) }
 }
 
-pub fn transfer<B: Backend, T: Element>(
+pub fn transfer<B: Sealed, T: Element>(
     host: Region,
     view: Region,
     direction: Direction,

@@ -1,6 +1,6 @@
 //! ndarray's arrays as operands of `Cpu`, and back. Nothing is copied.
 
-use crate::view::{Home, Region};
+use crate::region::{Home, Region};
 use crate::{AsView, AsViewMut, Cpu, Element, Error, Result, View, ViewMut};
 use ndarray::{
     ArrayBase, ArrayView, ArrayViewD, ArrayViewMut, ArrayViewMutD, Axis, Data, DataMut, Dimension,

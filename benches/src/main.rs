@@ -13,6 +13,7 @@ mod latency;
 mod libcudacxx;
 mod loops;
 mod products;
+mod programs;
 mod python;
 mod race;
 mod report;
@@ -66,6 +67,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("arrays", fused::arrays),
     ("jobs", formulas::beside_peers),
     ("shapes", formulas::shapes),
+    ("programs", programs::beside_pytorch),
     ("python", python::on_the_gpu),
     ("products", products::beside_cublas),
     ("special", python::special_on_the_gpu),

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
-/// Beyond this many, the half that was used longest ago goes.
+/// Beyond this many graphs, or this many nodes in all, the half that was used longest ago goes.
 const CAPACITY: usize = 512;
+const MOST_NODES: usize = 1 << 22;
 
 pub struct Cache<V> {
     /// Each with the time of its last use.
@@ -39,10 +40,11 @@ impl<V> Cache<V> {
         let (made, now) = (Arc::new(make()?), self.clock.fetch_add(1, Ordering::Relaxed) + 1);
         let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
         let mut evicted = Vec::new();
-        if entries.len() >= CAPACITY && may_evict() {
+        let nodes: usize = entries.keys().map(|graph| graph.nodes.len()).sum();
+        if (entries.len() >= CAPACITY || nodes > MOST_NODES) && may_evict() {
             evicted.extend(entries.drain());
             evicted.sort_by_key(|(_, (_, used))| used.load(Ordering::Relaxed));
-            entries.extend(evicted.drain(evicted.len() - CAPACITY / 2..));
+            entries.extend(evicted.drain(evicted.len().div_ceil(2)..));
         }
         let kept = entries.entry(graph.clone()).or_insert((made.clone(), now.into())).0.clone();
         drop(entries);

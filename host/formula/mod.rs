@@ -1,37 +1,52 @@
-//! Formulas: a closure over [`Var`]s becomes a graph, the graph a plan of passes, and each pass a
-//! kernel or a loop over chunks.
+//! The formula compiler: from a recorded graph to passes over memory, which a GPU runs as kernels
+//! and the CPU as loops over chunks.
 //!
-//! Only recording happens at every call. All after it depends on shapes and strides but on no
-//! address or captured number, and is cached.
+//! | stage | gives |
+//! | --- | --- |
+//! | [`builder`] | a typed [`graph`], which knows no shapes |
+//! | [`shape`] | the same graph with shapes, in which each broadcast is a move |
+//! | [`simplify`] | a smaller graph |
+//! | [`schedule`] | the passes, and the values that are stored between them |
+//! | [`lower`] | the straight-line [`program`]s of each pass |
+//! | [`cores`] | the loop around those programs, as PTX ([`kernel`]) and for the CPU ([`interpreter`]) |
+//!
+//! Only the builder runs at every call. The rest depends on shapes and strides, but on no address or
+//! captured number, so its result, the [`Plan`], is cached.
 
-mod arrangement;
+mod bindings;
+mod builder;
 mod cache;
-mod embedded;
+mod call;
+mod cores;
+mod explanation;
 mod graph;
+mod interpreter;
 mod kernel;
 mod lower;
-mod operands;
 mod plan;
-mod product;
-mod ready;
-mod recording;
-mod shapes;
-mod untyped;
-mod var;
+mod program;
+mod schedule;
+mod shape;
+mod simplify;
+mod temporaries;
+mod types;
 
-pub(crate) use arrangement::{Arrangement, Dots, Sweep, Team, Tiles, Times, WARP};
+pub(crate) use bindings::Bindings;
+pub(crate) use builder::as_one_of;
+pub use builder::{Builder, Extreme, Value};
 pub(crate) use cache::Cache;
-pub use embedded::{FormulaKernel, FormulaParameter, FormulaPtx, Passed, Placeholder, formula};
-pub(crate) use graph::{Call, joined};
-#[cfg(feature = "gpu")]
+pub use call::Call;
+pub use cores::ProductKind;
+pub use explanation::{ExplainedPass, Explanation};
+pub(crate) use graph::{Array, Usage};
+pub use graph::{Graph, Move, Shift};
+pub(crate) use interpreter::Space;
 pub(crate) use kernel::{Argument, Geometry, Kernel, NAME};
-pub(crate) use operands::fuse;
-pub use operands::{FormulaOperand, FormulaOperands, FormulaResult};
+pub(crate) use plan::Plan;
 #[cfg(feature = "gpu")]
-pub(crate) use plan::MAX_PARAMETERS;
-pub(crate) use plan::{Base, Cursor, Instruction, Pass, Plan, Program, Uniform, Value};
-pub use product::Form;
-pub(crate) use product::{FACTOR_AXES, Factors, Product};
-pub(crate) use ready::run_as_formula;
-pub use untyped::{AnyArray, AnyFormula, AnyVar};
-pub use var::{IntoVar, Var};
+pub(crate) use program::MAX_PARAMETERS;
+pub(crate) use program::{Base, Uniform};
+pub(crate) use schedule::Costs;
+pub(crate) use shape::dims_of;
+pub use simplify::{FindRow, with_identities};
+pub use types::{Axes, Bits, Dim, Type};

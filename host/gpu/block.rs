@@ -8,7 +8,7 @@ use super::pool::{Pool, mark};
 use super::stream::Stream;
 use crate::Result;
 use crate::engine::Contents;
-use crate::view::PoolBlock;
+use crate::region::PoolBlock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 

@@ -2,7 +2,7 @@
 
 use super::driver::{self, Handle, call};
 use super::pool::Pool;
-use crate::view::Home;
+use crate::region::Home;
 use crate::{Error, Result};
 use argand_kernels::skeleton::Memory;
 use std::ffi::{CStr, c_int, c_uint};

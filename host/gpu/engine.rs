@@ -5,12 +5,13 @@ use super::block::Block;
 use super::event::CudaEvent;
 use super::memory::{DeviceMemory, PinnedMemory};
 use super::queue::Queue;
-use crate::buffer::{out_of_memory, size_in_bytes};
 use crate::description::Description;
-use crate::engine::{Contents, Engine, Memory, Sealed, Totals, Transfer};
-use crate::formula::Call;
+use crate::engine::{
+    Allocation, Contents, Engine, Sealed, Totals, Transfer, out_of_memory, size_in_bytes,
+};
+use crate::formula::{Call, Costs};
+use crate::region::{Home, Region};
 use crate::request::{Request, Route};
-use crate::view::{Home, Region};
 use crate::{Backend, ElementType, Elements, Error, Operation, Result};
 use std::ptr;
 use std::sync::Arc;
@@ -18,10 +19,10 @@ use std::sync::Arc;
 impl Backend for Gpu {}
 
 impl Engine for Gpu {
-    fn allocate(&self, ty: ElementType, len: usize, contents: Contents) -> Result<Memory> {
+    fn allocate(&self, ty: ElementType, len: usize, contents: Contents) -> Result<Allocation> {
         self.queue.refuse_in_capture("an allocation")?;
         let (Self { context, queue, .. }, bytes) = (self, size_in_bytes(ty, len)?);
-        let memory = |address, home, _owner| Memory {
+        let memory = |address, home, _owner| Allocation {
             region: Region::of_type(ty, address, len, home),
             _owner,
         };
@@ -42,12 +43,12 @@ impl Engine for Gpu {
         .map_err(naming_the_size(ty, len))
     }
 
-    fn allocate_pinned(&self, ty: ElementType, len: usize) -> Result<Memory> {
+    fn allocate_pinned(&self, ty: ElementType, len: usize) -> Result<Allocation> {
         self.queue.refuse_in_capture("an allocation")?;
         let owner = PinnedMemory::zeroed(&self.context, size_in_bytes(ty, len)?)
             .map_err(naming_the_size(ty, len))?;
         let region = Region::of_type(ty, owner.address(), len, self.context.home());
-        Ok(Memory { region, _owner: Box::new(owner) })
+        Ok(Allocation { region, _owner: Box::new(owner) })
     }
 
     #[inline]
@@ -96,6 +97,10 @@ impl Engine for Gpu {
 
     fn takes_as_formula(&self, route: Route) -> bool {
         route != Route::Own
+    }
+
+    fn costs(&self) -> Costs {
+        Costs::GPU
     }
 
     unsafe fn run_formula(&self, call: &Call) -> Result<Totals> {

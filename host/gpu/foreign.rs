@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::driver::{self, Handle, call};
-use crate::view::{Region, span};
+use crate::region::{Region, span};
 use crate::{Error, Result};
 use std::ffi::{c_int, c_uint};
 

@@ -8,7 +8,9 @@ use super::module::{Function, Module};
 use super::temporary::Temporary;
 use super::{Gpu, Launch};
 use crate::engine::Totals;
-use crate::formula::{Argument, Base, Cache, Call, Geometry, Kernel, MAX_PARAMETERS, NAME, Plan};
+use crate::formula::{
+    Argument, Bindings, Bits, Cache, Call, Costs, Geometry, Kernel, MAX_PARAMETERS, NAME, Plan,
+};
 use crate::{Complex64, Error, Result};
 use arrayvec::ArrayVec;
 use std::collections::HashMap;
@@ -21,8 +23,8 @@ pub struct Formulas {
     prepared: Cache<Prepared>,
     /// By their text, since many shapes share a kernel. Each lives while a plan has it.
     kernels: Mutex<HashMap<String, Weak<Slot>>>,
-    /// Those that a graph has captured. It may run at any later time, so they are never evicted.
-    captured: Mutex<Vec<Arc<Slot>>>,
+    /// Those that a CUDA graph has captured, by their addresses. It may run at any later time, so they are never evicted.
+    captured: Mutex<HashMap<usize, Arc<Slot>>>,
 }
 
 impl fmt::Debug for Formulas {
@@ -51,7 +53,9 @@ impl Drop for Slot {
 
 struct Prepared {
     launches: Vec<Ready>,
-    temporaries: Vec<u128>,
+    /// The bytes of the one block that holds all the temporaries, and where in it each starts.
+    temporary_bytes: Option<u128>,
+    offsets: Vec<usize>,
 }
 
 struct Ready {
@@ -63,16 +67,17 @@ struct Ready {
 
 impl Formulas {
     fn prepare(&self, context: &Arc<Context>, call: &Call) -> Result<Prepared> {
-        let Plan { passes, temporaries } = Plan::of(&call.graph)?;
-        let ready = |pass| {
-            let Kernel { text, parameters, launch: Geometry { grid, block, .. } } =
-                Kernel::of(pass);
+        let plan = Plan::of(&call.graph, Costs::GPU)?;
+        let ready = |Kernel { text, parameters, launch: Geometry { grid, block, .. } }| {
             let slot = self.slot(&text);
             let function = slot.compiled(context, &text)?;
             let arguments = parameters.into_iter().map(|(_, argument)| argument).collect();
             Ok(Ready { function, slot, arguments, launch: Launch::new(grid, block) })
         };
-        Ok(Prepared { launches: passes.iter().map(ready).collect::<Result<_>>()?, temporaries })
+        let (launches, temporaries) =
+            (plan.kernels().map(ready).collect::<Result<_>>()?, plan.temporaries);
+        let temporary_bytes = (!temporaries.slots.is_empty()).then_some(temporaries.bytes);
+        Ok(Prepared { launches, temporary_bytes, offsets: temporaries.offsets })
     }
 
     fn slot(&self, text: &str) -> Arc<Slot> {
@@ -87,9 +92,7 @@ impl Formulas {
 
     fn keep_for_ever(&self, slot: &Arc<Slot>) {
         let mut captured = self.captured.lock().unwrap_or_else(PoisonError::into_inner);
-        if !captured.iter().any(|known| Arc::ptr_eq(known, slot)) {
-            captured.push(slot.clone());
-        }
+        captured.entry(Arc::as_ptr(slot).addr()).or_insert_with(|| slot.clone());
     }
 }
 
@@ -124,24 +127,22 @@ impl Gpu {
         if is_capturing {
             prepared.launches.iter().for_each(|ready| formulas.keep_for_ever(&ready.slot));
         }
-        let temporaries = prepared
-            .temporaries
-            .iter()
-            .map(|&bytes| Temporary::new(&self.queue, bytes))
-            .collect::<Result<Vec<_>>>()?;
+        let temporaries =
+            prepared.temporary_bytes.map(|bytes| Temporary::new(&self.queue, bytes)).transpose()?;
 
         let starts_early = self.starts_early(is_capturing);
         let launch_all = |returned: *mut Complex64| {
+            let bindings = Bindings {
+                arrays: &call.addresses,
+                numbers: &call.numbers,
+                temporaries: temporaries.as_ref().map_or(ptr::null_mut(), Temporary::address),
+                offsets: &prepared.offsets,
+                returned,
+            };
             prepared.launches.iter().try_for_each(|ready| {
-                let address = |base| match base {
-                    Base::Operand(k) => call.addresses[k],
-                    Base::Temporary(k) => temporaries[k].address(),
-                    Base::Returned(k) => returned.wrapping_add(k).cast(),
-                };
                 // SAFETY: the caller's conditions, and the kernel was made for these shapes.
-                let launch = |scratch| unsafe {
-                    self.launch_pass(ready, call, address, scratch, starts_early)
-                };
+                let launch =
+                    |scratch| unsafe { self.launch_pass(ready, &bindings, scratch, starts_early) };
                 if ready.arguments.last() == Some(&Argument::Scratch) {
                     self.queue.with_scratch(launch)
                 } else {
@@ -162,17 +163,15 @@ impl Gpu {
     unsafe fn launch_pass(
         &self,
         ready: &Ready,
-        call: &Call,
-        address: impl Fn(Base) -> *mut u8,
+        bindings: &Bindings,
         scratch: *mut u8,
         starts_early: bool,
     ) -> Result<()> {
-        let as_value =
-            |address: *mut u8| Complex64::new(f64::from_bits(address.addr() as u64), 0.0);
+        let of_address = |address: *mut u8| Bits::of(address.addr() as u64);
         let value = |argument: &Argument| match *argument {
-            Argument::Address(base) => as_value(address(base)),
-            Argument::Uniform(uniform) => uniform.value(call),
-            Argument::Scratch => as_value(scratch),
+            Argument::Address(base) => of_address(bindings.address(base)),
+            Argument::Uniform(uniform) => uniform.value(bindings.numbers),
+            Argument::Scratch => of_address(scratch),
         };
         let mut values = ArrayVec::<_, MAX_PARAMETERS>::new();
         values.extend(ready.arguments.iter().map(value));

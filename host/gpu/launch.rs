@@ -3,7 +3,7 @@
 use super::driver::{self, Handle, LaunchConfig, call};
 use super::{Function, Gpu, fitting};
 use crate::engine::Engine;
-use crate::view::Region;
+use crate::region::Region;
 use crate::{Access, Buffer, Element, Error, Result, ViewOf};
 use argand_kernels::skeleton::THREADS;
 use std::ffi::c_void;

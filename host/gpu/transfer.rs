@@ -5,7 +5,7 @@ use super::driver::call;
 use super::queue::STAGING_BYTES;
 use crate::Result;
 use crate::engine::{Direction, Transfer};
-use crate::view::{Home, Region};
+use crate::region::{Home, Region};
 use std::ptr;
 
 impl Gpu {

@@ -3,8 +3,9 @@
 
 use super::driver::Handle;
 use super::queue::Queue;
-use crate::view::{Home, Region};
-use crate::{Access, AsView, AsViewMut, Element, Gpu, Result, View, ViewMut, ViewOf};
+use crate::region::{Home, Region};
+use crate::request::Source;
+use crate::{Access, AsView, AsViewMut, Coefficient, Element, Gpu, Result, View, ViewMut, ViewOf};
 use cust::memory::{DeviceBuffer, DeviceCopy, DeviceSlice};
 use std::ptr;
 use std::sync::Arc;
@@ -49,5 +50,11 @@ impl<T: Element + DeviceCopy, A: Access> ViewOf<Gpu, T, A> {
     pub unsafe fn from_device_slice(slice: &DeviceSlice<T>) -> Result<Self> {
         // SAFETY: the caller's conditions.
         unsafe { Self::from_raw_parts(address(slice), slice.len()) }
+    }
+}
+
+impl<T: Element + DeviceCopy> Coefficient<Gpu, T> for &DeviceBuffer<T> {
+    fn source(&self) -> Source {
+        Source::Memory(self.as_view().region)
     }
 }

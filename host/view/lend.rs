@@ -1,28 +1,29 @@
 //! What can be an operand.
 
-use super::{Access, Home, Region, View, ViewMut, ViewOf};
-use crate::{Backend, Cpu, Element};
+use super::{Access, View, ViewMut, ViewOf};
+use crate::region::{Home, Region};
+use crate::{Cpu, Element};
 
 /// Something that lends its elements for reading: a [`Buffer`](crate::Buffer), a view, for `Cpu`
 /// a slice, and for `Gpu` cust's `DeviceBuffer`. Your own containers may implement it.
-pub trait AsView<B: Backend, T: Element> {
+pub trait AsView<B, T: Element> {
     /// All the elements.
     fn as_view(&self) -> View<'_, B, T>;
 }
 
 /// Something that lends its elements for writing.
-pub trait AsViewMut<B: Backend, T: Element>: AsView<B, T> {
+pub trait AsViewMut<B, T: Element>: AsView<B, T> {
     /// All the elements.
     fn as_view_mut(&mut self) -> ViewMut<'_, B, T>;
 }
 
-impl<B: Backend, T: Element, A: Access> AsView<B, T> for ViewOf<B, T, A> {
+impl<B, T: Element, A: Access> AsView<B, T> for ViewOf<B, T, A> {
     fn as_view(&self) -> View<'_, B, T> {
         self.view()
     }
 }
 
-impl<B: Backend, T: Element> AsViewMut<B, T> for ViewMut<'_, B, T> {
+impl<B, T: Element> AsViewMut<B, T> for ViewMut<'_, B, T> {
     fn as_view_mut(&mut self) -> ViewMut<'_, B, T> {
         self.view_mut()
     }
@@ -52,19 +53,19 @@ host_containers! {
     const N, for [T; N];
 }
 
-impl<B: Backend, T: Element, V: AsView<B, T> + ?Sized> AsView<B, T> for &V {
+impl<B, T: Element, V: AsView<B, T> + ?Sized> AsView<B, T> for &V {
     fn as_view(&self) -> View<'_, B, T> {
         V::as_view(self)
     }
 }
 
-impl<B: Backend, T: Element, V: AsView<B, T> + ?Sized> AsView<B, T> for &mut V {
+impl<B, T: Element, V: AsView<B, T> + ?Sized> AsView<B, T> for &mut V {
     fn as_view(&self) -> View<'_, B, T> {
         V::as_view(self)
     }
 }
 
-impl<B: Backend, T: Element, V: AsViewMut<B, T> + ?Sized> AsViewMut<B, T> for &mut V {
+impl<B, T: Element, V: AsViewMut<B, T> + ?Sized> AsViewMut<B, T> for &mut V {
     fn as_view_mut(&mut self) -> ViewMut<'_, B, T> {
         V::as_view_mut(self)
     }

@@ -2,18 +2,11 @@
 
 mod axes;
 mod lend;
-mod overlap;
-mod region;
 
-pub(crate) use axes::{require_axes, require_axis};
 pub use lend::{AsView, AsViewMut};
-pub(crate) use overlap::overlap;
-pub use region::Layout;
-pub(crate) use region::{Home, MAX_AXES, Region, count};
-#[cfg(feature = "gpu")]
-pub(crate) use {overlap::span, region::PoolBlock};
 
-use crate::{Backend, Element, ElementType, Result};
+use crate::region::{Home, Layout, Region};
+use crate::{Element, ElementType, Result};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
@@ -101,7 +94,7 @@ impl<B, T, A> ViewOf<B, T, A> {
     }
 }
 
-impl<B: Backend, T: Element, A: Access> ViewOf<B, T, A> {
+impl<B, T: Element, A: Access> ViewOf<B, T, A> {
     /// A vector at an address from outside: a device pointer for `Gpu`.
     ///
     /// # Safety
@@ -237,14 +230,14 @@ impl<B: Backend, T: Element, A: Access> ViewOf<B, T, A> {
     }
 }
 
-impl<B: Backend, T: Element> View<'_, B, T> {
+impl<B, T: Element> View<'_, B, T> {
     /// A vector as every column of a block: one filter for many signals. Nothing is copied.
     pub fn broadcast(self, columns: usize) -> Result<Self> {
         self.region.broadcast(columns).map(Self::new)
     }
 }
 
-impl<B: Backend, T: Element> ViewMut<'_, B, T> {
+impl<B, T: Element> ViewMut<'_, B, T> {
     /// The same elements, for a shorter time, so that this view can be used again afterwards.
     pub fn view_mut(&mut self) -> ViewMut<'_, B, T> {
         ViewMut::new(self.region)

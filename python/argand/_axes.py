@@ -74,37 +74,27 @@ def _longest(dtype: DType) -> DType:
 
 def sum(x: Operand, /, axis: Any = None, *, dtype: Any = None, keepdims: bool = False) -> Value:
     x = as_value(x) if dtype is None else each.astype(x, dtype)
-    if x.dtype.family >= REAL:
-        return narrowed(totals("sum", [x], axis, keepdims)[0], x.dtype)
-    over, terms = axes_of(axis, len(x.axes)), converted(x, _longest(x.dtype))
-    total = Value(current().recorder.wrapping_sum(terms.node, bits(over)), terms.dtype, without(x.axes, over))
+    over, terms = axes_of(axis, len(x.axes)), x if x.dtype.family >= REAL else converted(x, _longest(x.dtype))
+    total = Value(current().recorder.sum(terms.node, bits(over)), terms.dtype, without(x.axes, over))
     return _finished(total if dtype is None else each.astype(total, dtype), over, keepdims)
 
 
 def mean(x: Operand, /, axis: Any = None, *, dtype: Any = None, keepdims: bool = False) -> Value:
-    x = as_value(x, result_type(x, at_least=REAL)) if dtype is None else each.astype(x, named(dtype))
-    [total] = totals("sum", [x], axis, keepdims)
-    count = Value(current().recorder.count(x.node, bits(axes_of(axis, len(x.axes)))), UINT64)
-    return narrowed(each.divide(total, converted(count, total.dtype.part)), x.dtype)
+    x = as_value(x) if dtype is None else each.astype(x, named(dtype))
+    over, x = axes_of(axis, len(x.axes)), as_value(x, result_type(x, at_least=REAL))
+    total = Value(current().recorder.mean(x.node, bits(over)), x.dtype, without(x.axes, over))
+    return _finished(total, over, keepdims)
 
 
 def _extreme(x: Operand, axis: Any, keepdims: bool, is_smallest: bool) -> tuple[Value, Value]:
-    """The place and the value of the first largest. The smallest is that once the order is turned round."""
+    """The place and the value of the first largest or smallest."""
     x = as_value(x)
     if x.dtype.family == COMPLEX:
         raise TypeError(f"{x.dtype.name} has no order; search its abs, or call peak")
-    over, wide = axes_of(axis, len(x.axes)), x.dtype.widened if x.dtype.family == REAL else _longest(x.dtype)
-
-    def turned(y: Value) -> Value:
-        if not is_smallest:
-            return y
-        return each.negative(y) if wide.family == REAL else each.bitwise_invert(y)
-
-    index, size = current().recorder.largest(converted(turned(x), wide).node, wide.name, bits(over))
-    kept = without(x.axes, over)
-    found = Value(size, wide, kept)
-    found = converted(found, x.dtype) if wide.family == REAL else relabelled(found, x.dtype)
-    return _finished(Value(index, INT64, kept), over, keepdims), _finished(turned(found), over, keepdims)
+    over = axes_of(axis, len(x.axes))
+    (place, found), kept = current().recorder.search(x.node, is_smallest, bits(over)), without(x.axes, over)
+    signed = relabelled(Value(place, UINT64, kept), INT64)
+    return _finished(signed, over, keepdims), _finished(Value(found, x.dtype, kept), over, keepdims)
 
 
 def max(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
@@ -136,10 +126,33 @@ def all(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
 
 
 def vecdot(x: Operand, y: Operand, /, *, axis: Any = -1) -> Value:
+    """The axis is counted in each operand, and has one length in both. Only the other axes are broadcast."""
+    x, y = (_moved_last(as_value(z), axis) for z in (x, y))
+    require_equal_lengths(x.axes[-1], y.axes[-1])
+    return broadcast_dot("dotc", x, y, -1)
+
+
+def broadcast_dot(name: str, x: Operand, y: Operand, axis: Any) -> Value:
+    """The row `dotc` or `dotu`, along an axis of the shape that both are broadcast to."""
     dtype = result_type(x, y)
     if dtype.family < REAL:
         return sum(each.multiply(x, y), axis, dtype=dtype)
-    return narrowed(totals("dotc", [x, y], axis, False)[0], dtype)
+    return narrowed(totals(name, [x, y], axis, False)[0], dtype)
+
+
+def _moved_last(x: Value, axis: Any) -> Value:
+    axis = counted_from_the_front(axis, len(x.axes))
+    order = [*(k for k in range(len(x.axes)) if k != axis), axis]
+    return Value(current().recorder.permute(x.node, order), x.dtype, tuple(x.axes[k] for k in order))
+
+
+def require_equal_lengths(one: Axis, other: Axis) -> None:
+    def check(one: int, other: int) -> None:
+        if one != other:
+            raise ValueError(f"a dot product's operands have the lengths {one} and {other}")
+
+    trace = current()
+    trace.compute(check, Slot(trace, length(one)), Slot(trace, length(other)))
 
 
 def vector_norm(x: Operand, /, *, axis: Any = None, keepdims: bool = False, ord: Any = 2) -> Value:
@@ -155,13 +168,7 @@ def vector_norm(x: Operand, /, *, axis: Any = None, keepdims: bool = False, ord:
 def expand_dims(x: Operand, /, axis: Any = 0) -> Value:
     x = as_value(x)
     for k in axes_of(axis, len(x.axes) + (len(axis) if isinstance(axis, Sequence) else 1)):
-        x = Value(
-            current().recorder.insert_axis(x.node, k),
-            x.dtype,
-            (*x.axes[:k], Axis(), *x.axes[k:]),
-            x.modulus_of and expand_dims(x.modulus_of, k),
-            x.imaginary and expand_dims(x.imaginary, k),
-        )
+        x = Value(current().recorder.insert_axis(x.node, k), x.dtype, (*x.axes[:k], Axis(), *x.axes[k:]))
     return x
 
 
@@ -186,7 +193,7 @@ def take(x: Operand, indices: Operand, /, axis: Any = None) -> Value:
     if indices.dtype.family != WHOLE:
         raise TypeError(f"indices are whole numbers, not {indices.dtype.name}")
     axis, places = _one_axis("take", x, axis), converted(indices, INT64)
-    length = Value(recorder.count(x.node, bits([axis])), INT64)
+    length = relabelled(Value(recorder.count(x.node, bits([axis])), UINT64), INT64)
     held = current().framework.held(INT64)
     wrapped = each.add(places, each.multiply(converted(length, held), each.less(places, 0)))
     node = recorder.take(x.node, axis, converted(wrapped, INT64).node)

@@ -16,7 +16,7 @@ def _product(x: Operand, y: Operand, conjugates: bool | None) -> Value:
         raise ValueError(
             f"a product's factors have two axes each, not {len(x.axes)} and {len(y.axes)}; see [:, None]"
         )
-    node = current().recorder.product(x.node, y.node, x.dtype.name, conjugates)
+    node = current().recorder.product(x.node, y.node, conjugates)
     return narrowed(Value(node, x.dtype, (x.axes[conjugates is not None], y.axes[1])), dtype)
 
 

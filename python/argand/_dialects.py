@@ -11,8 +11,8 @@ from . import _axes
 from . import _elementwise as each
 from ._functions import FUNCTIONS, Function
 from ._special import SPECIAL
-from ._steps import Operand, as_value, narrowed, result_type, step
-from ._trace import Slot, TraceError, Value, current
+from ._steps import Operand, as_value, result_type, step
+from ._trace import TraceError, Value, current
 
 
 class Found(NamedTuple):
@@ -54,19 +54,11 @@ def _dot(row: str) -> Function:
     def dot(x: Value, y: Value, /) -> Value:
         if len(x.axes) != len(y.axes) or row == "dotu" and len(x.axes) != 1:
             raise TraceError("a matrix product cannot be fused; for tall blocks call block_dotc or block_mul")
-        trace = current()
         for pair in zip(x.axes, y.axes):
-            trace.compute(_require_equal, *(Slot(trace, _axes.length(axis)) for axis in pair))
-        if result_type(x, y) != result_type(x, y, 1.0):
-            return _axes.sum(each.multiply(x, y), dtype=result_type(x, y))
-        return narrowed(_axes.totals(row, [x, y], None, False)[0], result_type(x, y))
+            _axes.require_equal_lengths(*pair)
+        return _axes.broadcast_dot(row, x, y, None)
 
     return dot
-
-
-def _require_equal(one: int, other: int) -> None:
-    if one != other:
-        raise ValueError(f"a dot product's operands have the lengths {one} and {other}")
 
 
 def _to(x: Operand, /, dtype: Any = None, *, copy: bool = True) -> Value:
@@ -122,7 +114,6 @@ SYNONYMS = {
     "round": "rint around",
     "sign": "sgn",
     "trunc": "fix",
-    "vecdot": "linalg_vecdot",
     "vector_norm": "linalg_vector_norm",
     "zeros_like": "empty_like",
     **{f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")},
@@ -158,6 +149,7 @@ VOCABULARY: dict[str, Function] = {
     "add": _scaled(each.add),
     "dot": _dot("dotu"),
     "vdot": _dot("dotc"),
+    "linalg_vecdot": lambda x, y, /, *, axis=-1: _axes.broadcast_dot("dotc", x, y, axis),
     "fmax": _beside_nan("max"),
     "fmin": _beside_nan("min"),
     "max": _extreme(_axes.max, _axes.argmax, each.maximum),

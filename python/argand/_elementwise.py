@@ -1,15 +1,18 @@
 """The array API standard's elementwise functions, where they are more than one row of the table."""
 
+import math
 import operator
 from dataclasses import replace
 from typing import Any
 
-from ._dtypes import BOOL, COMPLEX, DTYPES, REAL, TRUTH, WHOLE, DType, named
+from ._dtypes import BOOL, COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
 from ._steps import (
     Operand,
+    arithmetic,
     as_value,
     converted,
     family,
+    own_type,
     relabelled,
     result_type,
     row,
@@ -18,7 +21,7 @@ from ._steps import (
     step,
     truth,
 )
-from ._trace import Slot, Value, current
+from ._trace import Value, current
 
 __all__ = [
     "abs",
@@ -33,10 +36,10 @@ __all__ = [
     "conj",
     "divide",
     "equal",
-    "exp",
     "exp10",
     "floor",
     "floor_divide",
+    "fmod",
     "full_like",
     "greater",
     "greater_equal",
@@ -59,6 +62,7 @@ __all__ = [
     "positive",
     "pow",
     "real",
+    "rem_euclid",
     "remainder",
     "round",
     "rsqrt",
@@ -71,58 +75,30 @@ __all__ = [
 ]  # fmt: skip
 
 
-def _arithmetic(name: str, x: Operand, y: Operand, at_least: int = BOOL) -> Value:
-    """A real operand beside a complex one stays real, which is shorter and keeps infinities."""
-    dtype = result_type(x, y, at_least=at_least)
-    if dtype.family <= WHOLE:
-        return step(f"whole_{name}", dtype, x, y)
-    if dtype.family == REAL or family(x) == family(y):
-        return step(name, dtype, x, y)
-    if family(x) == COMPLEX:
-        return step(f"{name}_real", dtype, x, y)
-    return step(f"{name}_real", dtype, y, x) if name in ("add", "mul") else step(f"real_{name}", dtype, x, y)
-
-
-def _imaginary(x: Operand) -> Operand | None:
-    """The real y, if this is known to be i·y."""
-    if isinstance(x, Value):
-        return x.imaginary
-    return x.imag if family(x) == COMPLEX and x.real == 0 else None
-
-
-def _termwise(name: str, x: Operand, y: Operand) -> Value:
-    result = _arithmetic(name, x, y)
-    if all(isinstance(z, Value) and z.imaginary for z in (x, y)):
-        return replace(result, imaginary=step(name, result.dtype.part, x.imaginary, y.imaginary))
-    return result
+def _noted_if_imaginary(z: Operand, other: Operand) -> Operand:
+    """A number such as `2j` beside a real operand is marked, so that exp of their product becomes cis."""
+    if isinstance(z, Value) or not family(other) < family(z) == COMPLEX or z.real != 0:
+        return z
+    value = as_value(z, result_type(z, other))
+    return replace(value, node=current().recorder.known_imaginary(value.node))
 
 
 def add(x: Operand, y: Operand, /) -> Value:
-    return logical_or(x, y) if result_type(x, y) == TRUTH else _termwise("add", x, y)
+    return logical_or(x, y) if result_type(x, y) == TRUTH else arithmetic("add", x, y)
 
 
 def subtract(x: Operand, y: Operand, /) -> Value:
     if result_type(x, y) == TRUTH:
         raise TypeError("truth values cannot be subtracted; use logical_xor")
-    return _termwise("sub", x, y)
+    return arithmetic("sub", x, y)
 
 
 def multiply(x: Operand, y: Operand, /) -> Value:
-    product = _arithmetic("mul", x, y)
-    for z, factor in [(x, y), (y, x)]:
-        if family(factor) < COMPLEX and (size := _imaginary(z)) is not None:
-            part, is_unit = product.dtype.part, not isinstance(size, Value | Slot) and size == 1
-            return replace(
-                product, imaginary=as_value(factor, part) if is_unit else step("mul", part, size, factor)
-            )
-    return product
+    return arithmetic("mul", _noted_if_imaginary(x, y), _noted_if_imaginary(y, x))
 
 
 def divide(x: Operand, y: Operand, /) -> Value:
-    quotient = _arithmetic("div", x, y, REAL)
-    if family(y) < COMPLEX and (size := _imaginary(x)) is not None:
-        return replace(quotient, imaginary=step("div", quotient.dtype.part, size, y))
-    return quotient
+    return arithmetic("div", _noted_if_imaginary(x, y), y, REAL)
 
 
 def _ordered(name: str, *operands: Operand) -> DType:
@@ -132,29 +108,47 @@ def _ordered(name: str, *operands: Operand) -> DType:
     return dtype
 
 
+def fmod(x: Operand, y: Operand, /) -> Value:
+    """The remainder that has the sign of x."""
+    _ordered("fmod", x, y)
+    return arithmetic("rem", x, y)
+
+
+def rem_euclid(x: Operand, y: Operand, /) -> Value:
+    """The remainder that is not negative."""
+    if _ordered("rem_euclid", x, y).family == REAL:
+        return row("rem_euclid", x, y)[0]
+    left = fmod(x, y)
+    return where(less(left, 0), add(left, abs(as_value(y, left.dtype))), left)
+
+
 def _divided(x: Operand, y: Operand) -> tuple[Value, Value, Value, Value]:
-    """The operands, the remainder that has the sign of x, and whether that is not the sign of y."""
+    """The operands widened, the remainder that has the sign of x, and whether that is not the sign of y."""
     dtype = _ordered("remainder", x, y)
-    x, y = as_value(x, dtype), as_value(y, dtype)
-    left = row("rem", x, y)[0] if dtype.family == REAL else step("whole_rem", dtype, x, y)
+    x, y = (as_value(as_value(z, dtype), dtype.widened if dtype.family == REAL else dtype) for z in (x, y))
+    left = fmod(x, y)
     return x, y, left, logical_and(left, not_equal(less(left, 0), less(y, 0)))
 
 
 def remainder(x: Operand, y: Operand, /) -> Value:
-    _, y, left, is_beyond = _divided(x, y)
-    return where(is_beyond, add(left, y), left)
+    _, divisor, left, is_beyond = _divided(x, y)
+    left = where(is_beyond, add(left, divisor), left)
+    if left.dtype.family == REAL:
+        # Even a zero has the divisor's sign.
+        left = where(less(divisor, 0), negative(abs(left)), abs(left))
+    return converted(left, result_type(x, y))
 
 
 def floor_divide(x: Operand, y: Operand, /) -> Value:
-    x, y, left, is_beyond = _divided(x, y)
-    if x.dtype.family < REAL:
-        return subtract(step("whole_div", x.dtype, x, y), is_beyond)
-    return where(y, subtract(round(divide(subtract(x, left), y)), is_beyond), divide(x, y))
+    dtype, (x, y, left, is_beyond) = result_type(x, y), _divided(x, y)
+    if dtype.family < REAL:
+        return subtract(step("whole_div", dtype, x, y), is_beyond)
+    quotient, floored = divide(x, y), subtract(round(divide(subtract(x, left), y)), is_beyond)
+    # Even a zero has the quotient's sign.
+    return converted(where(y, where(floored, floored, multiply(quotient, 0)), quotient), dtype)
 
 
 def square(x: Operand, /) -> Value:
-    if isinstance(x, Value) and x.modulus_of:
-        return step("norm_sqr", x.modulus_of.dtype, x.modulus_of)
     return multiply(x, x)
 
 
@@ -166,7 +160,9 @@ def pow(x: Operand, y: Operand, /) -> Value:
         if y == 2:
             return square(base)
         if dtype.family >= REAL and y == 0.5:
-            return row("sqrt", base)[0]
+            [root] = row("sqrt", base)
+            # Unlike the root, this power of −0 is +0, and of −∞ is +∞.
+            return root if dtype.family == COMPLEX else abs(where(isinf(base), base, root))
         if dtype.family >= REAL and y == -1:
             return row("inv", base)[0]
     if dtype.family < REAL:
@@ -189,7 +185,7 @@ def negative(x: Operand, /) -> Value:
     x = as_value(x)
     if x.dtype.family < REAL:
         return subtract(as_value(0, x.dtype), x)
-    return replace(step("neg", x.dtype, x), imaginary=x.imaginary and negative(x.imaginary))
+    return step("neg", x.dtype, x)
 
 
 def positive(x: Operand, /) -> Value:
@@ -200,21 +196,20 @@ def abs(x: Operand, /) -> Value:
     x = as_value(x)
     if x.dtype.family < REAL:
         return x if x.dtype == TRUTH else where(less(x, 0), negative(x), x)
-    return replace(step("abs", x.dtype, x), modulus_of=x)
+    return step("abs", x.dtype, x)
 
 
 def sign(x: Operand, /) -> Value:
     x = as_value(x)
     if x.dtype.family < REAL:
         return subtract(converted(greater(x, 0), x.dtype), less(x, 0))
-    return where(x, step("signum", x.dtype, x), 0)
+    unit = where(x, step("signum", x.dtype, x), 0)
+    return where(isnan(x), complex(math.nan, math.nan), unit) if x.dtype.family == COMPLEX else unit
 
 
 def conj(x: Operand, /) -> Value:
     x = as_value(x)
-    if x.dtype.family < COMPLEX:
-        return x
-    return replace(step("conj", x.dtype, x), imaginary=x.imaginary and negative(x.imaginary))
+    return step("conj", x.dtype, x) if x.dtype.family == COMPLEX else x
 
 
 def real(x: Operand, /) -> Value:
@@ -223,10 +218,6 @@ def real(x: Operand, /) -> Value:
 
 def imag(x: Operand, /) -> Value:
     return step("im", result_type(x), x) if family(x) == COMPLEX else zeros_like(x)
-
-
-def exp(x: Operand, /) -> Value:
-    return (row("cis", x.imaginary) if isinstance(x, Value) and x.imaginary else row("exp", x))[0]
 
 
 def exp10(x: Operand, /) -> Value:
@@ -273,10 +264,21 @@ def isinf(x: Operand, /) -> Value:
     return truth("is_infinite", result_type(x, at_least=REAL), x)
 
 
+def _compared(name: str, dtype: DType, x: Operand, y: Operand) -> Value:
+    """A signed and an unsigned whole number may have no type in common, and are still compared exactly."""
+    if {own.is_unsigned for own in map(own_type, (x, y)) if own and own.family == WHOLE} != {False, True}:
+        return truth(name, dtype, x, y)
+    x_is_negative, y_is_negative = less(x, 0), less(y, 0)
+    by_size = truth(name, UINT64, *(_wrapped(as_value(z), UINT64) for z in (x, y)))
+    return where(
+        logical_or(x_is_negative, y_is_negative), truth(name, TRUTH, y_is_negative, x_is_negative), by_size
+    )
+
+
 def equal(x: Operand, y: Operand, /) -> Value:
     dtype = result_type(x, y)
     if dtype.family < COMPLEX:
-        return truth("equal", dtype, x, y)
+        return _compared("equal", dtype, x, y)
     x, y = as_value(x, dtype), as_value(y, dtype)
     return logical_and(equal(real(x), real(y)), equal(imag(x), imag(y)))
 
@@ -286,19 +288,19 @@ def not_equal(x: Operand, y: Operand, /) -> Value:
 
 
 def less(x: Operand, y: Operand, /) -> Value:
-    return truth("less", _ordered("<", x, y), x, y)
+    return _compared("less", _ordered("<", x, y), x, y)
 
 
 def less_equal(x: Operand, y: Operand, /) -> Value:
-    return truth("at_most", _ordered("<=", x, y), x, y)
+    return _compared("at_most", _ordered("<=", x, y), x, y)
 
 
 def greater(x: Operand, y: Operand, /) -> Value:
-    return truth("less", _ordered(">", x, y), y, x)
+    return _compared("less", _ordered(">", x, y), y, x)
 
 
 def greater_equal(x: Operand, y: Operand, /) -> Value:
-    return truth("at_most", _ordered(">=", x, y), y, x)
+    return _compared("at_most", _ordered(">=", x, y), y, x)
 
 
 def logical_and(x: Operand, y: Operand, /) -> Value:
@@ -368,8 +370,12 @@ def astype(x: Operand, dtype: Any, /) -> Value:
     if x.dtype.family == COMPLEX > dtype.family:
         raise TypeError(f"{x.dtype.name} has no value in {dtype.name}; take its real or abs")
     if x.dtype.family == dtype.family == WHOLE:
-        return relabelled(converted(x, DTYPES["uint64" if x.dtype.is_unsigned else "int64"]), dtype)
+        return _wrapped(x, dtype)
     return converted(trunc(x) if dtype.family == WHOLE else x, dtype)
+
+
+def _wrapped(x: Value, dtype: DType) -> Value:
+    return relabelled(converted(x, UINT64 if x.dtype.is_unsigned else INT64), dtype)
 
 
 def full_like(x: Operand, /, fill_value: Operand, dtype: Any = None) -> Value:

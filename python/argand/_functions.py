@@ -20,13 +20,12 @@ RENAMED = {
     "log": "log_base",
     "fast_ln": "fast_log",
     "fast_arg": "fast_angle",
-    "rem": "fmod",
 }
 
 #: The rows that an operator or one of the standard's functions stands for.
 COVERED = {
     *("sub", "mul", "mul_real", "div", "neg", "re", "im", "split", "swap", "scale_real"),
-    *("powi", "powf", "powc", "round_ties_even"),
+    *("powi", "powf", "powc", "rem", "round_ties_even"),
 }
 
 TOTALS_OPTIONS = [

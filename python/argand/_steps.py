@@ -73,8 +73,8 @@ def converted(x: Value, dtype: DType) -> Value:
 
 
 def relabelled(x: Value, dtype: DType) -> Value:
-    """The low bytes of each element, as a type that is no larger."""
-    return Value(current().recorder.part(x.node, 0, dtype.size), dtype, x.axes)
+    """The low bytes of each whole number, as a type that is no larger."""
+    return Value(current().recorder.truncate(x.node, dtype.name), dtype, x.axes)
 
 
 def broadcast(values: Sequence[Value]) -> tuple[Axis, ...]:
@@ -105,6 +105,13 @@ def steps(name: str, dtype: DType, operands: Sequence[Operand], over: Sequence[i
 def step(name: str, dtype: DType, *operands: Operand) -> Value:
     [value] = steps(name, dtype, operands)
     return replace(value, dtype=TRUTH) if dtype == TRUTH else value
+
+
+def arithmetic(name: str, x: Operand, y: Operand, at_least: int = BOOL) -> Value:
+    """A real operand beside a complex one stays real, which is shorter and keeps infinities."""
+    dtype = result_type(x, y, at_least=at_least)
+    x, y = (as_value(z, dtype if family(z) == COMPLEX else dtype.part) for z in (x, y))
+    return Value(current().recorder.arithmetic(name, x.node, y.node), dtype, broadcast([x, y]))
 
 
 def truth(name: str, dtype: DType, *operands: Operand) -> Value:

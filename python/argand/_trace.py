@@ -37,10 +37,6 @@ class Value:
     node: Node
     dtype: DType
     axes: tuple[Axis, ...] = ()
-    #: The z of which this is |z|, so that its square needs no root.
-    modulus_of: "Value | None" = None
-    #: The real y of which this is i·y, so that its exponential needs no real one.
-    imaginary: "Value | None" = None
 
 
 class Slot:

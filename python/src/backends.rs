@@ -1,20 +1,57 @@
-//! The GPUs that have been opened, and the host's threads.
+//! Running a call on the host, or on one of the GPUs that have been opened.
 
+use crate::raised;
+use argand::registry::Bound;
 use argand::{Gpu, Result};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustc_hash::FxHashMap;
-use std::sync::atomic::{AtomicPtr, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 /// A program may make streams without end.
 const MOST_STREAMS: usize = 1024;
+
+static HAS_USED_A_GPU: AtomicBool = AtomicBool::new(false);
+
+/// CUDA does not survive a fork, and the locks around it may have been held at that moment.
+static HAS_LOST_THE_GPUS: AtomicBool = AtomicBool::new(false);
+
+#[pyfunction]
+pub fn forked() {
+    HAS_LOST_THE_GPUS.store(HAS_USED_A_GPU.load(Ordering::Relaxed), Ordering::Relaxed);
+}
+
+/// Queues a call on a device's stream, or with no device runs it. The caller has released the GIL.
+///
+/// # Safety
+/// As for [`Bound::run`], and the stream is of that device.
+pub unsafe fn run(call: &Bound, device: Option<u32>, stream: usize) -> PyResult<()> {
+    let Some(device) = device else {
+        let mut signal = Ok(());
+        let mut is_interrupted = || {
+            signal = Python::attach(|py| py.check_signals());
+            signal.is_err()
+        };
+        // SAFETY: the caller's conditions.
+        let outcome = unsafe { call.run_until(&mut is_interrupted) };
+        return signal.and_then(|()| outcome.map_err(raised));
+    };
+    if HAS_LOST_THE_GPUS.load(Ordering::Relaxed) {
+        return Err(PyRuntimeError::new_err(
+            "this process is a fork of one that had used a GPU, which CUDA does not allow; start it with `spawn`",
+        ));
+    }
+    HAS_USED_A_GPU.store(true, Ordering::Relaxed);
+    // SAFETY: the caller's conditions.
+    unsafe { gpu(device, stream).and_then(|gpu| call.run(&*gpu)) }.map_err(raised)
+}
 
 /// A device on a stream. All of a device's streams share its compiled kernels.
 ///
 /// # Safety
 /// The stream is of that device, and alive while the result is used.
-pub unsafe fn gpu(device: u32, stream: usize) -> Result<Arc<Gpu>> {
+unsafe fn gpu(device: u32, stream: usize) -> Result<Arc<Gpu>> {
     type Open = (FxHashMap<u32, Gpu>, FxHashMap<(u32, usize), Arc<Gpu>>);
     static OPEN: LazyLock<Mutex<Open>> = LazyLock::new(Mutex::default);
 
@@ -33,22 +70,4 @@ pub unsafe fn gpu(device: u32, stream: usize) -> Result<Arc<Gpu>> {
     devices.insert(device, opened);
     streams.insert((device, stream), gpu.clone());
     Ok(gpu)
-}
-
-/// A forked process has none of its parent's threads, and so rayon's global pool would never answer.
-/// It gets this place for a pool of its own, which starts when it is first needed.
-static POOL_OF_A_CHILD: AtomicPtr<OnceLock<ThreadPool>> = AtomicPtr::new(std::ptr::null_mut());
-
-#[pyfunction]
-pub fn forked() {
-    POOL_OF_A_CHILD.store(Box::leak(Box::default()), Ordering::Release);
-}
-
-pub fn on_the_host<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    let start = || ThreadPoolBuilder::new().build().expect("threads can be started");
-    // SAFETY: it is null, or was leaked.
-    match unsafe { POOL_OF_A_CHILD.load(Ordering::Acquire).as_ref() } {
-        Some(pool) => pool.get_or_init(start).install(work),
-        None => work(),
-    }
 }

@@ -2,13 +2,14 @@
 //! `argand/_native.pyi` has its interface.
 
 mod backends;
-mod formula;
 mod numbers;
+mod program;
+mod recorder;
 mod rows;
 mod tensor;
 
 use argand::Error;
-use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 #[pymodule]
@@ -16,7 +17,8 @@ mod _native {
     #[pymodule_export]
     use super::{
         backends::forked,
-        formula::{Node, Program, Recorder},
+        program::Program,
+        recorder::{Node, Recorder},
         rows::{Instance, functions, instances},
         tensor::Tensor,
     };
@@ -34,6 +36,7 @@ fn raised(error: Error) -> PyErr {
         Error::RepeatedElement { stride, .. } => PyValueError::new_err(format!(
             "an output has a stride of {stride}, by which it names an element twice"
         )),
+        Error::WrongTypes { .. } => PyTypeError::new_err(error.to_string()),
         Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::Broadcast { .. }
         | Error::NotABlock { .. }

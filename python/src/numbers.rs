@@ -1,20 +1,21 @@
 //! A Python number as a kernel's parameter.
 
+use argand::registry::Bits;
 use argand::{Complex32, Complex64, ComplexF16, Element, ElementKind, Part, bf16, f16};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyInt};
 
-/// Its bytes as this kind, at the start of a place that fits any number.
-pub fn encoded(number: &Bound<'_, PyAny>, kind: ElementKind) -> PyResult<Complex64> {
+/// Its bytes as this kind.
+pub fn encoded(number: &Bound<'_, PyAny>, kind: ElementKind) -> PyResult<Bits> {
     Ok(match kind {
-        ElementKind::Complex64 => complex(number)?,
-        ElementKind::Complex32 => placed(complex(number)?.cast::<Complex32>()),
-        ElementKind::ComplexF16 => placed(complex(number)?.cast::<ComplexF16>()),
-        ElementKind::F64 => placed(number.extract::<f64>()?),
-        ElementKind::F32 => placed(number.extract::<f64>()? as f32),
-        ElementKind::F16 => placed(f16::literal(number.extract()?)),
-        ElementKind::Bf16 => placed(bf16::literal(number.extract()?)),
+        ElementKind::Complex64 => Bits::of(complex(number)?),
+        ElementKind::Complex32 => Bits::of(complex(number)?.cast::<Complex32>()),
+        ElementKind::ComplexF16 => Bits::of(complex(number)?.cast::<ComplexF16>()),
+        ElementKind::F64 => Bits::of(number.extract::<f64>()?),
+        ElementKind::F32 => Bits::of(number.extract::<f64>()? as f32),
+        ElementKind::F16 => Bits::of(f16::literal(number.extract()?)),
+        ElementKind::Bf16 => Bits::of(bf16::literal(number.extract()?)),
         ElementKind::I8 => whole::<i8>(number)?,
         ElementKind::I16 => whole::<i16>(number)?,
         ElementKind::I32 => whole::<i32>(number)?,
@@ -31,7 +32,7 @@ fn complex(number: &Bound<'_, PyAny>) -> PyResult<Complex64> {
     Ok(Complex64::new(number.real(), number.imag()))
 }
 
-fn whole<T: Element + TryFrom<i128>>(number: &Bound<'_, PyAny>) -> PyResult<Complex64> {
+fn whole<T: Element + TryFrom<i128>>(number: &Bound<'_, PyAny>) -> PyResult<Bits> {
     // NumPy's `bool` has no `__index__`.
     let is_truth = !number.is_instance_of::<PyInt>()
         && !number.hasattr("__index__")?
@@ -39,13 +40,6 @@ fn whole<T: Element + TryFrom<i128>>(number: &Bound<'_, PyAny>) -> PyResult<Comp
     let value = if is_truth { number.is_truthy()?.into() } else { number.extract::<i128>()? };
     let dtype = crate::tensor::dtype_of(T::KIND).unwrap_or_default();
     T::try_from(value)
-        .map(placed)
+        .map(Bits::of)
         .map_err(|_| PyOverflowError::new_err(format!("{value} does not fit {dtype}")))
-}
-
-fn placed<T: Element>(number: T) -> Complex64 {
-    let mut place = Complex64::ZERO;
-    // SAFETY: any number fits the place, and any bytes are a `Complex64`.
-    unsafe { (&raw mut place).cast::<T>().write(number) };
-    place
 }

@@ -38,6 +38,10 @@ const fn is_wanted(signature: &Signature) -> bool {
     }
 }
 
+pub fn find(name: &str, types: &[ElementKind]) -> Option<&'static Description> {
+    STEPS.iter().copied().find(|step| (step.signature.name, step.signature.types) == (name, types))
+}
+
 /// An operation at one choice of its types.
 #[pyclass(frozen, module = "argand._native")]
 pub struct Instance {

@@ -3,7 +3,6 @@
 use crate::raised;
 use argand::ElementKind;
 use argand::registry::AnyArray;
-use arrayvec::ArrayVec;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::ffi;
 use pyo3::prelude::*;
@@ -54,6 +53,32 @@ const DTYPES: [(&str, u8, ElementKind); 15] = [
     ("uint64", 1, ElementKind::U64),
     ("bool", 6, ElementKind::U8),
 ];
+
+/// Evaluates `$then` with `$T` as the Rust type of a kind, or returns an error if that is not of the group.
+macro_rules! with_type {
+    ($T:ident = $kind:expr, any => $then:expr) => {
+        with_type!($T = $kind, [Complex32, Complex64, ComplexF16, f32, f64, f16, bf16, i8, i16, i32, i64, u8, u32, u64] => $then)
+    };
+    ($T:ident = $kind:expr, floating => $then:expr) => {
+        with_type!($T = $kind, [Complex32, Complex64, ComplexF16, f32, f64, f16, bf16] => $then)
+    };
+    ($T:ident = $kind:expr, complex => $then:expr) => {
+        with_type!($T = $kind, [Complex32, Complex64, ComplexF16] => $then)
+    };
+    ($T:ident = $kind:expr, real => $then:expr) => {
+        with_type!($T = $kind, [f32, f64, f16, bf16, i8, i16, i32, i64, u8, u32, u64] => $then)
+    };
+    ($T:ident = $kind:expr, [$($Type:ty),+] => $then:expr) => {
+        match $kind {
+            $(<$Type as argand::Element>::KIND => {
+                type $T = $Type;
+                $then
+            })+
+            other => return Err(PyTypeError::new_err(format!("this step does not take {}", other.name()))),
+        }
+    };
+}
+pub(crate) use with_type;
 
 pub fn kind_of(dtype: &str) -> PyResult<ElementKind> {
     place_of(dtype).map(|place| DTYPES[place].2)
@@ -210,5 +235,3 @@ fn opened<'a>(capsule: &'a Bound<'_, PyAny>) -> PyResult<(&'a DlTensor, u64)> {
         }
     }
 }
-
-pub type Tensors<'py> = ArrayVec<Bound<'py, Tensor>, 16>;

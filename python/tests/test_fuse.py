@@ -192,15 +192,19 @@ def test_a_stand_in_cannot_leave_its_call():
                 use()
 
 
-def test_limits_are_quick_refusals():
+def test_an_endless_function_is_refused():
     def long(x):
         for _ in range(10**9):
             x = x + x
 
-    with pytest.raises(ValueError, match="steps, but may have at most 2048"):
+    with pytest.raises(ValueError, match="may have at most 1000000"):
         argand.fuse(long)(normal(2))
-    with pytest.raises(ValueError, match="17 arrays"):
-        argand.fuse(lambda *xs: sum(xs))(*[normal(2) for _ in range(16)])
+
+
+def test_any_number_of_arrays(lib):
+    arrays = [normal(2, seed=k) for k in range(300)]
+    found = argand.fuse(lambda *xs: sum(xs))(*map(lib.array, arrays))
+    assert_same_bits(lib.host(found), sum(arrays))
 
 
 def formulas(depth):

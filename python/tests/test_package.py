@@ -4,6 +4,7 @@ import multiprocessing
 import pickle
 import re
 import runpy
+import signal
 import subprocess
 import sys
 import threading
@@ -87,3 +88,40 @@ def test_a_forked_process_has_threads_of_its_own():
     assert pickle.loads(pickle.dumps(argand.exp)) is argand.exp
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert_same_bits(pool.apply_async(argand.exp, (x,)).get(60), expected)
+
+
+FORKING = """
+import os, signal, threading, argand, numpy as np
+
+def calls():
+    for length in range(1, 10**9):
+        # Each new length is planned, and a long one is shared out.
+        argand.exp(np.ones(length % 999 + (length % 50 == 0 and 1 << 17), np.complex64))
+
+threading.Thread(target=calls, daemon=True).start()
+for _ in range(200):
+    if (child := os.fork()) == 0:
+        signal.alarm(60)
+        os._exit(int(argand.sum(np.ones(1 << 17)) != 1 << 17))
+    assert os.waitpid(child, 0)[1] == 0
+os._exit(0)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_a_fork_during_a_call_leaves_the_child_free():
+    subprocess.run([sys.executable, "-W", "ignore", "-c", FORKING], check=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sets an interval timer")
+@pytest.mark.parametrize("function", [argand.sum, argand.nrm2, lambda x: argand.block_dotc(x, x)])
+def test_a_signal_ends_a_call_that_would_take_days(function):
+    endless = np.broadcast_to(np.complex64(1), (1 << 42, 4))
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.2)
+        with pytest.raises(KeyboardInterrupt):
+            function(endless)
+    finally:
+        signal.signal(signal.SIGALRM, previous)
+    assert argand.sum(np.ones(1 << 20)) == 1 << 20

@@ -1,6 +1,6 @@
 //! Views of any number of axes, and the ready calls on them.
 
-use crate::formulas::random::{Operand, random_dim};
+use crate::formulas::operands::{Operand, random_dim};
 use argand::*;
 use argand_testing::numbers::assert_same;
 use argand_testing::scaled;
@@ -91,7 +91,7 @@ fn ready_calls_take_any_strides<B: Backend>(b: &B) {
         let (view, array) = (x.cut.view(source.view()), x.array());
         assert_same(&b.download(&view).unwrap(), &array.data);
 
-        let sums = array.fold(Some(0), |line| line.iter().sum::<Complex32>());
+        let sums = array.fold(Some(&[0]), |line| line.iter().sum::<Complex32>());
         let mut found = b.zeros(sums.data.len()).unwrap();
         b.sum_into(&view, &mut found).unwrap();
         assert_same(&b.download(&found).unwrap(), &sums.data);

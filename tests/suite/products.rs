@@ -11,6 +11,7 @@ use fastrand::Rng;
 crate::on_each_backend!(
     dots_are_accurate_and_have_one_set_of_bits,
     the_error_does_not_grow_with_the_rows,
+    a_dot_does_not_overflow_on_the_way,
     a_product_with_a_small_block_is_a_chain_of_fmas,
     coefficients_may_be_zero_or_in_memory,
     a_formula_may_have_products,
@@ -165,6 +166,40 @@ fn dots_are_accurate_and_have_one_set_of_bits<B: Backend>(b: &B) {
 }
 
 /// Equal terms all round the same way, which is the worst case of a plain sum.
+fn a_dot_does_not_overflow_on_the_way<B: Backend>(b: &B) {
+    fn of<B: Backend, Z: FullPrecision>(b: &B, large: f64) {
+        let rng = &mut Rng::with_seed(3);
+        for (rows, columns) in [(4, 2), (4, 9), (scaled(5000, 70), 3)] {
+            // Only the first two columns are large, and their dot product is 2·large.
+            let x = Block::<Z>::random((rows, columns), rng).with(|row, column| {
+                let real = match (row, column) {
+                    (..4, 0) | (0, 1) => large,
+                    (1, 1) => -large,
+                    (4.., ..2) => 0.0,
+                    _ => 1.0,
+                };
+                c64(real, 0.0).cast()
+            });
+            let s = Block::random((columns, columns), rng);
+            for (conjugates, y) in [(true, None), (true, Some(&x)), (false, Some(&x))] {
+                let found = dot(b, conjugates, &x, y, &s);
+                let right = |(i, j): (usize, usize)| match (i.min(j), i.max(j)) {
+                    (0, 0) | (1, 1) => f64::INFINITY,
+                    (0, 1) => 2.0 * large,
+                    (0, _) => 4.0 * large,
+                    _ => rows as f64,
+                };
+                // The second column cancels against the small ones, which is another test's matter.
+                for (i, j) in places(s.shape).filter(|&(i, j)| i.min(j) != 1 || i == j) {
+                    assert_eq!(found.at(i, j), c64(right((i, j)), 0.0).cast(), "{i}, {j}");
+                }
+            }
+        }
+    }
+    of::<B, Complex32>(b, 1e20_f32.into());
+    of::<B, Complex64>(b, 1e200);
+}
+
 fn the_error_does_not_grow_with_the_rows<B: Backend>(b: &B) {
     let row = [c32(0.1, 0.7), c32(1.3, -0.3), c32(f32::INFINITY, 1.0)];
     let (x, mut s) = (b.upload(&row).unwrap(), b.zeros::<Complex32>(9).unwrap());

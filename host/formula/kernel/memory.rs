@@ -1,131 +1,9 @@
-//! From an index to addresses, and values to and from memory.
+//! Values to and from memory, and their bytes.
 
-use super::Argument;
+use super::WARP;
 use super::writer::{Class, Register, Words, Writer, emit, new};
-use crate::formula::{Base, Cursor};
 
-/// Where each of a pass's cursors stands.
-pub type Places = Vec<Register>;
-
-impl Writer<'_> {
-    /// Where the cursors are at the first element.
-    pub fn starts(&mut self) -> Places {
-        let pass = self.pass;
-        let start = |cursor: &Cursor| match cursor.base {
-            Some(base @ Base::Operand(k)) => {
-                self.parameter(format!("operand{k}"), Argument::Address(base))
-            }
-            Some(base @ Base::Temporary(k)) => {
-                self.parameter(format!("temporary{k}"), Argument::Address(base))
-            }
-            Some(base @ Base::Returned(k)) => {
-                self.parameter(format!("returned{k}"), Argument::Address(base))
-            }
-            None => new!(self, Long, "mov.u64 0"),
-        };
-        pass.cursors.iter().map(start).collect()
-    }
-
-    /// A literal where elements are adjacent, and otherwise a parameter. `None` if it is 0.
-    pub fn stride(&mut self, cursor: usize, axis: usize) -> Option<String> {
-        let Cursor { base, bytes, strides, .. } = self.pass.cursors[cursor];
-        match strides[axis] {
-            0 => None,
-            stride if stride == if base.is_some() { bytes as isize } else { 1 } => {
-                Some(stride.to_string())
-            }
-            stride => Some(self.known(format!("stride{cursor}_{axis}"), stride as u64).to_string()),
-        }
-    }
-
-    /// One cursor, so many steps on along an axis.
-    pub fn moved_on(
-        &mut self,
-        cursor: usize,
-        place: Register,
-        axis: usize,
-        steps: impl std::fmt::Display,
-    ) -> Register {
-        self.stride(cursor, axis)
-            .map_or(place, |stride| new!(self, Long, "mad.lo.s64 {steps}, {stride}, {place}"))
-    }
-
-    /// All cursors, likewise.
-    pub fn stepped(&mut self, from: &Places, axis: usize, steps: impl std::fmt::Display) -> Places {
-        from.iter()
-            .enumerate()
-            .map(|(cursor, &place)| self.moved_on(cursor, place, axis, &steps))
-            .collect()
-    }
-
-    /// Likewise for a few steps, in a word. That is one instruction, if the stride fits a word too.
-    pub fn nudged(&mut self, from: &Places, axis: usize, steps: Register) -> Places {
-        let nudge = |(cursor, &place): (usize, &Register)| match self.stride(cursor, axis) {
-            Some(stride) if u32::try_from(self.pass.cursors[cursor].strides[axis]).is_ok() => {
-                let wide = new!(self, Long, "mov.b64 {stride}");
-                let stride = new!(self, Word, "cvt.u32.u64 {wide}");
-                new!(self, Long, "mad.wide.u32 {steps}, {stride}, {place}")
-            }
-            _ => {
-                let steps = new!(self, Long, "cvt.u64.u32 {steps}");
-                self.moved_on(cursor, place, axis, steps)
-            }
-        };
-        from.iter().enumerate().map(nudge).collect()
-    }
-
-    /// The cursors at an index that counts through axes of these lengths, from axis `first` on.
-    pub fn at_index(
-        &mut self,
-        from: &Places,
-        first: usize,
-        lens: &[usize],
-        index: Register,
-    ) -> Places {
-        let coordinates = self.coordinates(first, lens, index);
-        (first..)
-            .zip(coordinates)
-            .fold(from.clone(), |places, (axis, steps)| self.stepped(&places, axis, steps))
-    }
-
-    /// Divides by multiplying, which is exact below 2⁶³ (Granlund and Montgomery, 1994).
-    pub fn coordinates(
-        &mut self,
-        first: usize,
-        lens: &[usize],
-        mut index: Register,
-    ) -> Vec<Register> {
-        let Some((_, faster)) = lens.split_last() else { return Vec::new() };
-        let mut coordinates = Vec::new();
-        for (axis, &len) in (first..).zip(faster) {
-            let (len, bits) = (len.max(1), len.next_power_of_two().ilog2());
-            let factor = self.known(
-                format!("reciprocal{axis}"),
-                (1_u128 << (63 + bits)).div_ceil(len as u128) as u64,
-            );
-            let (shift, len) = (
-                self.known(format!("bits{axis}"), bits.into()),
-                self.known(format!("len{axis}"), len as u64),
-            );
-            let (doubled, shift) =
-                (new!(self, Long, "shl.b64 {index}, 1"), new!(self, Word, "cvt.u32.u64 {shift}"));
-            let scaled = new!(self, Long, "mul.hi.u64 {doubled}, {factor}");
-            let quotient = new!(self, Long, "shr.u64 {scaled}, {shift}");
-            let whole = new!(self, Long, "mul.lo.u64 {quotient}, {len}");
-            coordinates.push(new!(self, Long, "sub.u64 {index}, {whole}"));
-            index = quotient;
-        }
-        coordinates.push(index);
-        coordinates
-    }
-
-    /// `end` − `index`, which may be negative, as a word. It is capped far above any tile.
-    pub fn left(&mut self, index: Register, end: Register) -> Register {
-        let left = new!(self, Long, "sub.s64 {end}, {index}");
-        let capped = new!(self, Long, "min.s64 {left}, {}", 1 << 30);
-        new!(self, Word, "cvt.u32.u64 {capped}")
-    }
-
+impl Writer {
     /// Reads `bytes`, `width` at a time. Where a guard does not hold, it gives zeros.
     pub fn load(
         &mut self,
@@ -150,16 +28,6 @@ impl Writer<'_> {
             pieces.push(words);
         }
         self.joined(&pieces, width)
-    }
-
-    /// Starts the inputs that lie so many steps on along axis 0 on their way to L2. A prefetch never faults.
-    pub fn prefetch(&mut self, from: &Places, steps: Register, guard: Register) {
-        for (cursor, _) in self.pass.each.loads().filter(|(_, value)| value.arguments.is_empty()) {
-            let address = self.moved_on(cursor, from[cursor], 0, steps);
-            if address != from[cursor] {
-                emit!(self, "@{guard} prefetch.global.L2 [{address}]");
-            }
-        }
     }
 
     pub fn store(
@@ -247,6 +115,14 @@ impl Writer<'_> {
             words.push(word);
         }
         words
+    }
+
+    /// The value of the lane whose number differs in the bits of `distance`.
+    pub fn shuffled(&mut self, words: &Words, distance: Register) -> Words {
+        words
+            .iter()
+            .map(|word| new!(self, Word, "shfl.sync.bfly.b32 {word}, {distance}, {}, -1", WARP - 1))
+            .collect()
     }
 
     pub fn as_words(&mut self, long: Register) -> Words {

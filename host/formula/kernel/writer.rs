@@ -1,10 +1,27 @@
 //! Registers, labels, parameters and pasted bodies.
 
 use super::bodies::LIBRARY;
-use super::{Argument, NAME};
-use crate::formula::{Pass, Uniform};
+use crate::formula::program::{Base, Uniform};
 use argand_kernels::formula::{POSITION, SLOT_WORDS};
 use std::fmt::{self, Write};
+
+/// Each kernel has a module to itself, so all have this name.
+pub const NAME: &str = "argand_formula";
+
+/// What a launch gives for a parameter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Argument {
+    Address(Base),
+    Uniform(Uniform),
+    /// The stream's memory for reductions.
+    Scratch,
+}
+
+struct Parameter {
+    name: String,
+    argument: Argument,
+    registers: Vec<Register>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Class {
@@ -37,28 +54,23 @@ macro_rules! emit {
 macro_rules! new {
     ($writer:expr, $class:ident, $($text:tt)+) => {{
         let line = format!($($text)+);
-        $writer.define($crate::formula::kernel::writer::Class::$class, &line)
+        $writer.define($crate::formula::kernel::Class::$class, &line)
     }};
 }
-pub(super) use {emit, new};
+pub(crate) use {emit, new};
 
-pub struct Writer<'a> {
-    pub pass: &'a Pass,
-    /// Declarations and loads of parameters, which stand before any branch.
-    prologue: String,
+#[derive(Default)]
+pub struct Writer {
+    /// Declarations of shared memory.
+    declarations: String,
     code: String,
     registers: [usize; 3],
     labels: usize,
-    parameters: Vec<(String, Argument, Vec<Register>)>,
+    parameters: Vec<Parameter>,
     definitions: Vec<&'static str>,
 }
 
-impl<'a> Writer<'a> {
-    pub fn new(pass: &'a Pass) -> Self {
-        let (prologue, code, parameters, definitions) = Default::default();
-        Self { pass, prologue, code, registers: [0; 3], labels: 0, parameters, definitions }
-    }
-
+impl Writer {
     pub fn line(&mut self, instruction: &str) {
         self.code.extend([instruction, ";\n"]);
     }
@@ -138,18 +150,18 @@ impl<'a> Writer<'a> {
     /// The shared-memory address of so many new words.
     pub fn shared(&mut self, words: usize) -> Register {
         let name = self.label();
-        let _ = writeln!(self.prologue, ".shared .align 16 .b32 {name}[{words}];");
+        let _ = writeln!(self.declarations, ".shared .align 16 .b32 {name}[{words}];");
         new!(self, Word, "mov.u32 {name}")
     }
 
-    /// A 64-bit parameter. Each name is declared once.
-    pub fn parameter(&mut self, name: String, argument: Argument) -> Register {
-        self.declared(name, argument, Class::Long, 8)[0]
+    /// An address, as a parameter.
+    pub fn address(&mut self, argument: Argument) -> Register {
+        self.parameter(String::new(), argument, Class::Long, 1)[0]
     }
 
     /// A length, a stride or the like, as a parameter.
     pub fn known(&mut self, name: impl Into<String>, value: u64) -> Register {
-        self.parameter(name.into(), Argument::Uniform(Uniform::Known(value)))
+        self.parameter(name.into(), Argument::Uniform(Uniform::whole(value)), Class::Long, 1)[0]
     }
 
     /// Likewise, for one that fits a word.
@@ -158,37 +170,25 @@ impl<'a> Writer<'a> {
         new!(self, Word, "cvt.u32.u64 {long}")
     }
 
-    pub fn uniform(&mut self, k: usize) -> Words {
-        let uniform = self.pass.uniforms[k];
-        let name = match uniform {
-            Uniform::Captured(k, _) => format!("captured{k}"),
-            Uniform::Shift(k, _) => format!("captured{k}_shift"),
-            Uniform::Known(_) => format!("known{k}"),
-        };
-        self.declared(name, Argument::Uniform(uniform), Class::Word, uniform.kind().size())
+    pub fn uniform(&mut self, uniform: Uniform) -> Words {
+        let words = uniform.kind().size().div_ceil(4);
+        self.parameter(String::new(), Argument::Uniform(uniform), Class::Word, words)
     }
 
-    fn declared(
+    /// So many registers that hold a parameter. Each is declared once.
+    fn parameter(
         &mut self,
         name: String,
         argument: Argument,
         class: Class,
-        bytes: usize,
+        count: usize,
     ) -> Vec<Register> {
-        if let Some((.., registers)) = self.parameters.iter().find(|known| known.0 == name) {
-            return registers.clone();
+        let is_it = |known: &&Parameter| known.argument == argument && known.name == name;
+        if let Some(known) = self.parameters.iter().find(is_it) {
+            return known.registers.clone();
         }
-        let size = bytes.min(if class == Class::Long { 8 } else { 4 });
-        let registers: Vec<_> = (0..bytes / size).map(|_| self.register(class)).collect();
-        for (k, register) in registers.iter().enumerate() {
-            let _ = writeln!(
-                self.prologue,
-                "ld.param.u{} {register}, [{name}+{}];",
-                8 * size,
-                k * size
-            );
-        }
-        self.parameters.push((name, argument, registers.clone()));
+        let registers: Vec<_> = (0..count).map(|_| self.register(class)).collect();
+        self.parameters.push(Parameter { name, argument, registers: registers.clone() });
         registers
     }
 
@@ -221,28 +221,36 @@ impl<'a> Writer<'a> {
 
     /// The module, and its kernel's parameters: what follows from the shapes, captured numbers, and addresses.
     pub fn finish(mut self) -> (String, Vec<(String, Argument)>) {
-        self.parameters.sort_by_key(|(_, argument, _)| match *argument {
-            Argument::Uniform(Uniform::Known(_)) => (0, None, 0),
-            Argument::Uniform(Uniform::Captured(k, _) | Uniform::Shift(k, _)) => (1, None, k),
-            Argument::Address(base) => (2, Some(base), 0),
-            Argument::Scratch => (3, None, 0),
+        self.parameters.sort_by_key(|parameter| match parameter.argument {
+            Argument::Uniform(Uniform::Constant(..)) => (0, 0),
+            Argument::Uniform(Uniform::Captured(k, _) | Uniform::Shift(k, _)) => (1, k),
+            Argument::Address(Base::Operand(k)) => (2, k),
+            Argument::Address(Base::Temporary(k)) => (3, k),
+            Argument::Address(Base::Returned(k)) => (4, k),
+            Argument::Scratch => (5, 0),
         });
-        let declare = |(name, argument, _): &(String, Argument, _)| {
+        let (mut parameters, mut loads) = (Vec::new(), String::new());
+        for (place, Parameter { argument, registers, .. }) in self.parameters.iter().enumerate() {
             let bytes =
                 if let Argument::Uniform(uniform) = argument { uniform.kind().size() } else { 8 };
-            format!(".param .align {bytes} .b8 {name}[{bytes}]")
-        };
-        let parameters = self.parameters.iter().map(declare).collect::<Vec<_>>().join(",\n");
+            parameters.push(format!(".param .align {bytes} .b8 $p{place}[{bytes}]"));
+            let size = bytes / registers.len();
+            for (k, register) in registers.iter().enumerate() {
+                let _ =
+                    writeln!(loads, "ld.param.u{} {register}, [$p{place}+{}];", 8 * size, k * size);
+            }
+        }
+        let parameters = parameters.join(",\n");
         let definitions: String =
             self.definitions.iter().flat_map(|name| [LIBRARY.record(name).text, "\n"]).collect();
-        let (Self { prologue, code, .. }, [words, longs, flags]) =
+        let (Self { declarations, code, .. }, [words, longs, flags]) =
             (&self, self.registers.map(|count| count.max(1)));
         let (header, ports) = (LIBRARY.header, (POSITION + 1) * SLOT_WORDS);
         let text = format!(
             "{header}\n{definitions}.visible .entry {NAME}(\n{parameters}\n)\n{{\n\
              .reg .b32 %w<{words}>, %argand_in<{ports}>, %argand_out<{ports}>;\n.reg .b64 %l<{longs}>;\n.reg .pred %c<{flags}>;\n\
-             {prologue}{code}ret;\n}}\n"
+             {declarations}{loads}{code}ret;\n}}\n"
         );
-        (text, self.parameters.into_iter().map(|(name, argument, _)| (name, argument)).collect())
+        (text, self.parameters.into_iter().map(|own| (own.name, own.argument)).collect())
     }
 }

@@ -1,9 +1,16 @@
 //! Formulas, against plain loops over single numbers.
 
+mod assignment;
 mod functions;
+mod large;
+mod moves;
+pub mod operands;
 mod plain;
-pub mod random;
+mod pool;
+mod random;
 mod refusals;
+mod released;
+mod schedules;
 mod structure;
 mod totals;
 mod whole;

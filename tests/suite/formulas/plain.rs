@@ -52,18 +52,44 @@ impl<T: Copy> Array<T> {
         }))
     }
 
-    /// A function of each line along an axis, or of everything.
-    pub fn fold<U: Copy>(&self, axis: Option<usize>, function: impl Fn(&[T]) -> U) -> Array<U> {
-        let Some(axis) = axis else {
-            return Array { dim: vec![], data: vec![function(&self.data)] };
-        };
-        Array::from_fn(&[&self.dim[..axis], &self.dim[axis + 1..]].concat(), |index| {
-            let mut index = [&index[..axis], &[0], &index[axis..]].concat();
-            let line = (0..self.dim[axis]).map(|k| {
-                index[axis] = k;
-                self.at(&index)
-            });
-            function(&line.collect::<Vec<_>>())
+    /// A function of the elements that differ only along some axes, or of everything.
+    pub fn fold<U: Copy>(&self, axes: Option<&[usize]>, function: impl Fn(&[T]) -> U) -> Array<U> {
+        let (folded, kept): (Vec<_>, Vec<_>) =
+            (0..self.dim.len()).partition(|axis| axes.is_none_or(|axes| axes.contains(axis)));
+        let turned = self.permuted(&[&kept[..], &folded].concat());
+        let (dim, lens) = turned.dim.split_at(kept.len());
+        let data = turned.data.chunks(lens.iter().product()).map(function).collect();
+        Array { dim: dim.into(), data }
+    }
+
+    pub fn permuted(&self, axes: &[usize]) -> Self {
+        Self::from_fn(&Vec::from_iter(axes.iter().map(|&axis| self.dim[axis])), |index| {
+            let mut old = index.to_vec();
+            axes.iter().zip(index).for_each(|(&axis, &k)| old[axis] = k);
+            self.at(&old)
+        })
+    }
+
+    /// With `len` places along an axis. Each has the elements of the place that `source` names, or zeros.
+    pub fn along(&self, axis: usize, len: usize, source: impl Fn(usize) -> Option<usize>) -> Self
+    where
+        T: Default,
+    {
+        Self::from_fn(&[&self.dim[..axis], &[len], &self.dim[axis + 1..]].concat(), |index| {
+            let found = source(index[axis]).filter(|&k| k < self.dim[axis]);
+            found.map_or_else(T::default, |k| {
+                self.at(&[&index[..axis], &[k], &index[axis + 1..]].concat())
+            })
+        })
+    }
+
+    pub fn concatenate(axis: usize, arrays: &[Self]) -> Self {
+        let sources = arrays.iter().flat_map(|array| (0..array.dim[axis]).map(move |k| (array, k)));
+        let (sources, mut dim) = (Vec::from_iter(sources), arrays[0].dim.clone());
+        dim[axis] = sources.len();
+        Self::from_fn(&dim, |index| {
+            let (array, k) = sources[index[axis]];
+            array.at(&[&index[..axis], &[k], &index[axis + 1..]].concat())
         })
     }
 

@@ -1,9 +1,11 @@
 //! Seeded random formulas, shapes, strides and types.
 
-use super::plain::{Array, broadcast, first_extreme};
-use argand::ptx::{self, FormulaPtx, Placeholder};
+use super::moves::{self, Twin};
+use super::operands::{Operand, random_dim};
+use super::plain::broadcast;
+use super::pool::{Pool, both, pick};
+use argand::ptx::{self, FormulaPtx};
 use argand::*;
-use argand_testing::inputs::{Kind, vector};
 use argand_testing::numbers::assert_same;
 use argand_testing::scaled;
 use fastrand::Rng;
@@ -11,98 +13,6 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 crate::on_each_backend!(each_gives_the_bits_of_a_plain_loop);
-
-/// Where an operand's elements lie in a buffer.
-pub struct Cut {
-    pub first: usize,
-    pub dim: Vec<usize>,
-    pub strides: Vec<isize>,
-    pub room: usize,
-}
-
-impl Cut {
-    /// Often contiguous, and otherwise turned, stepped, padded, reversed or offset.
-    pub fn random(dim: &[usize], rng: &mut Rng) -> Self {
-        let (mut order, is_plain) = ((0..dim.len()).rev().collect::<Vec<_>>(), rng.bool());
-        if rng.u8(..3) == 0 {
-            rng.shuffle(&mut order);
-        }
-        let mut now_and_then = || usize::from(!is_plain && rng.u8(..4) == 0);
-        let (mut strides, mut first, mut span) =
-            (vec![0; dim.len()], now_and_then(), 1 + now_and_then());
-        for axis in order {
-            let is_reversed = now_and_then() == 1;
-            strides[axis] = if is_reversed { -(span as isize) } else { span as isize };
-            first += usize::from(is_reversed) * span * dim[axis].saturating_sub(1);
-            span = span * dim[axis] + now_and_then();
-        }
-        Self { first, dim: dim.into(), strides, room: span + 2 }
-    }
-
-    pub fn view<B: Backend, T: Element, A: Access>(
-        &self,
-        whole: ViewOf<B, T, A>,
-    ) -> ViewOf<B, T, A> {
-        whole.with_strides(self.first, &self.dim, &self.strides).unwrap()
-    }
-
-    fn places(&self) -> Array<usize> {
-        let offset = |index: &[usize]| {
-            index.iter().zip(&self.strides).map(|(&k, stride)| k as isize * stride).sum::<isize>()
-        };
-        Array::from_fn(&self.dim, |index| self.first.wrapping_add_signed(offset(index)))
-    }
-}
-
-pub struct Operand<T> {
-    pub cut: Cut,
-    pub memory: Vec<T>,
-}
-
-impl<T: Element> Operand<T> {
-    pub fn random(dim: &[usize], rng: &mut Rng) -> Self {
-        let (cut, kind) = (Cut::random(dim, rng), (rng.u8(..4) > 0).then_some(Kind::Uniform));
-        Self { memory: vector(cut.room, kind, rng), cut }
-    }
-
-    pub fn array(&self) -> Array<T> {
-        self.cut.places().map(|place| self.memory[place])
-    }
-
-    /// Its whole buffer, once it has been assigned this.
-    pub fn after(&self, value: &Array<T>) -> Vec<T> {
-        let mut memory = self.memory.clone();
-        self.cut
-            .places()
-            .zip(value, |place, x| (place, x))
-            .unwrap()
-            .data
-            .into_iter()
-            .for_each(|(place, x)| memory[place] = x);
-        memory
-    }
-
-    fn placeholder(&self) -> Placeholder<T> {
-        Placeholder::with_strides(&self.cut.dim, &self.cut.strides).unwrap()
-    }
-}
-
-/// A shape of about `size` elements, whose axes are often very short.
-pub fn random_dim(size: usize, rng: &mut Rng) -> Vec<usize> {
-    let ndim = if rng.u8(..8) == 0 { rng.usize(1..=8) } else { rng.usize(1..=3) };
-    let (mut dim, mut left) = (Vec::new(), rng.usize(1..=size));
-    for _ in 1..ndim {
-        let most = if ndim > 3 { 3 } else { [4, 40, 300][rng.usize(..3)] };
-        dim.push(rng.usize(1..=most.min(left)));
-        left /= dim[dim.len() - 1];
-    }
-    dim.push(left);
-    rng.shuffle(&mut dim);
-    dim
-}
-
-/// A value in the formula, and in the plain loops.
-type Twin<T> = (Var<T>, Array<T>);
 
 struct Case<Z: ComplexFloat> {
     inputs: (Operand<Z>, Operand<Z>, Operand<Z::Real>, Operand<i32>),
@@ -117,124 +27,6 @@ type Vars<'v, Z> =
 
 /// Each output's whole buffer, and the returned number.
 type Outcome<Z> = (Vec<Z>, Vec<PartOf<Z>>, PartOf<Z>);
-
-struct Pool<Z: ComplexFloat> {
-    complex: Vec<Twin<Z>>,
-    real: Vec<Twin<Z::Real>>,
-    indices: Twin<i32>,
-    rng: Rng,
-    most_elements: usize,
-}
-
-fn pick<T: Copy>(twins: &[Twin<T>], rng: &mut Rng) -> Twin<T> {
-    twins[rng.usize(..twins.len()).max(rng.usize(..twins.len()))].clone()
-}
-
-/// The same expression, on `Var`s and on single numbers. It gives nothing if the shapes clash.
-macro_rules! both {
-    ($x:ident => $value:expr) => {{
-        let (var, array) = &$x;
-        Some(({ let $x = *var; $value }, array.map(|$x| $value)))
-    }};
-    ($x:ident, $y:ident => $value:expr) => { both!($x, $y => $value, $value) };
-    ($x:ident, $y:ident => $recorded:expr, $plain:expr) => {
-        $x.1.zip(&$y.1, |$x, $y| $plain).map(|array| ({ let ($x, $y) = ($x.0, $y.0); $recorded }, array))
-    };
-}
-
-impl<Z: ComplexFloat> Pool<Z> {
-    fn grow(&mut self) {
-        let rng = &mut self.rng;
-        let ([z, w], [r, s]) =
-            ([(); 2].map(|()| pick(&self.complex, rng)), [(); 2].map(|()| pick(&self.real, rng)));
-        let c: Z = vector(1, Kind::Uniform, rng)[0];
-        let complex = match rng.u8(..24) {
-            0 => both!(z, w => z + w),
-            1 => both!(z, w => z * w.conj()),
-            2 => both!(z, w => (z - c) / w),
-            3 => both!(z, r => z * r - r),
-            4 => both!(z => z * c),
-            5 => both!(z => z.sqrt()),
-            6 => both!(z => -z.exp()),
-            7 => both!(r, s => Var::new(r, s), Z::new(r, s)),
-            8 => both!(z, r => r.gt(c.re()).select(z, c), if r > c.re() { z } else { c }),
-            9 => {
-                both!(z, w => (z.eq(w) | !w.is_finite()).select(w, z), if z == w || !w.is_finite() { w } else { z })
-            }
-            10 => both!(z => z.cast::<ComplexF16>().cast::<Z>()),
-            11..16 => self.moved(&z),
-            _ => None,
-        };
-        self.complex.extend(complex);
-        let real = match self.rng.u8(..20) {
-            0 => both!(z => z.re()),
-            1 => both!(z => z.norm_sqr()),
-            2 => both!(z => z.abs() * z.im()),
-            3 => both!(r, s => r * s + c.re()),
-            4 => both!(r, s => r.max(s), if r.partial_cmp(&r).is_none() || s > r { s } else { r }),
-            5 if !z.1.dim.is_empty() => {
-                let axis = self.rng.usize(..z.1.dim.len());
-                Some((
-                    z.0.index(axis).cast(),
-                    Array::from_fn(&z.1.dim, |index| (index[axis] as f64).cast()),
-                ))
-            }
-            6 | 7 => self.moved(&r),
-            8..12 => {
-                let axis = self.rng.usize(..=r.1.dim.len());
-                let (mut var, mut array) = self.total(&r, (axis < r.1.dim.len()).then_some(axis));
-                if axis < r.1.dim.len() && self.rng.bool() {
-                    (var, _) = (var.insert_axis(axis), array.dim.insert(axis, 1));
-                }
-                Some((var, array))
-            }
-            _ => None,
-        };
-        self.real.extend(real);
-        self.complex.retain(|z| z.1.data.len() <= self.most_elements);
-        self.real.retain(|r| r.1.data.len() <= self.most_elements);
-    }
-
-    fn moved<T: Element>(&mut self, (var, array): &Twin<T>) -> Option<Twin<T>> {
-        let axis = self.rng.choice(0..array.dim.len())?;
-        if self.rng.bool() || array.dim.len() + self.indices.1.dim.len() > 8 {
-            let shift = [1, -1, self.rng.isize(..), isize::MIN][self.rng.usize(..4)];
-            return Some((var.roll(axis, shift), array.roll(axis, shift)));
-        }
-        Some((var.take(axis, self.indices.0), array.take(axis, &self.indices.1, T::default())))
-    }
-
-    fn total(&mut self, (var, array): &Twin<Z::Real>, axis: Option<usize>) -> Twin<Z::Real> {
-        match self.rng.u8(..5) {
-            0 => {
-                let largest = |line: &[Z::Real]| line[first_extreme(line, PartialOrd::gt)];
-                (
-                    axis.map_or_else(|| var.max_all(), |axis| var.max_axis(axis)),
-                    array.fold(axis, largest),
-                )
-            }
-            1 => {
-                let place = |line: &[Z::Real]| (first_extreme(line, PartialOrd::lt) as f64).cast();
-                (
-                    axis.map_or_else(|| var.argmin(), |axis| var.argmin_axis(axis)).cast(),
-                    array.fold(axis, place),
-                )
-            }
-            _ => {
-                // Small whole terms, so that any order of adding is exact.
-                let limit = Z::Real::literal(9.0);
-                let (terms, plain) = (
-                    var.clamp(-limit, limit).round(),
-                    array.map(|x| x.cast::<f64>().clamp(-9.0, 9.0).round()),
-                );
-                (
-                    axis.map_or_else(|| terms.sum(), |axis| terms.sum_axis(axis)),
-                    plain.fold(axis, |line| line.iter().fold(0.0, |sum, x| sum + x).cast()),
-                )
-            }
-        }
-    }
-}
 
 /// The newest value that can be assigned to this shape.
 fn newest<T: Copy>(twins: &[Twin<T>], dim: &[usize]) -> Twin<T> {
@@ -282,15 +74,19 @@ impl<Z: ComplexFloat> Case<Z> {
             rng: Rng::with_seed(self.seed),
             most_elements: 4 * dim.iter().product::<usize>() + 100,
         };
-        (0..pool.rng.usize(..14)).for_each(|_| pool.grow());
+        let steps = if self.seed.is_multiple_of(7) { 60 } else { 14 };
+        (0..pool.rng.usize(..steps)).for_each(|_| pool.grow());
         let (z, r, x) =
             (newest(&pool.complex, dim), newest(&pool.real, dim), (x, inputs.0.array()));
         let terms = both!(x, r => x.im() - r).unwrap();
-        let total = pool.total(&terms, Some(self.axis));
+        let total = pool.total(&terms, Some(&[self.axis]));
         let finished = both!(total => -total).unwrap();
         let last = pick(&pool.real, &mut pool.rng);
         let returned = pool.total(&last, None);
-        let value = both!(z => z.mul_i()).unwrap();
+        let mut value = both!(z => z.mul_i()).unwrap();
+        if pool.rng.u8(..3) == 0 {
+            value = moves::with_a_part_assigned(&(*out, outputs.0.array()), &value, &mut pool.rng);
+        }
         (*out, *lines) = (value.0, finished.0);
         *expected =
             Some((outputs.0.after(&value.1), outputs.1.after(&finished.1), returned.1.data[0]));

@@ -36,21 +36,34 @@ fn each_names_its_cause<B: Backend>(b: &B) {
         "`operand 2` is an output, but the formula never assigns it; lend it with `&` to read it"
     );
     assert_eq!(
-        refusal(|_, _, out| (0..100_000).fold(out, |x, _| -x)),
-        "the formula has 100003 steps, but may have at most 2048"
+        refusal(|_, _, out| (0..2_000_000).fold(out, |x, _| -x)),
+        "the formula has 1000001 steps or more, but may have at most 1000000"
     );
-    assert!(
-        refusal(|_, _, out| (0..600).fold(out, |x, _| x + 1.0))
-            .ends_with("bytes of captured numbers and strides, but may have at most 4096")
-    );
-    assert!(
-        refusal(|_, _, out| (0..40).fold(out, |x, _| x + x.roll(0, 1)))
-            .contains("with each roll and take written out")
-    );
-    assert!(
-        refusal(|_, _, out| (0..70).fold(out, |x, _| x / x.sum()))
-            .ends_with("passes, but may have at most 64")
-    );
+    type Misfit = (fn(Var<f32>, Var<f32>, Var<f32>) -> Var<f32>, &'static str);
+    let misfits: [Misfit; 15] = [
+        (|x, _, _| x.slice_axis(1, 2..5), "needs 2..5, but only 0..4 exists"),
+        (|x, _, _| x.slice_axis(2, ..), "there is no axis 2"),
+        (|x, _, _| x.strided_axis(1, 3, 2), "needs 0..5, but only 0..4 exists"),
+        (|x, _, _| x.index_axis(0, 3), "needs 3..4, but only 0..3 exists"),
+        (|x, _, _| x.shaped([5, 2]), "[3, 4], which does not fit [5, 2]"),
+        (|x, _, _| x.shaped([usize::MAX, 2]), "too large to address"),
+        (|x, _, _| x.permuted_axes([0, 0]), "does not name each of 2 axes once"),
+        (|x, _, _| x.broadcast_to([4]), "does not fit"),
+        (|x, _, _| x.pad(0, usize::MAX, 1), "too large to address"),
+        (|x, _, _| x.sum_axes([0, 0]), "the axis 0 is named twice"),
+        (|x, _, _| x.sum_axes([0, 70]), "there is no axis 70"),
+        (|x, y, _| Var::concatenate(0, &[x, y]), "does not fit"),
+        (|_, _, _| Var::stack(0, &[]), "nothing to join"),
+        (|_, y, mut out| (out.slice_axis_mut(0, 2..).assign(y), out).1, "does not fit"),
+        (
+            |_, _, mut out| (out.strided_axis_mut(0, 2, 0).assign(1.0), out).1,
+            "names an output element twice",
+        ),
+    ];
+    for (formula, cause) in misfits {
+        let message = refusal(formula);
+        assert!(message.contains(cause), "{message}");
+    }
 
     assert_eq!(
         b.fuse((y,), |(y,)| y),

@@ -54,7 +54,7 @@ fn only_a_total_that_feeds_elements_takes_a_second_pass() {
         *lines = each.norm_sqr().sum_axis(0).sqrt() / x.abs().max_axis(0);
     });
     assert_eq!(one.unwrap().kernels.len(), 1);
-    let two = of(&[1000], |x, y| x / x.norm_sqr().sum().sqrt() + y.sum());
+    let two = of(&[1 << 20], |x, y| x / x.norm_sqr().sum().sqrt() + y.sum());
     assert_eq!((two.kernels.len(), two.temporaries), (2, vec![4, 8]));
 }
 
@@ -72,6 +72,33 @@ fn the_manifest_entry_is_json_and_its_rule_gives_its_grid() {
             (1_u64 << 28).div_ceil(number("rows_per_block")).min(number("max_blocks"))
         );
         assert_eq!(number("scratch_bytes"), kernel.scratch_bytes() as u64);
+    }
+}
+
+#[test]
+fn an_entry_has_each_captured_number_and_each_shape() {
+    let x = Placeholder::<Complex32>::with_strides([3, 5], [8, 1]).unwrap();
+    let made = ptx::formula((&x,), |(x,)| (1.0 + 0.25 * x.norm_sqr()).max_all()).unwrap();
+    let entry: serde_json::Value = serde_json::from_str(&made.kernels[0].manifest_entry()).unwrap();
+    let field = |name: &str, field: &str| {
+        let mut parameters = entry["parameters"].as_array().unwrap().iter();
+        parameters.find(|parameter| parameter["name"] == name).unwrap()[field].to_string()
+    };
+    assert_eq!([field("captured0", "value"), field("captured1", "value")], ["0.25", "1.0"]);
+    assert_eq!(field("captured0", "bytes"), r#""0000803e""#);
+    assert_eq!([field("operand0", "shape"), field("operand0", "strides")], ["[3,5]", "[8,1]"]);
+    assert_eq!(field("returned0", "type"), r#""f32""#);
+}
+
+#[test]
+fn a_kernel_takes_a_name_that_is_only_a_name() {
+    let made = || of(&[1 << 20], |x, _| x - x.sum());
+    for (k, kernel) in made().named("centre").unwrap().kernels.iter().enumerate() {
+        assert!(kernel.ptx().contains(&format!(".entry centre_{k}(")));
+        assert!(kernel.manifest_entry().starts_with(&format!(r#"{{"name":"centre_{k}","#)));
+    }
+    for name in ["", "2x", "a b", "f(){ret;} .entry g", "é", "a\"", "WARP_SZ"] {
+        assert_eq!(made().named(name).unwrap_err(), Error::NotAKernelName { name: name.into() });
     }
 }
 

@@ -1,6 +1,6 @@
 //! Totals of every shape: their accuracy, their edges, and their bits on both backends.
 
-use super::random::{Operand, random_dim};
+use super::operands::{Operand, random_dim};
 use argand::*;
 use argand_testing::exact::ExactSum;
 use argand_testing::inputs::{Kind, vector};
@@ -35,11 +35,9 @@ fn sums_are_compensated_and_have_the_cpus_bits<B: Backend>(b: &B) {
             sum.rounded()
         };
         let ((lines, all), array) = (sums(b, &x, axis), x.array());
-        for (found, right) in lines
-            .iter()
-            .chain([&all])
-            .zip([Some(axis), None].into_iter().flat_map(|axis| array.fold(axis, exact).data))
-        {
+        for (found, right) in lines.iter().chain([&all]).zip(
+            [Some(&[axis][..]), None].into_iter().flat_map(|axes| array.fold(axes, exact).data),
+        ) {
             assert!(
                 (f64::from(found.im) - right).abs() <= right.abs() * 6e-8 + 1e-8,
                 "{found} for {right} in {dim:?}"

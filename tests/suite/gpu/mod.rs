@@ -7,6 +7,7 @@ mod cublas;
 mod cust_launch;
 mod device_functions;
 mod formulas;
+mod from_entries;
 mod heavy;
 mod launches;
 mod pool;

@@ -1,0 +1,220 @@
+//! What `Cpu` and `Gpu` each provide. An engine knows no types: it runs a [`Description`] on bytes.
+
+mod ready;
+
+use crate::description::Description;
+use crate::formula::{self, Costs};
+use crate::region::Region;
+use crate::request::{Arguments, Request, Route, Source};
+use crate::{Complex64, ElementType, Elements, Error, Operation, Result};
+use argand_kernels::Role;
+use argand_kernels::skeleton::MAX_OPERANDS;
+use std::time::Duration;
+
+pub(crate) trait Engine {
+    fn allocate(&self, ty: ElementType, len: usize, contents: Contents) -> Result<Allocation>;
+
+    /// Zeroed host memory that the backend can copy from and to on its own.
+    fn allocate_pinned(&self, ty: ElementType, len: usize) -> Result<Allocation>;
+
+    /// Refuses memory that this backend cannot reach, and readies any other for this stream.
+    fn admit(&self, operand: &'static str, region: &Region) -> Result<()>;
+
+    /// Queues an operation.
+    ///
+    /// # Safety
+    /// The request was made for this operation, and its operands are still borrowed.
+    unsafe fn run(&self, operation: &Description, request: &Request) -> Result<()>;
+
+    /// Runs an operation whose request has no results, and waits for its total.
+    ///
+    /// # Safety
+    /// As for `run`.
+    unsafe fn run_for_total(
+        &self,
+        operation: &Description,
+        request: &mut Request,
+    ) -> Result<Totals>;
+
+    /// Whether a call that has this route runs as a formula here.
+    fn takes_as_formula(&self, route: Route) -> bool;
+
+    /// What the scheduler of formulas should weigh here.
+    fn costs(&self) -> Costs;
+
+    /// Queues a formula. If it returns anything, waits for that.
+    ///
+    /// # Safety
+    /// Its arrays have been admitted and are still borrowed, and its graph lists every overlap with an output.
+    unsafe fn run_formula(&self, call: &formula::Call) -> Result<Totals>;
+
+    /// Copies between a view and as many elements of host memory. It returns once it is done with
+    /// host memory that is not pinned.
+    ///
+    /// # Safety
+    /// Both are valid, and borrowed as the direction needs. Pinned memory stays so until the stream
+    /// has passed this point.
+    unsafe fn transfer(&self, transfer: Transfer) -> Result<()>;
+
+    /// # Safety
+    /// As for `Backend::load`.
+    unsafe fn load_kernels(&self, operation: &Description, ptx: &str) -> Result<()>;
+
+    /// # Safety
+    /// As for `Backend::load_all`.
+    unsafe fn load_all_kernels(&self, ptx: &str) -> Result<()>;
+
+    fn drain(&self) -> Result<()>;
+}
+
+/// The little of a backend that needs its type. It is private, so a bound on `Backend` shows none of
+/// this or of `Engine`.
+pub(crate) trait Sealed: Engine + Sized {
+    type Marker: Marker;
+
+    /// The operation with the body that this backend runs.
+    fn describe<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Description;
+    fn fork(&self) -> Result<Self>;
+    fn mark(&self) -> Result<Self::Marker>;
+    fn wait_for(&self, marker: &Self::Marker) -> Result<()>;
+}
+
+/// A point in a stream.
+pub(crate) trait Marker: Send + Sync + std::fmt::Debug {
+    fn is_reached(&self) -> Result<bool>;
+    fn wait(&self) -> Result<()>;
+    fn since(&self, earlier: &Self) -> Result<Duration>;
+}
+
+/// A new vector, and what keeps it alive.
+pub(crate) struct Allocation {
+    pub region: Region,
+    pub _owner: Box<dyn Send + Sync>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Contents {
+    Zeros,
+    /// Uninitialised. The caller writes every element before anything can read one.
+    Unset,
+}
+
+/// A place for each result of a total, which fits any element.
+pub(crate) type Totals = [Complex64; MAX_OPERANDS];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    FromHost,
+    ToHost,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Transfer {
+    pub host: Region,
+    pub view: Region,
+    pub direction: Direction,
+    /// `op::Copy` for these elements.
+    pub copy: &'static Description,
+}
+
+/// Checks a call, and queues it.
+///
+/// # Safety
+/// Each argument has the type of its operand, and is borrowed as its role needs.
+pub(crate) unsafe fn call(
+    engine: &dyn Engine,
+    operation: &'static Description,
+    arguments: &Arguments,
+) -> Result<()> {
+    let admit = |name, region: &Region| engine.admit(name, region);
+    // SAFETY: the caller's conditions.
+    Request::with(operation.signature, arguments, admit, |request| unsafe {
+        run(engine, operation, arguments, request)
+    })
+}
+
+/// # Safety
+/// As for [`call`], and the request was made from these arguments.
+#[inline]
+unsafe fn run(
+    engine: &dyn Engine,
+    operation: &'static Description,
+    arguments: &Arguments,
+    request: &Request,
+) -> Result<()> {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        match engine.takes_as_formula(request.route) {
+            true => {
+                engine.run_formula(&ready::as_formula(operation, arguments, request)?).map(drop)
+            }
+            false => engine.run(operation, request),
+        }
+    }
+}
+
+/// Likewise for a call with no results, and waits for its total.
+///
+/// # Safety
+/// As for [`call`].
+pub(crate) unsafe fn call_for_total(
+    engine: &dyn Engine,
+    operation: &'static Description,
+    arguments: &Arguments,
+) -> Result<Totals> {
+    let admit = |name, region: &Region| engine.admit(name, region);
+    // SAFETY: the caller's conditions.
+    Request::with(operation.signature, arguments, admit, |request| unsafe {
+        match engine.takes_as_formula(request.route) {
+            true => engine.run_formula(&ready::as_formula(operation, arguments, request)?),
+            false => engine.run_for_total(operation, request),
+        }
+    })
+}
+
+impl Transfer {
+    /// Checks the transfer, and makes it.
+    ///
+    /// # Safety
+    /// As for [`Engine::transfer`].
+    pub unsafe fn run(self, engine: &dyn Engine) -> Result<()> {
+        let (expected, found) = (self.view.len(), self.host.len());
+        if expected != found {
+            return Err(Error::LengthMismatch { operand: "host", expected, found });
+        }
+        engine.admit("view", &self.view)?;
+        // SAFETY: the caller's conditions.
+        unsafe { engine.transfer(self) }
+    }
+
+    /// For host memory that the engine's kernels can reach.
+    ///
+    /// # Safety
+    /// As for [`Engine::transfer`].
+    pub unsafe fn by_kernel(self, engine: &dyn Engine) -> Result<()> {
+        let view = self.view.column_major();
+        let mut next = 1;
+        let host = self.host.with_axes(view.axes().map(|(len, _)| {
+            let stride = next;
+            next *= len as isize;
+            (len, stride)
+        }));
+        let (from, to) =
+            if self.direction == Direction::FromHost { (host, view) } else { (view, host) };
+        let mut arguments = Arguments::default();
+        arguments.push(Role::Input, Source::Memory(from));
+        arguments.push(Role::Output, Source::Memory(to));
+        // SAFETY: the caller holds the borrows.
+        let copy = |request: &mut Request| unsafe { run(engine, self.copy, &arguments, request) };
+        Request::with(self.copy.signature, &arguments, |_, _| Ok(()), copy)
+    }
+}
+
+pub(crate) fn out_of_memory(ty: ElementType, len: usize) -> Error {
+    Error::OutOfMemory { bytes: len as u128 * ty.size() as u128 }
+}
+
+pub(crate) fn size_in_bytes(ty: ElementType, len: usize) -> Result<usize> {
+    let bytes = len.checked_mul(ty.size()).filter(|&bytes| bytes <= isize::MAX as usize);
+    bytes.ok_or_else(|| out_of_memory(ty, len))
+}

@@ -1,0 +1,148 @@
+//! Reductions, and products of tall blocks.
+
+use super::arithmetic::as_one_of;
+use super::{Builder, Value};
+use crate::description::{Description, TotalDescription};
+use crate::formula::cores::{Collective, Product, ProductKind, Reduction};
+use crate::formula::graph::{Move, Step};
+use crate::formula::types::Axes;
+use crate::total::{Sum, Total};
+use crate::{Complex32, Complex64, Element, ElementKind, Floating, FullPrecision, Widened, op};
+use argand_kernels::formula::{Largest, WrappingSum, op as step};
+
+/// What a search looks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Extreme {
+    Largest,
+    Smallest,
+}
+
+/// The kind that totals of this one are kept in.
+const fn kept_as(kind: ElementKind) -> ElementKind {
+    use ElementKind::*;
+    match kind {
+        F16 | Bf16 => F32,
+        ComplexF16 | ComplexBf16 => Complex32,
+        I8 | U8 | I16 | I32 | U32 => I64,
+        full => full,
+    }
+}
+
+impl Builder {
+    /// The totals of a row of the table that has one, such as `dotc`.
+    pub fn row_total(
+        &mut self,
+        row: &'static Description,
+        arguments: &[Value],
+        axes: Axes,
+    ) -> Value {
+        let terms = self.row(row, arguments);
+        self.reduce(Reduction::new(row.total, axes), &[terms])
+    }
+
+    /// The sums of `T`s. A half type is summed in f32, and whole numbers wrap.
+    pub fn sum<T: Element>(&mut self, x: Value, axes: Axes) -> Value {
+        if const { T::KIND.is_floating() } {
+            return as_one_of!(W of kept_as(T::KIND), [Complex32, Complex64, f32, f64] => {
+                let terms = self.convert::<T, W>(x);
+                let sum = self.total::<Sum<W>>(terms, axes);
+                self.convert::<W, T>(sum)
+            });
+        }
+        let wide = as_one_of!(W of kept_as(T::KIND), [i64, u64] => self.convert::<T, W>(x));
+        let terms = self.truncate(wide, ElementKind::U64);
+        let sum = self.total::<WrappingSum<u64>>(terms, axes);
+        self.truncate(sum, T::KIND)
+    }
+
+    /// The means of `T`s. The sum is divided before it is rounded to a half type.
+    pub fn mean<T: Floating>(&mut self, x: Value, axes: Axes) -> Value {
+        let (count, terms) = (self.count(x, axes), self.convert::<T, Widened<T>>(x));
+        let (sum, count) =
+            (self.sum::<Widened<T>>(terms, axes), self.convert::<u64, T::Scalar>(count));
+        let mean = self.div::<Widened<T>, T::Scalar, Widened<T>>(sum, count);
+        self.convert::<Widened<T>, T>(mean)
+    }
+
+    /// The place, as a `u64`, and the value of the first largest or smallest real `T`. A NaN wins.
+    pub fn search<T: Element>(&mut self, x: Value, extreme: Extreme, axes: Axes) -> [Value; 2] {
+        as_one_of!(W of kept_as(T::KIND), [f32, f64, i64, u64] => {
+            // The smallest is the largest once the order is reversed.
+            let reversed = |this: &mut Self, x| match extreme {
+                Extreme::Largest => x,
+                Extreme::Smallest if const { W::KIND.is_floating() } => this.neg::<W>(x),
+                Extreme::Smallest => this.apply::<(W,), (W,)>(step::Not, &[x]),
+            };
+            let wide = self.convert::<T, W>(x);
+            let terms = reversed(self, wide);
+            let largest = Reduction { needs_a_term: true, ..Reduction::new(TotalDescription::of::<Largest<W>>(), axes) };
+            let found = self.reduce(largest, &[terms]);
+            let found = self.results(found);
+            let value = reversed(self, found[1]);
+            [found[0], self.convert::<W, T>(value)]
+        })
+    }
+
+    /// A product of two blocks of `Z`s.
+    pub fn product<Z: FullPrecision>(&mut self, kind: ProductKind, x: Value, y: Value) -> Value {
+        let made = self.push(
+            Step::Collective(Collective::Product(Product { kind, element: Z::KIND })),
+            &[x, y],
+        );
+        match kind {
+            ProductKind::Times => made,
+            ProductKind::Dot { conjugates } => {
+                // The core gives partial sums.
+                let quick = self.sum::<Z>(made, Axes::Mask(1));
+                self.redone_if_not_finite::<Z>(quick, conjugates, x, y)
+            }
+        }
+    }
+
+    /// The core of XᴴY rounds each product, and so may overflow where the true value does not. Any part
+    /// that came out infinite or NaN is taken from the total of `dotc` instead, which cannot overflow on
+    /// the way. That reduction is gated, so it reads nothing while all is finite.
+    fn redone_if_not_finite<Z: FullPrecision>(
+        &mut self,
+        quick: Value,
+        conjugates: bool,
+        x: Value,
+        y: Value,
+    ) -> Value {
+        // Below the diagonal the factors change places, so that XᴴX stays exactly Hermitian.
+        let (row, column) = (self.index(quick, 0), self.index(quick, 1));
+        let is_below = self.apply::<(u64, u64), (u8,)>(step::Less, &[column, row]);
+        let (x, y) = (
+            self.moved(Move::InsertAxis { axis: 2 }, &[x]),
+            self.moved(Move::InsertAxis { axis: 1 }, &[y]),
+        );
+        let mut factors = [self.select(is_below, y, x), self.select(is_below, x, y)];
+        if conjugates {
+            factors[0] = self.apply::<(Z,), (Z,)>(op::Conj, &factors[..1]);
+        }
+        let dotu = Description::of_step::<op::Dotu, (Z, Z), ()>();
+        let (terms, is_finite) =
+            (self.row(dotu, &factors), self.apply::<(Z,), (u8,)>(step::IsFinite, &[quick]));
+        let mut careful =
+            self.reduce(Reduction::new(dotu.total, Axes::Mask(1)), &[terms, is_finite]);
+        if conjugates {
+            let mirrored = self.apply::<(Z,), (Z,)>(op::Conj, &[careful]);
+            careful = self.select(is_below, mirrored, careful);
+        }
+        let [re, im] = [0, 1].map(|k| {
+            let (quick, careful) = (self.part(quick, k), self.part(careful, k));
+            let is_finite = self.apply::<(Z::Scalar,), (u8,)>(step::IsFinite, &[quick]);
+            self.select(is_finite, quick, careful)
+        });
+        self.complex(re, im)
+    }
+
+    fn total<T: Total>(&mut self, terms: Value, axes: Axes) -> Value {
+        self.reduce(Reduction::new(TotalDescription::of::<T>(), axes), &[terms])
+    }
+
+    fn reduce(&mut self, reduction: Reduction, arguments: &[Value]) -> Value {
+        self.push(Step::Collective(Collective::Reduction(reduction)), arguments)
+    }
+}

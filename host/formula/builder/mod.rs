@@ -1,0 +1,254 @@
+//! The one way to make a graph. `Var`, the ready calls and Python all record through it.
+//!
+//! It checks that each value is its own and that each step takes its types. The first failure is kept,
+//! and later steps do nothing, so its methods return plain values and only [`Builder::finish`] can fail.
+//!
+//! A method that picks rows of the table is generic over the types, so that a program compiles only the
+//! CPU loops that it uses. A caller that learns its types at run time matches on them.
+
+mod arithmetic;
+mod collectives;
+mod moves;
+
+pub(crate) use arithmetic::as_one_of;
+pub use collectives::Extreme;
+
+use super::call::Call;
+use super::graph::{Array, Function, Id, Step};
+use super::shape::Dims;
+use super::types::{Bits, Dim, Type};
+use crate::description::Description;
+use crate::region::Region;
+use crate::{ElementKind, ElementType, Elements, Error, Operation, Result};
+use arrayvec::ArrayVec;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// The most nodes that a formula may have. Planning so many takes a few seconds.
+const MAX_NODES: usize = 1_000_000;
+
+/// The most arguments that a step can have: the members of the largest array.
+const MAX_ARGUMENTS: usize = 32;
+
+/// A node of one builder's graph. The default is of none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Value {
+    builder: u64,
+    pub(crate) id: Id,
+}
+
+/// A formula that is being recorded.
+pub struct Builder {
+    /// No two builders have the same, and none has 0.
+    serial: u64,
+    call: Call,
+    /// The shapes that have been asked for so far.
+    dims: Dims,
+    error: Option<Error>,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        let serial = NEXT.fetch_add(1, Ordering::Relaxed);
+        Self { serial, call: Call::new(), dims: Dims::default(), error: None }
+    }
+}
+
+impl Builder {
+    /// The next of a call's arrays, whose shape and address are given later.
+    pub fn input(&mut self, ty: ElementType) -> Value {
+        self.call.graph.arrays.push(Array::of_type(ty));
+        self.push(Step::Input(self.call.graph.arrays.len() - 1), &[])
+    }
+
+    /// Likewise, for one that is at hand.
+    pub(crate) fn operand(&mut self, region: &Region) -> Value {
+        let value = self.input(region.ty);
+        self.call.graph.arrays.last_mut().expect("it was just added").lay_out(region);
+        self.call.addresses.push(region.address);
+        value
+    }
+
+    /// The next of a call's numbers. Another value of it needs no new plan.
+    pub fn captured(&mut self, kind: ElementKind, bits: Bits) -> Value {
+        let k = self.keep(bits);
+        self.push(Step::Captured(k, kind), &[])
+    }
+
+    /// Likewise an element that may be an array, from its bytes.
+    pub(crate) fn captured_element(&mut self, ty: ElementType, bytes: &[u8]) -> Value {
+        if ty.numbers == 1 {
+            return self.captured(ty.kind, Bits::from_bytes(bytes));
+        }
+        let number = |bytes| self.captured(ty.kind, Bits::from_bytes(bytes));
+        let numbers: ArrayVec<_, MAX_ARGUMENTS> =
+            bytes.chunks(ty.kind.size()).map(number).collect();
+        self.array(&numbers)
+    }
+
+    /// Adds a number to the call, and gives its place among them.
+    pub fn keep(&mut self, bits: Bits) -> usize {
+        if self.error.is_none() {
+            self.call.numbers.push(bits);
+            self.call.graph.captured += 1;
+        }
+        self.call.graph.captured.saturating_sub(1)
+    }
+
+    /// A number that is the same at every call.
+    pub fn constant(&mut self, kind: ElementKind, bits: Bits) -> Value {
+        self.push(Step::Constant(bits, kind), &[])
+    }
+
+    pub(crate) fn zero(&mut self, kind: ElementKind) -> Value {
+        self.constant(kind, Bits::default())
+    }
+
+    /// A row of the table, of its coefficients, its inputs and perhaps a position.
+    pub fn row(&mut self, row: &'static Description, arguments: &[Value]) -> Value {
+        self.function(Function::Row(row), arguments)
+    }
+
+    /// Likewise, for an operation whose inputs and outputs have these types.
+    #[inline]
+    pub(crate) fn apply<I: Elements, O: Elements>(
+        &mut self,
+        op: impl Operation<I, O>,
+        arguments: &[Value],
+    ) -> Value {
+        self.row(Description::step(op), arguments)
+    }
+
+    /// The real (0) or imaginary (1) part.
+    pub fn part(&mut self, z: Value, k: usize) -> Value {
+        self.function(Function::Part(k), &[z])
+    }
+
+    /// The complex number that has these parts.
+    pub fn complex(&mut self, re: Value, im: Value) -> Value {
+        self.function(Function::Complex, &[re, im])
+    }
+
+    /// So many numbers of an element that is an array, from its `first`.
+    pub(crate) fn members(&mut self, array: Value, first: usize, numbers: usize) -> Value {
+        self.function(Function::Members { first: first as u8, numbers: numbers as u8 }, &[array])
+    }
+
+    pub(crate) fn array(&mut self, members: &[Value]) -> Value {
+        self.function(Function::Array, members)
+    }
+
+    /// Each result of a step: both of a pair, or else the value itself.
+    pub fn results(&mut self, x: Value) -> ArrayVec<Value, 2> {
+        match self.type_of(x) {
+            Some(Type::Element(_)) => ArrayVec::from_iter([x]),
+            _ => [0, 1].map(|k| self.function(Function::OfPair(k), &[x])).into(),
+        }
+    }
+
+    /// The low bits of a whole number.
+    pub fn truncate(&mut self, x: Value, to: ElementKind) -> Value {
+        self.function(Function::Truncate(to), &[x])
+    }
+
+    /// `yes` where a truth value holds, and `no` elsewhere.
+    pub fn select(&mut self, holds: Value, yes: Value, no: Value) -> Value {
+        self.function(Function::Select, &[holds, yes, no])
+    }
+
+    /// A complex value, whose real part the caller knows to be zero.
+    pub fn known_imaginary(&mut self, z: Value) -> Value {
+        self.function(Function::KnownImaginary, &[z])
+    }
+
+    /// Has a call write a value over one of its arrays, which is given as its input.
+    pub fn assign(&mut self, output: Value, value: Value) {
+        let (Some(output), Some(value)) = (self.id_of(output), self.id_of(value)) else { return };
+        let [output, found] = [output, value].map(|id| self.call.graph.nodes[id]);
+        match output.step {
+            Step::Input(k) if output.ty == found.ty => {
+                self.call.graph.arrays[k].assigned = Some(value)
+            }
+            _ => drop(self.fail(Error::WrongTypes {
+                step: "assign".into(),
+                found: format!("{}, {}", output.ty, found.ty),
+            })),
+        }
+    }
+
+    /// Has a call hand back a value of one element.
+    pub(crate) fn give_back(&mut self, value: Value) {
+        let id = self.id_of(value);
+        self.call.graph.returned.extend(id);
+    }
+
+    /// `None` once the builder has failed.
+    pub fn type_of(&mut self, x: Value) -> Option<Type> {
+        self.id_of(x).map(|id| self.call.graph.nodes[id].ty)
+    }
+
+    /// The shape of a value. All the arrays must be at hand.
+    pub(crate) fn dim_of(&mut self, x: Value) -> Option<Dim> {
+        let id = self.id_of(x)?;
+        let found = self.dims.catch_up(&self.call.graph).map(|()| self.dims[id].clone());
+        found.map_err(|error| self.fail(error)).ok()
+    }
+
+    /// The first failure so far.
+    pub fn check(&self) -> Result<()> {
+        self.error.clone().map_or(Ok(()), Err)
+    }
+
+    /// The formula, or the first failure.
+    pub fn finish(self) -> Result<Call> {
+        self.error.map_or(Ok(self.call), Err)
+    }
+
+    #[cold]
+    pub(crate) fn fail(&mut self, error: Error) -> Value {
+        self.error.get_or_insert(error);
+        Value::default()
+    }
+
+    fn function(&mut self, function: Function, arguments: &[Value]) -> Value {
+        self.push(Step::Function(function), arguments)
+    }
+
+    #[inline]
+    fn id_of(&mut self, x: Value) -> Option<Id> {
+        if x.builder != self.serial {
+            self.fail(Error::StrayVar);
+        }
+        self.error.is_none().then_some(x.id)
+    }
+
+    fn push(&mut self, step: Step, arguments: &[Value]) -> Value {
+        if self.error.is_some() {
+            return Value::default();
+        }
+        if arguments.iter().any(|argument| argument.builder != self.serial) {
+            return self.fail(Error::StrayVar);
+        }
+        let graph = &mut self.call.graph;
+        if graph.nodes.len() == MAX_NODES {
+            return self.fail(Error::FormulaTooLarge {
+                what: "steps or more",
+                found: MAX_NODES + 1,
+                most: MAX_NODES,
+            });
+        }
+        let ids: ArrayVec<_, MAX_ARGUMENTS> =
+            arguments.iter().map(|argument| argument.id).collect();
+        match graph.push(step, &ids) {
+            Some(id) => Value { builder: self.serial, id },
+            None => self.refuse_types(step, &ids),
+        }
+    }
+
+    #[cold]
+    fn refuse_types(&mut self, step: Step, arguments: &[Id]) -> Value {
+        let graph = &self.call.graph;
+        let types: Vec<_> = arguments.iter().map(|&id| graph.nodes[id].ty.to_string()).collect();
+        self.fail(Error::WrongTypes { step: graph.name_of(step), found: types.join(", ") })
+    }
+}

@@ -1,0 +1,89 @@
+//! What a core and the other stages tell one another.
+
+use crate::formula::interpreter::Context;
+use crate::formula::kernel::{Geometry, Writer};
+use crate::formula::program::Program;
+use crate::formula::types::Dim;
+use crate::region::MAX_AXES;
+
+/// About the most instructions that the copies of a program in a kernel may come to, for a short compile.
+pub const MOST_UNROLLED: usize = 800;
+
+/// Likewise the most words that they may load at once, which all take registers.
+pub const MOST_LOADED_WORDS: usize = 96;
+
+/// Why a collective does not take its arguments' shapes. The shape stage adds their names.
+pub enum Misfit {
+    NoSuchAxis(usize),
+    NoElements,
+    /// This argument does not have two axes.
+    NotABlock(usize),
+    /// The second does not fit the first.
+    Shapes,
+}
+
+/// An argument of a collective.
+pub struct Argument<'a> {
+    /// Equal for equal values.
+    pub id: usize,
+    pub dim: &'a Dim,
+    pub lead: &'a Lead,
+}
+
+/// How the operands that a value is computed from lie in memory. It follows from that value's own part
+/// of the graph, and never from what the scheduler stores, so an order of additions may depend on it.
+#[derive(Clone, Copy, Default)]
+pub struct Lead {
+    /// The strides of the largest of them, in elements, along the value's axes.
+    pub strides: [isize; MAX_AXES],
+    /// The bytes of that operand which the value reads.
+    pub footprint: f32,
+    /// For each axis, the size of the widest element of any operand that moves along it.
+    pub widest: [u16; MAX_AXES],
+}
+
+/// How a core takes in an argument.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Intake {
+    /// Each element exactly once, so the program that makes it may also do and store other work.
+    Once,
+    /// Each element perhaps several times.
+    Repeatedly,
+    /// Likewise, but always before the result at the same place is made. So that may overwrite it.
+    BeforeItsResult,
+    /// Usually not at all.
+    Rarely,
+}
+
+/// A pass with its elements dealt out to threads. It is one kernel on a GPU.
+pub trait Loop: Send + Sync {
+    /// What it does, in a few words.
+    fn summary(&self) -> String;
+
+    /// The programs that it usually runs.
+    fn programs(&self) -> Vec<&Program>;
+
+    /// Those that it rarely runs.
+    fn rare_programs(&self) -> Vec<&Program> {
+        Vec::new()
+    }
+
+    /// A temporary that the kernel uses apart from its programs.
+    fn workspace(&self) -> Option<usize> {
+        None
+    }
+
+    /// About how many instructions the core itself takes, beyond its programs.
+    fn own_work(&self) -> f64 {
+        0.0
+    }
+
+    /// Writes its kernel's code.
+    fn write(&self, writer: &mut Writer) -> Geometry;
+
+    /// Runs it on the CPU, with the bits that the kernel gives.
+    ///
+    /// # Safety
+    /// The plan was made for the arrays that the context binds.
+    unsafe fn interpret(&self, context: &Context);
+}

@@ -1,0 +1,122 @@
+//! The cores: the loops that run a pass's programs, each with its PTX and its CPU twin side by side.
+//!
+//! A collective step, whose result needs many elements, has a core. So the contract is:
+//!
+//! - A [`Collective`] is the step in a graph. It gives its result's type and shape.
+//! - From the shapes and strides of its arguments it makes a [`Recipe`]: plain data that fixes the order
+//!   of its arithmetic, and tells the scheduler how it takes each argument in.
+//! - A [`Pass`] has a program before the core for each argument, and one program after it.
+//! - The recipe [arranges](arranged) that into a [`Loop`], which both backends run.
+//!
+//! A new core is a folder here, and a variant of the two enums below. No other stage names a core.
+
+mod contract;
+mod elementwise;
+mod product;
+mod reduction;
+
+pub use contract::{Argument, Intake, Lead, Loop, Misfit};
+pub use product::{Product, ProductKind};
+pub use reduction::{Reduction, term_type};
+
+use super::program::Program;
+use super::types::{Dim, Type};
+use std::collections::VecDeque;
+use std::fmt;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Collective {
+    Reduction(Reduction),
+    Product(Product),
+}
+
+#[derive(Clone)]
+pub enum Recipe {
+    Reduction(reduction::Recipe),
+    Product(product::Recipe),
+}
+
+/// One trip through memory.
+pub struct Pass {
+    /// One for each argument of the core, over that argument's shape. It yields that argument of each
+    /// collective that shares the pass. With no core there is one, which yields nothing.
+    pub before: Vec<Program>,
+    pub core: Option<Recipe>,
+    /// Over the shape of the core's result.
+    pub after: Program,
+}
+
+impl Collective {
+    /// `None` if it does not take arguments of these types.
+    pub fn type_of(self, arguments: &[Type]) -> Option<Type> {
+        match self {
+            Self::Reduction(reduction) => reduction.type_of(arguments),
+            Self::Product(product) => product.type_of(arguments),
+        }
+    }
+
+    /// `are_same` says that it has two arguments, which are one value.
+    pub fn dim(self, arguments: &[&Dim], are_same: bool) -> Result<Dim, Misfit> {
+        match self {
+            Self::Reduction(reduction) => reduction.dim(arguments),
+            Self::Product(product) => product.dim(arguments, are_same),
+        }
+    }
+
+    pub fn recipe(self, arguments: &[Argument]) -> Recipe {
+        match self {
+            Self::Reduction(reduction) => Recipe::Reduction(reduction.recipe(arguments)),
+            Self::Product(product) => Recipe::Product(product.recipe(arguments)),
+        }
+    }
+}
+
+impl fmt::Display for Collective {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Reduction(reduction) => reduction.fmt(f),
+            Self::Product(product) => product.fmt(f),
+        }
+    }
+}
+
+impl Recipe {
+    pub fn intake(&self, argument: usize) -> Intake {
+        match self {
+            Self::Reduction(recipe) => recipe.intake(argument),
+            Self::Product(recipe) => recipe.intake(argument),
+        }
+    }
+
+    /// About how many elements a thread takes in at once. Its programs must be that much smaller.
+    pub fn unrolling(&self) -> usize {
+        match self {
+            Self::Reduction(_) => reduction::UNROLLING,
+            Self::Product(_) => product::UNROLLING,
+        }
+    }
+
+    /// The recipe that does this one's work and then the other's in one pass, with the bits of each.
+    pub fn joined(&self, other: &Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Reduction(ours), Self::Reduction(theirs)) => {
+                ours.joined(theirs).map(Self::Reduction)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The loop for the first of these passes. A core may take later passes into its loop too, and may ask
+/// for a temporary of so many bytes.
+pub fn arranged(
+    passes: &mut VecDeque<Pass>,
+    new_temporary: &mut dyn FnMut(u128) -> usize,
+) -> Option<Box<dyn Loop>> {
+    let Pass { mut before, core, after } = passes.pop_front()?;
+    Some(match core {
+        None => elementwise::arranged(before.remove(0)),
+        Some(Recipe::Reduction(recipe)) => recipe.arranged(before, after, passes, new_temporary),
+        Some(Recipe::Product(recipe)) => recipe.arranged(before, after),
+    })
+}

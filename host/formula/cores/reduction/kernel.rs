@@ -1,0 +1,276 @@
+//! The kernel of a reduction. One launch does it all, in the order that [`Team`](super::Team) gives.
+
+use super::merges::{Running, Seat};
+use super::rounds::{Reducing, Round};
+use crate::formula::kernel::{
+    Batch, Exists, Geometry, Loaded, Places, Register, Run, Words, Writer, blocks_for, emit, new,
+};
+use crate::formula::program::Program;
+use crate::formula::types::{Type, elements};
+use argand_kernels::formula::GROUP;
+
+/// The totals that a thread's team is making.
+struct Work {
+    /// The place of its first along each kept axis.
+    coordinates: Vec<Register>,
+    /// The totals from that one to the last.
+    left: Register,
+    exists: Register,
+    /// How many totals on those of its next turn are, and whether they exist.
+    next: Option<(Register, Register)>,
+}
+
+/// What the steps of one round share.
+struct Adding<'a> {
+    reducing: &'a Reducing,
+    round: &'a Round,
+    seat: &'a Seat,
+    work: &'a Work,
+    /// The cursors at the team's first term.
+    here: Places<'a>,
+    /// For each of the thread's places, one of each of the round's totals.
+    totals: &'a [Running],
+}
+
+impl Writer {
+    pub(super) fn reduction(&mut self, reducing: &Reducing) -> Geometry {
+        let (team, seat, groups) = (&reducing.team, self.seat(reducing), reducing.groups());
+        let block =
+            if team.is_along { [team.members, team.slots] } else { [team.slots, team.members] };
+        if reducing.turns == 1 {
+            self.rounds(reducing, &seat, None);
+            let is_lone = reducing.kept.is_empty();
+            let grid = if is_lone { [team.blocks, 1] } else { [groups, team.blocks] };
+            let programs = reducing.rounds.iter().flat_map(|round| [&round.before, &round.after]);
+            let takes_any_length = is_lone && reducing.reduced.len() == 1 && { programs }
+                .all(Program::suits_any_length);
+            return Geometry::new(
+                grid,
+                block,
+                takes_any_length.then_some((team.tile, team.blocks)),
+            );
+        }
+        let (end, step) =
+            (self.known_word("groups", groups), new!(self, Word, "mov.u32 %nctaid.x"));
+        self.repeat(seat.group, end, |this| {
+            let teams = new!(this, Word, "mul.lo.u32 {}, {}", seat.slots, reducing.places());
+            let ahead = new!(this, Long, "mul.wide.u32 {step}, {teams}");
+            this.rounds(reducing, &seat, Some(ahead));
+            emit!(this, "add.u32 {0}, {0}, {step}", seat.group);
+        });
+        Geometry::new([blocks_for(groups, reducing.turns), 1], block, None)
+    }
+
+    fn seat(&mut self, Reducing { team, kept, .. }: &Reducing) -> Seat {
+        let (inner, outer) = if team.is_along { ('x', 'y') } else { ('y', 'x') };
+        let (down, across) = if kept.is_empty() { ('x', 'y') } else { ('y', 'x') };
+        let [member, members, slot, slots, block, blocks, group] = [
+            ("tid", inner),
+            ("ntid", inner),
+            ("tid", outer),
+            ("ntid", outer),
+            ("ctaid", down),
+            ("nctaid", down),
+            ("ctaid", across),
+        ]
+        .map(|(name, axis)| new!(self, Word, "mov.u32 %{name}.{axis}"));
+        if team.members == 1 {
+            emit!(self, "mov.u32 {member}, 0");
+            emit!(self, "mov.u32 {members}, 1");
+        }
+        Seat { member, members, slot, slots, block, blocks, group }
+    }
+
+    /// All the rounds of the seat's group. The totals of its next turn, if it has one, lie so many `ahead`.
+    fn rounds(&mut self, reducing: &Reducing, seat: &Seat, ahead: Option<Register>) {
+        let slot = new!(self, Long, "cvt.u64.u32 {}", seat.slot);
+        let team = new!(self, Long, "mad.wide.u32 {}, {}, {slot}", seat.group, seat.slots);
+        let first = new!(self, Long, "mul.lo.u64 {team}, {}", reducing.places());
+        let count = match reducing.kept[..] {
+            [] => new!(self, Long, "mov.u64 1"),
+            ref kept => self.known("totals", elements(kept) as u64),
+        };
+        let (left, coordinates) =
+            (self.left(first, count), self.coordinates(0, &reducing.kept, first));
+        let next = ahead.map(|ahead| {
+            let later = new!(self, Long, "add.u64 {first}, {ahead}");
+            (ahead, new!(self, Flag, "setp.lt.u64 {later}, {count}"))
+        });
+        let work =
+            Work { coordinates, left, exists: new!(self, Flag, "setp.gt.s32 {left}, 0"), next };
+
+        for (k, round) in reducing.rounds.iter().enumerate() {
+            // What one member stored in the round before must reach the others.
+            if k > 0 && reducing.team.members > 1 {
+                self.barrier();
+            }
+            self.round(reducing, round, seat, &work);
+        }
+    }
+
+    fn round(&mut self, reducing: &Reducing, round: &Round, seat: &Seat, work: &Work) {
+        let (places, here) = (reducing.places(), self.at_totals(&round.before, work));
+        let each = (0..places).flat_map(|_| &round.totals);
+        let totals: Vec<Running> = each.map(|&total| (total, self.words(total.bytes))).collect();
+        self.clear(&totals);
+        let make_totals = |this: &mut Self| {
+            let adding = Adding { reducing, round, seat, work, here, totals: &totals };
+            this.when(work.exists, |this| this.add_share(&adding));
+            if reducing.team.members > 1 && !totals.is_empty() {
+                this.merge_team(reducing, seat, &totals);
+            }
+        };
+        let mut finishes = work.exists;
+        match &reducing.gate {
+            None => make_totals(self),
+            Some(gate) => {
+                // Every block of a group decides alike. If they do nothing, the first stands for them all.
+                let is_needed = self.any_is_needed(gate, work);
+                self.when(is_needed, make_totals);
+                let stands = new!(self, Flag, "setp.eq.or.u32 {}, 0, {is_needed}", seat.block);
+                finishes = new!(self, Flag, "and.pred {finishes}, {stands}");
+            }
+        }
+        if totals.is_empty() {
+            return;
+        }
+
+        let finishes = new!(self, Flag, "setp.eq.and.u32 {}, 0, {finishes}", seat.member);
+        self.when(finishes, |this| {
+            let results: Vec<_> = totals.iter().map(|total| this.results(total)).collect();
+            let results: Vec<_> = results.chunks(round.totals.len()).map(<[_]>::to_vec).collect();
+            let exists = if places > 1 { Exists::Below(work.left) } else { Exists::All };
+            let runs = vec![Run { places: this.at_totals(&round.after, work), exists }];
+            this.load_and_run(&Batch { runs, lanes: places, axis: 0 }, &results);
+        });
+    }
+
+    /// A program's cursors at the team's first total.
+    fn at_totals<'p>(&mut self, program: &'p Program, work: &Work) -> Places<'p> {
+        let starts = self.starts(program);
+        self.at(&starts, work.coordinates.iter().enumerate())
+    }
+
+    /// Whether the gate is open for any total of this block.
+    fn any_is_needed(&mut self, gate: &Program, work: &Work) -> Register {
+        let batch = Batch::single(self.at_totals(gate, work), Some(work.exists));
+        let is_unused = self.load_and_run(&batch, &[]).swap_remove(0).swap_remove(gate.yields[0]);
+        let is_unused = self.as_flag(&is_unused);
+        let is_used = new!(self, Flag, "not.pred {is_unused}");
+        let is_needed = new!(self, Flag, "and.pred {is_used}, {}", work.exists);
+        new!(self, Flag, "barrier.red.or.pred 0, {is_needed}")
+    }
+
+    fn results(&mut self, running: &Running) -> Words {
+        let results = running.0.results;
+        let mut words = self.finish_total(running).concat();
+        words.resize(Type::of_results(results).map_or(0, Type::size) / 4, words[0]);
+        words
+    }
+
+    /// Steps 1 and 2 of the team's order.
+    fn add_share(&mut self, adding: &Adding) {
+        let Adding { reducing, round, seat: Seat { member, members, block, blocks, .. }, .. } =
+            adding;
+        let (team, len, terms) =
+            (&reducing.team, elements(&reducing.reduced), reducing.terms_at_once(round));
+        // An embedder may give a lone total any length.
+        let takes_one_turn = len <= team.members * terms && !reducing.kept.is_empty();
+        let zero = new!(self, Long, "mov.u64 0");
+        if takes_one_turn && team.members == 1 {
+            // Written as a number, it lets the driver fold every guard away.
+            let left = new!(self, Word, "mov.u32 {len}");
+            return self.add_terms(adding, zero, left, len.max(1));
+        }
+
+        let (len, step) =
+            (self.known("n", len as u64), new!(self, Long, "mul.wide.u32 {members}, {terms}"));
+        let (start, end) = match team.blocks {
+            1 => (zero, len),
+            _ => {
+                let tile = new!(self, Long, "mul.wide.u32 {members}, {}", team.tile / team.members);
+                self.share([*block, *blocks], len, tile)
+            }
+        };
+        let first = new!(self, Long, "mad.wide.u32 {member}, {}, {start}", team.run);
+        let turn = |this: &mut Self| {
+            let left = this.left(first, end);
+            this.add_terms(adding, first, left, terms);
+            emit!(this, "add.u64 {first}, {first}, {step}");
+        };
+        if takes_one_turn { turn(self) } else { self.repeat(first, end, turn) }
+    }
+
+    /// A member's next `terms`, and how many exist in each of the batch's runs. From the `first`, so many are `left`.
+    fn own_terms<'a>(
+        &mut self,
+        adding: &Adding<'a>,
+        first: Register,
+        left: Register,
+        terms: usize,
+    ) -> (Batch<'a>, Words) {
+        let Adding { reducing, seat, work, here, .. } = adding;
+        let (Reducing { team, reduced, kept, lanes, .. }, width) =
+            (reducing, reducing.lanes / reducing.places());
+        let apart = new!(self, Word, "mul.lo.u32 {}, {}", seat.members, team.run);
+        let (mut runs, mut counts) = (Vec::<Run>::new(), Vec::new());
+        for term in (0..terms).step_by(width) {
+            // The team's run of adjacent terms is one of the batch's, unless lines are too short for that.
+            let (turn, within) = (term / team.run, term % team.run);
+            let places = match runs.last() {
+                Some(before) if reduced.len() == 1 && width == team.run => {
+                    let apart = new!(self, Long, "cvt.u64.u32 {apart}");
+                    self.stepped(&before.places, kept.len(), apart)
+                }
+                _ => {
+                    let index = new!(self, Long, "mad.wide.u32 {apart}, {turn}, {first}");
+                    let index = new!(self, Long, "add.u64 {index}, {within}");
+                    self.at_index(here, kept.len(), reduced, index)
+                }
+            };
+            let left = new!(self, Word, "mad.lo.s32 {apart}, -{turn}, {left}");
+            let left = new!(self, Word, "sub.s32 {left}, {within}");
+            let some = new!(self, Word, "max.s32 {left}, 0");
+            let count = new!(self, Word, "min.s32 {some}, {width}");
+            let lanes_left = if team.is_along {
+                left
+            } else {
+                new!(self, Word, "mul.lo.s32 {count}, {}", work.left)
+            };
+            runs.push(Run { places, exists: Exists::Below(lanes_left) });
+            counts.push(count);
+        }
+        (Batch { runs, lanes: *lanes, axis: reducing.lane_axis() }, counts)
+    }
+
+    /// Runs the program on those, and adds what it yields.
+    fn add_terms(&mut self, adding: &Adding, first: Register, left: Register, terms: usize) {
+        let Adding { reducing, round: Round { before, totals: kinds, .. }, work, totals, .. } =
+            adding;
+        let ((batch, counts), mut loaded) =
+            (self.own_terms(adding, first, left, terms), Loaded::default());
+        self.load_batch(&batch, &mut loaded);
+        if let Some((ahead, exists)) = work.next {
+            batch.runs.iter().for_each(|run| self.prefetch(&run.places, ahead, exists));
+        }
+        let (elements, places) = (self.run_batch(&batch, &loaded, &[]), reducing.places());
+
+        for (elements, counts) in
+            elements.chunks(GROUP * places).zip(counts.chunks(GROUP * places / batch.lanes))
+        {
+            let add = |sum, count: &Register| new!(self, Word, "add.s32 {sum}, {count}");
+            let count = vec![counts[1..].iter().fold(counts[0], add)];
+            for (k, total) in totals.iter().enumerate() {
+                let own = |yielded: usize| {
+                    let own_place = elements.iter().skip(k / kinds.len()).step_by(places);
+                    own_place.map(move |values| &values[before.yields[yielded]])
+                };
+                let numbers = total.0.is_numbered.then(|| own(kinds.len())).into_iter().flatten();
+                let arguments = [(0, &total.1), (1 + 2 * GROUP, &count)]
+                    .into_iter()
+                    .chain((1..).zip(own(k % kinds.len())));
+                self.step(total, "add", arguments.chain((1 + GROUP..).zip(numbers)));
+            }
+        }
+    }
+}

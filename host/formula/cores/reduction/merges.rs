@@ -1,0 +1,208 @@
+//! Running totals, and how the members of a team, and then its blocks, bring theirs together.
+
+use super::rounds::Reducing;
+use super::team::Team;
+use crate::description::TotalDescription;
+use crate::formula::kernel::{Argument, Register, WARP, Words, Writer, emit, new};
+use crate::formula::program::Base;
+use argand_kernels::skeleton::{COUNTER_BYTES, THREADS};
+
+/// The most bytes of other blocks' totals that a member of the last block waits for at once.
+const DEALT_BYTES: usize = 96;
+
+/// Where a thread stands. Each is a word.
+pub struct Seat {
+    pub member: Register,
+    pub members: Register,
+    /// Its team's place among those of its block.
+    pub slot: Register,
+    pub slots: Register,
+    /// Its block's place among those that make the same totals.
+    pub block: Register,
+    pub blocks: Register,
+    /// Which totals those are.
+    pub group: Register,
+}
+
+/// A running total: its kind, and its registers.
+pub type Running = (&'static TotalDescription, Words);
+
+impl Writer {
+    /// Runs one of a total's bodies on it and further arguments, and leaves the result in its place.
+    pub(super) fn step<'w>(
+        &mut self,
+        (total, words): &'w Running,
+        step: &str,
+        arguments: impl IntoIterator<Item = (usize, &'w Words)>,
+    ) {
+        let result = self.paste(&body(total, step), arguments, [(0, total.bytes)]);
+        self.assign(words, &result[0]);
+    }
+
+    pub(super) fn clear(&mut self, totals: &[Running]) {
+        totals.iter().for_each(|total| self.step(total, "empty", []));
+    }
+
+    /// Each of its results, rounded.
+    pub(super) fn finish_total(&mut self, (total, words): &Running) -> Vec<Words> {
+        self.paste(
+            &body(total, "finish"),
+            [(0, words)],
+            total.results.iter().map(|ty| ty.size()).enumerate(),
+        )
+    }
+
+    /// Steps 3 and 4 of the team's order. Only the last block to finish goes on from here.
+    pub(super) fn merge_team(&mut self, reducing: &Reducing, seat: &Seat, totals: &[Running]) {
+        let team = &reducing.team;
+        let words = totals.iter().map(|(_, words)| words.len()).max().unwrap_or(1);
+        let shared = (!team.is_along || team.members > WARP).then(|| self.shared(THREADS * words));
+        let merge_members = |this: &mut Self| match shared {
+            Some(shared) => {
+                totals.iter().for_each(|total| this.merge_in_block(team, seat, shared, total))
+            }
+            None => this.merge_in_warp(seat, totals),
+        };
+        if team.blocks == 1 {
+            return merge_members(self);
+        }
+        // A loop that turns twice, so that the merges are compiled once.
+        let (is_merged, top, end) =
+            (new!(self, Flag, "setp.eq.u32 {}, 1", seat.blocks), self.label(), self.label());
+        self.place(&top);
+        merge_members(self);
+        emit!(self, "@{is_merged} bra {end}");
+        self.merge_blocks(reducing, seat, totals);
+        emit!(self, "mov.pred {is_merged}, 1");
+        emit!(self, "bra {top}");
+        self.place(&end);
+    }
+
+    /// For members that are neighbours in a warp. All merge, though only the first's result is used.
+    fn merge_in_warp(&mut self, seat: &Seat, totals: &[Running]) {
+        let distance = new!(self, Word, "mov.u32 1");
+        self.repeat(distance, seat.members, |this| {
+            for total in totals {
+                let other = this.shuffled(&total.1, distance);
+                this.step(total, "merge", [(0, &total.1), (1, &other)]);
+            }
+            emit!(this, "shl.b32 {distance}, {distance}, 1");
+        });
+    }
+
+    fn merge_in_block(
+        &mut self,
+        team: &Team,
+        &Seat { member, members, slot, slots, .. }: &Seat,
+        shared: Register,
+        total: &Running,
+    ) {
+        let (thread, apart) = match team.is_along {
+            true => (
+                new!(self, Word, "mad.lo.u32 {slot}, {members}, {member}"),
+                new!(self, Word, "mov.u32 4"),
+            ),
+            false => (
+                new!(self, Word, "mad.lo.u32 {member}, {slots}, {slot}"),
+                new!(self, Word, "shl.b32 {slots}, 2"),
+            ),
+        };
+        let (own, distance) =
+            (new!(self, Word, "mad.lo.u32 {thread}, 4, {shared}"), new!(self, Word, "mov.u32 1"));
+        self.repeat(distance, members, |this| {
+            let mask = new!(this, Word, "mad.lo.s32 {distance}, 2, -1");
+            let turn = new!(this, Word, "and.b32 {member}, {mask}");
+            let (gives, takes) = (
+                new!(this, Flag, "setp.eq.u32 {turn}, {distance}"),
+                new!(this, Flag, "setp.eq.u32 {turn}, 0"),
+            );
+            total.1.iter().enumerate().for_each(|(k, word)| {
+                emit!(this, "@{gives} st.shared.b32 [{own}+{}], {word}", 4 * k * THREADS)
+            });
+            this.barrier();
+            this.when(takes, |this| {
+                let theirs = new!(this, Word, "mad.lo.u32 {distance}, {apart}, {own}");
+                let other = (0..total.1.len())
+                    .map(|k| new!(this, Word, "ld.shared.b32 [{theirs}+{}]", 4 * k * THREADS))
+                    .collect();
+                this.step(total, "merge", [(0, &total.1), (1, &other)]);
+            });
+            emit!(this, "shl.b32 {distance}, {distance}, 1");
+        });
+        // The next total will use the same places.
+        self.barrier();
+    }
+
+    /// Leaves the block's totals in scratch memory, and in the last block deals them all out.
+    fn merge_blocks(
+        &mut self,
+        reducing: &Reducing,
+        &Seat { member, members, slot, slots, block, blocks, group }: &Seat,
+        totals: &[Running],
+    ) {
+        let (team, scratch, bytes) =
+            (&reducing.team, self.address(Argument::Scratch), reducing.record_bytes());
+        let records = match reducing.workspace {
+            Some(k) => self.address(Argument::Address(Base::Temporary(k))),
+            None => new!(self, Long, "add.u64 {scratch}, {COUNTER_BYTES}"),
+        };
+        let record = |this: &mut Self, block: Register| {
+            let row = new!(this, Word, "mad.lo.u32 {group}, {blocks}, {block}");
+            let place = new!(this, Word, "mad.lo.u32 {row}, {slots}, {slot}");
+            new!(this, Long, "mad.wide.u32 {place}, {bytes}, {records}")
+        };
+        let mut words: Words = totals.iter().flat_map(|(_, words)| words).copied().collect();
+        words.resize(bytes / 4, words[0]);
+        let (leads, own) = (new!(self, Flag, "setp.eq.u32 {member}, 0"), record(self, block));
+        self.store(own, &words, bytes, 8, Some(leads));
+
+        // As in the ready kernels: barriers around a ticket that is taken between fences.
+        let (is_last, takes_ticket) =
+            (self.shared(1), new!(self, Flag, "setp.eq.and.u32 {slot}, 0, {leads}"));
+        self.barrier();
+        self.when(takes_ticket, |this| {
+            let (counter, last) = (
+                new!(this, Long, "mad.wide.u32 {group}, 4, {scratch}"),
+                new!(this, Word, "sub.u32 {blocks}, 1"),
+            );
+            emit!(this, "fence.acq_rel.gpu");
+            let ticket = new!(this, Word, "atom.relaxed.gpu.global.inc.u32 [{counter}], {last}");
+            let to_come = new!(this, Word, "sub.u32 {last}, {ticket}");
+            let none_is = new!(this, Flag, "setp.eq.u32 {to_come}, 0");
+            emit!(this, "@{none_is} fence.acq_rel.gpu");
+            emit!(this, "st.shared.b32 [{is_last}], {to_come}");
+        });
+        self.barrier();
+        let to_come = new!(self, Word, "ld.shared.b32 [{is_last}]");
+        let is_early = new!(self, Flag, "setp.ne.u32 {to_come}, 0");
+        emit!(self, "@{is_early} ret");
+
+        self.clear(totals);
+        let next = new!(self, Word, "mov.u32 {member}");
+        // Nothing else runs by now, so each wait for a load would add to the kernel's time.
+        let at_once =
+            if team.blocks > 8 * team.members { (DEALT_BYTES / bytes).clamp(1, 4) } else { 1 };
+        self.repeat(next, blocks, |this| {
+            let mut records = Vec::new();
+            for _ in 0..at_once {
+                let (exists, address) =
+                    (new!(this, Flag, "setp.lt.u32 {next}, {blocks}"), record(this, next));
+                records.push((exists, this.load(address, bytes, 8, Some(exists))));
+                emit!(this, "add.u32 {next}, {next}, {members}");
+            }
+            for (exists, words) in records {
+                let mut dealt = words.into_iter();
+                this.when(exists, |this| {
+                    for total in totals {
+                        let other = dealt.by_ref().take(total.1.len()).collect();
+                        this.step(total, "merge", [(0, &total.1), (1, &other)]);
+                    }
+                });
+            }
+        });
+    }
+}
+
+fn body(total: &TotalDescription, step: &str) -> String {
+    format!("total_{}_{}_{step}", total.name.0, total.name.1.name())
+}

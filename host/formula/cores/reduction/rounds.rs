@@ -1,0 +1,323 @@
+//! From a reduction's pass to its loop.
+//!
+//! A team whose row fits on the chip may go through that row several times, as a normalisation does:
+//! once for its sum, and again to divide by that. Each time is a *round*. The scheduler made it a pass
+//! of its own, but here it joins the loop, and so finds its row in a cache instead of in memory.
+
+use super::team::Team;
+use super::{Recipe, cpu};
+use crate::description::TotalDescription;
+use crate::formula::cores::contract::{MOST_LOADED_WORDS, MOST_UNROLLED};
+use crate::formula::cores::{self, Loop, Pass};
+use crate::formula::interpreter::Context;
+use crate::formula::kernel::{Geometry, Writer};
+use crate::formula::program::{Base, Cursor, MAX_PARAMETERS, PACK_BYTES, Program, dividing};
+use crate::formula::types::{Dim, elements};
+use crate::region::MAX_AXES;
+use argand_kernels::formula::GROUP;
+use argand_kernels::skeleton::{COUNTER_BYTES, SCRATCH_BYTES};
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+/// The most rounds in one loop, and the most instructions that a later round may have for an element.
+const MOST_ROUNDS: usize = 4;
+const MOST_ROUND_COST: usize = 1024;
+
+/// About how many instructions it takes to add a term to a total.
+const COST_OF_A_TERM: usize = 20;
+
+pub struct Reducing {
+    /// The lengths of the axes that the totals keep, and of those that they take away, each with the
+    /// fastest first. A program over the terms has both in this order, and one over the totals the first.
+    pub kept: Dim,
+    pub reduced: Dim,
+    pub team: Team,
+    pub rounds: Vec<Round>,
+    pub gate: Option<Program>,
+    /// The neighbours in memory that a thread takes together.
+    pub lanes: usize,
+    /// About how many totals a team makes, one after another.
+    pub turns: usize,
+    /// Where blocks leave their totals for one another, if those outgrow the stream's scratch memory.
+    pub workspace: Option<usize>,
+}
+
+pub struct Round {
+    /// Over the terms. It yields the term of each total, and then their number if any total needs that.
+    pub before: Program,
+    /// The last round may have none.
+    pub totals: Vec<&'static TotalDescription>,
+    /// Over the totals.
+    pub after: Program,
+}
+
+impl Recipe {
+    pub fn arranged(
+        mut self,
+        mut before: Vec<Program>,
+        after: Program,
+        later: &mut VecDeque<Pass>,
+        new_temporary: &mut dyn FnMut(u128) -> usize,
+    ) -> Box<dyn Loop> {
+        let gate = before.drain(1..).next().map(squeezed);
+        let mut rounds = vec![self.round(before.remove(0), self.totals.clone(), after)];
+        while let Some(round) = later.front().and_then(|pass| self.next_round(&rounds, pass)) {
+            self.totals.extend(&round.totals);
+            rounds.push(round);
+            later.pop_front();
+        }
+
+        let mut reducing = Reducing::new(self, rounds, gate);
+        let partials = reducing.groups()
+            * reducing.team.blocks
+            * reducing.team.slots
+            * reducing.record_bytes();
+        if reducing.team.blocks > 1 && partials > SCRATCH_BYTES - COUNTER_BYTES {
+            reducing.workspace = Some(new_temporary(partials as u128));
+        }
+        Box::new(reducing)
+    }
+
+    fn kept_axes(&self) -> impl Iterator<Item = usize> {
+        (0..self.space.len()).filter(|axis| !self.team.reduced.contains(axis))
+    }
+
+    fn round(
+        &self,
+        before: Program,
+        totals: Vec<&'static TotalDescription>,
+        after: Program,
+    ) -> Round {
+        let mut before = squeezed(before);
+        if totals.iter().any(|total| total.is_numbered) {
+            // Terms are numbered row-major, whatever order they are taken in.
+            let (mut strides, mut next) = ([0; MAX_AXES], 1);
+            for axis in (0..self.space.len()).filter(|axis| self.team.reduced.contains(axis)) {
+                (strides[axis], next) = (next, next * self.space[axis] as isize);
+            }
+            let number = before.push_count(strides);
+            before.yields.push(number);
+        }
+        Round { before, totals, after: squeezed(after) }
+    }
+
+    /// The pass as a further round, if each team needs only what it has itself read and written.
+    fn next_round(&self, rounds: &[Round], pass: &Pass) -> Option<Round> {
+        let has_room = rounds.len() < MOST_ROUNDS && !rounds[rounds.len() - 1].totals.is_empty();
+        let totals = match &pass.core {
+            _ if !has_room || !self.team.fits_on_chip || self.is_gated => return None,
+            None => Vec::new(),
+            Some(cores::Recipe::Reduction(other))
+                if self.team_for_both(other)?.adds_like(&self.team) =>
+            {
+                other.totals.clone()
+            }
+            Some(_) => return None,
+        };
+        let round = self.round(pass.before[0].clone(), totals, pass.after.clone());
+        let programs =
+            || rounds.iter().chain([&round]).flat_map(|round| [&round.before, &round.after]);
+        let is_small = round.before.cost() <= MOST_ROUND_COST
+            && round.before.reads().count() <= MOST_LOADED_WORDS / GROUP
+            && programs().map(Program::parameters).sum::<usize>() <= MAX_PARAMETERS / 2;
+        if round.before.dim != self.space || !is_small {
+            return None;
+        }
+
+        let (mut meets_one, own) = (false, self.accesses(&round));
+        for earlier in rounds.iter().flat_map(|round| self.accesses(round)) {
+            for access in
+                own.iter().filter(|own| own.base == earlier.base && (own.writes || earlier.writes))
+            {
+                access.place.filter(|_| access.place == earlier.place)?;
+                meets_one = true;
+            }
+        }
+        meets_one.then_some(round)
+    }
+
+    fn accesses(&self, round: &Round) -> Vec<Access> {
+        let mut accesses = Vec::new();
+        for (program, axes) in [
+            (&round.before, (0..self.space.len()).collect::<Dim>()),
+            (&round.after, self.kept_axes().collect()),
+        ] {
+            let access = |k: usize, writes, is_scattered: bool| {
+                let (Cursor { base, offset, strides: own, .. }, mut strides) =
+                    (program.cursors[k], [0; MAX_AXES]);
+                axes.iter().zip(own).for_each(|(&axis, stride)| strides[axis] = stride);
+                Access { base, writes, place: (!is_scattered).then_some((offset, strides)) }
+            };
+            accesses.extend(program.reads().map(|(k, has_offset)| access(k, false, has_offset)));
+            accesses.extend(program.writes().map(|k| access(k, true, false)));
+        }
+        accesses
+    }
+}
+
+/// A load or a store.
+struct Access {
+    base: Option<Base>,
+    writes: bool,
+    /// Its offset, and its strides along the terms' axes. A gather has none.
+    place: Option<(isize, [isize; MAX_AXES])>,
+}
+
+fn squeezed(mut program: Program) -> Program {
+    program.reorder(&Dim::from_iter((0..program.dim.len()).filter(|&axis| program.dim[axis] != 1)));
+    program
+}
+
+impl Reducing {
+    fn new(recipe: Recipe, mut rounds: Vec<Round>, mut gate: Option<Program>) -> Self {
+        let first = &rounds[0].before;
+        let mut leading: Vec<_> =
+            first.writes().chain(first.reads().map(|(cursor, _)| cursor)).collect();
+        leading.sort_by_key(|&k| Reverse(first.cursors[k].footprint(&first.dim)));
+        let kept = first.fastest_first(recipe.kept_axes(), &leading);
+        let among_kept: Dim = kept
+            .iter()
+            .filter_map(|axis| recipe.kept_axes().position(|own| own == *axis))
+            .collect();
+
+        let (mut over_terms, mut over_totals) = (Vec::new(), Vec::from_iter(&mut gate));
+        for Round { before, totals, after } in &mut rounds {
+            over_terms.push(before);
+            over_totals.extend((!totals.is_empty()).then_some(after));
+        }
+        over_terms
+            .iter_mut()
+            .for_each(|program| program.reorder(&[&kept[..], &recipe.team.reduced].concat()));
+        over_totals.iter_mut().for_each(|program| program.reorder(&among_kept));
+        let mut kept_axes = kept.len();
+        for axis in (1..recipe.space.len()).rev().filter(|&axis| axis != kept.len()) {
+            let is_kept = axis < kept.len();
+            let mut programs: Vec<_> =
+                over_terms.iter_mut().chain(over_totals.iter_mut().filter(|_| is_kept)).collect();
+            if programs.iter().all(|program| program.can_merge(axis - 1)) {
+                programs.iter_mut().for_each(|program| program.merge(axis - 1));
+                kept_axes -= usize::from(is_kept);
+            }
+        }
+
+        let (kept, reduced) = rounds[0].before.dim.split_at(kept_axes);
+        let [kept, reduced] = [kept, reduced].map(|lens| lens.iter().copied().collect());
+        let mut this = Self {
+            kept,
+            reduced,
+            team: recipe.team,
+            rounds,
+            gate,
+            lanes: 1,
+            turns: 1,
+            workspace: None,
+        };
+        this.lanes = this.best_lanes();
+        // The card cannot start threads fast enough if each loads so little.
+        let (len, bytes) = (elements(&this.reduced), this.loaded_bytes(&this.rounds[0]));
+        let is_brief =
+            this.team.members == 1 && len <= this.team.tile && len * bytes <= PACK_BYTES / 2;
+        if is_brief && this.kept.len() == 1 && i32::try_from(this.groups()).is_ok() {
+            this.turns = 8;
+        }
+        this
+    }
+
+    /// The axis along which a thread's lanes lie.
+    pub fn lane_axis(&self) -> usize {
+        if self.team.is_along { self.kept.len() } else { 0 }
+    }
+
+    /// The neighbouring totals that a thread works on.
+    pub fn places(&self) -> usize {
+        if self.team.is_along { 1 } else { self.lanes }
+    }
+
+    /// The sets of totals that one block, or one set of blocks, makes.
+    pub fn groups(&self) -> usize {
+        elements(&self.kept).div_ceil(self.places()).div_ceil(self.team.slots)
+    }
+
+    /// What a block leaves of each team for the last block: its running totals.
+    pub fn record_bytes(&self) -> usize {
+        (self.places() * self.rounds[0].totals.iter().map(|total| total.bytes).sum::<usize>())
+            .next_multiple_of(8)
+    }
+
+    /// The terms that a thread loads before it adds any.
+    pub fn terms_at_once(&self, round: &Round) -> usize {
+        let wants_more = self.loaded_bytes(round)
+            <= if self.team.is_along { 4 * PACK_BYTES } else { PACK_BYTES / 2 };
+        let has_room = 2 * GROUP * self.places() * round.cost() <= MOST_UNROLLED;
+        if wants_more && has_room && elements(&self.reduced) > GROUP { 2 * GROUP } else { GROUP }
+    }
+
+    /// What a thread loads for each of its terms.
+    fn loaded_bytes(&self, round: &Round) -> usize {
+        self.places() * round.before.traffic(self.lane_axis()).0
+    }
+
+    /// A run of lanes must not reach from one line into the next, nor make the kernel too large.
+    fn best_lanes(&self) -> usize {
+        let lens = if self.team.is_along { &self.reduced } else { &self.kept };
+        let room = |round: &Round| match self.team.is_along {
+            true => GROUP,
+            false if self.gate.is_some() => 1,
+            false => {
+                let words = round.before.traffic(0).0.div_ceil(4).max(1);
+                (MOST_UNROLLED / round.cost().max(1)).min(MOST_LOADED_WORDS / words) / GROUP
+            }
+        };
+        dividing(
+            if lens.len() > 1 { lens[0] } else { 0 },
+            self.rounds.iter().map(room).fold(self.team.lanes, usize::min),
+        )
+    }
+}
+
+impl Round {
+    fn cost(&self) -> usize {
+        self.before.cost() + COST_OF_A_TERM * self.totals.len()
+    }
+}
+
+impl Loop for Reducing {
+    fn summary(&self) -> String {
+        let round = |round: &Round| match &round.totals[..] {
+            [] => "its elements".into(),
+            totals => Vec::from_iter(totals.iter().map(|total| total.name.0)).join(" and "),
+        };
+        let rounds = Vec::from_iter(self.rounds.iter().map(round)).join(", then ");
+        let rarely = if self.gate.is_some() { ", only where a product overflowed" } else { "" };
+        format!("{} × {} terms: {rounds}{rarely}", elements(&self.kept), elements(&self.reduced))
+    }
+
+    fn programs(&self) -> Vec<&Program> {
+        match &self.gate {
+            Some(gate) => vec![gate, &self.rounds[0].after],
+            None => self.rounds.iter().flat_map(|round| [&round.before, &round.after]).collect(),
+        }
+    }
+
+    fn rare_programs(&self) -> Vec<&Program> {
+        self.gate.iter().map(|_| &self.rounds[0].before).collect()
+    }
+
+    fn workspace(&self) -> Option<usize> {
+        self.workspace
+    }
+
+    fn own_work(&self) -> f64 {
+        let totals: usize = self.rounds.iter().map(|round| round.totals.len()).sum();
+        (COST_OF_A_TERM * totals) as f64 * self.rounds[0].before.len() as f64
+    }
+
+    fn write(&self, writer: &mut Writer) -> Geometry {
+        writer.reduction(self)
+    }
+
+    unsafe fn interpret(&self, context: &Context) {
+        // SAFETY: the caller's conditions.
+        self.rounds.iter().for_each(|round| unsafe { cpu::run(self, round, context) });
+    }
+}

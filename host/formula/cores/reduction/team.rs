@@ -1,0 +1,187 @@
+//! How the terms of a total are dealt out to threads, which fixes the order of its additions.
+//!
+//! A team follows from the shape of the terms, and from the strides and sizes of the operands that they
+//! are computed from. It never depends on the rest of the formula, on an address, or on the card. The
+//! numbers here were measured on an H100 and an H200.
+
+use crate::formula::program::{PACK_BYTES, dividing, lanes_of, slowness};
+use crate::formula::types::Dim;
+use argand_kernels::formula::GROUP;
+use argand_kernels::skeleton::{COUNTER_BYTES, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
+
+/// Threads that keep any card busy.
+const BUSY_THREADS: usize = 1 << 18;
+
+/// The blocks that share long totals between them. A gated total has fewer, because all must start
+/// and end even when there is nothing to do.
+const SHARING_BLOCKS: usize = 3072;
+const GATED_BLOCKS: usize = 256;
+
+const CACHE_LINE_BYTES: usize = 128;
+
+/// Below this many elements, a ragged run is much of a line's work.
+const SHORT_LINE: usize = 128;
+
+/// What a thread takes of a row that fits on the chip. The rows of all the threads that a card runs at
+/// once then fit in its L2 cache, and can be read again from there.
+const ROW_BYTES_PER_THREAD: usize = 256;
+
+/// Up to this many tiles, one block makes a lone total sooner than several that must merge.
+const LONE_TILES: usize = 4;
+
+/// An axis of the terms.
+#[derive(Clone, Copy)]
+pub struct Axis {
+    pub len: usize,
+    pub is_reduced: bool,
+    /// Of the largest operand, in elements.
+    pub stride: isize,
+    /// The size of the widest element that moves along it.
+    pub widest: usize,
+}
+
+/// The threads that make each total.
+///
+/// 1. The terms are counted through `reduced`, and cut into tiles. Each of `blocks` takes a share of the
+///    tiles, and later blocks take smaller ones.
+/// 2. Within a share, the `members` take `run` adjacent terms in turn, and add theirs four at a time.
+/// 3. They merge their totals pairwise, neighbours first.
+/// 4. If there are several blocks, their totals are dealt to the members in turn, and merged as in 3.
+#[derive(Clone)]
+pub struct Team {
+    /// The axes that are reduced, with the fastest in memory first.
+    pub reduced: Dim,
+    pub run: usize,
+    /// A power of two.
+    pub members: usize,
+    /// The terms in a tile. A power of two.
+    pub tile: usize,
+    pub blocks: usize,
+
+    // The rest changes no bit.
+    /// Whether neighbours in memory are terms of one total, and not of neighbouring totals.
+    pub is_along: bool,
+    /// The most neighbours in memory that a thread should take together.
+    pub lanes: usize,
+    /// The teams in a block.
+    pub slots: usize,
+    /// Whether one block makes each total, from terms that stay in a cache meanwhile.
+    pub fits_on_chip: bool,
+}
+
+impl Team {
+    /// For these axes, none of length 1, and a running total of so many bytes.
+    pub fn of(axes: &[Axis], total_bytes: usize, is_gated: bool) -> Self {
+        let fastest_first = |is_reduced| {
+            let mut own: Dim =
+                (0..axes.len()).filter(|&k| axes[k].is_reduced == is_reduced).collect();
+            own.sort_by_key(|&k| slowness(axes[k].stride));
+            own
+        };
+        let (kept, reduced) = (fastest_first(false), fastest_first(true));
+        let [totals, len] =
+            [&kept, &reduced].map(|own| own.iter().map(|&k| axes[k].len).product::<usize>());
+        let is_along = match (kept.first(), reduced.first()) {
+            (Some(&kept), Some(&reduced)) => {
+                slowness(axes[reduced].stride) <= slowness(axes[kept].stride)
+            }
+            (kept, _) => kept.is_none(),
+        };
+        let line = Line::of(axes, if is_along { &reduced } else { &kept });
+        let lanes = line.lanes(kept.is_empty());
+        let (run, places) = if is_along { (lanes, 1) } else { (1, lanes) };
+
+        let loads_little = is_along || places * line.widest <= PACK_BYTES / 2;
+        let terms = if loads_little && len > GROUP { 2 * GROUP } else { GROUP };
+        let teams = totals.div_ceil(places).max(1);
+        let useful = len.div_ceil(terms).clamp(1, THREADS).next_power_of_two();
+        let to_be_busy = (BUSY_THREADS / teams).max(1).next_power_of_two();
+        let row_bytes = len.saturating_mul(places * line.widest);
+        let is_short_row = is_along && row_bytes <= ROW_BYTES_PER_THREAD * THREADS;
+        let (members, slots) = if is_along {
+            // Enough to read whole sectors, and few enough that each does more adding than merging.
+            let fewest = if (1..CACHE_LINE_BYTES).contains(&row_bytes) { 1 } else { 4 };
+            let to_coalesce = (len / (4 * terms)).clamp(fewest, 32).next_power_of_two();
+            let to_fit = if is_short_row {
+                row_bytes.div_ceil(ROW_BYTES_PER_THREAD).next_power_of_two()
+            } else {
+                1
+            };
+            let members = useful.min(to_coalesce.max(to_be_busy).max(to_fit));
+            (members, teams.min(THREADS / members))
+        } else {
+            // A block is at least a few cache lines wide, or as wide as the lines in memory.
+            let width = line.len.div_ceil(lanes).max(1);
+            let narrowest = width.div_ceil(width.div_ceil(16));
+            let to_coalesce = if width < 8 { (32 / width).next_power_of_two() } else { 1 };
+            let most = 1 << (THREADS / narrowest).ilog2();
+            let members = useful.min(to_coalesce.max(to_be_busy)).min(most);
+            (members, if members == most { narrowest } else { teams.min(THREADS / members) })
+        };
+
+        let (tile, groups) = (members * terms, teams.div_ceil(slots));
+        let tiles = len.div_ceil(tile);
+        let stays_whole = if kept.is_empty() { tiles <= LONE_TILES } else { is_short_row };
+        // Each group of blocks has a counter, even if its threads come to take one total each.
+        let blocks = if members == 1 || stays_whole || groups > MAX_REDUCTION_BLOCKS / places {
+            1
+        } else {
+            let record_bytes = (places * total_bytes).next_multiple_of(8);
+            let room = (SCRATCH_BYTES - COUNTER_BYTES) / (groups * slots * record_bytes);
+            tiles
+                .min(room)
+                .min(if is_gated { GATED_BLOCKS } else { SHARING_BLOCKS } / groups)
+                .max(1)
+        };
+        let fits_on_chip = blocks == 1 && row_bytes / members <= 2 * ROW_BYTES_PER_THREAD;
+        Self { reduced, run, members, tile, blocks, is_along, lanes, slots, fits_on_chip }
+    }
+
+    pub fn reduces_the_axes_of(&self, other: &Self) -> bool {
+        self.reduced.len() == other.reduced.len()
+            && self.reduced.iter().all(|axis| other.reduced.contains(axis))
+    }
+
+    /// Whether both add in the same order.
+    pub fn adds_like(&self, other: &Self) -> bool {
+        (&self.reduced, self.members, self.blocks) == (&other.reduced, other.members, other.blocks)
+            && (self.members == 1 || self.run == other.run)
+            && (self.blocks == 1 || self.tile == other.tile)
+    }
+}
+
+/// The elements that follow one another in the largest operand's memory, among some axes.
+struct Line {
+    len: usize,
+    is_contiguous: bool,
+    /// Whether it is all of those axes.
+    is_whole: bool,
+    widest: usize,
+}
+
+impl Line {
+    /// `order` has the fastest first.
+    fn of(axes: &[Axis], order: &[usize]) -> Self {
+        let Some(first) = order.first().map(|&k| axes[k]) else {
+            return Self { len: 1, is_contiguous: false, is_whole: true, widest: 0 };
+        };
+        let mut line = Self {
+            len: first.len,
+            is_contiguous: first.stride == 1,
+            is_whole: true,
+            widest: first.widest,
+        };
+        for &k in &order[1..] {
+            line.is_whole &= first.stride.checked_mul(line.len as isize) == Some(axes[k].stride);
+            line.len *= if line.is_whole { axes[k].len } else { 1 };
+        }
+        line
+    }
+
+    /// A pack of the widest operand. It divides the line, unless that is long or the only one.
+    fn lanes(&self, makes_one_total: bool) -> usize {
+        let most = if self.is_contiguous { lanes_of(self.widest).min(GROUP) } else { 1 };
+        let may_be_ragged = self.is_whole && (makes_one_total || self.len >= SHORT_LINE);
+        if may_be_ragged { most } else { dividing(self.len, most) }
+    }
+}

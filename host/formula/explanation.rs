@@ -1,0 +1,124 @@
+//! What a formula became, for its author to read.
+
+use super::cores::Loop;
+use super::graph::Graph;
+use super::plan::Plan;
+use super::program::Base;
+use super::schedule::Costs;
+use super::shape::shaped;
+use super::simplify::simplified;
+use super::types::elements;
+use crate::Result;
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// What [`Backend::explain`](crate::Backend::explain) found. It prints as a line for each pass, and with
+/// `{:#}` the formula's graph follows.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// In the order in which they run. On a GPU, each is one kernel.
+    pub passes: Vec<ExplainedPass>,
+    /// The bytes of each block of memory in which passes leave values for later ones. A block serves
+    /// several values in turn.
+    pub temporaries: Vec<u128>,
+    graph: String,
+}
+
+/// One trip through memory.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ExplainedPass {
+    /// What it does, in a few words.
+    pub summary: String,
+    /// The bytes that it reads. Those that it reads several times, and so from a cache, count once.
+    pub bytes_read: u128,
+    /// The bytes that it writes.
+    pub bytes_written: u128,
+    /// What it reads, and what it writes.
+    names: [Vec<String>; 2],
+}
+
+impl Explanation {
+    pub(crate) fn of(graph: &Graph, costs: Costs) -> Result<Self> {
+        let plan = Plan::of(graph, costs)?;
+        Ok(Self {
+            passes: plan
+                .passes
+                .iter()
+                .map(|pass| ExplainedPass::of(graph, &plan, &**pass))
+                .collect(),
+            temporaries: plan.temporaries.slots,
+            graph: simplified(&shaped(graph)?).to_string(),
+        })
+    }
+}
+
+impl ExplainedPass {
+    fn of(graph: &Graph, plan: &Plan, pass: &dyn Loop) -> Self {
+        let size = |base| match base {
+            Base::Operand(k) => {
+                elements(&graph.arrays[k].dim) as u128 * graph.arrays[k].ty.size() as u128
+            }
+            Base::Temporary(k) => plan.temporaries.slots[plan.temporaries.slot_of[k]],
+            Base::Returned(_) => u128::MAX,
+        };
+        let [mut read, mut written] = [(); 2].map(|()| BTreeMap::<Base, u128>::new());
+        for program in pass.programs() {
+            for (k, is_scattered) in program.reads() {
+                let cursor = program.cursors[k];
+                let bytes = if is_scattered {
+                    program.len() as u128 * cursor.bytes as u128
+                } else {
+                    cursor.footprint(&program.dim)
+                };
+                // A later round finds on the chip what an earlier one stored.
+                if let Some(base) = cursor.base.filter(|base| !written.contains_key(base)) {
+                    let total = read.entry(base).or_default();
+                    *total = size(base).min(*total + bytes);
+                }
+            }
+            for cursor in program.writes().map(|k| program.cursors[k]) {
+                cursor.base.into_iter().for_each(|base| {
+                    *written.entry(base).or_default() += cursor.footprint(&program.dim)
+                });
+            }
+        }
+        let name = |&base: &Base| match base {
+            Base::Operand(k) => format!("operand {k}"),
+            Base::Temporary(k) => format!("temporary {}", plan.temporaries.slot_of[k]),
+            Base::Returned(k) => format!("returned value {k}"),
+        };
+        Self {
+            summary: pass.summary(),
+            bytes_read: read.values().sum(),
+            bytes_written: written.values().sum(),
+            names: [read, written].map(|bases| bases.keys().map(name).collect()),
+        }
+    }
+}
+
+impl fmt::Display for ExplainedPass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [read, written] = self
+            .names
+            .each_ref()
+            .map(|names| if names.is_empty() { "nothing".into() } else { names.join(", ") });
+        let Self { summary, bytes_read, bytes_written, .. } = self;
+        write!(
+            f,
+            "{summary}; reads {bytes_read} bytes ({read}); writes {bytes_written} bytes ({written})"
+        )
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.passes.iter().enumerate().try_for_each(|(k, pass)| writeln!(f, "pass {k}: {pass}"))?;
+        self.temporaries
+            .iter()
+            .enumerate()
+            .try_for_each(|(k, bytes)| writeln!(f, "temporary {k}: {bytes} bytes"))?;
+        if f.alternate() { f.write_str(&self.graph) } else { Ok(()) }
+    }
+}

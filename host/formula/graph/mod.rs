@@ -1,0 +1,218 @@
+//! A formula as a graph of typed nodes. Every stage before the scheduler takes one and gives one.
+
+mod index_map;
+mod moves;
+mod text;
+mod typing;
+
+pub use index_map::{IndexMap, Source};
+pub use moves::{Move, Shift, Usage};
+
+use super::cores::Collective;
+use super::types::{Axes, Bits, Dim, Type};
+use crate::description::Description;
+use crate::region::{MAX_AXES, Region};
+use crate::{ElementKind, ElementType};
+use arrayvec::ArrayVec;
+
+/// A node's place in its graph. Its arguments have lower ones.
+pub type Id = usize;
+
+/// What a node does.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// One of the call's arrays, as it was before the call.
+    Input(usize),
+    /// One of the call's numbers. It has no axes.
+    Captured(usize, ElementKind),
+    /// A number that is part of the formula. It has no axes.
+    Constant(Bits, ElementKind),
+    /// The `u64`s from 0 up to this length, along one axis.
+    Range(usize),
+    /// Each element's place along an axis of the argument, whose values are not read. The shape stage
+    /// makes it a `Range`.
+    Index(usize),
+    /// Likewise the number of terms that a reduction of the argument would have. It becomes a `Constant`.
+    Count(Axes),
+    /// Each element follows from the element at the same place of each argument.
+    Function(Function),
+    /// Each element is one of an argument's. This is its place in [`Graph::moves`].
+    Move(usize),
+    /// Of the values, and of `i64` places along this axis. A place out of range gives zero.
+    Gather(usize),
+    /// Each element follows from many, so it needs a core.
+    Collective(Collective),
+}
+
+/// A function of elements.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Function {
+    /// A row of the table, of its coefficients, its inputs and perhaps a position. It gives its
+    /// outputs, or else the term for its total.
+    Row(&'static Description),
+    /// The real (0) or imaginary (1) part of a complex number.
+    Part(usize),
+    /// A complex number, from its parts.
+    Complex,
+    /// So many `numbers` of an array, from its `first`.
+    Members { first: u8, numbers: u8 },
+    /// An array, from its members.
+    Array,
+    /// The first (0) or second (1) of a pair.
+    OfPair(usize),
+    /// The low bits of a whole number, as a kind that is no wider.
+    Truncate(ElementKind),
+    /// Of a truth value, and what to give if it holds and if not.
+    Select,
+    /// Its argument, whose real part is known to be zero.
+    KnownImaginary,
+    /// Its argument, as a value that can be stored apart from it.
+    Copy,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub step: Step,
+    pub ty: Type,
+    /// Where the graph's list of arguments has this node's. They start where the last node's end.
+    end: u32,
+}
+
+/// All of an operand that a plan may depend on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Array {
+    pub ty: ElementType,
+    pub dim: Dim,
+    /// In elements.
+    pub strides: ArrayVec<isize, MAX_AXES>,
+    /// The largest power of two up to 16 that divides its address.
+    pub alignment: usize,
+    /// What it is to hold after the call, if it is an output.
+    pub assigned: Option<Id>,
+    /// Another array that is these very elements, and is read in its place.
+    pub same_as: Option<usize>,
+}
+
+/// A formula. With its arrays' shapes and strides filled in, it is the key of its plan.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Graph {
+    pub(crate) arrays: Vec<Array>,
+    pub(crate) nodes: Vec<Node>,
+    arguments: Vec<Id>,
+    /// They are kept apart, so that a node stays small.
+    pub(crate) moves: Vec<Move>,
+    /// Single elements that go back to the caller.
+    pub(crate) returned: Vec<Id>,
+    /// Each output and input that share memory in some other way than `same_as`.
+    pub(crate) overlaps: Vec<(usize, usize)>,
+    /// How many numbers a call gives.
+    pub(crate) captured: usize,
+}
+
+impl Array {
+    /// One whose shape is not known yet.
+    pub fn of_type(ty: ElementType) -> Self {
+        let (dim, strides) = Default::default();
+        Self { ty, dim, strides, alignment: 1, assigned: None, same_as: None }
+    }
+
+    #[inline]
+    pub fn lay_out(&mut self, region: &Region) {
+        self.dim.clear();
+        self.strides.clear();
+        for (len, stride) in region.axes() {
+            self.dim.push(len);
+            self.strides.push(stride);
+        }
+        self.alignment = 1 << (region.address.addr() | 16).trailing_zeros();
+    }
+}
+
+impl Graph {
+    #[inline]
+    pub(crate) fn arguments(&self, id: Id) -> &[Id] {
+        let start = id.checked_sub(1).map_or(0, |before| self.nodes[before].end);
+        &self.arguments[start as usize..self.nodes[id].end as usize]
+    }
+
+    /// The move that a node makes, if it makes one.
+    pub(crate) fn move_of(&self, id: Id) -> Option<&Move> {
+        if let Step::Move(k) = self.nodes[id].step { Some(&self.moves[k]) } else { None }
+    }
+
+    /// Adds a node, unless its step does not take arguments of these types.
+    #[inline]
+    pub(crate) fn push(&mut self, step: Step, arguments: &[Id]) -> Option<Id> {
+        let ty = self.type_of(step, arguments)?;
+        self.arguments.extend(arguments.iter().copied());
+        self.nodes.push(Node { step, ty, end: self.arguments.len() as u32 });
+        Some(self.nodes.len() - 1)
+    }
+
+    /// The step for a move.
+    pub(crate) fn step_of(&mut self, new: Move) -> Step {
+        self.moves.push(new);
+        Step::Move(self.moves.len() - 1)
+    }
+
+    /// The same arrays and numbers with no nodes, for a stage to fill.
+    pub(crate) fn without_nodes(&self) -> Self {
+        let (arrays, overlaps) = (self.arrays.clone(), self.overlaps.clone());
+        Self { arrays, overlaps, captured: self.captured, ..Self::default() }
+    }
+
+    pub(crate) fn returned_type(&self, k: usize) -> ElementType {
+        let Type::Element(ty) = self.nodes[self.returned[k]].ty else {
+            unreachable!("a `Var` is no pair")
+        };
+        ty
+    }
+
+    /// The arrays of each collective whose two arguments are both inputs.
+    pub(crate) fn inputs_of_collectives(&self) -> impl Iterator<Item = [usize; 2]> {
+        let input = |id: Id| if let Step::Input(k) = self.nodes[id].step { Some(k) } else { None };
+        (0..self.nodes.len()).filter_map(move |id| {
+            match (self.nodes[id].step, self.arguments(id)) {
+                (Step::Collective(_), &[one, other]) => Some([input(one)?, input(other)?]),
+                _ => None,
+            }
+        })
+    }
+
+    /// The values that leave the formula: those of the outputs, and then the returned ones.
+    pub(crate) fn roots(&self) -> impl Iterator<Item = Id> {
+        self.arrays.iter().filter_map(|array| array.assigned).chain(self.returned.iter().copied())
+    }
+
+    /// Takes the outputs and returned values of the graph that this one was made from.
+    pub(crate) fn take_roots(&mut self, old: &Self, new_id: impl Fn(Id) -> Id) {
+        for (array, old) in self.arrays.iter_mut().zip(&old.arrays) {
+            array.assigned = old.assigned.map(&new_id);
+        }
+        self.returned = old.returned.iter().copied().map(new_id).collect();
+    }
+
+    /// Empties it, and keeps its memory.
+    pub(crate) fn clear(&mut self) {
+        let Self { arrays, nodes, arguments, moves, returned, overlaps, captured } = self;
+        arrays.clear();
+        nodes.clear();
+        arguments.clear();
+        moves.clear();
+        returned.clear();
+        overlaps.clear();
+        *captured = 0;
+    }
+
+    /// Becomes a copy of another, in the memory that it has.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        let Self { arrays, nodes, arguments, moves, returned, overlaps, captured } = self;
+        arrays.clone_from(&other.arrays);
+        nodes.clone_from(&other.nodes);
+        arguments.clone_from(&other.arguments);
+        moves.clone_from(&other.moves);
+        returned.clone_from(&other.returned);
+        overlaps.clone_from(&other.overlaps);
+        *captured = other.captured;
+    }
+}

@@ -1,0 +1,64 @@
+//! Programs on the CPU. Each line runs over a chunk of elements that stays in cache, and then the next.
+
+mod chunks;
+mod walk;
+
+pub use chunks::{CHUNK, Chunks};
+
+use super::bindings::Bindings;
+use super::program::Program;
+use crate::loops::threads;
+use crate::{Complex64, Error, Result};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// What a call gives to every loop.
+pub struct Context<'a> {
+    pub bindings: &'a Bindings<'a>,
+    pub stop: &'a AtomicBool,
+}
+
+impl Context<'_> {
+    /// Whether the call has been abandoned. It stays so, and a loop that skips any work for that reason
+    /// must ask again before it uses that work's results.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+}
+
+/// Uninitialised memory that is aligned for any element.
+pub struct Space(Vec<Complex64>);
+
+impl Space {
+    pub fn new(bytes: usize) -> Self {
+        Self(Vec::with_capacity(bytes.div_ceil(size_of::<Complex64>())))
+    }
+
+    /// For a size that the user chose.
+    pub fn try_new(bytes: u128) -> Result<Self> {
+        let (mut space, count) = (Vec::new(), bytes.div_ceil(size_of::<Complex64>() as u128));
+        let reserved = space.try_reserve_exact(count.try_into().unwrap_or(usize::MAX));
+        reserved.map(|()| Self(space)).map_err(|_| Error::OutOfMemory { bytes })
+    }
+
+    pub fn address(&mut self) -> *mut u8 {
+        self.0.as_mut_ptr().cast()
+    }
+}
+
+/// Runs a program on all its elements. Its axes count from axis `fastest` on, and round.
+///
+/// # Safety
+/// It was made for the arrays that the context binds.
+pub unsafe fn sweep(program: &Program, fastest: usize, context: &Context) {
+    let chunk = chunks::chunk_of(program);
+    threads::share(program.len(), 1, &|range| {
+        if context.is_stopped() {
+            return;
+        }
+        let mut chunks = Chunks::new(program, fastest, range.len().min(chunk), context.bindings);
+        for start in range.clone().step_by(chunk).take_while(|_| !context.is_stopped()) {
+            // SAFETY: the caller's conditions, and no two ranges share an element.
+            unsafe { chunks.run(start, chunk.min(range.end - start), &[]) };
+        }
+    });
+}

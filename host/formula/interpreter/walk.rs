@@ -1,0 +1,113 @@
+//! Moving a cursor's elements to and from a chunk.
+
+use crate::formula::program::{Cursor, Program};
+use crate::region::MAX_AXES;
+use arrayvec::ArrayVec;
+
+/// An operand of up to this size is likely to be in a cache already.
+const CACHED_BYTES: usize = 1 << 20;
+
+/// A cursor's axes in the order of the loop, with all merged that it runs straight on into.
+pub struct Walk {
+    start: *mut u8,
+    axes: ArrayVec<(usize, isize), MAX_AXES>,
+}
+
+impl Walk {
+    /// The program's axes count from axis `fastest` on, and round. `base` is where the cursor's memory is.
+    pub fn new(program: &Program, cursor: &Cursor, fastest: usize, base: *mut u8) -> Self {
+        let mut all: ArrayVec<_, MAX_AXES> =
+            program.dim.iter().copied().zip(cursor.strides).collect();
+        all.rotate_left(fastest);
+        let mut axes = ArrayVec::<(usize, isize), MAX_AXES>::new();
+        for (len, stride) in all.into_iter().filter(|&(len, _)| len > 1) {
+            match axes.last_mut() {
+                Some((run, step)) if step.checked_mul(*run as isize) == Some(stride) => *run *= len,
+                _ => axes.push((len, stride)),
+            }
+        }
+        if axes.is_empty() {
+            axes.push((1, 0));
+        }
+        Self { start: base.wrapping_offset(cursor.offset), axes }
+    }
+
+    /// Whether every place is the same one.
+    pub fn stands_still(&self) -> bool {
+        matches!(self.axes[..], [(_, 0)])
+    }
+
+    /// After how many places it comes back to the same elements, if only its first axis moves.
+    pub fn period(&self) -> Option<usize> {
+        self.axes[1..].iter().all(|&(_, stride)| stride == 0).then_some(self.axes[0].0)
+    }
+
+    /// The address of these elements, if they are adjacent, and aligned for any type of their size.
+    pub fn adjacent(&self, first: usize, len: usize, bytes: usize) -> Option<*mut u8> {
+        let (run, step) = self.axes[0];
+        let alignment = 1 << (bytes | align_of::<crate::Complex64>()).trailing_zeros();
+        (step == bytes as isize && first % run + len <= run)
+            .then(|| self.locate(first).0)
+            .filter(|address| address.addr().is_multiple_of(alignment))
+    }
+
+    /// Asks for these elements, so that memory works while a step computes.
+    pub fn prefetch(&self, first: usize, len: usize) {
+        let (run, step) = self.axes[0];
+        let elements: usize =
+            self.axes.iter().filter(|axis| axis.1 != 0).map(|axis| axis.0).product();
+        if run >= len
+            && (1..=16).contains(&step)
+            && elements.saturating_mul(step as usize) > CACHED_BYTES
+        {
+            let start = self.locate(first).0;
+            (0..len * step as usize)
+                .step_by(64)
+                .for_each(|offset| prefetch(start.wrapping_add(offset)));
+        }
+    }
+
+    /// Visits each run of these elements, with its place among them, length, address and stride.
+    #[inline]
+    pub fn runs(
+        &self,
+        first: usize,
+        len: usize,
+        mut visit: impl FnMut(usize, usize, *mut u8, isize),
+    ) {
+        let ((mut address, mut indices), (run, step), mut done) =
+            (self.locate(first), self.axes[0], 0);
+        while done < len {
+            let count = (run - indices[0]).min(len - done);
+            visit(done, count, address, step);
+            done += count;
+            address = address
+                .wrapping_offset(step.wrapping_mul(-(std::mem::take(&mut indices[0]) as isize)));
+            for (index, &(len, stride)) in indices.iter_mut().zip(&self.axes).skip(1) {
+                (*index, address) = (*index + 1, address.wrapping_offset(stride));
+                if *index < len {
+                    break;
+                }
+                (*index, address) =
+                    (0, address.wrapping_offset(stride.wrapping_mul(-(len as isize))));
+            }
+        }
+    }
+
+    fn locate(&self, mut place: usize) -> (*mut u8, [usize; MAX_AXES]) {
+        let (mut address, mut indices) = (self.start, [0; MAX_AXES]);
+        for (index, &(len, stride)) in indices.iter_mut().zip(&self.axes) {
+            (*index, place) = if place < len { (place, 0) } else { (place % len, place / len) };
+            address = address.wrapping_offset(stride.wrapping_mul(*index as isize));
+        }
+        (address, indices)
+    }
+}
+
+fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch may name any address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_address.cast())
+    }
+}

@@ -1,0 +1,271 @@
+//! A program, written out for the few elements that a thread takes at once.
+//!
+//! All their plain loads come first, so that they are in flight together. What several elements have in
+//! common is computed once, because a value is known by its line and its arguments' registers.
+
+use super::places::Places;
+use super::writer::{Register, Words, Writer, new};
+use crate::description::Description;
+use crate::formula::program::{Cursor, Instruction, Line, Program};
+use argand_kernels::formula::{INPUTS, POSITION, TERM};
+use rustc_hash::FxHashMap;
+
+/// Runs of `lanes` elements that follow one another along an axis. If a run is cut short, so is each later one.
+pub struct Batch<'p> {
+    pub runs: Vec<Run<'p>>,
+    pub lanes: usize,
+    pub axis: usize,
+}
+
+pub struct Run<'p> {
+    /// At its first lane.
+    pub places: Places<'p>,
+    pub exists: Exists,
+}
+
+/// Which lanes of a run exist.
+#[derive(Clone, Copy)]
+pub enum Exists {
+    All,
+    /// Those whose number is below this signed word.
+    Below(Register),
+    /// The only one, if this flag holds.
+    If(Register),
+}
+
+/// What has been loaded, by cursor and by its place: a value for each lane, or one for all.
+pub type Loaded = FxHashMap<(usize, Register), Vec<Words>>;
+
+impl<'p> Batch<'p> {
+    /// Of one element, which exists if a guard holds.
+    pub fn single(places: Places<'p>, guard: Option<Register>) -> Self {
+        Self {
+            runs: vec![Run { places, exists: guard.map_or(Exists::All, Exists::If) }],
+            lanes: 1,
+            axis: 0,
+        }
+    }
+
+    fn program(&self) -> &'p Program {
+        self.runs[0].places.program
+    }
+
+    fn cursor(&self, k: usize) -> Cursor {
+        self.program().cursors[k]
+    }
+
+    /// The lanes that a cursor tells apart.
+    fn lanes_of(&self, k: usize) -> usize {
+        if self.cursor(k).strides[self.axis] == 0 { 1 } else { self.lanes }
+    }
+}
+
+impl Writer {
+    /// Writes `both` for a batch that exists whole, and again with a guard for each lane.
+    fn whole_or_ragged(&mut self, batch: &Batch, mut both: impl FnMut(&mut Self, bool)) {
+        match batch.runs[batch.runs.len() - 1].exists {
+            Exists::All => both(self, true),
+            Exists::Below(left) if batch.lanes > 1 => {
+                let is_whole = new!(self, Flag, "setp.ge.s32 {left}, {}", batch.lanes);
+                self.either(is_whole, both);
+            }
+            // For one lane, guards cost no more than a branch, on which a warp could split.
+            _ => both(self, false),
+        }
+    }
+
+    fn guard(&mut self, run: &Run, lane: usize) -> Option<Register> {
+        match run.exists {
+            Exists::All => None,
+            Exists::Below(left) => Some(new!(self, Flag, "setp.gt.s32 {left}, {lane}")),
+            Exists::If(flag) => Some(flag),
+        }
+    }
+
+    fn lane_place(&mut self, batch: &Batch, run: &Run, cursor: usize, lane: usize) -> Register {
+        if lane == 0 {
+            run.places[cursor]
+        } else {
+            self.moved_on(&run.places, cursor, batch.axis, lane)
+        }
+    }
+
+    /// Adds each plain load that `loaded` lacks.
+    pub fn load_batch(&mut self, batch: &Batch, loaded: &mut Loaded) {
+        let mut wanted = Vec::new();
+        for run in &batch.runs {
+            for k in batch.program().loads() {
+                loaded.entry((k, run.places[k])).or_insert_with(|| {
+                    wanted.push((k, run));
+                    (0..batch.lanes_of(k)).map(|_| self.words(batch.cursor(k).bytes)).collect()
+                });
+            }
+        }
+        self.whole_or_ragged(batch, |this, is_whole| {
+            for &(k, run) in &wanted {
+                let (cursor, lanes) = (batch.cursor(k), batch.lanes_of(k));
+                let pack = (is_whole && cursor.is_contiguous(batch.axis)).then(|| {
+                    this.load(
+                        run.places[k],
+                        lanes * cursor.bytes,
+                        cursor.width(batch.axis, lanes),
+                        None,
+                    )
+                });
+                for (lane, words) in loaded[&(k, run.places[k])].iter().enumerate() {
+                    let value = match &pack {
+                        Some(pack) => this.part(pack, lane * cursor.bytes, cursor.bytes),
+                        None => {
+                            let place = this.lane_place(batch, run, k, lane);
+                            let guard = if is_whole { None } else { this.guard(run, lane) };
+                            this.load(place, cursor.bytes, cursor.width(batch.axis, 1), guard)
+                        }
+                    };
+                    this.assign(words, &value);
+                }
+            }
+        });
+    }
+
+    /// Computes and stores, and gives the value of every line for each element, run by run. In a program
+    /// that follows a core, `results` has the core's results for each lane.
+    pub fn run_batch(
+        &mut self,
+        batch: &Batch,
+        loaded: &Loaded,
+        results: &[Vec<Words>],
+    ) -> Vec<Vec<Words>> {
+        let (program, mut known, mut elements) =
+            (batch.program(), FxHashMap::default(), Vec::new());
+        for (run, lane) in
+            batch.runs.iter().flat_map(|run| (0..batch.lanes).map(move |lane| (run, lane)))
+        {
+            let mut values: Vec<Words> = Vec::new();
+            for (k, line) in program.lines.iter().enumerate() {
+                let arguments: Vec<_> =
+                    line.arguments.iter().map(|&argument| values[argument].clone()).collect();
+                let place = |cursor: usize| (run.places[cursor], lane % batch.lanes_of(cursor));
+                let mut computed = |place| {
+                    let entry = known.entry((k, place, arguments.clone()));
+                    Words::clone(
+                        entry
+                            .or_insert_with(|| self.line_value(line, &arguments, batch, run, lane)),
+                    )
+                };
+                values.push(match line.instruction {
+                    Instruction::CoreResult(result) => results[lane][result].clone(),
+                    Instruction::Load(cursor) => {
+                        loaded[&(cursor, place(cursor).0)][place(cursor).1].clone()
+                    }
+                    Instruction::Gather { cursor, .. } | Instruction::Count(cursor) => {
+                        computed(Some(place(cursor)))
+                    }
+                    _ => computed(None),
+                });
+            }
+            elements.push(values);
+        }
+        if !program.stores.is_empty() {
+            self.whole_or_ragged(batch, |this, is_whole| {
+                this.store_batch(batch, &elements, is_whole)
+            });
+        }
+        elements
+    }
+
+    /// Both of those, with nothing between.
+    pub fn load_and_run(&mut self, batch: &Batch, results: &[Vec<Words>]) -> Vec<Vec<Words>> {
+        let mut loaded = Loaded::default();
+        self.load_batch(batch, &mut loaded);
+        self.run_batch(batch, &loaded, results)
+    }
+
+    fn store_batch(&mut self, batch: &Batch, elements: &[Vec<Words>], is_whole: bool) {
+        for (run, elements) in batch.runs.iter().zip(elements.chunks(batch.lanes)) {
+            for &(k, line) in &batch.program().stores {
+                let cursor = batch.cursor(k);
+                let lanes: Vec<_> = elements.iter().map(|values| values[line].clone()).collect();
+                if is_whole && cursor.is_contiguous(batch.axis) {
+                    let (pack, width) =
+                        (self.joined(&lanes, cursor.bytes), cursor.width(batch.axis, batch.lanes));
+                    self.store(run.places[k], &pack, batch.lanes * cursor.bytes, width, None);
+                    continue;
+                }
+                for (lane, words) in lanes.iter().enumerate() {
+                    let place = self.lane_place(batch, run, k, lane);
+                    let guard = if is_whole { None } else { self.guard(run, lane) };
+                    self.store(place, words, cursor.bytes, cursor.width(batch.axis, 1), guard);
+                }
+            }
+        }
+    }
+
+    fn line_value(
+        &mut self,
+        line: &Line,
+        arguments: &[Words],
+        batch: &Batch,
+        run: &Run,
+        lane: usize,
+    ) -> Words {
+        match line.instruction {
+            Instruction::Load(_) | Instruction::CoreResult(_) => {
+                unreachable!("the caller has those")
+            }
+            Instruction::Gather { cursor, has_offset, has_mask } => {
+                let (mut address, mut guard) =
+                    (self.lane_place(batch, run, cursor, lane), self.guard(run, lane));
+                if has_offset {
+                    let offset = self.as_long(&arguments[0]);
+                    address = new!(self, Long, "add.s64 {address}, {offset}");
+                }
+                if has_mask {
+                    let mask = self.as_flag(&arguments[arguments.len() - 1]);
+                    guard = Some(
+                        guard.map_or(mask, |exists| new!(self, Flag, "and.pred {exists}, {mask}")),
+                    );
+                }
+                self.load(address, line.bytes, batch.cursor(cursor).width(batch.axis, 1), guard)
+            }
+            Instruction::Count(cursor) => {
+                let count = self.lane_place(batch, run, cursor, lane);
+                self.as_words(count)
+            }
+            Instruction::Uniform(uniform) => self.uniform(uniform),
+            Instruction::Zero => vec![new!(self, Word, "mov.b32 0"); line.bytes.div_ceil(4)],
+            Instruction::Apply(row) => self.apply(row, arguments),
+            Instruction::Quotient(divisor) => {
+                let index = self.as_long(&arguments[0]);
+                let quotient = self.quotient(index, divisor, "");
+                self.as_words(quotient)
+            }
+            Instruction::Extract(offset) => self.part(&arguments[0], offset, line.bytes),
+            Instruction::Join => self.joined(arguments, line.bytes / arguments.len()),
+            Instruction::Select => {
+                let holds = self.as_flag(&arguments[0]);
+                let choose = |(yes, no)| new!(self, Word, "selp.b32 {yes}, {no}, {holds}");
+                arguments[1].iter().zip(&arguments[2]).map(choose).collect()
+            }
+        }
+    }
+
+    /// A truth value, whose word may hold anything above its low byte.
+    pub fn as_flag(&mut self, truth: &Words) -> Register {
+        let byte = new!(self, Word, "and.b32 {}, 255", truth[0]);
+        new!(self, Flag, "setp.ne.u32 {byte}, 0")
+    }
+
+    fn apply(&mut self, row: &Description, arguments: &[Words]) -> Words {
+        let signature = row.signature;
+        let slots = (0..signature.coefficients.types.len())
+            .chain(INPUTS..INPUTS + signature.inputs.types.len())
+            .chain([POSITION]);
+        let results: Vec<_> = match signature.reduces() {
+            true => vec![(TERM, signature.term_bytes)],
+            false => signature.outputs.types.iter().map(|ty| ty.size()).enumerate().collect(),
+        };
+        let words =
+            self.paste(&signature.to_string(), slots.zip(arguments), results.iter().copied());
+        self.joined(&words, results[0].1)
+    }
+}

@@ -1,0 +1,196 @@
+//! From an index to the addresses of a program's cursors.
+
+use super::writer::{Argument, Register, Writer, emit, new};
+use crate::formula::program::{Cursor, Program};
+use std::fmt::Display;
+
+/// Where each of a program's cursors stands.
+#[derive(Clone)]
+pub struct Places<'p> {
+    pub program: &'p Program,
+    registers: Vec<Register>,
+}
+
+impl std::ops::Index<usize> for Places<'_> {
+    type Output = Register;
+
+    fn index(&self, cursor: usize) -> &Register {
+        &self.registers[cursor]
+    }
+}
+
+impl Places<'_> {
+    fn map(&self, moved: impl FnMut(usize) -> Register) -> Self {
+        Self { program: self.program, registers: (0..self.registers.len()).map(moved).collect() }
+    }
+}
+
+impl Writer {
+    /// Where the cursors are at the first element.
+    pub fn starts<'p>(&mut self, program: &'p Program) -> Places<'p> {
+        let start = |(k, cursor): (usize, &Cursor)| {
+            let base = match cursor.base {
+                Some(base) => self.address(Argument::Address(base)),
+                None => new!(self, Long, "mov.u64 0"),
+            };
+            match cursor.offset {
+                0 => base,
+                offset => {
+                    let offset = self.known(format!("offset{k}"), offset as u64);
+                    new!(self, Long, "add.s64 {base}, {offset}")
+                }
+            }
+        };
+        Places { program, registers: program.cursors.iter().enumerate().map(start).collect() }
+    }
+
+    /// A literal where elements are adjacent, and otherwise a parameter. `None` if it is 0.
+    fn stride(&mut self, places: &Places, cursor: usize, axis: usize) -> Option<String> {
+        let Cursor { base, bytes, strides, .. } = places.program.cursors[cursor];
+        match strides[axis] {
+            0 => None,
+            stride if stride == if base.is_some() { bytes as isize } else { 1 } => {
+                Some(stride.to_string())
+            }
+            stride => Some(self.known(format!("stride{cursor}_{axis}"), stride as u64).to_string()),
+        }
+    }
+
+    /// One cursor, so many steps on along an axis.
+    pub fn moved_on(
+        &mut self,
+        from: &Places,
+        cursor: usize,
+        axis: usize,
+        steps: impl Display,
+    ) -> Register {
+        let place = from[cursor];
+        self.stride(from, cursor, axis)
+            .map_or(place, |stride| new!(self, Long, "mad.lo.s64 {steps}, {stride}, {place}"))
+    }
+
+    /// All cursors, likewise.
+    pub fn stepped<'p>(
+        &mut self,
+        from: &Places<'p>,
+        axis: usize,
+        steps: impl Display,
+    ) -> Places<'p> {
+        from.map(|cursor| self.moved_on(from, cursor, axis, &steps))
+    }
+
+    /// Likewise for a few steps, in a word. That is one instruction, if the stride fits a word too.
+    pub fn nudged<'p>(&mut self, from: &Places<'p>, axis: usize, steps: Register) -> Places<'p> {
+        from.map(|cursor| match self.stride(from, cursor, axis) {
+            Some(stride) if u32::try_from(from.program.cursors[cursor].strides[axis]).is_ok() => {
+                let wide = new!(self, Long, "mov.b64 {stride}");
+                let stride = new!(self, Word, "cvt.u32.u64 {wide}");
+                new!(self, Long, "mad.wide.u32 {steps}, {stride}, {}", from[cursor])
+            }
+            _ => {
+                let steps = new!(self, Long, "cvt.u64.u32 {steps}");
+                self.moved_on(from, cursor, axis, steps)
+            }
+        })
+    }
+
+    /// The cursors, so many steps on along each of some axes.
+    pub fn at<'p>(
+        &mut self,
+        from: &Places<'p>,
+        steps: impl IntoIterator<Item = (usize, impl Display)>,
+    ) -> Places<'p> {
+        steps
+            .into_iter()
+            .fold(from.clone(), |places, (axis, steps)| self.stepped(&places, axis, steps))
+    }
+
+    /// The cursors at an index that counts through axes of these lengths, from axis `first` on.
+    pub fn at_index<'p>(
+        &mut self,
+        from: &Places<'p>,
+        first: usize,
+        lens: &[usize],
+        index: Register,
+    ) -> Places<'p> {
+        let coordinates = self.coordinates(first, lens, index);
+        self.at(from, (first..).zip(coordinates))
+    }
+
+    /// The place along each of these axes that an index stands for.
+    pub fn coordinates(
+        &mut self,
+        first: usize,
+        lens: &[usize],
+        mut index: Register,
+    ) -> Vec<Register> {
+        let Some((_, faster)) = lens.split_last() else { return Vec::new() };
+        let mut coordinates = Vec::new();
+        for (axis, &len) in (first..).zip(faster) {
+            let quotient = self.quotient(index, len.max(1), axis);
+            let len = self.known(format!("len{axis}"), len.max(1) as u64);
+            let whole = new!(self, Long, "mul.lo.u64 {quotient}, {len}");
+            coordinates.push(new!(self, Long, "sub.u64 {index}, {whole}"));
+            index = quotient;
+        }
+        coordinates.push(index);
+        coordinates
+    }
+
+    /// Divides by multiplying, which is exact below 2⁶³ (Granlund and Montgomery, 1994). The parameters
+    /// are named after `label`.
+    pub fn quotient(&mut self, index: Register, divisor: usize, label: impl Display) -> Register {
+        let bits = divisor.next_power_of_two().ilog2();
+        let factor = self.known(
+            format!("reciprocal{label}"),
+            (1_u128 << (63 + bits)).div_ceil(divisor as u128) as u64,
+        );
+        let shift = self.known(format!("bits{label}"), bits.into());
+        let (doubled, shift) =
+            (new!(self, Long, "shl.b64 {index}, 1"), new!(self, Word, "cvt.u32.u64 {shift}"));
+        let scaled = new!(self, Long, "mul.hi.u64 {doubled}, {factor}");
+        new!(self, Long, "shr.u64 {scaled}, {shift}")
+    }
+
+    /// `end` − `index`, which may be negative, as a word. It is capped far above any tile.
+    pub fn left(&mut self, index: Register, end: Register) -> Register {
+        let left = new!(self, Long, "sub.s64 {end}, {index}");
+        let capped = new!(self, Long, "min.s64 {left}, {}", 1 << 30);
+        new!(self, Word, "cvt.u32.u64 {capped}")
+    }
+
+    /// Starts the inputs that lie so many steps on along axis 0 on their way to L2. A prefetch never faults.
+    pub fn prefetch(&mut self, from: &Places, steps: Register, guard: Register) {
+        for cursor in from.program.loads() {
+            let address = self.moved_on(from, cursor, 0, steps);
+            if address != from[cursor] {
+                emit!(self, "@{guard} prefetch.global.L2 [{address}]");
+            }
+        }
+    }
+
+    /// The start and the end of this block's share of `len` elements, in whole tiles. Later blocks take
+    /// less, so that all end together. A tile's size is a power of two.
+    pub fn share(
+        &mut self,
+        [block, blocks]: [Register; 2],
+        len: Register,
+        tile: Register,
+    ) -> (Register, Register) {
+        let (bits, last) =
+            (new!(self, Word, "bfind.u64 {tile}"), new!(self, Long, "add.u64 {len}, {tile}"));
+        let last = new!(self, Long, "sub.u64 {last}, 1");
+        let tiles = new!(self, Long, "shr.u64 {last}, {bits}");
+        let arguments = [self.as_words(tiles), vec![block], vec![blocks]];
+        let ends = self.paste(
+            "share",
+            (argand_kernels::formula::INPUTS..).zip(&arguments),
+            [(0, 8), (1, 8)],
+        );
+        let [start, end] = [&ends[0], &ends[1]].map(|words| {
+            let tiles = self.as_long(words);
+            new!(self, Long, "shl.b64 {tiles}, {bits}")
+        });
+        (start, new!(self, Long, "min.u64 {end}, {len}"))
+    }
+}

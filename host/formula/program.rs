@@ -1,0 +1,301 @@
+//! Straight-line code for one element, and where its loads and stores go. A core runs it at each
+//! place of a space. The code knows sizes in bytes; only the bodies that it applies know types.
+
+use super::types::{Bits, Dim, elements};
+use crate::ElementKind;
+use crate::description::Description;
+use crate::region::MAX_AXES;
+use argand_kernels::Cost;
+
+/// CUDA allows a kernel's parameters 4096 bytes. They are counted in words of 8.
+pub const MAX_PARAMETERS: usize = 512;
+
+/// The widest access that a thread can make.
+pub const PACK_BYTES: usize = 16;
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// The lengths of its space's axes, with the fastest *first*.
+    pub dim: Dim,
+    pub cursors: Vec<Cursor>,
+    /// Each follows its arguments.
+    pub lines: Vec<Line>,
+    /// A cursor, and the line to store there. The stores follow all the lines.
+    pub stores: Vec<(usize, usize)>,
+    /// The lines that it hands to its core.
+    pub yields: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Line {
+    pub instruction: Instruction,
+    /// The size of its value.
+    pub bytes: usize,
+    pub arguments: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Instruction {
+    /// The element at a cursor.
+    Load(usize),
+    /// Likewise, with up to two arguments: a further offset in bytes, and then a mask. Where the mask
+    /// is false, memory is not touched and the value is zero.
+    Gather {
+        cursor: usize,
+        has_offset: bool,
+        has_mask: bool,
+    },
+    /// The value of a cursor that only counts, as a `u64`.
+    Count(usize),
+    Uniform(Uniform),
+    /// A result of the core, in the program that follows it.
+    CoreResult(usize),
+    Zero,
+    Apply(&'static Description),
+    /// A `u64` below 2⁶³, divided by this.
+    Quotient(usize),
+    /// The bytes of its argument from this one on.
+    Extract(usize),
+    /// The bytes of each argument in turn.
+    Join,
+    /// Of a truth value, and what to give if it holds and if not.
+    Select,
+}
+
+/// An address, or a count, that moves by a stride along each axis of the space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cursor {
+    /// A count has none.
+    pub base: Option<Base>,
+    /// The size of one element.
+    pub bytes: usize,
+    /// Where it starts. This and the strides are in bytes, or for a count in ones.
+    pub offset: isize,
+    pub strides: [isize; MAX_AXES],
+    /// A power of two that divides the first address, and any offset that a gather adds.
+    pub alignment: usize,
+}
+
+/// A block of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Base {
+    Operand(usize),
+    Temporary(usize),
+    /// The place for a value that goes back to the caller.
+    Returned(usize),
+}
+
+/// A number that is the same for a whole pass. On a GPU it is a parameter of the kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Uniform {
+    Captured(usize, ElementKind),
+    /// A captured `i64`, modulo a length.
+    Shift(usize, usize),
+    /// A constant of the graph, a length or a stride.
+    Constant(Bits, ElementKind),
+}
+
+impl Uniform {
+    pub fn whole(value: u64) -> Self {
+        Self::Constant(Bits::of(value), ElementKind::U64)
+    }
+
+    pub fn kind(self) -> ElementKind {
+        match self {
+            Self::Captured(_, kind) | Self::Constant(_, kind) => kind,
+            Self::Shift(..) => ElementKind::U64,
+        }
+    }
+
+    #[inline]
+    pub fn value(self, captured: &[Bits]) -> Bits {
+        match self {
+            Self::Captured(k, _) => captured[k],
+            Self::Shift(k, len) => Bits::of(captured[k].get::<i64>().rem_euclid(len as i64)),
+            Self::Constant(bits, _) => bits,
+        }
+    }
+}
+
+/// The words of parameters that a number takes. The widest may need one of padding.
+pub fn parameter_words(bytes: usize) -> usize {
+    if bytes > 8 { 3 } else { 1 }
+}
+
+/// About how many instructions a body has.
+pub fn instructions_of(row: &Description) -> usize {
+    let signature = row.signature;
+    match signature.cost {
+        Cost::Low => 4,
+        Cost::Medium => 40,
+        Cost::High => 70,
+        // The special functions, which are too long to ship as kernels.
+        Cost::Highest if !signature.has_kernels && signature.types[0].is_complex() => 500,
+        Cost::Higher | Cost::Highest => 140,
+    }
+}
+
+impl Program {
+    pub fn len(&self) -> usize {
+        elements(&self.dim)
+    }
+
+    /// The cursor of each plain load.
+    pub fn loads(&self) -> impl Iterator<Item = usize> {
+        self.lines.iter().filter_map(|line| match line.instruction {
+            Instruction::Load(cursor) => Some(cursor),
+            _ => None,
+        })
+    }
+
+    /// The cursor of each load or gather, and whether it adds an offset that depends on the element.
+    pub fn reads(&self) -> impl Iterator<Item = (usize, bool)> {
+        self.lines.iter().filter_map(|line| match line.instruction {
+            Instruction::Load(cursor) => Some((cursor, false)),
+            Instruction::Gather { cursor, has_offset, .. } => Some((cursor, has_offset)),
+            _ => None,
+        })
+    }
+
+    pub fn writes(&self) -> impl Iterator<Item = usize> {
+        self.stores.iter().map(|&(cursor, _)| cursor)
+    }
+
+    /// About how many instructions of arithmetic an element takes.
+    pub fn cost(&self) -> usize {
+        let cost = |line: &Line| match line.instruction {
+            Instruction::Apply(row) => instructions_of(row),
+            Instruction::Quotient(_) => 8,
+            _ => 0,
+        };
+        self.lines.iter().map(cost).sum()
+    }
+
+    /// The bytes that each step along an axis reads, and that it writes.
+    pub fn traffic(&self, axis: usize) -> (usize, usize) {
+        let moved =
+            |k: usize| if self.cursors[k].strides[axis] == 0 { 0 } else { self.cursors[k].bytes };
+        (self.reads().map(|(k, _)| moved(k)).sum(), self.writes().map(moved).sum())
+    }
+
+    /// The most words of parameters that it can need in a kernel.
+    pub fn parameters(&self) -> usize {
+        let of_line = |line: &Line| match line.instruction {
+            Instruction::Uniform(_) => parameter_words(line.bytes),
+            Instruction::Quotient(_) => 2,
+            _ => 0,
+        };
+        let of_cursor = |cursor: &Cursor| {
+            let moving = cursor.strides.iter().filter(|&&stride| stride != 0);
+            1 + usize::from(cursor.offset != 0) + moving.count()
+        };
+        let lines: usize = self.lines.iter().map(of_line).sum();
+        lines + self.cursors.iter().map(of_cursor).sum::<usize>() + 3 * self.dim.len()
+    }
+
+    /// Whether its space's length is all that it knows of the shapes.
+    pub fn suits_any_length(&self) -> bool {
+        let is_free = |line: &Line| {
+            !matches!(
+                line.instruction,
+                Instruction::Gather { .. }
+                    | Instruction::Quotient(_)
+                    | Instruction::Uniform(Uniform::Shift(..) | Uniform::Constant(..))
+            )
+        };
+        let starts_anywhere = |cursor: &Cursor| {
+            let is_long_temporary =
+                matches!(cursor.base, Some(Base::Temporary(_))) && cursor.strides[0] != 0;
+            cursor.offset == 0 && !is_long_temporary
+        };
+        self.dim.len() <= 1
+            && self.lines.iter().all(is_free)
+            && self.cursors.iter().all(starts_anywhere)
+    }
+
+    /// Adds a line that counts with these strides, and gives its number.
+    pub fn push_count(&mut self, strides: [isize; MAX_AXES]) -> usize {
+        self.cursors.push(Cursor { base: None, bytes: 8, offset: 0, strides, alignment: 1 });
+        let instruction = Instruction::Count(self.cursors.len() - 1);
+        self.lines.push(Line { instruction, bytes: 8, arguments: Vec::new() });
+        self.lines.len() - 1
+    }
+
+    /// Keeps only these axes, in this order. Those that it leaves out must have length 1.
+    pub fn reorder(&mut self, axes: &[usize]) {
+        self.dim = axes.iter().map(|&axis| self.dim[axis]).collect();
+        for cursor in &mut self.cursors {
+            cursor.strides =
+                std::array::from_fn(|k| axes.get(k).map_or(0, |&axis| cursor.strides[axis]));
+        }
+    }
+
+    /// Whether every cursor runs from the end of this axis straight on into the next.
+    pub fn can_merge(&self, axis: usize) -> bool {
+        let len = self.dim[axis] as isize;
+        self.cursors
+            .iter()
+            .all(|cursor| cursor.strides[axis].checked_mul(len) == Some(cursor.strides[axis + 1]))
+    }
+
+    /// Makes one axis of this one and the next.
+    pub fn merge(&mut self, axis: usize) {
+        self.dim[axis] *= self.dim[axis + 1];
+        self.reorder(&Dim::from_iter((0..self.dim.len()).filter(|&other| other != axis + 1)));
+    }
+
+    /// These axes from the fastest in memory to the slowest, as the first of `cursors` that moves has them.
+    pub fn fastest_first(&self, axes: impl Iterator<Item = usize>, cursors: &[usize]) -> Dim {
+        let slowness = |&axis: &usize| -> Vec<_> {
+            cursors.iter().map(|&k| slowness(self.cursors[k].strides[axis])).collect()
+        };
+        let mut axes: Dim = axes.collect();
+        axes.sort_by_cached_key(slowness);
+        axes
+    }
+
+    /// How many elements along `axis` fill a pack of the widest memory that moves along it.
+    pub fn pack_lanes(&self, axis: usize) -> usize {
+        let moving =
+            self.cursors.iter().filter(|cursor| cursor.base.is_some() && cursor.strides[axis] != 0);
+        lanes_of(moving.map(|cursor| cursor.bytes).max().unwrap_or(1))
+    }
+}
+
+/// How many elements of this size fill a pack.
+pub fn lanes_of(bytes: usize) -> usize {
+    (PACK_BYTES / bytes.next_power_of_two()).max(1)
+}
+
+/// Ranks axes by their strides. One along which nothing moves is the slowest.
+pub fn slowness(stride: isize) -> usize {
+    stride.unsigned_abs().wrapping_sub(1)
+}
+
+/// The largest power of two up to `most` that divides `len`.
+pub fn dividing(len: usize, most: usize) -> usize {
+    1 << len.trailing_zeros().min(most.max(1).ilog2())
+}
+
+impl Cursor {
+    /// Whether its elements are adjacent along an axis.
+    pub fn is_contiguous(&self, axis: usize) -> bool {
+        self.strides[axis] == self.bytes as isize
+    }
+
+    /// The bytes that it visits in a space of this shape, each counted once.
+    pub fn footprint(&self, dim: &[usize]) -> u128 {
+        let moving = dim.iter().zip(self.strides).filter(|&(&len, stride)| stride != 0 || len == 0);
+        moving.fold(self.bytes as u128, |bytes, (&len, _)| bytes * len as u128)
+    }
+
+    /// The widest access to a run of this many elements along an axis, which starts at a multiple of that many.
+    pub fn width(&self, axis: usize, lanes: usize) -> usize {
+        let steps = self.strides.iter().enumerate().map(|(k, stride)| {
+            stride.unsigned_abs().wrapping_mul(if k == axis { lanes } else { 1 })
+        });
+        1 << steps
+            .fold(self.alignment | (self.bytes * lanes) | PACK_BYTES, |bits, step| bits | step)
+            .trailing_zeros()
+    }
+}

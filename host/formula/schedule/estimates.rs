@@ -1,0 +1,178 @@
+//! What the scheduler weighs. All costs are in instructions.
+
+use crate::formula::graph::{Function, Id, Move, Step};
+use crate::formula::program::{instructions_of, parameter_words};
+use crate::formula::shape::Shaped;
+use crate::formula::types::{elements, squeezed};
+use std::ops::{Add, Sub};
+
+/// What differs between the backends.
+#[derive(Clone, Copy)]
+pub struct Costs {
+    /// The instructions that could run in the time that one more pass takes to start.
+    pub pass: f64,
+    /// The instructions for each element that run while the processor waits for memory anyway.
+    pub hidden: f64,
+}
+
+impl Costs {
+    pub const GPU: Self = Self { pass: 5e7, hidden: 40.0 };
+    pub const CPU: Self = Self { pass: 2e4, hidden: 16.0 };
+}
+
+/// The instructions that could run in the time that a byte takes to move.
+pub const BYTE_COST: f64 = 8.0;
+
+/// How much of a kernel's room some nodes take.
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    /// Beyond a few thousand, a kernel compiles slowly, and its loads and stores cost nothing in comparison.
+    instructions: isize,
+    /// In words of 8 bytes.
+    parameters: isize,
+    /// The words that are loaded. Each takes a register.
+    loaded: isize,
+}
+
+impl Size {
+    pub const LIMIT: Self = Self { instructions: 4096, parameters: 400, loaded: 128 };
+
+    pub fn divided(self, by: usize) -> Self {
+        let (Self { instructions, parameters, loaded }, by) = (self, by as isize);
+        Self { instructions: instructions / by, parameters: parameters / by, loaded: loaded / by }
+    }
+
+    /// The limit for a program of which a thread runs so many copies at once. They share their parameters.
+    pub fn unrolled(self, copies: usize) -> Self {
+        Self { parameters: self.parameters, ..self.divided(copies) }
+    }
+
+    pub fn fits(self, limit: Self) -> bool {
+        self.instructions <= limit.instructions
+            && self.parameters <= limit.parameters
+            && self.loaded <= limit.loaded
+    }
+
+    /// Of loading a node's value, in a space of so many axes. A number only needs to be passed.
+    pub fn of_load(shaped: &Shaped, id: Id, axes: usize) -> Self {
+        let bytes = shaped.element_bytes(id);
+        match shaped.step(id) {
+            Step::Captured(..) | Step::Constant(..) => {
+                Self { parameters: parameter_words(bytes) as isize, ..Self::default() }
+            }
+            _ => Self {
+                instructions: 2,
+                parameters: 2 + axes as isize,
+                loaded: bytes.div_ceil(4) as isize,
+            },
+        }
+    }
+
+    pub fn of_store(axes: usize) -> Self {
+        Self { instructions: 2, parameters: 2 + axes as isize, loaded: 0 }
+    }
+
+    /// Of a node's own step, without its arguments.
+    pub fn of_step(shaped: &Shaped, id: Id) -> Self {
+        let parameters = match (shaped.step(id), shaped.graph.move_of(id)) {
+            (Step::Gather(_), _) | (_, Some(Move::Roll { .. } | Move::Overlay(_))) => 4,
+            (_, Some(Move::Reshape(dim))) => 2 * squeezed(dim).len() as isize,
+            _ => 0,
+        };
+        Self { instructions: instructions(shaped, id) as isize, parameters, loaded: 0 }
+    }
+}
+
+impl Add for Size {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            instructions: self.instructions + other.instructions,
+            parameters: self.parameters + other.parameters,
+            loaded: self.loaded + other.loaded,
+        }
+    }
+}
+
+impl Sub for Size {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self {
+            instructions: self.instructions - other.instructions,
+            parameters: self.parameters - other.parameters,
+            loaded: self.loaded - other.loaded,
+        }
+    }
+}
+
+/// About how many instructions a node's own step takes for an element.
+fn instructions(shaped: &Shaped, id: Id) -> usize {
+    match (shaped.step(id), shaped.graph.move_of(id)) {
+        (Step::Function(Function::Row(row)), _) => instructions_of(row),
+        (Step::Function(_), _) => 1,
+        (Step::Gather(_), _) | (_, Some(Move::Roll { .. } | Move::Overlay(_))) => 8,
+        (_, Some(Move::Reshape(_))) => 2,
+        _ => 0,
+    }
+}
+
+/// What it takes to compute a value from operands and the results of collectives, with nothing stored
+/// on the way. A step that two paths share is counted for both, which errs towards storing.
+#[derive(Clone, Copy)]
+pub struct Work {
+    /// For each element.
+    pub instructions: f64,
+    /// The bytes that all its elements load.
+    pub bytes: f64,
+    /// The operand or collective that most of those are from.
+    largest: Id,
+}
+
+pub fn works(shaped: &Shaped) -> Vec<Work> {
+    /// Far beyond any limit, and far from overflow.
+    const VAST: f64 = 1e30;
+
+    let mut works: Vec<Work> = Vec::with_capacity(shaped.len());
+    for id in 0..shaped.len() {
+        let mut work =
+            Work { instructions: instructions(shaped, id) as f64, bytes: 0.0, largest: id };
+        if let Step::Input(_) | Step::Collective(_) = shaped.step(id) {
+            work.bytes = elements(&shaped.dims[id]) as f64 * shaped.element_bytes(id) as f64;
+        } else {
+            let arguments = shaped.graph.arguments(id);
+            for (k, &argument) in
+                arguments.iter().enumerate().filter(|&(k, own)| !arguments[..k].contains(own))
+            {
+                let own = works[argument];
+                work.instructions = VAST.min(work.instructions + own.instructions);
+                let bytes = if own.largest == work.largest {
+                    work.bytes.max(own.bytes)
+                } else {
+                    work.bytes + own.bytes
+                };
+                if k == 0 || own.bytes > work.bytes {
+                    work.largest = own.largest;
+                }
+                work.bytes = VAST.min(bytes);
+            }
+        }
+        works.push(work);
+    }
+    works
+}
+
+/// For each node, whether it is a collective, or an elementwise step on one's result. Such a step costs
+/// nothing to store if it is done in the program after the core, since the result would be stored anyway.
+pub fn epilogues(shaped: &Shaped) -> Vec<bool> {
+    let mut are = Vec::with_capacity(shaped.len());
+    for id in 0..shaped.len() {
+        let follows = |&argument: &Id| are[argument] && shaped.reads_in_order(id, argument);
+        are.push(
+            matches!(shaped.step(id), Step::Collective(_))
+                || shaped.graph.arguments(id).iter().any(follows),
+        );
+    }
+    are
+}

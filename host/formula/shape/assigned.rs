@@ -1,0 +1,37 @@
+//! The shape of a value that an output holds.
+//!
+//! An output is a `&mut Var`, and `*m = x` only copies x's handle: Rust offers no hook there. So when
+//! that handle is used again by value, it may be `x`, of its own shape, or `*m`, of the output's.
+//! Recording marks such a use as `HeldByOutput`. Both readings give the same elements, and differ only
+//! by a broadcast, so elementwise steps just carry the second shape along. A step that depends on
+//! its argument's shape is preceded by `Settle`, which must choose.
+
+use crate::error::operand_name;
+use crate::formula::graph::Usage;
+use crate::formula::types::{Dim, elements};
+use crate::{Error, Result};
+
+/// The shape that a value has if an output was meant, where that is not its own.
+#[derive(Clone)]
+pub struct AsOutput {
+    pub dim: Dim,
+    pub output: usize,
+}
+
+impl AsOutput {
+    /// The shape that was meant, if only one makes sense or both give the same result.
+    pub fn settle(&self, own: &Dim, usage: Usage) -> Result<Dim> {
+        let has_as_many = elements(own) == elements(&self.dim);
+        match usage {
+            // Nobody sums or slices a lone number.
+            Usage::Elements | Usage::Axes if own.is_empty() => Ok(self.dim.clone()),
+            Usage::Elements if has_as_many => Ok(own.clone()),
+            Usage::Shape if has_as_many && own.is_empty() => Ok(own.clone()),
+            _ => Err(Error::AmbiguousShape {
+                output: operand_name(self.output),
+                own: own.to_vec(),
+                broadcast: self.dim.to_vec(),
+            }),
+        }
+    }
+}

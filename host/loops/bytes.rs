@@ -1,0 +1,40 @@
+//! Moving elements whose size is known only at run time.
+
+/// Evaluates `$work` with `$size` as a constant, if it is that of a number.
+macro_rules! with_size {
+    ($size:ident = $bytes:expr => $work:expr) => {
+        with_size!($size = $bytes => $work; 1 2 4 8 16)
+    };
+    ($size:ident = $bytes:expr => $work:expr; $($known:literal)+) => {
+        match $bytes {
+            $($known => {
+                let $size: usize = $known;
+                $work
+            })+
+            $size => $work,
+        }
+    };
+}
+pub(crate) use with_size;
+
+/// Copies `count` elements, between addresses that each have a stride in bytes.
+///
+/// # Safety
+/// Both are valid, and apart.
+#[inline(always)]
+pub unsafe fn copy(
+    (from, from_step): (*const u8, isize),
+    (to, to_step): (*mut u8, isize),
+    count: usize,
+    bytes: usize,
+) {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        if from_step == to_step && to_step == bytes as isize && count > 8 {
+            return to.copy_from_nonoverlapping(from, count * bytes);
+        }
+        with_size!(size = bytes => for k in 0..count as isize {
+            to.offset(k * to_step).copy_from_nonoverlapping(from.offset(k * from_step), size);
+        });
+    }
+}

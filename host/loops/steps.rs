@@ -1,0 +1,118 @@
+//! The typed loops that a formula's steps run. Only a program that names a step compiles its loop.
+
+use super::call::with_fma;
+use super::{contiguous, lanes};
+use crate::{ElementKind, ElementType, Elements, Operation};
+use argand_kernels::Signature;
+use argand_kernels::skeleton::{ALL, Call, MAX_OPERANDS, Operand, unrolled};
+
+/// From an array for each argument to an array of so many results.
+pub type ChunkLoop = unsafe fn(arguments: &[*const u8], results: *mut u8, len: usize);
+
+/// # Safety
+/// The arrays have `len` elements of the operation's types, in the order of its coefficients, its inputs and its row.
+pub unsafe fn chunk_loop<Op: Operation<I, O>, I: Elements, O: Elements>(
+    arguments: &[*const u8],
+    results: *mut u8,
+    len: usize,
+) {
+    // Only a bare `if const` keeps the other arm from LLVM, and the Python package has a thousand of these.
+    // SAFETY: the caller's conditions.
+    unsafe {
+        if const { lanes::takes::<Op, I, O>() } {
+            lanes::run::<Op, I, O>([arguments[0], arguments[I::KINDS.len() - 1]], results, len);
+        } else if const { goes_in_runs(&Op::SIGNATURE) } {
+            with_fma(
+                #[inline(always)]
+                || in_runs::<Op, I, O>(arguments, results, len),
+            );
+        } else if const { only_converts_or_counts(&Op::SIGNATURE) } {
+            one_by_one::<Op, I, O>(arguments, results, len);
+        } else {
+            with_fma(
+                #[inline(always)]
+                || one_by_one::<Op, I, O>(arguments, results, len),
+            );
+        }
+    }
+}
+
+/// LLVM makes vector code of any other short step by itself.
+const fn goes_in_runs(signature: &Signature) -> bool {
+    matches!(signature.types, [ElementKind::Complex32 | ElementKind::Complex64])
+        && signature.coefficients.kinds.is_empty()
+        && signature.outputs.kinds.len() == 1
+        && !signature.is_costly()
+        && !signature.indexed
+}
+
+const fn only_converts_or_counts(signature: &Signature) -> bool {
+    !matches!(signature.types, [only] if only.is_floating())
+}
+
+/// Some of the arguments, with a stride that the compiler can see.
+#[inline(always)]
+fn arrays(arguments: &[*const u8], first: usize, count: usize) -> [Operand; MAX_OPERANDS] {
+    unrolled(
+        |k| if k < count { Operand::contiguous(arguments[first + k]) } else { Operand::ABSENT },
+    )
+}
+
+#[inline(always)]
+unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements>(
+    arguments: &[*const u8],
+    results: *mut u8,
+    len: usize,
+) {
+    let call = Call {
+        rows: len,
+        columns: 1,
+        values: Default::default(),
+        coefficients: &[],
+        inputs: &arrays(arguments, 0, I::KINDS.len()),
+        outputs: &[Operand::contiguous(results)],
+        results: &[],
+    };
+    // SAFETY: the caller's conditions.
+    unsafe { contiguous::run::<Op, I, O>(&call, 0..len) }
+}
+
+#[inline(always)]
+unsafe fn one_by_one<Op: Operation<I, O>, I: Elements, O: Elements>(
+    arguments: &[*const u8],
+    results: *mut u8,
+    len: usize,
+) {
+    let first_input = Op::Coefficients::KINDS.len();
+    let (coefficients, inputs) =
+        (arrays(arguments, 0, first_input), arrays(arguments, first_input, I::KINDS.len()));
+    let (rows, outputs) =
+        (arguments[arguments.len().saturating_sub(1)..].as_ptr(), members(O::TYPES, results));
+    for k in 0..len {
+        // SAFETY: the caller's conditions, by which an operation that is indexed has its rows last.
+        unsafe {
+            let row =
+                if const { Op::SIGNATURE.indexed } { *(*rows).cast::<u64>().add(k) } else { 0 };
+            let (given, term) = Op::apply(
+                Elements::load::<1>(&coefficients, ALL, k, 0)[0],
+                I::load::<1>(&inputs, ALL, k, 0)[0],
+                row,
+            );
+            O::store([given], &outputs, k, 0);
+            results.cast::<crate::Term<Op, I, O>>().add(k).write(term);
+        }
+    }
+}
+
+/// Where each of one or two results goes, in an array of them. Each takes the room of the first.
+#[inline(always)]
+pub fn members(types: &[ElementType], array: *mut u8) -> [Operand; MAX_OPERANDS] {
+    unrolled(|k| match types.get(k) {
+        Some(ty) => Operand::new(
+            array.wrapping_add(k * types[0].size()),
+            (types.len() * types[0].size() / ty.size()) as isize,
+            0,
+        ),
+        None => Operand::ABSENT,
+    })
+}

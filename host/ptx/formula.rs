@@ -1,0 +1,293 @@
+//! A formula's PTX for other runtimes, made with no GPU and no data.
+
+use super::manifest::{self, Address};
+use crate::formula::{Argument, Base, Call, Costs, Geometry, Kernel, NAME, Plan, Uniform};
+use crate::region::{Home, Region};
+use crate::var::{Lent, Vars, operands, record};
+use crate::{
+    Element, ElementKind, Error, FormulaOperand, FormulaOperands, FormulaResult, Result, Var,
+};
+use argand_kernels::skeleton::SCRATCH_BYTES;
+use std::collections::HashSet;
+use std::marker::PhantomData;
+
+/// An operand that is only a type and a shape, for [`formula`]. The memory that takes its place
+/// must be aligned to 16 bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Placeholder<T> {
+    region: Region,
+    holds: PhantomData<T>,
+}
+
+impl<T: Element> Placeholder<T> {
+    /// Contiguous elements, with the last axis fastest.
+    pub fn new(dim: impl AsRef<[usize]>) -> Result<Self> {
+        let len = crate::region::count(dim.as_ref())?;
+        let vector = Region::checked_vector::<T>(std::ptr::null(), len, Home::Unknown)?;
+        Ok(Self { region: vector.shaped(dim.as_ref())?, holds: PhantomData })
+    }
+
+    /// Any strides, in elements. As an output it must name no element twice.
+    pub fn with_strides(dim: impl AsRef<[usize]>, strides: impl AsRef<[isize]>) -> Result<Self> {
+        let middle = Region::vector::<T>(
+            std::ptr::without_provenance(1 << (usize::BITS - 1)),
+            0,
+            Home::Unknown,
+        );
+        Ok(Self {
+            region: middle.foreign(dim.as_ref(), strides.as_ref(), false)?,
+            holds: PhantomData,
+        })
+    }
+}
+
+/// Stands where a backend would.
+pub enum Nowhere {}
+
+operands! {
+    [] Nowhere, &Placeholder<T>, placeholder => placeholder, input;
+    [] Nowhere, &mut Placeholder<T>, placeholder => placeholder, output;
+}
+
+/// The kernels of a formula, to launch in order on one stream.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FormulaPtx {
+    /// Usually one.
+    pub kernels: Vec<FormulaKernel>,
+    /// The bytes of each temporary, in which kernels leave values for later ones.
+    pub temporaries: Vec<u128>,
+}
+
+/// A kernel, and how to launch it for the placeholders' shapes.
+#[derive(Clone, Debug)]
+pub struct FormulaKernel {
+    name: String,
+    ptx: String,
+    parameters: Vec<FormulaParameter>,
+    launch: Geometry,
+}
+
+/// A parameter of a formula's kernel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FormulaParameter {
+    /// Its name in the manifest.
+    pub name: String,
+    /// What to give for it.
+    pub passed: Passed,
+    /// For a number, the bytes to give for these shapes, and for what the closure captured this time.
+    pub value: Option<Vec<u8>>,
+    /// The rest of its entry in the manifest.
+    fields: String,
+}
+
+/// What a launch gives for a parameter. Each address is aligned to 16 bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Passed {
+    /// This `u64`, which follows from the shapes.
+    Known(u64),
+    /// The number that the closure captured so many after its first, which has this type. They count in
+    /// the order of evaluation, which is not that of reading: in `1.0 + 0.25 * x`, 0.25 comes first.
+    Captured(usize, ElementKind),
+    /// Likewise the shift of a `roll`, as a `u64` below this length.
+    Shift(usize, usize),
+    /// The address of an operand that this kernel only reads, and the type of its numbers.
+    Input(usize, ElementKind),
+    /// Likewise of one that it writes.
+    Output(usize, ElementKind),
+    /// The address of a temporary.
+    Temporary(usize),
+    /// The address for one of the values that the closure returned.
+    Returned(usize),
+    /// The address of [`FormulaKernel::scratch_bytes`] bytes.
+    Scratch,
+}
+
+/// The PTX that [`Backend::fuse`](crate::Backend::fuse) makes for operands of these shapes, before it is
+/// fitted to a card.
+///
+/// ```
+/// use argand::ptx::{self, Placeholder};
+/// use argand::{Complex32, c32};
+///
+/// let (x, mut y) = (Placeholder::<Complex32>::new([1000])?, Placeholder::<f32>::new([1000])?);
+/// let made = ptx::formula((&x, &mut y), |(x, y)| *y = (c32(0.0, 2.0) * x).abs())?;
+/// let names: Vec<_> = made.kernels[0].parameters().iter().map(|parameter| &parameter.name).collect();
+/// assert_eq!(names, ["n", "captured0", "operand0", "operand1"]);
+/// # Ok::<(), argand::Error>(())
+/// ```
+pub fn formula<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>(
+    mut operands: O,
+    formula: impl for<'v> FnOnce(O::Vars<'v>) -> R,
+) -> Result<FormulaPtx> {
+    record(&mut operands, formula, |call, _| {
+        let plan = Plan::of(&call.graph, Costs::GPU)?;
+        let kernel = |(kernel, pass): (Kernel, usize)| {
+            let (written, mut names) = (plan.written_by(pass), HashSet::new());
+            let parameter = |(name, argument)| {
+                let mut own = FormulaParameter::of(call, &plan, &written, name, argument);
+                // A length or a shift may be passed several times, with different values.
+                let stem = own.name.clone();
+                let repeats = (2..).map(|k| format!("{stem}_{k}"));
+                own.name = [stem.clone()]
+                    .into_iter()
+                    .chain(repeats)
+                    .find(|name| names.insert(name.clone()))
+                    .unwrap_or_default();
+                own
+            };
+            let parameters = kernel.parameters.into_iter().map(parameter).collect();
+            FormulaKernel { name: NAME.into(), ptx: kernel.text, parameters, launch: kernel.launch }
+        };
+        Ok(FormulaPtx {
+            kernels: plan.kernels().zip(0..).map(kernel).collect(),
+            temporaries: plan.temporaries.slots,
+        })
+    })
+}
+
+impl FormulaPtx {
+    /// Names the kernels, which are otherwise all `argand_formula`. A lone one gets this name, and several
+    /// get it with `_0`, `_1` and so on.
+    ///
+    /// ```
+    /// use argand::ptx::{self, Placeholder};
+    ///
+    /// let mut x = Placeholder::<f32>::new([1000])?;
+    /// let made = ptx::formula((&mut x,), |(x,)| *x *= 2.0)?.named("double_it")?;
+    /// assert!(made.kernels[0].ptx().contains(".entry double_it("));
+    /// # Ok::<(), argand::Error>(())
+    /// ```
+    pub fn named(mut self, name: &str) -> Result<Self> {
+        let is_identifier = name.starts_with(|first: char| first.is_ascii_alphabetic())
+            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        // PTX defines this one itself.
+        if !is_identifier || name == "WARP_SZ" {
+            return Err(Error::NotAKernelName { name: name.into() });
+        }
+        let is_lone = self.kernels.len() == 1;
+        for (k, kernel) in self.kernels.iter_mut().enumerate() {
+            let name = if is_lone { name.into() } else { format!("{name}_{k}") };
+            kernel.ptx = kernel.ptx.replacen(
+                &format!(".entry {}(", kernel.name),
+                &format!(".entry {name}("),
+                1,
+            );
+            kernel.name = name;
+        }
+        Ok(self)
+    }
+}
+
+impl FormulaParameter {
+    /// `name` is the loop's own, for a length or a stride. Any other is named after its argument.
+    fn of(call: &Call, plan: &Plan, written: &[Base], name: String, argument: Argument) -> Self {
+        let memory = |name, passed, memory: Address| Self {
+            name,
+            passed,
+            value: None,
+            fields: memory.fields(),
+        };
+        let uniform = match argument {
+            Argument::Uniform(uniform) => uniform,
+            Argument::Scratch => {
+                return memory("scratch".into(), Passed::Scratch, Address::Scratch);
+            }
+            Argument::Address(base @ Base::Operand(k)) => {
+                let (array, is_written) = (&call.graph.arrays[k], written.contains(&base));
+                let passed = if is_written { Passed::Output } else { Passed::Input };
+                return memory(
+                    format!("operand{k}"),
+                    passed(k, array.ty.kind),
+                    Address::Operand { array, is_written },
+                );
+            }
+            Argument::Address(Base::Temporary(k)) => {
+                let slot = plan.temporaries.slot_of[k];
+                return memory(
+                    format!("temporary{slot}"),
+                    Passed::Temporary(slot),
+                    Address::Temporary(plan.temporaries.slots[slot]),
+                );
+            }
+            Argument::Address(Base::Returned(k)) => {
+                return memory(
+                    format!("returned{k}"),
+                    Passed::Returned(k),
+                    Address::Returned(call.graph.returned_type(k)),
+                );
+            }
+        };
+        let (kind, bits) = (uniform.kind(), uniform.value(&call.numbers));
+        let (name, passed, below) = match uniform {
+            Uniform::Captured(k, _) => (format!("captured{k}"), Passed::Captured(k, kind), None),
+            Uniform::Shift(k, len) => {
+                (format!("captured{k}_shift"), Passed::Shift(k, len), Some(len))
+            }
+            // A closure makes no constant but a count.
+            Uniform::Constant(..) => (
+                if name.is_empty() { "known".into() } else { name },
+                Passed::Known(bits.get()),
+                None,
+            ),
+        };
+        let fields =
+            manifest::number_fields(kind, bits, !matches!(passed, Passed::Known(_)), below);
+        Self { name, passed, value: Some(bits.0[..kind.size()].into()), fields }
+    }
+}
+
+impl FormulaKernel {
+    /// The name of its entry point.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A whole module that holds it.
+    pub fn ptx(&self) -> &str {
+        &self.ptx
+    }
+
+    /// Its parameters, in order.
+    pub fn parameters(&self) -> &[FormulaParameter] {
+        &self.parameters
+    }
+
+    /// The grid to launch it with.
+    pub fn grid(&self) -> [u32; 3] {
+        self.launch.grid
+    }
+
+    /// The block, which must be exactly this one.
+    pub fn block(&self) -> [u32; 3] {
+        self.launch.block
+    }
+
+    /// As for a ready [`Kernel`](crate::ptx::Kernel), with which it may share that memory.
+    pub fn scratch_bytes(&self) -> usize {
+        if self.parameters.iter().any(|parameter| parameter.passed == Passed::Scratch) {
+            SCRATCH_BYTES
+        } else {
+            0
+        }
+    }
+
+    /// The same as JSON, in the form of an entry of `ptx/manifest.json`. docs/embedding.md has its fields.
+    pub fn manifest_entry(&self) -> String {
+        let parameter = |FormulaParameter { name, fields, .. }: &FormulaParameter| {
+            format!(r#"{{"name":"{name}",{fields}}}"#)
+        };
+        let Geometry { grid, block, published } = self.launch;
+        let rule = published
+            .map(|(rows, most)| format!(r#","rows_per_block":{rows},"max_blocks":{most}"#));
+        format!(
+            r#"{{"name":"{}","operation":"formula","parameters":[{}],"grid":{grid:?},"block":{block:?},"block_is_fixed":true{},"scratch_bytes":{}}}"#,
+            self.name,
+            self.parameters.iter().map(parameter).collect::<Vec<_>>().join(","),
+            rule.unwrap_or_default(),
+            self.scratch_bytes(),
+        )
+    }
+}

@@ -1,0 +1,140 @@
+//! A formula that is recorded once, and then run on arrays of any shapes.
+
+use crate::cpu;
+use crate::engine::Engine;
+use crate::error::operand_name;
+use crate::formula::{Bits, Builder, Call, Dim, FindRow, Graph, dims_of, with_identities};
+use crate::region::{Home, Region, count, overlapping_pairs};
+use crate::{Backend, ElementKind, ElementType, Error, Result};
+
+/// Memory from another program: numbers of some size, at any address.
+#[derive(Clone, Copy, Debug)]
+#[repr(transparent)]
+pub struct AnyArray(Region);
+
+impl AnyArray {
+    /// The strides count elements, and default to row-major ones.
+    pub fn new(
+        kind: ElementKind,
+        address: *mut u8,
+        dim: &[usize],
+        strides: Option<&[isize]>,
+    ) -> Result<Self> {
+        // As bytes, because a formula's loads need no alignment.
+        let ty = ElementType { kind: ElementKind::U8, numbers: kind.size() as u8 };
+        let whole = Region::of_type(ty, address, count(dim)?, Home::Unknown);
+        strides
+            .map_or_else(|| whole.shaped(dim), |strides| whole.foreign(dim, strides, false))
+            .map(Self)
+    }
+
+    /// The length of each axis.
+    pub fn dim(&self) -> &[usize] {
+        self.0.dim()
+    }
+}
+
+/// A graph whose arrays have types, but as yet no shapes or addresses.
+pub struct Unbound {
+    graph: Graph,
+    /// Inputs that are the two factors of a product, which gains if a call gives one array for both.
+    twins: Vec<[usize; 2]>,
+}
+
+impl Unbound {
+    /// What a builder has recorded, with the identities applied that may change a rounding.
+    pub fn new(builder: Builder, find: FindRow) -> Result<Self> {
+        let graph = with_identities(&builder.finish()?.graph, find);
+        Ok(Self { twins: graph.inputs_of_collectives().collect(), graph })
+    }
+
+    /// For these first arrays, the shape of the value that each of the others is assigned. Those may not be read.
+    pub fn shapes(&self, arrays: &[AnyArray]) -> Result<Vec<Dim>> {
+        let call = self.laid_out(arrays);
+        dims_of(
+            &call.graph,
+            call.graph.arrays[arrays.len()..].iter().filter_map(|array| array.assigned),
+        )
+    }
+
+    /// A call on these arrays and numbers. An input may overlap an output, and is read as it was before the
+    /// call, unless `must_be_apart` holds for the numbers of that output and that input.
+    pub fn bind(
+        &self,
+        arrays: &[AnyArray],
+        numbers: &[Bits],
+        must_be_apart: impl Fn(usize, usize) -> bool,
+    ) -> Result<Bound> {
+        assert_eq!((arrays.len(), numbers.len()), (self.graph.arrays.len(), self.graph.captured));
+        let mut call = self.laid_out(arrays);
+        call.addresses.extend(arrays.iter().map(|array| array.0.address));
+        call.numbers.extend_from_slice(numbers);
+
+        let (graph, is_output) =
+            (&mut call.graph, |k: usize| self.graph.arrays[k].assigned.is_some());
+        for AnyArray(output) in (0..arrays.len()).filter(|&k| is_output(k)).map(|k| &arrays[k]) {
+            output.foreign(output.dim(), &output.strides[..output.ndim], true)?;
+        }
+        // SAFETY: an `AnyArray` is only its region.
+        let regions =
+            unsafe { std::slice::from_raw_parts(arrays.as_ptr().cast::<Region>(), arrays.len()) };
+        let are_same = |one: usize, other: usize| {
+            regions[one].is_same(&regions[other])
+                && self.graph.arrays[one].ty == self.graph.arrays[other].ty
+        };
+        overlapping_pairs(regions, is_output, |output, other| {
+            if is_output(other) || must_be_apart(output, other) {
+                let [output, other] =
+                    if is_output(other) { [other, output] } else { [output, other] }
+                        .map(operand_name);
+                return Err(Error::Overlap { output, other });
+            }
+            match are_same(output, other) {
+                true => graph.arrays[other].same_as = Some(output),
+                false => graph.overlaps.push((output, other)),
+            }
+            Ok(())
+        })?;
+        for &[one, other] in
+            self.twins.iter().filter(|&&[one, other]| are_same(one, other) && !is_output(other))
+        {
+            graph.arrays[other].same_as = graph.arrays[one].same_as.or(Some(one));
+        }
+        Ok(Bound(call))
+    }
+
+    fn laid_out(&self, arrays: &[AnyArray]) -> Call {
+        let mut call = Call::new();
+        call.graph.copy_from(&self.graph);
+        for (array, AnyArray(region)) in call.graph.arrays.iter_mut().zip(arrays) {
+            assert_eq!(array.ty.size(), region.ty.size());
+            array.lay_out(region);
+        }
+        call
+    }
+}
+
+/// A formula with its arrays and numbers.
+pub struct Bound(Call);
+
+impl Bound {
+    /// Queues it.
+    ///
+    /// # Safety
+    /// The arrays are memory of this backend, which nothing else writes until its stream has passed this
+    /// point. Those that are assigned may be written, and nothing else reads them.
+    pub unsafe fn run(&self, b: &impl Backend) -> Result<()> {
+        // SAFETY: the caller's conditions, and the graph lists every overlap.
+        unsafe { Engine::run_formula(b, &self.0) }.map(drop)
+    }
+
+    /// Runs it on the CPU. During a long call this thread asks `should_stop` every few hundredths of a
+    /// second. After a yes, each element of an output has its old value or its new one.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run).
+    pub unsafe fn run_until(&self, should_stop: &mut dyn FnMut() -> bool) -> Result<()> {
+        // SAFETY: as in `run`.
+        unsafe { cpu::run_formula(&self.0, Some(should_stop)) }.map(drop)
+    }
+}

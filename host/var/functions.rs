@@ -1,0 +1,261 @@
+//! Functions. A half type is widened, and its result rounded once, as for single numbers.
+
+use super::{IntoVar, Var, apply, elementwise, step};
+use crate::description::Description;
+use crate::formula::{Value, as_one_of};
+use crate::{
+    Complex32, Complex64, ComplexFloat, ComplexOf, Element, Elements, Floating, FullPrecision,
+    MagnitudeOf, Operation, Part, PartOf, Wide, Widened, op,
+};
+
+/// The result with this number of an operation at the precision that `T` computes in.
+fn widened_result<T: Floating, I: Elements, O: Elements, U, const N: usize>(
+    op: impl Operation<I, O>,
+    arguments: [Value; N],
+    result: usize,
+) -> Var<U> {
+    elementwise(arguments, |builder, arguments| {
+        builder.widened_row::<T>(Description::step(op), &arguments)[result]
+    })
+}
+
+/// Likewise its only one.
+fn widened<T: Floating, I: Elements, O: Element, U, const N: usize>(
+    op: impl Operation<I, (O,)>,
+    arguments: [Value; N],
+) -> Var<U> {
+    widened_result::<T, I, (O,), U, N>(op, arguments, 0)
+}
+
+/// Methods that are one step at `T`'s own precision.
+macro_rules! direct {
+    ($T:ident: $($(#[$doc:meta])+ $name:ident($($y:ident: $Y:ty),*) -> $Out:ty = $step:path;)+) => {$(
+        $(#[$doc])+
+        pub fn $name(self $(, $y: impl IntoVar<$Y>)*) -> Var<$Out> {
+            type Stored<T> = <T as crate::ElementOrBool>::Stored;
+            super::elementwise([self.value $(, $y.into_var().value)*], |builder, arguments| {
+                builder.apply::<($T, $($Y,)*), (Stored<$Out>,)>($step, &arguments)
+            })
+        }
+    )+};
+}
+pub(super) use direct;
+
+impl<T: Floating> Var<T> {
+    direct! { T:
+        /// The conjugate, which for a real number is itself.
+        conj() -> T = op::Conj;
+        /// The modulus.
+        abs() -> MagnitudeOf<T> = op::Abs;
+        /// Another name for `abs`.
+        norm() -> MagnitudeOf<T> = op::Abs;
+        /// The square of the modulus.
+        norm_sqr() -> MagnitudeOf<T> = op::NormSqr;
+        /// 1 / self.
+        inv() -> T = op::Inv;
+        /// Another name for `inv`.
+        recip() -> T = op::Inv;
+        /// [`ComplexFloat::signum`], or [`f32::signum`].
+        signum() -> T = step::Signum;
+        /// conj(self)·other.
+        mul_conj(other: T) -> T = op::MulConj;
+        /// [`ComplexFloat::mul_add`], or [`real::mul_add`](crate::real::mul_add).
+        mul_add(factor: T, addend: T) -> T = step::MulAdd;
+        /// Whether any part is a NaN.
+        is_nan() -> bool = step::IsNan;
+        /// Whether every part is finite.
+        is_finite() -> bool = step::IsFinite;
+        /// Whether a part is infinite, and none is a NaN.
+        is_infinite() -> bool = step::IsInfinite;
+    }
+
+    /// [`ComplexFloat::powi`], or [`real::powi`](crate::real::powi).
+    pub fn powi(self, n: impl IntoVar<i32>) -> Self {
+        widened::<T, (Widened<T>,), Widened<T>, _, 2>(op::Powi, [n.into_var().value, self.value])
+    }
+
+    /// [`ComplexFloat::powf`], or [`real::powf`](crate::real::powf).
+    pub fn powf(self, power: impl IntoVar<MagnitudeOf<T>>) -> Self {
+        widened::<T, (Widened<T>,), Widened<T>, _, 2>(
+            op::Powf,
+            [power.into_var().value, self.value],
+        )
+    }
+}
+
+/// Methods that are one step at the precision that `Z` computes in, where `W` is its type. The
+/// brackets order the arguments as the step takes them, and the tuples give its types.
+macro_rules! widening {
+    ($Z:ident: $(
+        $(#[$doc:meta])+ $name:ident($x:ident $(, $y:ident: $Y:ty)*) -> $Out:ty = $step:path [$($argument:ident),+] $I:ty => $O:ty;
+    )+) => {$(
+        $(#[$doc])+
+        pub fn $name(self $(, $y: impl IntoVar<$Y>)*) -> Var<$Out> {
+            let ($x, $($y,)*) = (self.value, $($y.into_var().value,)*);
+            as_one_of!(W = Wide<$Z>, [Complex32, Complex64] => elementwise([$($argument),+], |builder, arguments| {
+                builder.widened_row::<$Z>(Description::step::<$I, ($O,)>($step), &arguments)[0]
+            }))
+        }
+    )+};
+}
+
+impl<Z: ComplexFloat> Var<Z> {
+    direct! { Z:
+        /// [`ComplexFloat::mul_i`].
+        mul_i() -> Z = step::MulI;
+        /// [`ComplexFloat::mul_neg_i`].
+        mul_neg_i() -> Z = step::MulNegI;
+        /// [`ComplexFloat::scale`].
+        scale(factor: Z::Real) -> Z = op::MulReal;
+        /// [`ComplexFloat::unscale`].
+        unscale(divisor: Z::Real) -> Z = step::DivReal;
+        /// [`ComplexFloat::mul_conj_add`].
+        mul_conj_add(factor: Z, addend: Z) -> Z = step::MulConjAdd;
+        /// Another name for `inv`.
+        finv() -> Z = op::Inv;
+        /// Another name for `/`.
+        fdiv(divisor: Z) -> Z = op::Div;
+        /// [`ComplexFloat::l1_norm`].
+        l1_norm() -> Z::Real = step::L1Norm;
+        /// [`ComplexFloat::proj`].
+        proj() -> Z = step::Proj;
+        /// [`ComplexFloat::is_normal`].
+        is_normal() -> bool = step::IsNormal;
+    }
+
+    widening! { Z:
+        /// [`ComplexFloat::arg`].
+        arg(z) -> Z::Real = op::Arg [z] (W,) => PartOf<W>;
+        /// [`ComplexFloat::mul_accurate`].
+        mul_accurate(z, other: Z) -> Z = op::MulAccurate [z, other] (W, W) => W;
+        /// [`ComplexFloat::expf`].
+        expf(z, base: Z::Real) -> Z = op::Expf [base, z] (W,) => W;
+        /// [`ComplexFloat::log`].
+        log(z, base: Z::Real) -> Z = op::Log [base, z] (W,) => W;
+        /// [`ComplexFloat::powc`].
+        powc(z, power: Z) -> Z = op::Powc [z, power] (W, W) => W;
+    }
+
+    /// [`ComplexFloat::powu`].
+    pub fn powu(self, n: impl IntoVar<u32>) -> Self {
+        let arguments = [self.value, n.into_var().value];
+        as_one_of!(W = Wide<Z>, [Complex32, Complex64] => widened::<Z, (W, u32), W, _, 2>(step::Powu, arguments))
+    }
+
+    /// `abs` and `arg`.
+    pub fn to_polar(self) -> (Var<Z::Real>, Var<Z::Real>) {
+        (self.abs(), self.arg())
+    }
+
+    /// [`ComplexFloat::from_polar`].
+    pub fn from_polar<P: Part<Complex = Z>>(r: impl IntoVar<P>, theta: impl IntoVar<P>) -> Self {
+        let arguments = [r.into_var().value, theta.into_var().value];
+        as_one_of!(W = Wide<Z>, [Complex32, Complex64] => {
+            widened::<Z, (PartOf<W>, PartOf<W>), W, _, 2>(op::FromPolar, arguments)
+        })
+    }
+
+    /// [`ComplexFloat::cis_turns`].
+    pub fn cis_turns(turns: impl IntoVar<u64>) -> Self {
+        let turns = turns.into_var().value;
+        as_one_of!(W = Wide<Z>, [Complex32, Complex64] => widened::<Z, (u64,), W, _, 1>(step::CisTurns, [turns]))
+    }
+}
+
+macro_rules! elementary {
+    ($($(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident $bound:tt;)+) => {$(
+        argand_kernels::__if_also_real! { $name {
+            impl<T: Floating> Var<T> {
+                #[doc = concat!("[`ComplexFloat::", stringify!($name), "`], or [`real::", stringify!($name), "`](crate::real::", stringify!($name), ").")]
+                pub fn $name(self) -> Self {
+                    widened::<T, (Widened<T>,), Widened<T>, _, 1>(op::$Name, [self.value])
+                }
+            }
+        } else {
+            impl<Z: ComplexFloat> Var<Z> {
+                widening! { Z:
+                    #[doc = concat!("[`ComplexFloat::", stringify!($name), "`].")]
+                    $name(z) -> Z = op::$Name [z] (W,) => W;
+                }
+            }
+        }}
+    )+};
+}
+
+crate::__elementary!([elementary]);
+
+macro_rules! special {
+    ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block;)+) => {
+        impl<Z: FullPrecision> Var<Z> {$(
+            #[doc = concat!("[`special::", stringify!($name), "`](crate::special::", stringify!($name), ").")]
+            pub fn $name(self) -> Self {
+                self.map(op::$Name)
+            }
+        )+}
+    };
+}
+
+crate::__special_functions!([special]);
+
+macro_rules! only_real {
+    (@wide $_argument:ident) => { Widened<P> };
+    ($(#[$doc:meta] $name:ident($x:ident $(, $y:ident)* $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {$(
+        argand_kernels::__if_also_real! { $name {} else {
+            impl<P: Part> Var<P> {
+                #[doc = concat!("[`real::", stringify!($name), "`](crate::real::", stringify!($name), ").")]
+                #[allow(clippy::should_implement_trait, reason = "`%` is there too")]
+                pub fn $name(self $(, $y: impl IntoVar<P>)*) -> Self {
+                    let row = Description::step::<(Widened<P>, $(only_real!(@wide $y),)*), (Widened<P>,)>(step::$name);
+                    elementwise([self.value $(, $y.into_var().value)*], |builder, arguments| builder.widened_row::<P>(row, &arguments)[0])
+                }
+            }
+        }}
+    )+};
+}
+
+crate::__real_functions!([only_real]);
+
+impl<P: Part> Var<P> {
+    /// [`real::sin_cos`](crate::real::sin_cos).
+    pub fn sin_cos(self) -> (Self, Self) {
+        // The two are one node once the graph is simplified.
+        let result = |k| {
+            widened_result::<P, (Widened<P>,), (Widened<P>, Widened<P>), _, 1>(
+                step::SinCos,
+                [self.value],
+                k,
+            )
+        };
+        (result(0), result(1))
+    }
+
+    /// [`ComplexFloat::cis`] of this angle.
+    pub fn cis(self) -> Var<ComplexOf<P>> {
+        as_one_of!(W = Wide<P>, [Complex32, Complex64] => widened::<P, (PartOf<W>,), W, _, 1>(op::Cis, [self.value]))
+    }
+}
+
+impl<X: Element> Var<X> {
+    /// Any of [`op`] with one input, one output and no coefficient, such as `op::FastExp`.
+    pub fn map<Y: Element, Op>(self, op: Op) -> Var<Y>
+    where
+        Op: Operation<(X,), (Y,), Coefficients = (), Total = ()>,
+    {
+        const {
+            assert!(
+                Op::SIGNATURE.is_ready && !Op::SIGNATURE.has_arrays(),
+                "a formula takes only the ready operations, on numbers"
+            )
+        };
+        apply::<(X,), (Y,), _, 1>(op, [self.value])
+    }
+
+    /// Likewise with two, such as `op::FastDiv`.
+    pub fn zip<Y: Element, W: Element, Op>(self, op: Op, other: impl IntoVar<Y>) -> Var<W>
+    where
+        Op: Operation<(X, Y), (W,), Coefficients = (), Total = ()>,
+    {
+        const { assert!(Op::SIGNATURE.is_ready, "a formula takes only the ready operations") };
+        apply::<(X, Y), (W,), _, 2>(op, [self.value, other.into_var().value])
+    }
+}

@@ -1,0 +1,209 @@
+//! The builder, for a caller that learns its types at run time.
+
+use crate::program::{Number, Operand, Program};
+use crate::rows::{self, Instance};
+use crate::tensor::{kind_of, with_type};
+use crate::{numbers, raised};
+use argand::registry::{Axes, Builder, Extreme, Move, ProductKind, Shift, Unbound, Value};
+use argand::{Complex32, Complex64, ComplexF16, ElementKind, ElementType, PartOf, bf16, f16};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use rustc_hash::FxHashMap;
+
+#[pyclass(frozen, from_py_object, module = "argand._native")]
+#[derive(Clone, Copy)]
+pub struct Node(Value);
+
+#[derive(Default)]
+#[pyclass(module = "argand._native")]
+pub struct Recorder {
+    builder: Builder,
+    operands: Vec<Operand>,
+    /// Each operand's place among them.
+    places: FxHashMap<Value, usize>,
+    /// How many of them have been assigned.
+    assignments: usize,
+    numbers: Vec<Number>,
+    results: Vec<Value>,
+}
+
+/// Calls the builder's method for an operator, at the types of its two values.
+macro_rules! mixed {
+    ($builder:expr, $method:ident, $a:expr, $b:expr, $kinds:expr) => {
+        match $kinds {
+            [one, other] if one == other => {
+                with_type!(T = one, any => $builder.$method::<T, T, T>($a, $b))
+            }
+            [z, real] if z.is_complex() && z.part() == real => {
+                with_type!(Z = z, complex => $builder.$method::<Z, PartOf<Z>, Z>($a, $b))
+            }
+            [_, z] => with_type!(Z = z, complex => $builder.$method::<PartOf<Z>, Z, Z>($a, $b)),
+        }
+    };
+}
+
+#[pymethods]
+impl Recorder {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn operand(&mut self, slot: usize, dtype: &str) -> PyResult<Node> {
+        let value = self.builder.input(ElementType { kind: kind_of(dtype)?, numbers: 1 });
+        self.places.insert(value, self.operands.len());
+        self.operands.push(Operand { slot, assigned_as: None, read_after: 0 });
+        self.node(value)
+    }
+
+    fn parameter(&mut self, slot: usize, dtype: &str) -> PyResult<Node> {
+        let kind = kind_of(dtype)?;
+        self.numbers.push(Number { slot, kind });
+        let value = self.builder.captured(kind, Default::default());
+        self.node(value)
+    }
+
+    fn constant(&mut self, number: Bound<'_, PyAny>, dtype: &str) -> PyResult<Node> {
+        let kind = kind_of(dtype)?;
+        let value = self.builder.constant(kind, numbers::encoded(&number, kind)?);
+        self.node(value)
+    }
+
+    #[pyo3(signature = (instance, arguments, axes = 0))]
+    fn apply(
+        &mut self,
+        instance: &Instance,
+        arguments: Vec<Node>,
+        axes: u8,
+    ) -> PyResult<Vec<Node>> {
+        let (row, arguments) =
+            (instance.description, Vec::from_iter(arguments.iter().map(|argument| argument.0)));
+        let whole = match row.signature.reduces() {
+            true => self.builder.row_total(row, &arguments, Axes::Mask(axes)),
+            false => self.builder.row(row, &arguments),
+        };
+        self.builder.results(whole).into_iter().map(|value| self.node(value)).collect()
+    }
+
+    /// The values have one type, or else one is complex and the other has the type of its parts.
+    fn arithmetic(&mut self, name: &str, x: Node, y: Node) -> PyResult<Node> {
+        let (kinds, builder) = ([self.kind(x)?, self.kind(y)?], &mut self.builder);
+        let value = match name {
+            "add" => mixed!(builder, add, x.0, y.0, kinds),
+            "sub" => mixed!(builder, sub, x.0, y.0, kinds),
+            "mul" => mixed!(builder, mul, x.0, y.0, kinds),
+            "div" => mixed!(builder, div, x.0, y.0, kinds),
+            "rem" => with_type!(T = kinds[0], real => builder.rem::<T, T, T>(x.0, y.0)),
+            _ => return Err(PyTypeError::new_err(format!("there is no operator `{name}`"))),
+        };
+        self.node(value)
+    }
+
+    fn sum(&mut self, x: Node, axes: u8) -> PyResult<Node> {
+        let value =
+            with_type!(T = self.kind(x)?, any => self.builder.sum::<T>(x.0, Axes::Mask(axes)));
+        self.node(value)
+    }
+
+    fn mean(&mut self, x: Node, axes: u8) -> PyResult<Node> {
+        let value = with_type!(T = self.kind(x)?, floating => self.builder.mean::<T>(x.0, Axes::Mask(axes)));
+        self.node(value)
+    }
+
+    /// The place of the first largest or smallest element, and that element.
+    fn search(&mut self, x: Node, is_smallest: bool, axes: u8) -> PyResult<(Node, Node)> {
+        let extreme = if is_smallest { Extreme::Smallest } else { Extreme::Largest };
+        let [place, value] = with_type!(T = self.kind(x)?, real => self.builder.search::<T>(x.0, extreme, Axes::Mask(axes)));
+        Ok((self.node(place)?, self.node(value)?))
+    }
+
+    /// X·S, or with `conjugates` given, XᴴY or XᵀY.
+    fn product(&mut self, x: Node, y: Node, conjugates: Option<bool>) -> PyResult<Node> {
+        let kind =
+            conjugates.map_or(ProductKind::Times, |conjugates| ProductKind::Dot { conjugates });
+        let value = with_type!(Z = self.kind(x)?, [Complex32, Complex64] => self.builder.product::<Z>(kind, x.0, y.0));
+        self.node(value)
+    }
+
+    fn count(&mut self, x: Node, axes: u8) -> PyResult<Node> {
+        self.record(|builder| builder.count(x.0, Axes::Mask(axes)))
+    }
+
+    fn truncate(&mut self, x: Node, dtype: &str) -> PyResult<Node> {
+        let kind = kind_of(dtype)?;
+        self.record(|builder| builder.truncate(x.0, kind))
+    }
+
+    fn known_imaginary(&mut self, z: Node) -> PyResult<Node> {
+        self.record(|builder| builder.known_imaginary(z.0))
+    }
+
+    fn select(&mut self, holds: Node, yes: Node, no: Node) -> PyResult<Node> {
+        self.record(|builder| builder.select(holds.0, yes.0, no.0))
+    }
+
+    fn index(&mut self, x: Node, axis: usize) -> PyResult<Node> {
+        self.record(|builder| builder.index(x.0, axis))
+    }
+
+    fn insert_axis(&mut self, x: Node, axis: usize) -> PyResult<Node> {
+        self.record(|builder| builder.moved(Move::InsertAxis { axis }, &[x.0]))
+    }
+
+    fn permute(&mut self, x: Node, order: Vec<usize>) -> PyResult<Node> {
+        self.record(|builder| builder.moved(Move::Permute(order), &[x.0]))
+    }
+
+    fn roll(&mut self, x: Node, axis: usize, slot: usize) -> PyResult<Node> {
+        self.numbers.push(Number { slot, kind: ElementKind::I64 });
+        let shift = Shift::Captured(self.builder.keep(Default::default()));
+        self.record(|builder| builder.moved(Move::Roll { axis, shift }, &[x.0]))
+    }
+
+    fn take(&mut self, x: Node, axis: usize, indices: Node) -> PyResult<Node> {
+        self.record(|builder| builder.gather(x.0, axis, indices.0))
+    }
+
+    fn read(&mut self, operand: Node) {
+        self.operands[self.places[&operand.0]].read_after = self.assignments;
+    }
+
+    fn assign(&mut self, operand: Node, value: Node) -> PyResult<()> {
+        self.builder.assign(operand.0, value.0);
+        self.operands[self.places[&operand.0]].assigned_as.get_or_insert(self.assignments);
+        self.assignments += 1;
+        self.builder.check().map_err(raised)
+    }
+
+    /// Has a call write this value to the next of the arrays that follow the operands.
+    fn give(&mut self, value: Node) {
+        self.results.push(value.0);
+    }
+
+    fn finish(&mut self) -> PyResult<Program> {
+        for value in std::mem::take(&mut self.results) {
+            let kind = self.kind(Node(value))?;
+            let result = self.builder.input(ElementType { kind, numbers: 1 });
+            self.builder.assign(result, value);
+        }
+        let Self { builder, operands, numbers, .. } = std::mem::take(self);
+        Ok(Program::new(Unbound::new(builder, &rows::find).map_err(raised)?, operands, numbers))
+    }
+}
+
+impl Recorder {
+    fn record(&mut self, step: impl FnOnce(&mut Builder) -> Value) -> PyResult<Node> {
+        let value = step(&mut self.builder);
+        self.node(value)
+    }
+
+    fn node(&self, value: Value) -> PyResult<Node> {
+        self.builder.check().map(|()| Node(value)).map_err(raised)
+    }
+
+    fn kind(&mut self, x: Node) -> PyResult<ElementKind> {
+        let ty = self.builder.type_of(x.0);
+        self.builder.check().map_err(raised)?;
+        Ok(ty.and_then(|ty| ty.kind()).expect("Python sees only single numbers"))
+    }
+}
