@@ -108,7 +108,7 @@ macro_rules! known_by {
         impl PartialEq for $Type {
             fn eq(&self, other: &Self) -> bool {
                 let key = |$this: &Self| $key;
-                key(self) == key(other)
+                std::ptr::eq(self, other) || key(self) == key(other)
             }
         }
 

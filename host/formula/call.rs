@@ -3,46 +3,61 @@
 use super::graph::Graph;
 use super::types::Bits;
 use std::cell::Cell;
-use std::mem::take;
+use std::ops::{Deref, DerefMut};
 
-/// A formula that is ready to run.
+/// A formula that is ready to run. Each thread reuses the memory of its last, so a call allocates nothing.
+pub struct Call(Option<Box<Lists>>);
+
 #[derive(Default)]
-pub struct Call {
+pub struct Lists {
     pub(crate) graph: Graph,
     pub(crate) addresses: Vec<*mut u8>,
     pub(crate) numbers: Vec<Bits>,
 }
 
+// SAFETY: it only describes memory. Whoever runs it vouches for that.
+unsafe impl Send for Lists {}
+// SAFETY: likewise.
+unsafe impl Sync for Lists {}
+
 /// The lists of a formula with more nodes are not worth keeping for the next.
 const MOST_KEPT_NODES: usize = 1 << 12;
 
 thread_local! {
-    /// The lists of this thread's last call, so that the next allocates nothing.
-    static SPARE: Cell<(Graph, Vec<*mut u8>, Vec<Bits>)> = Cell::default();
+    static SPARE: Cell<Option<Box<Lists>>> = const { Cell::new(None) };
 }
-
-// SAFETY: it only describes memory. Whoever runs it vouches for that.
-unsafe impl Send for Call {}
-// SAFETY: likewise.
-unsafe impl Sync for Call {}
 
 impl Call {
     /// An empty one.
+    #[inline]
     pub(crate) fn new() -> Self {
-        let (graph, addresses, numbers) = SPARE.try_with(Cell::take).unwrap_or_default();
-        Self { graph, addresses, numbers }
+        Self(Some(SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default()))
+    }
+}
+
+impl Deref for Call {
+    type Target = Lists;
+
+    #[inline]
+    fn deref(&self) -> &Lists {
+        self.0.as_ref().expect("only dropping takes them")
+    }
+}
+
+impl DerefMut for Call {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Lists {
+        self.0.as_mut().expect("only dropping takes them")
     }
 }
 
 impl Drop for Call {
     fn drop(&mut self) {
-        let Self { graph, addresses, numbers } = self;
-        if (1..MOST_KEPT_NODES).contains(&graph.nodes.capacity()) {
-            graph.clear();
-            addresses.clear();
-            numbers.clear();
-            let _ =
-                SPARE.try_with(|spare| spare.set((take(graph), take(addresses), take(numbers))));
+        if self.graph.nodes.capacity() < MOST_KEPT_NODES {
+            self.graph.clear();
+            self.addresses.clear();
+            self.numbers.clear();
+            let _ = SPARE.try_with(|spare| spare.set(self.0.take()));
         }
     }
 }

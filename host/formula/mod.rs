@@ -41,7 +41,7 @@ pub use explanation::{ExplainedPass, Explanation};
 pub(crate) use graph::{Array, Usage};
 pub use graph::{Graph, Move, Shift};
 pub(crate) use interpreter::Space;
-pub(crate) use kernel::{Argument, Geometry, Kernel, NAME};
+pub(crate) use kernel::{Geometry, Given, Kernel, NAME};
 pub(crate) use plan::Plan;
 #[cfg(feature = "gpu")]
 pub(crate) use program::MAX_PARAMETERS;

@@ -73,7 +73,7 @@ impl Bits {
         })
     }
 
-    #[inline]
+    #[inline(always)] // So that the length is known, and no `memcpy` is called.
     pub(crate) fn from_bytes(bytes: &[u8]) -> Self {
         let mut bits = Self::default();
         bits.0[..bytes.len()].copy_from_slice(bytes);

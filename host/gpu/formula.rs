@@ -9,7 +9,7 @@ use super::temporary::Temporary;
 use super::{Gpu, Launch};
 use crate::engine::Totals;
 use crate::formula::{
-    Argument, Bindings, Bits, Cache, Call, Costs, Geometry, Kernel, MAX_PARAMETERS, NAME, Plan,
+    Bindings, Bits, Cache, Call, Costs, Geometry, Given, Kernel, MAX_PARAMETERS, NAME, Plan,
 };
 use crate::{Complex64, Error, Result};
 use arrayvec::ArrayVec;
@@ -61,7 +61,7 @@ struct Prepared {
 struct Ready {
     function: Handle,
     slot: Arc<Slot>,
-    arguments: Vec<Argument>,
+    arguments: Vec<Given>,
     launch: Launch,
 }
 
@@ -143,7 +143,7 @@ impl Gpu {
                 // SAFETY: the caller's conditions, and the kernel was made for these shapes.
                 let launch =
                     |scratch| unsafe { self.launch_pass(ready, &bindings, scratch, starts_early) };
-                if ready.arguments.last() == Some(&Argument::Scratch) {
+                if ready.arguments.last() == Some(&Given::Scratch) {
                     self.queue.with_scratch(launch)
                 } else {
                     launch(ptr::null_mut())
@@ -168,10 +168,10 @@ impl Gpu {
         starts_early: bool,
     ) -> Result<()> {
         let of_address = |address: *mut u8| Bits::of(address.addr() as u64);
-        let value = |argument: &Argument| match *argument {
-            Argument::Address(base) => of_address(bindings.address(base)),
-            Argument::Uniform(uniform) => uniform.value(bindings.numbers),
-            Argument::Scratch => of_address(scratch),
+        let value = |argument: &Given| match *argument {
+            Given::Address(base) => of_address(bindings.address(base)),
+            Given::Uniform(uniform) => uniform.value(bindings.numbers),
+            Given::Scratch => of_address(scratch),
         };
         let mut values = ArrayVec::<_, MAX_PARAMETERS>::new();
         values.extend(ready.arguments.iter().map(value));

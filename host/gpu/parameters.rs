@@ -11,7 +11,7 @@ use std::ffi::c_void;
 use std::ptr;
 
 /// Two sizes, up to three for each operand of four roles, the scratch and the scope.
-const MAX_PARAMETERS: usize = 2 + 3 * 4 * MAX_OPERANDS + 2;
+const MAX_READY_PARAMETERS: usize = 2 + 3 * 4 * MAX_OPERANDS + 2;
 
 fn address<T>(argument: &T) -> *const c_void {
     ptr::from_ref(argument).cast()
@@ -49,7 +49,7 @@ impl Gpu {
                 Parameter::Scratch => address(&scratch),
                 Parameter::Scope => address(&extent.scope),
             };
-            let mut arguments = ArrayVec::<_, MAX_PARAMETERS>::new();
+            let mut arguments = ArrayVec::<_, MAX_READY_PARAMETERS>::new();
             arguments.extend(signature.parameters(extent.contiguous).iter().map(argument));
             // SAFETY: the kernel's fingerprint matched this signature, and the request was checked.
             unsafe { self.enqueue(function, Launch::new(grid, block), &arguments, starts_early) }

@@ -1,7 +1,7 @@
 //! A formula's PTX for other runtimes, made with no GPU and no data.
 
 use super::manifest::{self, Address};
-use crate::formula::{Argument, Base, Call, Costs, Geometry, Kernel, NAME, Plan, Uniform};
+use crate::formula::{Base, Call, Costs, Geometry, Given, Kernel, NAME, Plan, Uniform};
 use crate::region::{Home, Region};
 use crate::var::{Lent, Vars, operands, record};
 use crate::{
@@ -183,7 +183,7 @@ impl FormulaPtx {
 
 impl FormulaParameter {
     /// `name` is the loop's own, for a length or a stride. Any other is named after its argument.
-    fn of(call: &Call, plan: &Plan, written: &[Base], name: String, argument: Argument) -> Self {
+    fn of(call: &Call, plan: &Plan, written: &[Base], name: String, argument: Given) -> Self {
         let memory = |name, passed, memory: Address| Self {
             name,
             passed,
@@ -191,11 +191,11 @@ impl FormulaParameter {
             fields: memory.fields(),
         };
         let uniform = match argument {
-            Argument::Uniform(uniform) => uniform,
-            Argument::Scratch => {
+            Given::Uniform(uniform) => uniform,
+            Given::Scratch => {
                 return memory("scratch".into(), Passed::Scratch, Address::Scratch);
             }
-            Argument::Address(base @ Base::Operand(k)) => {
+            Given::Address(base @ Base::Operand(k)) => {
                 let (array, is_written) = (&call.graph.arrays[k], written.contains(&base));
                 let passed = if is_written { Passed::Output } else { Passed::Input };
                 return memory(
@@ -204,7 +204,7 @@ impl FormulaParameter {
                     Address::Operand { array, is_written },
                 );
             }
-            Argument::Address(Base::Temporary(k)) => {
+            Given::Address(Base::Temporary(k)) => {
                 let slot = plan.temporaries.slot_of[k];
                 return memory(
                     format!("temporary{slot}"),
@@ -212,7 +212,7 @@ impl FormulaParameter {
                     Address::Temporary(plan.temporaries.slots[slot]),
                 );
             }
-            Argument::Address(Base::Returned(k)) => {
+            Given::Address(Base::Returned(k)) => {
                 return memory(
                     format!("returned{k}"),
                     Passed::Returned(k),

@@ -16,7 +16,7 @@ use std::sync::{Mutex, PoisonError};
 /// The most shapes of operands for which a program remembers those of its results.
 const MOST_SHAPES: usize = 256;
 
-pub struct Operand {
+pub struct ArraySlot {
     pub slot: usize,
     /// How many assignments came before the first to this, if it has any.
     pub assigned_as: Option<usize>,
@@ -24,7 +24,7 @@ pub struct Operand {
     pub read_after: usize,
 }
 
-pub struct Number {
+pub struct NumberSlot {
     pub slot: usize,
     pub kind: ElementKind,
 }
@@ -32,8 +32,8 @@ pub struct Number {
 #[pyclass(frozen, module = "argand._native")]
 pub struct Program {
     formula: Unbound,
-    operands: Vec<Operand>,
-    numbers: Vec<Number>,
+    operands: Vec<ArraySlot>,
+    numbers: Vec<NumberSlot>,
     /// By the lengths of all the operands' axes. It is locked only under the GIL, which a fork holds too.
     shapes: Mutex<FxHashMap<Vec<usize>, Py<PyTuple>>>,
 }
@@ -70,7 +70,7 @@ impl Program {
     ) -> PyResult<()> {
         let Self { formula, operands, numbers, .. } = self;
         let mut all = self.operands(tensors)?;
-        let is_refused = |(tensor, operand): (&Bound<Tensor>, &Operand)| {
+        let is_refused = |(tensor, operand): (&Bound<Tensor>, &ArraySlot)| {
             operand.assigned_as.is_some() && tensor.get().is_read_only
         };
         if let Some(k) = all.iter().zip(operands).position(is_refused) {
@@ -86,7 +86,7 @@ impl Program {
             all.iter().all(|tensor| tensor.get().device == device && tensor.get().owner.is_some())
         );
         let encoded =
-            |number: &Number| numbers::encoded(&given.get_item(number.slot)?, number.kind);
+            |number: &NumberSlot| numbers::encoded(&given.get_item(number.slot)?, number.kind);
         let numbers = numbers.iter().map(encoded).collect::<PyResult<Vec<_>>>()?;
         // A formula reads its inputs as they were, but the function read this one after that write.
         let must_be_apart = |output: usize, input: usize| {
@@ -101,12 +101,12 @@ impl Program {
 }
 
 impl Program {
-    pub fn new(formula: Unbound, operands: Vec<Operand>, numbers: Vec<Number>) -> Self {
+    pub fn new(formula: Unbound, operands: Vec<ArraySlot>, numbers: Vec<NumberSlot>) -> Self {
         Self { formula, operands, numbers, shapes: Mutex::default() }
     }
 
     fn operands<'py>(&self, tensors: &Bound<'py, PyDict>) -> PyResult<Vec<Bound<'py, Tensor>>> {
-        let tensor = |&Operand { slot, .. }| {
+        let tensor = |&ArraySlot { slot, .. }| {
             Ok(tensors.get_item(slot)?.ok_or_else(|| PyKeyError::new_err(slot))?.cast_into()?)
         };
         self.operands.iter().map(tensor).collect()

@@ -1,6 +1,6 @@
 //! The builder, for a caller that learns its types at run time.
 
-use crate::program::{Number, Operand, Program};
+use crate::program::{ArraySlot, NumberSlot, Program};
 use crate::rows::{self, Instance};
 use crate::tensor::{kind_of, with_type};
 use crate::{numbers, raised};
@@ -18,12 +18,12 @@ pub struct Node(Value);
 #[pyclass(module = "argand._native")]
 pub struct Recorder {
     builder: Builder,
-    operands: Vec<Operand>,
+    operands: Vec<ArraySlot>,
     /// Each operand's place among them.
     places: FxHashMap<Value, usize>,
     /// How many of them have been assigned.
     assignments: usize,
-    numbers: Vec<Number>,
+    numbers: Vec<NumberSlot>,
     results: Vec<Value>,
 }
 
@@ -52,13 +52,13 @@ impl Recorder {
     fn operand(&mut self, slot: usize, dtype: &str) -> PyResult<Node> {
         let value = self.builder.input(ElementType { kind: kind_of(dtype)?, numbers: 1 });
         self.places.insert(value, self.operands.len());
-        self.operands.push(Operand { slot, assigned_as: None, read_after: 0 });
+        self.operands.push(ArraySlot { slot, assigned_as: None, read_after: 0 });
         self.node(value)
     }
 
     fn parameter(&mut self, slot: usize, dtype: &str) -> PyResult<Node> {
         let kind = kind_of(dtype)?;
-        self.numbers.push(Number { slot, kind });
+        self.numbers.push(NumberSlot { slot, kind });
         let value = self.builder.captured(kind, Default::default());
         self.node(value)
     }
@@ -155,7 +155,7 @@ impl Recorder {
     }
 
     fn roll(&mut self, x: Node, axis: usize, slot: usize) -> PyResult<Node> {
-        self.numbers.push(Number { slot, kind: ElementKind::I64 });
+        self.numbers.push(NumberSlot { slot, kind: ElementKind::I64 });
         let shift = Shift::Captured(self.builder.keep(Default::default()));
         self.record(|builder| builder.moved(Move::Roll { axis, shift }, &[x.0]))
     }

@@ -26,9 +26,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// The most nodes that a formula may have. Planning so many takes a few seconds.
 const MAX_NODES: usize = 1_000_000;
 
-/// The most arguments that a step can have: the members of the largest array.
-const MAX_ARGUMENTS: usize = 32;
-
 /// A node of one builder's graph. The default is of none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Value {
@@ -41,16 +38,16 @@ pub struct Builder {
     /// No two builders have the same, and none has 0.
     serial: u64,
     call: Call,
-    /// The shapes that have been asked for so far.
-    dims: Dims,
-    error: Option<Error>,
+    /// The shapes that have been asked for so far. This and the error are boxed to keep a builder quick to move.
+    dims: Option<Box<Dims>>,
+    error: Option<Box<Error>>,
 }
 
 impl Default for Builder {
     fn default() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         let serial = NEXT.fetch_add(1, Ordering::Relaxed);
-        Self { serial, call: Call::new(), dims: Dims::default(), error: None }
+        Self { serial, call: Call::new(), dims: None, error: None }
     }
 }
 
@@ -76,13 +73,13 @@ impl Builder {
     }
 
     /// Likewise an element that may be an array, from its bytes.
+    #[inline]
     pub(crate) fn captured_element(&mut self, ty: ElementType, bytes: &[u8]) -> Value {
         if ty.numbers == 1 {
             return self.captured(ty.kind, Bits::from_bytes(bytes));
         }
         let number = |bytes| self.captured(ty.kind, Bits::from_bytes(bytes));
-        let numbers: ArrayVec<_, MAX_ARGUMENTS> =
-            bytes.chunks(ty.kind.size()).map(number).collect();
+        let numbers: ArrayVec<_, 32> = bytes.chunks(ty.kind.size()).map(number).collect();
         self.array(&numbers)
     }
 
@@ -190,23 +187,24 @@ impl Builder {
     /// The shape of a value. All the arrays must be at hand.
     pub(crate) fn dim_of(&mut self, x: Value) -> Option<Dim> {
         let id = self.id_of(x)?;
-        let found = self.dims.catch_up(&self.call.graph).map(|()| self.dims[id].clone());
+        let dims = self.dims.get_or_insert_default();
+        let found = dims.catch_up(&self.call.graph).map(|()| dims[id].clone());
         found.map_err(|error| self.fail(error)).ok()
     }
 
     /// The first failure so far.
     pub fn check(&self) -> Result<()> {
-        self.error.clone().map_or(Ok(()), Err)
+        self.error.as_deref().cloned().map_or(Ok(()), Err)
     }
 
     /// The formula, or the first failure.
     pub fn finish(self) -> Result<Call> {
-        self.error.map_or(Ok(self.call), Err)
+        self.error.map_or(Ok(self.call), |error| Err(*error))
     }
 
     #[cold]
     pub(crate) fn fail(&mut self, error: Error) -> Value {
-        self.error.get_or_insert(error);
+        self.error.get_or_insert(error.into());
         Value::default()
     }
 
@@ -237,18 +235,16 @@ impl Builder {
                 most: MAX_NODES,
             });
         }
-        let ids: ArrayVec<_, MAX_ARGUMENTS> =
-            arguments.iter().map(|argument| argument.id).collect();
-        match graph.push(step, &ids) {
+        match graph.push_each(step, arguments.iter().map(|argument| argument.id)) {
             Some(id) => Value { builder: self.serial, id },
-            None => self.refuse_types(step, &ids),
+            None => self.refuse_types(step, arguments),
         }
     }
 
     #[cold]
-    fn refuse_types(&mut self, step: Step, arguments: &[Id]) -> Value {
+    fn refuse_types(&mut self, step: Step, arguments: &[Value]) -> Value {
         let graph = &self.call.graph;
-        let types: Vec<_> = arguments.iter().map(|&id| graph.nodes[id].ty.to_string()).collect();
+        let types: Vec<_> = arguments.iter().map(|x| graph.nodes[x.id].ty.to_string()).collect();
         self.fail(Error::WrongTypes { step: graph.name_of(step), found: types.join(", ") })
     }
 }

@@ -54,8 +54,8 @@ impl Builder {
         let mut bits = 0;
         for &axis in axes {
             if axis >= MAX_AXES {
-                if self.dim_of(x).is_some() {
-                    self.fail(self.dims.no_such_axis(&self.call.graph, x.id, axis));
+                if let (Some(_), Some(dims)) = (self.dim_of(x), &self.dims) {
+                    self.fail(dims.no_such_axis(&self.call.graph, x.id, axis));
                 }
             } else if bits >> axis & 1 == 1 {
                 self.fail(Error::RepeatedAxis { axis });

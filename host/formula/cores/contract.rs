@@ -23,7 +23,7 @@ pub enum Misfit {
 }
 
 /// An argument of a collective.
-pub struct Argument<'a> {
+pub struct CoreInput<'a> {
     /// Equal for equal values.
     pub id: usize,
     pub dim: &'a Dim,

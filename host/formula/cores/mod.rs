@@ -15,7 +15,7 @@ mod elementwise;
 mod product;
 mod reduction;
 
-pub use contract::{Argument, Intake, Lead, Loop, Misfit};
+pub use contract::{CoreInput, Intake, Lead, Loop, Misfit};
 pub use product::{Product, ProductKind};
 pub use reduction::{Reduction, term_type};
 
@@ -63,7 +63,7 @@ impl Collective {
         }
     }
 
-    pub fn recipe(self, arguments: &[Argument]) -> Recipe {
+    pub fn recipe(self, arguments: &[CoreInput]) -> Recipe {
         match self {
             Self::Reduction(reduction) => Recipe::Reduction(reduction.recipe(arguments)),
             Self::Product(product) => Recipe::Product(product.recipe(arguments)),

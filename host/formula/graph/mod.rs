@@ -14,6 +14,7 @@ use crate::description::Description;
 use crate::region::{MAX_AXES, Region};
 use crate::{ElementKind, ElementType};
 use arrayvec::ArrayVec;
+use std::hash::{Hash, Hasher};
 
 /// A node's place in its graph. Its arguments have lower ones.
 pub type Id = usize;
@@ -70,7 +71,7 @@ pub enum Function {
     Copy,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Node {
     pub step: Step,
     pub ty: Type,
@@ -79,7 +80,7 @@ pub struct Node {
 }
 
 /// All of an operand that a plan may depend on.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Array {
     pub ty: ElementType,
     pub dim: Dim,
@@ -94,7 +95,7 @@ pub struct Array {
 }
 
 /// A formula. With its arrays' shapes and strides filled in, it is the key of its plan.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Graph {
     pub(crate) arrays: Vec<Array>,
     pub(crate) nodes: Vec<Node>,
@@ -107,6 +108,22 @@ pub struct Graph {
     pub(crate) overlaps: Vec<(usize, usize)>,
     /// How many numbers a call gives.
     pub(crate) captured: usize,
+}
+
+/// Every call hashes its graph, so this takes only what usually tells graphs apart.
+impl Hash for Graph {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for Array { dim, strides, alignment, .. } in &self.arrays {
+            let axes = dim.iter().zip(strides);
+            let mixed = axes.fold(*alignment, |mixed, (&len, &stride)| {
+                mixed.rotate_left(23) ^ len ^ (stride as usize).rotate_left(11)
+            });
+            state.write_usize(mixed);
+        }
+        self.nodes.iter().for_each(|node| node.step.hash(state));
+        self.moves.iter().for_each(|own| own.hash(state));
+        self.returned.iter().for_each(|id| id.hash(state));
+    }
 }
 
 impl Array {
@@ -143,8 +160,21 @@ impl Graph {
     /// Adds a node, unless its step does not take arguments of these types.
     #[inline]
     pub(crate) fn push(&mut self, step: Step, arguments: &[Id]) -> Option<Id> {
-        let ty = self.type_of(step, arguments)?;
-        self.arguments.extend(arguments.iter().copied());
+        self.push_each(step, arguments.iter().copied())
+    }
+
+    #[inline]
+    pub(crate) fn push_each(
+        &mut self,
+        step: Step,
+        arguments: impl Iterator<Item = Id>,
+    ) -> Option<Id> {
+        let start = self.arguments.len();
+        self.arguments.extend(arguments);
+        let Some(ty) = self.type_of(step, &self.arguments[start..]) else {
+            self.arguments.truncate(start);
+            return None;
+        };
         self.nodes.push(Node { step, ty, end: self.arguments.len() as u32 });
         Some(self.nodes.len() - 1)
     }

@@ -13,7 +13,7 @@ mod writer;
 pub use batch::{Batch, Exists, Loaded, Run};
 pub use memory::listed;
 pub use places::Places;
-pub use writer::{Argument, Class, NAME, Register, Words, Writer};
+pub use writer::{Class, Given, NAME, Register, Words, Writer};
 pub(crate) use writer::{emit, new};
 
 use argand_kernels::skeleton::BUSY_BLOCKS;
@@ -26,7 +26,7 @@ pub const MAX_BLOCKS: usize = i32::MAX as usize;
 pub struct Kernel {
     pub text: String,
     /// Each with the name that the manifest gives it, unless it names that after its argument.
-    pub parameters: Vec<(String, Argument)>,
+    pub parameters: Vec<(String, Given)>,
     pub launch: Geometry,
 }
 

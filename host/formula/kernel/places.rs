@@ -1,6 +1,6 @@
 //! From an index to the addresses of a program's cursors.
 
-use super::writer::{Argument, Register, Writer, emit, new};
+use super::writer::{Given, Register, Writer, emit, new};
 use crate::formula::program::{Cursor, Program};
 use std::fmt::Display;
 
@@ -30,7 +30,7 @@ impl Writer {
     pub fn starts<'p>(&mut self, program: &'p Program) -> Places<'p> {
         let start = |(k, cursor): (usize, &Cursor)| {
             let base = match cursor.base {
-                Some(base) => self.address(Argument::Address(base)),
+                Some(base) => self.address(Given::Address(base)),
                 None => new!(self, Long, "mov.u64 0"),
             };
             match cursor.offset {

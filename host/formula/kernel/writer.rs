@@ -10,7 +10,7 @@ pub const NAME: &str = "argand_formula";
 
 /// What a launch gives for a parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Argument {
+pub enum Given {
     Address(Base),
     Uniform(Uniform),
     /// The stream's memory for reductions.
@@ -19,7 +19,7 @@ pub enum Argument {
 
 struct Parameter {
     name: String,
-    argument: Argument,
+    argument: Given,
     registers: Vec<Register>,
 }
 
@@ -155,13 +155,13 @@ impl Writer {
     }
 
     /// An address, as a parameter.
-    pub fn address(&mut self, argument: Argument) -> Register {
+    pub fn address(&mut self, argument: Given) -> Register {
         self.parameter(String::new(), argument, Class::Long, 1)[0]
     }
 
     /// A length, a stride or the like, as a parameter.
     pub fn known(&mut self, name: impl Into<String>, value: u64) -> Register {
-        self.parameter(name.into(), Argument::Uniform(Uniform::whole(value)), Class::Long, 1)[0]
+        self.parameter(name.into(), Given::Uniform(Uniform::whole(value)), Class::Long, 1)[0]
     }
 
     /// Likewise, for one that fits a word.
@@ -172,14 +172,14 @@ impl Writer {
 
     pub fn uniform(&mut self, uniform: Uniform) -> Words {
         let words = uniform.kind().size().div_ceil(4);
-        self.parameter(String::new(), Argument::Uniform(uniform), Class::Word, words)
+        self.parameter(String::new(), Given::Uniform(uniform), Class::Word, words)
     }
 
     /// So many registers that hold a parameter. Each is declared once.
     fn parameter(
         &mut self,
         name: String,
-        argument: Argument,
+        argument: Given,
         class: Class,
         count: usize,
     ) -> Vec<Register> {
@@ -220,19 +220,19 @@ impl Writer {
     }
 
     /// The module, and its kernel's parameters: what follows from the shapes, captured numbers, and addresses.
-    pub fn finish(mut self) -> (String, Vec<(String, Argument)>) {
+    pub fn finish(mut self) -> (String, Vec<(String, Given)>) {
         self.parameters.sort_by_key(|parameter| match parameter.argument {
-            Argument::Uniform(Uniform::Constant(..)) => (0, 0),
-            Argument::Uniform(Uniform::Captured(k, _) | Uniform::Shift(k, _)) => (1, k),
-            Argument::Address(Base::Operand(k)) => (2, k),
-            Argument::Address(Base::Temporary(k)) => (3, k),
-            Argument::Address(Base::Returned(k)) => (4, k),
-            Argument::Scratch => (5, 0),
+            Given::Uniform(Uniform::Constant(..)) => (0, 0),
+            Given::Uniform(Uniform::Captured(k, _) | Uniform::Shift(k, _)) => (1, k),
+            Given::Address(Base::Operand(k)) => (2, k),
+            Given::Address(Base::Temporary(k)) => (3, k),
+            Given::Address(Base::Returned(k)) => (4, k),
+            Given::Scratch => (5, 0),
         });
         let (mut parameters, mut loads) = (Vec::new(), String::new());
         for (place, Parameter { argument, registers, .. }) in self.parameters.iter().enumerate() {
             let bytes =
-                if let Argument::Uniform(uniform) = argument { uniform.kind().size() } else { 8 };
+                if let Given::Uniform(uniform) = argument { uniform.kind().size() } else { 8 };
             parameters.push(format!(".param .align {bytes} .b8 $p{place}[{bytes}]"));
             let size = bytes / registers.len();
             for (k, register) in registers.iter().enumerate() {

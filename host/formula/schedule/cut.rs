@@ -7,7 +7,7 @@
 use super::estimates::{BYTE_COST, Costs, Size, Work, epilogues, works};
 use super::leads::leads;
 use super::writes::Write;
-use crate::formula::cores::{Argument, Intake, Lead, Recipe};
+use crate::formula::cores::{CoreInput, Intake, Lead, Recipe};
 use crate::formula::graph::{Id, IndexMap, Move, Step};
 use crate::formula::shape::Shaped;
 use crate::formula::types::{elements, squeezed};
@@ -182,7 +182,7 @@ impl Cutter<'_> {
         self.fragments.push(Fragment { root: id, core: None, size, reads: Vec::new() });
         if let Step::Collective(collective) = shaped.step(id) {
             let arguments = shaped.graph.arguments(id);
-            let described = arguments.iter().map(|&id| Argument {
+            let described = arguments.iter().map(|&id| CoreInput {
                 id,
                 dim: &shaped.dims[id],
                 lead: &self.leads[id],

@@ -7,7 +7,7 @@ mod sums;
 mod tiling;
 mod times;
 
-use super::{Argument, Intake, Loop, Misfit};
+use super::{CoreInput, Intake, Loop, Misfit};
 use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, Writer};
 use crate::formula::program::{Program, slowness};
@@ -80,7 +80,7 @@ impl Product {
         }
     }
 
-    pub fn recipe(self, arguments: &[Argument]) -> Recipe {
+    pub fn recipe(self, arguments: &[CoreInput]) -> Recipe {
         let [x, y] = [&arguments[0], &arguments[1]];
         Recipe { product: self, is_same: x.id == y.id, n: x.dim[0], m: x.dim[1], k: y.dim[1] }
     }

@@ -3,7 +3,7 @@
 use super::rounds::Reducing;
 use super::team::Team;
 use crate::description::TotalDescription;
-use crate::formula::kernel::{Argument, Register, WARP, Words, Writer, emit, new};
+use crate::formula::kernel::{Given, Register, WARP, Words, Writer, emit, new};
 use crate::formula::program::Base;
 use argand_kernels::skeleton::{COUNTER_BYTES, THREADS};
 
@@ -141,9 +141,9 @@ impl Writer {
         totals: &[Running],
     ) {
         let (team, scratch, bytes) =
-            (&reducing.team, self.address(Argument::Scratch), reducing.record_bytes());
+            (&reducing.team, self.address(Given::Scratch), reducing.record_bytes());
         let records = match reducing.workspace {
-            Some(k) => self.address(Argument::Address(Base::Temporary(k))),
+            Some(k) => self.address(Given::Address(Base::Temporary(k))),
             None => new!(self, Long, "add.u64 {scratch}, {COUNTER_BYTES}"),
         };
         let record = |this: &mut Self, block: Register| {

@@ -6,7 +6,7 @@ mod merges;
 mod rounds;
 mod team;
 
-use super::{Argument, Intake, Misfit};
+use super::{CoreInput, Intake, Misfit};
 use crate::description::TotalDescription;
 use crate::formula::types::{Axes, Dim, Type};
 use argand_kernels::formula::GROUP;
@@ -65,8 +65,8 @@ impl Reduction {
         }
     }
 
-    pub fn recipe(self, arguments: &[Argument]) -> Recipe {
-        let (Argument { dim, lead, .. }, is_gated) = (&arguments[0], arguments.len() > 1);
+    pub fn recipe(self, arguments: &[CoreInput]) -> Recipe {
+        let (CoreInput { dim, lead, .. }, is_gated) = (&arguments[0], arguments.len() > 1);
         let axis = |axis: usize| team::Axis {
             len: dim[axis],
             is_reduced: self.axes.has(axis),
