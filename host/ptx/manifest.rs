@@ -44,9 +44,11 @@ pub fn number_fields(
     is_captured: bool,
     below: Option<usize>,
 ) -> String {
-    let bytes = is_captured
-        .then(|| format!(r#","bytes":"{}""#, bits.hexadecimal(kind)))
-        .unwrap_or_default();
+    let bytes = if is_captured {
+        format!(r#","bytes":"{}""#, bits.hexadecimal(kind))
+    } else {
+        String::new()
+    };
     let below = below.map(|len| format!(r#","below":{len}"#)).unwrap_or_default();
     format!(r#""as":"value","type":"{}","value":{}{bytes}{below}"#, kind.name(), bits.decimal(kind))
 }

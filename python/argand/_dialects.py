@@ -61,6 +61,11 @@ def _dot(row: str) -> Function:
     return dot
 
 
+def _vecdot(x: Operand, y: Operand, /, *, axis: Any = -1) -> Value:
+    """PyTorch's broadcasts first."""
+    return _axes.broadcast_dot("dotc", x, y, axis)
+
+
 def _to(x: Operand, /, dtype: Any = None, *, copy: bool = True) -> Value:
     return as_value(x) if dtype is None else each.astype(x, dtype)
 
@@ -149,12 +154,13 @@ VOCABULARY: dict[str, Function] = {
     "add": _scaled(each.add),
     "dot": _dot("dotu"),
     "vdot": _dot("dotc"),
-    "linalg_vecdot": lambda x, y, /, *, axis=-1: _axes.broadcast_dot("dotc", x, y, axis),
     "fmax": _beside_nan("max"),
     "fmin": _beside_nan("min"),
     "max": _extreme(_axes.max, _axes.argmax, each.maximum),
     "min": _extreme(_axes.min, _axes.argmin, each.minimum),
 }
+
+VOCABULARY["linalg_vecdot"] = _vecdot
 
 #: Of one of the caller's arrays, they give a view.
 REARRANGING = {

@@ -8,6 +8,8 @@ use std::fmt::Display;
 #[derive(Clone)]
 pub struct Places<'p> {
     pub program: &'p Program,
+    /// The number of its first cursor among all the kernel's, which names their parameters.
+    first: usize,
     registers: Vec<Register>,
 }
 
@@ -21,13 +23,14 @@ impl std::ops::Index<usize> for Places<'_> {
 
 impl Places<'_> {
     fn map(&self, moved: impl FnMut(usize) -> Register) -> Self {
-        Self { program: self.program, registers: (0..self.registers.len()).map(moved).collect() }
+        Self { registers: (0..self.registers.len()).map(moved).collect(), ..*self }
     }
 }
 
 impl Writer {
     /// Where the cursors are at the first element.
     pub fn starts<'p>(&mut self, program: &'p Program) -> Places<'p> {
+        let first = self.first_cursor(program);
         let start = |(k, cursor): (usize, &Cursor)| {
             let base = match cursor.base {
                 Some(base) => self.address(Given::Address(base)),
@@ -41,7 +44,7 @@ impl Writer {
                 }
             }
         };
-        Places { program, registers: program.cursors.iter().enumerate().map(start).collect() }
+        Places { program, first, registers: (first..).zip(&program.cursors).map(start).collect() }
     }
 
     /// A literal where elements are adjacent, and otherwise a parameter. `None` if it is 0.
@@ -52,7 +55,10 @@ impl Writer {
             stride if stride == if base.is_some() { bytes as isize } else { 1 } => {
                 Some(stride.to_string())
             }
-            stride => Some(self.known(format!("stride{cursor}_{axis}"), stride as u64).to_string()),
+            stride => Some(
+                self.known(format!("stride{}_{axis}", places.first + cursor), stride as u64)
+                    .to_string(),
+            ),
         }
     }
 

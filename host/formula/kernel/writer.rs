@@ -1,7 +1,7 @@
 //! Registers, labels, parameters and pasted bodies.
 
 use super::bodies::LIBRARY;
-use crate::formula::program::{Base, Uniform};
+use crate::formula::program::{Base, Program, Uniform};
 use argand_kernels::formula::{POSITION, SLOT_WORDS};
 use std::fmt::{self, Write};
 
@@ -68,11 +68,23 @@ pub struct Writer {
     labels: usize,
     parameters: Vec<Parameter>,
     definitions: Vec<&'static str>,
+    /// The address of each program so far, and how many cursors it has.
+    programs: Vec<(usize, usize)>,
 }
 
 impl Writer {
     pub fn line(&mut self, instruction: &str) {
         self.code.extend([instruction, ";\n"]);
+    }
+
+    /// Cursors are numbered through all of a kernel's programs. If two shared a stride's parameter, `ptxas`
+    /// would hold its multiples in registers from the loads to the stores.
+    pub fn first_cursor(&mut self, program: &Program) -> usize {
+        let own = (std::ptr::from_ref(program).addr(), program.cursors.len());
+        if !self.programs.contains(&own) {
+            self.programs.push(own);
+        }
+        self.programs.iter().take_while(|&&other| other != own).map(|other| other.1).sum()
     }
 
     pub fn register(&mut self, class: Class) -> Register {
