@@ -1,4 +1,4 @@
-//! A kernel crate in, PTX out, on stable Rust.
+//! A kernel crate in, PTX out, with a stable toolchain.
 //!
 //! In `build.rs`:
 //!
@@ -12,6 +12,7 @@
 //!
 //! The kernel crate is an ordinary `#![no_std]` library. It needs no panic handler, crate type or
 //! unstable feature: a generated leaf crate brings those. The toolchain needs `rust-src`.
+//! The GPU target is unstable, so the compilers that this starts get `RUSTC_BOOTSTRAP=1`.
 
 #![allow(clippy::needless_doctest_main, reason = "a build script is shown whole")]
 
