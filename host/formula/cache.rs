@@ -13,7 +13,7 @@ const MOST_NODES: usize = 1 << 22;
 pub struct Cache<V> {
     /// Each with the time of its last use.
     entries: RwLock<FxHashMap<Graph, (Arc<V>, AtomicU64)>>,
-    /// It ticks at each miss, so that a hit writes nothing that all threads share.
+    /// Only a miss advances it. A hit copies it into its entry.
     clock: AtomicU64,
 }
 

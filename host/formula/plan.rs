@@ -15,7 +15,7 @@ use crate::{Error, Result};
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 
-/// The most words of parameters that a loop adds to those of its programs.
+/// The most slots of parameters that a loop adds to those of its programs.
 const LOOP_PARAMETERS: usize = 24;
 
 /// By how much the scheduler is asked to shrink its kernels, until all fit. It only estimates their
@@ -31,7 +31,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn of(graph: &Graph, costs: Costs) -> Result<Self> {
-        let (shaped, mut words) = (shaped(graph)?, 0);
+        let (shaped, mut slots) = (shaped(graph)?, 0);
         for shrink in SHRINKINGS {
             let mut schedule = schedule(simplified(&shaped), costs, shrink);
             let mut lowered: VecDeque<_> =
@@ -45,9 +45,9 @@ impl Plan {
 
             let parameters =
                 |pass: &dyn Loop| all_programs(pass).map(Program::parameters).sum::<usize>();
-            words =
+            slots =
                 LOOP_PARAMETERS + passes.iter().map(|pass| parameters(&**pass)).max().unwrap_or(0);
-            if words <= MAX_PARAMETERS {
+            if slots <= MAX_PARAMETERS {
                 let used: Vec<_> = passes.iter().map(|pass| temporaries_of(&**pass)).collect();
                 let work = passes.iter().map(|pass| work_of(&**pass)).sum();
                 return Ok(Self {
@@ -59,7 +59,7 @@ impl Plan {
         }
         Err(Error::FormulaTooLarge {
             what: "bytes of parameters for one step",
-            found: 8 * words,
+            found: 8 * slots,
             most: 8 * MAX_PARAMETERS,
         })
     }

@@ -7,7 +7,7 @@ use crate::description::Description;
 use crate::region::MAX_AXES;
 use argand_kernels::Cost;
 
-/// CUDA allows a kernel's parameters 4096 bytes. They are counted in words of 8.
+/// CUDA allows a kernel's parameters 4096 bytes. They are counted in slots of 8.
 pub const MAX_PARAMETERS: usize = 512;
 
 /// The widest access that a thread can make.
@@ -117,8 +117,8 @@ impl Uniform {
     }
 }
 
-/// The words of parameters that a number takes. The widest may need one of padding.
-pub fn parameter_words(bytes: usize) -> usize {
+/// The slots of parameters that a number takes. The widest may need one of padding.
+pub fn parameter_slots(bytes: usize) -> usize {
     if bytes > 8 { 3 } else { 1 }
 }
 
@@ -178,10 +178,10 @@ impl Program {
         (self.reads().map(|(k, _)| moved(k)).sum(), self.writes().map(moved).sum())
     }
 
-    /// The most words of parameters that it can need in a kernel.
+    /// The most slots of parameters that it can need in a kernel.
     pub fn parameters(&self) -> usize {
         let of_line = |line: &Line| match line.instruction {
-            Instruction::Uniform(_) => parameter_words(line.bytes),
+            Instruction::Uniform(_) => parameter_slots(line.bytes),
             Instruction::Quotient(_) => 2,
             _ => 0,
         };

@@ -27,8 +27,8 @@ use std::marker::{PhantomData, PhantomPinned};
 /// An array of `T`s inside the closure of [`Backend::fuse`](crate::Backend::fuse).
 ///
 /// It has the operators and functions of `T`, and gives the bits that the same formula gives on
-/// single numbers. Shapes broadcast as in NumPy. A plain number may be the argument of any operator or
-/// method, and `.into()` makes a `Var` of one. Whole numbers wrap, and dividing one by 0 gives 0.
+/// single numbers. Shapes broadcast as in NumPy. A plain number may stand on the right of an operator, on
+/// the left of `+`, `-`, `*` and `/`, or as a method's argument, and `.into()` makes a `Var` of one. Whole numbers wrap, and dividing one by 0 gives 0.
 ///
 /// A misfit, such as an axis out of range, is the error of the whole call. A `Var` means nothing outside
 /// its closure: any other formula that meets it is refused.

@@ -104,6 +104,9 @@ def test_an_output_that_overlaps_an_input(lib, n):
         expected[target] += x[source]
         argand.add(z[source], z[target], out=z[target])
         assert_same_bits(lib.host(z), expected)
+    z = lib.array(x)
+    argand.sum(z[:-1], axis=1, keepdims=True, out=z[1:])
+    assert_same_bits(lib.host(z)[1:], np.tile(x[:-1].sum(1, keepdims=True), 2))
     square = lib.array(x[:2])
     argand.positive(square.T, out=square)
     assert_same_bits(lib.host(square), x[:2].T.copy())

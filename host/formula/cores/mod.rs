@@ -44,6 +44,8 @@ pub struct Pass {
     pub core: Option<Recipe>,
     /// Over the shape of the core's result.
     pub after: Program,
+    /// Whether it writes an output that overlaps an input. All earlier passes must then have ended.
+    pub overwrites_an_input: bool,
 }
 
 impl Collective {
@@ -113,7 +115,7 @@ pub fn arranged(
     passes: &mut VecDeque<Pass>,
     new_temporary: &mut dyn FnMut(u128) -> usize,
 ) -> Option<Box<dyn Loop>> {
-    let Pass { mut before, core, after } = passes.pop_front()?;
+    let Pass { mut before, core, after, .. } = passes.pop_front()?;
     Some(match core {
         None => elementwise::arranged(before.remove(0)),
         Some(Recipe::Reduction(recipe)) => recipe.arranged(before, after, passes, new_temporary),

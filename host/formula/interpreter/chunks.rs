@@ -45,7 +45,7 @@ struct Slot {
 }
 
 impl<'a> Chunks<'a> {
-    /// Elements count through the program's axes from axis `fastest` on, and round. No chunk will have
+    /// Axis `fastest` varies fastest, then the later axes, then the earlier. No chunk will have
     /// more than `capacity`.
     pub fn new(
         program: &'a Program,

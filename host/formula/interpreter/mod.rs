@@ -45,7 +45,7 @@ impl Space {
     }
 }
 
-/// Runs a program on all its elements. Its axes count from axis `fastest` on, and round.
+/// Runs a program on all its elements. Axis `fastest` varies fastest, then the later axes, then the earlier.
 ///
 /// # Safety
 /// It was made for the arrays that the context binds.

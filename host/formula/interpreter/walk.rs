@@ -14,7 +14,8 @@ pub struct Walk {
 }
 
 impl Walk {
-    /// The program's axes count from axis `fastest` on, and round. `base` is where the cursor's memory is.
+    /// Axis `fastest` varies fastest, then the later axes, then the earlier.
+    /// `base` is where the cursor's memory is.
     pub fn new(program: &Program, cursor: &Cursor, fastest: usize, base: *mut u8) -> Self {
         let mut all: ArrayVec<_, MAX_AXES> =
             program.dim.iter().copied().zip(cursor.strides).collect();

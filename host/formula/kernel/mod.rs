@@ -25,7 +25,8 @@ pub const MAX_BLOCKS: usize = i32::MAX as usize;
 
 pub struct Kernel {
     pub text: String,
-    /// Each with the name that the manifest gives it, unless it names that after its argument.
+    /// Each one's name in the kernel's manifest entry, and what a launch passes. Only lengths and strides have
+    /// names here: the others are named after what is passed.
     pub parameters: Vec<(String, Given)>,
     pub launch: Geometry,
 }

@@ -23,6 +23,9 @@ use std::rc::Rc;
 pub fn lowered(schedule: &Schedule, number: usize) -> Option<Pass> {
     let (Shaped { graph, dims }, pass) = (&schedule.shaped, &schedule.passes[number]);
     let [before, after] = &pass.stores;
+    let overwrites_an_input = before.iter().chain(after).any(|(_, storage)| {
+        graph.overlaps.iter().any(|&(output, _)| storage.base == Base::Operand(output))
+    });
     let program =
         |dim: &[usize], stores, yields: &[Id]| Lowering::run(schedule, number, dim, stores, yields);
     let Some(&first) = pass.collectives.first() else {
@@ -38,7 +41,12 @@ pub fn lowered(schedule: &Schedule, number: usize) -> Option<Pass> {
             dim.reverse();
             lines = program(&dim, before, &[]);
         }
-        return Some(Pass { before: vec![lines.program], core: None, after: Program::default() });
+        return Some(Pass {
+            before: vec![lines.program],
+            core: None,
+            after: Program::default(),
+            overwrites_an_input,
+        });
     };
     if dims[first].contains(&0) {
         return None;
@@ -48,7 +56,12 @@ pub fn lowered(schedule: &Schedule, number: usize) -> Option<Pass> {
         program(&dims[argument], if k == 0 { before } else { &[] }, &yields).program
     };
     let before = graph.arguments(first).iter().enumerate().map(of_argument).collect();
-    Some(Pass { before, core: pass.core.clone(), after: program(&dims[first], after, &[]).program })
+    Some(Pass {
+        before,
+        core: pass.core.clone(),
+        after: program(&dims[first], after, &[]).program,
+        overwrites_an_input,
+    })
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]

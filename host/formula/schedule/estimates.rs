@@ -1,7 +1,7 @@
 //! What the scheduler weighs. All costs are in instructions.
 
 use crate::formula::graph::{Function, Id, Move, Step};
-use crate::formula::program::{instructions_of, parameter_words};
+use crate::formula::program::{instructions_of, parameter_slots};
 use crate::formula::shape::Shaped;
 use crate::formula::types::{elements, squeezed};
 use std::ops::{Add, Sub};
@@ -28,7 +28,7 @@ pub const BYTE_COST: f64 = 8.0;
 pub struct Size {
     /// Beyond a few thousand, a kernel compiles slowly, and its loads and stores cost nothing in comparison.
     instructions: isize,
-    /// In words of 8 bytes.
+    /// In slots of 8 bytes.
     parameters: isize,
     /// The words that are loaded. Each takes a register.
     loaded: isize,
@@ -58,7 +58,7 @@ impl Size {
         let bytes = shaped.element_bytes(id);
         match shaped.step(id) {
             Step::Captured(..) | Step::Constant(..) => {
-                Self { parameters: parameter_words(bytes) as isize, ..Self::default() }
+                Self { parameters: parameter_slots(bytes) as isize, ..Self::default() }
             }
             _ => Self {
                 instructions: 2,

@@ -41,7 +41,7 @@ pub fn finished(
         touches.written.push(&write.part);
         stores.push((seat, write.value, write.storage(&shaped)));
 
-        // An output that is written once and at once can serve later passes too.
+        // Later passes can read a value from an output, if this is that output's last write and was not postponed.
         let is_final = writes.get(k + 1).is_none_or(|next| next.base != write.base);
         if seat != own {
             waiting.push(write.value);

@@ -16,15 +16,19 @@ use crate::{Error, Result};
 pub struct AsOutput {
     pub dim: Dim,
     pub output: usize,
+    /// Whether an output of yet another shape may be meant too.
+    pub has_a_rival: bool,
 }
 
 impl AsOutput {
     /// The shape that was meant, if only one makes sense or both give the same result.
     pub fn settle(&self, own: &Dim, usage: Usage) -> Result<Dim> {
-        let has_as_many = elements(own) == elements(&self.dim);
+        let has_as_many = elements(own) == elements(&self.dim) && !self.has_a_rival;
         match usage {
             // Nobody sums or slices a lone number.
-            Usage::Elements | Usage::Axes if own.is_empty() => Ok(self.dim.clone()),
+            Usage::Elements | Usage::Axes if own.is_empty() && !self.has_a_rival => {
+                Ok(self.dim.clone())
+            }
             Usage::Elements if has_as_many => Ok(own.clone()),
             Usage::Shape if has_as_many && own.is_empty() => Ok(own.clone()),
             _ => Err(Error::AmbiguousShape {

@@ -81,17 +81,20 @@ impl Dims {
             && self[held_by] != *dim
             && fits(dim, &self[held_by])
         {
-            return Some(AsOutput { dim: self[held_by].clone(), output });
+            let differs = |other: &AsOutput| other.has_a_rival || other.dim != self[held_by];
+            let has_a_rival = self.as_outputs.get(&arguments[0]).is_some_and(differs);
+            return Some(AsOutput { dim: self[held_by].clone(), output, has_a_rival });
         }
         let passes_it_on = matches!(graph.nodes[id].step, Step::Function(_))
             || graph.move_of(id) == Some(&Move::HeldByOutput);
         let mut others =
             arguments.iter().filter_map(|argument| self.as_outputs.get(argument)).peekable();
         let output = others.peek().filter(|_| passes_it_on)?.output;
+        let has_a_rival = others.clone().any(|other| other.has_a_rival);
         // A reading under which the shapes clash cannot have been meant.
         let widest =
             others.fold(dim.clone(), |dim, other| broadcast(&dim, &other.dim).unwrap_or(dim));
-        Some(AsOutput { dim: widest, output })
+        Some(AsOutput { dim: widest, output, has_a_rival })
     }
 }
 

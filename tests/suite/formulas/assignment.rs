@@ -38,6 +38,14 @@ fn a_value_of_two_possible_shapes_is_refused<B: Backend>(b: &B) {
         Err(Error::AmbiguousShape { output: "operand 1", own: vec![4], broadcast: vec![4, 4] });
     assert_eq!(after(b, |x, m| (*m = x, *m = (*m * 2.0).sum()).1), refusal);
     assert_eq!(after(b, |x, m| (*m = x, *m = x.roll(0, 1)).1), refusal);
+
+    let [mut short, mut long] = [4, 6].map(|len| b.zeros::<f32>(len).unwrap());
+    let either = b.fuse((&mut short, &mut long), |(short, long)| {
+        let two = Var::from(2.0);
+        (*short, *long) = (two, two);
+        (*short * 3.0).sum()
+    });
+    assert!(matches!(either, Err(Error::AmbiguousShape { .. })), "{either:?}");
 }
 
 fn only_the_assigned_part_changes<B: Backend>(b: &B) {

@@ -26,7 +26,7 @@ impl Sweep {
         let (cost, (loaded, stored)) = (program.cost().max(1), program.traffic(0));
         let most = (MOST_UNROLLED / cost).min(4 * MOST_LOADED_WORDS / loaded.max(1));
         let (output, is_flat) = (program.cursors[program.stores[0].0], program.dim.len() == 1);
-        // A run must not reach from one line into the next, and the output must take it in one access.
+        // A thread's adjacent elements must not cross the end of axis 0, and the output must take them in one access.
         let line = if is_flat { 0 } else { program.dim.first().copied().unwrap_or(1) };
         let mut lanes = dividing(line, program.pack_lanes(0).min(most));
         if !output.is_contiguous(0) || output.width(0, lanes) < lanes * output.bytes {

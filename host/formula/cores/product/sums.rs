@@ -108,8 +108,7 @@ impl Writer {
         }
     }
 
-    /// This block's place among `count` pieces of this size, which follow one another fastest, and its
-    /// place among the runs of those.
+    /// Splits a block's number into `(block % count) * size` and `block / count`.
     pub(super) fn piece(
         &mut self,
         name: &str,

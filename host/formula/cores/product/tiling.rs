@@ -32,8 +32,8 @@ fn evenly(len: usize, most: usize) -> usize {
 ///
 /// 1. The rows are cut into stages, which fit in shared memory. Each of `blocks` takes a share of those,
 ///    and later blocks take smaller ones.
-/// 2. Each of `members` takes the rows in turn, and adds its products by FMAs to a low word.
-/// 3. After each `period` of stages it carries that into a high word, exactly. So no chain of roundings
+/// 2. Each of `members` takes the rows in turn, and adds its products by FMAs to the low one of a sum's two floats.
+/// 3. After each `period` of stages it carries that into the high one, exactly. So no chain of roundings
 ///    grows with the rows.
 /// 4. The members of a warp merge pairwise, neighbours first. Both words of each warp are partial sums.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ impl Dots {
         dots
     }
 
-    /// How many tiles each column of a panel's has. Those wholly below a mirrored diagonal are left out.
+    /// For each column of tiles in a panel, how many are computed. Those wholly below a mirrored diagonal are left out.
     pub fn tiles(&self) -> impl Iterator<Item = usize> {
         let reach = |first: usize| {
             if self.is_shared { self.panel[0].min(first + self.tile[1]) } else { self.panel[0] }

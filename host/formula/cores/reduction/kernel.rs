@@ -16,7 +16,7 @@ struct Work {
     /// The totals from that one to the last.
     left: Register,
     exists: Register,
-    /// How many totals on those of its next turn are, and whether they exist.
+    /// The distance, in totals, to this thread's next turn, and whether that turn exists.
     next: Option<(Register, Register)>,
 }
 
@@ -174,7 +174,7 @@ impl Writer {
             adding;
         let (team, len, terms) =
             (&reducing.team, elements(&reducing.reduced), reducing.terms_at_once(round));
-        // An embedder may give a lone total any length.
+        // A program that launches the exported PTX may pass another `n`, so a lone total keeps its loop.
         let takes_one_turn = len <= team.members * terms && !reducing.kept.is_empty();
         let zero = new!(self, Long, "mov.u64 0");
         if takes_one_turn && team.members == 1 {
@@ -201,7 +201,8 @@ impl Writer {
         if takes_one_turn { turn(self) } else { self.repeat(first, end, turn) }
     }
 
-    /// A member's next `terms`, and how many exist in each of the batch's runs. From the `first`, so many are `left`.
+    /// The batch of this member's next `terms` terms from the index `first`, and how many of each run exist.
+    /// `left` counts to the end of the block's share.
     fn own_terms<'a>(
         &mut self,
         adding: &Adding<'a>,

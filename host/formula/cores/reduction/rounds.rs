@@ -106,6 +106,7 @@ impl Recipe {
         let has_room = rounds.len() < MOST_ROUNDS && !rounds[rounds.len() - 1].totals.is_empty();
         let totals = match &pass.core {
             _ if !has_room || !self.team.fits_on_chip || self.is_gated => return None,
+            _ if pass.overwrites_an_input => return None,
             None => Vec::new(),
             Some(cores::Recipe::Reduction(other))
                 if self.team_for_both(other)?.adds_like(&self.team) =>

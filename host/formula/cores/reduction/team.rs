@@ -122,7 +122,8 @@ impl Team {
         let (tile, groups) = (members * terms, teams.div_ceil(slots));
         let tiles = len.div_ceil(tile);
         let stays_whole = if kept.is_empty() { tiles <= LONE_TILES } else { is_short_row };
-        // Each group of blocks has a counter, even if its threads come to take one total each.
+        // Each group of blocks needs a counter. Arranging may cut a thread's totals to one, which makes
+        // `places` times as many groups.
         let blocks = if members == 1 || stays_whole || groups > MAX_REDUCTION_BLOCKS / places {
             1
         } else {
