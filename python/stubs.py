@@ -12,7 +12,7 @@ HEAD = '''"""Written by python/stubs.py."""
 
 import builtins
 from collections.abc import Callable, Sequence
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar, overload
 
 from . import special as special
 
@@ -25,7 +25,17 @@ __version__: str
 
 class TraceError(TypeError): ...
 
-def fuse(function: Callable[_P, _A], /) -> Callable[_P, _A]: ...'''
+class Report:
+    breaks: list[str]
+    result: Any
+    @property
+    def passes(self) -> int: ...
+
+@overload
+def fuse(function: Callable[_P, _A], /, *, strict: bool = False) -> Callable[_P, _A]: ...
+@overload
+def fuse(*, strict: bool = False) -> Callable[[Callable[_P, _A]], Callable[_P, _A]]: ...
+def explain(function: Callable[_P, Any], /, *args: _P.args, **kwargs: _P.kwargs) -> Report: ...'''
 
 SPECIAL_HEAD = '''"""Written by python/stubs.py."""
 

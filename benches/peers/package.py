@@ -33,6 +33,15 @@ def seconds(call: Callable[[], Any], calls: int, runs: int, between: Callable[[]
     return statistics.median(timeit.repeat(call, between, repeat=runs, number=calls)) / calls
 
 
+def products(steps: int) -> Callable[[Any, Any], Any]:
+    def function(x: Any, y: Any) -> Any:
+        for _ in range(steps):
+            x = x * y
+        return x
+
+    return function
+
+
 def on_the_gpu() -> dict[str, Rows]:
     import cupy
     import jax
@@ -44,7 +53,11 @@ def on_the_gpu() -> dict[str, Rows]:
     for kind, pair, part in KINDS:
         for name, (complexes, reals, formula) in jobs(GIB // pair.itemsize).items():
             tensors, fused = operands(complexes, pair) + operands(reals, part), argand.fuse(formula)
-            libraries = [(cupy, cupy.from_dlpack), (torch, torch.as_tensor), (np, jax.numpy.from_dlpack)]
+            libraries = [
+                (cupy, cupy.from_dlpack),
+                (torch, torch.as_tensor),
+                (jax.numpy, jax.numpy.from_dlpack),
+            ]
             whole.append(
                 [name, kind, *(milliseconds(partial(fused, xp, *map(own, tensors))) for xp, own in libraries)]
             )
@@ -58,6 +71,11 @@ def on_the_gpu() -> dict[str, Rows]:
             for module in (argand, xp)
         ]
         small.append([name, *(1e6 * seconds(call, 200, 31, torch.cuda.synchronize) for call in calls)])
+    for steps in (3, 10, 100):
+        plain = products(steps)
+        calls = [partial(own, y, y) for y in (cupy.from_dlpack(x), x) for own in (argand.fuse(plain), plain)]
+        timed = (1e6 * seconds(call, 600 // steps, 31, torch.cuda.synchronize) for call in calls)
+        small.append([f"a function of {steps} steps", *timed])
     return {"jobs": whole, "calls": small}
 
 

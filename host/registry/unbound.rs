@@ -3,8 +3,10 @@
 use crate::cpu;
 use crate::engine::Engine;
 use crate::error::operand_name;
-use crate::formula::{Bits, Builder, Call, Dim, FindRow, Graph, dims_of, with_identities};
-use crate::region::{Home, Region, count, overlapping_pairs};
+use crate::formula::{
+    Bits, Builder, Call, Costs, Dim, Explanation, FindRow, Graph, dims_of, with_identities,
+};
+use crate::region::{Home, Region, count, overlap, overlapping_pairs};
 use crate::{Backend, ElementKind, ElementType, Error, Result};
 
 /// Memory from another program: numbers of some size, at any address.
@@ -32,6 +34,21 @@ impl AnyArray {
     pub fn dim(&self) -> &[usize] {
         self.0.dim()
     }
+
+    /// The stride of each, in elements.
+    pub fn strides(&self) -> &[isize] {
+        &self.0.strides[..self.0.ndim]
+    }
+
+    /// Whether both have the same bytes at each index.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.0.is_same(&other.0)
+    }
+
+    /// Whether they share any byte.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        overlap(&self.0, &other.0)
+    }
 }
 
 /// A graph whose arrays have types, but as yet no shapes or addresses.
@@ -57,14 +74,8 @@ impl Unbound {
         )
     }
 
-    /// A call on these arrays and numbers. An input may overlap an output, and is read as it was before the
-    /// call, unless `must_be_apart` holds for the numbers of that output and that input.
-    pub fn bind(
-        &self,
-        arrays: &[AnyArray],
-        numbers: &[Bits],
-        must_be_apart: impl Fn(usize, usize) -> bool,
-    ) -> Result<Bound> {
+    /// A call on these arrays and numbers. An input may overlap an output, and is read as it was before the call.
+    pub fn bind(&self, arrays: &[AnyArray], numbers: &[Bits]) -> Result<Bound> {
         assert_eq!((arrays.len(), numbers.len()), (self.graph.arrays.len(), self.graph.captured));
         let mut call = self.laid_out(arrays);
         call.addresses.extend(arrays.iter().map(|array| array.0.address));
@@ -72,8 +83,8 @@ impl Unbound {
 
         let (graph, is_output) =
             (&mut call.graph, |k: usize| self.graph.arrays[k].assigned.is_some());
-        for AnyArray(output) in (0..arrays.len()).filter(|&k| is_output(k)).map(|k| &arrays[k]) {
-            output.foreign(output.dim(), &output.strides[..output.ndim], true)?;
+        for output in (0..arrays.len()).filter(|&k| is_output(k)).map(|k| &arrays[k]) {
+            output.0.foreign(output.dim(), output.strides(), true)?;
         }
         // SAFETY: an `AnyArray` is only its region.
         let regions =
@@ -83,11 +94,11 @@ impl Unbound {
                 && self.graph.arrays[one].ty == self.graph.arrays[other].ty
         };
         overlapping_pairs(regions, is_output, |output, other| {
-            if is_output(other) || must_be_apart(output, other) {
-                let [output, other] =
-                    if is_output(other) { [other, output] } else { [output, other] }
-                        .map(operand_name);
-                return Err(Error::Overlap { output, other });
+            if is_output(other) {
+                return Err(Error::Overlap {
+                    output: operand_name(other),
+                    other: operand_name(output),
+                });
             }
             match are_same(output, other) {
                 true => graph.arrays[other].same_as = Some(output),
@@ -118,6 +129,11 @@ impl Unbound {
 pub struct Bound(Call);
 
 impl Bound {
+    /// What it becomes on a GPU, or on the CPU.
+    pub fn explain(&self, is_on_gpu: bool) -> Result<Explanation> {
+        Explanation::of(&self.0.graph, if is_on_gpu { Costs::GPU } else { Costs::CPU })
+    }
+
     /// Queues it.
     ///
     /// # Safety

@@ -1,25 +1,27 @@
 """The functions that know of axes: totals, and moving elements about."""
 
 import math
-import operator
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from . import _elementwise as each
-from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
+from ._dtypes import COMPLEX, INT32, INT64, REAL, TRUTH, UINT16, UINT64, WHOLE, DType, named
+from ._moves import axes_of, counted_from_the_front, expanded, permuted, rotated
 from ._steps import (
     Operand,
     as_value,
     bits,
     broadcast,
     converted,
+    family,
     narrowed,
     relabelled,
     result_type,
     row,
     without,
 )
-from ._trace import Axis, Slot, Value, current
+from ._values import Number, Value, current, pinned
 
 __all__ = [
     "all",
@@ -39,26 +41,8 @@ __all__ = [
 ]  # fmt: skip
 
 
-def counted_from_the_front(axis: Any, ndim: int) -> int:
-    axis = operator.index(axis)
-    if not -ndim <= axis < ndim:
-        raise IndexError(f"there is no axis {axis}: the array has {ndim}")
-    return axis % ndim
-
-
-def axes_of(axis: Any, ndim: int) -> list[int]:
-    if axis is None:
-        return list(range(ndim))
-    axes = sorted(counted_from_the_front(k, ndim) for k in (axis if isinstance(axis, Sequence) else [axis]))
-    if len(set(axes)) < len(axes):
-        raise ValueError(f"an axis is named twice in {axes}")
-    return axes
-
-
 def _finished(total: Value, over: Sequence[int], keepdims: bool) -> Value:
-    for axis in over if keepdims else []:
-        total = expand_dims(total, axis)
-    return each.astype(total, total.dtype)
+    return each.astype(expanded(total, over if keepdims else []), total.dtype)
 
 
 def totals(name: str, operands: Sequence[Operand], axis: Any, keepdims: bool) -> list[Value]:
@@ -74,15 +58,18 @@ def _longest(dtype: DType) -> DType:
 
 def sum(x: Operand, /, axis: Any = None, *, dtype: Any = None, keepdims: bool = False) -> Value:
     x = as_value(x) if dtype is None else each.astype(x, dtype)
-    over, terms = axes_of(axis, len(x.axes)), x if x.dtype.family >= REAL else converted(x, _longest(x.dtype))
-    total = Value(current().recorder.sum(terms.node, bits(over)), terms.dtype, without(x.axes, over))
+    over, terms = (
+        axes_of(axis, len(x.shape)),
+        x if x.dtype.family >= REAL else converted(x, _longest(x.dtype)),
+    )
+    total = Value(current().recorder.sum(terms.node, bits(over)), terms.dtype, without(x.shape, over))
     return _finished(total if dtype is None else each.astype(total, dtype), over, keepdims)
 
 
 def mean(x: Operand, /, axis: Any = None, *, dtype: Any = None, keepdims: bool = False) -> Value:
     x = as_value(x) if dtype is None else each.astype(x, named(dtype))
-    over, x = axes_of(axis, len(x.axes)), as_value(x, result_type(x, at_least=REAL))
-    total = Value(current().recorder.mean(x.node, bits(over)), x.dtype, without(x.axes, over))
+    over, x = axes_of(axis, len(x.shape)), as_value(x, result_type(x, at_least=REAL))
+    total = Value(current().recorder.mean(x.node, bits(over)), x.dtype, without(x.shape, over))
     return _finished(total, over, keepdims)
 
 
@@ -91,10 +78,16 @@ def _extreme(x: Operand, axis: Any, keepdims: bool, is_smallest: bool) -> tuple[
     x = as_value(x)
     if x.dtype.family == COMPLEX:
         raise TypeError(f"{x.dtype.name} has no order; search its abs, or call peak")
-    over = axes_of(axis, len(x.axes))
-    (place, found), kept = current().recorder.search(x.node, is_smallest, bits(over)), without(x.axes, over)
+    over = axes_of(axis, len(x.shape))
+    terms = converted(x, INT32) if x.dtype == UINT16 else x
+    (place, found), kept = (
+        current().recorder.search(terms.node, is_smallest, bits(over)),
+        without(x.shape, over),
+    )
     signed = relabelled(Value(place, UINT64, kept), INT64)
-    return _finished(signed, over, keepdims), _finished(Value(found, x.dtype, kept), over, keepdims)
+    return _finished(signed, over, keepdims), _finished(
+        converted(Value(found, terms.dtype, kept), x.dtype), over, keepdims
+    )
 
 
 def max(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
@@ -128,7 +121,7 @@ def all(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
 def vecdot(x: Operand, y: Operand, /, *, axis: Any = -1) -> Value:
     """The axis is counted in each operand, and has one length in both. Only the other axes are broadcast."""
     x, y = (_moved_last(as_value(z), axis) for z in (x, y))
-    require_equal_lengths(x.axes[-1], y.axes[-1])
+    require_equal_lengths(x.shape[-1], y.shape[-1])
     return broadcast_dot("dotc", x, y, -1)
 
 
@@ -141,18 +134,13 @@ def broadcast_dot(name: str, x: Operand, y: Operand, axis: Any) -> Value:
 
 
 def _moved_last(x: Value, axis: Any) -> Value:
-    axis = counted_from_the_front(axis, len(x.axes))
-    order = [*(k for k in range(len(x.axes)) if k != axis), axis]
-    return Value(current().recorder.permute(x.node, order), x.dtype, tuple(x.axes[k] for k in order))
+    axis = counted_from_the_front(axis, len(x.shape))
+    return permuted(x, [*(k for k in range(len(x.shape)) if k != axis), axis])
 
 
-def require_equal_lengths(one: Axis, other: Axis) -> None:
-    def check(one: int, other: int) -> None:
-        if one != other:
-            raise ValueError(f"a dot product's operands have the lengths {one} and {other}")
-
-    trace = current()
-    trace.compute(check, Slot(trace, length(one)), Slot(trace, length(other)))
+def require_equal_lengths(one: int, other: int) -> None:
+    if one != other:
+        raise ValueError(f"a dot product's operands have the lengths {one} and {other}")
 
 
 def vector_norm(x: Operand, /, *, axis: Any = None, keepdims: bool = False, ord: Any = 2) -> Value:
@@ -162,28 +150,30 @@ def vector_norm(x: Operand, /, *, axis: Any = None, keepdims: bool = False, ord:
     for own, total in [(1, sum), (math.inf, max), (-math.inf, min)]:
         if ord == own:
             return total(each.abs(x), axis, keepdims=keepdims)
-    raise ValueError(f"`vector_norm` takes an ord of 1, 2, inf or -inf, not {ord}")
+    raise ValueError(f"`vector_norm` takes an ord of 1, 2, inf or -inf, not {pinned(ord)}")
 
 
 def expand_dims(x: Operand, /, axis: Any = 0) -> Value:
     x = as_value(x)
-    for k in axes_of(axis, len(x.axes) + (len(axis) if isinstance(axis, Sequence) else 1)):
-        x = Value(current().recorder.insert_axis(x.node, k), x.dtype, (*x.axes[:k], Axis(), *x.axes[k:]))
-    return x
+    return expanded(x, axes_of(axis, len(x.shape) + (len(axis) if isinstance(axis, Sequence) else 1)))
 
 
 def _one_axis(name: str, x: Value, axis: Any) -> int:
-    if axis is None and len(x.axes) != 1:
-        raise ValueError(f"`{name}` needs an axis for an array of {len(x.axes)}")
-    return counted_from_the_front(0 if axis is None else axis, len(x.axes))
+    if axis is None and len(x.shape) != 1:
+        raise ValueError(f"`{name}` needs an axis for an array of {len(x.shape)}")
+    return counted_from_the_front(0 if axis is None else axis, len(x.shape))
 
 
 def roll(x: Operand, /, shift: Any, axis: Any = None) -> Value:
-    x, trace = as_value(x), current()
+    x, graph = as_value(x), current()
     axes = axis if isinstance(axis, Sequence) else [axis]
     for own, k in zip(shift if isinstance(shift, Sequence) else [shift] * len(axes), axes, strict=True):
-        slot = trace.compute(operator.index, own if trace.framework.is_eager else operator.index(own))
-        x = Value(trace.recorder.roll(x.node, _one_axis("roll", x, k), slot), x.dtype, x.axes)
+        if family(own) != WHOLE or isinstance(own, Value):
+            raise TypeError("a shift is a Python int")
+        if isinstance(own, Number) and graph.typing.is_eager:
+            x = replace(x, node=graph.recorder.roll(x.node, _one_axis("roll", x, k), own.place))
+        elif 0 not in x.shape:
+            x = rotated(x, _one_axis("roll", x, k), int(own))
     return x
 
 
@@ -194,19 +184,7 @@ def take(x: Operand, indices: Operand, /, axis: Any = None) -> Value:
         raise TypeError(f"indices are whole numbers, not {indices.dtype.name}")
     axis, places = _one_axis("take", x, axis), converted(indices, INT64)
     length = relabelled(Value(recorder.count(x.node, bits([axis])), UINT64), INT64)
-    held = current().framework.held(INT64)
+    held = current().typing.held(INT64)
     wrapped = each.add(places, each.multiply(converted(length, held), each.less(places, 0)))
     node = recorder.take(x.node, axis, converted(wrapped, INT64).node)
-    return Value(node, x.dtype, (*x.axes[:axis], *indices.axes, *x.axes[axis + 1 :]))
-
-
-def length(axis: Axis) -> int:
-    """The slot of an axis's length."""
-    trace, sources = current(), sorted(axis)
-
-    def broadcast_length(*arrays: Any) -> int:
-        return next((x.shape[k] for x, (_, k) in zip(arrays, sources) if x.shape[k] != 1), 1)
-
-    return trace.once(
-        axis, lambda: trace.compute(broadcast_length, *(Slot(trace, slot) for slot, _ in sources))
-    )
+    return Value(node, x.dtype, (*x.shape[:axis], *indices.shape, *x.shape[axis + 1 :]))

@@ -2,7 +2,7 @@
 
 from ._dtypes import COMPLEX
 from ._steps import Operand, as_value, narrowed, result_type, step
-from ._trace import Value, current
+from ._values import Value, current
 
 __all__ = ["block_axpby", "block_dotc", "block_dotu", "block_mul"]
 
@@ -12,12 +12,12 @@ def _product(x: Operand, y: Operand, conjugates: bool | None) -> Value:
     if dtype.family != COMPLEX:
         raise TypeError(f"a product of blocks takes complex numbers, not {dtype.name}")
     x, y = as_value(x, dtype.widened), as_value(y, dtype.widened)
-    if len(x.axes) != 2 or len(y.axes) != 2:
+    if len(x.shape) != 2 or len(y.shape) != 2:
         raise ValueError(
-            f"a product's factors have two axes each, not {len(x.axes)} and {len(y.axes)}; see [:, None]"
+            f"a product's factors have two axes each, not {len(x.shape)} and {len(y.shape)}; see [:, None]"
         )
     node = current().recorder.product(x.node, y.node, conjugates)
-    return narrowed(Value(node, x.dtype, (x.axes[conjugates is not None], y.axes[1])), dtype)
+    return narrowed(Value(node, x.dtype, (x.shape[conjugates is not None], y.shape[1])), dtype)
 
 
 def block_dotc(x: Operand, y: Operand, /) -> Value:

@@ -1,5 +1,6 @@
 """The types of elements, and the array API standard's rules for mixing them."""
 
+import builtins
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,12 @@ class DType(NamedTuple):
         return self.name.startswith("u")
 
     @property
+    def range(self) -> "builtins.range":
+        """The numbers of a whole type."""
+        least = 0 if self.is_unsigned else -(1 << self.part_bits - 1)
+        return range(least, least + (1 << self.part_bits))
+
+    @property
     def part(self) -> "DType":
         return DTYPES[f"float{self.part_bits}"] if self.family == COMPLEX else self
 
@@ -31,9 +38,9 @@ class DType(NamedTuple):
 
     @property
     def widened(self) -> "DType":
-        """The type that a floating one computes in."""
+        """The type that it computes in."""
         single = DTYPES["complex64" if self.family == COMPLEX else "float32"]
-        return single if self.part_bits == 16 else self
+        return single if self.part_bits == 16 and self.family >= REAL else self
 
 
 DTYPES = {
@@ -41,13 +48,14 @@ DTYPES = {
     for dtype in [
         DType("bool", BOOL, 8),
         *(DType(f"int{bits}", WHOLE, bits) for bits in (8, 16, 32, 64)),
-        *(DType(f"uint{bits}", WHOLE, bits) for bits in (8, 32, 64)),
+        *(DType(f"uint{bits}", WHOLE, bits) for bits in (8, 16, 32, 64)),
         DType("bfloat16", REAL, 16),
         *(DType(f"float{bits}", REAL, bits) for bits in (16, 32, 64)),
         *(DType(f"complex{2 * bits}", COMPLEX, bits) for bits in (16, 32, 64)),
     ]
 }
-TRUTH, BYTE, INT64, UINT64 = (DTYPES[name] for name in ("bool", "uint8", "int64", "uint64"))
+TRUTH, BYTE, UINT16 = (DTYPES[name] for name in ("bool", "uint8", "uint16"))
+INT32, INT64, UINT64 = (DTYPES[name] for name in ("int32", "int64", "uint64"))
 
 
 def named(dtype: Any) -> DType:

@@ -1,11 +1,11 @@
 """The array API standard's elementwise functions, where they are more than one row of the table."""
 
 import math
-import operator
 from dataclasses import replace
 from typing import Any
 
 from ._dtypes import BOOL, COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
+from ._moves import broadcast_to
 from ._steps import (
     Operand,
     arithmetic,
@@ -17,11 +17,10 @@ from ._steps import (
     result_type,
     row,
     selected,
-    shaped_like,
     step,
     truth,
 )
-from ._trace import Value, current
+from ._values import Number, Value, current, pinned
 
 __all__ = [
     "abs",
@@ -75,9 +74,15 @@ __all__ = [
 ]  # fmt: skip
 
 
+def is_imaginary(number: Operand) -> bool:
+    """A call's key says whether each complex number is, so asking pins nothing."""
+    example = number.example if isinstance(number, Number) else number
+    return type(example) is complex and example.real == 0
+
+
 def _noted_if_imaginary(z: Operand, other: Operand) -> Operand:
     """A number such as `2j` beside a real operand is marked, so that exp of their product becomes cis."""
-    if isinstance(z, Value) or not family(other) < family(z) == COMPLEX or z.real != 0:
+    if isinstance(z, Value) or not family(other) < family(z) == COMPLEX or not is_imaginary(z):
         return z
     value = as_value(z, result_type(z, other))
     return replace(value, node=current().recorder.known_imaginary(value.node))
@@ -155,7 +160,6 @@ def square(x: Operand, /) -> Value:
 def pow(x: Operand, y: Operand, /) -> Value:
     dtype = result_type(x, y)
     base = as_value(x, dtype)
-    # A comparison with a parameter holds for as long as its trace is used.
     if not isinstance(y, Value):
         if y == 2:
             return square(base)
@@ -167,16 +171,16 @@ def pow(x: Operand, y: Operand, /) -> Value:
             return row("inv", base)[0]
     if dtype.family < REAL:
         return _whole_power(base, y)
-    if family(y) <= WHOLE and not isinstance(y, Value) and operator.abs(y) < 2**31:
+    if family(y) <= WHOLE and not isinstance(y, Value) and -(2**31) < pinned(y) < 2**31:
         return row("powi", y, base)[0]
     return row("powc", base, y)[0] if family(y) == COMPLEX else row("powf", y, base)[0]
 
 
 def _whole_power(x: Value, y: Operand) -> Value:
-    if isinstance(y, Value) or y < 0:
+    if isinstance(y, Value) or pinned(y) < 0:
         raise TypeError("a whole array's power must be a Python int that is not negative; use astype")
     power = ones_like(x)
-    for digit in f"{int(y):b}":
+    for digit in f"{int(pinned(y)):b}":
         power = multiply(square(power), x) if digit == "1" else square(power)
     return power
 
@@ -269,7 +273,7 @@ def _compared(name: str, dtype: DType, x: Operand, y: Operand) -> Value:
     if {own.is_unsigned for own in map(own_type, (x, y)) if own and own.family == WHOLE} != {False, True}:
         return truth(name, dtype, x, y)
     x_is_negative, y_is_negative = less(x, 0), less(y, 0)
-    by_size = truth(name, UINT64, *(_wrapped(as_value(z), UINT64) for z in (x, y)))
+    by_size = truth(name, UINT64, *(wrapped(as_value(z), UINT64) for z in (x, y)))
     return where(
         logical_or(x_is_negative, y_is_negative), truth(name, TRUTH, y_is_negative, x_is_negative), by_size
     )
@@ -362,7 +366,7 @@ def clip(x: Operand, /, min: Operand = None, max: Operand = None) -> Value:
 
 def astype(x: Operand, dtype: Any, /) -> Value:
     """To a whole type it rounds toward zero, and a whole number wraps."""
-    x, dtype = as_value(x), current().framework.held(named(dtype))
+    x, dtype = as_value(x), current().typing.held(named(dtype))
     if x.dtype == dtype:
         return x
     if dtype == TRUTH:
@@ -370,17 +374,18 @@ def astype(x: Operand, dtype: Any, /) -> Value:
     if x.dtype.family == COMPLEX > dtype.family:
         raise TypeError(f"{x.dtype.name} has no value in {dtype.name}; take its real or abs")
     if x.dtype.family == dtype.family == WHOLE:
-        return _wrapped(x, dtype)
+        return wrapped(x, dtype)
     return converted(trunc(x) if dtype.family == WHOLE else x, dtype)
 
 
-def _wrapped(x: Value, dtype: DType) -> Value:
+def wrapped(x: Value, dtype: DType) -> Value:
+    """A whole number, modulo the range of another type."""
     return relabelled(converted(x, UINT64 if x.dtype.is_unsigned else INT64), dtype)
 
 
 def full_like(x: Operand, /, fill_value: Operand, dtype: Any = None) -> Value:
     x = as_value(x)
-    return shaped_like(as_type(fill_value, named(dtype or x.dtype)), x)
+    return broadcast_to(as_type(fill_value, named(dtype or x.dtype)), x.shape)
 
 
 def zeros_like(x: Operand, /, dtype: Any = None) -> Value:
@@ -393,5 +398,5 @@ def ones_like(x: Operand, /, dtype: Any = None) -> Value:
 
 def as_type(x: Operand, dtype: DType) -> Value:
     """Like `astype`, but a number that the type can hold is rounded only once."""
-    dtype = current().framework.held(dtype)
+    dtype = current().typing.held(dtype)
     return astype(x, dtype) if isinstance(x, Value) or family(x) > dtype.family else as_value(x, dtype)

@@ -1,26 +1,99 @@
-"""From a function over values to the one that users call on arrays."""
+"""From one of argand's functions over values to the one that users call on arrays."""
 
 from inspect import Parameter, Signature, signature
 from typing import Any
 
-from ._functions import Function
-from ._fuse import Fused
-from ._traced import invoke
+import numpy as np
+
+from ._calls import OWN
+from ._libraries import NUMPY, library_of
+from ._library import Asking, Function, Library, Rule
+from ._native import call_at_once
+from ._stand_ins import STAND_INS
+from ._thread import THREAD
+from ._values import Unfusable
 
 
-def public(name: str, function: Function, module: str) -> Fused:
-    def traced(*args: Any, **kwargs: Any) -> Any:
+def public(name: str, translate: Function, module: str) -> Function:
+    parameters = [own.replace(annotation=own.empty) for own in signature(translate).parameters.values()]
+    whole = Signature([*parameters, Parameter("out", Parameter.KEYWORD_ONLY, default=None)])
+
+    def checked(*args: Any, **kwargs: Any) -> Any:
         try:
             whole.bind(*args, **kwargs)
         except TypeError as error:
             raise TypeError(f"{name}(): {error}") from None
-        out = kwargs.pop("out", None)
-        return invoke(function, args, kwargs, out)
+        return translate(*args, **kwargs)
 
-    parameters = [own.replace(annotation=own.empty) for own in signature(function).parameters.values()]
-    whole = Signature([*parameters, Parameter("out", Parameter.KEYWORD_ONLY, default=None)])
-    traced.__name__ = traced.__qualname__ = name
-    traced.__module__ = module
-    traced.__doc__ = function.__doc__ or f"`{name}`, on the device that its arrays are on."
-    vars(traced)["__signature__"] = whole
-    return Fused(traced)
+    def at_once(*args: Any, **kwargs: Any) -> Any:
+        return _run(at_once, args, kwargs)
+
+    def function(*args: Any, **kwargs: Any) -> Any:
+        recording = THREAD.recording
+        if recording is not None:
+            library = recording.library
+            for x in (*args, *kwargs.values()):
+                if type(x) in library.handle_types or library.sees_every_call and library_of(x) is library:
+                    with library.outside_its_observer():
+                        return recording.call(at_once, args, kwargs)
+        return _run(at_once, args, kwargs)
+
+    for own in (function, at_once):
+        own.__name__ = own.__qualname__ = name
+        own.__module__ = module
+        vars(own)["__signature__"] = whole
+    function.__doc__ = translate.__doc__ or f"`{name}`, on the device that its arrays are on."
+    OWN[at_once] = Rule(checked, Asking.NEVER)
+    return function
+
+
+def _library_for(items: Any) -> Library | None:
+    found = None
+    for x in items:
+        library = library_of(x)
+        if library is None:
+            kind = type(x)
+            library = (
+                x._array.recording.library
+                if kind in STAND_INS
+                else _library_for(x)
+                if kind is tuple
+                else None
+            )
+        if library is not found and library and found:
+            raise _mixed(found, library, items)
+        found = found or library
+    return found
+
+
+def _mixed(one: Library, other: Library, items: Any) -> Exception:
+    devices = {library.described(x).device for x in items if (library := library_of(x))}
+    if len(devices) > 1:
+        return ValueError(f"the arrays are on mixed devices: one is of {one.name}, and one of {other.name}")
+    return TypeError(f"the arrays are of both {one.name} and {other.name}; convert one with from_dlpack")
+
+
+def _run(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+    """A call outside any recording."""
+    library = _library_for((*args, *kwargs.values()) if kwargs else args) or NUMPY
+    try:
+        return call_at_once(library.native, function, args, kwargs)
+    except Unfusable as error:
+        raise TypeError(f"{function.__name__}(): {error}") from None
+    except BufferError:
+        return _run_on_copies(function, args, kwargs)
+
+
+def _run_on_copies(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+    """DLPack's strides are whole elements, which those of a field of NumPy's records may not be."""
+
+    def copied(x: Any) -> Any:
+        return tuple(map(copied, x)) if type(x) is tuple else x.copy() if isinstance(x, np.ndarray) else x
+
+    out = kwargs.pop("out", None)
+    results = function(*map(copied, args), **{name: copied(x) for name, x in kwargs.items()}, out=copied(out))
+    if out is None:
+        return results
+    for target, result in zip(*[x if type(x) is tuple else [x] for x in (out, results)]):
+        target[...] = result
+    return out

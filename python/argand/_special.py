@@ -6,7 +6,7 @@ from . import _elementwise as each
 from ._dtypes import COMPLEX, REAL
 from ._functions import Function
 from ._steps import Operand, as_value, result_type, row
-from ._trace import Slot, Value, current
+from ._values import Value, pinned
 
 #: They are not real on the negative axis.
 CUT = {"ln_gamma", "bessel_y0", "bessel_y1", "bessel_k0", "bessel_k1"}
@@ -31,7 +31,7 @@ def _of_row(name: str) -> Function:
 
 def _of_order(name: str, stem: str) -> Function:
     def function(v: Operand, z: Operand, /) -> Value:
-        order = current().pin(v) if isinstance(v, Slot) else v
+        order = pinned(v)
         if isinstance(order, Value) or order not in (0, 1):
             given = "an array" if isinstance(order, Value) else order
             raise ValueError(f"`{name}` takes the number 0 or 1 as its order, not {given}")

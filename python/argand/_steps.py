@@ -9,10 +9,24 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._dtypes import BOOL, BYTE, COMPLEX, DTYPES, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named, promoted
-from ._trace import Axis, Slot, Value, current
+from ._dtypes import (
+    BOOL,
+    BYTE,
+    COMPLEX,
+    DTYPES,
+    INT32,
+    INT64,
+    REAL,
+    TRUTH,
+    UINT16,
+    WHOLE,
+    DType,
+    named,
+    promoted,
+)
+from ._values import Number, Shape, Value, current
 
-#: A `Value`, a constant, or the `Slot` of a number.
+#: A `Value`, a `Number`, or a constant.
 Operand = Any
 
 FAMILIES = [(bool | np.bool_, BOOL), (int | np.integer, WHOLE), (float | np.floating, REAL)]
@@ -21,7 +35,7 @@ FAMILIES = [(bool | np.bool_, BOOL), (int | np.integer, WHOLE), (float | np.floa
 def family(x: Operand) -> int:
     if isinstance(x, Value):
         return x.dtype.family
-    number = x.example if isinstance(x, Slot) else x
+    number = x.example if isinstance(x, Number) else x
     for types, own in [*FAMILIES, (complex | np.complexfloating, COMPLEX)]:
         if isinstance(number, types):
             return own
@@ -32,54 +46,72 @@ def own_type(x: Operand) -> DType | None:
     """A Python number has none: it takes that of the arrays beside it."""
     if isinstance(x, Value):
         return x.dtype
-    number = x.example if isinstance(x, Slot) else x
-    has_one = isinstance(number, np.generic) and current().framework.numpy_scalars_have_types
+    number = x.example if isinstance(x, Number) else x
+    has_one = isinstance(number, np.generic) and current().typing.numpy_scalars_have_types
     return named(number.dtype) if has_one else None
 
 
 def result_type(*operands: Operand, at_least: int = BOOL) -> DType:
-    framework = current().framework
+    typing = current().typing
     types = [dtype for dtype in map(own_type, operands) if dtype]
-    dtype = reduce(lambda a, b: promoted(a, b, framework.whole_numbers_widen), types, TRUTH)
+    dtype = reduce(lambda a, b: promoted(a, b, typing.whole_numbers_widen), types, TRUTH)
     wanted = max([at_least, *map(family, operands)])
     if dtype.family < min(wanted, REAL):
-        dtype = INT64 if wanted == WHOLE else framework.default_float()
-    return framework.held(dtype.complex if wanted == COMPLEX else dtype)
+        dtype = INT64 if wanted == WHOLE else typing.default_float()
+    return typing.held(dtype.complex if wanted == COMPLEX else dtype)
 
 
 def as_value(x: Operand, dtype: DType | None = None) -> Value:
     """In this type, which is of no lower family, or else in its own."""
-    dtype, trace = dtype or result_type(x), current()
+    dtype, graph = dtype or result_type(x), current()
     if isinstance(x, Value):
         return converted(x, dtype)
-    if not isinstance(x, Slot):
-        node = trace.once((repr(x), dtype), lambda: trace.recorder.constant(x, dtype.name))
-    elif trace.framework.is_eager:
-        node = trace.once((x.slot, dtype), lambda: trace.recorder.parameter(x.slot, dtype.name))
-    elif trace.framework.held(dtype) == dtype:
-        node = trace.once((x.slot, dtype), lambda: trace.operand(trace.compute(np.array, x, dtype.name)))
+    example = x.example if isinstance(x, Number) else x
+    if dtype.family == WHOLE and int(example) not in dtype.range:
+        raise OverflowError(f"{example} does not fit {dtype.name}")
+    if dtype == UINT16:
+        return relabelled(as_value(x, INT32), dtype)
+    if not isinstance(x, Number):
+        node = graph.once((repr(x), dtype), lambda: graph.recorder.constant(x, dtype.name))
+    elif graph.typing.is_eager:
+        node = graph.once((x.place, dtype), lambda: graph.recorder.parameter(x.place, dtype.name))
+    elif graph.typing.held(dtype) == dtype and dtype.name != "bfloat16":
+        node = graph.once((x.place, dtype), lambda: graph.operand(dtype, (), x.place).node)
     else:
-        return converted(as_value(x, trace.framework.held(dtype)), dtype)
+        return converted(as_value(x, graph.typing.held(dtype.widened)), dtype)
     return Value(node, dtype)
 
 
 def converted(x: Value, dtype: DType) -> Value:
     """The nearest number of another type."""
-    stored = relabelled(x, BYTE) if x.dtype == TRUTH else x
-    if dtype in (x.dtype, stored.dtype):
-        return x if x.dtype == dtype else stored
+    if x.dtype == dtype:
+        return x
+    # The table has no rows for uint16, whose bits are held as an int16's.
+    if x.dtype == UINT16:
+        return converted(
+            step("and", INT32, converted(replace(x, dtype=DTYPES["int16"]), INT32), 0xFFFF), dtype
+        )
+    if dtype == UINT16:
+        wide = converted(x, DTYPES["uint32"])
+        return relabelled(
+            selected(truth("less", wide.dtype, wide, 0xFFFF), wide, as_value(0xFFFF, wide.dtype)), dtype
+        )
+    stored = replace(x, dtype=BYTE) if x.dtype == TRUTH else x
+    if stored.dtype == dtype:
+        return stored
     [node] = current().recorder.apply(instances("convert")[stored.dtype.name, dtype.name], [x.node])
-    return Value(node, dtype, x.axes)
+    return Value(node, dtype, x.shape)
 
 
 def relabelled(x: Value, dtype: DType) -> Value:
     """The low bytes of each whole number, as a type that is no larger."""
-    return Value(current().recorder.truncate(x.node, dtype.name), dtype, x.axes)
+    return Value(current().recorder.truncate(x.node, dtype.name), dtype, x.shape)
 
 
-def broadcast(values: Sequence[Value]) -> tuple[Axis, ...]:
-    lined_up = zip_longest(*(reversed(value.axes) for value in values), fillvalue=Axis())
-    return tuple(Axis().union(*axes) for axes in lined_up)[::-1]
+def broadcast(values: Sequence[Value]) -> Shape:
+    """The shape that they have together, if they fit. The builder refuses them if not."""
+    lined_up = zip_longest(*(reversed(value.shape) for value in values), fillvalue=1)
+    return tuple(next((length for length in lengths if length != 1), 1) for lengths in lined_up)[::-1]
 
 
 @cache
@@ -89,17 +121,20 @@ def instances(name: str) -> dict[tuple[str, ...], _native.Instance]:
 
 def steps(name: str, dtype: DType, operands: Sequence[Operand], over: Sequence[int] = ()) -> list[Value]:
     """A row at one type: its outputs, or its totals over some axes."""
+    if dtype == UINT16:
+        wide = steps(name, INT32, [as_value(x, dtype) for x in operands], over)
+        return [relabelled(x, dtype) if x.dtype == INT32 else x for x in wide]
     instance, recorder = instances(name)[(BYTE if dtype == TRUTH else dtype).name,], current().recorder
     values = []
     for operand, taken in zip(operands, map(DTYPES.__getitem__, instance.takes), strict=True):
         if family(operand) > taken.family:
             raise TypeError(f"`{name}` takes {taken.name} where it was given {result_type(operand).name}")
         values.append(as_value(operand, taken))
-    nodes, axes = [value.node for value in values], broadcast(values)
+    nodes, shape = [value.node for value in values], broadcast(values)
     if instance.is_indexed:
         nodes.append(recorder.index(nodes[-1], 0))
     given = recorder.apply(instance, nodes, bits(over))
-    return [Value(node, DTYPES[own], without(axes, over)) for node, own in zip(given, instance.gives)]
+    return [Value(node, DTYPES[own], without(shape, over)) for node, own in zip(given, instance.gives)]
 
 
 def step(name: str, dtype: DType, *operands: Operand) -> Value:
@@ -111,6 +146,8 @@ def arithmetic(name: str, x: Operand, y: Operand, at_least: int = BOOL) -> Value
     """A real operand beside a complex one stays real, which is shorter and keeps infinities."""
     dtype = result_type(x, y, at_least=at_least)
     x, y = (as_value(z, dtype if family(z) == COMPLEX else dtype.part) for z in (x, y))
+    if dtype == UINT16:
+        return relabelled(arithmetic(name, converted(x, INT32), converted(y, INT32)), dtype)
     return Value(current().recorder.arithmetic(name, x.node, y.node), dtype, broadcast([x, y]))
 
 
@@ -134,7 +171,7 @@ def narrowed(x: Value, like: DType) -> Value:
     """A floating result, in the precision of its operands."""
     if x.dtype.family < REAL:
         return x
-    return converted(x, current().framework.held(like.complex if x.dtype.family == COMPLEX else like.part))
+    return converted(x, current().typing.held(like.complex if x.dtype.family == COMPLEX else like.part))
 
 
 def selected(holds: Value, yes: Value, no: Value) -> Value:
@@ -142,17 +179,9 @@ def selected(holds: Value, yes: Value, no: Value) -> Value:
     return Value(node, yes.dtype, broadcast([holds, yes, no]))
 
 
-def shaped_like(x: Value, model: Value) -> Value:
-    """Broadcast to another's shape, without reading that."""
-    if broadcast([x, model]) == x.axes:
-        return x
-    index = Value(current().recorder.index(model.node, 0), UINT64, model.axes)
-    return selected(truth("equal", UINT64, index, 0), x, x)
-
-
 def bits(axes: Sequence[int]) -> int:
     return sum(1 << axis for axis in axes)
 
 
-def without(axes: tuple[Axis, ...], over: Sequence[int]) -> tuple[Axis, ...]:
-    return tuple(axis for k, axis in enumerate(axes) if k not in over)
+def without(shape: Shape, over: Sequence[int]) -> Shape:
+    return tuple(length for k, length in enumerate(shape) if k not in over)

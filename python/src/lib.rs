@@ -1,11 +1,17 @@
 //! The native half of the Python package: it reads DLPack, records formulas and runs them.
 //! `argand/_native.pyi` has its interface.
 
+mod array;
 mod backends;
+mod call;
+mod launch;
+mod library;
 mod numbers;
 mod program;
 mod recorder;
+mod recording;
 mod rows;
+mod segment;
 mod tensor;
 
 use argand::Error;
@@ -16,9 +22,13 @@ use pyo3::prelude::*;
 mod _native {
     #[pymodule_export]
     use super::{
+        array::Array,
         backends::forked,
+        launch::call_at_once,
+        library::{Library, Step},
         program::Program,
         recorder::{Node, Recorder},
+        recording::Recording,
         rows::{Instance, functions, instances},
         tensor::Tensor,
     };
@@ -30,15 +40,10 @@ mod _native {
 /// Each error, in the terms of a Python user.
 fn raised(error: Error) -> PyErr {
     match error {
-        Error::Overlap { output, other } => PyValueError::new_err(format!(
-            "`{output}` is assigned, and `{other}`, which is used after that, shares its memory; pass a copy of one"
-        )),
-        Error::RepeatedElement { stride, .. } => PyValueError::new_err(format!(
-            "an output has a stride of {stride}, by which it names an element twice"
-        )),
         Error::WrongTypes { .. } => PyTypeError::new_err(error.to_string()),
         Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
         Error::Broadcast { .. }
+        | Error::RepeatedElement { .. }
         | Error::NotABlock { .. }
         | Error::NoElements { .. }
         | Error::FormulaTooLarge { .. }

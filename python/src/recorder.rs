@@ -1,14 +1,14 @@
 //! The builder, for a caller that learns its types at run time.
 
-use crate::program::{ArraySlot, NumberSlot, Program};
+use crate::program::Program;
 use crate::rows::{self, Instance};
 use crate::tensor::{kind_of, with_type};
 use crate::{numbers, raised};
-use argand::registry::{Axes, Builder, Extreme, Move, ProductKind, Shift, Unbound, Value};
+use argand::registry::{Axes, Builder, Dim, Extreme, Move, ProductKind, Shift, Unbound, Value};
 use argand::{Complex32, Complex64, ComplexF16, ElementKind, ElementType, PartOf, bf16, f16};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use rustc_hash::FxHashMap;
+use std::ops::Bound::{Included, Unbounded};
 
 #[pyclass(frozen, from_py_object, module = "argand._native")]
 #[derive(Clone, Copy)]
@@ -18,12 +18,7 @@ pub struct Node(Value);
 #[pyclass(module = "argand._native")]
 pub struct Recorder {
     builder: Builder,
-    operands: Vec<ArraySlot>,
-    /// Each operand's place among them.
-    places: FxHashMap<Value, usize>,
-    /// How many of them have been assigned.
-    assignments: usize,
-    numbers: Vec<NumberSlot>,
+    parameters: Vec<(usize, ElementKind)>,
     results: Vec<Value>,
 }
 
@@ -49,18 +44,16 @@ impl Recorder {
         Self::default()
     }
 
-    fn operand(&mut self, slot: usize, dtype: &str) -> PyResult<Node> {
-        let value = self.builder.input(ElementType { kind: kind_of(dtype)?, numbers: 1 });
-        self.places.insert(value, self.operands.len());
-        self.operands.push(ArraySlot { slot, assigned_as: None, read_after: 0 });
-        self.node(value)
+    fn operand(&mut self, dtype: &str) -> PyResult<Node> {
+        let kind = kind_of(dtype)?;
+        self.record(|builder| builder.input(ElementType { kind, numbers: 1 }))
     }
 
-    fn parameter(&mut self, slot: usize, dtype: &str) -> PyResult<Node> {
+    /// The number at this place among a call's.
+    fn parameter(&mut self, place: usize, dtype: &str) -> PyResult<Node> {
         let kind = kind_of(dtype)?;
-        self.numbers.push(NumberSlot { slot, kind });
-        let value = self.builder.captured(kind, Default::default());
-        self.node(value)
+        self.parameters.push((place, kind));
+        self.record(|builder| builder.captured(kind, Default::default()))
     }
 
     fn constant(&mut self, number: Bound<'_, PyAny>, dtype: &str) -> PyResult<Node> {
@@ -134,6 +127,11 @@ impl Recorder {
         self.record(|builder| builder.truncate(x.0, kind))
     }
 
+    fn reinterpret(&mut self, x: Node, dtype: &str) -> PyResult<Node> {
+        let kind = kind_of(dtype)?;
+        self.record(|builder| builder.reinterpret(x.0, kind))
+    }
+
     fn known_imaginary(&mut self, z: Node) -> PyResult<Node> {
         self.record(|builder| builder.known_imaginary(z.0))
     }
@@ -146,33 +144,56 @@ impl Recorder {
         self.record(|builder| builder.index(x.0, axis))
     }
 
-    fn insert_axis(&mut self, x: Node, axis: usize) -> PyResult<Node> {
-        self.record(|builder| builder.moved(Move::InsertAxis { axis }, &[x.0]))
-    }
-
     fn permute(&mut self, x: Node, order: Vec<usize>) -> PyResult<Node> {
         self.record(|builder| builder.moved(Move::Permute(order), &[x.0]))
     }
 
-    fn roll(&mut self, x: Node, axis: usize, slot: usize) -> PyResult<Node> {
-        self.numbers.push(NumberSlot { slot, kind: ElementKind::I64 });
+    fn reshape(&mut self, x: Node, shape: Vec<usize>) -> PyResult<Node> {
+        let dim = dim_of(&shape)?;
+        self.record(|builder| builder.moved(Move::Reshape(dim), &[x.0]))
+    }
+
+    fn broadcast(&mut self, x: Node, shape: Vec<usize>) -> PyResult<Node> {
+        let dim = dim_of(&shape)?;
+        self.record(|builder| builder.moved(Move::Broadcast(dim), &[x.0]))
+    }
+
+    /// `len` places along an axis, `stride` apart, of which the lowest is `first`.
+    fn slice(
+        &mut self,
+        x: Node,
+        axis: usize,
+        first: usize,
+        len: usize,
+        stride: isize,
+    ) -> PyResult<Node> {
+        self.record(|builder| {
+            let rest =
+                builder.moved(Move::Slice { axis, range: (Included(first), Unbounded) }, &[x.0]);
+            builder.moved(Move::Stride { axis, len, stride }, &[rest])
+        })
+    }
+
+    fn concatenate(&mut self, values: Vec<Node>, axis: usize) -> PyResult<Node> {
+        self.record(|builder| {
+            builder.concatenate(axis, &Vec::from_iter(values.iter().map(|x| x.0)))
+        })
+    }
+
+    /// The whole, with a value in the place of a part that `slice` and `permute` have cut from it.
+    fn assign_part(&mut self, whole: Node, part: Node, value: Node) -> PyResult<Node> {
+        self.record(|builder| builder.moved(Move::AssignPart, &[whole.0, part.0, value.0]))
+    }
+
+    /// By the number at this place among a call's.
+    fn roll(&mut self, x: Node, axis: usize, place: usize) -> PyResult<Node> {
+        self.parameters.push((place, ElementKind::I64));
         let shift = Shift::Captured(self.builder.keep(Default::default()));
         self.record(|builder| builder.moved(Move::Roll { axis, shift }, &[x.0]))
     }
 
     fn take(&mut self, x: Node, axis: usize, indices: Node) -> PyResult<Node> {
         self.record(|builder| builder.gather(x.0, axis, indices.0))
-    }
-
-    fn read(&mut self, operand: Node) {
-        self.operands[self.places[&operand.0]].read_after = self.assignments;
-    }
-
-    fn assign(&mut self, operand: Node, value: Node) -> PyResult<()> {
-        self.builder.assign(operand.0, value.0);
-        self.operands[self.places[&operand.0]].assigned_as.get_or_insert(self.assignments);
-        self.assignments += 1;
-        self.builder.check().map_err(raised)
     }
 
     /// Has a call write this value to the next of the arrays that follow the operands.
@@ -186,8 +207,8 @@ impl Recorder {
             let result = self.builder.input(ElementType { kind, numbers: 1 });
             self.builder.assign(result, value);
         }
-        let Self { builder, operands, numbers, .. } = std::mem::take(self);
-        Ok(Program::new(Unbound::new(builder, &rows::find).map_err(raised)?, operands, numbers))
+        let Self { builder, parameters, .. } = std::mem::take(self);
+        Ok(Program { formula: Unbound::new(builder, &rows::find).map_err(raised)?, parameters })
     }
 }
 
@@ -206,4 +227,9 @@ impl Recorder {
         self.builder.check().map_err(raised)?;
         Ok(ty.and_then(|ty| ty.kind()).expect("Python sees only single numbers"))
     }
+}
+
+fn dim_of(shape: &[usize]) -> PyResult<Dim> {
+    let most = Dim::new().capacity();
+    shape.try_into().map_err(|_| raised(argand::Error::TooManyAxes { found: shape.len(), most }))
 }

@@ -6,7 +6,7 @@ use argand::registry::AnyArray;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyBytes, PyTuple};
 use std::ffi::c_void;
 use std::slice;
 
@@ -35,8 +35,8 @@ struct DlVersioned {
 const _: () = assert!(size_of::<usize>() == 8, "DLPack's lengths are read as `usize`s");
 const READ_ONLY: u64 = 1;
 
-/// The array API standard's name for each type, and DLPack's code.
-const DTYPES: [(&str, u8, ElementKind); 15] = [
+/// The array API standard's name for each type, DLPack's code, and the kind that holds its bits.
+const DTYPES: [(&str, u8, ElementKind); 16] = [
     ("complex64", 5, ElementKind::Complex32),
     ("complex128", 5, ElementKind::Complex64),
     ("complex32", 5, ElementKind::ComplexF16),
@@ -51,6 +51,7 @@ const DTYPES: [(&str, u8, ElementKind); 15] = [
     ("uint8", 1, ElementKind::U8),
     ("uint32", 1, ElementKind::U32),
     ("uint64", 1, ElementKind::U64),
+    ("uint16", 1, ElementKind::I16),
     ("bool", 6, ElementKind::U8),
 ];
 
@@ -108,14 +109,13 @@ pub struct Tensor {
     /// The GPU's number, or none for the host.
     #[pyo3(get)]
     pub device: Option<u32>,
-    pub is_read_only: bool,
+    #[pyo3(get)]
+    is_read_only: bool,
     dtype: usize,
-    /// Bit 0 says that its values are the conjugates of what is stored, and bit 1 that they are negated.
+    /// Bit 0 says that its values are the conjugates of what is stored, bit 1 that they are negated, and
+    /// bit 2 that it has its library's flavour.
     #[pyo3(get)]
-    lazy: u8,
-    /// The copy that it describes, if the caller's own array has no DLPack form.
-    #[pyo3(get)]
-    stand_in: Option<Py<PyAny>>,
+    marks: u8,
     /// Its capsule, or the array itself. An outline has none, and no memory.
     pub owner: Option<Py<PyAny>>,
 }
@@ -123,13 +123,8 @@ pub struct Tensor {
 #[pymethods]
 impl Tensor {
     #[new]
-    #[pyo3(signature = (capsule, lazy = 0, stand_in = None, strides = None))]
-    fn new(
-        capsule: Bound<'_, PyAny>,
-        lazy: u8,
-        stand_in: Option<Py<PyAny>>,
-        strides: Option<Vec<isize>>,
-    ) -> PyResult<Self> {
+    #[pyo3(signature = (capsule, marks = 0, strides = None))]
+    fn new(capsule: Bound<'_, PyAny>, marks: u8, strides: Option<Vec<isize>>) -> PyResult<Self> {
         let (tensor, flags) = opened(&capsule)?;
         let &DlTensor { code, bits, lanes, .. } = tensor;
         let is_it = |&(_, own, kind): &(_, _, ElementKind)| {
@@ -166,18 +161,19 @@ impl Tensor {
             (tensor.data.wrapping_add(tensor.byte_offset), strides.as_deref().or(own_strides));
         let array = AnyArray::new(DTYPES[dtype].2, address, dim, strides).map_err(raised)?;
         let (is_read_only, owner) = (flags & READ_ONLY != 0, Some(capsule.unbind()));
-        Ok(Self { array, device, is_read_only, dtype, lazy, stand_in, owner })
+        Ok(Self { array, device, is_read_only, dtype, marks, owner })
     }
 
     /// A row-major array that is quicker to describe than to export, or with no owner an outline.
     #[staticmethod]
-    #[pyo3(signature = (dtype, shape, owner = None, address = 0, device = None))]
+    #[pyo3(signature = (dtype, shape, owner = None, address = 0, device = None, marks = 0))]
     fn row_major(
         dtype: &str,
         shape: Bound<'_, PyTuple>,
         owner: Option<Py<PyAny>>,
         address: usize,
         device: Option<u32>,
+        marks: u8,
     ) -> PyResult<Self> {
         let (dtype, dim) = (
             place_of(dtype)?,
@@ -190,15 +186,7 @@ impl Tensor {
             None,
         )
         .map_err(raised)?;
-        Ok(Self {
-            array,
-            device,
-            is_read_only: owner.is_none(),
-            dtype,
-            lazy: 0,
-            stand_in: None,
-            owner,
-        })
+        Ok(Self { array, device, is_read_only: owner.is_none(), dtype, marks, owner })
     }
 
     #[getter]
@@ -207,14 +195,60 @@ impl Tensor {
     }
 
     #[getter]
-    fn ndim(&self) -> usize {
-        self.array.dim().len()
+    fn shape(&self) -> Vec<usize> {
+        self.array.dim().into()
     }
 
-    /// All that a trace may depend on, as one number.
     #[getter]
-    fn signature(&self) -> usize {
-        self.dtype << 8 | self.ndim() << 2 | usize::from(self.lazy)
+    fn strides(&self) -> Vec<isize> {
+        self.array.strides().into()
+    }
+
+    /// All but its address, as a key.
+    #[getter]
+    pub fn signature<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        let mut bytes = Vec::with_capacity(8 + 16 * self.array.dim().len());
+        bytes.extend([self.dtype as u8, self.marks, self.is_read_only.into()]);
+        bytes.extend(self.device.unwrap_or(u32::MAX).to_ne_bytes());
+        for (len, stride) in self.array.dim().iter().zip(self.array.strides()) {
+            bytes.extend(len.to_ne_bytes().into_iter().chain(stride.to_ne_bytes()));
+        }
+        PyBytes::new(py, &bytes)
+    }
+}
+
+impl Tensor {
+    /// From one, or from a capsule.
+    pub fn of(memory: Bound<'_, PyAny>) -> PyResult<Bound<'_, Self>> {
+        match memory.cast_exact::<Self>() {
+            Ok(tensor) => Ok(tensor.clone()),
+            Err(_) => Bound::new(memory.py(), Self::new(memory, 0, None)?),
+        }
+    }
+
+    pub fn lazy(&self) -> u8 {
+        self.marks & 3
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.array
+            .dim()
+            .iter()
+            .fold(DTYPES[self.dtype].2.size(), |bytes, &len| bytes.saturating_mul(len))
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.device == other.device && self.array.overlaps(&other.array)
+    }
+
+    /// Whether they share memory, other than by being the same.
+    pub fn straddles(&self, other: &Self) -> bool {
+        self.overlaps(other) && !self.is_same(other)
+    }
+
+    /// Whether both have the same value at each index, by having the same memory.
+    pub fn is_same(&self, other: &Self) -> bool {
+        (self.dtype, self.lazy()) == (other.dtype, other.lazy()) && self.array.is_same(&other.array)
     }
 }
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest.register_assert_rewrite("twins")
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 settings.register_profile(
     "argand",
@@ -33,7 +34,7 @@ class Library:
     @property
     def xp(self):
         """The functions that its users would write a formula with."""
-        return np if self.name == "jax" else self.module
+        return self.module.numpy if self.name == "jax" else self.module
 
     def array(self, values, dtype=None):
         values = np.array(values, dtype)
@@ -45,7 +46,7 @@ class Library:
 
     def host(self, array):
         if self.name == "torch":
-            return array.cpu().resolve_conj().resolve_neg().numpy()
+            return array.detach().cpu().resolve_conj().resolve_neg().numpy()
         return array.get() if self.name == "cupy" else np.asarray(array)
 
 

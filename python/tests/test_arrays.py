@@ -138,7 +138,6 @@ def test_a_refused_call_writes_nothing(lib):
         (TypeError, "real numbers", lambda: argand.hypot(x, x, out=out)),
         (TypeError, "not a str", lambda: argand.add(out, "1", out=out)),
         (TypeError, "not a list", lambda: argand.add(out, [1, 2, 3, 4], out=out)),
-        (TypeError, "uint16", lambda: argand.abs(lib.array([1, 2, 3, 4], np.uint16), out=out)),
         (OverflowError, "300 does not fit uint8", lambda: argand.add(lib.array([1], np.uint8), 300, out=out)),
         (ValueError, "9 axes", lambda: argand.abs(x.reshape((1,) * 8 + (4,)), out=out)),
     ]:

@@ -169,7 +169,7 @@ WHOLE += [
     *(f"{kind}_{name}" for kind in ("bitwise", "logical") for name in ("and", "or", "xor")),
 ]
 WHOLE += ["bitwise_invert", "logical_not"]
-WHOLE_TYPES = [np.int8, np.uint8, np.int16, np.int32, np.uint32, np.int64, np.uint64]
+WHOLE_TYPES = [np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64]
 
 
 @pytest.mark.parametrize("name", WHOLE)

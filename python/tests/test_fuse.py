@@ -1,88 +1,313 @@
-"""A fused function gives what it gives unfused."""
+"""A fused function does what the plain function does, and what should fuse does."""
 
+import copy
+import dataclasses
 import math
+import types
+from concurrent.futures import ThreadPoolExecutor
 
 import argand
 import numpy as np
 import pytest
+import scipy.ndimage
+import scipy.special
 from common import MUTABLE, assert_close, assert_same_bits, normal
-from hypothesis import given
-from hypothesis import strategies as st
+from twins import assert_like_plain
 
-FORMULAS = {
-    "split_step": lambda xp, z, v, dt: z * xp.exp(-1j * dt * (v + 0.3 * xp.abs(z) ** 2)),
-    "shrink": lambda xp, z, v, t: xp.where(xp.abs(z) > t, z * (1 - t / abs(z)), 0),
-    "decibels": lambda xp, z, v, t: 10 * xp.log10(xp.real(z) ** 2 + z.imag * z.imag + 1e-20),
-    "chain": lambda xp, z, v, t: xp.tanh(z) * xp.exp(v) + xp.sqrt(z) / t - xp.arctan(v),
-    "normalised": lambda xp, z, v, t: z / xp.linalg.norm(z),
-    "centred": lambda xp, z, v, t: z - z.mean(1)[:, None] + xp.sum(z.conj() * v, axis=0, keepdims=True),
-    "powers": lambda xp, z, v, t: z**3 + z**-1 + z**0.5 + z**t + 2**v + z**z,
-    "masks": lambda xp, z, v, t: ((v > 0) & ~(z.real <= t) | (z == 0)).sum(0),
-    "by_shape": lambda xp, z, v, t: z.sum(0) / z.shape[0] * len(v) + z.ndim,
-    "views": lambda xp, z, v, t: (z[1:] - z[:-1]).sum(0) * z.T[:, 0] + z.reshape(-1)[2],
-    "rolled": lambda xp, z, v, t: xp.roll(z * v, 1, 1) - xp.angle(z) * xp.clip(v, -t, t),
-    "dots": lambda xp, z, v, t: xp.vdot(z[0], z[1]) + z[0] @ z[1],
-    "scalars": lambda xp, z, v, t: z * math.sqrt(t) * (1 if t > 1 else 1j) + xp.zeros_like(z),
-}
+ALL, NUMPYS = "numpy cupy torch jax", "numpy cupy"
+WRITABLE, NOT_TORCH = "numpy cupy torch", "numpy cupy jax"
+
+#: Of z, complex and 4 × 6; v, real and 6 long; n, whole and 6 long; and a number t. None may need a break.
+FUSING = [
+    (ALL, "z * xp.exp(-1j * t * (v + 0.3 * xp.abs(z) ** 2))"),
+    (ALL, "xp.where(xp.abs(z) > t, z * (1 - t / abs(z)), 0)"),
+    (ALL, "10 * xp.log10(xp.real(z) ** 2 + z.imag * z.imag + 1e-20)"),
+    (ALL, "xp.tanh(z) * xp.exp(v) + xp.sqrt(z) / t - xp.arctan(v)"),
+    (ALL, "z - z.mean(1)[:, None] + xp.sum(z.conj() * v, axis=0, keepdims=True)"),
+    (ALL, "z**3 + z**-1 + z**0.5 + z**t + 2**v + z**z"),
+    (ALL, "((v > 0) & ~(z.real <= t) | (z == 0)).sum(0)"),
+    (ALL, "z.sum(0) / z.shape[0] * len(v) + z.ndim + math.sqrt(t)"),
+    (ALL, "(z[1:] - z[:-1]).sum(0) * z.T[:, 0] + z.reshape(-1)[2]"),
+    (ALL, "xp.roll(z * v, 1, 1) - xp.angle(z) * xp.clip(v, -t, t)"),
+    (ALL, "(2 * z)[1:, ::2].T.reshape(-1), (z * z).reshape(2, 12)[1, 3:9:2]"),
+    (ALL, "xp.stack([v, -v, 2 * v], 1), xp.concatenate([z, z[:1] * v])"),
+    (ALL, "xp.zeros_like(z) + xp.ones_like(v) * xp.full_like(v, t)"),
+    (ALL, "xp.maximum(v, -v) + xp.minimum(v, v * v), xp.floor(v), xp.ceil(v), xp.round(v)"),
+    (ALL, "xp.broadcast_to(v * 2, (3, 6)), xp.moveaxis(z * 2, 0, 1), (z * 2)[None].squeeze(0)"),
+    (WRITABLE, "z / xp.linalg.norm(z), xp.vdot(z[0], z[1]) + z[0] @ z[1]"),
+    (WRITABLE, "v.var(), z.real.std(1), v.prod(), z.prod(0), n.prod(), v.argmax(), (v > 0).any()"),
+    (WRITABLE, "xp.nan_to_num(v / (n % 2)), xp.fft.fftshift(z * 2), xp.fft.ifftshift(z[:3] * 2)"),
+    (
+        WRITABLE,
+        "xp.copysign(v, -v), xp.signbit(v), xp.nextafter(v, 2 * v), xp.logaddexp(v, -v), xp.hypot(v, v)",
+    ),
+    (WRITABLE, "n << 2, (n - 3) >> 1, n // 2, -n % 4, n & 6, n**2, n / 2, n * t"),
+    (WRITABLE, "z.T * 2, xp.exp(z.T) + z.T, (z.T * 2).sum(0), z[::2] * 2, (z * 2).real"),
+    (WRITABLE, "y = z * 2; y[0] = 1; y[:, 1] *= v[:4]; y.imag[...] = v; r = y.T, y"),
+    (NUMPYS, "y = z * 2; y.imag = v; z.real = 0; r = y"),
+    (WRITABLE, "z += t * v; v -= z[0].real; v[v > 1] = 0; r = z, (abs(v) ** 2).sum()"),
+    (WRITABLE, "v[1:-1] = v[2:] - t * v[:-2]; z[0], z[-1] = 0, v; z[1:] *= 2; r = v"),
+    (WRITABLE, "z[0] = 0; z[:, 0] = 0; r = z.flatten()"),
+    (WRITABLE, "y = v * 1; same = y; y *= t; y[...] = y + same; r = y, same"),
+    (WRITABLE, "xp.multiply(z, v, out=z), argand.tanh(z), argand.add(v, 1, out=v)"),
+    (WRITABLE, "sum(row * k for k, row in enumerate(z * 2))"),
+    (
+        NOT_TORCH,
+        "xp.pad(z * 2, ((1, 0), (2, 3))), xp.flip(z * 2, 1), (v * 2)[::-2], (v * 100).astype('int16')",
+    ),
+    (NUMPYS, "n.astype('uint16') * 30000 + 7, (n.astype('uint16') - 2).max(), n.astype('uint16') / 2"),
+    (NUMPYS, "v + xp.arange(6) * xp.zeros(6) + xp.ones((2, 1)), v.sum() * 2, v[1] + 1"),
+    ("jax", "v + xp.arange(6) * xp.zeros(6) + xp.ones((2, 1)), argand.tanh(z) * 2"),
+    ("torch", "v + xp.arange(6, device=v.device) * xp.zeros(6, device=v.device) + v.new_ones(2, 1)"),
+    ("torch", "xp.view_as_real(z * 2).flatten(1), xp.view_as_complex((v * 2).view(3, 2)).conj() * 2"),
+    ("torch", "xp.nn.functional.pad(z * 2, (1, 2)), (z * 2).flip(0), (v * 2).chunk(2), v.half() / 100000"),
+    ("torch", "v.max(dim=0), xp.polar(v.abs(), z.angle()).to(xp.complex64).mul_(2).unsqueeze(0)"),
+    (
+        "torch",
+        "xp.add(z, z.sgn(), alpha=3).sum(1, True) / z.size(1), v.clamp(max=1).double().pow(2), z.norm(p=1, dim=0)",
+    ),
+    (
+        "torch",
+        "v.where(v > 0, 7.0), n.to(xp.uint8).sum() - 1000, v * v.double().sum(), xp.norm(z), v.to(z), v.softmax(0)",
+    ),
+    ("torch", "r = z.T.contiguous().mul_(2), v.contiguous().mul_(2), n.to(xp.uint8) < 256"),
+]
+
+#: Of the same operands. These need breaks, or raise.
+BREAKING = [
+    (ALL, "z if z.real.sum() > 0 else -z"),
+    (ALL, "xp.fft.ifft(xp.fft.fft(z * 2) * v) + 1"),
+    (ALL, "(z * 2) @ (z.T + 1), xp.cumsum(v * 2, 0) * 2, xp.argsort(-v)"),
+    (ALL, "math.sqrt((v * v).sum()) * z, (v * 2)[0].item(), (n * 2).tolist(), f'{n.sum()}'"),
+    (ALL, "(v * 2)[v > 0] + 1, (z * 2)[n % 4]"),
+    (
+        ALL,
+        "isinstance(t, float), np.isscalar(t), type(t), isinstance(v * 2, getattr(xp, 'ndarray', None) or xp.Tensor)",
+    ),
+    (ALL, "copy.deepcopy(v * 2) + 1"),
+    (ALL, "z + v[:4]"),
+    (ALL, "z.sum(2)"),
+    (WRITABLE, "v += 1; raise KeyError(v.shape)"),
+    (WRITABLE, "v += z[0]"),
+    (WRITABLE, "y = z * 2; y.imag = v; a = z + 1; z.imag = 0; r = y, a + z"),
+    (WRITABLE, "s = v[0]; s += 1; r = s"),
+    (WRITABLE, "v[0] = 9; y = v * 2; y[n % 6] = 1; r = v.flatten(), y"),
+    (WRITABLE, "y = z * 2; part = y.real; y += 1; r = part, xp.sort(part), y"),
+    ("numpy torch", "v[n + 3]"),
+    ("numpy torch", "n // (n % 2)"),
+    ("numpy torch", "n ** (n - 3)"),
+    (
+        NUMPYS,
+        "isinstance(v * 2, xp.ndarray), xp.isscalar(v.sum()), xp.iscomplexobj(z * 2), xp.dot(v, 2.0), (v * 2).strides",
+    ),
+    (NUMPYS, "w = xp.ones(6); a = v * w; w *= 3; r = a + v * w"),
+    (NUMPYS, "w = xp.zeros(v.shape); w += v; w[1:] = v[1:] * 2; r = w"),
+    (NUMPYS, "w = xp.asarray(v); a = v * 2; w += 1; v *= 2; r = a + v, w.sum()"),
+    (NUMPYS, "n.astype('uint8') < 256, n.astype('uint8') == -1"),
+    (NUMPYS, "n.astype('uint8') + 256"),
+    ("numpy", "np.emath.sqrt(v), np.add.reduce(z * 2), np.round(v, 2), np.exp(v, where=v > 0, out=v * 0)"),
+    (
+        "numpy",
+        "scipy.ndimage.gaussian_filter(v * 2, 1) * 2, scipy.special.erf(v) + scipy.special.jv(2.5, abs(v))",
+    ),
+    ("numpy", "np.array([v.sum(), v.max()]), np.linspace(v.min(), v.max(), n.max()), {n.sum(): 1}[15]"),
+    ("numpy", "a = v * 2; flat = v.flat; flat[0] = 5; b = v * 2; flat[0] = 6; r = a + b"),
+    (
+        "numpy",
+        "y = z * 2; y.shape = (6, 4); r = y + 1, np.ma.masked_less(v, 0).sum(), z.real.view('int32') + 1",
+    ),
+    ("numpy", "with np.errstate(all='raise'): r = v / 0"),
+    ("numpy", "np.broadcast_to(v, (2, 6)).__iadd__(1)"),
+    ("numpy", "list(ThreadPoolExecutor(2).map(lambda row: row.sum() * 2, z * 2))"),
+    (
+        "numpy",
+        "np.zeros((v > 0).sum()), np.iterable(v.sum()), scipy.ndimage.gaussian_filter(v, v.std()), v.sum()[None]",
+    ),
+    ("numpy", "y = n.astype('int8'); y[0] = (n * 100).sum()"),
+    ("numpy", "n[0] = float('nan')"),
+    ("torch", "v[1:] += v[:-1]"),
+    ("torch", "y = v.cpu() * 1; w = y.numpy(); y.mul_(2); a = w.copy(); b = y * 2; w += 1; r = a, b"),
+    (
+        "torch",
+        "w = np.ones(6); y = v.cpu() * xp.from_numpy(w); w[:] = 0; xp.as_tensor(w).add_(y); r = y, w.copy()",
+    ),
+    ("cupy", "xp.get_array_module(v * 2) is xp, (v * 2).get(), xp.linalg.inv((z * 2)[:, :4])"),
+    ("torch", "xp.equal(v * 1, v), v.sum(dim=()), xp.is_tensor(v * 2), xp.nn.Parameter(v * 2).sum()"),
+    ("torch", "y = v * 2; y.unsqueeze_(0); r = y + 1, y.cpu().numpy()"),
+    ("torch", "xp.vmap(lambda row: row.sum() * 2)(z * 2), xp.func.grad(lambda x: (x * x).sum())(v * 2)"),
+    ("torch", "list(ThreadPoolExecutor(2).map(lambda row: row.sum() * 2, z * 2))"),
+    (
+        "jax",
+        "lib.module.grad(lambda x: (x * x * v).sum())(v * 2), lib.module.nn.relu(v * 2), z.at[0].set(v * 2)",
+    ),
+    (
+        "jax",
+        "lib.module.lax.scan(lambda sum, x: (sum + x * v[0], sum), v[0] * 0, v * 2), np.exp(v * 2), xp.exp(2.0) * 2",
+    ),
+]
 
 
-@pytest.mark.parametrize("name", FORMULAS)
-def test_code_for_its_library_runs_unchanged(lib, name):
-    fused = argand.fuse(FORMULAS[name])
-    for shape, t in [((3, 5), 0.25), ((4, 70), 1.5)]:
-        z, v = normal(shape), normal(shape[1], np.float32)
-        assert_close(lib.host(fused(lib.xp, lib.array(z), lib.array(v), t)), FORMULAS[name](np, z, v, t), 16)
+def function_of(lib, code):
+    body = code if "r = " in code or "; " in code or " += " in code else f"r = {code}"
+    space = {**globals(), "xp": lib.xp, "lib": lib, "copy": copy, "math": math, "scipy": scipy}
+    space["ThreadPoolExecutor"] = ThreadPoolExecutor
+    exec(f"def function(z, v, n, t):\n    {body}\n    return locals().get('r')", space)  # noqa: S102
+    return space["function"]
+
+
+def operands(lib, t=0.25):
+    return lib.array(normal((4, 6))), lib.array(normal(6, np.float32, 1)), lib.array(np.arange(6)), t
+
+
+def cases(table):
+    return pytest.mark.parametrize("libraries, code", table, ids=[code[:60] for _, code in table])
+
+
+def skip_unless(lib, libraries):
+    if lib.name not in libraries:
+        pytest.skip("it is not this library's code")
+
+
+@cases(FUSING)
+def test_it_fuses_and_does_what_the_plain_function_does(lib, libraries, code):
+    skip_unless(lib, libraries)
+    function = function_of(lib, code)
+    for t in (0.25, 1.5):
+        result = assert_like_plain(
+            lib, function, lambda t=t: operands(lib, t), fused=argand.fuse(function, strict=True)
+        )
+        assert not isinstance(result, str), result
+    assert argand.explain(function, *operands(lib)).passes
+
+
+@cases(BREAKING)
+def test_it_breaks_and_does_what_the_plain_function_does(lib, libraries, code):
+    skip_unless(lib, libraries)
+    if lib.is_on_gpu and "cupy" not in libraries and "numpy" in libraries:
+        pytest.skip("on a GPU this faults, or is undefined")
+    assert_like_plain(lib, function_of(lib, code), lambda: operands(lib))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "xp.sqrt(1 - z**2)",
+        "xp.sqrt(-1 * z)",
+        "xp.log(z.conj() / -2)",
+        "xp.sqrt(z.conj() + -9)",
+        "xp.sqrt(-z)",
+        "argand.abs(v) ** 2",
+    ],
+)
+def test_zeros_keep_the_librarys_side_of_a_cut(lib, code):
+    assert_like_plain(
+        lib,
+        function_of(lib, code),
+        lambda: (lib.array([2 + 0j, -3 + 0j]), lib.array([complex(np.inf, np.nan)]), 0, 0),
+    )
+
+
+def test_it_sees_the_state_of_each_call(lib):
+    state = types.SimpleNamespace(factor=1, noise=np.random.default_rng(1))
+    fused = argand.fuse(lambda x: x * state.factor + lib.array(state.noise.normal(size=x.shape)))
+    noise = np.random.default_rng(1)
+    for state.factor in (1, 2.5, -3):
+        assert_close(lib.host(fused(lib.array(np.ones(3)))), state.factor + noise.normal(size=3))
+
+
+@dataclasses.dataclass
+class Solver:
+    psi: object
+    parts: dict
+    dt: float = 0.1
+
+    def step(self, history):
+        self.psi = self.psi * (1 - 1j * self.dt * self.parts["trap"][0])
+        self.dt /= 2
+        self.parts["latest"] = [abs(self.psi).sum()]
+        history[0] = self.psi * 2
+        history.append((self.psi + 1,))
+
+
+def test_objects_are_arguments_and_keep_no_stand_in(lib):
+    def make():
+        return Solver(lib.array(normal(5)), {"trap": (lib.array(normal(5, np.float32)),)}), [None]
+
+    assert_like_plain(lib, Solver.step, make, calls=3)
+    solver, history = make()
+    report = argand.explain(solver.step, history)
+    assert (report.passes, report.breaks) == (1, [])
+
+
+def test_no_stand_in_is_left_anywhere_else(lib):
+    kept, cell = [], None
+
+    def keep(x):
+        nonlocal cell
+        cell = x * 3
+        Solver.kept = {"deep": (x + 1,)}
+        kept.append(x * 2)
+
+    x = lib.array([1.0])
+    argand.fuse(keep)(x)
+    found = [kept[0], Solver.kept["deep"][0], cell]
+    assert [type(own) for own in found] == [type(x)] * 3
+    assert [lib.host(own).item() for own in found] == [2, 2, 3]
+
+
+@pytest.mark.only(*MUTABLE)
+def test_an_argument_may_have_other_names(lib):
+    def update(x, r):
+        x += 1
+        r *= x
+        return x + r
+
+    assert_like_plain(lib, update, lambda: [lib.array(normal(5))] * 2)
+    assert_like_plain(lib, update, lambda: (x := lib.array(normal(5)), x[:1]))
+    shared = lib.array([1.0, 2.0])
+
+    def through_the_closure(x):
+        before = x * 2
+        shared[0] = 10
+        x += 1
+        return before + shared.sum()
+
+    assert lib.host(argand.fuse(through_the_closure)(shared)).tolist() == [16, 18]
+
+
+def test_a_break_has_its_line_and_cause(lib):
+    def function(x):
+        y = lib.xp.fft.fft(x * 2)
+        return y * y + 1
+
+    report = argand.explain(function, lib.array(normal(4)))
+    assert_close(lib.host(report.result), np.fft.fft(normal(4) * 2) ** 2 + 1)
+    line = f"test_fuse.py:{function.__code__.co_firstlineno + 1}: `.*fft` cannot be fused"
+    assert (report.passes, len(report.breaks), len(str(report).splitlines())) == (2, 1, 3)
+    with pytest.raises(argand.TraceError, match=line):
+        argand.fuse(strict=True)(function)(lib.array(normal(4)))
 
 
 @pytest.mark.only("torch")
-def test_pytorchs_own_habits(lib):
+def test_a_rotary_embedding_is_one_pass(lib):
     torch = lib.module
 
-    def formula(z, v):
-        largest, place = v.max(dim=1)
-        turned = torch.polar(v.abs(), z.angle()).to(torch.complex128).mul_(2).unsqueeze(0)
-        scaled = torch.add(z, z.sgn(), alpha=3).sum(1, True) / z.size(1)
-        return (
-            largest,
-            place,
-            turned,
-            scaled,
-            torch.max(v, -v).clamp(max=1).pow(2).double(),
-            z.norm(p=1, dim=0),
-        )
+    def rotated(x, turns):
+        pairs = torch.view_as_complex(x.float().reshape(*x.shape[:-1], -1, 2))
+        return torch.view_as_real(pairs * turns.view(1, x.shape[1], 1, -1)).flatten(3).type_as(x)
 
-    operands = lib.array(normal((3, 5))), lib.array(normal((3, 5), np.float32, 1))
-    for found, expected in zip(argand.fuse(formula)(*operands), formula(*operands), strict=True):
-        torch.testing.assert_close(found, expected, rtol=1e-5, atol=1e-6)
+    def by_halves(x, cos, sin):
+        first, second = x[..., : x.shape[-1] // 2], x[..., x.shape[-1] // 2 :]
+        return x * cos + torch.cat((-second, first), dim=-1) * sin
 
-
-def counting(function):
-    traces = []
-    return argand.fuse(lambda *args, **kwargs: (traces.append(0), function(*args, **kwargs))[1]), traces
-
-
-def test_it_traces_once_for_each_set_of_types_and_ranks(lib):
-    fused, traces = counting(lambda x, a, b=0: x * (2 * a) + b / x.shape[0])
-    for n, a in [(3, 0.5), (7, 2.5), (2, -1.0)]:
-        assert_close(lib.host(fused(lib.array(normal(n)), a, b=n)), normal(n) * (2 * a) + 1)
-    assert len(traces) == 1
-    fused(lib.array(normal((2, 2))), 0.5, b=1)
-    fused(lib.array(normal(2, complex)), 0.5, b=1)
-    assert len(traces) == 3
-
-
-def test_a_number_whose_value_is_needed_traces_anew():
-    fused, traces = counting(lambda x, a, n: sum(x / a for _ in range(n)) if a != 0 else x)
-    x = normal(3)
-    for a, n, expected, count in [
-        (2.0, 2, x, 1),
-        (4.0, 2, x / 2, 1),
-        (0.0, 2, x, 2),
-        (4.0, 4, x, 3),
-        (1.0, 2, 2 * x, 3),
+    x, angles = lib.array(normal((2, 5, 3, 8), np.float16)), lib.array(normal((5, 1, 8), np.float16))
+    for function, args in [
+        (rotated, (x, lib.array(normal((5, 4))))),
+        (by_halves, (x, angles.cos(), angles.sin())),
     ]:
-        assert_close(fused(x, a, n), expected)
-        assert len(traces) == count
+        assert_like_plain(lib, function, lambda args=args: args)
+        report = argand.explain(function, *args)
+        assert (report.passes, report.breaks) == (1, [])
 
 
 def test_short_cuts_give_the_bits_of_the_short_functions():
@@ -91,136 +316,38 @@ def test_short_cuts_give_the_bits_of_the_short_functions():
     assert_same_bits(squared, argand.multiply(z, z))
     assert_same_bits(size, argand.norm_sqr(z))
     assert_same_bits(turned, argand.cis(2 * v))
-    spiral = argand.fuse(lambda v, a: np.exp(a * v))
-    for a in [1j, 1 + 1j, -2j]:
-        assert_close(spiral(v, a), np.exp(a * v))
 
 
-def update(x, r, p, alpha):
-    x += alpha * p
-    r -= alpha * x
-    r[r.real > 1] = 0
-    return x, (abs(r) ** 2).sum()
+def test_long_functions_and_many_arrays(lib):
+    def long(*xs):
+        total = sum(xs)
+        for _ in range(3000 if lib.name != "jax" else 30):
+            total = total * 0.5 + xs[0]
+        return total
+
+    arrays = [normal(2, seed=k) for k in range(300)]
+    assert_close(lib.host(argand.fuse(long)(*map(lib.array, arrays))), 2 * arrays[0], 100)
 
 
-def stencil(x, r, p, alpha):
-    r[1:-1] = x[2:] - alpha * x[:-2]
-    r[0], r[-1] = 0, p[0]
-    p[1:] *= 2
-    return r, p
-
-
-def local(x, r, p, alpha):
-    y = x * 1
-    same = y
-    y *= alpha
-    y[...] = y + same
-    return y, same
-
-
-@pytest.mark.only(*MUTABLE)
-@pytest.mark.parametrize("function", [update, stencil, local])
-def test_assignments_reach_the_callers_arrays(lib, function):
-    expected = [normal(50, seed=seed) for seed in range(3)]
-    operands = list(map(lib.array, expected))
-    results = argand.fuse(function)(*operands, 0.5j)
-    for found, right in zip([*results, *operands], [*function(*expected, 0.5j), *expected]):
-        assert_close(lib.host(found), right)
-    assert results[0] is {update: operands[0], stencil: operands[1], local: results[1]}[function]
-
-
-def test_an_argument_that_is_read_after_its_alias_is_assigned_is_refused():
-    x = normal(50)
-    with pytest.raises(ValueError, match="`x` is assigned, and `r`"):
-        argand.fuse(update)(x, x, x.copy(), 2.0)
-    assert_same_bits(x, normal(50))
-    argand.fuse(update)(x, x.copy(), x, 2.0)
-    assert_close(x, 3 * normal(50))
-
-
-def test_arrays_from_outside_nested_calls_and_containers(lib):
+def test_fused_functions_nest(lib):
     window = lib.array([1.0, 2.0])
     inner = argand.fuse(lambda x: window * argand.exp(x))
-
-    @argand.fuse
-    def outer(pair, scale):
-        return {"sum": inner(pair[0]) + pair[1], "more": [scale * 2, None]}
-
-    found = outer((lib.array([0.0, 0.0]), 1), scale=3)
-    assert lib.host(found["sum"]).tolist() == [2, 3] and found["more"] == [6, None]
-
-
-def stale_view(x):
-    part = x.real
-    x += 1
-    return part
-
-
-@pytest.mark.parametrize(
-    "function, words",
-    [
-        (lambda x: x if x.real.sum() > 0 else -x, "`if`.*use where"),
-        (lambda x: np.fft.fft(x), "`fft` cannot be fused; call it outside"),
-        (lambda x: x.cumsum(), "`cumsum` cannot be fused"),
-        (lambda x: np.add.reduce(x), "`add.reduce` cannot be fused"),
-        (lambda x: math.sqrt(x.real.sum()), "`float` of an array.*return the array"),
-        (lambda x: x[x.real > 0], "mask.*use where"),
-        (lambda x: (2 * x)[1:], "`slicing` of a computed array.*arguments"),
-        (lambda x: np.array(x), "`asarray` or `array`"),
-        (lambda x: np.round(x, 2), "`round` cannot be fused with these arguments"),
-        (lambda x: np.exp(x, where=True), "`exp`.*where"),
-        (lambda x: x[:, None] @ x[None], "matrix product"),
-        (stale_view, "take the view again"),
-    ],
-)
-def test_what_cannot_be_traced_is_named(function, words):
-    x = normal(4)
-    with pytest.raises(argand.TraceError, match=words):
-        argand.fuse(function)(x)
-    assert_same_bits(x, normal(4))
-
-
-def test_a_stand_in_cannot_leave_its_call():
-    kept = []
-    argand.fuse(lambda x, a: kept.extend([x, x + 1, a]))(normal(2), 1.0)
-    for stray in kept:
-        for use in [
-            lambda stray=stray: stray * 2,
-            lambda stray=stray: argand.fuse(lambda x: x * stray)(normal(2)),
-        ]:
-            with pytest.raises(argand.TraceError, match="outside that call"):
-                use()
-
-
-def test_an_endless_function_is_refused():
-    def long(x):
-        for _ in range(10**9):
-            x = x + x
-
-    with pytest.raises(ValueError, match="may have at most 1000000"):
-        argand.fuse(long)(normal(2))
-
-
-def test_any_number_of_arrays(lib):
-    arrays = [normal(2, seed=k) for k in range(300)]
-    found = argand.fuse(lambda *xs: sum(xs))(*map(lib.array, arrays))
-    assert_same_bits(lib.host(found), sum(arrays))
-
-
-def formulas(depth):
-    leaves = st.sampled_from(["z", "v", "a", "1.5", "2j"])
-    if not depth:
-        return leaves
-    inner = formulas(depth - 1)
-    unary = st.sampled_from(["-{}", "abs({})", "np.conj({})", "np.real({})", "np.tanh(abs({}))", "({})**2"])
-    binary = st.sampled_from(
-        ["({} + {})", "({} - {})", "({} * {})", "({} / (2 + abs({})))", "np.where(v > 0, {}, {})"]
+    report = argand.explain(
+        lambda pair, scale: {"sum": inner(pair[0]) + scale}, (lib.array([0.0, 0.0]),), scale=3
     )
-    return leaves | st.builds(str.format, unary, inner) | st.builds(str.format, binary, inner, inner)
+    assert (lib.host(report.result["sum"]).tolist(), report.passes) == ([4, 5], 1)
 
 
-@given(formula=formulas(4), seed=st.integers(0, 9))
-def test_random_formulas(formula, seed):
-    function = eval(f"lambda z, v, a: z + {formula}", {"np": np})
-    operands = normal((3, 5), complex, seed), normal(5, float, seed + 1), 0.75
-    np.testing.assert_allclose(argand.fuse(function)(*operands), function(*operands), rtol=1e-10, atol=1e-10)
+@pytest.mark.only("cupy", "torch", "jax")
+def test_numpys_arrays_go_into_another_library(lib):
+    xp = lib.xp
+    convert = xp.from_numpy if lib.name == "torch" else xp.asarray
+    assert lib.host(argand.fuse(lambda x: xp.abs(convert(x * 2)))(np.array([-1.0]))).tolist() == [2]
+
+
+@pytest.mark.only("gpu", "cupy")
+def test_cupys_kernels_and_functions_by_name(lib):
+    doubled = lib.module.ElementwiseKernel("T x", "T y", "y = 2 * x")
+    fft = lib.module.fft.fft
+    for function in (lambda x: doubled(x + 1) + 1, lambda x: fft(x + 1) + 1):
+        assert_like_plain(lib, function, lambda: [lib.array(normal(4))])

@@ -53,7 +53,7 @@ def test_a_librarys_own_functions_fuse(lib):
         "numpy": "scipy.special",
         "cupy": "cupyx.scipy.special",
         "torch": "torch.special",
-        "jax": "argand.special",
+        "jax": "jax.scipy.special",
     }
     own = pytest.importorskip(names[lib.name])
     x = np.linspace(0.1, 9, 50)

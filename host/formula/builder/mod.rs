@@ -148,6 +148,11 @@ impl Builder {
         self.function(Function::Truncate(to), &[x])
     }
 
+    /// The bits of a real number, as another real kind of the same size.
+    pub fn reinterpret(&mut self, x: Value, to: ElementKind) -> Value {
+        self.function(Function::Reinterpret(to), &[x])
+    }
+
     /// `yes` where a truth value holds, and `no` elsewhere.
     pub fn select(&mut self, holds: Value, yes: Value, no: Value) -> Value {
         self.function(Function::Select, &[holds, yes, no])

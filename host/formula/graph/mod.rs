@@ -63,6 +63,8 @@ pub enum Function {
     OfPair(usize),
     /// The low bits of a whole number, as a kind that is no wider.
     Truncate(ElementKind),
+    /// The bits of a real number, as another real kind of the same size.
+    Reinterpret(ElementKind),
     /// Of a truth value, and what to give if it holds and if not.
     Select,
     /// Its argument, whose real part is known to be zero.

@@ -14,6 +14,7 @@ impl fmt::Display for Function {
             Self::Array => f.write_str("array"),
             Self::OfPair(k) => f.write_str(if k == 0 { "first" } else { "second" }),
             Self::Truncate(_) => f.write_str("truncate"),
+            Self::Reinterpret(_) => f.write_str("reinterpret"),
             Self::Select => f.write_str("select"),
             Self::KnownImaginary => f.write_str("known_imaginary"),
             Self::Copy => f.write_str("copy"),

@@ -81,6 +81,11 @@ impl Function {
                 (is_whole(from) && is_whole(to) && to.size() <= from.size())
                     .then_some(Type::number(to))
             }
+            (Self::Reinterpret(to), 1, _) => {
+                let from = first.kind()?;
+                (!from.is_complex() && !to.is_complex() && to.size() == from.size())
+                    .then_some(Type::number(to))
+            }
             (Self::Select, 3, Type::TRUTH) => given.next().filter(|&yes| given.next() == Some(yes)),
             (Self::KnownImaginary, 1, _) => first.kind()?.is_complex().then_some(first),
             (Self::Copy, 1, _) => Some(first),

@@ -6,6 +6,7 @@
 
 use crate::description::Description;
 use crate::formula::graph::{Function, Graph, Id, Move, Step};
+use crate::formula::types::Bits;
 use crate::{ElementKind, op};
 use argand_kernels::formula::op as step;
 use rustc_hash::FxHashMap;
@@ -47,13 +48,33 @@ impl Rewriter<'_> {
             (row, &[size, other]) if row.is(op::Mul) && size == other => {
                 row_of(self.new.nodes[size].step).filter(|row| row.is(op::Abs))?;
                 let z = self.new.arguments(size)[0];
-                self.apply("norm_sqr", self.kind(z)?, &[z])
+                self.squared_modulus(z)
             }
             (row, &[z]) if row.is(op::Exp) => {
                 self.apply("cis", self.kind(z)?, &[*self.imaginary.get(&z)?])
             }
             _ => None,
         }
+    }
+
+    /// A modulus is infinite if either part is, even beside a NaN.
+    fn squared_modulus(&mut self, z: Id) -> Option<Id> {
+        let kind = self.kind(z)?;
+        let infinity = match kind {
+            ElementKind::Complex32 => Bits::of(f32::INFINITY),
+            ElementKind::Complex64 => Bits::of(f64::INFINITY),
+            _ => return None,
+        };
+        let [re, im] = [0, 1].map(|k| {
+            let part = self.new.push(Step::Function(Function::Part(k)), &[z])?;
+            self.apply("is_infinite", kind.part(), &[part])
+        });
+        let arguments = [
+            self.apply("or", ElementKind::U8, &[re?, im?])?,
+            self.new.push(Step::Constant(infinity, kind.part()), &[])?,
+            self.apply("norm_sqr", kind, &[z])?,
+        ];
+        self.new.push(Step::Function(Function::Select), &arguments)
     }
 
     /// The real y of the new node, if that is i·y.

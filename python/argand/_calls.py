@@ -1,0 +1,302 @@
+"""What becomes of one call of a library's function. It is worked out once for each key, and remembered.
+
+A call's *leaves* are the arrays and numbers among its arguments, in order. Its key has the function, each
+leaf's layout or type, and all its other arguments.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import _elementwise as each
+from ._layouts import MOST_REMEMBERED, Layout, dense_strides, interned, lazily, shrunk, slowest_first
+from ._library import Answer, Asking, Formula, Function, Library, Rule
+from ._moves import broadcast_to
+from ._native import Array, Step, Tensor
+from ._rules import cast
+from ._values import Graph, Number, Unfusable, Value, current
+
+LEAF = object()
+
+#: The rules of argand's own functions, which serve every library.
+OWN: dict[Function, Rule] = {}
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """A call's arguments, with `LEAF` in the place of each leaf."""
+
+    args: Any
+    kwargs: dict[str, Any]
+
+    @classmethod
+    def of(cls, library: Library, args: Any, kwargs: dict[str, Any]) -> "Arguments":
+        def blank(x: Any) -> Any:
+            if issubclass(type(x), tuple | list):
+                return type(x)(map(blank, x)) if type(x) is list else tuple(map(blank, x))
+            return x if issubclass(type(x), library.constant_types) else LEAF
+
+        return cls(blank(args), {name: blank(x) for name, x in kwargs.items()})
+
+    def filled(self, leaves: Iterable[Any]) -> tuple[Any, dict[str, Any]]:
+        def fill(x: Any, rest: Iterator[Any]) -> Any:
+            return (
+                next(rest)
+                if x is LEAF
+                else type(x)([fill(own, rest) for own in x])
+                if type(x) in (tuple, list)
+                else x
+            )
+
+        rest = iter(leaves)
+        return fill(self.args, rest), {name: fill(x, rest) for name, x in self.kwargs.items()}
+
+
+@dataclass(frozen=True)
+class Break:
+    cause: str
+
+
+@dataclass(frozen=True)
+class Same:
+    """It gives its first argument."""
+
+
+@dataclass(frozen=True)
+class Views:
+    """It gives views of its first argument: one, or else so many in a container."""
+
+    answers: Sequence[Answer]
+    container: Function | None
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The step that takes one of a call's several results."""
+
+    place: int
+
+    def build(self, values: Sequence[Value]) -> Value:
+        return values[self.place]
+
+
+@dataclass(eq=False)
+class Computed:
+    """It computes arrays. As a step of a recording, it gives their values."""
+
+    function: Function
+    rule: Rule
+    arguments: Arguments
+    #: Each leaf's layout, or the number that it was at the first call.
+    examples: list[Any]
+    #: What the library gives, if it was asked.
+    answers: list[Layout]
+    #: The leaves that it writes its results to. With none they are new.
+    targets: list[int]
+    container: Function | None
+    device: int | None
+    #: The rest is filled in by a trial of it alone.
+    layouts: Sequence[Layout] = ()
+    picks: Sequence[Pick] = ()
+    alone: Any = None
+
+    def build(self, *leaves: Value | Number) -> Any:
+        args, kwargs = self.arguments.filled(leaves)
+        kwargs.pop("out", None)
+        current().answer = self.answers[0] if self.answers else None
+        results = self.rule.translate(*args, **kwargs)
+        values = [results] if isinstance(results, Value) else list(results)
+        if self.answers:
+            values = [cast(value, own.dtype) for value, own in zip(values, self.answers, strict=True)]
+        if self.targets:
+            if len(self.targets) != len(values):
+                raise TypeError(
+                    f"`out` must be {'an array' if len(values) == 1 else f'{len(values)} arrays'}"
+                )
+            values = [self._fitted(value, self.examples[k]) for value, k in zip(values, self.targets)]
+        return values[0] if len(values) == 1 else values
+
+    def _fitted(self, value: Value, target: Layout) -> Value:
+        is_own = self.rule.asking is Asking.NEVER
+        if is_own and value.dtype.family > target.dtype.family:
+            raise TypeError(f"the output is {target.dtype.name}, which cannot hold {value.dtype.name}")
+        lined_up = zip(reversed(value.shape), reversed(target.shape))
+        broadcasts = len(value.shape) <= len(target.shape) and all(
+            own in (1, wanted) for own, wanted in lined_up
+        )
+        if not (broadcasts if is_own else value.shape == target.shape):
+            shapes = list(value.shape), list(target.shape)
+            raise ValueError("the result has the shape {}, which does not fit {} of `out`".format(*shapes))
+        return broadcast_to((each.astype if is_own else cast)(value, target.dtype), target.shape)
+
+
+Outcome = Break | Same | Views | Computed
+
+
+def work_out(key: Any, args: Any, kwargs: dict[str, Any], leaves: list[Any]) -> Break | Same | Views | Step:
+    """Under a key a library remembers an outcome, or else the pinned leaves and an outcome for each set of values.
+
+    An error of one of argand's own functions is raised.
+    """
+    function, library, *_ = key
+    with library.unobserved():
+        found, own_pins = _worked_out(library, function, Arguments.of(library, args, kwargs), leaves)
+    outcome = Step(found) if isinstance(found, Computed) else found
+    if len(library.outcomes) >= MOST_REMEMBERED:
+        library.outcomes.clear()
+    known: Any = library.outcomes.get(key)
+    pins, outcomes = known if type(known) is tuple else ((), dict[object, object]())
+    if len(outcomes) >= MOST_REMEMBERED // 16 or not own_pins <= set(pins):
+        pins, outcomes = tuple(own_pins.union(pins)), {}
+    outcomes[tuple(leaves[k] for k in pins)] = outcome
+    library.outcomes[key] = (pins, outcomes) if pins else outcome
+    return outcome
+
+
+def _worked_out(
+    library: Library, function: Function, arguments: Arguments, leaves: list[Any]
+) -> tuple[Outcome, set[int]]:
+    examples = [leaf.layout if type(leaf) is Array else leaf for leaf in leaves]
+    numbers = {k for k, example in enumerate(examples) if type(example) is not Layout}
+    if rule := OWN.get(function):
+        call = _computed(library, function, rule, arguments, examples, [], None)
+        return call, _tried(library, call)
+    if not (rule := library.rule_for(function)):
+        return Break("argand has no step for it"), set()
+    try:
+        outcome = _asked(library, function, rule, arguments, examples)
+        pins = _tried(library, outcome) if isinstance(outcome, Computed) else set()
+    except Exception as error:  # noqa: BLE001 (the library will raise it again, if the call is truly wrong)
+        return Break(str(error) or type(error).__name__), numbers
+    return outcome, pins if rule.asking is Asking.SMALL else numbers
+
+
+def _asked(
+    library: Library, function: Function, rule: Rule, arguments: Arguments, examples: list[Any]
+) -> Outcome:
+    layouts = [own for own in examples if type(own) is Layout]
+    library.require_plain(layouts)
+    if not all(layout.size for layout in layouts):
+        raise Unfusable("an array is empty")
+
+    def made(layout: Layout) -> Any:
+        return (
+            library.specimen(layout, *shrunk(layout))
+            if rule.asking is Asking.SMALL
+            else library.outline(layout)
+        )
+
+    leaves = [made(own) if type(own) is Layout else own for own in examples]
+    args, kwargs = arguments.filled(leaves)
+    with np.errstate(all="ignore"):
+        result = library.ask(function, rule.asking, args, kwargs)
+        # A result's type is the one that it has before it is written anywhere.
+        if kwargs.pop("out", None) is not None or rule.pure:
+            result = library.ask(rule.pure or function, rule.asking, args, kwargs)
+    is_many = isinstance(result, tuple | list)
+    container = getattr(type(result), "_make", type(result)) if is_many else None
+    answers = [library.answer(own, leaves) for own in (result if is_many else [result])]
+
+    if answers[0].is_argument == 0 and not is_many and (rule.may_do_nothing or rule.asking is Asking.VIEW):
+        return Same()
+    if rule.asking is Asking.VIEW and all(answer.offset is not None for answer in answers):
+        return Views(
+            [answer._replace(layout=_on(answer.layout, layouts[0].device)) for answer in answers], container
+        )
+    if any(answer.offset is not None for answer in answers) and not rule.pure:
+        raise Unfusable("it gives a view")
+    results = [answer.layout for answer in answers]
+    if rule.asking is Asking.VIEW:
+        results = [_on(layout, layouts[0].device) for layout in results]
+    return _computed(library, function, rule, arguments, examples, results, container)
+
+
+def _on(layout: Layout, device: int | None) -> Layout:
+    return interned(
+        layout.dtype, layout.shape, layout.strides, device, layout.lazy, layout.is_read_only, layout.flavour
+    )
+
+
+def _computed(
+    library: Library,
+    function: Function,
+    rule: Rule,
+    arguments: Arguments,
+    examples: list[Any],
+    answers: list[Layout],
+    container: Function | None,
+) -> Computed:
+    layouts = [own for own in examples if type(own) is Layout]
+    library.require_plain(layouts)
+    devices = list(dict.fromkeys(layout.device for layout in layouts + answers)) or [None]
+    if devices[1:]:
+        places = " and ".join("the CPU" if device is None else f"GPU {device}" for device in devices)
+        raise ValueError(f"the arrays are on mixed devices: {places}")
+    args, kwargs = arguments.filled(range(len(examples)))
+    out = args[0] if rule.pure else kwargs.get("out")
+    targets = [] if out is None else list(out) if isinstance(out, tuple | list) else [out]
+    for target in (examples[k] if type(k) is int else k for k in targets):
+        if type(target) is not Layout or target.flavour == "scalar":
+            raise TypeError("`out` must be an array")
+        if target.is_read_only:
+            raise ValueError("`out` is assigned, but is read-only")
+        if (
+            any(length > 1 and not stride for length, stride in zip(target.shape, target.strides))
+            and target.size
+        ):
+            raise ValueError("an output has a stride of 0, by which it names an element twice")
+    return Computed(function, rule, arguments, examples, answers, targets, container, devices[0])
+
+
+def _tried(library: Library, call: Computed) -> set[int]:
+    """Makes a formula of the call alone, which finds any misfit and the results' layouts. It gives the pins."""
+    with Graph(library).building() as graph:
+        leaves = [
+            own.build() if type(own) is Layout else Number(k, own) for k, own in enumerate(call.examples)
+        ]
+        values = call.build(*leaves)
+        values = [values] if isinstance(values, Value) else values
+        for k, value in enumerate(values):
+            graph.recorder.give(
+                lazily(value, call.examples[call.targets[k]].lazy if call.targets else 0).node
+            )
+        call.alone = Formula(graph.recorder.finish(), graph.operands, call.function)
+
+    arrays = [k for k, own in enumerate(call.examples) if type(own) is Layout]
+    outlines = [(call.examples[k].dtype.name, call.examples[k].shape) for k in arrays]
+    outlines += [(own[1], ()) for own in graph.operands[len(arrays) :] if own]
+    try:
+        shapes = call.alone.program.shapes([Tensor.row_major(*outline) for outline in outlines])
+    except ValueError as error:
+        names = [_name(call, k) for k in arrays] + ["a number"] * len(outlines)
+        raise ValueError(re.sub(r"operand (\d+)", lambda found: names[int(found[1])], str(error))) from None
+    assert shapes == [list(value.shape) for value in values]
+
+    def layout(k: int, value: Value) -> Layout:
+        order, flavour = None, library.own_flavour(value.shape)
+        if call.answers:
+            answer = call.answers[k]
+            if len(answer.shape) != len(value.shape) or answer.lazy and not call.targets:
+                raise Unfusable("its result is not a plain array of the expected axes")
+            order, flavour = slowest_first(answer.strides), answer.flavour
+        return interned(
+            value.dtype, value.shape, dense_strides(value.shape, order), call.device, 0, False, flavour
+        )
+
+    if not call.targets:
+        call.layouts = [layout(k, value) for k, value in enumerate(values)]
+    if len(values) > 1:
+        call.container, call.picks = call.container or tuple, [*map(Pick, range(len(values)))]
+    return {k for k, leaf in enumerate(leaves) if isinstance(leaf, Number) and leaf.is_pinned}
+
+
+def _name(call: Computed, leaf: int) -> str:
+    """The parameter that a leaf is given for."""
+    args, kwargs = call.arguments.filled(range(len(call.examples)))
+    names = getattr(getattr(call.function, "__signature__", None), "parameters", ())
+    return next(
+        (name for name, own in [*zip(names, args), *kwargs.items()] if own == leaf), f"argument {leaf}"
+    )

@@ -1,0 +1,246 @@
+"""What a recording needs from an array library. `_numpy`, `_cupy`, `_torch` and `_jax` each have one."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from types import EllipsisType, NoneType
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from . import _native
+from ._dtypes import DTYPES, DType
+from ._layouts import FLAVOURED, MOST_REMEMBERED, Layout, interned
+from ._native import Array, Program, Tensor
+from ._thread import THREAD
+from ._values import Shape, Unfusable
+
+Function = Callable[..., Any]
+
+
+_NOTHING = nullcontext()
+
+
+class Asking(Enum):
+    """How the library is asked what a call gives."""
+
+    #: On tiny arrays that are like the real ones.
+    SMALL = auto()
+    #: On arrays of the real shapes that have no memory. It is for a call that may give a view of its first.
+    VIEW = auto()
+    #: Likewise, for a call that makes an array of a given shape.
+    FACTORY = auto()
+    #: It is not asked, because the function is argand's own.
+    NEVER = auto()
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What one of a library's functions means."""
+
+    #: It takes the function's arguments as values and numbers. Any exception leaves the call to the library.
+    translate: Function
+    asking: Asking = Asking.SMALL
+    #: For a function that writes to its first argument: its twin that returns the result instead.
+    pure: Function | None = None
+    #: Whether it gives its first argument untouched, if that is already as it asks.
+    may_do_nothing: bool = False
+
+
+class Answer(NamedTuple):
+    """One result of a call."""
+
+    layout: Layout
+    #: The argument that it is, counted among the arrays and numbers.
+    is_argument: int | None = None
+    #: If it shares memory with an argument, the bytes from that one's first element to its own.
+    offset: int | None = None
+
+
+@dataclass
+class Formula:
+    program: Program
+    #: See `Graph.operands`.
+    operands: list[tuple[int, str] | None]
+    #: The same results from the library's own calls, given the arrays and the numbers.
+    replay: Function
+    #: What the library has compiled around it.
+    compiled: Function | None = None
+
+
+class Library:
+    name: ClassVar[str]
+    whole_numbers_widen = numpy_scalars_have_types = divides_by_smiths_formula = is_eager = True
+    keeps_numbers_wide = False
+    #: Whether a recording sees every call on its arrays. Otherwise it sees only those on its stand-ins.
+    sees_every_call: ClassVar[bool] = False
+    #: The exact types of its arrays, and of the objects that stand for them in a recording.
+    array_types: set[type]
+    handle_types: frozenset[type]
+    #: Those of the arguments that cannot change, and so may be part of a key.
+    constant_types: tuple[type, ...] = (NoneType, bool, str, EllipsisType, slice, type, np.dtype)
+    #: What a `Tensor` that is marked `FLAVOURED` is.
+    flavour = ""
+    thread = THREAD
+
+    def __init__(self, module: Any) -> None:
+        self.module = module
+        #: Its caches: by a `Tensor`'s signature, by a call's key, and by a recording's entries and results.
+        self.layouts: dict[bytes, Layout] = {}
+        self.outcomes: dict[object, Any] = {}
+        self.formulas: dict[object, Formula] = {}
+        self.entries_in_formulas = 0
+
+    @cached_property
+    def native(self) -> _native.Library:
+        return _native.Library(self)
+
+    def held(self, dtype: DType) -> DType:
+        return DTYPES["complex64"] if dtype.name == "complex32" else dtype
+
+    def default_float(self) -> DType:
+        return self.held(DTYPES["float64"])
+
+    # Real arrays.
+
+    def tensor(self, array: Any) -> Any:
+        """A `Tensor`, or a DLPack capsule. It raises for an array that argand cannot read."""
+        raise NotImplementedError
+
+    def described(self, array: Any) -> Tensor:
+        memory = self.tensor(array)
+        return memory if isinstance(memory, Tensor) else Tensor(memory)
+
+    def new_layout(self, tensor: Tensor) -> Layout:
+        if len(self.layouts) >= MOST_REMEMBERED:
+            self.layouts.clear()
+        own = DTYPES[tensor.dtype], tuple(tensor.shape), tuple(tensor.strides), tensor.device
+        flavour = self.flavour if tensor.marks & FLAVOURED else ""
+        layout = self.layouts[tensor.signature] = interned(
+            *own, tensor.marks & ~FLAVOURED, tensor.is_read_only, flavour
+        )
+        return layout
+
+    def empty(self, layout: Layout) -> tuple[Any, Any]:
+        """A new array, and its `tensor`."""
+        raise NotImplementedError
+
+    def view_of(self, base: Any, layout: Layout, offset: int) -> Any:
+        """The view of a new array that starts so many bytes into it."""
+        raise NotImplementedError
+
+    def snapshot(self, array: Any) -> Any:
+        raise NotImplementedError
+
+    def stream(self, device: int | None) -> int:
+        return 0
+
+    def wait(self, device: int | None) -> None:
+        """Until the device has done all its work."""
+
+    def release_cached_memory(self) -> None:
+        """Hands the driver what the library's allocator holds idle."""
+
+    def written(self, array: Any) -> None:
+        """Follows a write to one of the caller's arrays."""
+
+    # Its calls.
+
+    def state(self) -> object:
+        """Whatever else its answers depend on just now. It raises `Unfusable` if nothing may be fused."""
+        return None
+
+    def token(self, x: Any) -> tuple[object, bool]:
+        """What a key has for an argument of a less usual type, and whether that argument is a leaf."""
+        kind = type(x)
+        if kind is slice:
+            bounds = x.start, x.stop, x.step
+            if not all(bound is None or issubclass(type(bound), int | np.integer) for bound in bounds):
+                raise Unfusable("a slice's bound is not an int")
+            return bounds, False
+        if issubclass(kind, self.constant_types):
+            return (kind, x), False
+        if issubclass(kind, np.number | np.bool_):
+            return kind, True
+        raise Unfusable(f"argand takes numbers and plain arrays, not a {kind.__name__}")
+
+    def require_plain(self, layouts: Sequence[Layout]) -> None:
+        """Raises if a call on these arrays must do more than compute, as for a gradient."""
+
+    def rule_for(self, function: Function) -> Rule | None:
+        raise NotImplementedError
+
+    def specimen(self, layout: Layout, shape: Shape, strides: Shape) -> Any:
+        """An array of ones that is like this layout, but for its shape and strides."""
+        raise NotImplementedError
+
+    def outline(self, layout: Layout) -> Any:
+        """An array of this layout that has no memory."""
+        raise NotImplementedError
+
+    def ask(self, function: Function, asking: Asking, args: Any, kwargs: dict[str, Any]) -> Any:
+        return function(*args, **kwargs)
+
+    def answer(self, result: Any, arrays: Sequence[Any]) -> Answer:
+        """Of a call on these specimens or outlines."""
+        raise NotImplementedError
+
+    def own_flavour(self, shape: Shape) -> str:
+        """Of a result of one of argand's own functions."""
+        return ""
+
+    # Recording.
+
+    def handle(self, array: Array) -> Any:
+        """What the user's function holds for this array."""
+        raise NotImplementedError
+
+    def realise(self, handle: Any, array: Array) -> None:
+        """Follows the run that put a deferred array in memory."""
+
+    def real_of(self, handle: Any) -> Any:
+        return real_of(handle)
+
+    def make_break(
+        self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any], cause: str
+    ) -> Any:
+        """Runs all that is recorded, and then makes a call itself."""
+        recording.note_break(getattr(function, "__name__", type(function).__name__), cause)
+        return recording.unrecorded(function, args, kwargs)
+
+    def pass_on(self, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        """Makes a call that needs nothing of the recording."""
+        return function(*args, **kwargs)
+
+    def unobserved(self) -> AbstractContextManager[Any]:
+        """Calls of the library in this context are not recorded."""
+        return _NOTHING
+
+    def outside_its_observer(self) -> AbstractContextManager[Any]:
+        """Likewise, but any other tracer still sees them."""
+        return self.unobserved()
+
+    def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        """Calls the user's function, and finishes the recording."""
+        raise NotImplementedError
+
+
+def real_of(handle: Any) -> Any:
+    """The library's array that a handle stands for, as it is by now."""
+    array = getattr(handle, "_array", None)
+    if array is None:
+        # Another thread has just made it real.
+        return handle
+    if (recording := array.recording) is not None:
+        with recording.lock:
+            if array.real is None or recording.has_writes:
+                recording.run()
+    if array.real is None:
+        raise RuntimeError("this array was never computed, because its fused function failed")
+    return array.real
+
+
+def numpy_type(dtype: DType) -> np.dtype[Any]:
+    return np.dtype(dtype.name)

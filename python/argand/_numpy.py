@@ -1,0 +1,287 @@
+"""NumPy. A fused function gets stand-ins for the arrays among its arguments, and inside them."""
+
+import sys
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numpy._core._ufunc_config import _extobj_contextvar as error_state  # type: ignore[attr-defined]
+from numpy.lib.stride_tricks import as_strided
+
+from . import _numpy_rules
+from ._dtypes import named
+from ._layouts import MOST_REMEMBERED, Layout, dense_strides, interned
+from ._library import Answer, Asking, Function, Library, Rule, numpy_type, real_of
+from ._native import Array
+from ._nested import Replacing, are_flat, held_in, mapped, outside_values, package_of
+from ._recording import Recording
+from ._stand_ins import STAND_INS, ArrayStandIn, StandIn, method
+from ._thread import THREAD
+from ._values import Shape, Unfusable
+
+_set_array = StandIn._array.__set__  # type: ignore[misc, attr-defined]
+
+#: Results of these types cannot reach an array's memory.
+_INERT = (np.generic, int, float, complex, str, bytes, np.dtype, type(None), type(NotImplemented))
+
+
+class NumPy(Library):
+    name = "NumPy"
+    # A subclass may mean more than its memory holds, as a masked array does.
+    array_types = {np.ndarray, np.memmap}  # noqa: RUF012
+    handle_types = STAND_INS
+    blind_packages = frozenset(["cupy", "cupyx", "jax", "jaxlib", "numba", "torch"])
+    special_module = "scipy.special"
+
+    def __init__(self, module: Any) -> None:
+        super().__init__(module)
+        self._calm: object = None
+
+    def tensor(self, array: Any) -> Any:
+        try:
+            return array.__dlpack__(max_version=(1, 0))
+        except BufferError:
+            name = named(array.dtype).name
+            if array.dtype.isnative:
+                raise
+        raise ValueError(
+            f"an array has the other byte order, {array.dtype.str}; convert it with .astype('{name}')"
+        )
+
+    def empty(self, layout: Layout) -> tuple[Any, Any]:
+        array: Any = np.ndarray(*allocation(layout))
+        return array, array.__dlpack__()
+
+    def view_of(self, base: Any, layout: Layout, offset: int) -> Any:
+        strides = [layout.dtype.size * own for own in layout.strides]
+        view: Any = np.ndarray(layout.shape, layout.dtype.name, base.ravel("K"), offset, strides)
+        view.flags.writeable = not layout.is_read_only
+        return view
+
+    def snapshot(self, array: Any) -> Any:
+        if all(array.strides):
+            return array.copy("K")
+        thin = array[tuple(slice(None) if stride else slice(1) for stride in array.strides)]
+        return self.module.broadcast_to(thin.copy("K"), array.shape)
+
+    def own_flavour(self, shape: Shape) -> str:
+        return "" if shape else "scalar"
+
+    def device_object(self, device: int | None) -> Any:
+        return "cpu"
+
+    def state(self) -> object:
+        if error_state.get() is not self._calm:
+            if {"raise", "call", "log"} & set(np.geterr().values()):
+                raise Unfusable("`errstate` asks to hear of floating-point errors")
+            self._calm = error_state.get()
+        return None
+
+    @cached_property
+    def _rules(self) -> dict[Function, Rule]:
+        return _numpy_rules.rules(np) | _numpy_rules.rules(self.module)
+
+    def rule_for(self, function: Function) -> Rule | None:
+        specials = [sys.modules.get(name) for name in (NumPy.special_module, self.special_module)]
+        tables = [self._rules, *(_numpy_rules.special_rules(own) for own in specials if own)]
+        return next((table[function] for table in tables if function in table), None)
+
+    def specimen(self, layout: Layout, shape: Shape, strides: Shape) -> Any:
+        if layout.flavour == "scalar":
+            return numpy_type(layout.dtype).type(1)
+        reach = sum(abs(stride) for stride in strides)
+        ones = self.module.ones(2 * reach + 1, layout.dtype.name)[reach:]
+        return self.module.lib.stride_tricks.as_strided(
+            ones, shape, [layout.dtype.size * own for own in strides]
+        )
+
+    def outline(self, layout: Layout) -> Any:
+        # No call that is given this may read its elements, of which it has only one.
+        if layout.flavour == "scalar":
+            return numpy_type(layout.dtype).type(1)
+        strides = [layout.dtype.size * own for own in layout.strides]
+        return as_strided(
+            np.ones(1, layout.dtype.name), layout.shape, strides, writeable=not layout.is_read_only
+        )
+
+    def ask(self, function: Function, asking: Asking, args: Any, kwargs: dict[str, Any]) -> Any:
+        if asking is Asking.SMALL:
+            return function(*args, **kwargs)
+        first, name = args[0], function.__name__
+        if name in ("reshape", "ravel"):
+            return self._regrouped(function, first, args[1:], kwargs)
+        if name == "imag" and first.ndim and first.dtype.kind != "c":
+            raise Unfusable("it makes read-only zeros")
+        # CuPy's views are NumPy's.
+        return (getattr(np, name) if getattr(self.module, name, None) == function else function)(
+            *args, **kwargs
+        )
+
+    def _regrouped(self, function: Function, first: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        """NumPy would copy where it cannot make a view, so this stands in for that copy."""
+        shape = args[0] if len(args) == 1 else args or kwargs.get("shape", -1)
+        is_method, is_ravel = function is method(function.__name__), function.__name__ == "ravel"
+        if (
+            set(kwargs) - {"shape"}
+            or args
+            and is_ravel
+            or len(args) > 1
+            and not is_method
+            or type(first) is not np.ndarray
+        ):
+            raise Unfusable("it has an argument that argand does not take")
+        shape = np.broadcast_to(False, first.shape).reshape(shape).shape
+        try:
+            if first.flags.c_contiguous or not is_ravel:
+                return first.reshape(shape, copy=False)
+        except ValueError:
+            pass
+        return self.outline(interned(named(first.dtype), shape, dense_strides(shape), None, 0, False, ""))
+
+    def answer(self, result: Any, arrays: Sequence[Any]) -> Answer:
+        dtype = named(result.dtype)
+        if isinstance(result, np.generic):
+            return Answer(interned(dtype, (), (), None, 0, False, "scalar"))
+        if not result.dtype.isnative:
+            raise Unfusable("it gives the other byte order")
+        strides = tuple(stride // dtype.size for stride in result.strides)
+        device = None if isinstance(result, np.ndarray) else result.device.id
+        is_read_only = self.module is np and not result.flags.writeable
+        layout, offset = interned(dtype, result.shape, strides, device, 0, is_read_only, ""), None
+        for array in arrays:
+            if type(array) is type(result) and _owner(array) is _owner(result):
+                offset = _address(result) - _address(array)
+        return Answer(layout, next((k for k, array in enumerate(arrays) if array is result), None), offset)
+
+    def handle(self, array: Array) -> Any:
+        is_scalar = array.real is None and array.layout.flavour == "scalar"
+        handle = object.__new__(StandIn if is_scalar else ArrayStandIn)
+        _set_array(handle, array)
+        return handle
+
+    def expose(self, recording: Recording, real: Any) -> None:
+        if THREAD.recording is recording and type(real) in self.array_types:
+            try:
+                tensor = self.described(real)
+            except (TypeError, ValueError, BufferError):
+                # A view of a type that argand cannot read, which its base covers.
+                return self.expose(recording, real.base)
+            recording.exposed.append(tensor)
+
+    def is_fusable(self, x: Any) -> bool:
+        return type(x) is self.module.ndarray and x.dtype.kind in "biufc" or type(x) is np.memmap
+
+    def is_blind(self, x: Any) -> bool:
+        """Whether a global of a function is another library's, which would insist on true arrays."""
+        module = x.__name__ if type(x) is ModuleType else getattr(x, "__module__", None)
+        homes = {str(own).partition(".")[0] for own in (module, type(x).__module__)}
+        return not homes.isdisjoint(self.blind_packages)
+
+    def make_break(
+        self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any], cause: str
+    ) -> Any:
+        handles, foreign = {}, []
+
+        def note(x: Any) -> Any:
+            if type(x) in STAND_INS:
+                handles[id(recording.real(x))] = x
+            elif type(x) in self.array_types:
+                foreign.append(x)
+            return x
+
+        def held(x: Any) -> Any:
+            if id(x) in handles and not isinstance(x, np.generic):
+                return handles[id(x)]
+            if self.is_fusable(x) and all(_owner(x) is not _owner(other) for other in foreign):
+                return recording.stand_in(x)
+            if not isinstance(x, _INERT):
+                for handle in handles.values():
+                    self.expose(recording, handle._array.real)
+            return x
+
+        recording.note_break(getattr(function, "__name__", type(function).__name__), cause)
+        recording.run()
+        mapped(note, (args, kwargs))
+        try:
+            result = recording.unrecorded(function, args, kwargs)
+        finally:
+            # It may have changed their shapes or flags.
+            for handle in handles.values():
+                if type(handle) is ArrayStandIn:
+                    handle._array.layout = None
+        return result if getattr(function, "__name__", "") == "tolist" else mapped(held, result)
+
+    def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        package, originals, made = package_of(function), dict[int, Any](), dict[int, Any]()
+        values = [x for x in outside_values(function) if x is not self.module and x is not np]
+        for blind in filter(self.is_blind, values):
+            name = getattr(blind, "__name__", type(blind).__name__)
+            recording.note_break(name, "it takes no stand-in, so the whole function runs plain")
+            return function(*args, **kwargs)
+        outside = values and [*held_in(values, package, set())]
+        reached = outside and [x for x in outside if type(x) in self.array_types]
+
+        def stand_in(x: Any) -> Any:
+            if id(x) not in made:
+                # What the function can reach by another name, it can change unseen.
+                is_reached = reached and any(self.module.may_share_memory(x, own) for own in reached)
+                made[id(x)] = recording.stand_in(x) if self.is_fusable(x) and not is_reached else x
+            return made[id(x)]
+
+        def real(x: Any) -> Any:
+            return real_of(x) if x._array.recording is recording else x
+
+        holders: list[Any] = []
+        try:
+            if not kwargs and are_flat(function, args, kwargs, self.array_types):
+                args = [stand_in(x) if type(x) in self.array_types else x for x in args]
+            else:
+                given = Replacing(self.array_types, stand_in, package, originals)
+                args, kwargs = [*map(given, args)], {name: given(x) for name, x in kwargs.items()}
+                given(function)
+                holders += given.visited.values()
+            result = function(*args, **kwargs)
+        finally:
+            del args, kwargs
+            made.clear()
+            try:
+                recording.run()
+            finally:
+                if holders:
+                    Replacing(STAND_INS, real, package, originals).within(holders)
+        result = (
+            real(result)
+            if type(result) in STAND_INS
+            else Replacing(STAND_INS, real, package, originals)(result)
+        )
+        originals.clear()
+        if any([handle() is not None for handle in recording.handles]):  # noqa: C419 (a list is quicker)
+            Replacing(STAND_INS, real, package, {}).within(outside)
+            recording.take_back()
+        return result
+
+
+@lru_cache(MOST_REMEMBERED)
+def allocation(layout: Layout) -> tuple[Any, ...]:
+    """The arguments of `ndarray` for a new array."""
+    if layout.strides == dense_strides(layout.shape):
+        return layout.shape, numpy_type(layout.dtype)
+    return (
+        layout.shape,
+        numpy_type(layout.dtype),
+        None,
+        0,
+        [layout.dtype.size * own for own in layout.strides],
+    )
+
+
+def _owner(array: Any) -> Any:
+    while getattr(array, "base", None) is not None:
+        array = array.base
+    return array
+
+
+def _address(array: Any) -> int:
+    return array.__array_interface__["data"][0] if isinstance(array, np.ndarray) else array.data.ptr

@@ -1,0 +1,212 @@
+"""What NumPy's functions mean, and CuPy's of the same names."""
+
+import copy
+import operator
+from typing import Any
+
+import numpy as np
+
+from . import _axes, _moves, _rules
+from . import _elementwise as each
+from ._dtypes import WHOLE
+from ._library import Asking, Function, Rule
+from ._special import SPECIAL
+from ._stand_ins import assign, assign_by, attribute, method, scalar_of, view_at
+from ._steps import Operand, family, own_type
+from ._values import Number, Unfusable, Value, pinned
+
+#: NumPy's older names, which CuPy has too.
+SYNONYMS = {
+    "pow": "power",
+    "abs": "absolute",
+    "conj": "conjugate",
+    "round": "rint",
+    "bitwise_invert": "invert",
+}
+SYNONYMS |= {f"bitwise_{side}_shift": f"{side}_shift" for side in ("left", "right")}
+SYNONYMS |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")}
+
+
+def _compared(function: Function) -> Function:
+    def compared(x: Operand, y: Operand, /) -> Value:
+        # Whole numbers compare exactly, even one that the array's type cannot hold.
+        if family(x) == family(y) == WHOLE:
+            wide = [z if own_type(z) else each.astype(z, "int64") for z in (x, y)]
+            is_held = all(own_type(z) or z.example in own_type(other).range for z, other in [(x, y), (y, x)])  # type: ignore[union-attr]
+            return function(x, y) if is_held else function(*wide)
+        return function(x, y)
+
+    return compared
+
+
+def _total(function: Function) -> Function:
+    def total(
+        a: Value, axis: Any = None, dtype: Any = None, out: None = None, keepdims: Any = False
+    ) -> Value:
+        return function(_unless(out, a), axis, keepdims)
+
+    return total
+
+
+def _spread(function: Function) -> Function:
+    def spread(
+        a: Value,
+        axis: Any = None,
+        dtype: Any = None,
+        out: None = None,
+        ddof: Any = 0,
+        keepdims: Any = False,
+        *,
+        correction: Any = None,
+    ) -> Value:
+        return function(_unless(out or dtype, a), axis, keepdims, ddof if correction is None else correction)
+
+    return spread
+
+
+def _search(function: Function) -> Function:
+    return lambda a, axis=None, out=None, keepdims=False: function(_unless(out, a), axis, keepdims=keepdims)
+
+
+def _unless(argument: Any, a: Value) -> Value:
+    if argument is not None:
+        raise Unfusable("it has an argument that argand does not take")
+    return a
+
+
+def _round(a: Value, decimals: Any = 0, out: None = None) -> Value:
+    return each.round(_rules.computed(_unless(out or pinned(decimals) or None, a)))
+
+
+def _clip(
+    a: Value, a_min: Any = None, a_max: Any = None, out: None = None, *, min: Any = None, max: Any = None
+) -> Value:
+    return _rules.clip(_unless(out, a), min if a_min is None else a_min, max if a_max is None else a_max)
+
+
+def _pad(array: Value, pad_width: Any, mode: str = "constant", *, constant_values: Any = 0) -> Value:
+    if mode != "constant" or not isinstance(constant_values, Number | int):
+        raise Unfusable("it pads with more than one number")
+    widths = np.broadcast_to(pinned(pad_width), (len(array.shape), 2)).tolist()
+    return _moves.padded(array, widths, _rules.cast(constant_values, array.dtype))
+
+
+def _like(number: Operand) -> Function:
+    return lambda a, dtype=None, order="K": _rules.filled(a.shape, number)
+
+
+def _reshape(a: Value, /, *shape: Any, order: str = "C", **named: Any) -> Value:
+    if order != "C" or set(named) - {"shape", "newshape"} or any(isinstance(own, str) for own in shape):
+        raise Unfusable("it is not row-major")
+    return _rules.regrouped(a)
+
+
+def _flatten(a: Value, order: str = "C") -> Value:
+    return _moves.flattened(_unless(None if order == "C" else order, a))
+
+
+def _angle(z: Value, deg: Any = False) -> Value:
+    return _rules.ELEMENTWISE["angle"](_unless(deg or None, z))
+
+
+#: Of an array and of its method alike.
+BY_NAME: dict[str, Function] = {
+    "sum": _total(_rules.total),
+    "mean": _total(_rules.mean),
+    "prod": _total(_rules.product),
+    "var": _spread(_rules.variance),
+    "std": _spread(_rules.deviation),
+    **{name: _search(getattr(_axes, name)) for name in ("max", "min", "argmax", "argmin", "any", "all")},
+    "round": _round,
+    "clip": _clip,
+    "dot": _rules.dot("dotu"),
+    "astype": _rules.copied,
+    "copy": _rules.copied,
+}
+
+FUNCTIONS: dict[str, Function] = {
+    **BY_NAME,
+    "amax": BY_NAME["max"],
+    "amin": BY_NAME["min"],
+    "around": _round,
+    "angle": _angle,
+    "fabs": _rules.in_its_type(each.abs),
+    "count_nonzero": _axes.count_nonzero,
+    "vdot": _rules.dot("dotc"),
+    "matmul": _rules.dot("dotu"),
+    "vecdot": lambda x, y, /, *, axis=-1: _axes.vecdot(_rules.computed(x), _rules.computed(y), axis=axis),
+    "where": _rules.where,
+    "nan_to_num": lambda x, copy=True, nan=None, posinf=None, neginf=None: _rules.nan_to_num(
+        _unless(None if copy else False, x), nan, posinf, neginf
+    ),
+    "concatenate": lambda arrays, /, axis=0, *, dtype=None: _rules.concatenate(arrays, axis),
+    "stack": lambda arrays, axis=0, *, dtype=None: _rules.stack(arrays, axis),
+    "roll": _rules.roll,
+    "pad": _pad,
+    "zeros_like": _like(False),
+    "empty_like": _like(False),
+    "ones_like": _like(True),
+    "full_like": lambda a, fill_value, dtype=None, order="K": _rules.filled(a.shape, fill_value),
+    "fft.fftshift": _rules.centred(1),
+    "fft.ifftshift": _rules.centred(-1),
+    "linalg.norm": lambda x, ord=None, axis=None, keepdims=False: _rules.norm(x, ord, axis, keepdims),
+    "linalg.vector_norm": lambda x, /, *, axis=None, keepdims=False, ord=2: _axes.vector_norm(
+        _rules.floating(x), axis=axis, keepdims=keepdims, ord=ord
+    ),
+}
+
+#: Given an array, they always give a view.
+VIEWS = "transpose permute_dims swapaxes moveaxis squeeze expand_dims flip flipud fliplr broadcast_to split array_split unstack"
+
+
+def _found(module: Any, path: str) -> Any:
+    for name in path.split("."):
+        module = getattr(module, name, None)
+    return module
+
+
+def _rule(function: Function) -> Rule:
+    return Rule(function, may_do_nothing=function is _rules.copied)
+
+
+def rules(module: Any) -> dict[Function, Rule]:
+    """For NumPy or CuPy."""
+    elementwise = _rules.ELEMENTWISE | {name: _compared(own) for name, own in _rules.COMPARISONS.items()}
+    named = {SYNONYMS.get(name, name): function for name, function in elementwise.items()} | FUNCTIONS
+    table = {_found(module, name): _rule(function) for name, function in named.items()}
+    table |= {method(name): _rule(function) for name, function in BY_NAME.items()}
+    for name, standard in _rules.OPERATORS.items():
+        function = getattr(operator, f"__{name}__")
+        table[function] = Rule(elementwise[standard])
+        if in_place := getattr(operator, f"__i{name}__", None):
+            table[in_place] = Rule(elementwise[standard], pure=function)
+
+    view = Rule(_rules.only_a_view, Asking.VIEW)
+    table |= {_found(module, name): view for name in VIEWS.split()}
+    table |= {method(name): view for name in ("transpose", "swapaxes", "squeeze")}
+    table |= {view_at: view, attribute("T"): view, attribute("mT"): view}
+    for name, part in [("real", each.real), ("imag", each.imag)]:
+        table[attribute(name)] = table[getattr(module, name)] = Rule(part, Asking.VIEW)
+    for name, function in [("reshape", _reshape), ("ravel", _reshape)]:
+        table[method(name)] = table[getattr(module, name)] = Rule(function, Asking.VIEW)
+    table |= {
+        operator.matmul: Rule(_rules.dot("dotu")),
+        method("conj"): Rule(each.conj, may_do_nothing=True),
+        method("conjugate"): Rule(each.conj, may_do_nothing=True),
+        method("flatten"): Rule(_flatten),
+        copy.copy: _rule(_rules.copied),
+        scalar_of: _rule(_rules.copied),
+        assign: Rule(_rules.assigned, pure=assign),
+        assign_by: Rule(_rules.masked, pure=assign_by),
+    }
+    if module is not np:
+        table |= {
+            own: _rule(_rules.copied) for own in (module.asarray, module.asanyarray, module.ascontiguousarray)
+        }
+    table.pop(None, None)
+    return table
+
+
+def special_rules(special: Any) -> dict[Function, Rule]:
+    """For SciPy's module, or CuPy's."""
+    return {getattr(special, name): Rule(_rules.special(name)) for name in SPECIAL if hasattr(special, name)}

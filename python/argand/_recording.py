@@ -1,0 +1,118 @@
+"""The rarer parts of a recording: views, breaks, and building a formula. `src/recording.rs` has the rest."""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+from weakref import ref
+
+from . import _native
+from ._calls import Computed, Same, Views
+from ._layouts import MOST_REMEMBERED, lazily
+from ._library import Formula, Function, real_of
+from ._native import Array
+from ._nested import mapped, replace_everywhere
+from ._thread import THREAD
+from ._values import Graph, Number, TraceError
+from ._windows import window
+
+#: The most entries in all the formulas that a library remembers.
+MOST_REMEMBERED_ENTRIES = 64 * MOST_REMEMBERED
+
+
+class Recording(_native.Recording):
+    is_strict = False
+
+    def viewed(
+        self, outcome: Same | Views, function: Function, args: Any, kwargs: dict[str, Any], array: Array
+    ) -> Any:
+        """The result of a call that gives its first argument, which is `array`, or views of that."""
+        if isinstance(outcome, Same):
+            return args[0]
+        if array.real is None:
+            base, start = (array, 0) if array.base is None else (array.base, array.offset)
+            made = [Array(self, None, answer.layout) for answer in outcome.answers]
+            for view, answer in zip(made, outcome.answers):
+                view.base, view.offset = base, start + (answer.offset or 0)
+                view.window = window(base.layout, view.layout, view.offset)
+            if all(view.window for view in made):
+                return (
+                    outcome.container([*map(self.defer, made)]) if outcome.container else self.defer(made[0])
+                )
+            self.run()
+        if self.library.sees_every_call:
+            return self.library.pass_on(function, args, kwargs)
+        result = function(array.real, *args[1:], **kwargs)
+        return result if array.is_exposed else mapped(self.stand_in, result)
+
+    def stand_in(self, real: Any) -> Any:
+        handle = self.library.handle(Array(self, real))
+        self.handles.append(ref(handle))
+        return handle
+
+    def note_break(self, what: str, cause: str) -> None:
+        if THREAD.recording is not self or not self.is_strict and THREAD.report is None:
+            return
+        frame: Any = sys._getframe()
+        inside = str(Path(__file__).parent), str(Path(self.library.module.__file__).parent)
+        while frame.f_back and frame.f_code.co_filename.startswith(inside):
+            frame = frame.f_back
+        line = f"{frame.f_code.co_filename}:{frame.f_lineno}: `{what}` cannot be fused: {cause}"
+        if self.is_strict:
+            raise TraceError(line)
+        if THREAD.report:
+            THREAD.report.add_break(line)
+
+    def unrecorded(self, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        """Runs all that is recorded, and makes a call on real arrays."""
+        self.run()
+        args, kwargs = mapped(self.real, (args, kwargs))
+        return function(*args, **kwargs)
+
+    def real(self, x: Any) -> Any:
+        return real_of(x) if type(x) in self.library.handle_types else x
+
+    def take_back(self) -> None:
+        """Replaces the handles that the function has left in unexpected places."""
+        left = [(own, real_of(own)) for handle in self.handles if (own := handle()) is not None]
+        if left:
+            replace_everywhere(left)
+
+    def compiled(self, entries: Sequence[Any], results: Sequence[tuple[int, int]]) -> Formula:
+        """Each result is an entry, and what is lazy about the array that it is written to."""
+        library, values = self.library, list[Any]()
+        with Graph(library).building() as graph:
+            for step, *inputs in entries:
+                leaves = [
+                    values[own] if own >= 0 else Number(~own, step.examples[k])
+                    for k, own in enumerate(inputs)
+                ]
+                values.append(step.build(*leaves))
+            for result, lazy in results:
+                graph.recorder.give(lazily(values[result], lazy).node)
+            program = graph.recorder.finish()
+
+        library.entries_in_formulas += len(entries)
+        if len(library.formulas) >= MOST_REMEMBERED or library.entries_in_formulas > MOST_REMEMBERED_ENTRIES:
+            library.formulas.clear()
+            library.entries_in_formulas = len(entries)
+        formula = library.formulas[entries, results] = Formula(
+            program, graph.operands, partial(_replayed, entries, results)
+        )
+        return formula
+
+
+def _replayed(
+    entries: Sequence[Any], results: Sequence[tuple[int, int]], arrays: Sequence[Any], numbers: Sequence[Any]
+) -> list[Any]:
+    """The results from the library's own calls. It serves JAX, whose arrays have no views."""
+    made, rest = list[Any](), iter(arrays)
+    for step, *inputs in entries:
+        leaves = [made[own] if own >= 0 else numbers[~own] for own in inputs]
+        if isinstance(step, Computed):
+            args, kwargs = step.arguments.filled(leaves)
+            made.append(step.function(*args, **kwargs))
+        else:
+            made.append(step.build(*leaves) if inputs else next(rest))
+    return [made[result] for result, _ in results]

@@ -1,0 +1,341 @@
+"""The libraries' functions over values, where they differ from argand's own.
+
+The library has already said what type the result has. So a rule converts its operands to that, and needs no
+rules of promotion.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from . import _axes, _bits, _moves
+from . import _elementwise as each
+from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType
+from ._functions import FUNCTIONS, Function
+from ._special import SPECIAL
+from ._steps import Operand, as_value, converted, family, row, step
+from ._values import Unfusable, Value, current, pinned
+
+
+def answered() -> DType:
+    return current().answer.dtype
+
+
+def cast(x: Operand, dtype: DType) -> Value:
+    """As C converts. A float goes through int64, so that −1.0 is 255 as a byte."""
+    if isinstance(x, Value) and x.dtype == dtype:
+        return x
+    if not isinstance(x, Value) and family(x) == REAL > dtype.family:
+        # A library may refuse some values, such as a NaN, so each is put to it.
+        x = int(pinned(x)) if dtype.family == WHOLE else bool(pinned(x))
+    if family(x) == REAL and dtype.family == WHOLE and dtype != UINT64:
+        return each.wrapped(converted(each.trunc(as_value(x)), INT64), dtype)
+    value = each.as_type(x, dtype)
+    if dtype.family < COMPLEX:
+        return value
+    if family(x) < COMPLEX:
+        return replace(value, lies_on="real")
+    lies_on = x.lies_on if isinstance(x, Value) else "imaginary" if each.is_imaginary(x) else None
+    return replace(value, lies_on=lies_on)
+
+
+def computed(x: Operand) -> Value:
+    """In the type that the result is computed in."""
+    keeps_width = current().typing.keeps_numbers_wide and not isinstance(x, Value)
+    return cast(x if keeps_width else cast(x, answered()), answered().widened)
+
+
+def in_its_type(function: Function) -> Function:
+    return lambda *operands: function(*map(computed, operands))
+
+
+def _noted(z: Value, lies_on: str | None) -> Value:
+    """The builder is told too, so that it makes the exponential of an imaginary value a `cis`."""
+    node = current().recorder.known_imaginary(z.node) if lies_on == "imaginary" else z.node
+    return replace(z, node=node, lies_on=lies_on)
+
+
+def multiply(x: Value, y: Value) -> Value:
+    return _noted(
+        each.multiply(x, y), "imaginary" if {x.lies_on, y.lies_on} == {"real", "imaginary"} else None
+    )
+
+
+def divide(x: Value, y: Value) -> Value:
+    if y.lies_on != "real":
+        return each.divide(x, y)
+    # The libraries divide by real + 0i, which gives zeros other signs than x / real does.
+    real = each.real(y)
+    is_negative, one = each.less(real, 0), as_value(1, real.dtype)
+    if current().typing.divides_by_smiths_formula:
+        turn = step("join", x.dtype, one, each.where(is_negative, each.subtract(one, one), -0.0))
+    else:
+        turn, real = step("join", x.dtype, each.where(is_negative, -1, one), -0.0), each.abs(real)
+    quotient = each.divide(each.where(real, each.multiply(x, turn), x), each.where(real, real, 0))
+    return _noted(quotient, x.lies_on if x.lies_on == "imaginary" else None)
+
+
+def negative(x: Value) -> Value:
+    return _noted(each.negative(x), x.lies_on if x.lies_on == "imaginary" else None)
+
+
+def power(x: Operand, y: Operand, /) -> Value:
+    base = computed(x)
+    if isinstance(y, Value):
+        return each.pow(base, cast(y, base.dtype if family(y) == COMPLEX else base.dtype.part))
+    # The libraries take the root, even of −∞.
+    return (
+        row("sqrt", base)[0]
+        if y == 0.5
+        else each.pow(base, pinned(y) if family(y) <= WHOLE else _parameter(y, base))
+    )
+
+
+def _parameter(y: Operand, base: Value) -> Operand:
+    return pinned(y) if y in (2, -1) else cast(y, base.dtype if family(y) == COMPLEX else base.dtype.part)
+
+
+def floating(x: Operand) -> Value:
+    """In its own type if that is floating, and else in the result's."""
+    return as_value(x) if family(x) >= REAL else computed(x)
+
+
+def sigmoid(x: Value) -> Value:
+    if x.dtype.family == COMPLEX:
+        raise Unfusable("it is complex")
+    return each.divide(1, each.add(1, row("exp", each.negative(x))[0]))
+
+
+def logaddexp(x: Value, y: Value) -> Value:
+    smaller = row("exp", each.negative(each.abs(each.subtract(x, y))))[0]
+    return each.where(
+        each.equal(x, y), each.add(x, math.log(2)), each.add(each.maximum(x, y), row("ln_1p", smaller)[0])
+    )
+
+
+def nan_to_num(x: Value, nan: Operand = None, posinf: Operand = None, neginf: Operand = None) -> Value:
+    if x.dtype.family == COMPLEX:
+        return step(
+            "join", x.dtype, *(nan_to_num(part(x), nan, posinf, neginf) for part in (each.real, each.imag))
+        )
+    if x.dtype.family < REAL:
+        return x
+    most = 3.3895313892515355e38 if x.dtype.name == "bfloat16" else float(np.finfo(x.dtype.name).max)
+    cases = [
+        (each.isnan(x), nan, 0),
+        (each.equal(x, math.inf), posinf, most),
+        (each.equal(x, -math.inf), neginf, -most),
+    ]
+    for holds, given, default in cases:
+        x = each.where(holds, cast(default if given is None else given, x.dtype), x)
+    return x
+
+
+def where(condition: Operand, x: Operand, y: Operand, /) -> Value:
+    return each.where(condition, cast(x, answered()), cast(y, answered()))
+
+
+def clip(x: Operand, /, min: Operand = None, max: Operand = None) -> Value:
+    return each.clip(*(None if own is None else cast(own, answered()) for own in (x, min, max)))
+
+
+def assigned(target: Value, x: Operand, /) -> Value:
+    """What `target[...] = x` leaves."""
+    value = cast(x, target.dtype)
+    extra = max(len(value.shape) - len(target.shape), 0)
+    return _moves.broadcast_to(_moves.reshaped(value, value.shape[extra:]), target.shape)
+
+
+def masked(target: Value, mask: Value, x: Operand, /) -> Value:
+    """What `target[mask] = x` leaves, for a single x."""
+    if mask.dtype != TRUTH or mask.shape != target.shape or isinstance(x, Value) and x.shape:
+        raise Unfusable("it assigns by an array of indices")
+    return each.where(mask, cast(x, target.dtype), target)
+
+
+def copied(x: Value, /, *_: Any, **__: Any) -> Value:
+    """A conversion or a copy, of which the library's answer says all."""
+    return x
+
+
+def regrouped(x: Value, /, *_: Any, **__: Any) -> Value:
+    """A reshape that could not be a view."""
+    return _moves.reshaped(x, current().answer.shape)
+
+
+def only_a_view(*_: Any, **__: Any) -> Value:
+    raise Unfusable("it copies")
+
+
+def filled(shape: Sequence[int], number: Operand) -> Value:
+    return _moves.broadcast_to(cast(number, answered()), shape)
+
+
+def places(shape: Sequence[int], axis: int) -> Value:
+    model = _moves.broadcast_to(as_value(False), shape)
+    return Value(current().recorder.index(model.node, axis), UINT64, tuple(shape))
+
+
+def concatenate(arrays: Sequence[Value], axis: Any = 0) -> Value:
+    values = [cast(_moves.flattened(x) if axis is None else x, answered()) for x in arrays]
+    return _moves.concatenated(
+        values, _moves.counted_from_the_front(0 if axis is None else axis, len(values[0].shape))
+    )
+
+
+def stack(arrays: Sequence[Value], axis: Any = 0) -> Value:
+    axis = _moves.counted_from_the_front(axis, len(arrays[0].shape) + 1)
+    return _moves.stacked([cast(x, answered()) for x in arrays], axis)
+
+
+def roll(x: Value, shift: Any, axis: Any = None) -> Value:
+    return (
+        _axes.roll(x, shift, axis)
+        if axis is not None
+        else _moves.reshaped(_axes.roll(_moves.flattened(x), shift, [0]), x.shape)
+    )
+
+
+def centred(sign: int) -> Function:
+    def shifted(x: Value, axes: Any = None) -> Value:
+        for axis in _moves.axes_of(axes, len(x.shape)):
+            x = _moves.rotated(x, axis, sign * (x.shape[axis] // 2))
+        return x
+
+    return shifted
+
+
+def total(x: Value, axis: Any, keepdims: Any) -> Value:
+    return _axes.sum(computed(x), axis, keepdims=keepdims)
+
+
+def mean(x: Value, axis: Any, keepdims: Any) -> Value:
+    if answered().family < REAL:
+        raise Unfusable("it rounds to a whole type")
+    return _axes.mean(computed(x), axis, keepdims=keepdims)
+
+
+def product(x: Value, axis: Any, keepdims: Any) -> Value:
+    """The first half of each axis is multiplied by the second, until one element is left."""
+    x, over = computed(x), _moves.axes_of(axis, len(x.shape))
+    for k in over:
+        odd = []
+        while (length := x.shape[k]) > 1:
+            odd += [_moves.sliced(x, k, length - 1, 1)] * (length % 2)
+            x = each.multiply(*(_moves.sliced(x, k, start, length // 2) for start in (0, length // 2)))
+        x = reduce(each.multiply, odd, x)
+    return (
+        x if keepdims else _moves.reshaped(x, [length for k, length in enumerate(x.shape) if k not in over])
+    )
+
+
+def variance(x: Value, axis: Any, keepdims: Any, correction: Any) -> Value:
+    x = cast(x, answered().widened.complex if family(x) == COMPLEX else answered().widened)
+    count = math.prod(x.shape[k] for k in _moves.axes_of(axis, len(x.shape))) - pinned(correction)
+    if count <= 0:
+        raise Unfusable("it has too few elements")
+    squares = row("norm_sqr", each.subtract(x, _axes.mean(x, axis, keepdims=True)))[0]
+    return each.divide(_axes.sum(squares, axis, keepdims=keepdims), count)
+
+
+def deviation(x: Value, axis: Any, keepdims: Any, correction: Any) -> Value:
+    return row("sqrt", variance(x, axis, keepdims, correction))[0]
+
+
+def norm(x: Value, ord: Any, axis: Any, keepdims: Any) -> Value:
+    """Of vectors, or Frobenius's of matrices."""
+    ord = pinned(ord)
+    if ord not in (None, "fro") and len(_moves.axes_of(axis, len(x.shape))) > 1:
+        raise Unfusable("it is the norm of a matrix")
+    return _axes.vector_norm(
+        floating(x), axis=axis, keepdims=keepdims, ord=2 if ord in (None, "fro") else ord
+    )
+
+
+def dot(name: str) -> Function:
+    def of_vectors(x: Value, y: Value, /) -> Value:
+        if not (isinstance(x, Value) and isinstance(y, Value) and len(x.shape) == 1 and x.shape == y.shape):
+            raise Unfusable("it is no product of two vectors")
+        return _axes.broadcast_dot(name, computed(x), computed(y), None)
+
+    return of_vectors
+
+
+def _of_reals(function: Function) -> Function:
+    def real_only(*operands: Value) -> Value:
+        if operands[0].dtype.family != REAL:
+            raise Unfusable("it takes only real floats")
+        return function(*operands)
+
+    return real_only
+
+
+_FLOATING = "sqrt exp exp2 expm1 log log1p log2 log10 sin cos tan sinh cosh tanh asin acos atan asinh acosh atanh rsqrt"
+_ANY = "add subtract square positive conj sign floor ceil trunc round maximum minimum remainder floor_divide fmod"
+_ANY += " bitwise_and bitwise_or bitwise_xor bitwise_invert"
+
+#: By the array API standard's names. Each takes arrays and numbers, and gives the library's result.
+ELEMENTWISE: dict[str, Function] = {
+    **{name: in_its_type(FUNCTIONS[name]) for name in f"{_FLOATING} {_ANY}".split()},
+    **{name: in_its_type(_of_reals(FUNCTIONS[name])) for name in ("atan2", "hypot", "cbrt")},
+    **{name: FUNCTIONS[name] for name in ("isnan", "isinf", "isfinite", "logical_not")},
+    **{f"logical_{name}": FUNCTIONS[f"logical_{name}"] for name in ("and", "or", "xor")},
+    "multiply": in_its_type(multiply),
+    "divide": in_its_type(divide),
+    "negative": in_its_type(negative),
+    "reciprocal": in_its_type(
+        lambda x: each.divide(as_value(1, x.dtype), x) if x.dtype.family >= REAL else only_a_view()
+    ),
+    "pow": power,
+    "abs": lambda x, /: each.abs(x if family(x) == COMPLEX else computed(x)),
+    "angle": lambda z, /: FUNCTIONS["angle"](floating(z)),
+    "fmax": in_its_type(
+        lambda x, y: each.where(each.isnan(y), x, each.where(each.isnan(x), y, each.maximum(x, y)))
+    ),
+    "fmin": in_its_type(
+        lambda x, y: each.where(each.isnan(y), x, each.where(each.isnan(x), y, each.minimum(x, y)))
+    ),
+    "logaddexp": in_its_type(_of_reals(logaddexp)),
+    "signbit": _bits.signbit,
+    "copysign": lambda x, y, /: _bits.copysign(cast(x, answered()), cast(y, answered())),
+    "nextafter": lambda x, y, /: _bits.nextafter(cast(x, answered()), cast(y, answered())),
+    "bitwise_left_shift": in_its_type(_bits.shifted_left),
+    "bitwise_right_shift": in_its_type(_bits.shifted_right),
+}
+
+COMPARISONS: dict[str, Function] = {
+    name: FUNCTIONS[name] for name in ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
+}
+
+#: By the names of Python's operators.
+OPERATORS = {
+    **{name: name for name in ("add", "pow", "abs")},
+    "sub": "subtract",
+    "mul": "multiply",
+    "truediv": "divide",
+    "floordiv": "floor_divide",
+    "mod": "remainder",
+    **{name: f"bitwise_{name}" for name in ("and", "or", "xor", "invert")},
+    "lshift": "bitwise_left_shift",
+    "rshift": "bitwise_right_shift",
+    "neg": "negative",
+    "pos": "positive",
+    "eq": "equal",
+    "ne": "not_equal",
+    "lt": "less",
+    "le": "less_equal",
+    "gt": "greater",
+    "ge": "greater_equal",
+}
+
+
+def special(name: str) -> Function:
+    def function(*operands: Operand) -> Value:
+        *order, z = operands
+        return SPECIAL[name](*order, computed(z))
+
+    return function

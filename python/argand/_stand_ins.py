@@ -1,0 +1,251 @@
+"""What a fused function holds in the place of a NumPy or CuPy array.
+
+A stand-in is no subclass of the array's type, or compiled code would read its memory unannounced. It only
+says that it is one, so that `isinstance` holds. Every use then comes through one of the libraries' protocols.
+"""
+
+import copy
+import math
+import operator
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ._library import Function, numpy_type, real_of
+from ._native import Array
+from ._rules import OPERATORS
+
+#: They ask only for what a layout has.
+METADATA = {"shape", "ndim", "size", "dtype", "itemsize", "nbytes", "strides"}
+ASKING_FOR_METADATA = {np.shape, np.ndim, np.size, np.result_type, np.iscomplexobj, np.isrealobj, np.can_cast}
+
+
+@cache
+def method(name: str) -> Function:
+    def function(x: Any, /, *args: Any, **kwargs: Any) -> Any:
+        return getattr(x, name)(*args, **kwargs)
+
+    function.__name__ = name
+    return function
+
+
+@cache
+def attribute(name: str) -> Function:
+    def function(x: Any, /) -> Any:
+        return getattr(x, name)
+
+    function.__name__ = name
+    return function
+
+
+def assign(target: Any, x: Any, /) -> Any:
+    target[...] = x
+    return target
+
+
+def scalar_of(x: Any, /) -> Any:
+    return x[()]
+
+
+def assign_by(target: Any, index: Any, x: Any, /) -> Any:
+    target[index] = x
+    return target
+
+
+def outline(array: Array) -> Any:
+    """A NumPy array with the same metadata."""
+    return array.real if array.real is not None else array.recording.library.outline(array.layout)
+
+
+class StandIn:
+    """As it is, it stands for one of NumPy's scalars."""
+
+    __slots__ = ("__weakref__", "_array")
+    _array: Array
+    # With `__getitem__` alone, NumPy would take it for an empty sequence.
+    __iter__: Any = None
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> Any:
+        array = self._array
+        if array.real is not None:
+            return type(array.real)
+        is_scalar = array.layout.flavour == "scalar"
+        return numpy_type(array.layout.dtype).type if is_scalar else array.recording.library.module.ndarray
+
+    def _call(self, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        # With no recording it was never computed, which `real_of` reports.
+        return (self._array.recording or real_of(self)).call(function, tuple(args), kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        array = self._array
+        if name == "shape" and array.real is None:
+            return array.layout.shape
+        if name in METADATA:
+            return getattr(outline(array), name)
+        if name == "device" and array.real is None:
+            return array.recording.library.device_object(array.layout.device)
+        if name == "device":
+            return array.real.device
+        if name.startswith("__array_") or not hasattr(self.__class__, name):
+            raise AttributeError(f"'{self.__class__.__name__}' object has no attribute '{name}'")
+        if callable(getattr(self.__class__, name)):
+            return lambda *args, **kwargs: self._call(method(name), (self, *args), kwargs)
+        return self._call(attribute(name), (self,), {})
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("real", "imag") and type(self) is ArrayStandIn and self.dtype.kind == "c":
+            getattr(self, name)[...] = value
+        else:
+            self._call(setattr, (self, name, value), {})
+
+    def __array_ufunc__(self, ufunc: Any, how: str, /, *args: Any, **kwargs: Any) -> Any:
+        return self._call(ufunc if how == "__call__" else getattr(ufunc, how), args, kwargs)
+
+    def __array_function__(self, function: Function, types: Any, args: Any, kwargs: Any) -> Any:
+        if function in ASKING_FOR_METADATA and not kwargs:
+            return function(*[outline(x._array) if type(x) in STAND_INS else x for x in args])
+        return self._call(function, args, kwargs)
+
+    def __cupy_override_elementwise_kernel__(self, kernel: Any, /, *args: Any, **kwargs: Any) -> Any:
+        return self._call(kernel, args, kwargs)
+
+    def __cupy_override_reduction_kernel__(
+        self, kernel: Any, axis: Any, dtype: Any, out: Any, keepdims: Any
+    ) -> Any:
+        return self._call(kernel, (self, axis, dtype, out, keepdims), {})
+
+    def __array_namespace__(self, /, **kwargs: Any) -> Any:
+        return self._array.recording.library.module
+
+    def _exposed(self, what: str) -> Any:
+        """The real array, for code that is not recorded."""
+        real, array = real_of(self), self._array
+        array.recording.note_break(what, "other code takes the array's memory")
+        array.recording.library.expose(array.recording, real)
+        return real
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        if copy:
+            self._array.recording.note_break("array", "it needs the values")
+        return np.array(real_of(self) if copy else self._exposed("asarray"), dtype, copy=copy)
+
+    def __buffer__(self, flags: int, /) -> memoryview:
+        return memoryview(self._exposed("memoryview"))
+
+    def __dlpack__(self, /, **kwargs: Any) -> Any:
+        return self._exposed("from_dlpack").__dlpack__(**kwargs)
+
+    def __dlpack_device__(self) -> Any:
+        return real_of(self).__dlpack_device__()
+
+    def __cupy_get_ndarray__(self) -> Any:
+        return self._exposed("a kernel")
+
+    def __reduce_ex__(self, protocol: Any, /) -> Any:
+        return real_of(self).__reduce_ex__(protocol)
+
+    def __copy__(self) -> Any:
+        return self._call(copy.copy, (self,), {})
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self.__copy__()
+
+    def __hash__(self) -> int:
+        return self._call(hash, (self,), {})
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._call(operator.getitem, (self, index), {})
+
+
+class ArrayStandIn(StandIn):
+    __slots__ = ()
+    __hash__ = None  # type: ignore[assignment]
+
+    def __len__(self) -> int:
+        return self.shape[0] if self.shape else len(outline(self._array))
+
+    def __iter__(self) -> Any:
+        return map(self.__getitem__, range(len(self)))
+
+    def __contains__(self, x: Any) -> bool:
+        return self._call(operator.contains, (self, x), {})
+
+    def __getitem__(self, index: Any) -> Any:
+        items = _basic(index)
+        if items is None:
+            return self._call(operator.getitem, (self, index), {})
+        if ... in items:
+            return self._call(view_at, (self, items), {})
+        view = self._call(view_at, (self, (*items, ...)), {})
+        return (
+            view
+            if view.ndim or view._array.recording.library.module is not np
+            else self._call(scalar_of, (view,), {})
+        )
+
+    def __setitem__(self, index: Any, x: Any) -> None:
+        items = _basic(index)
+        if items is None:
+            self._call(assign_by, (self, index, x), {})
+            return
+        view = self._call(view_at, (self, items if ... in items else (*items, ...)), {})
+        # One element takes only a number, where a view with no axes also takes an array of one. And NumPy
+        # refuses a scalar whose value a whole type cannot hold.
+        may_not_fit = type(x) is StandIn and view.dtype.kind in "iu" and not np.can_cast(x.dtype, view.dtype)
+        if may_not_fit or not view.ndim and ... not in items and np.ndim(x):
+            self._call(operator.setitem, (self, index, x), {})
+        else:
+            self._call(assign, (view, x), {})
+
+
+def view_at(x: Any, items: Any, /) -> Any:
+    """The index has an ellipsis, so that it gives a view even of one element."""
+    return x[items]
+
+
+def _basic(index: Any) -> tuple[Any, ...] | None:
+    """The parts of an index that picks a view."""
+    items = index if type(index) is tuple else (index,)
+    is_basic = all(
+        x is None or x is ... or type(x) in (int, slice) or issubclass(type(x), np.integer) for x in items
+    )
+    return items if is_basic else None
+
+
+STAND_INS = frozenset([StandIn, ArrayStandIn])
+
+
+def _define_operators() -> None:
+    def forward(function: Function) -> Function:
+        return lambda *args: (args[0]._array.recording or real_of(args[0])).call(function, args)
+
+    def reflected(function: Function) -> Function:
+        return lambda y, x: (y._array.recording or real_of(y)).call(function, (x, y))
+
+    for name in [*OPERATORS, "matmul"]:
+        function = getattr(operator, f"__{name}__")
+        setattr(StandIn, f"__{name}__", forward(function))
+        if in_place := getattr(operator, f"__i{name}__", None):
+            setattr(StandIn, f"__r{name}__", reflected(function))
+            setattr(ArrayStandIn, f"__i{name}__", forward(in_place))
+    needing_values: list[Function] = [
+        bool,
+        int,
+        float,
+        complex,
+        round,
+        divmod,
+        format,
+        str,
+        repr,
+        operator.index,
+    ]
+    needing_values += [math.floor, math.ceil, math.trunc]
+    for function in needing_values:
+        setattr(StandIn, f"__{function.__name__}__", forward(function))
+    StandIn.__rdivmod__ = reflected(divmod)  # type: ignore[attr-defined]
+
+
+_define_operators()

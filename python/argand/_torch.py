@@ -1,0 +1,419 @@
+"""PyTorch. A function mode shows a recording every call, so real tensors need no stand-ins.
+
+A result is a tensor with no memory. When the recording runs, that very object becomes a real tensor.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cache, cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+from torch.autograd import forward_ad
+from torch.overrides import TorchFunctionMode
+from torch.utils._device import DeviceContext
+from torch.utils._python_dispatch import TorchDispatchMode, _disable_current_modes
+from torch.utils._pytree import tree_map_only
+
+from . import _torch_rules
+from ._dtypes import COMPLEX, DTYPES, DType, named
+from ._layouts import CONJUGATED, FLAVOURED, MOST_REMEMBERED, NEGATED, Layout, interned
+from ._libraries import NUMPY
+from ._library import Answer, Asking, Function, Library, Rule, real_of
+from ._native import Array, Tensor
+from ._nested import held_in, outside_values, package_of
+from ._recording import Recording
+from ._thread import THREAD
+from ._values import Shape, Unfusable
+
+_C = torch._C
+_TYPES = {name: getattr(torch, name) for name in DTYPES}
+_make_wrapper, _export = torch.Tensor._make_wrapper_subclass, torch.utils.dlpack.to_dlpack
+
+_ATTRIBUTES = "shape ndim dtype device layout is_cuda is_cpu is_meta is_sparse is_nested itemsize requires_grad grad_fn is_leaf"
+_METHODS = (
+    "size dim ndimension numel nelement stride is_contiguous is_complex is_floating_point is_conj is_neg"
+)
+_METHODS += " element_size get_device __len__ __hash__"
+#: They neither read elements nor change anything, so they need no break.
+PASSIVE = {getattr(torch.Tensor, name).__get__ for name in _ATTRIBUTES.split()}
+PASSIVE |= {getattr(torch.Tensor, name) for name in _METHODS.split()}
+PASSIVE |= {torch.numel, torch.is_complex, torch.is_floating_point, torch.result_type}
+
+#: They hand a tensor's memory to other code.
+EXPORTING = {
+    getattr(torch.Tensor, name)
+    for name in ("numpy", "__array__", "__dlpack__", "data_ptr", "untyped_storage")
+}
+EXPORTING.add(torch.Tensor.__cuda_array_interface__.__get__)
+
+
+class Deferred(torch.Tensor):
+    _array: Array
+    __torch_function__ = _C._disabled_torch_function_impl
+
+    @classmethod
+    def __torch_dispatch__(cls, function: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        """A call that the mode did not see, such as TorchScript's or another thread's."""
+        args, kwargs = tree_map_only(Deferred, real_of, (args, kwargs or {}))
+        return function(*args, **kwargs)
+
+
+class _Mode(TorchFunctionMode):
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+
+    def __torch_function__(self, function: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if function in _SPECIAL:
+            return _SPECIAL[function](self.recording, function, args, kwargs or {})
+        return self.recording.call(function, args, kwargs)
+
+
+class _Guard(TorchDispatchMode):
+    """It is shown only the calls that bypass the function mode: TorchScript's, and some of PyTorch's own."""
+
+    def __init__(self) -> None:
+        """It keeps nothing, so all threads share one."""
+
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        return False
+
+    def __torch_dispatch__(self, function: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        recording = THREAD.recording
+        if recording and function is torch.ops.aten.lift_fresh.default:
+            # All that is seen of `from_numpy`.
+            _expose_if_foreign(recording, args[0])
+        elif recording and _holds_a_tensor(args):
+            recording.note_break(function.__name__, "it is called from compiled code")
+            recording.run()
+        args, kwargs = tree_map_only(Deferred, real_of, (args, kwargs or {}))
+        return function(*args, **kwargs)
+
+
+_GUARD = _Guard()
+
+
+@cache
+def _hide_from_dynamo() -> None:
+    """A compiled function that is called in a recording runs plain, and PyTorch must not compile ours instead."""
+    frames = _C._dynamo.eval_frame
+    skipped = frames._FrameExecStrategy(frames._FrameAction.SKIP, frames._FrameAction.SKIP)
+    for function in (_Mode.__torch_function__, _Guard.__torch_dispatch__, Deferred.__torch_dispatch__):
+        frames.set_code_exec_strategy(function.__code__, skipped)
+
+
+class _Unguarded:
+    """A context without the guard, unless the user has since put a mode of their own above it."""
+
+    def __enter__(self) -> None:
+        modes = _C._len_torch_dispatch_stack()
+        self.was_guarded = modes and _C._get_dispatch_stack_at(modes - 1) is _GUARD
+        if self.was_guarded:
+            _C._pop_torch_dispatch_stack(None)
+
+    def __exit__(self, *_: object) -> None:
+        if self.was_guarded:
+            _C._push_on_torch_dispatch_stack(_GUARD)
+
+
+class _Unobserved(_Unguarded):
+    """Nor does any function mode see the calls."""
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        self.modes = _C.DisableTorchFunction()
+        self.modes.__enter__()
+
+    def __exit__(self, *exception: object) -> None:
+        self.modes.__exit__(*exception)
+        super().__exit__()
+
+
+def _is_basic(index: Any) -> bool:
+    return all(
+        x is None or x is ... or type(x) in (int, slice) for x in (index if type(index) is tuple else [index])
+    )
+
+
+def _get_item(recording: Recording, function: Function, args: Any, kwargs: Any) -> Any:
+    return recording.call(_torch_rules.view_at if _is_basic(args[1]) else function, args, kwargs)
+
+
+def _set_item(recording: Recording, function: Function, args: Any, kwargs: Any) -> None:
+    x, index, value = args
+    if x.requires_grad or getattr(value, "requires_grad", False) or type(x) not in (torch.Tensor, Deferred):
+        recording.call(function, args, kwargs)
+    elif _is_basic(index):
+        recording.call(_torch_rules.assign, (recording.call(_torch_rules.view_at, (x, index), {}), value), {})
+    else:
+        recording.call(_torch_rules.assign_by, args, {})
+
+
+_SPECIAL: dict[Function, Function] = {
+    **dict.fromkeys(PASSIVE, lambda recording, function, args, kwargs: function(*args, **kwargs)),
+    torch.Tensor.__getitem__: _get_item,
+    torch.Tensor.__setitem__: _set_item,
+}
+
+
+def is_traced() -> bool:
+    """Whether something else must see each call: a transform, a tracer, forward differentiation, or the
+    forward pass of an `autograd.Function`, which turns forward gradients off."""
+    modes = _C._len_torch_dispatch_stack()
+    return bool(
+        _C._are_functorch_transforms_active()
+        or modes
+        and (modes > 1 or _C._get_dispatch_stack_at(0) is not _GUARD)
+        or forward_ad._current_level >= 0
+        or _C._is_tracing()
+        or not (_C._is_fwd_grad_enabled() or torch.is_inference_mode_enabled())
+    )
+
+
+@contextmanager
+def _apart_from_tracers() -> Iterator[None]:
+    """For running what was recorded before a tracer started."""
+    tracing = _C._get_tracing_state()
+    _C._set_tracing_state(None)
+    try:
+        with _C.DisableTorchFunction(), _C._DisableFuncTorch(), _disable_current_modes():
+            yield
+    finally:
+        _C._set_tracing_state(tracing)
+
+
+class PyTorch(Library):
+    name = "PyTorch"
+    whole_numbers_widen = numpy_scalars_have_types = False
+    keeps_numbers_wide = sees_every_call = True
+    array_types = {torch.Tensor, torch.nn.Parameter}  # noqa: RUF012
+    handle_types = frozenset([Deferred])
+    flavour = "grad"
+    constant_types = (*Library.constant_types, torch.dtype, torch.device, torch.memory_format)
+
+    def held(self, dtype: DType) -> DType:
+        return dtype
+
+    def default_float(self) -> DType:
+        return named(torch.get_default_dtype())
+
+    def tensor(self, array: Any) -> Any:
+        try:
+            if not (array.requires_grad or array.is_conj() or array.is_neg()):
+                return _export(array)
+            lazy = CONJUGATED * array.is_conj() + NEGATED * array.is_neg()
+            with _Unguarded():
+                return Tensor(_export(_lazily(array.detach(), lazy)), lazy + FLAVOURED * array.requires_grad)
+        except (BufferError, RuntimeError, TypeError) as error:
+            named(array.dtype)
+            raise ValueError(f"a {array.layout} tensor on {array.device} has no plain memory") from error
+
+    def empty(self, layout: Layout) -> tuple[Any, Any]:
+        shape, strides, _, _, dtype, _, device = _making(layout)
+        array = torch.empty_strided(shape, strides, dtype=dtype, device=device)
+        return array, _export(array)
+
+    def view_of(self, base: Any, layout: Layout, offset: int) -> Any:
+        if base.dtype != _TYPES[layout.dtype.name]:
+            flat = base.as_strided([base.numel()], [1])
+            is_complex = layout.dtype.family == COMPLEX
+            base = (
+                torch.view_as_complex(flat[: len(flat) // 2 * 2].view(-1, 2))
+                if is_complex
+                else torch.view_as_real(flat)
+            )
+        return _lazily(
+            base.as_strided(layout.shape, layout.strides, offset // layout.dtype.size), layout.lazy
+        )
+
+    def stream(self, device: int | None) -> int:
+        # What PyTorch's own compiler calls. `current_stream` takes longer than a launch.
+        return 0 if device is None else _C._cuda_getCurrentRawStream(device)
+
+    def wait(self, device: int | None) -> None:
+        torch.cuda.synchronize(device)
+
+    def release_cached_memory(self) -> None:
+        torch.cuda.empty_cache()
+
+    def written(self, array: Any) -> None:
+        # So that a gradient which needs the old values fails, as after PyTorch's own writes.
+        if not array.is_inference():
+            torch.autograd.graph.increment_version(array)
+
+    def state(self) -> object:
+        if is_traced():
+            raise Unfusable("it is under another tracer or transform, which cannot see into argand")
+        autocast = _C._is_any_autocast_enabled() and [
+            (torch.is_autocast_enabled(own), torch.get_autocast_dtype(own)) for own in ("cpu", "cuda")
+        ]
+        return torch.is_grad_enabled(), torch.get_default_dtype(), autocast and tuple(autocast)
+
+    def require_plain(self, layouts: Sequence[Layout]) -> None:
+        if torch.is_grad_enabled() and any(layout.flavour for layout in layouts):
+            raise ValueError("a tensor requires a gradient, which argand cannot give; pass its .detach()")
+
+    @cached_property
+    def _rules(self) -> dict[Function, Rule]:
+        return _torch_rules.rules()
+
+    def rule_for(self, function: Function) -> Rule | None:
+        return self._rules.get(function)
+
+    def specimen(self, layout: Layout, shape: Shape, strides: Shape) -> Any:
+        ones = torch.ones(sum(strides) + 1, dtype=_TYPES[layout.dtype.name], device=_device(layout))
+        return _lazily(ones.as_strided(shape, strides), layout.lazy)
+
+    def outline(self, layout: Layout) -> Any:
+        outline = torch.empty_strided(
+            layout.shape, layout.strides, dtype=_TYPES[layout.dtype.name], device="meta"
+        )
+        outline.device_of_its_layout = _device(layout)
+        return _lazily(outline, layout.lazy)
+
+    def ask(self, function: Function, asking: Asking, args: Any, kwargs: dict[str, Any]) -> Any:
+        if asking is not Asking.FACTORY:
+            return function(*args, **kwargs)
+        device = kwargs.get("device", getattr(args[0], "device_of_its_layout", None))
+        if device is None and _C._len_torch_function_stack():
+            raise Unfusable("a mode may choose its device")
+        device = torch.device("cpu" if device is None else device)
+        if device.type != "cpu" and (
+            device.type != "cuda" or device.index is None and torch.cuda.device_count() > 1
+        ):
+            raise Unfusable("it does not name one GPU")
+        result = function(*args, **kwargs | {"device": "meta"})
+        result.device_of_its_layout = device
+        return result
+
+    def answer(self, result: Any, arrays: Sequence[Any]) -> Answer:
+        device, offset = getattr(result, "device_of_its_layout", result.device), None
+        device = torch.device(device)
+        if type(result) is not torch.Tensor or result.requires_grad or result.layout != torch.strided:
+            raise Unfusable("its result is not a plain tensor")
+        if device.type not in ("cpu", "cuda") and not any(getattr(own, "is_meta", False) for own in arrays):
+            raise Unfusable("its result is on another kind of device")
+        for array in arrays:
+            if isinstance(array, torch.Tensor) and _C._is_alias_of(array, result):
+                offset = (
+                    result.storage_offset() * result.element_size()
+                    - array.storage_offset() * array.element_size()
+                )
+        lazy = CONJUGATED * result.is_conj() + NEGATED * result.is_neg()
+        number = device.index or 0 if device.type == "cuda" else None
+        layout = interned(named(result.dtype), tuple(result.shape), result.stride(), number, lazy, False, "")
+        return Answer(layout, next((k for k, array in enumerate(arrays) if array is result), None), offset)
+
+    def handle(self, array: Array) -> Any:
+        layout = array.layout
+        handle = _make_wrapper(Deferred, *_making(layout))
+        if layout.lazy:
+            _C._set_conj(handle, bool(layout.lazy & CONJUGATED))
+            _C._set_neg(handle, bool(layout.lazy & NEGATED))
+        handle._array = array
+        return handle
+
+    def realise(self, handle: Any, array: Array) -> None:
+        # The two objects trade what PyTorch knows of them. Any part of PyTorch that still holds the deferred
+        # tensor now finds `husk`, which leads it to the real one.
+        husk = array.real
+        _C._swap_tensor_impl(handle, husk)
+        handle.__class__ = torch.Tensor
+        del handle._array
+        if husk._use_count() > 1:
+            husk.__class__, husk._array = Deferred, Array(None, handle)
+        array.real = handle
+
+    def make_break(
+        self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any], cause: str
+    ) -> Any:
+        if not (_holds_a_tensor(args) or _holds_a_tensor(kwargs.values())):
+            result = self.pass_on(function, args, kwargs)
+            _expose_if_foreign(recording, result)
+            return result
+        recording.note_break(getattr(function, "__name__", "a call"), cause)
+        recording.run()
+        if function in EXPORTING:
+            _expose(recording, args[0])
+        return self.pass_on(function, args, kwargs)
+
+    def snapshot(self, array: Any) -> Any:
+        with _Unobserved():
+            return array.detach().clone()
+
+    def pass_on(self, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        with _Unguarded():
+            return function(*args, **kwargs)
+
+    def unobserved(self) -> AbstractContextManager[Any]:
+        return _apart_from_tracers() if is_traced() else _Unobserved()
+
+    def outside_its_observer(self) -> AbstractContextManager[Any]:
+        return _Unobserved()
+
+    def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        modes = _C._len_torch_function_stack()
+        if (
+            is_traced()
+            or modes
+            and any(type(_C._get_function_stack_at(k)) is not DeviceContext for k in range(modes))
+        ):
+            recording.note_break(
+                getattr(function, "__name__", "a call"), "it is under another tracer or transform"
+            )
+            THREAD.recording = None
+            return function(*args, **kwargs)
+        if not (args and getattr(args[0], "is_cuda", False)):
+            # A NumPy array that the function reaches may share a tensor's memory.
+            for x in held_in([args, kwargs, *outside_values(function)], package_of(function), set()):
+                if type(x) is np.ndarray:
+                    _expose(recording, x)
+        _hide_from_dynamo()
+        _C._push_on_torch_function_stack(_Mode(recording))
+        _C._push_on_torch_dispatch_stack(_GUARD)
+        try:
+            return function(*args, **kwargs)
+        finally:
+            _C._pop_torch_dispatch_stack(None)
+            _C._pop_torch_function_stack()
+            recording.run()
+
+
+def _expose(recording: Recording, x: Any) -> None:
+    with _Unobserved(), suppress(TypeError, ValueError, BufferError):
+        recording.exposed.append((NUMPY if type(x) is np.ndarray else recording.library).described(x))
+
+
+def _expose_if_foreign(recording: Recording, x: Any) -> None:
+    """Only memory that PyTorch has allocated can be resized."""
+    with _Unobserved():
+        if (
+            type(x) is torch.Tensor
+            and x.layout is torch.strided
+            and not is_traced()
+            and not x.untyped_storage().resizable()
+        ):
+            _expose(recording, x)
+
+
+def _holds_a_tensor(items: Any) -> bool:
+    return any(
+        isinstance(x, torch.Tensor) or isinstance(x, tuple | list) and _holds_a_tensor(x) for x in items
+    )
+
+
+@lru_cache(MOST_REMEMBERED)
+def _making(layout: Layout) -> tuple[Any, ...]:
+    """The arguments of `_make_wrapper_subclass`."""
+    return layout.shape, layout.strides, None, None, _TYPES[layout.dtype.name], torch.strided, _device(layout)
+
+
+def _device(layout: Layout) -> Any:
+    return torch.device("cpu") if layout.device is None else torch.device("cuda", layout.device)
+
+
+def _lazily(x: Any, lazy: int) -> Any:
+    x = x.conj() if lazy & CONJUGATED else x
+    return x._neg_view() if lazy & NEGATED else x

@@ -1,0 +1,338 @@
+"""What PyTorch's functions and methods mean. This is imported only once a tensor has been met."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import torch
+
+from . import _axes, _moves, _rules
+from . import _elementwise as each
+from ._dtypes import COMPLEX, DTYPES, INT64, REAL, WHOLE, named
+from ._library import Asking, Function, Rule
+from ._rules import ELEMENTWISE, answered, cast, computed
+from ._steps import Operand, family, row, step
+from ._values import Unfusable, Value, current, pinned
+
+#: PyTorch's names for the standard's functions. Where none is listed, it has the standard's.
+NAMES = {
+    "subtract": "sub subtract",
+    "multiply": "mul multiply",
+    "negative": "neg negative",
+    "abs": "abs absolute",
+    "conj": "conj_physical",
+    "sign": "sign sgn",
+    "trunc": "trunc fix",
+    "bitwise_invert": "bitwise_not __invert__",
+    "equal": "eq __eq__",
+    "not_equal": "ne not_equal __ne__",
+    "less": "lt less __lt__",
+    "less_equal": "le less_equal __le__",
+    "greater": "gt greater __gt__",
+    "greater_equal": "ge greater_equal __ge__",
+    "pow": "pow __pow__",
+    "floor_divide": "floor_divide __floordiv__",
+    "remainder": "remainder __mod__",
+    **{f"bitwise_{name}": f"bitwise_{name} __{name}__" for name in ("and", "or", "xor")},
+    **{f"bitwise_{side}_shift": f"bitwise_{side}_shift __{side[0]}shift__" for side in ("left", "right")},
+    **{f"a{name}": f"a{name} arc{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")},
+}
+#: Given a tensor, they give it back, or a view, or a copy in another shape.
+VIEWS = "view view_as reshape reshape_as flatten unflatten ravel squeeze unsqueeze permute transpose swapaxes swapdims t"
+VIEWS += (
+    " movedim moveaxis expand expand_as broadcast_to select split chunk unbind view_as_real view_as_complex"
+)
+VIEWS += " real imag conj adjoint detach"
+COPIES = "to type type_as clone contiguous resolve_conj resolve_neg float double half bfloat16 cfloat cdouble int long short bool"
+
+
+def _refuse(condition: Any, cause: str = "it has an argument that argand does not take") -> None:
+    if condition:
+        raise Unfusable(cause)
+
+
+def _scaled(function: Function) -> Function:
+    def scaled(x: Operand, other: Operand, *, alpha: Operand = None) -> Value:
+        y = computed(other)
+        return function(computed(x), y if alpha is None else each.multiply(computed(alpha), y))
+
+    return scaled
+
+
+def _dividing(function: Function) -> Function:
+    def divided(x: Operand, y: Operand, /) -> Value:
+        # On the CPU a whole division by zero raises.
+        if answered().family < REAL and current().answer.device is None:
+            _refuse(isinstance(y, Value) or not y, "its divisor may be zero")
+        return function(x, y)
+
+    return divided
+
+
+def _div(x: Operand, other: Operand, *, rounding_mode: str | None = None) -> Value:
+    _refuse(rounding_mode == "trunc")
+    is_by_a_real_number = not isinstance(other, Value) and family(other) < COMPLEX == answered().family
+    if is_by_a_real_number and current().answer.device is not None:
+        # On a GPU it multiplies by the reciprocal, which gives zeros other signs.
+        inverse = each.divide(1, cast(other, answered().widened.part))
+        factor = step(
+            "join",
+            answered().widened,
+            inverse,
+            each.where(each.less(inverse, 0), cast(-0.0, inverse.dtype), 0),
+        )
+        return _rules.multiply(computed(x), replace(factor, lies_on="real"))
+    return (_dividing(ELEMENTWISE["floor_divide"]) if rounding_mode else ELEMENTWISE["divide"])(x, other)
+
+
+def _compared(function: Function) -> Function:
+    def compared(x: Operand, y: Operand, /) -> Value:
+        def like(z: Operand) -> Any:
+            shape, dtype = (
+                (min(len(z.shape), 1), getattr(torch, z.dtype.name)) if isinstance(z, Value) else (0, None)
+            )
+            return torch.empty([1] * shape, dtype=dtype, device="meta") if dtype else z.example
+
+        dtype = named(torch.result_type(like(x), like(y)))
+        # A number that a whole type cannot hold wraps round to it.
+        x, y = (
+            cast(z, INT64) if dtype.family == WHOLE == family(z) and not isinstance(z, Value) else z
+            for z in (x, y)
+        )
+        return function(cast(x, dtype), cast(y, dtype))
+
+    return compared
+
+
+def _angle(z: Value, /) -> Value:
+    if z.dtype.family == COMPLEX:
+        return ELEMENTWISE["angle"](z)
+    # Even that of −0 is 0.
+    x = computed(z)
+    return each.where(each.isnan(x), x, each.where(each.less(x, 0), cast(math.pi, x.dtype), 0))
+
+
+def _pow(x: Operand, y: Operand, /) -> Value:
+    is_reciprocal_root = not isinstance(y, Value) and y == -0.5
+    return ELEMENTWISE["rsqrt"](x) if is_reciprocal_root else ELEMENTWISE["pow"](x, y)
+
+
+def _swapped(function: Function) -> Function:
+    return lambda y, x, /: function(x, y)
+
+
+def _over(function: Function) -> Function:
+    def total(
+        input: Value, dim: Any = None, keepdim: Any = False, *, dtype: Any = None, **named: Any
+    ) -> Value:
+        dim, keepdim = named.pop("axis", dim), named.pop("keepdims", keepdim)
+        _refuse(named or isinstance(dim, tuple | list) and not dim)
+        return function(input, dim, keepdim)
+
+    return total
+
+
+def _own(function: Function) -> Function:
+    return _over(lambda x, axis, keepdims: function(x, axis, keepdims=keepdims))
+
+
+def _extreme(total: Function, place: Function, pairwise: Function) -> Function:
+    def extreme(input: Value, dim: Any = None, keepdim: Any = False) -> Any:
+        if isinstance(dim, Value):
+            return pairwise(input, dim)
+        return total(input) if dim is None else [own(input, dim, keepdims=keepdim) for own in (total, place)]
+
+    return extreme
+
+
+def _spread(function: Function) -> Function:
+    def spread(
+        input: Value, dim: Any = None, unbiased: Any = True, keepdim: Any = False, *, correction: Any = None
+    ) -> Value:
+        dim, unbiased = (None, dim) if isinstance(dim, bool) else (dim, unbiased)
+        _refuse(isinstance(dim, tuple | list) and not dim)
+        return function(input, dim, keepdim, int(unbiased) if correction is None else correction)
+
+    return spread
+
+
+def _vector_norm(
+    x: Value, ord: Any = 2, dim: Any = None, keepdim: Any = False, *, dtype: Any = None
+) -> Value:
+    _refuse(dtype or isinstance(dim, tuple | list) and not dim)
+    return _axes.vector_norm(x, axis=dim, keepdims=keepdim, ord=2 if pinned(ord) in ("fro", None) else ord)
+
+
+def _norm(input: Value, p: Any = "fro", dim: Any = None, keepdim: Any = False, dtype: Any = None) -> Value:
+    return _vector_norm(input, p, dim, keepdim, dtype=dtype)
+
+
+def _softmax(input: Value, dim: Any, dtype: Any = None, *, _stacklevel: Any = None) -> Value:
+    x = computed(input)
+    [weights] = row("exp", each.subtract(x, _axes.max(x, dim, keepdims=True)))
+    _refuse(dim is None)
+    return each.divide(weights, _axes.sum(weights, dim, keepdims=True))
+
+
+def _activation(function: Function) -> Function:
+    def activation(input: Value, inplace: bool = False) -> Value:
+        _refuse(inplace)
+        return function(computed(input))
+
+    return activation
+
+
+def _pad(input: Value, pad: Any, mode: str = "constant", value: Any = None) -> Value:
+    _refuse(mode != "constant")
+    pairs = list(zip(pinned(pad)[::2], pinned(pad)[1::2]))
+    widths = [*[(0, 0)] * (len(input.shape) - len(pairs)), *reversed(pairs)]
+    return _moves.padded(input, widths, cast(0 if value is None else value, input.dtype))
+
+
+def _flip(input: Value, *listed: Any, dims: Any = None) -> Value:
+    dims = pinned(dims if dims is not None else listed[0] if isinstance(listed[0], tuple | list) else listed)
+    return _moves.flipped(input, _moves.axes_of(dims, len(input.shape)))
+
+
+def _made(number: Operand) -> Function:
+    return lambda *size, dtype=None, device=None: _rules.filled(current().answer.shape, number)
+
+
+def _full(*arguments: Any, dtype: Any = None, device: Any = None, fill_value: Any = None) -> Value:
+    return _rules.filled(current().answer.shape, pinned(arguments[-1] if fill_value is None else fill_value))
+
+
+def _like(number: Operand) -> Function:
+    return lambda x, *, dtype=None, device=None: _rules.filled(x.shape, number)
+
+
+def _arange(*bounds: Any, dtype: Any = None, device: Any = None) -> Value:
+    _refuse(any(isinstance(own, Value) for own in bounds))
+    start, _, *rest = pinned(bounds if bounds[1:] else (0, *bounds))
+    is_whole = all(isinstance(own, int) for own in (start, *rest))
+    _refuse(not is_whole and answered().family < REAL or not current().answer.size)
+    wide = INT64 if is_whole else DTYPES["float64"]
+    places = cast(_rules.places(current().answer.shape, 0), wide)
+    return each.add(each.multiply(places, cast(rest[0] if rest else 1, wide)), cast(start, wide))
+
+
+def _masked_fill(input: Value, mask: Value, value: Operand) -> Value:
+    return each.where(mask, cast(value, input.dtype), input)
+
+
+def view_at(x: Any, index: Any, /) -> Any:
+    """An index of ints, slices, `None` and `...`."""
+    return x[index]
+
+
+def assign(target: Any, x: Any, /) -> Any:
+    target[...] = x
+    return target
+
+
+def assign_by(target: Any, index: Any, x: Any, /) -> Any:
+    target[index] = x
+    return target
+
+
+def _computing() -> dict[str, Function]:
+    standard = ELEMENTWISE | {name: _compared(own) for name, own in _rules.COMPARISONS.items()}
+    standard |= {name: _dividing(standard[name]) for name in ("floor_divide", "remainder", "fmod")}
+    standard |= {name: _scaled(getattr(each, name)) for name in ("add", "subtract")}
+    # Its sign of a NaN is 0.
+    standard["sign"] = lambda x, /: (
+        each.sign(x) if family(x) == COMPLEX else each.where(each.isnan(x), False, each.sign(x))
+    )
+    standard["angle"], standard["pow"] = _angle, _pow
+    del standard["divide"], standard["cbrt"]
+    return {
+        **{name: function for own, function in standard.items() for name in NAMES.get(own, own).split()},
+        **dict.fromkeys(["div", "divide", "true_divide"], _div),
+        **{f"__r{name}__": _swapped(standard[own]) for name, own in [("sub", "subtract"), ("pow", "pow")]},
+        **dict.fromkeys(["__rdiv__", "__rtruediv__"], _swapped(ELEMENTWISE["divide"])),
+        **dict.fromkeys(["clamp", "clip"], lambda input, min=None, max=None: _rules.clip(input, min, max)),
+        "clamp_min": lambda input, min: _rules.clip(input, min),
+        "clamp_max": lambda input, max: _rules.clip(input, None, max),
+        "nan_to_num": _rules.nan_to_num,
+        "masked_fill": _masked_fill,
+        "sigmoid": _rules.in_its_type(_rules.sigmoid),
+        "relu": _activation(lambda x: each.maximum(x, 0)),
+        "softmax": _softmax,
+        "complex": lambda real, imag: step("join", answered(), real, imag),
+        "polar": lambda abs, angle: row("from_polar", abs, angle)[0],
+        "sum": _over(_rules.total),
+        "mean": _over(_rules.mean),
+        "prod": _over(_rules.product),
+        **{
+            name: _own(getattr(_axes, name.removeprefix("a") if name in ("amax", "amin") else name))
+            for name in ("amax", "amin", "argmax", "argmin", "any", "all", "count_nonzero")
+        },
+        "max": _extreme(_axes.max, _axes.argmax, standard["maximum"]),
+        "min": _extreme(_axes.min, _axes.argmin, standard["minimum"]),
+        "var": _spread(_rules.variance),
+        "std": _spread(_rules.deviation),
+        "norm": _norm,
+        **dict.fromkeys(["dot", "matmul", "__matmul__"], _rules.dot("dotu")),
+        "vdot": _rules.dot("dotc"),
+        **dict.fromkeys(
+            ["cat", "concat", "concatenate"], lambda tensors, dim=0: _rules.concatenate(tensors, dim)
+        ),
+        "stack": lambda tensors, dim=0: _rules.stack(tensors, dim),
+        "roll": lambda input, shifts, dims=None: _rules.roll(input, shifts, dims),
+        "flip": _flip,
+        "zeros_like": _like(False),
+        "ones_like": _like(True),
+        "full_like": lambda x, fill_value, *, dtype=None, device=None: _rules.filled(x.shape, fill_value),
+        **dict.fromkeys(COPIES.split(), _rules.copied),
+    }
+
+
+def rules() -> dict[Function, Rule]:
+    table: dict[Any, Rule] = {}
+    for name, function in _computing().items():
+        for owner in (torch, torch.Tensor):
+            if callable(pure := getattr(owner, name, None)) and not isinstance(pure, type):
+                table[pure] = Rule(function, may_do_nothing=function is _rules.copied)
+                in_place = f"__i{name[2:]}" if name.startswith("__") else f"{name}_"
+                if name != "__rsub__" and hasattr(owner, in_place):
+                    table[getattr(owner, in_place)] = Rule(function, pure=pure)
+    tensor, functional, linalg = torch.Tensor, torch.nn.functional, torch.linalg
+    view = Rule(_rules.regrouped, Asking.VIEW)
+    for name in [*VIEWS.split(), "T", "mT", "H", "mH"]:
+        for own in (getattr(owner, name, None) for owner in (torch, tensor)):
+            table[own if own is None or callable(own) else own.__get__] = view
+    functions: dict[Any, Function] = {
+        torch.where: _rules.where,
+        tensor.where: lambda x, condition, other: _rules.where(condition, x, other),
+        functional.relu: table[torch.relu].translate,
+        functional.silu: _activation(lambda x: each.multiply(x, _rules.sigmoid(x))),
+        functional.softmax: _softmax,
+        functional.pad: _pad,
+        torch.fft.fftshift: lambda x, dim=None: _rules.centred(1)(x, dim),
+        torch.fft.ifftshift: lambda x, dim=None: _rules.centred(-1)(x, dim),
+        linalg.vector_norm: _vector_norm,
+        linalg.norm: lambda x, ord=None, dim=None, keepdim=False: _rules.norm(x, ord, dim, keepdim),
+        linalg.vecdot: lambda x, y, *, dim=-1: _axes.broadcast_dot("dotc", computed(x), computed(y), dim),
+        **{
+            getattr(torch.special, name): _rules.special(name)
+            for name in ("erf", "erfc", "erfcx", "digamma", "psi", "i0", "i1")
+        },
+        **{
+            getattr(owner, name): _rules.special(name)
+            for name in ("erf", "erfc")
+            for owner in (torch, tensor)
+        },
+    }
+    table |= {own: Rule(function) for own, function in functions.items()}
+    factories = {"zeros": _made(False), "ones": _made(True), "full": _full}
+    for name, function in factories.items():
+        table[getattr(torch, name)] = table[getattr(tensor, f"new_{name}")] = Rule(function, Asking.FACTORY)
+    table |= {
+        torch.arange: Rule(_arange, Asking.FACTORY),
+        view_at: view,
+        assign_by: Rule(_rules.masked, pure=assign_by),
+        tensor.zero_: Rule(lambda x: _rules.assigned(x, False), pure=tensor.zero_),
+        **{own: Rule(_rules.assigned, pure=own) for own in (assign, tensor.copy_, tensor.fill_)},
+    }
+    table.pop(None, None)
+    return table

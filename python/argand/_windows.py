@@ -1,0 +1,138 @@
+"""A view of an array that is not in memory yet, as moves of that array's value.
+
+The library says what the view is, as an offset and strides. So aliasing is exactly the library's own.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from . import _elementwise as each
+from ._dtypes import COMPLEX
+from ._layouts import MOST_REMEMBERED, Layout, dense_strides, lazily, slowest_first
+from ._moves import broadcast_to, inverse, permuted, reshaped, sliced, stacked
+from ._steps import step
+from ._values import Shape, Value, current
+
+MOST_AXES = 8
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Memory is read as a row-major array of the shape `lengths`, and each axis of that is sliced."""
+
+    #: The base's axes, with the slowest in memory first.
+    order: tuple[int, ...]
+    lengths: Shape
+    #: The start, length and step along each of `lengths`.
+    slices: tuple[tuple[int, int, int], ...]
+    #: Those axes, in the order of the view's axes that move along them.
+    turned: tuple[int, ...]
+    #: The view's shape, with 1 along an axis that only repeats.
+    thin: Shape
+
+    def _whole_and_part(self, base: Value) -> tuple[Value, Value]:
+        whole = part = reshaped(permuted(base, self.order), self.lengths)
+        for axis, own in enumerate(self.slices):
+            part = sliced(part, axis, *own)
+        return whole, part
+
+    def read(self, base: Value) -> Value:
+        return reshaped(permuted(self._whole_and_part(base)[1], self.turned), self.thin)
+
+    def write(self, base: Value, value: Value) -> Value:
+        whole, part = self._whole_and_part(base)
+        value = permuted(reshaped(value, [part.shape[axis] for axis in self.turned]), inverse(self.turned))
+        if part is not whole:
+            node = current().recorder.assign_part(whole.node, part.node, value.node)
+            value = Value(node, whole.dtype, whole.shape)
+        return permuted(reshaped(value, [base.shape[axis] for axis in self.order]), inverse(self.order))
+
+
+def _cut(base_shape: Shape, base_strides: Shape, shape: Shape, strides: Shape, offset: int) -> Cut | None:
+    order, size = slowest_first(base_strides), math.prod(base_shape)
+    moving = [(length, stride) for length, stride in zip(shape, strides) if length > 1 and stride]
+    # If the base's own axes will not do, as after a reshape, the view's strides suggest others.
+    bounds = sorted({1, size, *(math.gcd(stride, size) for _, stride in moving)}, reverse=True)
+    suggested = tuple(high // low for high, low in pairwise(bounds))
+    for lengths in [tuple(base_shape[axis] for axis in order), suggested]:
+        if math.prod(lengths) != size or len(lengths) > MOST_AXES:
+            continue
+        units = dense_strides(lengths)
+        slices, used = [(offset // unit % length, 1, 1) for unit, length in zip(units, lengths)], []
+        for length, stride in moving:
+            axis = next(
+                k for k, unit in enumerate(units) if stride % unit == 0 and (lengths[k] > 1 or unit == 1)
+            )
+            start, step = slices[axis][0], stride // units[axis]
+            if axis in used or not 0 <= start + (length - 1) * step < lengths[axis]:
+                break
+            slices[axis] = start, length, step
+            used.append(axis)
+        else:
+            turned = (*used, *(axis for axis in range(len(lengths)) if axis not in used))
+            thin = tuple(length if stride else 1 for length, stride in zip(shape, strides))
+            return Cut(tuple(order), lengths, tuple(slices), turned, thin)
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """As a step, it gives the view's value from its base's. Given a value too, it gives the base's after a write."""
+
+    view: Layout
+    #: One, or for a complex view of real numbers, one for each part.
+    cuts: tuple[Cut, ...]
+    #: For a real view of complex numbers: "re" or "im", or "both" if they lie along a last axis.
+    parts: str | None = None
+
+    def build(self, base: Value, written: Value | None = None) -> Value:
+        source = self._source(base)
+        if written is None:
+            pieces = [cut.read(source) for cut in self.cuts]
+            value = step("join", self.view.dtype, *pieces) if pieces[1:] else pieces[0]
+            return broadcast_to(lazily(value, self.view.lazy), self.view.shape)
+        written = lazily(written, self.view.lazy)
+        for cut, piece in zip(
+            self.cuts, [each.real(written), each.imag(written)] if self.cuts[1:] else [written]
+        ):
+            source = cut.write(source, piece)
+        if self.parts is None:
+            return source
+        if self.parts == "both":
+            re, im = (reshaped(sliced(source, len(base.shape), k, 1), base.shape) for k in range(2))
+        else:
+            re, im = (source, each.imag(base)) if self.parts == "re" else (each.real(base), source)
+        return step("join", base.dtype, re, im)
+
+    def _source(self, base: Value) -> Value:
+        if self.parts == "both":
+            return stacked([each.real(base), each.imag(base)], len(base.shape))
+        return step(self.parts, base.dtype, base) if self.parts else base
+
+
+@lru_cache(MOST_REMEMBERED)
+def window(base: Layout, view: Layout, offset: int) -> Window | None:
+    """`None` for a view that no moves can make, such as overlapping windows. The offset counts bytes."""
+    first, shape, strides, parts = offset // view.dtype.part.size, base.shape, base.strides, None
+    moving = [stride for length, stride in zip(view.shape, view.strides) if length > 1]
+    if view.dtype.part != base.dtype.part or not view.size:
+        return None
+    if view.dtype == base.dtype:
+        starts, steps = [offset // base.dtype.size], view.strides
+        if offset % base.dtype.size:
+            return None
+    elif view.dtype.family == COMPLEX:
+        starts, steps = [first, first + 1], tuple(2 * stride for stride in view.strides)
+    elif all(stride % 2 == 0 for stride in moving):
+        starts, steps, parts = (
+            [first // 2],
+            tuple(stride // 2 for stride in view.strides),
+            ["re", "im"][first % 2],
+        )
+    else:
+        starts, steps, parts = [first], view.strides, "both"
+        shape, strides = (*shape, 2), (*(2 * stride for stride in strides), 1)
+    cuts = tuple(cut for start in starts if (cut := _cut(shape, strides, view.shape, steps, start)))
+    return Window(view, cuts, parts) if len(cuts) == len(starts) and len(shape) <= MOST_AXES else None

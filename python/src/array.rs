@@ -1,0 +1,68 @@
+//! An array as a recording knows it.
+
+use crate::library::Library;
+use crate::tensor::Tensor;
+use pyo3::intern;
+use pyo3::prelude::*;
+
+/// Either `real`, the library's own, or *deferred*: a value of a recording, or a view of one.
+#[pyclass(get_all, set_all, module = "argand._native")]
+pub struct Array {
+    /// It has none outside a fused function, or if its recording failed to run.
+    pub recording: Option<Py<PyAny>>,
+    pub real: Option<Py<PyAny>>,
+    /// A real array gets these when it is first used.
+    pub layout: Option<Py<PyAny>>,
+    pub tensor: Option<Py<Tensor>>,
+    /// Whether code that the recording does not see can reach its memory.
+    pub is_exposed: bool,
+    /// For a deferred array that is no view: the recording's entry that has its elements now.
+    pub value: usize,
+    /// For a deferred view: what it looks at, how many bytes into that it starts, and the step that cuts it out.
+    pub base: Option<Py<Array>>,
+    pub offset: isize,
+    pub window: Option<Py<PyAny>>,
+}
+
+#[pymethods]
+impl Array {
+    #[new]
+    #[pyo3(signature = (recording, real = None, layout = None))]
+    pub fn new(
+        recording: Option<Py<PyAny>>,
+        real: Option<Py<PyAny>>,
+        layout: Option<Py<PyAny>>,
+    ) -> Self {
+        let (tensor, is_exposed, value, base, offset, window) = Default::default();
+        Self { recording, real, layout, tensor, is_exposed, value, base, offset, window }
+    }
+}
+
+/// A field of an array. It is borrowed only for this moment, since any call of Python may switch threads.
+macro_rules! field {
+    ($array:expr, $name:ident) => {{ $array.borrow().$name.as_ref().map(|own| own.bind($array.py()).clone()) }};
+}
+pub(crate) use field;
+
+/// An array's layout. It describes a real array that has none yet.
+pub fn layout_of<'py>(library: &Library, array: &Bound<'py, Array>) -> PyResult<Bound<'py, PyAny>> {
+    if let Some(layout) = field!(array, layout) {
+        return Ok(layout);
+    }
+    let py = array.py();
+    let tensor = Tensor::of(library.hooks.tensor.bind(py).call1((field!(array, real),))?)?;
+
+    let layout = match library.hooks.layouts.bind(py).get_item(tensor.get().signature(py))? {
+        Some(known) => known,
+        None => library.python.bind(py).call_method1(intern!(py, "new_layout"), (&tensor,))?,
+    };
+    let earlier = array.borrow_mut().tensor.replace(tensor.unbind());
+    array.borrow_mut().layout = Some(layout.clone().unbind());
+    drop(earlier);
+    Ok(layout)
+}
+
+/// Of a real array that has been described.
+pub fn tensor_of<'py>(array: &Bound<'py, Array>) -> Bound<'py, Tensor> {
+    field!(array, tensor).expect("it was described as a leaf")
+}

@@ -1,0 +1,69 @@
+//! The parts of a Python `Library` and of a `Computed` that every call needs, looked up once.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyFrozenSet, PySet};
+
+/// `argand/_library.py` says what each is.
+#[derive(FromPyObject)]
+pub struct Hooks {
+    pub array_types: Py<PySet>,
+    pub handle_types: Py<PyFrozenSet>,
+    pub layouts: Py<PyDict>,
+    pub outcomes: Py<PyDict>,
+    pub formulas: Py<PyDict>,
+    pub is_eager: bool,
+    pub sees_every_call: bool,
+    pub thread: Py<PyAny>,
+    pub state: Py<PyAny>,
+    pub tensor: Py<PyAny>,
+    pub empty: Py<PyAny>,
+    pub handle: Py<PyAny>,
+    pub stream: Py<PyAny>,
+}
+
+#[pyclass(frozen, module = "argand._native")]
+pub struct Library {
+    #[pyo3(get)]
+    pub python: Py<PyAny>,
+    pub hooks: Hooks,
+}
+
+#[pymethods]
+impl Library {
+    #[new]
+    fn new(python: Bound<'_, PyAny>) -> PyResult<Self> {
+        Ok(Self { hooks: python.extract()?, python: python.unbind() })
+    }
+}
+
+impl Library {
+    pub fn stream(&self, py: Python, device: Option<u32>) -> PyResult<usize> {
+        device.map_or(Ok(0), |device| self.hooks.stream.bind(py).call1((device,))?.extract())
+    }
+}
+
+/// `argand/_calls.py` says what each is.
+#[derive(FromPyObject)]
+pub struct Effects {
+    pub device: Option<u32>,
+    pub targets: Vec<usize>,
+    pub layouts: Vec<Py<PyAny>>,
+    pub picks: Vec<Py<PyAny>>,
+    pub container: Option<Py<PyAny>>,
+    pub alone: Py<PyAny>,
+}
+
+/// The outcome of a call that computes.
+#[pyclass(frozen, module = "argand._native")]
+pub struct Step {
+    pub computed: Py<PyAny>,
+    pub effects: Effects,
+}
+
+#[pymethods]
+impl Step {
+    #[new]
+    fn new(computed: Bound<'_, PyAny>) -> PyResult<Self> {
+        Ok(Self { effects: computed.extract()?, computed: computed.unbind() })
+    }
+}

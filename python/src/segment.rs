@@ -1,0 +1,58 @@
+//! The steps that a recording has gathered since it last ran.
+//!
+//! A step only adds an *entry*: a tuple of what it does, and the numbers of the entries that it takes. A
+//! negative one, −1 − k, is the call's number k. The entries are the key of a cache of formulas.
+
+use crate::array::Array;
+use crate::tensor::Tensor;
+use pyo3::prelude::*;
+use pyo3::types::{PyTuple, PyWeakrefReference};
+use rustc_hash::FxHashMap;
+
+/// A segment is run once it has so many entries or writes, which bounds the time that it takes to compile.
+const MOST_ENTRIES: usize = 4096;
+const MOST_WRITES: usize = 64;
+
+/// Likewise once it holds so many arrays and bytes, which the plain function might have dropped by then.
+const MOST_HELD: usize = 32;
+const MOST_HELD_BYTES: usize = 1 << 30;
+
+pub struct Write {
+    pub target: Py<Array>,
+    pub tensor: Py<Tensor>,
+    pub value: usize,
+}
+
+#[derive(Default)]
+pub struct Segment {
+    pub entries: Vec<Py<PyTuple>>,
+    pub operands: Vec<Py<Array>>,
+    pub numbers: Vec<Py<PyAny>>,
+    /// The handle of each deferred array. One that has died need not be computed.
+    pub deferred: Vec<Py<PyWeakrefReference>>,
+    /// The entry that loads each operand, by the address of its `Array`.
+    pub loads: FxHashMap<usize, usize>,
+    /// No two of them share memory.
+    pub writes: Vec<Write>,
+    /// By the address of the library's array, where the library shows a recording every call.
+    pub seen: FxHashMap<usize, Py<Array>>,
+    pub device: Option<u32>,
+    pub stream: usize,
+    pub held_bytes: usize,
+}
+
+impl Segment {
+    pub fn is_full(&self) -> bool {
+        let holds_much = self.operands.len() >= MOST_HELD && self.held_bytes >= MOST_HELD_BYTES;
+        self.entries.len() >= MOST_ENTRIES || self.writes.len() >= MOST_WRITES || holds_much
+    }
+
+    /// Whether some memory is partly that of a write which is still to be made.
+    pub fn straddles_a_write(&self, tensor: &Tensor) -> bool {
+        self.writes.iter().any(|write| tensor.straddles(write.tensor.get()))
+    }
+
+    pub fn write_to(&mut self, tensor: &Tensor) -> Option<&mut Write> {
+        self.writes.iter_mut().find(|write| tensor.is_same(write.tensor.get()))
+    }
+}

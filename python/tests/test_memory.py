@@ -1,0 +1,23 @@
+"""A GPU whose memory its library holds idle. It takes the whole card for a moment."""
+
+import argand
+import numpy as np
+import pytest
+
+pytestmark = pytest.mark.only("gpu", "cupy", "torch")
+
+
+def test_temporaries_get_the_memory_that_the_librarys_cache_holds(lib):
+    module = lib.module
+    x = lib.array(np.ones(1 << 26, np.float32))
+    is_torch, held = lib.name == "torch", []
+    for size in (1 << 32, 1 << 28, 1 << 24, 1 << 21):
+        with pytest.raises((MemoryError, RuntimeError), match="(?i)out of memory"):
+            while True:
+                held.append(module.empty(size, dtype=module.uint8, **{"device": "cuda"} if is_torch else {}))
+    del held
+    assert lib.host(argand.sum(x)) == 1 << 26
+    # It overlaps its input, and so needs a temporary of its size.
+    argand.add(x[:-1], x[1:], out=x[1:])
+    assert lib.host(argand.min(x[1:])) == lib.host(argand.max(x)) == 2
+    module.cuda.empty_cache() if is_torch else module.get_default_memory_pool().free_all_blocks()

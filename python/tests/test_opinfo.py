@@ -1,0 +1,72 @@
+"""PyTorch's own samples of its functions, from the installed package. None may be wrong or refused."""
+
+import argand
+import pytest
+
+pytestmark = [pytest.mark.only("torch"), pytest.mark.filterwarnings("ignore")]
+
+#: So many samples of each function at each type, but on a GPU, which compiles for each, only one.
+SAMPLES = 12
+PARTS = 4
+
+
+def known_functions(torch):
+    from argand._torch_rules import rules
+
+    pytest.importorskip("expecttest")
+    from torch.testing._internal.common_methods_invocations import op_db
+
+    known = rules()
+    return [
+        op
+        for op in op_db
+        if any(own in known for own in (op.op, op.method_variant)) or op.name.startswith("__")
+    ]
+
+
+def copied(torch, x):
+    if isinstance(x, torch.Tensor) and x.layout == torch.strided and 0 not in x.stride():
+        return torch.empty_strided(x.shape, x.stride(), dtype=x.dtype, device=x.device).copy_(x)
+    return type(x)(copied(torch, own) for own in x) if type(x) in (list, tuple) else x
+
+
+def assert_same(torch, found, expected):
+    tolerance = {torch.float16: 1e-2, torch.float32: 1e-4, torch.complex64: 1e-4}.get(
+        getattr(expected, "dtype", None)
+    )
+    bounds = {"rtol": tolerance, "atol": tolerance} if tolerance else {}
+    if isinstance(expected, tuple | list):
+        assert type(found) is type(expected)
+        for pair in zip(found, expected, strict=True):
+            assert_same(torch, *pair)
+        return
+    torch.testing.assert_close(found, expected, equal_nan=True, **bounds)
+    if isinstance(expected, torch.Tensor) and expected.numel():
+        moving = [k for k, length in enumerate(expected.shape) if length > 1]
+        assert [found.stride(k) for k in moving] == [expected.stride(k) for k in moving]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex64", "float16", "int64", "uint8", "bool"])
+@pytest.mark.parametrize("part", range(PARTS))
+def test_pytorchs_samples(lib, dtype, part):
+    torch, wrong, passes = lib.module, [], 0
+    device, dtype = "cuda" if lib.is_on_gpu else "cpu", getattr(torch, dtype)
+    for op in known_functions(torch)[part::PARTS]:
+        if not op.supports_dtype(dtype, device):
+            continue
+        for sample, _ in zip(op.sample_inputs(device, dtype), range(1 if lib.is_on_gpu else SAMPLES)):
+            for function in filter(None, [op.op, op.inplace_variant]):
+                inputs = [copied(torch, sample.input) for _ in range(2)]
+                try:
+                    expected = function(inputs[0], *sample.args, **sample.kwargs)
+                except (RuntimeError, TypeError):
+                    continue
+                try:
+                    report = argand.explain(function, inputs[1], *sample.args, **sample.kwargs)
+                    passes += report.passes
+                    assert_same(torch, report.result, expected)
+                    assert_same(torch, inputs[1], inputs[0])
+                except Exception as error:  # noqa: BLE001
+                    wrong.append(f"{op.name}, {sample.summary()}: {error!r}")
+    assert not wrong, "\n".join(wrong)
+    assert passes > 10
