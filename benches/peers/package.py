@@ -53,14 +53,12 @@ def on_the_gpu() -> dict[str, Rows]:
     for kind, pair, part in KINDS:
         for name, (complexes, reals, formula) in jobs(GIB // pair.itemsize).items():
             tensors, fused = operands(complexes, pair) + operands(reals, part), argand.fuse(formula)
-            libraries = [
-                (cupy, cupy.from_dlpack),
-                (torch, torch.as_tensor),
-                (jax.numpy, jax.numpy.from_dlpack),
+            calls = [
+                partial(fused, cupy, *map(cupy.from_dlpack, tensors)),
+                partial(fused, torch, *tensors),
+                partial(jax.jit(partial(fused, jax.numpy)), *map(jax.numpy.from_dlpack, tensors)),
             ]
-            whole.append(
-                [name, kind, *(milliseconds(partial(fused, xp, *map(own, tensors))) for xp, own in libraries)]
-            )
+            whole.append([name, kind, *map(milliseconds, calls)])
 
     small = []
     x = torch.randn(1024, dtype=torch.complex64, device="cuda")

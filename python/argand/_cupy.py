@@ -15,6 +15,7 @@ from ._dtypes import named
 from ._layouts import Layout
 from ._library import Function
 from ._native import Tensor
+from ._nested import ATOMS
 from ._numpy import NumPy, allocation
 from ._stand_ins import STAND_INS
 from ._thread import THREAD
@@ -80,6 +81,9 @@ class _Overridable(ModuleType):
             _cannot_be_overridden(type(found)) and THREAD.recording and name[0] != "_" and name not in PASSIVE
         )
         return _wrapped(found) if is_wrapped else found
+
+
+ATOMS.add(_Overridable)
 
 
 class CuPy(NumPy):

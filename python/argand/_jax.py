@@ -258,6 +258,7 @@ class Jax(Library):
             recording.run()
             for holder in (result, function, *args, kwargs):
                 taken(holder)
+        taken.originals.clear()
         recording.take_back()
         return result[0]
 

@@ -45,7 +45,7 @@ def _is_the_users(kind: type, package: str) -> bool:
         and not file.startswith(_INSTALLED)
     )
     return bool(is_own or kind is SimpleNamespace or dataclasses.is_dataclass(kind)) and not issubclass(
-        kind, type
+        kind, type | ModuleType
     )
 
 
@@ -58,7 +58,7 @@ def _slots(kind: type) -> list[Any]:
 def are_flat(function: Any, args: Any, kwargs: dict[str, Any], array_types: set[type]) -> bool:
     """Whether a call's arguments are only arrays and things that hold none."""
     kinds = set(map(type, (*args, *kwargs.values()) if kwargs else args))
-    return type(function) is FunctionType and kinds - array_types <= _ATOMS
+    return type(function) is FunctionType and kinds - array_types <= ATOMS
 
 
 def package_of(function: Any) -> str:
@@ -69,7 +69,7 @@ def held_in(members: Any, package: str, seen: set[int], depth: int = MOST_DEPTH)
     """These things, and all that they hold."""
     for x in members:
         kind: Any = type(x)
-        if kind in _ATOMS or id(x) in seen:
+        if kind in ATOMS or id(x) in seen:
             continue
         seen.add(id(x))
         yield x
@@ -102,7 +102,7 @@ class Replacing:
         kind: Any = type(x)
         if kind in self.kinds:
             return self.new(x)
-        if kind in _ATOMS or not depth or id(x) in self.visited:
+        if kind in ATOMS or not depth or id(x) in self.visited:
             return x
         if issubclass(kind, tuple):
             return self._tuple(x, depth)
@@ -136,7 +136,8 @@ class Replacing:
         return new
 
 
-_ATOMS = {int, float, complex, bool, str, type(None), ModuleType, type, FunctionType}
+#: The types whose objects are not searched for arrays.
+ATOMS = {int, float, complex, bool, str, type(None), ModuleType, type, FunctionType}
 
 
 def replace_everywhere(pairs: Sequence[tuple[Any, Any]], depth: int = MOST_DEPTH) -> None:
@@ -196,7 +197,7 @@ def outside_values(function: Any, seen: tuple[Any, ...] = ()) -> list[Any]:
     for value in values:
         if type(value) is ModuleType:
             found.append(value)
-        elif type(value) not in _ATOMS:
+        elif type(value) not in ATOMS:
             found.append(value)
             value = getattr(value, "__wrapped__", None) if callable(value) else None
         if type(value) is FunctionType and value.__globals__ is space:

@@ -15,7 +15,7 @@ from ._native import Array
 from ._nested import mapped, replace_everywhere
 from ._thread import THREAD
 from ._values import Graph, Number, TraceError
-from ._windows import window
+from ._windows import part_of, window
 
 #: The most entries in all the formulas that a library remembers.
 MOST_REMEMBERED_ENTRIES = 64 * MOST_REMEMBERED
@@ -41,10 +41,16 @@ class Recording(_native.Recording):
                     outcome.container([*map(self.defer, made)]) if outcome.container else self.defer(made[0])
                 )
             self.run()
+        # Its layout is gone if it has only just become real.
+        whole = array.layout
         if self.library.sees_every_call:
-            return self.library.pass_on(function, args, kwargs)
-        result = function(array.real, *args[1:], **kwargs)
-        return result if array.is_exposed else mapped(self.stand_in, result)
+            result = self.library.pass_on(function, args, kwargs)
+        else:
+            result = function(array.real, *args[1:], **kwargs)
+            result = result if array.is_exposed else mapped(self.stand_in, result)
+        if whole and not array.is_exposed and (step := part_of(whole, outcome.answers[0])):
+            self.note_part(result, array, step)
+        return result
 
     def stand_in(self, real: Any) -> Any:
         handle = self.library.handle(Array(self, real))

@@ -11,6 +11,7 @@ from itertools import pairwise
 from . import _elementwise as each
 from ._dtypes import COMPLEX
 from ._layouts import MOST_REMEMBERED, Layout, dense_strides, lazily, slowest_first
+from ._library import Answer, Function
 from ._moves import broadcast_to, inverse, permuted, reshaped, sliced, stacked
 from ._steps import step
 from ._values import Shape, Value, current
@@ -136,3 +137,26 @@ def window(base: Layout, view: Layout, offset: int) -> Window | None:
         shape, strides = (*shape, 2), (*(2 * stride for stride in strides), 1)
     cuts = tuple(cut for start in starts if (cut := _cut(shape, strides, view.shape, steps, start)))
     return Window(view, cuts, parts) if len(cuts) == len(starts) and len(shape) <= MOST_AXES else None
+
+
+@dataclass(frozen=True)
+class Part:
+    """The step that takes the real or the imaginary parts."""
+
+    take: Function
+
+    def build(self, whole: Value) -> Value:
+        return self.take(whole)
+
+
+@lru_cache(MOST_REMEMBERED)
+def part_of(whole: Layout, view: Answer) -> Part | None:
+    """If the view is just that."""
+    layout = view.layout
+    is_part = whole.dtype.family == COMPLEX and (layout.dtype, layout.shape) == (
+        whole.dtype.part,
+        whole.shape,
+    )
+    if is_part and layout.strides == tuple(2 * stride for stride in whole.strides):
+        return Part(each.imag if view.offset else each.real)
+    return None

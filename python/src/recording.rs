@@ -5,7 +5,7 @@ use crate::array::{Array, field, layout_of, tensor_of};
 use crate::call::Call;
 use crate::launch::{Launch, given_back};
 use crate::library::{Effects, Library, Step};
-use crate::segment::{Segment, Write};
+use crate::segment::{Part, Segment, Write};
 use crate::tensor::Tensor;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
@@ -69,6 +69,25 @@ impl Recording {
     /// The handle for a deferred array.
     fn defer<'py>(this: &Bound<'py, Self>, array: &Bound<'py, Array>) -> PyResult<Object<'py>> {
         Active::of(this).defer(array)
+    }
+
+    /// Says that a view, or its handle, is what a step takes from a real complex array.
+    fn note_part<'py>(
+        this: &Bound<'py, Self>,
+        view: Object<'py>,
+        whole: Py<Array>,
+        step: Py<PyAny>,
+    ) -> PyResult<()> {
+        let active = Active::of(this);
+        let is_handle =
+            active.library.hooks.handle_types.bind(this.py()).contains(view.get_type())?;
+        let view = active.array_of(view, is_handle)?.cast_into::<Array>()?.unbind();
+        active.segment().parts.entry(view.as_ptr().addr()).or_insert(Part {
+            _view: view,
+            whole,
+            step,
+        });
+        Ok(())
     }
 
     #[getter]
@@ -287,6 +306,15 @@ impl<'a, 'py> Active<'a, 'py> {
         };
         if let Some(write) = self.segment().write_to(tensor_of(array).get()) {
             return Ok(write.value);
+        }
+        let part = {
+            let segment = self.segment();
+            let part =
+                segment.parts.get(&array.as_ptr().addr()).filter(|_| segment.writes.is_empty());
+            part.map(|part| (part.whole.bind(self.py).clone(), part.step.bind(self.py).clone()))
+        };
+        if let Some((whole, step)) = part {
+            return self.add(&step, [self.read(&whole, runs_at_once)? as isize]);
         }
         let mut array = array.clone();
         if self.is_exposed(&array) && !runs_at_once {

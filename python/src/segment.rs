@@ -23,6 +23,13 @@ pub struct Write {
     pub value: usize,
 }
 
+/// It is read through its whole, because one load of adjacent bytes is quicker than two that skip.
+pub struct Part {
+    pub _view: Py<Array>,
+    pub whole: Py<Array>,
+    pub step: Py<PyAny>,
+}
+
 #[derive(Default)]
 pub struct Segment {
     pub entries: Vec<Py<PyTuple>>,
@@ -36,6 +43,8 @@ pub struct Segment {
     pub writes: Vec<Write>,
     /// By the address of the library's array, where the library shows a recording every call.
     pub seen: FxHashMap<usize, Py<Array>>,
+    /// Views of the real or the imaginary parts of real arrays, by the address of the view's `Array`.
+    pub parts: FxHashMap<usize, Part>,
     pub device: Option<u32>,
     pub stream: usize,
     pub held_bytes: usize,

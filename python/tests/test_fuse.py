@@ -47,6 +47,10 @@ FUSING = [
     (NUMPYS, "y = z * 2; y.imag = v; z.real = 0; r = y"),
     (WRITABLE, "z += t * v; v -= z[0].real; v[v > 1] = 0; r = z, (abs(v) ** 2).sum()"),
     (WRITABLE, "v[1:-1] = v[2:] - t * v[:-2]; z[0], z[-1] = 0, v; z[1:] *= 2; r = v"),
+    (
+        WRITABLE,
+        "re = z.real; a = re * z.conj().imag; z.imag[...] = a; b = re + z.imag; z *= 2; r = a, b, re + 1",
+    ),
     (WRITABLE, "z[0] = 0; z[:, 0] = 0; r = z.flatten()"),
     (WRITABLE, "y = v * 1; same = y; y *= t; y[...] = y + same; r = y, same"),
     (WRITABLE, "xp.multiply(z, v, out=z), argand.tanh(z), argand.add(v, 1, out=v)"),
@@ -347,7 +351,7 @@ def test_numpys_arrays_go_into_another_library(lib):
 
 @pytest.mark.only("gpu", "cupy")
 def test_cupys_kernels_and_functions_by_name(lib):
-    doubled = lib.module.ElementwiseKernel("T x", "T y", "y = 2 * x")
+    doubled = lib.module.ElementwiseKernel("T x", "T y", "y = x + x")
     fft = lib.module.fft.fft
     for function in (lambda x: doubled(x + 1) + 1, lambda x: fft(x + 1) + 1):
         assert_like_plain(lib, function, lambda: [lib.array(normal(4))])
