@@ -6,7 +6,6 @@ mod elementary;
 mod formulas;
 #[cfg(feature = "_gpu-tests")]
 mod gpu;
-mod imports;
 mod kernel_abi;
 mod model;
 mod order;

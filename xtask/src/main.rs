@@ -3,6 +3,8 @@
 mod bundle;
 mod cargo;
 mod driver;
+#[cfg(test)]
+mod imports;
 mod ptx;
 mod python;
 mod released;

@@ -39,7 +39,7 @@ fn names_after<'a>(code: &'a str, prefix: &str) -> Vec<&'a str> {
 
 /// The modules of a folder that are on a circle, or import one that is. `prefix` is the folder's path.
 fn circles(folder: &str, root: &str, prefix: &str) -> Vec<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    let folder = crate::cargo::root().join(folder);
     let paths = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
     let modules: BTreeMap<String, String> = paths
         .filter(|path| !path.ends_with(root))
