@@ -39,7 +39,8 @@ pub(crate) fn on_the_gpu(bench: &mut Bench, report: &mut Report) -> Result<()> {
     }
     let python = answer(&bench.peers.join("package.py"), &["gpu"])?;
     let rust = [from_rust::<Complex32>(&bench.gpu)?, from_rust::<Complex64>(&bench.gpu)?].concat();
-    let columns = ["job", "type", "ms from Rust", "on CuPy's arrays", "PyTorch's", "JAX's, under jit"];
+    let columns =
+        ["job", "type", "ms from Rust", "on CuPy's arrays", "PyTorch's", "JAX's, under jit"];
     report.table(
         "The jobs from Python, as multiples of their time from Rust",
         &columns,

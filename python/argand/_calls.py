@@ -7,7 +7,7 @@ leaf's layout or type, and all its other arguments.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -263,7 +263,7 @@ def _tried(library: Library, call: Computed) -> set[int]:
             graph.recorder.give(
                 lazily(value, call.examples[call.targets[k]].lazy if call.targets else 0).node
             )
-        call.alone = Formula(graph.recorder.finish(), graph.operands, call.function)
+        call.alone = Formula(graph.recorder.finish(), graph.operands, _refuse_to_differentiate)
 
     arrays = [k for k, own in enumerate(call.examples) if type(own) is Layout]
     outlines = [(call.examples[k].dtype.name, call.examples[k].shape) for k in arrays]
@@ -291,6 +291,10 @@ def _tried(library: Library, call: Computed) -> set[int]:
     if len(values) > 1:
         call.container, call.picks = call.container or tuple, [*map(Pick, range(len(values)))]
     return {k for k, leaf in enumerate(leaves) if isinstance(leaf, Number) and leaf.is_pinned}
+
+
+def _refuse_to_differentiate(*_: Any) -> NoReturn:
+    raise ValueError("argand's own functions have no derivatives; call the library's function")
 
 
 def _name(call: Computed, leaf: int) -> str:

@@ -94,7 +94,8 @@ class CuPy(NumPy):
 
     def __init__(self, module: Any) -> None:
         super().__init__(module)
-        self.array_types = {module.ndarray}
+        # Looking a name up in its module is slow while a function runs.
+        self.array_types, self._cuda = {module.ndarray}, module.cuda
         self._callers, self._lock = 0, threading.Lock()
         self._changed: list[ModuleType] = []
 
@@ -111,10 +112,10 @@ class CuPy(NumPy):
 
     def empty(self, layout: Layout) -> tuple[Any, Tensor]:
         shape, dtype, *strided = allocation(layout)
-        array = self.module.ndarray(shape, dtype)
+        array = self.ndarray(shape, dtype)
         if array.data.device_id != layout.device:
-            with self.module.cuda.Device(layout.device):
-                array = self.module.ndarray(shape, dtype)
+            with self._cuda.Device(layout.device):
+                array = self.ndarray(shape, dtype)
         if strided:
             array = self.view_of(array, layout, 0)
             return array, self.tensor(array)
@@ -122,30 +123,30 @@ class CuPy(NumPy):
 
     def view_of(self, base: Any, layout: Layout, offset: int) -> Any:
         strides = tuple(layout.dtype.size * own for own in layout.strides)
-        return self.module.ndarray(layout.shape, layout.dtype.name, base.data + offset, strides)
+        return self.ndarray(layout.shape, layout.dtype.name, base.data + offset, strides)
 
     def snapshot(self, array: Any) -> Any:
         thin = array[(*(slice(None) if stride else slice(1) for stride in array.strides), ...)]
         return self.module.broadcast_to(thin.copy("K"), array.shape)
 
     def specimen(self, layout: Layout, shape: Shape, strides: Shape) -> Any:
-        with self.module.cuda.Device(layout.device):
+        with self._cuda.Device(layout.device):
             return super().specimen(layout, shape, strides)
 
     def own_flavour(self, shape: Shape) -> str:
         return ""
 
     def device_object(self, device: int | None) -> Any:
-        return self.module.cuda.Device(device)
+        return self._cuda.Device(device)
 
     def state(self) -> object:
         return None
 
     def stream(self, device: int | None) -> int:
-        return self.module.cuda.get_current_stream(device).ptr
+        return self._cuda.get_current_stream(device).ptr
 
     def wait(self, device: int | None) -> None:
-        self.module.cuda.Device(device).synchronize()
+        self._cuda.Device(device).synchronize()
 
     def release_cached_memory(self) -> None:
         self.module.get_default_memory_pool().free_all_blocks()

@@ -9,8 +9,9 @@ from typing import Any
 
 from ._libraries import NUMPY, library_of
 from ._library import Function, Library
-from ._nested import are_flat, held_in, outside_values, package_of
+from ._nested import are_flat
 from ._recording import Recording
+from ._survey import Survey
 from ._thread import THREAD, Report
 
 
@@ -23,12 +24,13 @@ def _library_for(function: Function, args: Any, kwargs: dict[str, Any]) -> Libra
         found = found or library
     if found and are_flat(function, args, kwargs, NUMPY.array_types):
         return found
-    for x in held_in([function, args, kwargs], package_of(function), set()):
+    survey = Survey(function, args, kwargs, NUMPY.array_types)
+    for x in survey.given:
         if (library := library_of(x)) and library is not NUMPY:
             return library
         found = found or library
     # Where a recording sees every call, the arrays may be globals too.
-    others = () if found else (library_of(x) for x in outside_values(function))
+    others = map(library_of, survey.outside)
     return found or next((library for library in others if library and library.sees_every_call), None)
 
 

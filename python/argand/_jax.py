@@ -256,8 +256,7 @@ class Jax(Library):
                 result.append(function(*args, **kwargs))
         finally:
             recording.run()
-            for holder in (result, function, *args, kwargs):
-                taken(holder)
+            taken.within([result, function, *args, kwargs])
         taken.originals.clear()
         recording.take_back()
         return result[0]

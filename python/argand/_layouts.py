@@ -29,7 +29,7 @@ class Layout:
     #: What PyTorch has yet to do to the elements that are in memory: `CONJUGATED` and `NEGATED`.
     lazy: int
     is_read_only: bool
-    #: What else its library tells arrays apart by: NumPy's "scalar", PyTorch's "grad", or JAX's "weak".
+    #: What else its library tells arrays apart by: NumPy's "scalar", PyTorch's "grad" or "inference", or JAX's "weak".
     flavour: str
 
     @property

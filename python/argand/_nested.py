@@ -1,24 +1,38 @@
 """Finding and replacing arrays in the containers and objects that hold them."""
 
 import dataclasses
-import dis
 import gc
 import sys
 import sysconfig
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import islice
+from types import CellType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
-#: An array that lies deeper, or among more members, is not looked for. It is then read like a global.
-MOST_DEPTH, MOST_MEMBERS = 6, 1024
+#: An array that lies deeper, among more members, or behind more holders, is not looked for. It is then read
+#: like a global.
+MOST_DEPTH, MOST_MEMBERS, MOST_VISITS = 6, 1024, 2048
 
-_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+#: The types whose objects get no stand-ins.
+ATOMS = {int, float, complex, bool, str, type(None), ModuleType, type, FunctionType}
+
+_INSTALLED = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), "<frozen")
+
+
+def is_installed(file: str) -> bool:
+    return file.startswith(_INSTALLED) or "site-packages" in file
 
 
 def rebuilt(model: Any, members: list[Any]) -> Any:
-    return getattr(type(model), "_make", type(model))(members)
+    kind = type(model)
+    if not issubclass(kind, tuple) or not hasattr(model, "__dict__") and not hasattr(kind, "__slots__"):
+        return kind(members)
+    # A subclass's own constructor may take anything.
+    new = tuple.__new__(kind, members)
+    getattr(new, "__dict__", {}).update(getattr(model, "__dict__", {}))
+    return new
 
 
 def mapped(function: Callable[[Any], Any], x: Any) -> Any:
@@ -35,22 +49,24 @@ def mapped(function: Callable[[Any], Any], x: Any) -> Any:
 
 
 @lru_cache(1024)
-def _is_the_users(kind: type, package: str) -> bool:
+def is_the_users(kind: type, package: str) -> bool:
     """Another package's object may hand its arrays to compiled code, so it keeps them."""
-    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    file, home = (
+        getattr(sys.modules.get(kind.__module__), "__file__", None),
+        kind.__module__.partition(".")[0],
+    )
     # A class that `exec` made says that it is built in.
+    is_by_exec = home == "builtins" and "__module__" in vars(kind)
     is_own = (
-        kind.__module__.partition(".")[0] in (package, "__main__", "builtins")
-        or file
-        and not file.startswith(_INSTALLED)
+        is_by_exec or home in (package, "__main__") or file and not is_installed(file) and home != "argand"
     )
     return bool(is_own or kind is SimpleNamespace or dataclasses.is_dataclass(kind)) and not issubclass(
-        kind, type | ModuleType
+        kind, type
     )
 
 
 @lru_cache(1024)
-def _slots(kind: type) -> list[Any]:
+def slots(kind: type) -> list[Any]:
     members = (own for base in kind.__mro__ if "__slots__" in vars(base) for own in vars(base).values())
     return [own for own in members if type(own).__name__ == "member_descriptor"]
 
@@ -58,34 +74,11 @@ def _slots(kind: type) -> list[Any]:
 def are_flat(function: Any, args: Any, kwargs: dict[str, Any], array_types: set[type]) -> bool:
     """Whether a call's arguments are only arrays and things that hold none."""
     kinds = set(map(type, (*args, *kwargs.values()) if kwargs else args))
-    return type(function) is FunctionType and kinds - array_types <= ATOMS
+    return type(function) is FunctionType and kinds - array_types <= ATOMS and FunctionType not in kinds
 
 
 def package_of(function: Any) -> str:
     return str(getattr(function, "__module__", "")).partition(".")[0]
-
-
-def held_in(members: Any, package: str, seen: set[int], depth: int = MOST_DEPTH) -> Iterator[Any]:
-    """These things, and all that they hold."""
-    for x in members:
-        kind: Any = type(x)
-        if kind in ATOMS or id(x) in seen:
-            continue
-        seen.add(id(x))
-        yield x
-        if issubclass(kind, tuple | list | deque | dict):
-            inner = x.values() if issubclass(kind, dict) else x
-        elif kind is MethodType:
-            inner = [x.__self__]
-        elif _is_the_users(kind, package):
-            inner = [
-                *getattr(x, "__dict__", {}).values(),
-                *(getattr(x, slot.__name__, None) for slot in _slots(kind)),
-            ]
-        else:
-            continue
-        if depth and len(inner) <= MOST_MEMBERS:
-            yield from held_in(inner, package, seen, depth - 1)
 
 
 class Replacing:
@@ -97,47 +90,52 @@ class Replacing:
         self.kinds, self.new, self.package, self.originals = kinds, new, package, originals
         #: The containers and objects that it has been through.
         self.visited: dict[int, Any] = {}
+        self._tuples: dict[int, Any] = {}
 
     def __call__(self, x: Any, depth: int = MOST_DEPTH) -> Any:
         kind: Any = type(x)
         if kind in self.kinds:
             return self.new(x)
-        if kind in ATOMS or not depth or id(x) in self.visited:
+        if kind in ATOMS or not depth or id(x) in self.visited or len(self.visited) >= MOST_VISITS:
             return x
         if issubclass(kind, tuple):
             return self._tuple(x, depth)
         self.visited[id(x)] = x
         if issubclass(kind, dict | list | deque):
-            if len(x) <= MOST_MEMBERS:
-                for name, own in list(x.items() if issubclass(kind, dict) else enumerate(x)):
-                    if (new := self(own, depth - 1)) is not own:
-                        x[name] = new
+            # Past any subclass, whose own methods may copy, count or refuse.
+            base: Any = next(own for own in (dict, list, deque) if issubclass(kind, own))
+            # What a function adds to a long one is at its end.
+            names = reversed(dict.keys(x) if base is dict else range(len(x)))
+            for name in list(islice(names, MOST_MEMBERS)):
+                if (new := self(own := base.__getitem__(x, name), depth - 1)) is not own:
+                    base.__setitem__(x, name, new)
         elif kind is MethodType:
             self(x.__self__, depth)
-        elif _is_the_users(kind, self.package):
+        elif is_the_users(kind, self.package):
             self(getattr(x, "__dict__", None), depth)
-            for slot in _slots(kind):
+            for slot in slots(kind):
                 if (new := self(own := getattr(x, slot.__name__, None), depth - 1)) is not own:
                     slot.__set__(x, new)
         return x
 
     def within(self, holders: Sequence[Any]) -> None:
         for holder in holders:
+            if type(holder) is FunctionType:
+                # It may have rebound a global.
+                self(holder.__globals__, 2)
             self(holder)
 
     def _tuple(self, x: Any, depth: int) -> Any:
+        if id(x) in self._tuples:
+            return self._tuples[id(x)][1]
         members = [self(own, depth - 1) for own in x] if len(x) <= MOST_MEMBERS else x
         if all(new is old for new, old in zip(members, x)):
             return x
         if id(x) in self.originals:
             return self.originals[id(x)][0]
         new = rebuilt(x, members)
-        self.originals[id(new)] = x, new
+        self.originals[id(new)] = self._tuples[id(x)] = x, new
         return new
-
-
-#: The types whose objects are not searched for arrays.
-ATOMS = {int, float, complex, bool, str, type(None), ModuleType, type, FunctionType}
 
 
 def replace_everywhere(pairs: Sequence[tuple[Any, Any]], depth: int = MOST_DEPTH) -> None:
@@ -158,50 +156,8 @@ def replace_everywhere(pairs: Sequence[tuple[Any, Any]], depth: int = MOST_DEPTH
             named = enumerate(members) if isinstance(members, list | deque) else members.items()
             for name, own in [pair for pair in named if id(pair[1]) in new]:
                 members[name] = new[id(own)]
-            for slot in _slots(kind):
+            for slot in slots(kind):
                 if id(own := getattr(holder, slot.__name__, None)) in new:
                     slot.__set__(holder, new[id(own)])
     if tuples and depth:
         replace_everywhere(tuples, min(depth - 1, 1))
-
-
-@lru_cache(1024)
-def _global_names(code: CodeType) -> frozenset[str]:
-    own = {
-        step.argval for step in dis.get_instructions(code) if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL")
-    }
-    return frozenset(own.union(*(_global_names(x) for x in code.co_consts if isinstance(x, CodeType))))
-
-
-def outside_values(function: Any, seen: tuple[Any, ...] = ()) -> list[Any]:
-    """What a function reaches without being given it: its globals, closure and defaults, and those of the
-    functions of its own module that it names. Numbers are left out."""
-    if type(function) is partial:
-        return [function.args, function.keywords, *outside_values(function.func, seen)]
-    function = function.__func__ if type(function) is MethodType else function
-    if (inner := getattr(function, "__wrapped__", None)) and len(seen) < MOST_DEPTH:
-        return outside_values(inner, (*seen, function))
-    if type(function) is not FunctionType or function in seen or len(seen) == MOST_DEPTH:
-        return []
-    space, found = function.__globals__, list[Any]()
-    values = [
-        *map(space.get, _global_names(function.__code__)),
-        function.__defaults__,
-        function.__kwdefaults__,
-    ]
-    for cell in function.__closure__ or ():
-        try:
-            values.append(cell.cell_contents)
-        except ValueError:
-            continue
-    for value in values:
-        if type(value) is ModuleType:
-            found.append(value)
-        elif type(value) not in ATOMS:
-            found.append(value)
-            value = getattr(value, "__wrapped__", None) if callable(value) else None
-        if type(value) is FunctionType and value.__globals__ is space:
-            found += outside_values(value, (*seen, function))
-        elif type(value) is FunctionType:
-            found.append(value)
-    return found

@@ -15,9 +15,10 @@ from ._dtypes import named
 from ._layouts import MOST_REMEMBERED, Layout, dense_strides, interned
 from ._library import Answer, Asking, Function, Library, Rule, numpy_type, real_of
 from ._native import Array
-from ._nested import Replacing, are_flat, held_in, mapped, outside_values, package_of
-from ._recording import Recording
+from ._nested import Replacing, are_flat, mapped, package_of
+from ._recording import Recording, WritingAtOnce
 from ._stand_ins import STAND_INS, ArrayStandIn, StandIn, method
+from ._survey import Survey, named_by
 from ._thread import THREAD
 from ._values import Shape, Unfusable
 
@@ -37,6 +38,7 @@ class NumPy(Library):
 
     def __init__(self, module: Any) -> None:
         super().__init__(module)
+        self.ndarray = module.ndarray
         self._calm: object = None
 
     def tensor(self, array: Any) -> Any:
@@ -171,7 +173,7 @@ class NumPy(Library):
             recording.exposed.append(tensor)
 
     def is_fusable(self, x: Any) -> bool:
-        return type(x) is self.module.ndarray and x.dtype.kind in "biufc" or type(x) is np.memmap
+        return type(x) is self.ndarray and x.dtype.kind in "biufc" or type(x) is np.memmap
 
     def is_blind(self, x: Any) -> bool:
         """Whether a global of a function is another library's, which would insist on true arrays."""
@@ -215,13 +217,19 @@ class NumPy(Library):
 
     def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         package, originals, made = package_of(function), dict[int, Any](), dict[int, Any]()
-        values = [x for x in outside_values(function) if x is not self.module and x is not np]
-        for blind in filter(self.is_blind, values):
-            name = getattr(blind, "__name__", type(blind).__name__)
-            recording.note_break(name, "it takes no stand-in, so the whole function runs plain")
-            return function(*args, **kwargs)
-        outside = values and [*held_in(values, package, set())]
-        reached = outside and [x for x in outside if type(x) in self.array_types]
+        is_flat = not kwargs and are_flat(function, args, kwargs, self.array_types)
+        outside, reached = [function], list[Any]()
+        if not is_flat or any(x is not self.module and x is not np for x in named_by(function)):
+            survey = Survey(function, args, kwargs, self.array_types)
+            for blind in filter(self.is_blind, survey.outside):
+                name = getattr(blind, "__name__", type(blind).__name__)
+                recording.note_break(name, "it takes no stand-in, so the whole function runs plain")
+                return function(*args, **kwargs)
+            outside += survey.outside
+            reached += [x for x in outside if type(x) in self.array_types]
+            if not survey.is_complete:
+                recording.__class__ = WritingAtOnce
+            del survey
 
         def stand_in(x: Any) -> Any:
             if id(x) not in made:
@@ -235,7 +243,7 @@ class NumPy(Library):
 
         holders: list[Any] = []
         try:
-            if not kwargs and are_flat(function, args, kwargs, self.array_types):
+            if is_flat:
                 args = [stand_in(x) if type(x) in self.array_types else x for x in args]
             else:
                 given = Replacing(self.array_types, stand_in, package, originals)
@@ -243,6 +251,9 @@ class NumPy(Library):
                 given(function)
                 holders += given.visited.values()
             result = function(*args, **kwargs)
+        except BaseException:
+            holders += outside
+            raise
         finally:
             del args, kwargs
             made.clear()

@@ -73,6 +73,9 @@ class Recording(_native.Recording):
     def unrecorded(self, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         """Runs all that is recorded, and makes a call on real arrays."""
         self.run()
+        if THREAD.recording not in (None, self) and THREAD.recording.library is self.library:
+            # A handle that has outlived its call, in a generator perhaps, may be the target of a later one's write.
+            return THREAD.recording.call(function, tuple(args), kwargs)
         args, kwargs = mapped(self.real, (args, kwargs))
         return function(*args, **kwargs)
 
@@ -107,6 +110,16 @@ class Recording(_native.Recording):
             program, graph.operands, partial(_replayed, entries, results)
         )
         return formula
+
+
+class WritingAtOnce(Recording):
+    """For a function that can reach something unknown, which may read its arrays under another name."""
+
+    def call(self, function: object, args: tuple[Any, ...], kwargs: dict[str, Any] | None = None) -> Any:
+        result = super().call(function, args, kwargs)
+        if self.has_writes:
+            self.run()
+        return result
 
 
 def _replayed(

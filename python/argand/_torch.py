@@ -22,8 +22,8 @@ from ._layouts import CONJUGATED, FLAVOURED, MOST_REMEMBERED, NEGATED, Layout, i
 from ._libraries import NUMPY
 from ._library import Answer, Asking, Function, Library, Rule, real_of
 from ._native import Array, Tensor
-from ._nested import held_in, outside_values, package_of
 from ._recording import Recording
+from ._survey import Survey
 from ._thread import THREAD
 from ._values import Shape, Unfusable
 
@@ -212,6 +212,9 @@ class PyTorch(Library):
 
     def empty(self, layout: Layout) -> tuple[Any, Any]:
         shape, strides, _, _, dtype, _, device = _making(layout)
+        if (layout.flavour == "inference") != torch.is_inference_mode_enabled():
+            with torch.inference_mode(layout.flavour == "inference"):
+                return self.empty(layout)
         array = torch.empty_strided(shape, strides, dtype=dtype, device=device)
         return array, _export(array)
 
@@ -243,16 +246,23 @@ class PyTorch(Library):
         if not array.is_inference():
             torch.autograd.graph.increment_version(array)
 
+    def own_flavour(self, shape: Shape) -> str:
+        return "inference" if torch.is_inference_mode_enabled() else ""
+
     def state(self) -> object:
         if is_traced():
             raise Unfusable("it is under another tracer or transform, which cannot see into argand")
         autocast = _C._is_any_autocast_enabled() and [
             (torch.is_autocast_enabled(own), torch.get_autocast_dtype(own)) for own in ("cpu", "cuda")
         ]
-        return torch.is_grad_enabled(), torch.get_default_dtype(), autocast and tuple(autocast)
+        return (
+            torch.is_grad_enabled() or self.own_flavour(()),
+            torch.get_default_dtype(),
+            autocast and tuple(autocast),
+        )
 
     def require_plain(self, layouts: Sequence[Layout]) -> None:
-        if torch.is_grad_enabled() and any(layout.flavour for layout in layouts):
+        if torch.is_grad_enabled() and any(layout.flavour == "grad" for layout in layouts):
             raise ValueError("a tensor requires a gradient, which argand cannot give; pass its .detach()")
 
     @cached_property
@@ -303,7 +313,15 @@ class PyTorch(Library):
                 )
         lazy = CONJUGATED * result.is_conj() + NEGATED * result.is_neg()
         number = device.index or 0 if device.type == "cuda" else None
-        layout = interned(named(result.dtype), tuple(result.shape), result.stride(), number, lazy, False, "")
+        layout = interned(
+            named(result.dtype),
+            tuple(result.shape),
+            result.stride(),
+            number,
+            lazy,
+            False,
+            self.own_flavour(()),
+        )
         return Answer(layout, next((k for k, array in enumerate(arrays) if array is result), None), offset)
 
     def handle(self, array: Array) -> Any:
@@ -367,7 +385,8 @@ class PyTorch(Library):
             return function(*args, **kwargs)
         if not (args and getattr(args[0], "is_cuda", False)):
             # A NumPy array that the function reaches may share a tensor's memory.
-            for x in held_in([args, kwargs, *outside_values(function)], package_of(function), set()):
+            survey = Survey(function, args, kwargs, self.array_types)
+            for x in survey.given + survey.outside:
                 if type(x) is np.ndarray:
                     _expose(recording, x)
         _hide_from_dynamo()

@@ -2,6 +2,8 @@
 
 import copy
 import dataclasses
+import functools
+import itertools
 import math
 import types
 from concurrent.futures import ThreadPoolExecutor
@@ -355,3 +357,57 @@ def test_cupys_kernels_and_functions_by_name(lib):
     fft = lib.module.fft.fft
     for function in (lambda x: doubled(x + 1) + 1, lambda x: fft(x + 1) + 1):
         assert_like_plain(lib, function, lambda: [lib.array(normal(4))])
+
+
+def by_a_closure(x):
+    return lambda: x.sum()
+
+
+def by_a_class(x):
+    return type("Holder", (), {"x": x, "__call__": lambda self: self.x.sum()})()
+
+
+@pytest.mark.only(*MUTABLE)
+@pytest.mark.parametrize(
+    "reader",
+    [
+        by_a_closure,
+        by_a_class,
+        lambda x: functools.partial(sum, x),
+        lambda x: itertools.starmap(sum, [(x,)]).__next__,
+        lambda x: (x.sum() for _ in range(1)).__next__,
+    ],
+)
+def test_a_write_is_seen_by_whatever_else_holds_the_array(lib, reader):
+    def step(x, read):
+        x += 1
+        return read()
+
+    x = lib.array([1.0, 2.0])
+    assert float(argand.fuse(step)(x, reader(x))) == 5
+
+
+def test_containers_of_the_users_own_kinds():
+    class Frozen(dict):
+        def __setitem__(self, name, value):
+            raise TypeError
+
+    class Pair(tuple):
+        def __new__(cls, a, b):
+            return super().__new__(cls, (a, b))
+
+    pair = Pair(np.ones(1), np.ones(1))
+    pair.dt = 3
+    report = argand.explain(lambda named: sum(named["pair"]) * named["pair"].dt, Frozen(pair=pair))
+    assert (report.result.tolist(), report.passes) == ([6], 1)
+
+
+@pytest.mark.only("torch")
+def test_a_result_is_of_the_mode_that_it_was_computed_in(lib):
+    def function(x):
+        outside = x * 2
+        with lib.module.inference_mode():
+            x @ x
+            return outside, x * 2
+
+    assert [own.is_inference() for own in argand.fuse(function)(lib.array([1.0]))] == [False, True]

@@ -112,3 +112,9 @@ def test_jaxs_arrays_mix_with_numpys_and_keep_to_32_bits(lib):
             lib.array([3.0, 4.0], np.float32)
         )
     assert (found.dtype, found.tolist()) == (np.float32, [1, 9])
+
+
+@pytest.mark.only("jax")
+def test_argands_own_functions_refuse_jaxs_gradients(lib):
+    with pytest.raises(ValueError, match="no derivatives"):
+        lib.module.grad(argand.exp)(lib.array(1.0))

@@ -1,0 +1,125 @@
+"""What a function can reach. A recording of NumPy or CuPy sees only the uses of its stand-ins, so it must know
+whether their memory has other names."""
+
+import dis
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache, partial
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from ._nested import (
+    ATOMS,
+    MOST_DEPTH,
+    MOST_MEMBERS,
+    MOST_VISITS,
+    is_installed,
+    is_the_users,
+    package_of,
+    slots,
+)
+
+#: Objects of these types hold no array.
+_HARMLESS = (np.generic, np.dtype, np.ufunc, type(np.sum), np.random.Generator, range, slice, bytes)
+_PLAIN = ATOMS - {FunctionType, ModuleType, type}
+
+
+@lru_cache(1024)
+def _global_names(code: CodeType) -> frozenset[str]:
+    steps = dis.get_instructions(code)
+    own = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL")}
+    return frozenset(own.union(*(_global_names(x) for x in code.co_consts if isinstance(x, CodeType))))
+
+
+def named_by(function: Any) -> list[Any]:
+    """A function's globals, closure and defaults, but for numbers and the like."""
+    values = [*map(function.__globals__.get, _global_names(function.__code__))]
+    values += function.__defaults__, function.__kwdefaults__
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):
+            values.append(cell.cell_contents)
+    return [x for x in values if type(x) not in _PLAIN]
+
+
+class Survey:
+    def __init__(self, function: Any, args: Any, kwargs: dict[str, Any], array_types: set[type]) -> None:
+        self._package, self._array_types = package_of(function), array_types
+        self._seen: set[int] = set()
+        #: What its arguments hold, and what it reaches in other ways.
+        self.given: list[Any] = []
+        self.outside: list[Any] = []
+        #: Whether there was nothing that could not be looked into.
+        self.is_complete = True
+        self._later: deque[Any] = deque()
+        self._walk([function, *args, *kwargs.values()], self.given, MOST_DEPTH)
+        while self._later:
+            self._walk(self._later.popleft(), self.outside, MOST_DEPTH)
+
+    def _walk(self, things: Iterable[Any], found: list[Any], depth: int) -> None:
+        for x in things:
+            kind = type(x)
+            if kind in _PLAIN or id(x) in self._seen:
+                continue
+            if not depth or len(found) >= MOST_VISITS:
+                self.is_complete = False
+                return
+            found.append(x)
+            if kind in self._array_types:
+                continue
+            # Stand-ins are put into any other holder, and so are found there by every path.
+            if not issubclass(kind, tuple):
+                self._seen.add(id(x))
+            members = self._members(x, kind)
+            self.is_complete &= len(members) <= MOST_MEMBERS
+            self._walk(members if len(members) <= MOST_MEMBERS else [], found, depth - 1)
+
+    def _members(self, x: Any, kind: Any) -> Any:
+        """Those that may be given stand-ins. Whatever else it leads to is walked later."""
+        is_a_container = issubclass(kind, tuple | list | deque | dict)
+        if kind is MethodType:
+            self._later.append([x.__func__])
+            return [x.__self__]
+        if is_a_container and kind.__module__ in ("builtins", "collections"):
+            return x.values() if issubclass(kind, dict) else x
+        if kind is FunctionType:
+            if self._is_the_users_code(x.__module__, x.__code__.co_filename):
+                self._later.append(named_by(x))
+            self._later.append([getattr(x, "__wrapped__", None)])
+        elif issubclass(kind, ModuleType):
+            self.is_complete &= not self._is_the_users_code(x.__name__, getattr(x, "__file__", None))
+        elif issubclass(kind, type):
+            self._later.extend(
+                [*vars(own).values()] for own in x.__mro__[:-1] if is_the_users(own, self._package)
+            )
+        elif kind is partial:
+            self._later.append([x.func, x.args, x.keywords])
+        elif kind is property:
+            self._later.append([x.fget, x.fset])
+        elif kind is BuiltinFunctionType:
+            self._later.append([x.__self__])
+        elif "__wrapped__" in getattr(x, "__dict__", ()) or kind in (staticmethod, classmethod):
+            self._later.append([x.__wrapped__])
+        elif is_a_container:
+            self._later.append([kind, getattr(x, "__dict__", None)])
+            return x.values() if issubclass(kind, dict) else x
+        elif is_the_users(kind, self._package):
+            self._later.append([kind])
+            return [
+                *getattr(x, "__dict__", {}).values(),
+                *(getattr(x, slot.__name__, None) for slot in slots(kind)),
+            ]
+        elif not (
+            issubclass(kind, _HARMLESS)
+            or kind.__name__.endswith(("_descriptor", "ufunc", "Field", "Params", "getter"))
+        ):
+            self.is_complete = False
+        return ()
+
+    def _is_the_users_code(self, module: str | None, file: str | None) -> bool:
+        package = str(module).partition(".")[0]
+        return package != "argand" and (
+            package == self._package or file is not None and not is_installed(file)
+        )
