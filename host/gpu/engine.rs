@@ -105,7 +105,7 @@ impl Engine for Gpu {
 
     unsafe fn run_formula(&self, call: &Call) -> Result<Totals> {
         // SAFETY: the caller's conditions.
-        unsafe { self.launch_formula(call) }
+        unsafe { self.launch_formula(call, None) }
     }
 
     unsafe fn transfer(&self, transfer: Transfer) -> Result<()> {

@@ -5,13 +5,14 @@ use super::driver::Handle;
 use super::fitting::fitted;
 use super::memory::wait_for_the_device;
 use super::module::{Function, Module};
-use super::temporary::Temporary;
+use super::workspace::{Lend, Workspace};
 use super::{Gpu, Launch};
 use crate::engine::Totals;
 use crate::formula::{
     Bindings, Bits, Cache, Call, Costs, Geometry, Given, Kernel, MAX_PARAMETERS, NAME, Plan,
 };
 use crate::{Complex64, Error, Result};
+use argand_kernels::skeleton::SCRATCH_BYTES;
 use arrayvec::ArrayVec;
 use std::collections::HashMap;
 use std::ffi::c_void;
@@ -54,8 +55,9 @@ impl Drop for Slot {
 struct Prepared {
     launches: Vec<Ready>,
     /// The bytes of the one block that holds all the temporaries, and where in it each starts.
-    temporary_bytes: Option<u128>,
+    temporary_bytes: u128,
     offsets: Vec<usize>,
+    wants_scratch: bool,
 }
 
 struct Ready {
@@ -63,6 +65,17 @@ struct Ready {
     slot: Arc<Slot>,
     arguments: Vec<Given>,
     launch: Launch,
+}
+
+impl Ready {
+    fn takes_scratch(&self) -> bool {
+        self.arguments.last() == Some(&Given::Scratch)
+    }
+}
+
+/// The most that a call asks a lender for, on any card.
+pub fn bytes_to_lend(call: &Call) -> Result<u128> {
+    Plan::of(&call.graph, Costs::GPU).map(|plan| plan.temporaries.bytes + SCRATCH_BYTES as u128)
 }
 
 impl Formulas {
@@ -74,10 +87,13 @@ impl Formulas {
             let arguments = parameters.into_iter().map(|(_, argument)| argument).collect();
             Ok(Ready { function, slot, arguments, launch: Launch::new(grid, block) })
         };
-        let (launches, temporaries) =
-            (plan.kernels().map(ready).collect::<Result<_>>()?, plan.temporaries);
-        let temporary_bytes = (!temporaries.slots.is_empty()).then_some(temporaries.bytes);
-        Ok(Prepared { launches, temporary_bytes, offsets: temporaries.offsets })
+        let launches: Vec<_> = plan.kernels().map(ready).collect::<Result<_>>()?;
+        Ok(Prepared {
+            wants_scratch: launches.iter().any(Ready::takes_scratch),
+            launches,
+            temporary_bytes: plan.temporaries.bytes,
+            offsets: plan.temporaries.offsets,
+        })
     }
 
     fn slot(&self, text: &str) -> Arc<Slot> {
@@ -111,7 +127,7 @@ impl Slot {
 impl Gpu {
     /// # Safety
     /// As for `Engine::run_formula`.
-    pub(super) unsafe fn launch_formula(&self, call: &Call) -> Result<Totals> {
+    pub(crate) unsafe fn launch_formula(&self, call: &Call, lend: Option<Lend>) -> Result<Totals> {
         let (formulas, _current) = (&self.library.formulas, self.context.enter()?);
         let (is_capturing, returns) =
             (self.queue.stream.is_capturing()?, !call.graph.returned.is_empty());
@@ -127,15 +143,16 @@ impl Gpu {
         if is_capturing {
             prepared.launches.iter().for_each(|ready| formulas.keep_for_ever(&ready.slot));
         }
-        let temporaries =
-            prepared.temporary_bytes.map(|bytes| Temporary::new(&self.queue, bytes)).transpose()?;
+        // A graph must own its temporaries, since a lender would hand them out again between its replays.
+        let (lend, wants_scratch) = (lend.filter(|_| !is_capturing), prepared.wants_scratch);
+        let memory = Workspace::new(&self.queue, prepared.temporary_bytes, wants_scratch, lend)?;
 
         let starts_early = self.starts_early(is_capturing);
         let launch_all = |returned: *mut Complex64| {
             let bindings = Bindings {
                 arrays: &call.addresses,
                 numbers: &call.numbers,
-                temporaries: temporaries.as_ref().map_or(ptr::null_mut(), Temporary::address),
+                temporaries: memory.temporaries,
                 offsets: &prepared.offsets,
                 returned,
             };
@@ -143,10 +160,9 @@ impl Gpu {
                 // SAFETY: the caller's conditions, and the kernel was made for these shapes.
                 let launch =
                     |scratch| unsafe { self.launch_pass(ready, &bindings, scratch, starts_early) };
-                if ready.arguments.last() == Some(&Given::Scratch) {
-                    self.queue.with_scratch(launch)
-                } else {
-                    launch(ptr::null_mut())
+                match memory.scratch {
+                    None if ready.takes_scratch() => self.queue.with_scratch(launch),
+                    scratch => launch(scratch.unwrap_or_default()),
                 }
             })
         };

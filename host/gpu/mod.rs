@@ -26,8 +26,10 @@ mod temporary;
 mod transfer;
 #[cfg(feature = "cuda")]
 mod with_cust;
+mod workspace;
 
 pub use context::{ContextGuard, GpuInfo};
+pub(crate) use formula::bytes_to_lend;
 pub use graph::Graph;
 pub use launch::{Argument, ByValue, Launch};
 pub use module::{Function, Module};

@@ -1,13 +1,12 @@
 //! A formula that is recorded once, and then run on arrays of any shapes.
 
 use crate::cpu;
-use crate::engine::Engine;
 use crate::error::operand_name;
 use crate::formula::{
     Bits, Builder, Call, Costs, Dim, Explanation, FindRow, Graph, dims_of, with_identities,
 };
 use crate::region::{Home, Region, count, overlap, overlapping_pairs};
-use crate::{Backend, ElementKind, ElementType, Error, Result};
+use crate::{ElementKind, ElementType, Error, Result};
 
 /// Memory from another program: numbers of some size, at any address.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +27,11 @@ impl AnyArray {
         strides
             .map_or_else(|| whole.shaped(dim), |strides| whole.foreign(dim, strides, false))
             .map(Self)
+    }
+
+    /// That of its first element.
+    pub fn address(&self) -> *mut u8 {
+        self.0.address
     }
 
     /// The length of each axis.
@@ -134,23 +138,36 @@ impl Bound {
         Explanation::of(&self.0.graph, if is_on_gpu { Costs::GPU } else { Costs::CPU })
     }
 
-    /// Queues it.
+    /// The most memory that [`run_on`](Self::run_on) asks for.
+    #[cfg(feature = "gpu")]
+    pub fn bytes_to_lend(&self) -> Result<u128> {
+        crate::gpu::bytes_to_lend(&self.0)
+    }
+
+    /// Queues it. If it needs temporaries, `lend` is asked for so many bytes, and may leave that to the driver.
     ///
     /// # Safety
-    /// The arrays are memory of this backend, which nothing else writes until its stream has passed this
-    /// point. Those that are assigned may be written, and nothing else reads them.
-    pub unsafe fn run(&self, b: &impl Backend) -> Result<()> {
+    /// The arrays are memory of this device, which nothing else writes until its stream has passed this
+    /// point. Those that are assigned may be written, and nothing else reads them. What is lent is like
+    /// those, and is aligned to 256 bytes.
+    #[cfg(feature = "gpu")]
+    pub unsafe fn run_on(
+        &self,
+        gpu: &crate::Gpu,
+        lend: &mut dyn FnMut(usize) -> Result<Option<*mut u8>>,
+    ) -> Result<()> {
         // SAFETY: the caller's conditions, and the graph lists every overlap.
-        unsafe { Engine::run_formula(b, &self.0) }.map(drop)
+        unsafe { gpu.launch_formula(&self.0, Some(lend)) }.map(drop)
     }
 
     /// Runs it on the CPU. During a long call this thread asks `should_stop` every few hundredths of a
     /// second. After a yes, each element of an output has its old value or its new one.
     ///
     /// # Safety
-    /// As for [`run`](Self::run).
+    /// The arrays are the host's memory, which nothing else writes meanwhile. Nor does it read those that
+    /// are assigned.
     pub unsafe fn run_until(&self, should_stop: &mut dyn FnMut() -> bool) -> Result<()> {
-        // SAFETY: as in `run`.
+        // SAFETY: the caller's conditions, and the graph lists every overlap.
         unsafe { cpu::run_formula(&self.0, Some(should_stop)) }.map(drop)
     }
 }

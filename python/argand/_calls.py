@@ -100,6 +100,7 @@ class Computed:
     device: int | None
     #: The rest is filled in by a trial of it alone.
     layouts: Sequence[Layout] = ()
+    handle_makers: Sequence[Function] = ()
     picks: Sequence[Pick] = ()
     alone: Any = None
 
@@ -288,6 +289,7 @@ def _tried(library: Library, call: Computed) -> set[int]:
 
     if not call.targets:
         call.layouts = [layout(k, value) for k, value in enumerate(values)]
+        call.handle_makers = [*map(library.handle_maker, call.layouts)]
     if len(values) > 1:
         call.container, call.picks = call.container or tuple, [*map(Pick, range(len(values)))]
     return {k for k, leaf in enumerate(leaves) if isinstance(leaf, Number) and leaf.is_pinned}

@@ -91,18 +91,20 @@ class CuPy(NumPy):
     divides_by_smiths_formula = False
     blind_packages = NumPy.blind_packages - {"cupy", "cupyx"}
     special_module = "cupyx.scipy.special"
+    state = None  # type: ignore[assignment]
 
     def __init__(self, module: Any) -> None:
         super().__init__(module)
         # Looking a name up in its module is slow while a function runs.
         self.array_types, self._cuda = {module.ndarray}, module.cuda
         self._callers, self._lock = 0, threading.Lock()
-        self._changed: list[ModuleType] = []
+        self._changed, self._modules_seen = list[ModuleType](), 0
+        self.stream = module.cuda.get_current_stream  # type: ignore[method-assign]
 
     def tensor(self, array: Any) -> Tensor:
         name, data = _name_of(array.dtype), array.data
         # Its export asks the driver about the pointer, which a small call would feel.
-        if array.flags.c_contiguous:
+        if array._c_contiguous:
             return Tensor.row_major(name, array.shape, array, data.ptr, data.device_id)
         if any(stride % array.itemsize for stride in array.strides):
             raise ValueError(f"the strides {array.strides} are not whole elements of {array.dtype}")
@@ -139,12 +141,6 @@ class CuPy(NumPy):
     def device_object(self, device: int | None) -> Any:
         return self._cuda.Device(device)
 
-    def state(self) -> object:
-        return None
-
-    def stream(self, device: int | None) -> int:
-        return self._cuda.get_current_stream(device).ptr
-
     def wait(self, device: int | None) -> None:
         self._cuda.Device(device).synchronize()
 
@@ -157,19 +153,23 @@ class CuPy(NumPy):
         return _cannot_be_overridden(type(x)) if is_cupys else super().is_blind(x)
 
     def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
-        self._count(1)
-        try:
-            return super().call_recorded(recording, function, args, kwargs)
-        finally:
-            self._count(-1)
-
-    def _count(self, callers: int) -> None:
         with self._lock:
             if not self._callers:
-                self._changed = [own for name in MODULES if type(own := sys.modules.get(name)) is ModuleType]
-            self._callers += callers
-            for module in self._changed:
-                module.__class__ = _Overridable if self._callers else ModuleType
+                # Looking for them takes longer than a step.
+                if self._modules_seen != len(sys.modules):
+                    self._modules_seen, found = len(sys.modules), map(sys.modules.get, MODULES)
+                    self._changed = [own for own in found if type(own) is ModuleType]
+                for module in self._changed:
+                    module.__class__ = _Overridable
+            self._callers += 1
+        try:
+            return NumPy.call_recorded(self, recording, function, args, kwargs)
+        finally:
+            with self._lock:
+                self._callers -= 1
+                if not self._callers:
+                    for module in self._changed:
+                        module.__class__ = ModuleType
 
 
 @cache

@@ -1,18 +1,20 @@
 """Calling a function while its array operations are recorded."""
 
 import sys
-from _thread import RLock
 from collections.abc import Callable
 from functools import partial, update_wrapper
-from types import MethodType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from ._libraries import NUMPY, library_of
 from ._library import Function, Library
-from ._nested import are_flat
+from ._native import are_among
 from ._recording import Recording
-from ._survey import Survey
+from ._survey import PLAIN, Survey
 from ._thread import THREAD, Report
+
+#: Arguments of these types hold no array of another library.
+_FLAT = PLAIN | NUMPY.array_types | {ModuleType, type}
 
 
 def _library_for(function: Function, args: Any, kwargs: dict[str, Any]) -> Library | None:
@@ -22,7 +24,7 @@ def _library_for(function: Function, args: Any, kwargs: dict[str, Any]) -> Libra
         if (library := library_of(x)) and library is not NUMPY:
             return library
         found = found or library
-    if found and are_flat(function, args, kwargs, NUMPY.array_types):
+    if found and type(function) is FunctionType and are_among((*args, *kwargs.values()), _FLAT):
         return found
     survey = Survey(function, args, kwargs, NUMPY.array_types)
     for x in survey.given:
@@ -56,7 +58,7 @@ class Fused:
         library = _library_for(self._function, args, kwargs)
         if library is None:
             return self._function(*args, **kwargs)
-        recording = THREAD.recording = Recording(library.native, RLock())
+        recording = THREAD.recording = Recording(library.native)
         if self._is_strict:
             recording.is_strict = True
         try:

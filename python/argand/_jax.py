@@ -194,16 +194,17 @@ class Jax(Library):
             rest = iter(arrays)
             return [np.array(numbers[own[0]], own[1]) if own else next(rest) for own in formula.operands]
 
-        if THREAD.report:
-            outlines = [(x.dtype.name, x.shape) for x in all_operands(arrays)] + [
-                (x.dtype.name, x.shape) for x in layouts
-            ]
+        def outlines() -> list[Tensor]:
             # They are given addresses far apart, so that none seems to overlap another.
-            tensors = [Tensor.row_major(*own, None, k + 1 << 48, 0) for k, own in enumerate(outlines)]
-            THREAD.report.add_passes(formula.program.passes(tensors, []))
-        compiled = formula.compiled = formula.compiled or jax.jit(
-            partial(_call_back, formula.program, layouts)
-        )
+            every = enumerate([*all_operands(arrays), *layouts], 1)
+            return [Tensor.row_major(x.dtype.name, x.shape, None, k << 48, 0) for k, x in every]
+
+        if THREAD.report:
+            THREAD.report.add_passes(formula.program.passes(outlines(), []))
+        if formula.compiled is None:
+            size = formula.program.temporary_bytes(outlines()) if jax.default_backend() == "gpu" else 0
+            formula.compiled = jax.jit(partial(_call_back, formula.program, layouts, size))
+        compiled = formula.compiled
         if not any(isinstance(x, jax.core.Tracer) for x in arrays):
             return compiled(*all_operands(arrays))
 
@@ -262,12 +263,16 @@ class Jax(Library):
         return result[0]
 
 
-def _call_back(program: Any, layouts: Sequence[Layout], *operands: Any) -> list[Any]:
+def _call_back(program: Any, layouts: Sequence[Layout], temporary_bytes: int, *operands: Any) -> list[Any]:
+    """XLA lends memory only as a result, so the temporaries are one more, which is dropped."""
+
     def launch(context: Any, results: Any, *operands: Any) -> None:
-        tensors = [Tensor(buffer.__dlpack__(max_version=(1, 0))) for buffer in (*operands, *results)]
-        program.run(tensors, [], 0 if tensors[0].device is None else context.stream)
+        *tensors, lent = [Tensor(buffer.__dlpack__(max_version=(1, 0))) for buffer in (*operands, *results)]
+        program.run(tensors, [], 0 if tensors[0].device is None else context.stream, lambda *_: lent)
 
     shapes = [jax.ShapeDtypeStruct(layout.shape, layout.dtype.name) for layout in layouts]
+    # In rows, since XLA's lengths may have only 32 bits.
+    shapes.append(jax.ShapeDtypeStruct((temporary_bytes // 4096 + 1, 4096), np.uint8))
     results = buffer_callback(launch, shapes, vmap_method="sequential")(*operands)
     weaken = partial(jax.lax.convert_element_type_p.bind, weak_type=True, sharding=None)
     return [weaken(x, new_dtype=x.dtype) if layout.flavour else x for x, layout in zip(results, layouts)]

@@ -134,8 +134,15 @@ class Library:
     def snapshot(self, array: Any) -> Any:
         raise NotImplementedError
 
-    def stream(self, device: int | None) -> int:
+    def stream(self, device: int) -> Any:
+        """The handle of a GPU's current stream, or an object that has that as `ptr`."""
         return 0
+
+    def lend(self, size: int, device: int) -> Any:
+        """The `tensor` of so many new bytes on a GPU, for a call's temporaries."""
+        return self.empty(
+            interned(DTYPES["uint8"], (size,), (1,), device, 0, False, self.own_flavour((size,)))
+        )[1]
 
     def wait(self, device: int | None) -> None:
         """Until the device has done all its work."""
@@ -149,7 +156,10 @@ class Library:
     # Its calls.
 
     def state(self) -> object:
-        """Whatever else its answers depend on just now. It raises `Unfusable` if nothing may be fused."""
+        """Whatever else its answers depend on just now. It raises `Unfusable` if nothing may be fused.
+
+        A library that has no such state sets this to `None`.
+        """
         return None
 
     def token(self, x: Any) -> tuple[object, bool]:
@@ -197,8 +207,12 @@ class Library:
         """What the user's function holds for this array."""
         raise NotImplementedError
 
+    def handle_maker(self, layout: Layout) -> Function:
+        """What `handle` does for a deferred array of this layout."""
+        return self.handle
+
     def realise(self, handle: Any, array: Array) -> None:
-        """Follows the run that put a deferred array in memory."""
+        """Follows the run that put a deferred array in memory, if a recording sees every call."""
 
     def real_of(self, handle: Any) -> Any:
         return real_of(handle)
@@ -233,13 +247,7 @@ def real_of(handle: Any) -> Any:
     if array is None:
         # Another thread has just made it real.
         return handle
-    if (recording := array.recording) is not None:
-        with recording.lock:
-            if array.real is None or recording.has_writes:
-                recording.run()
-    if array.real is None:
-        raise RuntimeError("this array was never computed, because its fused function failed")
-    return array.real
+    return array.settled()
 
 
 def numpy_type(dtype: DType) -> np.dtype[Any]:

@@ -71,12 +71,6 @@ def slots(kind: type) -> list[Any]:
     return [own for own in members if type(own).__name__ == "member_descriptor"]
 
 
-def are_flat(function: Any, args: Any, kwargs: dict[str, Any], array_types: set[type]) -> bool:
-    """Whether a call's arguments are only arrays and things that hold none."""
-    kinds = set(map(type, (*args, *kwargs.values()) if kwargs else args))
-    return type(function) is FunctionType and kinds - array_types <= ATOMS and FunctionType not in kinds
-
-
 def package_of(function: Any) -> str:
     return str(getattr(function, "__module__", "")).partition(".")[0]
 

@@ -1,9 +1,10 @@
 """NumPy. A fused function gets stand-ins for the arrays among its arguments, and inside them."""
 
+import math
 import sys
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -14,15 +15,13 @@ from . import _numpy_rules
 from ._dtypes import named
 from ._layouts import MOST_REMEMBERED, Layout, dense_strides, interned
 from ._library import Answer, Asking, Function, Library, Rule, numpy_type, real_of
-from ._native import Array
-from ._nested import Replacing, are_flat, mapped, package_of
-from ._recording import Recording, WritingAtOnce
+from ._native import Array, are_among, names_only
+from ._nested import Replacing, mapped, package_of
+from ._recording import Recording
 from ._stand_ins import STAND_INS, ArrayStandIn, StandIn, method
-from ._survey import Survey, named_by
+from ._survey import PLAIN, Survey, global_names
 from ._thread import THREAD
 from ._values import Shape, Unfusable
-
-_set_array = StandIn._array.__set__  # type: ignore[misc, attr-defined]
 
 #: Results of these types cannot reach an array's memory.
 _INERT = (np.generic, int, float, complex, str, bytes, np.dtype, type(None), type(NotImplemented))
@@ -40,6 +39,11 @@ class NumPy(Library):
         super().__init__(module)
         self.ndarray = module.ndarray
         self._calm: object = None
+        self._modules = (np, module, sys.modules[__package__], math)
+
+    @cached_property
+    def _flat_types(self) -> set[Any]:
+        return PLAIN | self.array_types
 
     def tensor(self, array: Any) -> Any:
         try:
@@ -158,10 +162,10 @@ class NumPy(Library):
         return Answer(layout, next((k for k, array in enumerate(arrays) if array is result), None), offset)
 
     def handle(self, array: Array) -> Any:
-        is_scalar = array.real is None and array.layout.flavour == "scalar"
-        handle = object.__new__(StandIn if is_scalar else ArrayStandIn)
-        _set_array(handle, array)
-        return handle
+        return (ArrayStandIn if array.real is not None else self.handle_maker(array.layout))(array)
+
+    def handle_maker(self, layout: Layout) -> Function:
+        return StandIn if layout.flavour == "scalar" else ArrayStandIn
 
     def expose(self, recording: Recording, real: Any) -> None:
         if THREAD.recording is recording and type(real) in self.array_types:
@@ -216,20 +220,41 @@ class NumPy(Library):
         return result if getattr(function, "__name__", "") == "tolist" else mapped(held, result)
 
     def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
-        package, originals, made = package_of(function), dict[int, Any](), dict[int, Any]()
-        is_flat = not kwargs and are_flat(function, args, kwargs, self.array_types)
-        outside, reached = [function], list[Any]()
-        if not is_flat or any(x is not self.module and x is not np for x in named_by(function)):
-            survey = Survey(function, args, kwargs, self.array_types)
-            for blind in filter(self.is_blind, survey.outside):
-                name = getattr(blind, "__name__", type(blind).__name__)
-                recording.note_break(name, "it takes no stand-in, so the whole function runs plain")
-                return function(*args, **kwargs)
-            outside += survey.outside
-            reached += [x for x in outside if type(x) in self.array_types]
-            if not survey.is_complete:
-                recording.__class__ = WritingAtOnce
-            del survey
+        if kwargs or not self._reaches_only(function, args):
+            return self._call_surveyed(recording, function, args, kwargs)
+        try:
+            results = [function(*recording.with_stand_ins(args, ArrayStandIn))]
+        except BaseException:
+            recording.finish()
+            _making_real(recording, function, {}).within([function])
+            raise
+        recording.finish()
+        if type(results[0]) is ArrayStandIn and results[0]._array.recording is recording:
+            results[0] = results[0]._array.real
+            if not recording.has_handles:
+                return results[0]
+        return _taken_back(recording, function, results, [function], {})
+
+    def _reaches_only(self, function: Any, args: Any) -> bool:
+        """Whether a function can reach no arrays but its arguments, and those are all of numbers."""
+        if type(function) is not FunctionType or not are_among(args, self._flat_types, self._modules):
+            return False
+        for x in args:
+            if type(x) is np.ndarray and x.dtype.kind not in "biufc":
+                return False
+        return names_only(function, global_names(function.__code__), PLAIN, self._modules)
+
+    def _call_surveyed(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        survey = Survey(function, args, kwargs, self.array_types)
+        for blind in filter(self.is_blind, survey.outside):
+            name = getattr(blind, "__name__", type(blind).__name__)
+            recording.note_break(name, "it takes no stand-in, so the whole function runs plain")
+            return function(*args, **kwargs)
+        if not survey.is_complete:
+            recording.write_at_once()
+        outside, originals, made = [function, *survey.outside], dict[int, Any](), dict[int, Any]()
+        reached = [x for x in outside if type(x) in self.array_types]
+        del survey
 
         def stand_in(x: Any) -> Any:
             if id(x) not in made:
@@ -238,19 +263,14 @@ class NumPy(Library):
                 made[id(x)] = recording.stand_in(x) if self.is_fusable(x) and not is_reached else x
             return made[id(x)]
 
-        def real(x: Any) -> Any:
-            return real_of(x) if x._array.recording is recording else x
-
-        holders: list[Any] = []
+        holders, results = list[Any](), []
         try:
-            if is_flat:
-                args = [stand_in(x) if type(x) in self.array_types else x for x in args]
-            else:
-                given = Replacing(self.array_types, stand_in, package, originals)
-                args, kwargs = [*map(given, args)], {name: given(x) for name, x in kwargs.items()}
-                given(function)
-                holders += given.visited.values()
-            result = function(*args, **kwargs)
+            given = Replacing(self.array_types, stand_in, package_of(function), originals)
+            args, kwargs = [*map(given, args)], {name: given(x) for name, x in kwargs.items()}
+            given(function)
+            holders += given.visited.values()
+            del given
+            results.append(function(*args, **kwargs))
         except BaseException:
             holders += outside
             raise
@@ -258,20 +278,33 @@ class NumPy(Library):
             del args, kwargs
             made.clear()
             try:
-                recording.run()
+                recording.finish()
             finally:
-                if holders:
-                    Replacing(STAND_INS, real, package, originals).within(holders)
-        result = (
-            real(result)
-            if type(result) in STAND_INS
-            else Replacing(STAND_INS, real, package, originals)(result)
-        )
-        originals.clear()
-        if any([handle() is not None for handle in recording.handles]):  # noqa: C419 (a list is quicker)
-            Replacing(STAND_INS, real, package, {}).within(outside)
-            recording.take_back()
-        return result
+                _making_real(recording, function, originals).within(holders)
+        return _taken_back(recording, function, results, outside, originals)
+
+
+def _making_real(recording: Recording, function: Function, originals: dict[int, Any]) -> Replacing:
+    def real(x: Any) -> Any:
+        return real_of(x) if x._array.recording is recording else x
+
+    return Replacing(STAND_INS, real, package_of(function), originals)
+
+
+def _taken_back(
+    recording: Recording,
+    function: Function,
+    results: list[Any],
+    outside: list[Any],
+    originals: dict[int, Any],
+) -> Any:
+    """The one result with no stand-ins, of which none is then left anywhere. Only the list may hold it."""
+    result = _making_real(recording, function, originals)(results.pop())
+    originals.clear()
+    if recording.has_handles:
+        _making_real(recording, function, {}).within(outside)
+        recording.take_back()
+    return result
 
 
 @lru_cache(MOST_REMEMBERED)

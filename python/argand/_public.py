@@ -75,10 +75,12 @@ def _mixed(one: Library, other: Library, items: Any) -> Exception:
 
 def _run(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
     """A call outside any recording."""
-    library = _library_for((*args, *kwargs.values()) if kwargs else args) or NUMPY
+    library = args and library_of(args[0]) or _library_for((*args, *kwargs.values())) or NUMPY
     try:
         return call_at_once(library.native, function, args, kwargs)
     except Unfusable as error:
+        # An array of another library is the likeliest cause, and this names it.
+        _library_for((*args, *kwargs.values()))
         raise TypeError(f"{function.__name__}(): {error}") from None
     except BufferError:
         return _run_on_copies(function, args, kwargs)

@@ -88,11 +88,11 @@ class Recording(_native.Recording):
         if left:
             replace_everywhere(left)
 
-    def compiled(self, entries: Sequence[Any], results: Sequence[tuple[int, int]]) -> Formula:
+    def compiled(self, key: bytes, entries: Sequence[Any], results: Sequence[tuple[int, int]]) -> Formula:
         """Each result is an entry, and what is lazy about the array that it is written to."""
         library, values = self.library, list[Any]()
         with Graph(library).building() as graph:
-            for step, *inputs in entries:
+            for step, inputs in entries:
                 leaves = [
                     values[own] if own >= 0 else Number(~own, step.examples[k])
                     for k, own in enumerate(inputs)
@@ -106,20 +106,10 @@ class Recording(_native.Recording):
         if len(library.formulas) >= MOST_REMEMBERED or library.entries_in_formulas > MOST_REMEMBERED_ENTRIES:
             library.formulas.clear()
             library.entries_in_formulas = len(entries)
-        formula = library.formulas[entries, results] = Formula(
+        formula = library.formulas[key] = Formula(
             program, graph.operands, partial(_replayed, entries, results)
         )
         return formula
-
-
-class WritingAtOnce(Recording):
-    """For a function that can reach something unknown, which may read its arrays under another name."""
-
-    def call(self, function: object, args: tuple[Any, ...], kwargs: dict[str, Any] | None = None) -> Any:
-        result = super().call(function, args, kwargs)
-        if self.has_writes:
-            self.run()
-        return result
 
 
 def _replayed(
@@ -127,7 +117,7 @@ def _replayed(
 ) -> list[Any]:
     """The results from the library's own calls. It serves JAX, whose arrays have no views."""
     made, rest = list[Any](), iter(arrays)
-    for step, *inputs in entries:
+    for step, inputs in entries:
         leaves = [made[own] if own >= 0 else numbers[~own] for own in inputs]
         if isinstance(step, Computed):
             args, kwargs = step.arguments.filled(leaves)

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from . import _native
 from ._library import Function, numpy_type, real_of
 from ._native import Array
 from ._rules import OPERATORS
@@ -58,11 +59,10 @@ def outline(array: Array) -> Any:
     return array.real if array.real is not None else array.recording.library.outline(array.layout)
 
 
-class StandIn:
+class StandIn(_native.StandIn):
     """As it is, it stands for one of NumPy's scalars."""
 
-    __slots__ = ("__weakref__", "_array")
-    _array: Array
+    __slots__ = ()
     # With `__getitem__` alone, NumPy would take it for an empty sequence.
     __iter__: Any = None
 
@@ -73,10 +73,6 @@ class StandIn:
             return type(array.real)
         is_scalar = array.layout.flavour == "scalar"
         return numpy_type(array.layout.dtype).type if is_scalar else array.recording.library.module.ndarray
-
-    def _call(self, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
-        # With no recording it was never computed, which `real_of` reports.
-        return (self._array.recording or real_of(self)).call(function, tuple(args), kwargs)
 
     def __getattr__(self, name: str) -> Any:
         array = self._array
@@ -106,7 +102,7 @@ class StandIn:
     def __array_function__(self, function: Function, types: Any, args: Any, kwargs: Any) -> Any:
         if function in ASKING_FOR_METADATA and not kwargs:
             return function(*[outline(x._array) if type(x) in STAND_INS else x for x in args])
-        return self._call(function, args, kwargs)
+        return self._call(function, tuple(args), kwargs)
 
     def __cupy_override_elementwise_kernel__(self, kernel: Any, /, *args: Any, **kwargs: Any) -> Any:
         return self._call(kernel, args, kwargs)
@@ -218,17 +214,22 @@ STAND_INS = frozenset([StandIn, ArrayStandIn])
 
 
 def _define_operators() -> None:
+    _call = StandIn._call
+
     def forward(function: Function) -> Function:
-        return lambda *args: (args[0]._array.recording or real_of(args[0])).call(function, args)
+        return lambda *args: _call(args[0], function, args)
 
     def reflected(function: Function) -> Function:
-        return lambda y, x: (y._array.recording or real_of(y)).call(function, (x, y))
+        return lambda y, x: _call(y, function, (x, y))
 
     for name in [*OPERATORS, "matmul"]:
         function = getattr(operator, f"__{name}__")
-        setattr(StandIn, f"__{name}__", forward(function))
-        if in_place := getattr(operator, f"__i{name}__", None):
-            setattr(StandIn, f"__r{name}__", reflected(function))
+        in_place = getattr(operator, f"__i{name}__", None)
+        if f"__{name}__" not in vars(_native.StandIn):
+            setattr(StandIn, f"__{name}__", forward(function))
+            if in_place:
+                setattr(StandIn, f"__r{name}__", reflected(function))
+        if in_place:
             setattr(ArrayStandIn, f"__i{name}__", forward(in_place))
     needing_values: list[Function] = [
         bool,

@@ -24,24 +24,24 @@ from ._nested import (
 
 #: Objects of these types hold no array.
 _HARMLESS = (np.generic, np.dtype, np.ufunc, type(np.sum), np.random.Generator, range, slice, bytes)
-_PLAIN = ATOMS - {FunctionType, ModuleType, type}
+PLAIN = ATOMS - {FunctionType, ModuleType, type}
 
 
 @lru_cache(1024)
-def _global_names(code: CodeType) -> frozenset[str]:
+def global_names(code: CodeType) -> tuple[str, ...]:
     steps = dis.get_instructions(code)
     own = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL")}
-    return frozenset(own.union(*(_global_names(x) for x in code.co_consts if isinstance(x, CodeType))))
+    return tuple(own.union(*(global_names(x) for x in code.co_consts if isinstance(x, CodeType))))
 
 
-def named_by(function: Any) -> list[Any]:
+def _named_by(function: Any) -> list[Any]:
     """A function's globals, closure and defaults, but for numbers and the like."""
-    values = [*map(function.__globals__.get, _global_names(function.__code__))]
+    values = [*map(function.__globals__.get, global_names(function.__code__))]
     values += function.__defaults__, function.__kwdefaults__
     for cell in function.__closure__ or ():
         with suppress(ValueError):
             values.append(cell.cell_contents)
-    return [x for x in values if type(x) not in _PLAIN]
+    return [x for x in values if type(x) not in PLAIN]
 
 
 class Survey:
@@ -61,7 +61,7 @@ class Survey:
     def _walk(self, things: Iterable[Any], found: list[Any], depth: int) -> None:
         for x in things:
             kind = type(x)
-            if kind in _PLAIN or id(x) in self._seen:
+            if kind in PLAIN or id(x) in self._seen:
                 continue
             if not depth or len(found) >= MOST_VISITS:
                 self.is_complete = False
@@ -86,7 +86,7 @@ class Survey:
             return x.values() if issubclass(kind, dict) else x
         if kind is FunctionType:
             if self._is_the_users_code(x.__module__, x.__code__.co_filename):
-                self._later.append(named_by(x))
+                self._later.append(_named_by(x))
             self._later.append([getattr(x, "__wrapped__", None)])
         elif issubclass(kind, ModuleType):
             self.is_complete &= not self._is_the_users_code(x.__name__, getattr(x, "__file__", None))

@@ -27,7 +27,7 @@ from ._survey import Survey
 from ._thread import THREAD
 from ._values import Shape, Unfusable
 
-_C = torch._C
+_C, _guards = torch._C, torch._C._dynamo.guards
 _TYPES = {name: getattr(torch, name) for name in DTYPES}
 _make_wrapper, _export = torch.Tensor._make_wrapper_subclass, torch.utils.dlpack.to_dlpack
 
@@ -193,6 +193,9 @@ class PyTorch(Library):
     flavour = "grad"
     constant_types = (*Library.constant_types, torch.dtype, torch.device, torch.memory_format)
 
+    # What PyTorch's own compiler calls. `current_stream` takes longer than a launch.
+    stream = getattr(_C, "_cuda_getCurrentRawStream", Library.stream)
+
     def held(self, dtype: DType) -> DType:
         return dtype
 
@@ -215,7 +218,13 @@ class PyTorch(Library):
         if (layout.flavour == "inference") != torch.is_inference_mode_enabled():
             with torch.inference_mode(layout.flavour == "inference"):
                 return self.empty(layout)
-        array = torch.empty_strided(shape, strides, dtype=dtype, device=device)
+        # PyTorch's own compiler allocates by these, in a third of the time.
+        if layout.device is None:
+            array = _guards._empty_strided_cpu(shape, strides, dtype)
+        elif layout.device == _C._cuda_getDevice():
+            array = _guards._empty_strided_cuda(shape, strides, dtype)
+        else:
+            array = torch.empty_strided(shape, strides, dtype=dtype, device=device)
         return array, _export(array)
 
     def view_of(self, base: Any, layout: Layout, offset: int) -> Any:
@@ -230,10 +239,6 @@ class PyTorch(Library):
         return _lazily(
             base.as_strided(layout.shape, layout.strides, offset // layout.dtype.size), layout.lazy
         )
-
-    def stream(self, device: int | None) -> int:
-        # What PyTorch's own compiler calls. `current_stream` takes longer than a launch.
-        return 0 if device is None else _C._cuda_getCurrentRawStream(device)
 
     def wait(self, device: int | None) -> None:
         torch.cuda.synchronize(device)
@@ -333,6 +338,16 @@ class PyTorch(Library):
         handle._array = array
         return handle
 
+    def handle_maker(self, layout: Layout) -> Function:
+        arguments = Deferred, *_making(layout)
+
+        def make(array: Array) -> Any:
+            handle = _make_wrapper(*arguments)
+            handle._array = array
+            return handle
+
+        return self.handle if layout.lazy else make
+
     def realise(self, handle: Any, array: Array) -> None:
         # The two objects trade what PyTorch knows of them. Any part of PyTorch that still holds the deferred
         # tensor now finds `husk`, which leads it to the real one.
@@ -397,7 +412,7 @@ class PyTorch(Library):
         finally:
             _C._pop_torch_dispatch_stack(None)
             _C._pop_torch_function_stack()
-            recording.run()
+            recording.finish()
 
 
 def _expose(recording: Recording, x: Any) -> None:

@@ -1,7 +1,9 @@
 //! An array as a recording knows it.
 
 use crate::library::Library;
+use crate::recording::Recording;
 use crate::tensor::Tensor;
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::intern;
 use pyo3::prelude::*;
 
@@ -24,6 +26,12 @@ pub struct Array {
     pub window: Option<Py<PyAny>>,
 }
 
+/// A field of an array. It is borrowed only for this moment, since any call of Python may switch threads.
+macro_rules! field {
+    ($array:expr, $name:ident) => {{ $array.borrow().$name.as_ref().map(|own| own.bind($array.py()).clone()) }};
+}
+pub(crate) use field;
+
 #[pymethods]
 impl Array {
     #[new]
@@ -36,13 +44,15 @@ impl Array {
         let (tensor, is_exposed, value, base, offset, window) = Default::default();
         Self { recording, real, layout, tensor, is_exposed, value, base, offset, window }
     }
-}
 
-/// A field of an array. It is borrowed only for this moment, since any call of Python may switch threads.
-macro_rules! field {
-    ($array:expr, $name:ident) => {{ $array.borrow().$name.as_ref().map(|own| own.bind($array.py()).clone()) }};
+    /// The library's array, once all that has been recorded for it has run.
+    fn settled<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        if let Some(recording) = field!(this, recording) {
+            Recording::settle(recording.cast()?, this)?;
+        }
+        field!(this, real).ok_or_else(never_computed)
+    }
 }
-pub(crate) use field;
 
 /// An array's layout. It describes a real array that has none yet.
 pub fn layout_of<'py>(library: &Library, array: &Bound<'py, Array>) -> PyResult<Bound<'py, PyAny>> {
@@ -65,4 +75,8 @@ pub fn layout_of<'py>(library: &Library, array: &Bound<'py, Array>) -> PyResult<
 /// Of a real array that has been described.
 pub fn tensor_of<'py>(array: &Bound<'py, Array>) -> Bound<'py, Tensor> {
     field!(array, tensor).expect("it was described as a leaf")
+}
+
+pub fn never_computed() -> PyErr {
+    PyRuntimeError::new_err("this array was never computed, because its fused function failed")
 }

@@ -2,7 +2,7 @@
 
 use crate::raised;
 use argand::registry::Bound;
-use argand::{Gpu, Result};
+use argand::{Error, Gpu, Result};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rustc_hash::FxHashMap;
@@ -25,8 +25,13 @@ pub fn forked() {
 /// Queues a call on a device's stream, or with no device runs it. The caller has released the GIL.
 ///
 /// # Safety
-/// As for [`Bound::run`], and the stream is of that device.
-pub unsafe fn run(call: &Bound, device: Option<u32>, stream: usize) -> PyResult<()> {
+/// As for [`Bound::run_on`], and the stream is of that device.
+pub unsafe fn run(
+    call: &Bound,
+    device: Option<u32>,
+    stream: usize,
+    borrow: &mut dyn FnMut(usize) -> PyResult<Option<*mut u8>>,
+) -> PyResult<()> {
     let Some(device) = device else {
         let mut signal = Ok(());
         let mut is_interrupted = || {
@@ -43,8 +48,17 @@ pub unsafe fn run(call: &Bound, device: Option<u32>, stream: usize) -> PyResult<
         ));
     }
     HAS_USED_A_GPU.store(true, Ordering::Relaxed);
+    let mut refusal = None;
+    let mut lend = |bytes| {
+        borrow(bytes).map_err(|error| {
+            refusal = Some(error);
+            Error::OutOfMemory { bytes: bytes as u128 }
+        })
+    };
     // SAFETY: the caller's conditions.
-    unsafe { gpu(device, stream).and_then(|gpu| call.run(&*gpu)) }.map_err(raised)
+    let outcome = unsafe { gpu(device, stream).and_then(|gpu| call.run_on(&gpu, &mut lend)) };
+    // The library's own error, which is the one that its users catch.
+    outcome.map_err(|error| refusal.unwrap_or_else(|| raised(error)))
 }
 
 /// A device on a stream. All of a device's streams share its compiled kernels.

@@ -38,11 +38,8 @@ impl<'py> Call<'_, 'py> {
         array_of: ArrayOf<'_, 'py>,
     ) -> PyResult<Gathered<'py>> {
         let (py, mut key) = (self.args.py(), Vec::with_capacity(12));
-        key.extend([
-            self.function.clone(),
-            library.python.bind(py).clone(),
-            library.hooks.state.bind(py).call0()?,
-        ]);
+        key.extend([self.function.clone(), library.python.bind(py).clone()]);
+        key.extend(library.hooks.state.as_ref().map(|state| state.bind(py).call0()).transpose()?);
         let mut gatherer = Gatherer {
             library,
             array_of,

@@ -42,12 +42,12 @@ impl<'py> Launch<'_, 'py> {
             tensors.push(Tensor::of(memory)?);
         }
         let program = formula.getattr(intern!(py, "program"))?.cast_into::<Program>()?;
-        let run = || program.get().run(tensors.clone(), &numbers, stream);
+        let run = || program.get().launch(&tensors, &numbers, stream, &hooks.lend);
         run().or_else(|error| {
             if !error.is_instance_of::<PyMemoryError>(py) {
                 return Err(error);
             }
-            // Temporaries come from the driver, whose memory the library may be holding idle.
+            // Kernels and tables take the driver's memory, which the library may be holding idle.
             library.call_method0(intern!(py, "release_cached_memory")).and_then(|_| run())
         })?;
 

@@ -8,10 +8,12 @@ mod launch;
 mod library;
 mod numbers;
 mod program;
+mod reach;
 mod recorder;
 mod recording;
 mod rows;
 mod segment;
+mod stand_in;
 mod tensor;
 
 use argand::Error;
@@ -27,9 +29,11 @@ mod _native {
         launch::call_at_once,
         library::{Library, Step},
         program::Program,
+        reach::{are_among, names_only},
         recorder::{Node, Recorder},
         recording::Recording,
         rows::{Instance, functions, instances},
+        stand_in::StandIn,
         tensor::Tensor,
     };
 

@@ -1,7 +1,8 @@
 //! The parts of a Python `Library` and of a `Computed` that every call needs, looked up once.
 
+use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFrozenSet, PySet};
+use pyo3::types::{PyDict, PyFrozenSet, PyInt, PySet};
 
 /// `argand/_library.py` says what each is.
 #[derive(FromPyObject)]
@@ -14,10 +15,11 @@ pub struct Hooks {
     pub is_eager: bool,
     pub sees_every_call: bool,
     pub thread: Py<PyAny>,
-    pub state: Py<PyAny>,
+    pub state: Option<Py<PyAny>>,
     pub tensor: Py<PyAny>,
     pub empty: Py<PyAny>,
     pub handle: Py<PyAny>,
+    pub lend: Py<PyAny>,
     pub stream: Py<PyAny>,
 }
 
@@ -38,7 +40,12 @@ impl Library {
 
 impl Library {
     pub fn stream(&self, py: Python, device: Option<u32>) -> PyResult<usize> {
-        device.map_or(Ok(0), |device| self.hooks.stream.bind(py).call1((device,))?.extract())
+        let Some(device) = device else { return Ok(0) };
+        let stream = self.hooks.stream.bind(py).call1((device,))?;
+        match stream.is_exact_instance_of::<PyInt>() {
+            true => stream.extract(),
+            false => stream.getattr(intern!(py, "ptr"))?.extract(),
+        }
     }
 }
 
@@ -48,6 +55,7 @@ pub struct Effects {
     pub device: Option<u32>,
     pub targets: Vec<usize>,
     pub layouts: Vec<Py<PyAny>>,
+    pub handle_makers: Vec<Py<PyAny>>,
     pub picks: Vec<Py<PyAny>>,
     pub container: Option<Py<PyAny>>,
     pub alone: Py<PyAny>,

@@ -23,22 +23,21 @@ impl Program {
         Ok(dims.iter().map(|dim| dim.to_vec()).collect())
     }
 
-    pub fn run(
+    /// On a GPU, `lend` is given a count of bytes and the device. It gives a `Tensor` of so many for the
+    /// call's temporaries, or `None` to leave those to the driver.
+    fn run(
         &self,
         tensors: Vec<Bound<'_, Tensor>>,
         numbers: &Bound<'_, PyList>,
         stream: usize,
+        lend: Py<PyAny>,
     ) -> PyResult<()> {
-        let (call, device) = (self.bound(&tensors, numbers)?, tensors[0].get().device);
-        assert!(
-            tensors
-                .iter()
-                .map(Bound::get)
-                .all(|tensor| tensor.device == device && tensor.owner.is_some())
-        );
-        // SAFETY: the owners keep the memory, all of which is on this device, and the stream is the
-        // one that orders its uses. As with any extension, Python's other threads must leave it alone.
-        numbers.py().detach(move || unsafe { backends::run(&call, device, stream) })
+        self.launch(&tensors, numbers, stream, &lend)
+    }
+
+    /// The most that `run` would ask to be lent.
+    fn temporary_bytes(&self, tensors: Vec<Bound<'_, Tensor>>, py: Python) -> PyResult<u128> {
+        self.bound(&tensors, &PyList::empty(py))?.bytes_to_lend().map_err(raised)
     }
 
     /// A line for each pass that `run` would make.
@@ -53,6 +52,34 @@ impl Program {
 }
 
 impl Program {
+    pub fn launch(
+        &self,
+        tensors: &[Bound<Tensor>],
+        numbers: &Bound<PyList>,
+        stream: usize,
+        lend: &Py<PyAny>,
+    ) -> PyResult<()> {
+        let (call, device) = (self.bound(tensors, numbers)?, tensors[0].get().device);
+        assert!(
+            tensors
+                .iter()
+                .map(Bound::get)
+                .all(|tensor| tensor.device == device && tensor.owner.is_some())
+        );
+        let mut lent = None;
+        let mut borrow = |bytes: usize| {
+            Python::attach(|py| {
+                let memory = lend.bind(py).call1((bytes, device))?;
+                let memory = (!memory.is_none()).then(|| Tensor::of(memory)).transpose()?;
+                lent = memory.map(Bound::unbind).filter(|own| own.get().bytes() >= bytes);
+                Ok(lent.as_ref().map(|own| own.get().array.address()))
+            })
+        };
+        // SAFETY: the owners keep the memory, all of which is on this device, and the stream is the
+        // one that orders its uses. As with any extension, Python's other threads must leave it alone.
+        numbers.py().detach(|| unsafe { backends::run(&call, device, stream, &mut borrow) })
+    }
+
     fn bound(
         &self,
         tensors: &[Bound<Tensor>],

@@ -6,54 +6,66 @@ use crate::call::Call;
 use crate::launch::{Launch, given_back};
 use crate::library::{Effects, Library, Step};
 use crate::segment::{Part, Segment, Write};
+use crate::stand_in::StandIn;
 use crate::tensor::Tensor;
+use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 use pyo3::exceptions::PyException;
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
 use pyo3::types::{PyDict, PyList, PyTuple, PyWeakrefReference};
-use pyo3::{IntoPyObjectExt, intern};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::cell::{RefCell, RefMut};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 type Object<'py> = Bound<'py, PyAny>;
 
 #[pyclass(frozen, subclass, module = "argand._native")]
 pub struct Recording {
     library: Py<Library>,
-    /// A reentrant one, since another thread that is handed a deferred array runs the recording too.
-    #[pyo3(get)]
-    lock: Py<PyAny>,
+    /// For a function that can reach something unknown, which may read its arrays under another name.
+    writes_at_once: AtomicBool,
     /// Weak references to the handles that stand for real arrays.
     #[pyo3(get)]
     handles: Py<PyList>,
     /// The `Tensor`s of the memory that has been handed to code which is not recorded.
     #[pyo3(get)]
     exposed: Py<PyList>,
-    /// No Python runs while this is locked.
-    segment: Mutex<Segment>,
+    /// Another thread that is handed a deferred array runs the recording too. No Python runs while the
+    /// cell is borrowed.
+    segment: ReentrantMutex<RefCell<Segment>>,
 }
 
 #[pymethods]
 impl Recording {
     #[new]
-    fn new(py: Python, library: Py<Library>, lock: Py<PyAny>) -> Self {
+    fn new(py: Python, library: Py<Library>) -> Self {
         let [handles, exposed] = [(); 2].map(|()| PyList::empty(py).unbind());
-        Self { library, lock, handles, exposed, segment: Mutex::default() }
+        Self {
+            library,
+            writes_at_once: false.into(),
+            handles,
+            exposed,
+            segment: ReentrantMutex::default(),
+        }
     }
 
     /// Records one of the library's calls, or else lets the library make it.
     #[pyo3(signature = (function, args, kwargs = None))]
-    fn call<'py>(
+    pub fn call<'py>(
         this: &Bound<'py, Self>,
         function: &Object<'py>,
         args: &Bound<'py, PyTuple>,
         kwargs: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Object<'py>> {
-        let (py, active, call) = (this.py(), Active::of(this), Call { function, args, kwargs });
-        if !active.library.hooks.thread.bind(py).getattr(intern!(py, "recording"))?.is(this) {
+        let (py, library, call) =
+            (this.py(), this.get().library.get(), Call { function, args, kwargs });
+        if !library.hooks.thread.bind(py).getattr(intern!(py, "recording"))?.is(this) {
             return this.call_method1(intern!(py, "unrecorded"), (function, args, call.keywords()));
         }
-        match active.locked(|| active.record(call))? {
+        let recorded = Active::of(this).record(call)?;
+        match recorded {
             Ok(result) => Ok(result),
-            Err(cause) => active.python.call_method1(
+            Err(cause) => library.python.bind(py).call_method1(
                 intern!(py, "make_break"),
                 (this, function, args, call.keywords(), cause),
             ),
@@ -62,13 +74,50 @@ impl Recording {
 
     /// Computes every array that the function can still reach, and makes the writes.
     fn run(this: &Bound<'_, Self>) -> PyResult<()> {
-        let active = Active::of(this);
-        active.locked(|| active.run())
+        Active::of(this).run()
+    }
+
+    /// Likewise, once the library has stopped showing it calls.
+    fn finish(this: &Bound<'_, Self>) -> PyResult<()> {
+        Active::of(this).run_all(false)
+    }
+
+    /// The arguments, with a stand-in of this type for each of the library's arrays.
+    fn with_stand_ins<'py>(
+        this: &Bound<'py, Self>,
+        args: &Bound<'py, PyTuple>,
+        kind: &Object<'py>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let (py, library) = (this.py(), this.get().library.get());
+        let mut given: Vec<Object> = Vec::with_capacity(args.len());
+        for x in args {
+            given.push(if !library.hooks.array_types.bind(py).contains(x.get_type())? {
+                x
+            } else if let Some((_, earlier)) = args.iter().zip(&given).find(|(own, _)| own.is(&x)) {
+                earlier.clone()
+            } else {
+                let array =
+                    Array::new(Some(this.clone().into_any().unbind()), Some(x.unbind()), None);
+                let handle = kind.call1((array,))?;
+                this.get().handles.bind(py).append(PyWeakrefReference::new(&handle)?)?;
+                handle
+            });
+        }
+        PyTuple::new(py, given)
+    }
+
+    /// Whether anything still holds a handle of a real array.
+    #[getter]
+    fn has_handles(&self, py: Python) -> bool {
+        let is_alive =
+            |own: Object| own.cast::<PyWeakrefReference>().is_ok_and(|own| own.upgrade().is_some());
+        self.handles.bind(py).iter().any(is_alive)
     }
 
     /// The handle for a deferred array.
     fn defer<'py>(this: &Bound<'py, Self>, array: &Bound<'py, Array>) -> PyResult<Object<'py>> {
-        Active::of(this).defer(array)
+        let active = Active::of(this);
+        active.defer(array, &active.library.hooks.handle)
     }
 
     /// Says that a view, or its handle, is what a step takes from a real complex array.
@@ -95,13 +144,23 @@ impl Recording {
         &self.library.get().python
     }
 
-    #[getter]
-    fn has_writes(this: &Bound<'_, Self>) -> bool {
-        !Active::of(this).segment().writes.is_empty()
+    fn write_at_once(&self) {
+        self.writes_at_once.store(true, Ordering::Relaxed);
     }
 }
 
+impl Recording {
+    /// Runs it, if an array's elements would otherwise be missing or stale.
+    pub fn settle(this: &Bound<Self>, array: &Bound<Array>) -> PyResult<()> {
+        let active = Active::of(this);
+        let is_stale = array.borrow().real.is_none() || !active.segment().writes.is_empty();
+        if is_stale { active.run() } else { Ok(()) }
+    }
+}
+
+/// A recording, while this thread has it locked.
 struct Active<'a, 'py> {
+    segment: ReentrantMutexGuard<'a, RefCell<Segment>>,
     py: Python<'py>,
     this: &'a Bound<'py, Recording>,
     library: &'a Library,
@@ -112,18 +171,12 @@ struct Active<'a, 'py> {
 impl<'a, 'py> Active<'a, 'py> {
     fn of(this: &'a Bound<'py, Recording>) -> Self {
         let (py, library) = (this.py(), this.get().library.get());
-        Self { py, this, library, python: library.python.bind(py) }
+        let segment = this.get().segment.lock_py_attached(py);
+        Self { segment, py, this, library, python: library.python.bind(py) }
     }
 
-    fn segment(&self) -> MutexGuard<'_, Segment> {
-        self.this.get().segment.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn locked<R>(&self, work: impl FnOnce() -> PyResult<R>) -> PyResult<R> {
-        let lock = self.this.get().lock.bind(self.py);
-        lock.call_method0(intern!(self.py, "acquire"))?;
-        let result = work();
-        lock.call_method0(intern!(self.py, "release")).and(result)
+    fn segment(&self) -> RefMut<'_, Segment> {
+        self.segment.borrow_mut()
     }
 
     /// Gives the call's result, or else why it needs a break.
@@ -159,7 +212,7 @@ impl<'a, 'py> Active<'a, 'py> {
             return Ok(Err(intern!(py, "its output overlaps an input").clone().into_any()));
         }
         let mut segment = self.segment();
-        if !segment.entries.is_empty() {
+        if !segment.is_empty() {
             let straddles = |array: &Bound<Array>| {
                 array
                     .borrow()
@@ -168,7 +221,10 @@ impl<'a, 'py> Active<'a, 'py> {
                     .is_some_and(|tensor| segment.straddles_a_write(tensor.get()))
             };
             let is_elsewhere = (device, stream) != (segment.device, segment.stream);
-            if is_elsewhere || segment.is_full() || arrays().any(straddles) {
+            if is_elsewhere
+                || segment.is_full()
+                || !segment.writes.is_empty() && arrays().any(straddles)
+            {
                 drop(segment);
                 // A new array on another device is no reason to finish the work on this one.
                 if is_elsewhere && arrays().next().is_none() {
@@ -187,11 +243,16 @@ impl<'a, 'py> Active<'a, 'py> {
     fn array_of(&self, mut x: Object<'py>, is_handle: bool) -> PyResult<Object<'py>> {
         let py = self.py;
         if is_handle {
-            let array = x.getattr(intern!(py, "_array"))?.cast_into::<Array>()?;
+            let array = array_behind(&x)?;
             let is_array =
                 |real: &Object| self.library.hooks.array_types.bind(py).contains(real.get_type());
-            let is_ours = field!(array, recording).is_some_and(|recording| recording.is(self.this));
-            if is_ours && field!(array, real).map_or(Ok(true), |real| is_array(&real))? {
+            let is_usable = match &*array.borrow() {
+                Array { recording: Some(own), real, .. } if own.is(self.this) => {
+                    real.as_ref().map_or(Ok(true), |real| is_array(real.bind(py)))?
+                }
+                _ => false,
+            };
+            if is_usable {
                 return Ok(array.into_any());
             }
             x = self.python.call_method1(intern!(py, "real_of"), (x,))?;
@@ -218,7 +279,8 @@ impl<'a, 'py> Active<'a, 'py> {
         Step { computed, effects }: &Step,
         leaves: &[Object<'py>],
     ) -> PyResult<Object<'py>> {
-        let (py, Effects { targets: places, layouts, picks, container, .. }) = (self.py, effects);
+        let (py, Effects { targets: places, layouts, handle_makers, picks, container, .. }) =
+            (self.py, effects);
         let targets =
             Vec::from_iter(places.iter().filter_map(|&k| leaves[k].cast_exact::<Array>().ok()));
         let runs_at_once = targets.iter().any(|target| self.is_exposed(target));
@@ -233,14 +295,10 @@ impl<'a, 'py> Active<'a, 'py> {
                 }
             });
         }
-        let made = self.add(computed.bind(py), inputs)?;
+        let made = self.add(computed.bind(py), &inputs);
         // One that has several results is followed by a step for each.
-
-        let mut values = picks
-            .iter()
-            .map(|pick| self.add(pick.bind(py), [made as isize]))
-            .collect::<PyResult<Vec<_>>>()?;
-        values.extend(picks.is_empty().then_some(made));
+        let picked = picks.iter().map(|pick| self.add(pick.bind(py), &[made as isize]));
+        let values = picked.chain(picks.is_empty().then_some(made));
 
         if targets.is_empty() {
             let new = |(k, value): (usize, usize)| {
@@ -249,19 +307,19 @@ impl<'a, 'py> Active<'a, 'py> {
                     None,
                     Some(layouts[k].clone_ref(py)),
                 );
-                self.defer(&Bound::new(py, Array { value, ..array })?)
+                self.defer(&Bound::new(py, Array { value, ..array })?, &handle_makers[k])
             };
             return match container {
                 None => new((0, made)),
-                Some(container) => container.bind(py).call1((values
-                    .into_iter()
-                    .enumerate()
-                    .map(new)
-                    .collect::<PyResult<Vec<_>>>()?,)),
+                Some(container) => container
+                    .bind(py)
+                    .call1((values.enumerate().map(new).collect::<PyResult<Vec<_>>>()?,)),
             };
         }
         targets.iter().zip(values).try_for_each(|(target, value)| self.write(target, value))?;
-        if runs_at_once {
+        let is_awaited = self.this.get().writes_at_once.load(Ordering::Relaxed)
+            && !self.segment().writes.is_empty();
+        if runs_at_once || is_awaited {
             self.run()?;
         }
         let out =
@@ -269,18 +327,12 @@ impl<'a, 'py> Active<'a, 'py> {
         out.filter(|out| !out.is_none()).map_or_else(|| call.args.get_item(0), given_back)
     }
 
-    fn add(&self, step: &Object<'py>, inputs: impl IntoIterator<Item = isize>) -> PyResult<usize> {
-        let mut members = vec![step.clone()];
-        for input in inputs {
-            members.push(input.into_bound_py_any(self.py)?);
-        }
-        let (entry, entries) = (PyTuple::new(self.py, members)?, &mut self.segment().entries);
-        entries.push(entry.unbind());
-        Ok(entries.len() - 1)
+    fn add(&self, step: &Object<'py>, inputs: &[isize]) -> usize {
+        self.segment().push(step, inputs)
     }
 
-    fn defer(&self, array: &Bound<'py, Array>) -> PyResult<Object<'py>> {
-        let handle = self.library.hooks.handle.bind(self.py).call1((array,))?;
+    fn defer(&self, array: &Bound<'py, Array>, make_handle: &Py<PyAny>) -> PyResult<Object<'py>> {
+        let handle = make_handle.bind(self.py).call1((array,))?;
         let reference = PyWeakrefReference::new(&handle)?;
         self.segment().deferred.push(reference.unbind());
         Ok(handle)
@@ -298,12 +350,21 @@ impl<'a, 'py> Active<'a, 'py> {
 
     /// The entry that has an array's elements as they are now.
     fn read(&self, array: &Bound<'py, Array>, runs_at_once: bool) -> PyResult<usize> {
-        let Some(real) = field!(array, real) else {
-            return match (field!(array, base), field!(array, window)) {
-                (Some(base), Some(window)) => self.add(&window, [{ base.borrow().value } as isize]),
-                _ => Ok(array.borrow().value),
-            };
+        let real = match &*array.borrow() {
+            Array { real: Some(real), .. } => real.bind(self.py).clone(),
+            Array { base: Some(base), window: Some(window), .. } => {
+                return Ok(self.add(window.bind(self.py), &[base.borrow(self.py).value as isize]));
+            }
+            deferred => return Ok(deferred.value),
         };
+        let (loaded, is_untouched) = {
+            let segment = self.segment();
+            let loaded = segment.loads.get(&array.as_ptr().addr()).copied();
+            (loaded, segment.writes.is_empty() && self.this.get().exposed.bind(self.py).is_empty())
+        };
+        if let Some(loaded) = loaded.filter(|_| is_untouched) {
+            return Ok(loaded);
+        }
         if let Some(write) = self.segment().write_to(tensor_of(array).get()) {
             return Ok(write.value);
         }
@@ -314,18 +375,18 @@ impl<'a, 'py> Active<'a, 'py> {
             part.map(|part| (part.whole.bind(self.py).clone(), part.step.bind(self.py).clone()))
         };
         if let Some((whole, step)) = part {
-            return self.add(&step, [self.read(&whole, runs_at_once)? as isize]);
+            return Ok(self.add(&step, &[self.read(&whole, runs_at_once)? as isize]));
         }
         let mut array = array.clone();
         if self.is_exposed(&array) && !runs_at_once {
             // It may change unseen before the recording runs.
             let copy = self.python.call_method1(intern!(self.py, "snapshot"), (real,))?;
             array = Bound::new(self.py, Array::new(None, Some(copy.unbind()), None))?;
-        } else if let Some(&loaded) = self.segment().loads.get(&array.as_ptr().addr()) {
+        } else if let Some(loaded) = loaded {
             return Ok(loaded);
         }
         let (loaded, mut segment) =
-            (self.add(&layout_of(self.library, &array)?, [])?, self.segment());
+            (self.add(&layout_of(self.library, &array)?, &[]), self.segment());
         segment.held_bytes = segment.held_bytes.saturating_add(tensor_of(&array).get().bytes());
         segment.loads.insert(array.as_ptr().addr(), loaded);
         segment.operands.push(array.unbind());
@@ -344,7 +405,7 @@ impl<'a, 'py> Active<'a, 'py> {
                 }),
             }
         } else if let (Some(base), Some(window)) = (field!(array, base), field!(array, window)) {
-            let whole = self.add(&window, [{ base.borrow().value } as isize, value as isize])?;
+            let whole = self.add(&window, &[{ base.borrow().value } as isize, value as isize]);
             base.borrow_mut().value = whole;
         } else {
             array.borrow_mut().value = value;
@@ -353,24 +414,24 @@ impl<'a, 'py> Active<'a, 'py> {
     }
 
     fn run(&self) -> PyResult<()> {
+        self.run_all(self.library.hooks.sees_every_call)
+    }
+
+    /// `is_observed` says that the library would show the recording the calls that running it makes.
+    fn run_all(&self, is_observed: bool) -> PyResult<()> {
         let (py, segment) = (self.py, std::mem::take(&mut *self.segment()));
         let mut alive = Vec::new();
         for reference in &segment.deferred {
             if let Some(handle) = reference.bind(py).upgrade() {
                 self.this.get().handles.bind(py).append(reference)?;
-                alive.push((handle.getattr(intern!(py, "_array"))?.cast_into::<Array>()?, handle));
+                alive.push((array_behind(&handle)?, handle));
             }
         }
         if alive.is_empty() && segment.writes.is_empty() {
             return Ok(());
         }
-        // A library that shows a recording every call must not show it ours.
-        let context = self
-            .library
-            .hooks
-            .sees_every_call
-            .then(|| self.python.call_method0(intern!(py, "unobserved")))
-            .transpose()?;
+        let context =
+            is_observed.then(|| self.python.call_method0(intern!(py, "unobserved"))).transpose()?;
         context
             .iter()
             .try_for_each(|context| context.call_method0(intern!(py, "__enter__")).map(drop))?;
@@ -400,11 +461,13 @@ impl<'a, 'py> Active<'a, 'py> {
         let written = segment.writes.iter().map(|write| (write.value, write.tensor.get().lazy()));
         let results =
             Vec::from_iter(written.chain(bases.iter().map(|base| (base.borrow().value, 0))));
-        let key =
-            (PyTuple::new(py, &segment.entries)?, PyTuple::new(py, results)?).into_pyobject(py)?;
+        let key = segment.key(py, &results);
         let formula = match self.library.hooks.formulas.bind(py).get_item(&key)? {
             Some(known) => known,
-            None => self.this.call_method1(intern!(py, "compiled"), key)?,
+            None => {
+                let arguments = (key, Vec::from_iter(segment.entries()), results);
+                self.this.call_method1(intern!(py, "compiled"), arguments)?
+            }
         };
         let launch = Launch {
             library: self.library,
@@ -417,11 +480,17 @@ impl<'a, 'py> Active<'a, 'py> {
             layouts: &Vec::from_iter(bases.iter().filter_map(|base| field!(base, layout))),
             stream: segment.stream,
         };
+        // The function may have moved to another stream since. The allocator orders new memory with that one,
+        // which was told to wait before this work was queued.
+        let has_moved = segment.stream != self.library.stream(py, segment.device)?;
+        let wait = || {
+            has_moved
+                .then(|| library.call_method1(intern!(py, "wait"), (segment.device,)))
+                .transpose()
+        };
+        wait()?;
         let made = launch.run()?;
-        if segment.stream != self.library.stream(py, segment.device)? {
-            // The function has moved to another stream, and told that to wait before this work was queued.
-            library.call_method1(intern!(py, "wait"), (segment.device,))?;
-        }
+        wait()?;
 
         let make_real = |array: &Bound<Array>, real: Object| {
             let mut array = array.borrow_mut();
@@ -436,8 +505,18 @@ impl<'a, 'py> Active<'a, 'py> {
                 drop(make_real(array, library.call_method1(intern!(py, "view_of"), arguments)?));
             }
         }
+        if !self.library.hooks.sees_every_call {
+            return Ok(());
+        }
         alive.iter().try_for_each(|(array, handle)| {
             library.call_method1(intern!(py, "realise"), (handle, array)).map(drop)
         })
+    }
+}
+
+fn array_behind<'py>(handle: &Object<'py>) -> PyResult<Bound<'py, Array>> {
+    match handle.cast::<StandIn>() {
+        Ok(stand_in) => Ok(stand_in.get().array.bind(handle.py()).clone()),
+        Err(_) => Ok(handle.getattr(intern!(handle.py(), "_array"))?.cast_into()?),
     }
 }

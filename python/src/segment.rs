@@ -1,12 +1,12 @@
 //! The steps that a recording has gathered since it last ran.
 //!
-//! A step only adds an *entry*: a tuple of what it does, and the numbers of the entries that it takes. A
-//! negative one, −1 − k, is the call's number k. The entries are the key of a cache of formulas.
+//! A step only adds an *entry*: an object that says what it does, and the numbers of the entries that it
+//! takes. A negative one, −1 − k, is the call's number k. The entries are the key of a cache of formulas.
 
 use crate::array::Array;
 use crate::tensor::Tensor;
 use pyo3::prelude::*;
-use pyo3::types::{PyTuple, PyWeakrefReference};
+use pyo3::types::{PyBytes, PyWeakrefReference};
 use rustc_hash::FxHashMap;
 
 /// A segment is run once it has so many entries or writes, which bounds the time that it takes to compile.
@@ -32,7 +32,9 @@ pub struct Part {
 
 #[derive(Default)]
 pub struct Segment {
-    pub entries: Vec<Py<PyTuple>>,
+    /// Each entry's step, and where its inputs end among `inputs`.
+    entries: Vec<(Py<PyAny>, usize)>,
+    inputs: Vec<isize>,
     pub operands: Vec<Py<Array>>,
     pub numbers: Vec<Py<PyAny>>,
     /// The handle of each deferred array. One that has died need not be computed.
@@ -50,7 +52,45 @@ pub struct Segment {
     pub held_bytes: usize,
 }
 
+/// An entry to store, and what is lazy about the array that it goes to.
+pub type Stored = (usize, u8);
+
 impl Segment {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Adds an entry, and gives its number.
+    pub fn push(&mut self, step: &Bound<PyAny>, inputs: &[isize]) -> usize {
+        self.inputs.extend(inputs);
+        self.entries.push((step.clone().unbind(), self.inputs.len()));
+        self.entries.len() - 1
+    }
+
+    /// Each entry's step and inputs.
+    pub fn entries(&self) -> impl Iterator<Item = (&Py<PyAny>, &[isize])> {
+        let mut start = 0;
+        self.entries
+            .iter()
+            .map(move |(step, end)| (step, &self.inputs[std::mem::replace(&mut start, *end)..*end]))
+    }
+
+    /// It has the steps' addresses, so whatever is kept under it must keep them alive.
+    pub fn key<'py>(&self, py: Python<'py>, results: &[Stored]) -> Bound<'py, PyBytes> {
+        let mut key = Vec::with_capacity(12 * self.entries.len() + 4 * self.inputs.len() + 64);
+        key.extend(self.entries.len().to_ne_bytes());
+        for (step, end) in &self.entries {
+            key.extend(step.as_ptr().addr().to_ne_bytes());
+            key.extend((*end as u32).to_ne_bytes());
+        }
+        self.inputs.iter().for_each(|&input| key.extend((input as i32).to_ne_bytes()));
+        for &(entry, lazy) in results {
+            key.extend((entry as u32).to_ne_bytes());
+            key.push(lazy);
+        }
+        PyBytes::new(py, &key)
+    }
+
     pub fn is_full(&self) -> bool {
         let holds_much = self.operands.len() >= MOST_HELD && self.held_bytes >= MOST_HELD_BYTES;
         self.entries.len() >= MOST_ENTRIES || self.writes.len() >= MOST_WRITES || holds_much

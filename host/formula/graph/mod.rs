@@ -97,7 +97,7 @@ pub struct Array {
 }
 
 /// A formula. With its arrays' shapes and strides filled in, it is the key of its plan.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, Eq)]
 pub struct Graph {
     pub(crate) arrays: Vec<Array>,
     pub(crate) nodes: Vec<Node>,
@@ -110,6 +110,19 @@ pub struct Graph {
     pub(crate) overlaps: Vec<(usize, usize)>,
     /// How many numbers a call gives.
     pub(crate) captured: usize,
+}
+
+/// Every call compares its graph. This is the derived comparison without its calls of `memcmp`, which is
+/// slow on an empty list: its masked load of the dangling address takes a fault's way through the processor.
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { arrays, nodes, arguments, moves, returned, overlaps, captured } = self;
+        (arrays, nodes, moves, captured)
+            == (&other.arrays, &other.nodes, &other.moves, &other.captured)
+            && arguments.iter().eq(&other.arguments)
+            && returned.iter().eq(&other.returned)
+            && overlaps.iter().eq(&other.overlaps)
+    }
 }
 
 /// Every call hashes its graph, so this takes only what usually tells graphs apart.
