@@ -9,7 +9,7 @@ use crate::{
     AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Cpu, Element,
     ElementType, Elements, Event, Explanation, Factor, Floating, FormulaOperands, FormulaResult,
     FullFloating, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned, PinnedRange, Result,
-    Sample, Var, Widened, blocks, op, total::Total, var,
+    Sample, Var, Widened, blocks, op, total::Total, transforms, var,
 };
 use std::fmt::Debug;
 
@@ -516,6 +516,27 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     /// X = X·S, for a square S. Beyond 32 columns it takes a temporary copy of X.
     fn block_scale<Z: FullPrecision>(&self, s: In!(Z), x: Out!(Z)) -> Result<()> {
         blocks::scale(self, s.as_view(), x.as_view_mut())
+    }
+
+    /// The Fourier transform along some axes, as [`Var::fftn`] gives it. To transform in place, or with other work
+    /// around it, use [`fuse`](Self::fuse).
+    ///
+    /// ```
+    /// use argand::{Backend, Complex32, Cpu, c32};
+    ///
+    /// let b = Cpu::new();
+    /// let (x, mut y) = (b.upload(&[c32(3.0, 0.0), c32(1.0, 1.0)])?, b.zeros::<Complex32>(2)?);
+    /// b.fft([0], &x, &mut y)?;
+    /// assert_eq!(b.download(&y)?, [c32(4.0, 1.0), c32(2.0, -1.0)]);
+    /// # Ok::<(), argand::Error>(())
+    /// ```
+    fn fft<Z: ComplexFloat>(&self, axes: impl AsRef<[usize]>, x: In!(Z), out: Out!(Z)) -> Result<()> {
+        transforms::call(self, |x| x.fftn(axes), x.as_view(), out.as_view_mut())
+    }
+
+    /// Its inverse, which divides by the product of those axes' lengths.
+    fn ifft<Z: ComplexFloat>(&self, axes: impl AsRef<[usize]>, x: In!(Z), out: Out!(Z)) -> Result<()> {
+        transforms::call(self, |x| x.ifftn(axes), x.as_view(), out.as_view_mut())
     }
 
     /// [`sum`](Self::sum), into the backend's memory.

@@ -6,7 +6,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 
-/// A vector in the memory of backend `B`, from [`Backend::zeros`] or [`Backend::upload`]. It may
+/// A vector in the memory of backend `B`, from [`Backend::zeros`](crate::Backend::zeros) or [`Backend::upload`](crate::Backend::upload). It may
 /// outlive the backend.
 pub struct Buffer<B, T> {
     pub(crate) memory: Allocation,

@@ -4,7 +4,7 @@ use crate::description::{Description, TotalDescription};
 use crate::engine::{
     Allocation, Contents, Engine, Marker, Sealed, Totals, Transfer, out_of_memory, size_in_bytes,
 };
-use crate::formula::{Bindings, Cache, Call, Costs, Plan, Space};
+use crate::formula::{Bindings, Cache, Call, Computed, Costs, Graph, Plan, Space, Table};
 use crate::loops::steps::chunk_loop;
 use crate::loops::{map, reduce, threads};
 use crate::region::{Home, Region};
@@ -43,16 +43,24 @@ pub(crate) unsafe fn run_formula(
     thread_local! {
         /// Each thread has its own, because a forked process would inherit a shared cache's lock
         /// from a thread that it does not have.
-        static PLANS: Cache<Plan> = Cache::default();
+        static PLANS: Cache<Graph, Plan> = Cache::default();
+        static TABLES: Cache<Table, Computed> = Cache::default();
     }
     let make = || Plan::of(&call.graph, Costs::CPU);
     // A destructor may call argand after this thread's cache has gone.
-    let cached = PLANS.try_with(|plans| plans.get(&call.graph, make, || true));
+    let cached = PLANS.try_with(|plans| plans.get(&call.graph, make, true));
     let plan = cached.unwrap_or_else(|_| make().map(Into::into))?;
 
     let (mut temporaries, mut returned) =
         (Space::try_new(plan.temporaries.bytes)?, Totals::default());
+    let computed = |table: &Table| {
+        let cached = TABLES.try_with(|tables| tables.get(table, || Ok(table.computed()), true));
+        cached.unwrap_or_else(|_| Ok(table.computed().into()))
+    };
+    let tables = plan.tables.iter().map(computed).collect::<Result<Vec<_>>>()?;
+    let addresses = tables.iter().map(|own| own.as_bytes().as_ptr().cast_mut());
     let bindings = Bindings {
+        tables: &Vec::from_iter(plan.tables.iter().copied().zip(addresses)),
         arrays: &call.addresses,
         numbers: &call.numbers,
         temporaries: temporaries.address(),

@@ -51,7 +51,7 @@ impl Description {
     }
 
     /// For a step of a formula, which either backend may run.
-    pub(crate) fn of_step<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Self {
+    pub(crate) const fn of_step<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Self {
         &const {
             Self {
                 chunk_loop: Some(chunk_loop::<Op, I, O>),

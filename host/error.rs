@@ -174,6 +174,8 @@ pub enum Error {
         "{name:?} cannot name a kernel; use a letter, and then letters, digits and underscores"
     )]
     NotAKernelName { name: String },
+    #[error("a transform takes 1 to 2^30 elements, but axis {axis} of `{operand}` has {len}")]
+    TransformLength { operand: String, axis: usize, len: usize },
 }
 
 /// A vector beside blocks as tall is blamed only if it is an input, so the hint always holds.
@@ -205,6 +207,9 @@ impl Error {
             | Self::NotOnePerColumn { operand, .. }
             | Self::WrongContext { operand }
             | Self::NotDeviceMemory { operand, .. } => rename(operand),
+            Self::NoSuchAxis { operand, .. } | Self::TransformLength { operand, .. } => {
+                *operand = names.iter().fold(operand.clone(), |name, (old, new)| name.replace(old, new));
+            }
             Self::Overlap { output, other } => [output, other].into_iter().for_each(rename),
             _ => {}
         }

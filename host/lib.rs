@@ -35,6 +35,7 @@ mod region;
 pub mod registry;
 mod request;
 mod streaming;
+mod transforms;
 mod typed;
 mod var;
 mod view;

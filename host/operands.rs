@@ -41,12 +41,12 @@ coefficients_in_memory! {
     [const N: usize] Cpu, &[T; N];
 }
 
-/// In the inputs of [`Backend::apply`], stands for output number `K`, which is then updated in
+/// In the inputs of [`Backend::apply`](crate::Backend::apply), stands for output number `K`, which is then updated in
 /// place.
 #[derive(Clone, Copy, Debug)]
 pub struct InPlace<const K: usize>;
 
-/// An input of [`Backend::apply`]: a view, a reference to an operand, or [`InPlace`]. `O` is the tuple of
+/// An input of [`Backend::apply`](crate::Backend::apply): a view, a reference to an operand, or [`InPlace`]. `O` is the tuple of
 /// output types.
 pub trait Input<B, T: Element, O> {
     #[doc(hidden)]
@@ -65,7 +65,7 @@ impl<B, T: Element, O> Input<B, T, O> for View<'_, B, T> {
     }
 }
 
-/// An output of [`Backend::apply`]: a mutable view, or a mutable reference to an operand.
+/// An output of [`Backend::apply`](crate::Backend::apply): a mutable view, or a mutable reference to an operand.
 ///
 /// An operand by value is refused, because its result would be lost:
 ///

@@ -13,7 +13,7 @@ use std::ops::RangeBounds;
 use std::time::Duration;
 use std::{fmt, slice};
 
-/// A point in a backend's stream, from [`Backend::record`].
+/// A point in a backend's stream, from [`Backend::record`](crate::Backend::record).
 #[derive(Debug)]
 pub struct Event<B: Sealed>(pub(crate) B::Marker);
 
@@ -36,7 +36,7 @@ impl<B: Sealed> Event<B> {
     }
 }
 
-/// Page-locked host memory, from [`Backend::pinned`], that a copy can use while the host goes on.
+/// Page-locked host memory, from [`Backend::pinned`](crate::Backend::pinned), that a copy can use while the host goes on.
 ///
 /// It remembers its last copy. Reading, writing or dropping it first waits for that copy, so no
 /// safe program can see it half done.

@@ -31,6 +31,7 @@ mod cores;
 mod element;
 mod elementary;
 pub mod fast;
+pub mod fft;
 mod floating;
 mod functions;
 pub mod ghost;

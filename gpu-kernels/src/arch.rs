@@ -2,7 +2,7 @@
 //!
 //! Off the device, memory accesses are ordinary ones and everything else panics.
 
-/// The words in a slot of a body's [ports](crate::ports).
+/// The words in a slot of a body's ports: see `ports.rs`.
 pub const SLOT_WORDS: usize = 10;
 
 /// Declares a kernel, under whichever compiler builds it.

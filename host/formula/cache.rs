@@ -1,38 +1,61 @@
-//! What has been made of recent graphs.
+//! What has been made of recent graphs, or of recent tables.
 
 use super::graph::Graph;
+use super::tables::Table;
 use crate::Result;
 use rustc_hash::FxHashMap;
+use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
-/// Beyond this many graphs, or this many nodes in all, the half that was used longest ago goes.
+/// Beyond this many entries, or the most that their keys may weigh, the half that was used longest ago goes.
 const CAPACITY: usize = 512;
-const MOST_NODES: usize = 1 << 22;
 
-pub struct Cache<V> {
+pub trait Key: Clone + Eq + Hash {
+    const MOST_WEIGHT: usize;
+
+    fn weight(&self) -> usize;
+}
+
+impl Key for Graph {
+    const MOST_WEIGHT: usize = 1 << 22;
+
+    fn weight(&self) -> usize {
+        self.nodes.len()
+    }
+}
+
+impl Key for Table {
+    const MOST_WEIGHT: usize = 128 << 20;
+
+    fn weight(&self) -> usize {
+        self.bytes()
+    }
+}
+
+pub struct Cache<K, V> {
     /// Each with the time of its last use.
-    entries: RwLock<FxHashMap<Graph, (Arc<V>, AtomicU64)>>,
+    entries: RwLock<FxHashMap<K, (Arc<V>, AtomicU64)>>,
     /// Only a miss advances it. A hit copies it into its entry.
     clock: AtomicU64,
 }
 
-impl<V> Default for Cache<V> {
+impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
         Self { entries: RwLock::default(), clock: AtomicU64::new(0) }
     }
 }
 
-impl<V> Cache<V> {
+impl<K: Key, V> Cache<K, V> {
     /// No lock is held while `make` runs, or while an old entry is dropped.
     pub fn get(
         &self,
-        graph: &Graph,
+        key: &K,
         make: impl FnOnce() -> Result<V>,
-        may_evict: impl FnOnce() -> bool,
+        may_evict: bool,
     ) -> Result<Arc<V>> {
         if let Some((known, used)) =
-            self.entries.read().unwrap_or_else(PoisonError::into_inner).get(graph)
+            self.entries.read().unwrap_or_else(PoisonError::into_inner).get(key)
         {
             used.store(self.clock.load(Ordering::Relaxed), Ordering::Relaxed);
             return Ok(known.clone());
@@ -40,13 +63,13 @@ impl<V> Cache<V> {
         let (made, now) = (Arc::new(make()?), self.clock.fetch_add(1, Ordering::Relaxed) + 1);
         let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
         let mut evicted = Vec::new();
-        let nodes: usize = entries.keys().map(|graph| graph.nodes.len()).sum();
-        if (entries.len() >= CAPACITY || nodes > MOST_NODES) && may_evict() {
-            evicted.extend(entries.drain());
-            evicted.sort_by_key(|(_, (_, used))| used.load(Ordering::Relaxed));
-            entries.extend(evicted.drain(evicted.len().div_ceil(2)..));
+        while may_evict && (entries.len() >= CAPACITY || entries.keys().map(K::weight).sum::<usize>() > K::MOST_WEIGHT) {
+            let mut all = Vec::from_iter(entries.drain());
+            all.sort_by_key(|(_, (_, used))| used.load(Ordering::Relaxed));
+            entries.extend(all.drain(all.len().div_ceil(2)..));
+            evicted.extend(all);
         }
-        let kept = entries.entry(graph.clone()).or_insert((made.clone(), now.into())).0.clone();
+        let kept = entries.entry(key.clone()).or_insert((made.clone(), now.into())).0.clone();
         drop(entries);
         Ok(kept)
     }
@@ -59,7 +82,7 @@ fn it_is_bounded_and_keeps_what_is_in_use() {
         let mut graph = Graph::default();
         graph.returned.push(k);
         assert_eq!(
-            *cache.get(&graph, || Ok((k, made.replace(made.get() + 1)).0), || true).unwrap(),
+            *cache.get(&graph, || Ok((k, made.replace(made.get() + 1)).0), true).unwrap(),
             k
         );
     };

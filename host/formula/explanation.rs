@@ -62,6 +62,7 @@ impl ExplainedPass {
             }
             Base::Temporary(k) => plan.temporaries.slots[plan.temporaries.slot_of[k]],
             Base::Returned(_) => u128::MAX,
+            Base::Table(table) => table.bytes() as u128,
         };
         let [mut read, mut written] = [(); 2].map(|()| BTreeMap::<Base, u128>::new());
         for program in pass.programs() {
@@ -88,6 +89,7 @@ impl ExplainedPass {
             Base::Operand(k) => format!("operand {k}"),
             Base::Temporary(k) => format!("temporary {}", plan.temporaries.slot_of[k]),
             Base::Returned(k) => format!("returned value {k}"),
+            Base::Table(table) => table.to_string(),
         };
         Self {
             summary: pass.summary(),

@@ -5,6 +5,7 @@
 //! | --- | --- |
 //! | [`builder`] | a typed [`graph`], which knows no shapes |
 //! | [`shape`] | the same graph with shapes, in which each broadcast is a move |
+//! | [`expand`] | a graph whose Fourier transforms each fit one block, and read [`tables`] |
 //! | [`simplify`] | a smaller graph |
 //! | [`schedule`] | the passes, and the values that are stored between them |
 //! | [`lower`] | the straight-line [`program`]s of each pass |
@@ -18,6 +19,7 @@ mod builder;
 mod cache;
 mod call;
 mod cores;
+mod expand;
 mod explanation;
 mod graph;
 mod interpreter;
@@ -28,6 +30,7 @@ mod program;
 mod schedule;
 mod shape;
 mod simplify;
+mod tables;
 mod temporaries;
 mod types;
 
@@ -36,7 +39,7 @@ pub(crate) use builder::as_one_of;
 pub use builder::{Builder, Extreme, Value};
 pub(crate) use cache::Cache;
 pub use call::Call;
-pub use cores::ProductKind;
+pub use cores::{ProductKind, Scaling, TransformKind};
 pub use explanation::{ExplainedPass, Explanation};
 pub(crate) use graph::{Array, Usage};
 pub use graph::{Graph, Move, Shift};
@@ -49,4 +52,5 @@ pub(crate) use program::{Base, Uniform};
 pub(crate) use schedule::Costs;
 pub(crate) use shape::dims_of;
 pub use simplify::{FindRow, with_identities};
+pub(crate) use tables::{Computed, Table};
 pub use types::{Axes, Bits, Dim, Type};

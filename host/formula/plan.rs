@@ -2,6 +2,7 @@
 
 use super::bindings::Bindings;
 use super::cores::{self, Loop};
+use super::expand::expanded;
 use super::graph::Graph;
 use super::interpreter::Context;
 use super::kernel::Kernel;
@@ -10,9 +11,10 @@ use super::program::{Base, MAX_PARAMETERS, Program};
 use super::schedule::{Costs, schedule};
 use super::shape::shaped;
 use super::simplify::simplified;
+use super::tables::Table;
 use super::temporaries::Temporaries;
 use crate::{Error, Result};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::atomic::AtomicBool;
 
 /// The most slots of parameters that a loop adds to those of its programs.
@@ -25,13 +27,15 @@ const SHRINKINGS: [usize; 3] = [1, 4, 32];
 pub struct Plan {
     pub passes: Vec<Box<dyn Loop>>,
     pub temporaries: Temporaries,
+    /// All that its passes read.
+    pub tables: Vec<Table>,
     /// About the most instructions that a call takes.
     pub work: f64,
 }
 
 impl Plan {
     pub fn of(graph: &Graph, costs: Costs) -> Result<Self> {
-        let (shaped, mut slots) = (shaped(graph)?, 0);
+        let (shaped, mut slots) = (expanded(shaped(graph)?)?, 0);
         for shrink in SHRINKINGS {
             let mut schedule = schedule(simplified(&shaped), costs, shrink);
             let mut lowered: VecDeque<_> =
@@ -41,17 +45,19 @@ impl Plan {
                 schedule.temporaries.len() - 1
             };
             let passes: Vec<_> =
-                std::iter::from_fn(|| cores::arranged(&mut lowered, &mut new_temporary)).collect();
+                std::iter::from_fn(|| cores::arranged(&mut lowered, costs.shared_bytes, &mut new_temporary)).collect();
 
             let parameters =
                 |pass: &dyn Loop| all_programs(pass).map(Program::parameters).sum::<usize>();
             slots =
                 LOOP_PARAMETERS + passes.iter().map(|pass| parameters(&**pass)).max().unwrap_or(0);
-            if slots <= MAX_PARAMETERS {
+            if slots <= MAX_PARAMETERS && passes.iter().all(|pass| pass.fits()) {
                 let used: Vec<_> = passes.iter().map(|pass| temporaries_of(&**pass)).collect();
                 let work = passes.iter().map(|pass| work_of(&**pass)).sum();
+                let tables = BTreeSet::from_iter(passes.iter().flat_map(|pass| tables_of(&**pass)));
                 return Ok(Self {
                     passes,
+                    tables: tables.into_iter().collect(),
                     temporaries: Temporaries::share(&schedule.temporaries, &used),
                     work,
                 });
@@ -99,6 +105,11 @@ fn temporaries_of(pass: &dyn Loop) -> Vec<usize> {
     let temporaries =
         bases.filter_map(|base| if let Some(Base::Temporary(k)) = base { Some(k) } else { None });
     temporaries.chain(pass.workspace()).collect()
+}
+
+fn tables_of(pass: &dyn Loop) -> impl Iterator<Item = Table> {
+    let bases = all_programs(pass).flat_map(|program| &program.cursors).map(|cursor| cursor.base);
+    bases.filter_map(|base| if let Some(Base::Table(table)) = base { Some(table) } else { None }).chain(pass.tables())
 }
 
 fn work_of(pass: &dyn Loop) -> f64 {

@@ -1,6 +1,7 @@
 //! Straight-line code for one element, and where its loads and stores go. A core runs it at each
 //! place of a space. The code knows sizes in bytes; only the bodies that it applies know types.
 
+use super::tables::Table;
 use super::types::{Bits, Dim, elements};
 use crate::ElementKind;
 use crate::description::Description;
@@ -50,6 +51,8 @@ pub enum Instruction {
     Uniform(Uniform),
     /// A result of the core, in the program that follows it.
     CoreResult(usize),
+    /// The element at a `u64` index of the pencil that the core holds, and then perhaps a mask, as for a gather.
+    Held { has_mask: bool },
     Zero,
     Apply(&'static Description),
     /// A `u64` below 2⁶³, divided by this.
@@ -83,6 +86,7 @@ pub enum Base {
     Temporary(usize),
     /// The place for a value that goes back to the caller.
     Returned(usize),
+    Table(Table),
 }
 
 /// A number that is the same for a whole pass. On a GPU it is a parameter of the kernel.
@@ -219,6 +223,40 @@ impl Program {
         let instruction = Instruction::Count(self.cursors.len() - 1);
         self.lines.push(Line { instruction, bytes: 8, arguments: Vec::new() });
         self.lines.len() - 1
+    }
+
+    /// Follows a change in the order of its lines.
+    pub fn renumber_lines(&mut self, new: impl Fn(usize) -> usize) {
+        let arguments = self.lines.iter_mut().flat_map(|line| &mut line.arguments);
+        let all = arguments.chain(self.stores.iter_mut().map(|store| &mut store.1)).chain(&mut self.yields);
+        all.for_each(|line| *line = new(*line));
+    }
+
+    /// A copy without the lines and cursors that nothing needs.
+    pub fn pruned(&self) -> Self {
+        let mut is_needed = vec![false; self.lines.len()];
+        self.stores.iter().map(|store| &store.1).chain(&self.yields).for_each(|&line| is_needed[line] = true);
+        for (k, line) in self.lines.iter().enumerate().rev() {
+            line.arguments.iter().for_each(|&argument| is_needed[argument] |= is_needed[k]);
+        }
+        let (mut new, mut numbers, mut kept) = (Self { lines: Vec::new(), ..self.clone() }, Vec::new(), Vec::new());
+        for (line, is_needed) in self.lines.iter().zip(is_needed) {
+            numbers.push(new.lines.len());
+            new.lines.extend(is_needed.then(|| line.clone()));
+        }
+        new.renumber_lines(|line| numbers[line]);
+
+        let of_lines = new.lines.iter_mut().filter_map(|line| match &mut line.instruction {
+            Instruction::Load(cursor) | Instruction::Gather { cursor, .. } | Instruction::Count(cursor) => Some(cursor),
+            _ => None,
+        });
+        for cursor in of_lines.chain(new.stores.iter_mut().map(|store| &mut store.0)) {
+            *cursor = kept.iter().position(|own| own == cursor).unwrap_or_else(|| {
+                kept.push(*cursor);
+                kept.len() - 1
+            });
+        }
+        Self { cursors: kept.into_iter().map(|k| self.cursors[k]).collect(), ..new }
     }
 
     /// Keeps only these axes, in this order. Those that it leaves out must have length 1.

@@ -107,11 +107,6 @@ impl Bits {
             _ => self.get::<u64>().to_string(),
         }
     }
-
-    /// The bytes of a number of this kind in hexadecimal, in the order of memory.
-    pub(crate) fn hexadecimal(self, kind: ElementKind) -> String {
-        self.0[..kind.size()].iter().map(|byte| format!("{byte:02x}")).collect()
-    }
 }
 
 /// The length of each axis.

@@ -2,6 +2,7 @@
 
 use super::driver::{self, Handle, call};
 use super::pool::Pool;
+use crate::formula::Costs;
 use crate::region::Home;
 use crate::{Error, Result};
 use argand_kernels::skeleton::Memory;
@@ -67,6 +68,7 @@ pub struct Context {
     pub handle: Handle,
     pub info: GpuInfo,
     pub memory: Memory,
+    pub costs: Costs,
     /// A driver before CUDA 11.2 has none, nor do some virtual devices.
     pub pool: Option<Pool>,
     #[cfg(feature = "cuda")]
@@ -110,6 +112,7 @@ impl Context {
             pool: Pool::new(device, info.total_memory)?,
             info,
             memory: memory_of(device)?,
+            costs: Costs { shared_bytes: attribute(device, driver::DEVICE_MOST_SHARED_BYTES)? as usize, ..Costs::GPU },
             #[cfg(feature = "cuda")]
             cust: cust::device::Device::get_device(ordinal)
                 .and_then(cust::context::Context::new)

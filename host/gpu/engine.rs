@@ -100,7 +100,7 @@ impl Engine for Gpu {
     }
 
     fn costs(&self) -> Costs {
-        Costs::GPU
+        self.context.costs
     }
 
     unsafe fn run_formula(&self, call: &Call) -> Result<Totals> {

@@ -1,15 +1,16 @@
 //! Formulas on the GPU: their kernels, the cache of them, and their launches.
 
 use super::context::Context;
-use super::driver::Handle;
+use super::driver::{FUNCTION_DYNAMIC_SHARED_BYTES, Handle, call};
 use super::fitting::fitted;
 use super::memory::wait_for_the_device;
 use super::module::{Function, Module};
+use super::tables::Tables;
 use super::workspace::{Lend, Workspace};
 use super::{Gpu, Launch};
 use crate::engine::Totals;
 use crate::formula::{
-    Bindings, Bits, Cache, Call, Costs, Geometry, Given, Kernel, MAX_PARAMETERS, NAME, Plan,
+    Bindings, Bits, Cache, Call, Costs, Geometry, Given, Graph, Kernel, MAX_PARAMETERS, NAME, Plan, Table,
 };
 use crate::{Complex64, Error, Result};
 use argand_kernels::skeleton::SCRATCH_BYTES;
@@ -21,7 +22,8 @@ use std::{fmt, ptr};
 
 #[derive(Default)]
 pub struct Formulas {
-    prepared: Cache<Prepared>,
+    prepared: Cache<Graph, Prepared>,
+    tables: Tables,
     /// By their text, since many shapes share a kernel. Each lives while a plan has it.
     kernels: Mutex<HashMap<String, Weak<Slot>>>,
     /// Those that a CUDA graph has captured, by their addresses. It may run at any later time, so they are never evicted.
@@ -58,6 +60,7 @@ struct Prepared {
     temporary_bytes: u128,
     offsets: Vec<usize>,
     wants_scratch: bool,
+    tables: Vec<Table>,
 }
 
 struct Ready {
@@ -80,12 +83,12 @@ pub fn bytes_to_lend(call: &Call) -> Result<u128> {
 
 impl Formulas {
     fn prepare(&self, context: &Arc<Context>, call: &Call) -> Result<Prepared> {
-        let plan = Plan::of(&call.graph, Costs::GPU)?;
-        let ready = |Kernel { text, parameters, launch: Geometry { grid, block, .. } }| {
+        let plan = Plan::of(&call.graph, context.costs)?;
+        let ready = |Kernel { text, parameters, launch: Geometry { grid, block, shared_bytes, .. } }| {
             let slot = self.slot(&text);
-            let function = slot.compiled(context, &text)?;
+            let function = slot.compiled(context, &text, shared_bytes)?;
             let arguments = parameters.into_iter().map(|(_, argument)| argument).collect();
-            Ok(Ready { function, slot, arguments, launch: Launch::new(grid, block) })
+            Ok(Ready { function, slot, arguments, launch: Launch::new(grid, block).with_shared_bytes(shared_bytes) })
         };
         let launches: Vec<_> = plan.kernels().map(ready).collect::<Result<_>>()?;
         Ok(Prepared {
@@ -93,6 +96,7 @@ impl Formulas {
             launches,
             temporary_bytes: plan.temporaries.bytes,
             offsets: plan.temporaries.offsets,
+            tables: plan.tables,
         })
     }
 
@@ -113,13 +117,17 @@ impl Formulas {
 }
 
 impl Slot {
-    fn compiled(&self, context: &Arc<Context>, text: &str) -> Result<Handle> {
+    fn compiled(&self, context: &Arc<Context>, text: &str, shared_bytes: u32) -> Result<Handle> {
         let _alone = self.compiling.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(function) = self.function.get() {
             return Ok(function.handle);
         }
         let text = fitted(text, context.info.compute_capability);
         let function = Module::load(context, &text)?.function(NAME)?;
+        if shared_bytes > 0 {
+            // SAFETY: the function is loaded, and the caller has made its context current.
+            unsafe { call!(cuFuncSetAttribute(function.handle, FUNCTION_DYNAMIC_SHARED_BYTES, shared_bytes))? };
+        }
         Ok(self.function.get_or_init(|| function).handle)
     }
 }
@@ -138,11 +146,14 @@ impl Gpu {
         let prepared = formulas.prepared.get(
             &call.graph,
             || formulas.prepare(&self.context, call),
-            || !is_capturing,
+            !is_capturing,
         )?;
         if is_capturing {
             prepared.launches.iter().for_each(|ready| formulas.keep_for_ever(&ready.slot));
         }
+        let tables = formulas.tables.all(&self.queue, &prepared.tables, is_capturing)?;
+        let addresses = tables.iter().map(|own| own.address());
+        let addresses = Vec::from_iter(prepared.tables.iter().copied().zip(addresses));
         // A graph must own its temporaries, since a lender would hand them out again between its replays.
         let (lend, wants_scratch) = (lend.filter(|_| !is_capturing), prepared.wants_scratch);
         let memory = Workspace::new(&self.queue, prepared.temporary_bytes, wants_scratch, lend)?;
@@ -155,6 +166,7 @@ impl Gpu {
                 temporaries: memory.temporaries,
                 offsets: &prepared.offsets,
                 returned,
+                tables: &addresses,
             };
             prepared.launches.iter().try_for_each(|ready| {
                 // SAFETY: the caller's conditions, and the kernel was made for these shapes.

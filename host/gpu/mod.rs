@@ -22,6 +22,7 @@ mod queue;
 mod requirements;
 mod resource;
 mod stream;
+mod tables;
 mod temporary;
 mod transfer;
 #[cfg(feature = "cuda")]

@@ -57,6 +57,8 @@ pub struct FormulaPtx {
     pub kernels: Vec<FormulaKernel>,
     /// The bytes of each temporary, in which kernels leave values for later ones.
     pub temporaries: Vec<u128>,
+    /// The bytes of each table that its transforms read. Copy them to the device once.
+    pub tables: Vec<Vec<u8>>,
 }
 
 /// A kernel, and how to launch it for the placeholders' shapes.
@@ -103,6 +105,10 @@ pub enum Passed {
     Returned(usize),
     /// The address of [`FormulaKernel::scratch_bytes`] bytes.
     Scratch,
+    /// The address of a copy of one of [`FormulaPtx::tables`].
+    Table(usize),
+    /// A number of this type that follows from the shapes, such as an inverse transform's scale.
+    Constant(ElementKind),
 }
 
 /// The PTX that [`Backend::fuse`](crate::Backend::fuse) makes for operands of these shapes, before it is
@@ -124,11 +130,16 @@ pub fn formula<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>(
 ) -> Result<FormulaPtx> {
     record(&mut operands, formula, |call, _| {
         let plan = Plan::of(&call.graph, Costs::GPU)?;
+        let tables = Vec::from_iter(plan.tables.iter().map(|table| table.computed().as_bytes().to_vec()));
         let kernel = |(kernel, pass): (Kernel, usize)| {
             let (written, mut names) = (plan.written_by(pass), HashSet::new());
             let parameter = |(name, argument)| {
-                let mut own = FormulaParameter::of(call, &plan, &written, name, argument);
+                let mut own = FormulaParameter::of(call, &plan, &tables, &written, name, argument);
                 // A length or a shift may be passed several times, with different values.
+                // A table keeps its name, which says that it is the same memory.
+                if let Passed::Table(_) = own.passed {
+                    return own;
+                }
                 let stem = own.name.clone();
                 let repeats = (2..).map(|k| format!("{stem}_{k}"));
                 own.name = [stem.clone()]
@@ -144,6 +155,7 @@ pub fn formula<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>(
         Ok(FormulaPtx {
             kernels: plan.kernels().zip(0..).map(kernel).collect(),
             temporaries: plan.temporaries.slots,
+            tables,
         })
     })
 }
@@ -183,7 +195,7 @@ impl FormulaPtx {
 
 impl FormulaParameter {
     /// `name` is the loop's own, for a length or a stride. Any other is named after its argument.
-    fn of(call: &Call, plan: &Plan, written: &[Base], name: String, argument: Given) -> Self {
+    fn of(call: &Call, plan: &Plan, tables: &[Vec<u8>], written: &[Base], name: String, argument: Given) -> Self {
         let memory = |name, passed, memory: Address| Self {
             name,
             passed,
@@ -212,6 +224,10 @@ impl FormulaParameter {
                     Address::Temporary(plan.temporaries.slots[slot]),
                 );
             }
+            Given::Address(Base::Table(table)) => {
+                let k = plan.tables.iter().position(|own| *own == table).expect("the plan lists them all");
+                return memory(format!("table{k}"), Passed::Table(k), Address::Table(&tables[k]));
+            }
             Given::Address(Base::Returned(k)) => {
                 return memory(
                     format!("returned{k}"),
@@ -226,7 +242,7 @@ impl FormulaParameter {
             Uniform::Shift(k, len) => {
                 (format!("captured{k}_shift"), Passed::Shift(k, len), Some(len))
             }
-            // A closure makes no constant but a count.
+            Uniform::Constant(_, kind) if kind.is_floating() => ("constant".into(), Passed::Constant(kind), None),
             Uniform::Constant(..) => (
                 if name.is_empty() { "known".into() } else { name },
                 Passed::Known(bits.get()),
@@ -279,7 +295,7 @@ impl FormulaKernel {
         let parameter = |FormulaParameter { name, fields, .. }: &FormulaParameter| {
             format!(r#"{{"name":"{name}",{fields}}}"#)
         };
-        let Geometry { grid, block, published } = self.launch;
+        let Geometry { grid, block, published, .. } = self.launch;
         let rule = published
             .map(|(rows, most)| format!(r#","rows_per_block":{rows},"max_blocks":{most}"#));
         format!(

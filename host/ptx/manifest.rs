@@ -13,6 +13,7 @@ pub enum Address<'a> {
     Temporary(u128),
     Returned(ElementType),
     Scratch,
+    Table(&'a [u8]),
 }
 
 impl Address<'_> {
@@ -32,12 +33,15 @@ impl Address<'_> {
             ),
             Self::Temporary(bytes) => format!(r#""as":"output","type":"u8","size":{bytes}"#),
             Self::Returned(ty) => elements("output", ty, &[], &[]),
+            Self::Table(bytes) => {
+                format!(r#""as":"input","type":"u8","size":{},"bytes":"{}""#, bytes.len(), hexadecimal(bytes))
+            }
             Self::Scratch => r#""as":"scratch","type":"u8""#.into(),
         }
     }
 }
 
-/// A captured number also gets its bytes, since JSON cannot spell every float.
+/// A captured number or a constant float also gets its bytes, since JSON cannot spell every float.
 pub fn number_fields(
     kind: ElementKind,
     bits: Bits,
@@ -45,10 +49,15 @@ pub fn number_fields(
     below: Option<usize>,
 ) -> String {
     let bytes = if is_captured {
-        format!(r#","bytes":"{}""#, bits.hexadecimal(kind))
+        format!(r#","bytes":"{}""#, hexadecimal(&bits.0[..kind.size()]))
     } else {
         String::new()
     };
     let below = below.map(|len| format!(r#","below":{len}"#)).unwrap_or_default();
     format!(r#""as":"value","type":"{}","value":{}{bytes}{below}"#, kind.name(), bits.decimal(kind))
+}
+
+/// In the order of memory.
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -9,6 +9,7 @@ mod parts;
 mod products;
 mod recording;
 mod totals;
+mod transforms;
 
 pub use operands::{FormulaOperand, FormulaOperands, FormulaResult};
 pub(crate) use operands::{Lent, Vars, fuse, operands, record};

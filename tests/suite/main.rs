@@ -18,6 +18,7 @@ mod reductions;
 mod refusals;
 mod registry;
 mod streaming;
+mod transforms;
 mod views;
 
 /// Makes tests of functions that are generic over the backend.

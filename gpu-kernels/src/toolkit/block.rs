@@ -1,5 +1,6 @@
-//! Shared memory, and sums over a block of any size and shape.
+//! Shared memory, sums over a block of any size and shape, and Fourier transforms.
 
+pub use super::block_fft::Fft;
 use super::{thread, warp};
 use crate::arch;
 use crate::ghost::{self, Number};

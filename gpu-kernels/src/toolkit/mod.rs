@@ -5,6 +5,7 @@
 
 pub mod atomic;
 pub mod block;
+mod block_fft;
 pub mod pack;
 pub mod thread;
 pub mod warp;

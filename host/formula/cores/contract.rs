@@ -3,6 +3,7 @@
 use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, Writer};
 use crate::formula::program::Program;
+use crate::formula::tables::Table;
 use crate::formula::types::Dim;
 use crate::region::MAX_AXES;
 
@@ -20,6 +21,8 @@ pub enum Misfit {
     NotABlock(usize),
     /// The second does not fit the first.
     Shapes,
+    /// A transform cannot have the length of this axis.
+    Length { axis: usize },
 }
 
 /// An argument of a collective.
@@ -71,6 +74,16 @@ pub trait Loop: Send + Sync {
     /// A temporary that the kernel uses apart from its programs.
     fn workspace(&self) -> Option<usize> {
         None
+    }
+
+    /// The tables that it reads apart from its programs.
+    fn tables(&self) -> Vec<Table> {
+        Vec::new()
+    }
+
+    /// Whether a block can have it. If not, the scheduler is asked for smaller passes.
+    fn fits(&self) -> bool {
+        true
     }
 
     /// About how many instructions the core itself takes, beyond its programs.

@@ -8,16 +8,21 @@
 //! - A [`Pass`] has a program before the core for each argument, and one program after it.
 //! - The recipe [arranges](arranged) that into a [`Loop`], which both backends run.
 //!
-//! A new core is a folder here, and a variant of the two enums below. No other stage names a core.
+//! A core that works [pencil by pencil](Collective::pencil_axis) differs in two ways. It holds its result on the
+//! chip, where a program may read any element of it. And a pass may have a chain of them, with a program before each.
+//!
+//! A new core is a folder here, and a variant of the two enums below. Only `expand` names one too.
 
 mod contract;
 mod elementwise;
 mod product;
 mod reduction;
+mod transform;
 
 pub use contract::{CoreInput, Intake, Lead, Loop, Misfit};
 pub use product::{Product, ProductKind};
 pub use reduction::{Reduction, term_type};
+pub use transform::{LONGEST, Precision, Scaling, Transform, TransformKind, longest_on_chip, prime_factors, radices_of};
 
 use super::program::Program;
 use super::types::{Dim, Type};
@@ -28,18 +33,21 @@ use std::fmt;
 pub enum Collective {
     Reduction(Reduction),
     Product(Product),
+    Transform(Transform),
 }
 
 #[derive(Clone)]
 pub enum Recipe {
     Reduction(reduction::Recipe),
     Product(product::Recipe),
+    Transforms(Vec<transform::Link>),
 }
 
 /// One trip through memory.
 pub struct Pass {
     /// One for each argument of the core, over that argument's shape. It yields that argument of each
-    /// collective that shares the pass. With no core there is one, which yields nothing.
+    /// collective that shares the pass. With no core there is one, which yields nothing. A chain has one
+    /// for each of its collectives.
     pub before: Vec<Program>,
     pub core: Option<Recipe>,
     /// Over the shape of the core's result.
@@ -54,6 +62,7 @@ impl Collective {
         match self {
             Self::Reduction(reduction) => reduction.type_of(arguments),
             Self::Product(product) => product.type_of(arguments),
+            Self::Transform(transform) => transform.type_of(arguments),
         }
     }
 
@@ -62,13 +71,20 @@ impl Collective {
         match self {
             Self::Reduction(reduction) => reduction.dim(arguments),
             Self::Product(product) => product.dim(arguments, are_same),
+            Self::Transform(transform) => transform.dim(arguments[0]),
         }
+    }
+
+    /// The axis of its pencils, if each pencil of its result follows from the same pencil of its one argument.
+    pub fn pencil_axis(self) -> Option<usize> {
+        if let Self::Transform(transform) = self { Some(transform.axis.into()) } else { None }
     }
 
     pub fn recipe(self, arguments: &[CoreInput]) -> Recipe {
         match self {
             Self::Reduction(reduction) => Recipe::Reduction(reduction.recipe(arguments)),
             Self::Product(product) => Recipe::Product(product.recipe(arguments)),
+            Self::Transform(transform) => Recipe::Transforms(vec![transform.link(arguments[0].dim)]),
         }
     }
 }
@@ -78,6 +94,7 @@ impl fmt::Display for Collective {
         match self {
             Self::Reduction(reduction) => reduction.fmt(f),
             Self::Product(product) => product.fmt(f),
+            Self::Transform(transform) => transform.fmt(f),
         }
     }
 }
@@ -87,6 +104,7 @@ impl Recipe {
         match self {
             Self::Reduction(recipe) => recipe.intake(argument),
             Self::Product(recipe) => recipe.intake(argument),
+            Self::Transforms(_) => Intake::BeforeItsResult,
         }
     }
 
@@ -95,6 +113,7 @@ impl Recipe {
         match self {
             Self::Reduction(_) => reduction::UNROLLING,
             Self::Product(_) => product::UNROLLING,
+            Self::Transforms(_) => 1,
         }
     }
 
@@ -104,15 +123,17 @@ impl Recipe {
             (Self::Reduction(ours), Self::Reduction(theirs)) => {
                 ours.joined(theirs).map(Self::Reduction)
             }
+            (Self::Transforms(ours), Self::Transforms(theirs)) => Some(Self::Transforms([&ours[..], theirs].concat())),
             _ => None,
         }
     }
 }
 
 /// The loop for the first of these passes. A core may take later passes into its loop too, and may ask
-/// for a temporary of so many bytes.
+/// for a temporary of so many bytes. A block may have `shared_bytes` of shared memory.
 pub fn arranged(
     passes: &mut VecDeque<Pass>,
+    shared_bytes: usize,
     new_temporary: &mut dyn FnMut(u128) -> usize,
 ) -> Option<Box<dyn Loop>> {
     let Pass { mut before, core, after, .. } = passes.pop_front()?;
@@ -120,5 +141,9 @@ pub fn arranged(
         None => elementwise::arranged(before.remove(0)),
         Some(Recipe::Reduction(recipe)) => recipe.arranged(before, after, passes, new_temporary),
         Some(Recipe::Product(recipe)) => recipe.arranged(before, after),
+        Some(Recipe::Transforms(links)) => {
+            before.push(after);
+            transform::arranged(links, before, shared_bytes)
+        }
     })
 }

@@ -9,6 +9,7 @@ pub use index_map::{IndexMap, Source};
 pub use moves::{Move, Shift, Usage};
 
 use super::cores::Collective;
+use super::tables::Table;
 use super::types::{Axes, Bits, Dim, Type};
 use crate::description::Description;
 use crate::region::{MAX_AXES, Region};
@@ -28,6 +29,8 @@ pub enum Step {
     Captured(usize, ElementKind),
     /// A number that is part of the formula. It has no axes.
     Constant(Bits, ElementKind),
+    /// A constant array. Only the `expand` stage makes one.
+    Table(Table),
     /// The `u64`s from 0 up to this length, along one axis.
     Range(usize),
     /// Each element's place along an axis of the argument, whose values are not read. The shape stage

@@ -28,6 +28,7 @@ impl Graph {
             Step::Input(k) => format!("operand {k}"),
             Step::Captured(k, _) => format!("captured {k}"),
             Step::Constant(bits, kind) => format!("constant {}", bits.decimal(kind)),
+            Step::Table(table) => table.to_string(),
             Step::Range(len) => format!("range {len}"),
             Step::Index(axis) => format!("index along {axis} of"),
             Step::Count(axes) => format!("count over {axes} of"),

@@ -17,6 +17,7 @@ impl Graph {
             (Step::Input(k), []) => self.arrays.get(k).map(|array| Type::Element(array.ty)),
             (Step::Captured(k, kind), []) => (k < self.captured).then_some(Type::number(kind)),
             (Step::Constant(_, kind), []) => Some(Type::number(kind)),
+            (Step::Table(table), []) => Some(Type::number(table.kind())),
             (Step::Range(_), []) | (Step::Index(_) | Step::Count(_), [_]) => Some(INDEX),
             (Step::Move(k), &[first, ..]) => {
                 let own = &self.moves[k];

@@ -26,9 +26,22 @@ pub struct Chunks<'a> {
     capacity: usize,
     /// How far on from a chunk the next is likely to start.
     pub ahead: usize,
+    /// For the next chunk.
+    pub held: Option<Held>,
     /// Whether the values that never change have been computed.
     is_primed: bool,
     _space: Space,
+}
+
+/// The pencils that a core holds, each with its elements adjacent.
+#[derive(Clone, Copy)]
+pub struct Held {
+    /// That of the chunk's first element, and the bytes from one to the next.
+    pub start: *mut u8,
+    pub apart: usize,
+    /// How many of the chunk's elements go with each pencil, and how many the first has had already.
+    pub len: usize,
+    pub first: usize,
 }
 
 /// Where a value is kept.
@@ -81,7 +94,7 @@ impl<'a> Chunks<'a> {
                     Instruction::Load(cursor)
                     | Instruction::Gather { cursor, .. }
                     | Instruction::Count(cursor) => walks[cursor].stands_still(),
-                    Instruction::CoreResult(_) => false,
+                    Instruction::CoreResult(_) | Instruction::Held { .. } => false,
                     _ => true,
                 };
             let reused = free.iter().rposition(|&(_, bytes)| bytes == value.bytes && !is_constant);
@@ -128,6 +141,7 @@ impl<'a> Chunks<'a> {
             slots,
             capacity,
             ahead: capacity,
+            held: None,
             is_primed: false,
             _space: space,
         }
@@ -242,6 +256,10 @@ impl<'a> Chunks<'a> {
                     copy(((&raw const number).cast(), 0), (to, step), len, bytes);
                 }
                 Instruction::CoreResult(k) => return results[k],
+                Instruction::Held { has_mask } => {
+                    let held = self.held.expect("the core has held some");
+                    held.gather(argument(0).cast(), has_mask.then(|| argument(1)), to, len, bytes)
+                }
                 Instruction::Zero => to.write_bytes(0, len * bytes),
                 Instruction::Apply(operation) => {
                     let arguments: ArrayVec<_, 8> =
@@ -275,6 +293,29 @@ impl<'a> Chunks<'a> {
     }
 }
 
+/// As large as any element.
+static ZEROS: [u8; 512] = [0; 512];
+
+impl Held {
+    /// Where its mask is false, an element is zero.
+    unsafe fn gather(self, indices: *const usize, masks: Option<*const u8>, to: *mut u8, len: usize, bytes: usize) {
+        let (mut pencil, mut left) = (self.start.cast_const(), self.len - self.first);
+        with_size!(size = bytes => for k in 0..len {
+            // SAFETY: the caller vouches for each array, and for the index wherever the mask holds.
+            unsafe {
+                let own = pencil.wrapping_add((*indices.add(k)).wrapping_mul(size));
+                let is_inside = masks.is_none_or(|masks| *masks.add(k) != 0);
+                let from = std::hint::select_unpredictable(is_inside, own, ZEROS.as_ptr());
+                to.add(k * size).copy_from_nonoverlapping(from, size);
+            }
+            left -= 1;
+            if left == 0 {
+                (pencil, left) = (pencil.wrapping_add(self.apart), self.len);
+            }
+        });
+    }
+}
+
 /// Loads these elements, each at its further offset. Where its mask is false, an element is zero.
 unsafe fn gather(
     walk: &Walk,
@@ -284,9 +325,6 @@ unsafe fn gather(
     to: *mut u8,
     bytes: usize,
 ) {
-    /// As large as any element.
-    static ZEROS: [u8; 512] = [0; 512];
-
     walk.runs(elements.start, elements.len(), |done, count, address, stride| {
         with_size!(size = bytes => for k in 0..count {
             // SAFETY: the caller vouches for each array, and for the address wherever the mask holds.

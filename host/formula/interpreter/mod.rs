@@ -3,7 +3,7 @@
 mod chunks;
 mod walk;
 
-pub use chunks::{CHUNK, Chunks};
+pub use chunks::{CHUNK, Chunks, Held};
 
 use super::bindings::Bindings;
 use super::program::Program;

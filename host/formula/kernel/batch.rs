@@ -128,7 +128,7 @@ impl Writer {
     }
 
     /// Computes and stores, and gives the value of every line for each element, run by run. In a program
-    /// that follows a core, `results` has the core's results for each lane.
+    /// that follows a core, `results` has the core's results for each lane, or for each element.
     pub fn run_batch(
         &mut self,
         batch: &Batch,
@@ -153,7 +153,7 @@ impl Writer {
                     )
                 };
                 values.push(match line.instruction {
-                    Instruction::CoreResult(result) => results[lane][result].clone(),
+                    Instruction::CoreResult(result) => results[elements.len() % results.len()][result].clone(),
                     Instruction::Load(cursor) => {
                         loaded[&(cursor, place(cursor).0)][place(cursor).1].clone()
                     }
@@ -221,11 +221,14 @@ impl Writer {
                 }
                 if has_mask {
                     let mask = self.as_flag(&arguments[arguments.len() - 1]);
-                    guard = Some(
-                        guard.map_or(mask, |exists| new!(self, Flag, "and.pred {exists}, {mask}")),
-                    );
+                    guard = self.both(guard, Some(mask));
                 }
                 self.load(address, line.bytes, batch.cursor(cursor).width(batch.axis, 1), guard)
+            }
+            Instruction::Held { has_mask } => {
+                let (exists, mask) = (self.guard(run, lane), has_mask.then(|| self.as_flag(&arguments[1])));
+                let guard = self.both(exists, mask);
+                self.load_held(&arguments[0], line.bytes, guard)
             }
             Instruction::Count(cursor) => {
                 let count = self.lane_place(batch, run, cursor, lane);
@@ -246,6 +249,14 @@ impl Writer {
                 let choose = |(yes, no)| new!(self, Word, "selp.b32 {yes}, {no}, {holds}");
                 arguments[1].iter().zip(&arguments[2]).map(choose).collect()
             }
+        }
+    }
+
+    /// The guard that holds where two do.
+    pub fn both(&mut self, one: Option<Register>, other: Option<Register>) -> Option<Register> {
+        match (one, other) {
+            (Some(one), Some(other)) => Some(new!(self, Flag, "and.pred {one}, {other}")),
+            _ => one.or(other),
         }
     }
 

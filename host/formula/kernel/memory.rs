@@ -79,6 +79,31 @@ impl Writer {
         );
     }
 
+    /// Writes 2 to 16 bytes of shared memory.
+    pub fn store_shared_bytes(&mut self, address: Register, words: &Words, bytes: usize, guard: Option<Register>) {
+        if bytes == 16 {
+            let halves = [0, 2].map(|k| self.as_long(&words[k..k + 2].into()));
+            return emit!(self, "{}st.shared.v2.b64 [{address}], {}", prefix(guard), listed(&halves));
+        }
+        emit!(self, "{}st.shared.{} [{address}], {}", prefix(guard), access(bytes), listed(words));
+    }
+
+    /// An element of the held pencil, or zeros where a guard does not hold.
+    pub fn load_held(&mut self, index: &Words, bytes: usize, guard: Option<Register>) -> Words {
+        let (pencil, words) = (self.held.expect("the core has held one"), self.words(bytes));
+        let address = new!(self, Word, "mad.lo.u32 {}, {bytes}, {pencil}", index[0]);
+        words.iter().filter(|_| guard.is_some()).for_each(|word| emit!(self, "mov.b32 {word}, 0"));
+        emit!(self, "{}ld.shared.{} {}, [{address}]", prefix(guard), access(bytes), listed(&words));
+        words
+    }
+
+    /// Reads up to 16 bytes of memory that nothing writes while the kernel runs.
+    pub fn load_constant(&mut self, address: Register, offset: usize, bytes: usize) -> Words {
+        let words = self.words(bytes);
+        emit!(self, "ld.global.nc.{} {}, [{address}+{offset}]", access(bytes), listed(&words));
+        words
+    }
+
     /// Some bytes of a value.
     pub fn part(&mut self, value: &Words, offset: usize, bytes: usize) -> Words {
         let word = |k: usize| match (value[k], 8 * (offset % 4)) {

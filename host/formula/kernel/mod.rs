@@ -13,7 +13,7 @@ mod writer;
 pub use batch::{Batch, Exists, Loaded, Run};
 pub use memory::listed;
 pub use places::Places;
-pub use writer::{Class, Given, NAME, Register, Words, Writer};
+pub use writer::{Class, Given, NAME, Register, STATIC_SHARED_BYTES, Words, Writer};
 pub(crate) use writer::{emit, new};
 
 use argand_kernels::skeleton::BUSY_BLOCKS;
@@ -35,6 +35,8 @@ pub struct Kernel {
 pub struct Geometry {
     pub grid: [u32; 3],
     pub block: [u32; 3],
+    /// Of dynamic shared memory.
+    pub shared_bytes: u32,
     /// For a kernel that takes any length `n`, the manifest's `rows_per_block` and `max_blocks`.
     pub published: Option<(usize, usize)>,
 }
@@ -44,7 +46,7 @@ impl Geometry {
         // The driver refuses a grid that is too wide, where a cast would silently shrink it.
         let narrow =
             |[x, y]: [usize; 2]| [x, y, 1].map(|count| count.try_into().unwrap_or(u32::MAX));
-        Self { grid: narrow(grid), block: narrow(block), published }
+        Self { grid: narrow(grid), block: narrow(block), shared_bytes: 0, published }
     }
 }
 

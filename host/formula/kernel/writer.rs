@@ -8,6 +8,11 @@ use std::fmt::{self, Write};
 /// Each kernel has a module to itself, so all have this name.
 pub const NAME: &str = "argand_formula";
 
+/// The most shared memory that a kernel can declare, and that it gets without asking the driver.
+pub const STATIC_SHARED_BYTES: usize = 48 << 10;
+
+const EXCHANGE: &str = "$exchange";
+
 /// What a launch gives for a parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Given {
@@ -70,6 +75,13 @@ pub struct Writer {
     definitions: Vec<&'static str>,
     /// The address of each program so far, and how many cursors it has.
     programs: Vec<(usize, usize)>,
+    /// Directives for the kernel, and declarations that must stand outside it.
+    directives: String,
+    externals: String,
+    /// An axis along which short strides are literals, for a kernel that serves only one length of it anyway.
+    pub(super) specialised_axis: Option<usize>,
+    /// The shared-memory address of the pencil that [`Instruction::Held`](crate::formula::program::Instruction) reads.
+    pub held: Option<Register>,
 }
 
 impl Writer {
@@ -166,6 +178,35 @@ impl Writer {
         new!(self, Word, "mov.u32 {name}")
     }
 
+    /// The address of the shared memory through which threads pass elements. It is declared once its size is known.
+    pub fn exchange_memory(&mut self) -> Register {
+        new!(self, Word, "mov.u32 {EXCHANGE}")
+    }
+
+    /// Gives the bytes that a launch must ask for, since a kernel cannot declare more than a little itself.
+    pub fn declare_exchange_memory(&mut self, bytes: usize) -> u32 {
+        if bytes > STATIC_SHARED_BYTES {
+            self.externals = format!("// {bytes} bytes\n.extern .shared .align 16 .b8 {EXCHANGE}[];\n");
+            return bytes as u32;
+        }
+        let _ = writeln!(self.declarations, ".shared .align 16 .b8 {EXCHANGE}[{}];", bytes.max(16));
+        0
+    }
+
+    /// Has `ptxas` leave room for so many blocks of so many threads.
+    pub fn limit_registers(&mut self, threads: usize, blocks: usize) {
+        self.directives = format!(".maxntid {threads}, 1, 1\n.minnctapersm {blocks}\n");
+    }
+
+    pub fn specialise_axis(&mut self, axis: usize) {
+        self.specialised_axis = Some(axis);
+    }
+
+    /// An address, as a parameter apart from any that has another number.
+    pub fn named_address(&mut self, number: usize, argument: Given) -> Register {
+        self.parameter(number.to_string(), argument, Class::Long, 1)[0]
+    }
+
     /// An address, as a parameter.
     pub fn address(&mut self, argument: Given) -> Register {
         self.parameter(String::new(), argument, Class::Long, 1)[0]
@@ -239,7 +280,8 @@ impl Writer {
             Given::Address(Base::Operand(k)) => (2, k),
             Given::Address(Base::Temporary(k)) => (3, k),
             Given::Address(Base::Returned(k)) => (4, k),
-            Given::Scratch => (5, 0),
+            Given::Address(Base::Table(_)) => (5, 0),
+            Given::Scratch => (6, 0),
         });
         let (mut parameters, mut loads) = (Vec::new(), String::new());
         for (place, Parameter { argument, registers, .. }) in self.parameters.iter().enumerate() {
@@ -255,11 +297,11 @@ impl Writer {
         let parameters = parameters.join(",\n");
         let definitions: String =
             self.definitions.iter().flat_map(|name| [LIBRARY.record(name).text, "\n"]).collect();
-        let (Self { declarations, code, .. }, [words, longs, flags]) =
+        let (Self { declarations, code, directives, externals, .. }, [words, longs, flags]) =
             (&self, self.registers.map(|count| count.max(1)));
         let (header, ports) = (LIBRARY.header, (POSITION + 1) * SLOT_WORDS);
         let text = format!(
-            "{header}\n{definitions}.visible .entry {NAME}(\n{parameters}\n)\n{{\n\
+            "{header}\n{definitions}{externals}.visible .entry {NAME}(\n{parameters}\n)\n{directives}{{\n\
              .reg .b32 %w<{words}>, %argand_in<{ports}>, %argand_out<{ports}>;\n.reg .b64 %l<{longs}>;\n.reg .pred %c<{flags}>;\n\
              {declarations}{loads}{code}ret;\n}}\n"
         );

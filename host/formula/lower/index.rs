@@ -55,6 +55,17 @@ impl Index {
             .fold(Self::default(), |sum, (index, &stride)| sum.plus(stride, index))
     }
 
+    /// Its value where the place along axis 0 is 0.
+    pub fn at_start_of_axis_0(&self) -> Self {
+        self.terms.iter().fold(Self::constant(self.constant), |sum, (atom, factor)| match atom {
+            Atom::Axis(0) => sum,
+            Atom::Quotient(dividend, divisor) => {
+                sum.plus(*factor, &Atom::Quotient(dividend.at_start_of_axis_0().into(), *divisor).into())
+            }
+            other => sum.plus(*factor, &other.clone().into()),
+        })
+    }
+
     /// Its least and greatest value over a space, if it follows from the place there alone.
     pub fn range(&self, space: &[usize]) -> Option<(i128, i128)> {
         self.terms.iter().try_fold(

@@ -15,12 +15,23 @@ pub struct Lines {
     cursors: FxHashMap<Cursor, usize>,
     /// An axis of the space, and a length to split off it, after which a division would not be needed.
     pub split: Option<(usize, usize)>,
+    /// The axes before this one must stay whole.
+    pub first_splittable: usize,
 }
 
 impl Lines {
     pub fn new(dim: Dim) -> Self {
         let (known, cursors) = Default::default();
-        Self { program: Program { dim, ..Program::default() }, known, cursors, split: None }
+        Self { program: Program { dim, ..Program::default() }, known, cursors, split: None, first_splittable: 0 }
+    }
+
+    /// Begins another program, whose axis 0 has this length. The lines so far stay, with the values that they had
+    /// at the start of the old axis 0.
+    pub fn start_again(&mut self, len: usize) {
+        let Program { dim, cursors, stores, yields, .. } = &mut self.program;
+        cursors.iter_mut().for_each(|cursor| cursor.strides[0] = 0);
+        (dim[0], *stores, *yields) = (len, Vec::new(), Vec::new());
+        self.cursors.clear();
     }
 
     pub fn push(&mut self, instruction: Instruction, bytes: usize, arguments: &[usize]) -> usize {
@@ -167,7 +178,8 @@ impl Lines {
         let split = |(atom, factor): &(Atom, isize)| {
             let (&Atom::Axis(axis), factor) = (atom, factor.unsigned_abs()) else { return None };
             let (len, inner) = (self.program.dim[axis], divisor / factor);
-            (divisor.is_multiple_of(factor)
+            (axis >= self.first_splittable
+                && divisor.is_multiple_of(factor)
                 && (2..len).contains(&inner)
                 && len.is_multiple_of(inner))
             .then_some((axis, inner))

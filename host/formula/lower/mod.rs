@@ -6,13 +6,14 @@
 
 mod index;
 mod lines;
+mod pencils;
 
 use super::cores::Pass;
 use super::graph::{Function, Id, IndexMap, Move, Shift, Step};
 use super::program::{Base, Instruction, Program, Uniform};
 use super::schedule::{Schedule, Storage};
 use super::shape::Shaped;
-use super::types::{Bits, Dim, Type, elements, row_major_strides};
+use super::types::{Bits, Dim, Type, row_major_strides};
 use crate::region::MAX_AXES;
 use index::{Atom, Index};
 use lines::Lines;
@@ -26,6 +27,9 @@ pub fn lowered(schedule: &Schedule, number: usize) -> Option<Pass> {
     let overwrites_an_input = before.iter().chain(after).any(|(_, storage)| {
         graph.overlaps.iter().any(|&(output, _)| storage.base == Base::Operand(output))
     });
+    if let Some(pencil) = pass.pencil {
+        return Some(pencils::lowered(schedule, number, pencil, overwrites_an_input));
+    }
     let program =
         |dim: &[usize], stores, yields: &[Id]| Lowering::run(schedule, number, dim, stores, yields);
     let Some(&first) = pass.collectives.first() else {
@@ -81,6 +85,8 @@ struct Lowering<'a> {
     pass: usize,
     lines: Lines,
     lowered: FxHashMap<Wanted, usize>,
+    /// The first thing that the program wanted of a collective which the pass holds. It has a mask if any had one.
+    held: Option<Wanted>,
 }
 
 impl<'a> Lowering<'a> {
@@ -92,28 +98,34 @@ impl<'a> Lowering<'a> {
         stores: &[(Id, Storage)],
         yields: &[Id],
     ) -> Lines {
-        let lines = Lines::new(dim.iter().rev().copied().collect());
-        let mut this =
-            Self { schedule, shaped: &schedule.shaped, pass, lines, lowered: FxHashMap::default() };
-        let axis = |(axis, &len): (usize, &usize)| {
-            if len == 1 { Index::default() } else { Atom::Axis(axis).into() }
-        };
-        let place: Vec<_> = this.space().iter().enumerate().map(axis).rev().collect();
-        let number = Index::dot(&place, &row_major_strides(dim));
+        let axes = Vec::from_iter(dim.iter().copied().zip(row_major_strides(dim)).rev());
+        let mut this = Self::new(schedule, pass, dim.iter().rev().copied().collect());
+        this.lower_all(&axes, stores, yields);
+        this.lines
+    }
 
-        for (id, storage) in stores.iter().filter(|_| elements(dim) > 0) {
-            let (place, line) = this.in_order(*id, &number);
-            let offset = this.offset(*id, storage, &place);
-            this.lines.store(this.memory(storage.base), &offset, line);
+    fn new(schedule: &'a Schedule, pass: usize, space: Dim) -> Self {
+        let (shaped, lines, lowered) = (&schedule.shaped, Lines::new(space), FxHashMap::default());
+        Self { schedule, shaped, pass, lines, lowered, held: None }
+    }
+
+    /// Each axis of the space has its length, and what a step along it adds to an element's row-major number.
+    fn lower_all(&mut self, axes: &[(usize, isize)], stores: &[(Id, Storage)], yields: &[Id]) {
+        let moving = axes.iter().enumerate().filter(|(_, axis)| axis.0 != 1);
+        let number = moving.fold(Index::default(), |sum, (k, axis)| sum.plus(axis.1, &Atom::Axis(k).into()));
+        let is_empty = self.space().contains(&0);
+        for (id, storage) in stores.iter().filter(|_| !is_empty) {
+            let (place, line) = self.in_order(*id, &number);
+            let offset = self.offset(*id, storage, &place);
+            self.lines.store(self.memory(storage.base), &offset, line);
         }
         for &id in yields {
-            let line = match elements(dim) {
-                0 => this.lines.zero(this.shaped.element_bytes(id)),
-                _ => this.in_order(id, &number).1,
+            let line = match is_empty {
+                true => self.lines.zero(self.shaped.element_bytes(id)),
+                false => self.in_order(id, &number).1,
             };
-            this.lines.program.yields.push(line);
+            self.lines.program.yields.push(line);
         }
-        this.lines
     }
 
     fn space(&self) -> &Dim {
@@ -127,6 +139,11 @@ impl<'a> Lowering<'a> {
             place: number.unflattened(&self.shaped.dims[id], self.space()).into(),
             mask: None,
         };
+        let line = self.line_of(&root);
+        (root.place, line)
+    }
+
+    fn line_of(&mut self, root: &Wanted) -> usize {
         // With a stack of its own, since a graph may be deeper than a thread's.
         let mut stack = vec![root.clone()];
         while let Some(wanted) = stack.last() {
@@ -135,7 +152,7 @@ impl<'a> Lowering<'a> {
                 Err(first) => stack.push(first),
             }
         }
-        (root.place.clone(), self.lowered[&root])
+        self.lowered[root]
     }
 
     fn get(&self, id: Id, place: impl Into<Rc<[Index]>>, mask: Option<usize>) -> Attempt {
@@ -159,6 +176,10 @@ impl<'a> Lowering<'a> {
                 let strides = shaped.graph.arrays[k].strides.clone();
                 self.load(wanted, &Storage { base: Base::Operand(k), offset: 0, strides })
             }
+            Step::Table(table) => {
+                let strides = row_major_strides(&shaped.dims[id]);
+                self.load(wanted, &Storage { base: Base::Table(table), offset: 0, strides })
+            }
             Step::Captured(k, kind) => self.lines.uniform(Uniform::Captured(k, kind)),
             Step::Constant(bits, _) if bits == Bits::default() => self.lines.zero(bytes),
             Step::Constant(bits, kind) => self.lines.uniform(Uniform::Constant(bits, kind)),
@@ -174,7 +195,10 @@ impl<'a> Lowering<'a> {
             }
             Step::Move(k) => self.moved(wanted, &shaped.graph.moves[k])?,
             Step::Gather(axis) => self.gathered(wanted, axis)?,
-            Step::Collective(_) => {
+            Step::Collective(collective) => {
+                if let Some(axis) = collective.pencil_axis() {
+                    return Ok(self.held_element(wanted, axis));
+                }
                 let k =
                     self.schedule.passes[self.pass].collectives.iter().position(|&own| own == id);
                 self.lines.push(

@@ -6,12 +6,13 @@
 
 use super::estimates::{BYTE_COST, Costs, Size, Work, epilogues, works};
 use super::leads::leads;
+use super::pencils::{Holding, Pencil, crossing, fits_whole, held_by, holdings};
 use super::writes::Write;
 use crate::formula::cores::{CoreInput, Intake, Lead, Recipe};
 use crate::formula::graph::{Id, IndexMap, Move, Step};
 use crate::formula::shape::Shaped;
 use crate::formula::types::{elements, squeezed};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// The most instructions that may be written out again for one node, however small the arrays are.
@@ -23,6 +24,9 @@ pub struct Fragment {
     pub root: Id,
     /// If that is a collective, the fragment is its arguments' programs and this core.
     pub core: Option<Recipe>,
+    /// Otherwise it may go by these pencils of its root, and hold so many collectives, each for the next.
+    pub pencil: Option<Pencil>,
+    pub held: usize,
     pub size: Size,
     pub reads: Vec<Read>,
 }
@@ -46,11 +50,25 @@ pub enum Access {
 
 struct Use {
     fragment: usize,
-    /// Which of its core's arguments, if it has a core.
+    /// Which of its core's arguments, if it has a core. Otherwise, how many held collectives lie between.
     argument: usize,
     access: Access,
     /// How many elements it will compute or load.
     elements: f64,
+    /// If each of the fragment's pencils wants only one of the node's.
+    track: Option<Track>,
+}
+
+#[derive(Clone, Copy)]
+struct Track {
+    pencil: Pencil,
+    /// Uses with equal routes want the same pencils.
+    route: usize,
+    /// How many it wants.
+    pencils: f64,
+    /// As in a `Crossing`, over all the steps since the last held collective.
+    is_straight: bool,
+    may_leave: bool,
 }
 
 struct Cutter<'a> {
@@ -60,6 +78,9 @@ struct Cutter<'a> {
     works: Vec<Work>,
     epilogues: Vec<bool>,
     leads: Vec<Lead>,
+    holdings: Vec<Option<Holding>>,
+    /// The route that follows from a route, a node and one of its arguments.
+    routes: FxHashMap<(usize, Id, usize), usize>,
     fragments: Vec<Fragment>,
     /// Of each node that the walk has not reached.
     uses: Vec<Vec<Use>>,
@@ -68,7 +89,11 @@ struct Cutter<'a> {
 }
 
 /// Each fragment follows those that it reads.
-pub fn fragments(shaped: &Shaped, writes: &[Write], costs: Costs, limit: Size) -> Vec<Fragment> {
+pub fn fragments(shaped: &Shaped, writes: &[Write], costs: Costs, limit: Size, may_hold: bool) -> Vec<Fragment> {
+    let mut holdings = holdings(shaped, costs.shared_bytes);
+    for (id, holding) in holdings.iter_mut().enumerate() {
+        *holding = holding.filter(|holding| may_hold || holding.collective == id);
+    }
     let mut cutter = Cutter {
         shaped,
         costs,
@@ -76,6 +101,8 @@ pub fn fragments(shaped: &Shaped, writes: &[Write], costs: Costs, limit: Size) -
         works: works(shaped),
         epilogues: epilogues(shaped),
         leads: leads(shaped),
+        holdings,
+        routes: FxHashMap::default(),
         fragments: Vec::new(),
         uses: (0..shaped.len()).map(|_| Vec::new()).collect(),
         known_uses: FxHashSet::default(),
@@ -87,8 +114,9 @@ pub fn fragments(shaped: &Shaped, writes: &[Write], costs: Costs, limit: Size) -
         uses.sort_by_key(|own| own.fragment);
         match shaped.step(id) {
             _ if uses.is_empty() && !written.contains(&id) => {}
-            Step::Captured(..) | Step::Constant(..) | Step::Range(_) => {}
+            Step::Captured(..) | Step::Constant(..) | Step::Range(_) | Step::Table(_) => {}
             Step::Input(_) => cutter.read(id, uses),
+            Step::Collective(_) if may_hold && !written.contains(&id) && cutter.can_hold(id, &uses) => cutter.hold(id, &uses),
             Step::Collective(_) => cutter.cut(id, uses),
             _ if written.contains(&id) || cutter.should_cut(id, &uses) => cutter.cut(id, uses),
             _ => uses.into_iter().for_each(|own| cutter.compute(id, own)),
@@ -100,7 +128,8 @@ pub fn fragments(shaped: &Shaped, writes: &[Write], costs: Costs, limit: Size) -
 
 impl Fragment {
     pub fn limit(&self, limit: Size) -> Size {
-        limit.unrolled(self.core.as_ref().map_or(1, Recipe::unrolling))
+        let limit = limit.unrolled(self.core.as_ref().map_or(1, Recipe::unrolling));
+        if self.pencil.is_some() { limit.of_pencils() } else { limit }
     }
 
     /// The node whose shape one of its programs runs over.
@@ -122,8 +151,75 @@ impl Cutter<'_> {
                     || self.fragments[own.fragment].core.is_some()
             });
         ends_an_epilogue
+            || self.ends_a_chain(id, uses)
             || self.is_cheaper_stored(id, uses)
             || self.would_outgrow_a_kernel(id, uses)
+    }
+
+    /// Whether it is the last value that a held collective's pass can make for these uses. Such a value is stored
+    /// in the collective's place, unless it is much larger.
+    fn ends_a_chain(&self, id: Id, uses: &[Use]) -> bool {
+        let bytes = |id: Id| elements(&self.shaped.dims[id]) as f64 * self.shaped.element_bytes(id) as f64;
+        let is_in_order = self.shaped.graph.arguments(id).iter().all(|&own| self.shaped.reads_in_order(id, own));
+        self.holdings[id].is_some_and(|Holding { collective, pencil, .. }| {
+            is_in_order && bytes(id) <= 1.5 * bytes(collective) && self.common_track(id, uses, pencil).is_none()
+        })
+    }
+
+    /// What the uses have in common, if one program has them all, and wants each of these pencils at most once.
+    fn common_track(&self, id: Id, uses: &[Use], pencil: Pencil) -> Option<Track> {
+        let (first, mut common) = (uses.first()?, uses[0].track?);
+        for own in uses {
+            let track = own.track.filter(|track| (track.pencil, track.route) == (pencil, common.route))?;
+            ((own.fragment, own.argument) == (first.fragment, first.argument)).then_some(())?;
+            common.is_straight &= track.is_straight;
+        }
+        // The count has been rounded.
+        (common.pencils <= 1.001 * pencil.count(&self.shaped.dims[id])).then_some(common)
+    }
+
+    fn can_hold(&self, id: Id, uses: &[Use]) -> bool {
+        let Some(track) = held_by(self.shaped, id).and_then(|pencil| self.common_track(id, uses, pencil)) else {
+            return false;
+        };
+        uses[0].argument == self.fragments[uses[0].fragment].held
+            && (track.is_straight || fits_whole(self.shaped, id, self.costs.shared_bytes))
+            && !self.would_outgrow_a_kernel(id, &uses[..1])
+    }
+
+    /// Has the fragment of these uses compute a collective, which it does once for them all.
+    fn hold(&mut self, id: Id, uses: &[Use]) {
+        let (shaped, first, argument) = (self.shaped, &uses[0], self.shaped.graph.arguments(id)[0]);
+        let track = first.track.expect("it can be held");
+        let size = uses.iter().fold(Size::of_step(shaped, id), |size, own| size - self.load(id, own));
+        let fragment = &mut self.fragments[first.fragment];
+        (fragment.size, fragment.held) = (fragment.size + size, fragment.held + 1);
+
+        let is_in_order =
+            shaped.dims[argument] == shaped.dims[id] && uses.iter().all(|own| own.access == Access::InOrder);
+        let access = if is_in_order { Access::InOrder } else { self.other_access() };
+        let pencil = Pencil::whole(&shaped.dims[argument], track.pencil.axis);
+        let own = Use {
+            argument: first.argument + 1,
+            access,
+            elements: track.pencils * pencil.len as f64,
+            track: Some(Track { pencil, is_straight: true, may_leave: false, ..track }),
+            ..*first
+        };
+        self.want(argument, own);
+    }
+
+    /// How a use's pencils reach the node's argument with this number.
+    fn track(&mut self, id: Id, k: usize, own: Track) -> Option<Track> {
+        let step = crossing(self.shaped, id, k, own.pencil).filter(|step| !(step.must_stay && own.may_leave))?;
+        let next = self.routes.len() + 1;
+        Some(Track {
+            pencil: step.pencil,
+            route: if step.keeps_pencils { own.route } else { *self.routes.entry((own.route, id, k)).or_insert(next) },
+            pencils: own.pencils * step.shown,
+            is_straight: own.is_straight && step.is_straight,
+            may_leave: own.may_leave || step.may_leave,
+        })
     }
 
     fn is_cheaper_stored(&self, id: Id, uses: &[Use]) -> bool {
@@ -172,15 +268,20 @@ impl Cutter<'_> {
     fn cut(&mut self, id: Id, uses: Vec<Use>) {
         self.read(id, uses);
         let (shaped, fragment) = (self.shaped, self.fragments.len());
+        let pencil = self.holdings[id].map(|holding| holding.pencil);
+        let track = pencil.map(|pencil| {
+            Track { pencil, route: 0, pencils: pencil.count(&shaped.dims[id]), is_straight: true, may_leave: false }
+        });
         let whole = |argument, node: Id| Use {
             fragment,
             argument,
             access: Access::InOrder,
             elements: elements(&shaped.dims[node]) as f64,
+            track,
         };
         let size = Size::of_store(squeezed(&shaped.dims[id]).len());
-        self.fragments.push(Fragment { root: id, core: None, size, reads: Vec::new() });
-        if let Step::Collective(collective) = shaped.step(id) {
+        self.fragments.push(Fragment { root: id, core: None, pencil, held: 0, size, reads: Vec::new() });
+        if let (Step::Collective(collective), None) = (shaped.step(id), pencil) {
             let arguments = shaped.graph.arguments(id);
             let described = arguments.iter().map(|&id| CoreInput {
                 id,
@@ -194,7 +295,10 @@ impl Cutter<'_> {
                 .for_each(|(k, &argument)| self.want(argument, whole(k, argument)));
         } else {
             self.fragments[fragment].size = size + self.load(id, &whole(0, id));
-            self.compute(id, whole(0, id));
+            match shaped.step(id) {
+                Step::Collective(_) => self.hold(id, &[whole(0, id)]),
+                _ => self.compute(id, whole(0, id)),
+            }
         }
     }
 
@@ -218,8 +322,8 @@ impl Cutter<'_> {
                 }
                 _ => 1.0,
             };
-            let access = self.access(id, k, &own);
-            self.want(argument, Use { access, elements: own.elements * shown, ..own });
+            let (access, track) = (self.access(id, k, &own), own.track.and_then(|track| self.track(id, k, track)));
+            self.want(argument, Use { access, elements: own.elements * shown, track, ..own });
         }
     }
 
@@ -235,11 +339,13 @@ impl Cutter<'_> {
             }
             (_, Some(Move::Map(map)), Access::Map(outer)) => Access::Map(outer.after(map).into()),
             (_, Some(Move::Overlay(_)), _) if k == 0 => own.access.clone(),
-            _ => {
-                self.others += 1;
-                Access::Other(self.others)
-            }
+            _ => self.other_access(),
         }
+    }
+
+    fn other_access(&mut self) -> Access {
+        self.others += 1;
+        Access::Other(self.others)
     }
 
     /// Until the walk reaches a node, each use of it counts as a load.
@@ -261,9 +367,10 @@ impl Cutter<'_> {
     }
 
     fn intake(&self, own: &Use) -> Intake {
-        self.fragments[own.fragment]
-            .core
-            .as_ref()
-            .map_or(Intake::Once, |core| core.intake(own.argument))
+        match &self.fragments[own.fragment].core {
+            Some(core) => core.intake(own.argument),
+            None if own.argument > 0 => Intake::BeforeItsResult,
+            None => Intake::Once,
+        }
     }
 }

@@ -1,27 +1,35 @@
 //! What the scheduler weighs. All costs are in instructions.
 
+use super::pencils::held_by;
 use crate::formula::graph::{Function, Id, Move, Step};
+use crate::formula::kernel::STATIC_SHARED_BYTES;
 use crate::formula::program::{instructions_of, parameter_slots};
 use crate::formula::shape::Shaped;
 use crate::formula::types::{elements, squeezed};
 use std::ops::{Add, Sub};
 
 /// What differs between the backends.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Costs {
     /// The instructions that could run in the time that one more pass takes to start.
     pub pass: f64,
     /// The instructions for each element that run while the processor waits for memory anyway.
     pub hidden: f64,
+    /// The shared memory that a block may have.
+    pub shared_bytes: usize,
 }
 
 impl Costs {
-    pub const GPU: Self = Self { pass: 5e7, hidden: 40.0 };
-    pub const CPU: Self = Self { pass: 2e4, hidden: 16.0 };
+    /// For any card, and with no more shared memory than a kernel can declare itself.
+    pub const GPU: Self = Self { pass: 5e7, hidden: 40.0, shared_bytes: STATIC_SHARED_BYTES };
+    pub const CPU: Self = Self { pass: 2e4, hidden: 16.0, shared_bytes: 1 << 20 };
 }
 
 /// The instructions that could run in the time that a byte takes to move.
 pub const BYTE_COST: f64 = 8.0;
+
+/// What a held collective counts for in a kernel's size. It is more than it takes, to keep chains short.
+const HELD_INSTRUCTIONS: usize = 140;
 
 /// How much of a kernel's room some nodes take.
 #[derive(Clone, Copy, Default)]
@@ -45,6 +53,11 @@ impl Size {
     /// The limit for a program of which a thread runs so many copies at once. They share their parameters.
     pub fn unrolled(self, copies: usize) -> Self {
         Self { parameters: self.parameters, ..self.divided(copies) }
+    }
+
+    /// The limit for a pass that goes pencil by pencil, where a thread runs up to 32 copies, a few at a time.
+    pub fn of_pencils(self) -> Self {
+        Self { instructions: self.instructions / 5, loaded: self.loaded / 2, ..self }
     }
 
     pub fn fits(self, limit: Self) -> bool {
@@ -76,6 +89,7 @@ impl Size {
     pub fn of_step(shaped: &Shaped, id: Id) -> Self {
         let parameters = match (shaped.step(id), shaped.graph.move_of(id)) {
             (Step::Gather(_), _) | (_, Some(Move::Roll { .. } | Move::Overlay(_))) => 4,
+            (Step::Collective(_), _) => 2 + 3 * shaped.dims[id].len() as isize,
             (_, Some(Move::Reshape(dim))) => 2 * squeezed(dim).len() as isize,
             _ => 0,
         };
@@ -112,6 +126,7 @@ fn instructions(shaped: &Shaped, id: Id) -> usize {
     match (shaped.step(id), shaped.graph.move_of(id)) {
         (Step::Function(Function::Row(row)), _) => instructions_of(row),
         (Step::Function(_), _) => 1,
+        (Step::Collective(_), _) if held_by(shaped, id).is_some() => HELD_INSTRUCTIONS,
         (Step::Gather(_), _) | (_, Some(Move::Roll { .. } | Move::Overlay(_))) => 8,
         (_, Some(Move::Reshape(_))) => 2,
         _ => 0,
@@ -138,7 +153,8 @@ pub fn works(shaped: &Shaped) -> Vec<Work> {
     for id in 0..shaped.len() {
         let mut work =
             Work { instructions: instructions(shaped, id) as f64, bytes: 0.0, largest: id };
-        if let Step::Input(_) | Step::Collective(_) = shaped.step(id) {
+        if let Step::Input(_) | Step::Table(_) | Step::Collective(_) = shaped.step(id) {
+            work.instructions = 0.0;
             work.bytes = elements(&shaped.dims[id]) as f64 * shaped.element_bytes(id) as f64;
         } else {
             let arguments = shaped.graph.arguments(id);
@@ -163,14 +179,14 @@ pub fn works(shaped: &Shaped) -> Vec<Work> {
     works
 }
 
-/// For each node, whether it is a collective, or an elementwise step on one's result. Such a step costs
+/// For each node, whether it is a collective that is not held, or an elementwise step on one's result. Such a step costs
 /// nothing to store if it is done in the program after the core, since the result would be stored anyway.
 pub fn epilogues(shaped: &Shaped) -> Vec<bool> {
     let mut are = Vec::with_capacity(shaped.len());
     for id in 0..shaped.len() {
         let follows = |&argument: &Id| are[argument] && shaped.reads_in_order(id, argument);
         are.push(
-            matches!(shaped.step(id), Step::Collective(_))
+            matches!(shaped.step(id), Step::Collective(_)) && held_by(shaped, id).is_none()
                 || shaped.graph.arguments(id).iter().any(follows),
         );
     }

@@ -2,6 +2,7 @@
 
 use super::cut::{Access, Fragment, Read};
 use super::estimates::Size;
+use super::pencils::Pencil;
 use super::writes::Write;
 use crate::formula::cores::{Intake, Recipe};
 use crate::formula::graph::{Id, Step};
@@ -31,6 +32,8 @@ pub struct Seat {
 pub struct Group {
     /// What its programs run over, without axes of length 1. `None` for one that can take no other work.
     pub spaces: [Option<Dim>; 2],
+    /// If it goes pencil by pencil: the shape of its first value, and that one's pencils.
+    pub pencils: Option<(Dim, Pencil)>,
     pub core: Option<Recipe>,
     pub collectives: Vec<Id>,
     size: Size,
@@ -77,6 +80,7 @@ impl Groups {
         }
         self.passes.push(Group {
             spaces: [space, None],
+            pencils: None,
             core: None,
             collectives: Vec::new(),
             size: Size::default(),
@@ -92,8 +96,8 @@ impl Groups {
     /// Takes room for some work in a pass, if it has any.
     pub fn reserve(&mut self, pass: usize, size: Size) -> bool {
         let group = &mut self.passes[pass];
-        let fits = (group.size + size)
-            .fits(self.limit.unrolled(group.core.as_ref().map_or(1, Recipe::unrolling)));
+        let limit = self.limit.unrolled(group.core.as_ref().map_or(1, Recipe::unrolling));
+        let fits = (group.size + size).fits(if group.pencils.is_some() { limit.of_pencils() } else { limit });
         if fits {
             group.size = group.size + size;
         }
@@ -102,6 +106,13 @@ impl Groups {
 
     /// Puts a fragment in the first pass that can have it.
     fn earliest_seat(&mut self, shaped: &Shaped, fragment: &Fragment) -> Seat {
+        if let Some(pencil) = fragment.pencil.filter(|_| fragment.held > 0) {
+            let (pass, dim) = (self.start(None), &shaped.dims[fragment.root]);
+            let group = &mut self.passes[pass];
+            (group.pencils, group.size) = (Some((dim.clone(), pencil)), fragment.size);
+            group.spaces[Side::After as usize] = Some(squeezed(dim));
+            return Seat { pass, side: Side::After };
+        }
         let is_shareable = fragment.core.as_ref().is_none_or(|core| core.intake(0) == Intake::Once);
         let space = is_shareable.then(|| squeezed(&shaped.dims[fragment.space(shaped, 0)]));
         let sources = || {

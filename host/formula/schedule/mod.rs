@@ -2,7 +2,8 @@
 //!
 //! 1. [`writes`] lists what must reach the caller's memory.
 //! 2. [`cut`] walks the graph backwards, and cuts it into *fragments*: at a collective, where a kernel
-//!    would grow too large, and where computing a value again would cost more than storing it.
+//!    would grow too large, and where computing a value again would cost more than storing it. It need not
+//!    cut at a collective that can be held on the chip, which [`pencils`] works out.
 //! 3. [`group`] deals the fragments out to as few passes as it can. A value whose users all share its pass
 //!    stays in registers after all.
 //! 4. [`storage`] gives each write a pass in which it overwrites nothing that is still to be read, and a
@@ -14,10 +15,12 @@ mod cut;
 mod estimates;
 mod group;
 mod leads;
+mod pencils;
 mod storage;
 mod writes;
 
 pub use estimates::Costs;
+pub use pencils::Pencil;
 
 use super::cores::Recipe;
 use super::graph::Id;
@@ -41,6 +44,8 @@ pub struct Schedule {
 pub struct Scheduled {
     /// The shape that a pass with no core runs over.
     pub dim: Dim,
+    /// If it goes pencil by pencil, those of `dim`. All its stores are then after, and lowering finds what it holds.
+    pub pencil: Option<Pencil>,
     pub core: Option<Recipe>,
     /// The nodes that the core computes.
     pub collectives: Vec<Id>,
@@ -57,11 +62,11 @@ pub struct Storage {
     pub strides: ArrayVec<isize, MAX_AXES>,
 }
 
-/// `shrink` divides the size that a kernel may have.
+/// `shrink` divides the size that a kernel may have. Unless it is 1, no collective is held for a later step.
 pub fn schedule(mut shaped: Shaped, costs: Costs, shrink: usize) -> Schedule {
     let writes = writes::of(&mut shaped);
     let limit = estimates::Size::LIMIT.divided(shrink);
-    let fragments = cut::fragments(&shaped, &writes, costs, limit);
+    let fragments = cut::fragments(&shaped, &writes, costs, limit, shrink == 1);
     let groups = group::grouped(&shaped, &fragments, &writes, limit);
     storage::finished(shaped, &fragments, groups, &writes)
 }

@@ -73,9 +73,10 @@ pub fn finished(
     }
 
     let scheduled = |group: super::group::Group| {
-        let [dim, _] = group.spaces;
+        let ([dim, _], (of_pencils, pencil)) = (group.spaces, group.pencils.unzip());
         Scheduled {
-            dim: dim.unwrap_or_default(),
+            dim: of_pencils.or(dim).unwrap_or_default(),
+            pencil,
             core: group.core,
             collectives: group.collectives,
             stores: Default::default(),

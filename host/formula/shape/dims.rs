@@ -114,6 +114,7 @@ impl Rules<'_> {
         Ok(match step {
             Step::Input(k) => self.graph.arrays[k].dim.clone(),
             Step::Captured(..) | Step::Constant(..) => Dim::new(),
+            Step::Table(table) => table.dim(),
             Step::Range(len) => Dim::from_iter([len]),
             Step::Index(axis) => self.having(arguments[0], axis)?.clone(),
             Step::Count(axes) => {
@@ -274,6 +275,7 @@ impl Rules<'_> {
                 operand: self.name(arguments[k]),
                 found: self.known[arguments[k]].to_vec(),
             },
+            Misfit::Length { axis } => Error::TransformLength { operand: self.name(first), axis, len: self.known[first][axis] },
             Misfit::Shapes => self.misfit(arguments[1], self.name(first), &self.known[first]),
         }
     }

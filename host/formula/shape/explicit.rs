@@ -1,8 +1,8 @@
 //! From a recorded graph to one in which every broadcast and every move is explicit.
 
 use super::{Dims, Shaped};
-use crate::formula::graph::{Function, Graph, Id, IndexMap, Move, Source, Step};
-use crate::formula::types::{Bits, Dim, Type, squeezed};
+use crate::formula::graph::{Graph, Id, IndexMap, Move, Source, Step};
+use crate::formula::types::{Bits, Dim, squeezed};
 use crate::{ElementKind, Error, Result};
 
 pub fn shaped(recorded: &Graph) -> Result<Shaped> {
@@ -17,10 +17,10 @@ pub fn shaped(recorded: &Graph) -> Result<Shaped> {
     let Rewriter { mut new, ids, .. } = rewriter;
     for (k, array) in recorded.arrays.iter().enumerate() {
         new.graph.arrays[k].assigned =
-            array.assigned.map(|id| broadcast(&mut new, ids[id], &array.dim));
+            array.assigned.map(|id| new.broadcast(ids[id], &array.dim));
     }
     new.graph.returned =
-        recorded.returned.iter().map(|&id| broadcast(&mut new, ids[id], &Dim::new())).collect();
+        recorded.returned.iter().map(|&id| new.broadcast(ids[id], &Dim::new())).collect();
     debug_assert_eq!(new.verify(), Ok(()));
     Ok(new)
 }
@@ -54,7 +54,7 @@ impl Rewriter<'_> {
                 if let Step::Function(_) = step {
                     arguments
                         .iter_mut()
-                        .for_each(|argument| *argument = broadcast(new, *argument, &dim));
+                        .for_each(|argument| *argument = new.broadcast(*argument, &dim));
                 }
                 new.push(step, &arguments)
             }
@@ -72,17 +72,17 @@ impl Rewriter<'_> {
                 new.push_move(Move::Map(IndexMap::regrouping(&from, &dim)), &[first])
             }
             Move::Pad { axis, before, .. } => {
-                let zeros = zeros(new, new.graph.nodes[first].ty, &dim);
-                overlay(new, zeros, first, axis, before)
+                let zeros = new.zeros(new.graph.nodes[first].ty, &dim);
+                new.overlay(zeros, first, axis, before)
             }
             Move::Concatenate { axis } => {
-                let zeros = zeros(new, new.graph.nodes[first].ty, &dim);
-                let padded = overlay(new, zeros, first, axis, 0);
-                overlay(new, padded, arguments[1], axis, from[axis])
+                let zeros = new.zeros(new.graph.nodes[first].ty, &dim);
+                let padded = new.overlay(zeros, first, axis, 0);
+                new.overlay(padded, arguments[1], axis, from[axis])
             }
             Move::AssignPart => {
                 let part = self.part_of(id)?;
-                let value = broadcast(&mut self.new, arguments[2], &part.dim);
+                let value = self.new.broadcast(arguments[2], &part.dim);
                 self.new.push_move(Move::Overlay(part), &[first, value])
             }
             _ => new.push_move(step.clone(), arguments),
@@ -105,26 +105,4 @@ impl Rewriter<'_> {
         }
         Ok(map)
     }
-}
-
-fn broadcast(new: &mut Shaped, id: Id, to: &Dim) -> Id {
-    match new.dims[id] == *to {
-        true => id,
-        false => new.push_move(Move::Map(IndexMap::broadcast(&new.dims[id], to)), &[id]),
-    }
-}
-
-fn zeros(new: &mut Shaped, ty: Type, dim: &Dim) -> Id {
-    let Type::Element(ty) = ty else { unreachable!("the builder moves no pair") };
-    let mut zero = new.push(Step::Constant(Bits::default(), ty.kind), &[]);
-    if ty.numbers > 1 {
-        zero = new.push(Step::Function(Function::Array), &vec![zero; ty.numbers.into()]);
-    }
-    broadcast(new, zero, dim)
-}
-
-/// `whole`, with `part` in the place of its elements from `start` on along an axis.
-fn overlay(new: &mut Shaped, whole: Id, part: Id, axis: usize, start: usize) -> Id {
-    let map = IndexMap::along(&new.dims[whole], axis, start, 1, new.dims[part][axis]);
-    new.push_move(Move::Overlay(map), &[whole, part])
 }

@@ -1,8 +1,8 @@
 //! A graph whose shapes are known, and the verifier of what later stages rely on.
 
 use super::Dims;
-use crate::formula::graph::{Graph, Id, IndexMap, Move, Step};
-use crate::formula::types::{Dim, elements};
+use crate::formula::graph::{Function, Graph, Id, IndexMap, Move, Step};
+use crate::formula::types::{Bits, Dim, Type, elements};
 use std::fmt;
 
 /// A graph, and the shape of each node. [`Shaped::verify`] lists what holds of it.
@@ -27,6 +27,28 @@ impl Shaped {
     pub fn push_move(&mut self, new: Move, arguments: &[Id]) -> Id {
         let step = self.graph.step_of(new);
         self.push(step, arguments)
+    }
+
+    pub fn broadcast(&mut self, id: Id, to: &Dim) -> Id {
+        match self.dims[id] == *to {
+            true => id,
+            false => self.push_move(Move::Map(IndexMap::broadcast(&self.dims[id], to)), &[id]),
+        }
+    }
+
+    pub fn zeros(&mut self, ty: Type, dim: &Dim) -> Id {
+        let Type::Element(ty) = ty else { unreachable!("the builder moves no pair") };
+        let mut zero = self.push(Step::Constant(Bits::default(), ty.kind), &[]);
+        if ty.numbers > 1 {
+            zero = self.push(Step::Function(Function::Array), &vec![zero; ty.numbers.into()]);
+        }
+        self.broadcast(zero, dim)
+    }
+
+    /// `whole`, with `part` in the place of its elements from `start` on along an axis.
+    pub fn overlay(&mut self, whole: Id, part: Id, axis: usize, start: usize) -> Id {
+        let map = IndexMap::along(&self.dims[whole], axis, start, 1, self.dims[part][axis]);
+        self.push_move(Move::Overlay(map), &[whole, part])
     }
 
     pub fn len(&self) -> usize {

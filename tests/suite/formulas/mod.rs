@@ -3,9 +3,9 @@
 mod assignment;
 mod functions;
 mod large;
-mod moves;
+pub mod moves;
 pub mod operands;
-mod plain;
+pub mod plain;
 mod pool;
 mod random;
 mod refusals;

@@ -8,6 +8,7 @@ pub mod cut;
 pub mod driver;
 pub mod erased;
 pub mod exact;
+pub mod fourier;
 pub mod functions;
 pub mod inputs;
 pub mod model;

@@ -6,4 +6,5 @@
 pub mod functions;
 pub mod operations;
 pub mod toolkit;
+pub mod transforms;
 pub mod wide;

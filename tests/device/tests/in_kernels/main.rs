@@ -5,6 +5,7 @@ mod functions;
 mod operations;
 #[cfg(feature = "gpu")]
 mod toolkit;
+mod transforms;
 mod wide;
 
 #[cfg(feature = "gpu")]

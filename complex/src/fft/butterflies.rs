@@ -1,0 +1,190 @@
+//! The arithmetic of every transform. It is generic over the parts, so the same lines compute in a kernel,
+//! run on `Cpu`'s lanes, and write a formula's PTX. All of it is forward.
+
+use super::roots::all_roots;
+use crate::Complex64;
+use crate::precise::{Format, Fp};
+use core::ops::{Add, Mul, Neg, Sub};
+
+/// A real number whose every operation rounds once.
+pub trait Scalar:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
+{
+    /// A constant, rounded to this number's format.
+    fn constant(self, value: f64) -> Self;
+    /// `self · factor + addend`.
+    fn mul_add(self, factor: Self, addend: Self) -> Self;
+}
+
+impl<T: Format> Scalar for Fp<T> {
+    #[inline(always)]
+    fn constant(self, value: f64) -> Self {
+        Self::new(value)
+    }
+    #[inline(always)]
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        self.fma(factor, addend)
+    }
+}
+
+/// The real and the imaginary part.
+pub type Pair<S> = (S, S);
+
+/// Calls `body` with each number below `N`. It is unrolled, since a loop would index registers at run time.
+#[inline(always)]
+pub fn each<const N: usize>(mut body: impl FnMut(usize)) {
+    const { assert!(1 <= N && N <= 64, "a transform within a thread has 1 to 64 elements") };
+    macro_rules! calls {
+        ($($eight:literal)+) => { $(calls!(@ $eight: 0 1 2 3 4 5 6 7);)+ };
+        (@ $eight:literal: $($one:literal)+) => {$(
+            if const { $eight + $one < N } {
+                body($eight + $one);
+            }
+        )+};
+    }
+    calls!(0 8 16 24 32 40 48 56);
+}
+
+/// `core::array::from_fn`, unrolled.
+#[inline(always)]
+pub fn array_of<V: Copy, const N: usize>(mut member: impl FnMut(usize) -> V) -> [V; N] {
+    let mut array = [member(0); N];
+    each::<N>(#[inline(always)] |k| if k > 0 { array[k] = member(k) });
+    array
+}
+
+/// `array::map`, unrolled.
+#[inline(always)]
+pub fn mapped<U: Copy, V: Copy, const N: usize>(x: [U; N], function: impl Fn(U) -> V) -> [V; N] {
+    array_of(#[inline(always)] |k| function(x[k]))
+}
+
+#[inline(always)]
+pub fn add<S: Scalar>((a, b): Pair<S>, (c, d): Pair<S>) -> Pair<S> {
+    (a + c, b + d)
+}
+
+#[inline(always)]
+pub fn sub<S: Scalar>((a, b): Pair<S>, (c, d): Pair<S>) -> Pair<S> {
+    (a - c, b - d)
+}
+
+/// The product with a twiddle factor.
+#[inline(always)]
+pub fn twiddled<S: Scalar>((a, b): Pair<S>, (c, d): Pair<S>) -> Pair<S> {
+    ((-b).mul_add(d, a * c), b.mul_add(c, a * d))
+}
+
+/// Likewise with a constant one. The smaller products are the ones to be rounded.
+#[inline(always)]
+fn rotated<S: Scalar>((a, b): Pair<S>, Complex64 { re: cos, im: sin }: Complex64) -> Pair<S> {
+    let (c, d) = (a.constant(cos), a.constant(sin));
+    match (cos, sin) {
+        (1.0, _) => (a, b),
+        (_, -1.0) => (b, -a),
+        _ if cos.abs() < sin.abs() => ((-b).mul_add(d, a * c), a.mul_add(d, b * c)),
+        _ => (a.mul_add(c, -b * d), b.mul_add(c, a * d)),
+    }
+}
+
+/// The transform of `N` elements.
+#[inline(always)]
+pub fn butterfly<S: Scalar, const N: usize>(x: [Pair<S>; N]) -> [Pair<S>; N] {
+    macro_rules! by_factors {
+        ($($a:literal: $($b:literal)+;)+) => {$($(
+            if const { N == $a * $b } {
+                return composite::<S, N, $a, $b>(x);
+            }
+        )+)+};
+    }
+    by_factors! {
+        2: 2 3 5 7 9 11 13 15 17 19 21 23 25 27 29 31;
+        3: 3 5 7 9 11 13 15 17 19 21;
+        4: 2 3 4 5 7 8 9 11 13 15;
+        5: 5 7 11;
+        7: 7;
+        8: 3 5 7 8;
+        16: 3;
+    }
+    if const { N == 2 } {
+        let (sum, difference) = (add(x[0], x[1 % N]), sub(x[0], x[1 % N]));
+        return array_of(|k| if k == 0 { sum } else { difference });
+    }
+    of_odd_length(x)
+}
+
+/// `B` transforms of length `A`, and then `A` of length `B`. Coprime factors need no twiddles between
+/// (Good, 1958), and others do (Cooley and Tukey, 1965).
+#[inline(always)]
+fn composite<S: Scalar, const N: usize, const A: usize, const B: usize>(
+    x: [Pair<S>; N],
+) -> [Pair<S>; N] {
+    let are_coprime = const { A % 2 + B % 2 > 0 && B % A != 0 };
+    let roots = const { all_roots::<N>() };
+    let columns: [[Pair<S>; A]; B] = array_of(#[inline(always)] |b| {
+        let first = if are_coprime { b * A } else { b };
+        let column = butterfly::<S, A>(array_of(#[inline(always)] |a| x[(first + a * B) % N]));
+        array_of(#[inline(always)] |k| rotated(column[k], roots[if are_coprime { 0 } else { b * k % N }]))
+    });
+    let rows: [[Pair<S>; B]; A] =
+        array_of(#[inline(always)] |k| butterfly::<S, B>(array_of(#[inline(always)] |b| columns[b][k])));
+    array_of(#[inline(always)] |k| rows[k % A][if are_coprime { k % B } else { k / A % B }])
+}
+
+/// Elements j and N − j meet conjugate roots, so only their sum meets the cosine, and only their
+/// difference the sine. These are the two sums from which results k and N − k follow.
+#[derive(Clone, Copy)]
+pub struct Halves<S> {
+    pub even: Pair<S>,
+    pub odd: Pair<S>,
+}
+
+impl<S: Scalar> Halves<S> {
+    /// Of elements j and N − j.
+    #[inline(always)]
+    pub fn of(one: Pair<S>, other: Pair<S>) -> Self {
+        Self { even: add(one, other), odd: sub(one, other) }
+    }
+
+    /// Adds the terms of two elements, whose root is given.
+    #[inline(always)]
+    pub fn plus_term(self, Self { even, odd }: Self, (cos, sin): Pair<S>) -> Self {
+        Self {
+            even: (even.0.mul_add(cos, self.even.0), even.1.mul_add(cos, self.even.1)),
+            odd: (odd.0.mul_add(sin, self.odd.0), odd.1.mul_add(sin, self.odd.1)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self { even: add(self.even, other.even), odd: add(self.odd, other.odd) }
+    }
+
+    /// Results k and N − k.
+    #[inline(always)]
+    pub fn results(self) -> [Pair<S>; 2] {
+        let turned = (-self.odd.1, self.odd.0);
+        [add(self.even, turned), sub(self.even, turned)]
+    }
+}
+
+#[inline(always)]
+fn of_odd_length<S: Scalar, const N: usize>(x: [Pair<S>; N]) -> [Pair<S>; N] {
+    let (roots, first, mut results) = (const { all_roots::<N>() }, x[0], x);
+    let root = |k: usize| (first.0.constant(roots[k % N].re), first.0.constant(roots[k % N].im));
+    let mut folded = [Halves { even: first, odd: first }; N];
+    each::<N>(#[inline(always)] |j| if 0 < j && j <= N / 2 {
+        folded[j] = Halves::of(x[j], x[N - j]);
+        results[0] = add(results[0], folded[j].even);
+    });
+    each::<N>(#[inline(always)] |k| if 0 < k && k <= N / 2 {
+        let (Halves { even, odd }, (cos, sin)) = (folded[1 % N], root(k));
+        let even = (even.0.mul_add(cos, first.0), even.1.mul_add(cos, first.1));
+        let mut sums = Halves { even, odd: (odd.0 * sin, odd.1 * sin) };
+        each::<N>(#[inline(always)] |j| if 1 < j && j <= N / 2 {
+            sums = sums.plus_term(folded[j], root(j * k));
+        });
+        [results[k], results[N - k]] = sums.results();
+    });
+    results
+}

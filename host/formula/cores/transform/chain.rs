@@ -1,0 +1,207 @@
+//! From a pass of transforms to its loop: the order of its axes, and how a block shares out its pencils.
+//! None of this changes a bit.
+
+use super::factors::{MOST_THREADS, REGISTERS, SPARE_REGISTERS, effort, held_words, team_sizes};
+use super::{Link, cpu};
+use crate::formula::cores::Loop;
+use crate::formula::interpreter::Context;
+use crate::formula::kernel::{Geometry, WARP, Writer};
+use crate::formula::program::{Instruction, Program, slowness};
+use crate::formula::tables::{Stage, Table};
+use crate::formula::types::{Dim, elements};
+
+/// The fewest threads that a block should have.
+const FEWEST_THREADS: usize = 128;
+
+/// The pencils of a block should come to no more, so that two blocks can share a multiprocessor.
+const BLOCK_BYTES: usize = 64 << 10;
+
+const SECTOR_BYTES: usize = 32;
+const CACHE_LINE_BYTES: usize = 128;
+
+pub struct Chain {
+    /// One before each transform, and one after the last. In each, axis 0 runs along a pencil, and the
+    /// others count the pencils.
+    pub programs: Vec<Program>,
+    pub links: Vec<Link>,
+    /// For each program, whether its memory has neighbouring pencils side by side, and not the elements of one.
+    pub is_across: Vec<bool>,
+    /// Of shared memory, for a block.
+    pub room: usize,
+}
+
+/// How a GPU's blocks take a chain.
+#[derive(Clone, Copy)]
+pub struct Teams {
+    /// On each pencil.
+    pub threads: usize,
+    /// In a block.
+    pub pencils: usize,
+    /// The blocks that should fit a multiprocessor together.
+    pub blocks: usize,
+}
+
+/// `room` is the shared memory that a block may have.
+pub fn arranged(links: Vec<Link>, mut programs: Vec<Program>, room: usize) -> Box<dyn Loop> {
+    programs.iter_mut().filter(|program| program.reads_any_held()).for_each(Program::index_core_results);
+
+    let axes = programs[0].dim.len();
+    let strides = |axis: usize| {
+        let mut cursors = Vec::from_iter(programs.iter().flat_map(|program| {
+            let is_memory = program.cursors.iter().filter(|cursor| cursor.base.is_some());
+            is_memory.map(|cursor| (cursor.footprint(&program.dim), cursor))
+        }));
+        // A cursor that runs across the pencils needs them in its own order, and the largest most of all.
+        cursors.sort_by_key(|&(bytes, cursor)| {
+            (!runs_across(&cursor.strides[..axes]), std::cmp::Reverse(bytes))
+        });
+        Vec::from_iter(cursors.iter().map(|(_, cursor)| slowness(cursor.strides[axis])))
+    };
+    let mut order: Dim = (0..axes).collect();
+    order[1..].sort_by_cached_key(|&axis| strides(axis));
+    programs.iter_mut().for_each(|program| program.reorder(&order));
+    for axis in (1..axes.saturating_sub(1)).rev() {
+        if programs.iter().all(|program| program.can_merge(axis)) {
+            programs.iter_mut().for_each(|program| program.merge(axis));
+        }
+    }
+
+    // A program that reads no memory leaves the threads as they are.
+    let wishes = Vec::from_iter(programs.iter().map(wants_across));
+    let first = wishes.iter().flatten().next().copied().unwrap_or_default();
+    let is_across = wishes.iter().scan(first, |last, wish| {
+        *last = wish.unwrap_or(*last);
+        Some(*last)
+    });
+    Box::new(Chain { is_across: is_across.collect(), programs, links, room })
+}
+
+fn runs_across(strides: &[isize]) -> bool {
+    strides[0] != 0 && strides[1..].iter().any(|&own| slowness(own) < slowness(strides[0]))
+}
+
+/// By the bytes that it moves each way.
+fn wants_across(program: &Program) -> Option<bool> {
+    let accesses = program.reads().map(|(k, has_offset)| (k, has_offset, 1));
+    let (mut along, mut across) = (0, 0);
+    for (k, has_offset, weight) in accesses.chain(program.writes().map(|k| (k, false, 2))) {
+        let cursor = program.cursors[k];
+        let is_near = |axis: usize| (1..=2 * cursor.bytes).contains(&cursor.strides[axis].unsigned_abs());
+        // A roll or a gather hides the stride along its axis, which is the near one if no other is.
+        let is_spread = |axis: usize| cursor.strides[axis] != 0 || has_offset;
+        match (is_spread(0), program.dim.len() > 1 && is_spread(1)) {
+            (true, true) if is_near(1) && !is_near(0) => across += weight * cursor.bytes,
+            (true, true) if has_offset && cursor.strides[1] == 0 && !is_near(0) => {
+                across += weight * cursor.bytes * usize::from(cursor.strides[0] != 0)
+            }
+            (true, true) => along += weight * cursor.bytes,
+            _ => {}
+        }
+    }
+    (along + across > 0).then_some(across > along)
+}
+
+impl Chain {
+    pub fn pencils(&self) -> usize {
+        elements(&self.programs[0].dim[1..])
+    }
+
+    /// The bytes of the longest pencil that must lie in shared memory all at once.
+    fn whole_bytes(&self) -> usize {
+        let must_lie_whole = |(link, next): &(&Link, &Program)| {
+            next.reads_any_held() || link.radices.stages().any(Stage::loops)
+        };
+        let links = self.links.iter().zip(&self.programs[1..]).filter(must_lie_whole);
+        links.map(|(link, _)| link.len() * link.bytes()).max().unwrap_or(0)
+    }
+
+    /// `None` if no block can take all its transforms.
+    pub fn teams(&self) -> Option<Teams> {
+        let longest = self.links.iter().max_by_key(|link| link.len() * link.bytes())?;
+        let (bytes, pencil_bytes) = (longest.bytes(), longest.len() * longest.bytes());
+        // An exchange can go by quarters of an f32's element, and a sixteenth is for padding.
+        let most = self.room * 15 / 16 / self.whole_bytes().max(2 * longest.len());
+        let mut side_by_side = 1;
+        if self.is_across.contains(&true) {
+            let for_sectors = (SECTOR_BYTES / bytes).min(2 * BLOCK_BYTES / pencil_bytes);
+            let wanted = (BLOCK_BYTES / pencil_bytes).clamp(for_sectors, CACHE_LINE_BYTES / bytes);
+            side_by_side = 1 << wanted.min(self.pencils()).min(most).max(1).ilog2();
+        }
+        let best_for = |pencils: usize| {
+            let all = |threads: usize| {
+                let each = self.links.iter().map(|link| effort(link.radices, link.bytes(), threads, pencils));
+                Some((each.sum::<Option<usize>>()?, threads))
+            };
+            let sizes = self.links.iter().flat_map(|link| team_sizes(link.radices));
+            Some((sizes.filter_map(all).min()?.1, pencils))
+        };
+        let halved = std::iter::successors(Some(side_by_side), |&pencils| (pencils > 1).then_some(pencils / 2));
+        let (threads, fewest) = halved.filter(|&pencils| pencils <= most).find_map(best_for)?;
+
+        // Enough pencils to fill a few warps, and to leave the last of them nearly full.
+        let counts = (fewest..=(2 * FEWEST_THREADS / threads).min(most).max(fewest)).step_by(fewest);
+        let idle = |&pencils: &usize| {
+            let block = threads * pencils;
+            1000 - 1000 * block / block.next_multiple_of(WARP).max(FEWEST_THREADS)
+        };
+        let pencils = counts.min_by_key(idle)?;
+
+        let words = self.links.iter().map(|link| held_words(link.radices, link.bytes(), threads)).max()?;
+        let is_plain = self.links.len() == 1 && self.programs.iter().all(|own| own.cost() <= 8);
+        let registers = words + SPARE_REGISTERS + if is_plain { words / 4 } else { words };
+        let block = (threads * pencils).next_multiple_of(WARP);
+        let blocks = (REGISTERS / (block * registers)).min(MOST_THREADS / block).clamp(1, 16);
+        Some(Teams { threads, pencils, blocks })
+    }
+}
+
+impl Program {
+    pub(super) fn reads_any_held(&self) -> bool {
+        self.lines.iter().any(|line| matches!(line.instruction, Instruction::Held { .. }))
+    }
+
+    /// Has it read even its own element of the held pencil by an index.
+    fn index_core_results(&mut self) {
+        let index = self.push_count(std::array::from_fn(|axis| (axis == 0).into()));
+        self.lines.rotate_right(1);
+        self.renumber_lines(|line| (line + 1) % (index + 1));
+        for line in &mut self.lines {
+            if let Instruction::CoreResult(_) = line.instruction {
+                (line.instruction, line.arguments) = (Instruction::Held { has_mask: false }, vec![0]);
+            }
+        }
+    }
+}
+
+impl Loop for Chain {
+    fn summary(&self) -> String {
+        let name = |link: &Link| format!("{}fft of {}", if link.is_inverse { "i" } else { "" }, link.len());
+        format!("{} lines: {}", self.pencils(), Vec::from_iter(self.links.iter().map(name)).join(", then "))
+    }
+
+    fn programs(&self) -> Vec<&Program> {
+        self.programs.iter().collect()
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        self.links.iter().filter_map(|link| link.table()).collect()
+    }
+
+    fn fits(&self) -> bool {
+        self.teams().is_some()
+    }
+
+    fn own_work(&self) -> f64 {
+        let of_link = |link: &Link| link.len() * link.radices.iter().map(|radix| 14 + radix).sum::<usize>();
+        self.pencils() as f64 * self.links.iter().map(of_link).sum::<usize>() as f64
+    }
+
+    fn write(&self, writer: &mut Writer) -> Geometry {
+        writer.chain(self, self.teams().expect("the plan has asked whether it fits"))
+    }
+
+    unsafe fn interpret(&self, context: &Context) {
+        // SAFETY: the caller's conditions.
+        unsafe { cpu::run(self, context) }
+    }
+}

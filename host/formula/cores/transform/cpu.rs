@@ -1,0 +1,294 @@
+//! A chain of transforms on the CPU. Each vector lane takes a pencil, and does what a GPU's threads do.
+
+use super::Link;
+use super::chain::Chain;
+use super::factors::with_radix;
+use super::looped::TERMS_IN_A_GROUP;
+use crate::fft::butterflies::{Halves, Pair, array_of, butterfly, each, twiddled};
+use crate::formula::interpreter::{CHUNK, Chunks, Context, Held};
+use crate::formula::program::{Base, Program};
+use crate::formula::tables::Stage;
+use crate::loops::call::with_fma;
+use crate::loops::threads;
+use crate::precise::Fp;
+use crate::{Complex64, Real};
+use std::cell::Cell;
+use std::ops::Range;
+use std::slice;
+
+const LANES: usize = 8;
+
+/// A thread takes about so many elements at a time, or more where memory has the pencils side by side.
+const ALONG_ELEMENTS: usize = 2048;
+const ACROSS_ELEMENTS: usize = 1 << 15;
+const MOST_ACROSS: usize = 64;
+
+/// One element of each of some pencils.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Lanes<T> {
+    re: [Fp<T>; LANES],
+    im: [Fp<T>; LANES],
+}
+
+/// Some pencils in a buffer: element k of pencil p is p·`pencil` + k·`element` elements from its start.
+#[derive(Clone, Copy)]
+pub struct Pencils {
+    start: *mut u8,
+    pencil: usize,
+    element: usize,
+    len: usize,
+}
+
+/// Transforms so many pencils from one buffer to another, with a table and room for two sets of lanes.
+pub type Run = unsafe fn(Link, usize, [Pencils; 2], *const u8, *mut u8);
+
+/// # Safety
+/// The chain was made for the arrays that the context binds.
+pub unsafe fn run(chain: &Chain, context: &Context) {
+    thread_local! {
+        /// New memory would fault on each of its pages, which takes as long as a transform.
+        static SPARE: Cell<Vec<Complex64>> = const { Cell::new(Vec::new()) };
+    }
+    let longest = chain.links.iter().map(|link| link.len()).max().unwrap_or(1);
+    let wanted = match chain.is_across.contains(&true) {
+        true => (ACROSS_ELEMENTS / longest).min(MOST_ACROSS),
+        false => ALONG_ELEMENTS / longest,
+    };
+    let (pencils, width) = (chain.pencils(), (wanted / LANES).max(1) * LANES);
+    let pencil_bytes = chain.links.iter().map(|link| link.len() * link.bytes()).max().unwrap_or(0);
+    // The padding keeps the pencils of a power of two out of one another's sets in the cache.
+    let buffer = ((pencil_bytes + 128) * width).next_multiple_of(64);
+
+    threads::share(pencils.div_ceil(width), width * longest, &|groups| {
+        let mut spare = SPARE.try_with(Cell::take).unwrap_or_default();
+        spare.reserve((2 * buffer + 2 * LANES * pencil_bytes + 64) / size_of::<Complex64>());
+        let start = spare.as_mut_ptr().cast::<u8>().map_addr(|address| address.next_multiple_of(64));
+        let [inputs, results, lanes] = [0, 1, 2].map(|k| start.wrapping_add(k * buffer));
+        let mut programs = Vec::from_iter(chain.programs.iter().zip(&chain.is_across).map(|(program, &is_across)| {
+            Runner::new(program, is_across, width.min(pencils), context)
+        }));
+        for group in groups.take_while(|_| !context.is_stopped()) {
+            let (own, mut held) = (group * width..pencils.min((group + 1) * width), None);
+            // SAFETY: the caller's conditions, no two groups share a pencil, and each buffer has room for a group.
+            unsafe {
+                for (k, &link) in chain.links.iter().enumerate() {
+                    let given = programs[k].buffer(inputs, link.len(), width);
+                    programs[k].run(own.clone(), held, Some((given, link.bytes())));
+                    let made = programs[k + 1].buffer(results, link.len(), width);
+                    let table = link.table().map_or(lanes, |table| context.bindings.address(Base::Table(table)));
+                    (link.precision.run_on_cpu)(link, own.len(), [given, made], table, lanes);
+                    held = Some((made, link.bytes()));
+                }
+                programs[chain.links.len()].run(own, held, None);
+            }
+        }
+        let _ = SPARE.try_with(|own| own.set(spare));
+    });
+}
+
+/// A program, run on some pencils at a time.
+struct Runner<'a> {
+    program: &'a Program,
+    chunks: Chunks<'a>,
+    is_across: bool,
+}
+
+impl<'a> Runner<'a> {
+    fn new(program: &'a Program, is_across: bool, width: usize, context: &'a Context) -> Self {
+        let capacity = CHUNK.min(if is_across { width } else { width * program.dim[0] });
+        let mut chunks = Chunks::new(program, is_across.into(), capacity, context.bindings);
+        if is_across {
+            chunks.ahead = 8 * program.len() / program.dim[0];
+        }
+        Self { program, chunks, is_across }
+    }
+
+    /// The layout in which it takes or gives pencils of this length, so that a chunk's elements are adjacent.
+    fn buffer(&self, start: *mut u8, len: usize, width: usize) -> Pencils {
+        let len = if self.program.reads_any_held() { len } else { self.program.dim[0] };
+        let is_across = self.is_across && !self.program.reads_any_held();
+        let (pencil, element) = if is_across { (1, width) } else { (len + self.padding(), 1) };
+        Pencils { start, pencil, element, len }
+    }
+
+    /// A chunk may have several short pencils, which must then follow one another.
+    fn padding(&self) -> usize {
+        if self.program.dim[0] < CHUNK { 0 } else { 8 }
+    }
+
+    /// It reads the results in `held`, and leaves what it yields in `to`. Each comes with its elements' size.
+    unsafe fn run(&mut self, pencils: Range<usize>, held: Option<(Pencils, usize)>, to: Option<(Pencils, usize)>) {
+        let (len, count) = (self.program.dim[0], self.program.len() / self.program.dim[0]);
+        let (is_across, are_joined) = (self.is_across, self.padding() == 0);
+        let mut run = |pencil: usize, element: usize, elements: usize| {
+            let at = |(own, bytes): (Pencils, usize), element: usize| {
+                own.start.wrapping_add((pencil * own.pencil + element * own.element) * bytes)
+            };
+            self.chunks.held = held.map(|own| Held {
+                start: at(own, 0),
+                apart: own.0.pencil * own.1,
+                len: if is_across { 1 } else { len },
+                first: if is_across { 0 } else { element },
+            });
+            let first = match is_across {
+                true => element * count + pencils.start,
+                false => (pencils.start + pencil) * len + element,
+            };
+            // SAFETY: the caller's conditions.
+            unsafe {
+                self.chunks.run(first, elements, held.map(|own| at(own, element)).as_slice());
+                if let Some(to @ (layout, bytes)) = to {
+                    let step = if is_across { layout.pencil } else { 1 } * bytes;
+                    let from = (self.chunks.yielded(0), bytes as isize);
+                    crate::loops::bytes::copy(from, (at(to, element), step as isize), elements, bytes);
+                }
+            }
+        };
+        if is_across {
+            (0..len).for_each(|element| run(0, element, pencils.len()));
+        } else if are_joined {
+            let together = CHUNK / len;
+            (0..pencils.len()).step_by(together).for_each(|first| run(first, 0, together.min(pencils.len() - first) * len));
+        } else {
+            for pencil in 0..pencils.len() {
+                (0..len).step_by(CHUNK).for_each(|element| run(pencil, element, CHUNK.min(len - element)));
+            }
+        }
+    }
+}
+
+/// A [`Run`].
+pub unsafe fn transform<T: Real>(link: Link, count: usize, [given, made]: [Pencils; 2], table: *const u8, room: *mut u8) {
+    let (len, table_len) = (link.len(), link.table().map_or(0, |table| table.dim()[0]));
+    // Exchanging the parts before and after turns the transform round.
+    let parts = if link.is_inverse { [1, 0] } else { [0, 1] };
+    for first in (0..count).step_by(LANES) {
+        let live = LANES.min(count - first);
+        // SAFETY: the caller gives room for both sets of lanes, the link's table, and buffers of `count` pencils.
+        unsafe {
+            let at = |own: Pencils, lane: usize, k: usize| {
+                own.start.cast::<[Fp<T>; 2]>().add((first + lane) * own.pencil + k * own.element)
+            };
+            let lanes = room.cast::<Lanes<T>>();
+            for k in 0..len {
+                // A lane with no pencil repeats the last, since stray bits could be subnormal and slow.
+                let own: [[Fp<T>; 2]; LANES] = array_of(|lane| *at(given, lane.min(live - 1), k));
+                let planes = [array_of(|lane| own[lane][0]), array_of(|lane| own[lane][1])];
+                lanes.add(k).write(Lanes { re: planes[parts[0]], im: planes[parts[1]] });
+            }
+            let (mut from, mut to) = (lanes, lanes.add(len));
+            let table = slice::from_raw_parts(table.cast::<[Fp<T>; 2]>(), table_len);
+            for stage in link.radices.stages() {
+                let inputs = slice::from_raw_parts_mut(from, len);
+                with_radix!(R = stage.radix => unrolled::<T, R>(stage, inputs, to, table))
+                    .unwrap_or_else(|| looped(stage, inputs, to, table));
+                (from, to) = (to, from);
+            }
+            for k in 0..made.len.min(len) {
+                let planes = [&(*from.add(k)).re, &(*from.add(k)).im];
+                (0..live).for_each(|lane| at(made, lane, k).write(parts.map(|part| planes[part][lane])));
+            }
+        }
+    }
+}
+
+impl<T: Real> Lanes<T> {
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Pair<Fp<T>> {
+        (self.re[lane], self.im[lane])
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, (re, im): Pair<Fp<T>>) {
+        (self.re[lane], self.im[lane]) = (re, im);
+    }
+
+    #[inline(always)]
+    fn twiddled(mut self, [re, im]: [Fp<T>; 2]) -> Self {
+        (0..LANES).for_each(|lane| self.set(lane, twiddled(self.get(lane), (re, im))));
+        self
+    }
+}
+
+/// # Safety
+/// `to` has room for a pencil, apart from `from`.
+#[inline(never)]
+unsafe fn unrolled<T: Real, const R: usize>(stage: Stage, from: &[Lanes<T>], to: *mut Lanes<T>, table: &[[Fp<T>; 2]]) {
+    let Stage { done, count, twiddles, .. } = stage;
+    with_fma(#[inline(always)] || {
+        let mut own = [from[0]; R];
+        for first in (0..count).step_by(done) {
+            for k in 0..done {
+                for (r, own) in own.iter_mut().enumerate() {
+                    *own = from[first + k + r * count];
+                    if done > 1 && r > 0 {
+                        *own = own.twiddled(table[twiddles + r * done + k]);
+                    }
+                }
+                for lane in 0..LANES {
+                    let results = butterfly::<_, R>(array_of(#[inline(always)] |r| own[r].get(lane)));
+                    each::<R>(#[inline(always)] |r| own[r].set(lane, results[r]));
+                }
+                for (r, own) in own.iter().enumerate() {
+                    // SAFETY: it is a place in the pencil.
+                    unsafe { to.add(first * R + k + r * done).write(*own) };
+                }
+            }
+        }
+    })
+}
+
+/// # Safety
+/// As for [`unrolled`].
+#[inline(never)]
+unsafe fn looped<T: Real>(stage: Stage, from: &mut [Lanes<T>], to: *mut Lanes<T>, table: &[[Fp<T>; 2]]) {
+    let (Stage { radix, done, count, twiddles }, roots, pairs) = (stage, stage.roots(), stage.pairs());
+    let zeros = Lanes { re: [Fp::new(0.0); LANES], im: [Fp::new(0.0); LANES] };
+    let get = |[even, odd]: &[Lanes<T>; 2], lane| Halves { even: even.get(lane), odd: odd.get(lane) };
+    let set = |sums: &mut [Lanes<T>; 2], lane, Halves { even, odd }| {
+        sums[0].set(lane, even);
+        sums[1].set(lane, odd);
+    };
+    let mut terms = vec![[zeros; 2]; radix / 2];
+    with_fma(#[inline(always)] || {
+        for own in 0..count {
+            let column = own % done;
+            for r in (0..radix).filter(|_| done > 1) {
+                from[own + r * count] = from[own + r * count].twiddled(table[twiddles + r * done + column]);
+            }
+            for (j, term) in (1..).zip(&mut terms) {
+                let [one, other] = [j, radix - j].map(|j| &from[own + j * count]);
+                (0..LANES).for_each(|lane| set(term, lane, Halves::of(one.get(lane), other.get(lane))));
+            }
+            for k in 0..=radix / 2 {
+                let mut totals = [from[own], zeros];
+                for (group, terms) in terms.chunks(TERMS_IN_A_GROUP).enumerate() {
+                    let mut sums = [zeros; 2];
+                    for (row, term) in (group * TERMS_IN_A_GROUP..).zip(terms) {
+                        let [cos, sin] = table[roots + row * pairs + k];
+                        for lane in 0..LANES {
+                            let new = get(&sums, lane).plus_term(get(term, lane), (cos, sin));
+                            set(&mut sums, lane, new);
+                        }
+                    }
+                    for lane in 0..LANES {
+                        let new = get(&totals, lane).plus(get(&sums, lane));
+                        set(&mut totals, lane, new);
+                    }
+                }
+                let mut results = [zeros; 2];
+                for lane in 0..LANES {
+                    let [one, other] = get(&totals, lane).results();
+                    results[0].set(lane, one);
+                    results[1].set(lane, other);
+                }
+                // Result 0 is its own mirror image, so that is written first.
+                for (r, result) in [((radix - k) % radix, results[1]), (k, results[0])] {
+                    // SAFETY: it is a place in the pencil.
+                    unsafe { to.add((own - column) * radix + column + r * done).write(result) };
+                }
+            }
+        }
+    })
+}

@@ -1,0 +1,132 @@
+//! Choosing a transform's radices. They follow from its length and precision alone, by a model of a GPU
+//! that is in whole numbers, so that every host chooses alike.
+
+use crate::formula::tables::{PAIRS_AT_ONCE, Radices, Stage};
+
+/// Evaluates `$then` with `$R` as a constant, for any radix whose butterfly is unrolled.
+macro_rules! with_radix {
+    ($R:ident = $radix:expr => $then:expr) => {
+        with_radix!(@ $R, $radix, $then, 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 18 20 25 27 32)
+    };
+    (@ $R:ident, $radix:expr, $then:expr, $($each:literal)+) => {
+        match $radix {
+            $($each => {
+                const $R: usize = $each;
+                Some($then)
+            })+
+            _ => None,
+        }
+    };
+}
+pub(super) use with_radix;
+
+/// Up to this prime, a stage that loops is about as quick as Bluestein's method, and much more accurate.
+const LARGEST_LOOPED: usize = 127;
+
+/// Such a stage needs the whole pencil in shared memory.
+const MOST_LOOPED_BYTES: usize = 32 << 10;
+
+/// Of a block, on every card.
+pub const REGISTERS: usize = 1 << 16;
+pub const MOST_THREADS: usize = 1024;
+
+/// What a thread needs beside its elements.
+pub const SPARE_REGISTERS: usize = 32;
+
+/// The most elements of this size that one block transforms. They take half of its registers.
+pub fn longest_on_chip(bytes: usize) -> usize {
+    2 * REGISTERS / bytes
+}
+
+/// With the largest first, since the first stage has no twiddles. `None` if one block cannot do this length.
+pub fn radices_of(len: usize, bytes: usize) -> Option<Radices> {
+    if !(2..=longest_on_chip(bytes)).contains(&len) {
+        return None;
+    }
+    let mut candidates = Vec::new();
+    for stages in 1..=Radices::MOST {
+        let is_one_more_than_the_fewest = !candidates.is_empty();
+        factorise(len, LARGEST_LOOPED, stages, &mut Vec::new(), &mut candidates);
+        if is_one_more_than_the_fewest {
+            break;
+        }
+    }
+    let least_effort = |radices: Radices| {
+        let efforts = team_sizes(radices).filter_map(|threads| effort(radices, bytes, threads, 1));
+        Some((efforts.min()?, radices))
+    };
+    let fits = |radices: &Radices| len * bytes <= MOST_LOOPED_BYTES || !radices.stages().any(Stage::loops);
+    let rated = candidates.into_iter().filter(fits).filter_map(least_effort);
+    rated.min_by_key(|&(effort, _)| effort).map(|(_, radices)| radices)
+}
+
+/// Adds each way to finish `chosen` with so many further radices, in falling order.
+fn factorise(rest: usize, most: usize, stages: usize, chosen: &mut Vec<usize>, all: &mut Vec<Radices>) {
+    if stages == 0 {
+        return all.extend((rest == 1).then(|| Radices::new(chosen.iter().copied())));
+    }
+    for radix in (2..=most.min(rest)).rev().filter(|&radix| rest.is_multiple_of(radix)) {
+        if with_radix!(R = radix => R).is_some() || Stage::is_looped(radix) {
+            chosen.push(radix);
+            factorise(rest / radix, radix, stages - 1, chosen, all);
+            chosen.pop();
+        }
+    }
+}
+
+/// The pieces of work that a stage deals out to threads, and how many results each has.
+pub fn tasks(stage: Stage) -> (usize, usize) {
+    match stage.loops() {
+        true => (stage.count * stage.pairs() / PAIRS_AT_ONCE, 2 * PAIRS_AT_ONCE),
+        false => (stage.count, stage.radix),
+    }
+}
+
+/// The numbers of threads for a pencil that are worth trying.
+pub fn team_sizes(radices: Radices) -> impl Iterator<Item = usize> {
+    radices.stages().flat_map(|stage| (1..=8).map(move |turns| tasks(stage).0.div_ceil(turns)))
+}
+
+/// The most words of elements that a thread holds.
+pub fn held_words(radices: Radices, bytes: usize, threads: usize) -> usize {
+    let held = |stage: Stage| {
+        let (count, results) = tasks(stage);
+        // A loop also has its sums, and those of a few terms.
+        (count.div_ceil(threads) + if stage.loops() { 1 } else { 0 }) * results
+    };
+    radices.stages().map(held).max().unwrap_or_default() * bytes / 4
+}
+
+/// About a hundred times the instructions for a pencil, with so many threads on each of so many pencils.
+/// `None` if a block cannot have them.
+pub fn effort(radices: Radices, bytes: usize, threads: usize, pencils: usize) -> Option<usize> {
+    let (words, block) = (held_words(radices, bytes, threads), (threads * pencils).next_multiple_of(128));
+    if block > MOST_THREADS || words > 128 || block * (words + SPARE_REGISTERS) > REGISTERS {
+        return None;
+    }
+    let of_stage = |stage: Stage| {
+        let (count, results) = tasks(stage);
+        // An exchange and a twiddle take about 14, and a prime factor about one more than itself.
+        let arithmetic: usize = prime_factors(stage.radix).map(|factor| factor + 1).sum();
+        count.next_multiple_of(threads) * results * (14 + arithmetic)
+    };
+    // Registers limit the threads that can hide one another's waits.
+    let crowding = words.saturating_sub(32) * 15 / 32 + words.saturating_sub(64) / 2;
+    // And threads that lie side by side should read whole sectors.
+    let scattering = match threads * bytes {
+        ..=8 => 100,
+        9..32 => 40,
+        32..64 => 5,
+        _ => 0,
+    };
+    Some(radices.stages().map(of_stage).sum::<usize>() * (100 + crowding + scattering))
+}
+
+/// In rising order, with repeats.
+pub fn prime_factors(mut rest: usize) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let factor = (2..=rest.isqrt()).find(|&factor| rest.is_multiple_of(factor)).unwrap_or(rest);
+        rest /= factor;
+        (factor > 1).then_some(factor)
+    })
+}

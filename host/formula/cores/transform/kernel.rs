@@ -1,0 +1,228 @@
+//! A chain of transforms as a kernel.
+//!
+//! The program before a transform runs on the elements that its first stage wants, and the one after it on
+//! those that its last stage leaves. So the elements meet shared memory only between stages, and a product
+//! between two transforms needs no exchange at all. A program that reads other elements than its own finds
+//! the whole pencil there.
+
+use super::Link;
+use super::chain::{Chain, Teams};
+use super::exchange::{Block, Element, Scattered, Spread, Task};
+use super::factors::with_radix;
+use crate::fft::butterflies::{butterfly, twiddled};
+use crate::formula::kernel::{Batch, Exists, Geometry, Given, Places, Register, Run, Words, Writer, emit, new};
+use crate::formula::program::{Base, Program};
+use crate::formula::tables::Stage;
+
+/// The most words that a thread loads for a program before it computes.
+const WORDS_AT_ONCE: usize = 64;
+
+/// How many elements a thread takes in a turn of a loop over a held pencil.
+const HELD_AT_ONCE: usize = 8;
+
+/// An element that a program runs on.
+struct Place {
+    index: Register,
+    /// A constant to add to that.
+    further: usize,
+    guard: Option<Register>,
+    /// What the last transform left there, unless the program reads that from shared memory.
+    result: Option<Words>,
+}
+
+impl Writer {
+    pub(super) fn chain(&mut self, chain: &Chain, teams: Teams) -> Geometry {
+        self.specialise_axis(0);
+        let (mut block, mut last) = (Block::new(self, teams, chain.room), None);
+        for (k, &link) in chain.links.iter().enumerate() {
+            let (first, is_across) = (link.radices.stages().next().expect("it has one"), chain.is_across[k]);
+            let spread = input_spread(first, is_across);
+            let inputs = self.inputs(&mut block, &chain.programs[k], spread, last);
+            last = Some(self.transform(&mut block, link, k, inputs, [is_across, chain.is_across[k + 1]]));
+        }
+        self.outputs(&mut block, chain, last.expect("a chain has a transform"));
+
+        let threads = teams.threads * teams.pencils;
+        self.limit_registers(threads, teams.blocks);
+        Geometry {
+            shared_bytes: self.declare_exchange_memory(block.used),
+            ..Geometry::new([chain.pencils().div_ceil(teams.pencils), 1], [threads, 1], None)
+        }
+    }
+
+    /// A program's cursors at the start of the thread's pencil, and whether that exists. If it does not,
+    /// they are at the last pencil.
+    fn pencil_start<'p>(&mut self, block: &Block, program: &'p Program, is_across: bool) -> (Places<'p>, Register) {
+        let (own, number) = (block.seat(is_across).0, new!(self, Word, "mov.u32 %ctaid.x"));
+        let own = new!(self, Long, "cvt.u64.u32 {own}");
+        let pencil = new!(self, Long, "mad.wide.u32 {number}, {}, {own}", block.teams.pencils);
+        let last = self.known("last_line", program.dim[1..].iter().product::<usize>() as u64 - 1);
+        let exists = new!(self, Flag, "setp.le.u64 {pencil}, {last}");
+        let (pencil, starts) = (new!(self, Long, "min.u64 {pencil}, {last}"), self.starts(program));
+        (self.at_index(&starts, 1, &program.dim[1..], pencil), exists)
+    }
+
+    /// Runs the program before a transform, and gives the elements of `spread`.
+    fn inputs(
+        &mut self,
+        block: &mut Block,
+        program: &Program,
+        spread: Spread,
+        last: Option<Scattered>,
+    ) -> Vec<Words> {
+        let mut results = Vec::new().into_iter();
+        match last {
+            Some(last) if program.reads_any_held() => self.held = Some(block.hold(self, &last, spread.is_across)),
+            Some(last) => results = block.exchange(self, &last, spread).into_iter(),
+            None => {}
+        }
+        let mut places = Vec::new();
+        for Task { number: index, .. } in block.tasks(self, spread.count, spread.is_across) {
+            let place = |r| Place { index, further: r * spread.count, guard: None, result: results.next() };
+            places.extend((0..spread.radix).map(place));
+        }
+        let (start, _) = self.pencil_start(block, program, spread.is_across);
+        self.run_at(&start, &places)
+    }
+
+    /// Runs the last program, which stores.
+    fn outputs(&mut self, block: &mut Block, chain: &Chain, last: Scattered) {
+        let (program, is_across) = (&chain.programs[chain.links.len()], chain.is_across[chain.links.len()]);
+        let (len, threads) = (program.dim[0], block.teams.threads);
+        let (start, exists) = self.pencil_start(block, program, is_across);
+        if program.reads_any_held() {
+            self.held = Some(block.hold(self, &last, is_across));
+            return self.when(exists, |this| this.sweep_held(&start, block.seat(is_across).1, len, threads));
+        }
+        let spread = match last.is_in_order {
+            true => Spread { is_across, ..last.spread },
+            false => Spread { count: len, radix: 1, is_across },
+        };
+        let results = block.exchange(self, &last, spread);
+        let (tasks, mut places) = (block.tasks(self, spread.count, is_across), Vec::new());
+        for (k, result) in results.into_iter().enumerate() {
+            let (turn, further) = (k / spread.radix, k % spread.radix * spread.count);
+            let (Task { number: index, exists: mut guard }, first) = (tasks[turn], turn * threads + further);
+            // The program may crop the pencil.
+            if first >= len {
+                continue;
+            }
+            if (first + threads).min(further + spread.count) > len {
+                let is_kept = new!(self, Flag, "setp.lt.u32 {index}, {}", len - further);
+                guard = self.both(guard, Some(is_kept));
+            }
+            places.push(Place { index, further, guard, result: Some(result) });
+        }
+        // A batch wants those that may be missing at its end.
+        places.sort_by_key(|place| place.guard.is_some());
+        self.when(exists, |this| this.run_at(&start, &places));
+    }
+
+    /// Runs a program along a pencil of any length, with so many threads.
+    fn sweep_held(&mut self, start: &Places, thread: Register, len: usize, threads: usize) {
+        let (index, tile) = (new!(self, Word, "mov.u32 {thread}"), HELD_AT_ONCE * threads);
+        let place = |further, guard| Place { index, further, guard, result: None };
+        self.repeat(index, len / tile * tile, |this| {
+            this.run_at(start, &Vec::from_iter((0..tile).step_by(threads).map(|further| place(further, None))));
+            emit!(this, "add.u32 {index}, {index}, {tile}");
+        });
+        let rest = (0..len % tile).step_by(threads).map(|further| {
+            let is_ragged = further + threads > len % tile;
+            place(further, is_ragged.then(|| new!(self, Flag, "setp.lt.u32 {index}, {}", len - further)))
+        });
+        let rest = Vec::from_iter(rest);
+        self.run_at(start, &rest);
+    }
+
+    /// Gives what the program yields at each place.
+    fn run_at(&mut self, start: &Places, places: &[Place]) -> Vec<Words> {
+        let (program, mut yields) = (start.program, Vec::new());
+        let words: usize = program.reads().map(|(k, _)| program.cursors[k].bytes.div_ceil(4)).sum();
+        for places in places.chunks((WORDS_AT_ONCE / words.max(1)).max(1)) {
+            let run = |place: &Place| {
+                let (first, further) = (self.nudged(start, 0, place.index), new!(self, Word, "mov.u32 {}", place.further));
+                Run { places: self.nudged(&first, 0, further), exists: place.guard.map_or(Exists::All, Exists::If) }
+            };
+            let batch = Batch { runs: places.iter().map(run).collect(), lanes: 1, axis: 0 };
+            let results = Vec::from_iter(places.iter().map(|place| Vec::from_iter(place.result.clone())));
+            for values in self.load_and_run(&batch, &results) {
+                yields.extend(program.yields.iter().map(|&line| values[line].clone()));
+            }
+        }
+        yields
+    }
+
+    /// Of the link with this number. `is_across` is for its first stage, and for its last.
+    fn transform(
+        &mut self,
+        block: &mut Block,
+        link: Link,
+        number: usize,
+        mut values: Vec<Words>,
+        is_across: [bool; 2],
+    ) -> Scattered {
+        // Exchanging the parts before and after turns the transform round.
+        let turn = |value: &mut Words| value.rotate_left(if link.is_inverse { link.bytes() / 8 } else { 0 });
+        values.iter_mut().for_each(turn);
+        // Each link has a parameter of its own, or `ptxas` would keep one's twiddles in registers for the next.
+        let table = link.table().map(|table| self.named_address(number, Given::Address(Base::Table(table))));
+        let mut last: Option<Scattered> = None;
+        for stage in link.radices.stages() {
+            let spread = input_spread(stage, is_across[usize::from(stage.done > 1)]);
+            if let Some(last) = &last {
+                values = block.exchange(self, last, spread);
+            }
+            let values = std::mem::take(&mut values);
+            last = Some(match table.filter(|_| stage.loops()) {
+                Some(table) => self.looped_stage(block, stage, table, spread, values),
+                None => self.unrolled_stage(block, stage, table, spread, &values),
+            });
+        }
+        let mut last = last.expect("it has a stage");
+        last.elements.iter_mut().for_each(|element| turn(&mut element.value));
+        last
+    }
+
+    fn unrolled_stage(
+        &mut self,
+        block: &Block,
+        stage @ Stage { radix, done, count, .. }: Stage,
+        table: Option<Register>,
+        spread: Spread,
+        values: &[Words],
+    ) -> Scattered {
+        let (bytes, tasks, mut elements) =
+            (4 * values[0].len(), block.tasks(self, count, spread.is_across), Vec::new());
+        let places = block.divided(self, &tasks, done);
+        for ((task, (row, column)), values) in tasks.iter().zip(places).zip(values.chunks(radix)) {
+            let mut twiddles = vec![None; radix];
+            if let Some(table) = table.filter(|_| done > 1) {
+                let first = new!(self, Long, "mad.wide.u32 {column}, {bytes}, {table}");
+                for (r, twiddle) in twiddles.iter_mut().enumerate().skip(1) {
+                    *twiddle = Some(self.load_constant(first, (stage.twiddles + r * done) * bytes, bytes));
+                }
+            }
+            let results = self.with_symbols(bytes, |own| {
+                let input = |r: usize| {
+                    let value = own.pair(&values[r]);
+                    twiddles[r].as_ref().map_or(value, |twiddle| twiddled(value, own.pair(twiddle)))
+                };
+                let inputs = Vec::from_iter((0..radix).map(input));
+                let results = with_radix!(R = radix => butterfly::<_, R>(std::array::from_fn(|r| inputs[r])).to_vec());
+                Vec::from_iter(results.into_iter().flatten().map(|result| own.words(result)))
+            });
+            let element = |(r, value)| Element { value, row, column, further: (r * done) as isize, guard: task.exists };
+            elements.extend(results.into_iter().enumerate().map(element));
+        }
+        let (rows, columns) = (count / done, done * radix);
+        Scattered { elements, bytes, rows, columns, spread, tasks_in_a_row: done, is_in_order: rows == 1 }
+    }
+}
+
+/// A stage that loops takes its elements one by one, since it only puts them in shared memory.
+fn input_spread(stage: Stage, is_across: bool) -> Spread {
+    match stage.loops() {
+        true => Spread { count: stage.count * stage.radix, radix: 1, is_across },
+        false => Spread { count: stage.count, radix: stage.radix, is_across },
+    }
+}

@@ -1,0 +1,100 @@
+//! Numbers whose operations write PTX, so that a kernel's arithmetic is the butterflies' own.
+//!
+//! Other steps are pasted from compiled bodies. Those of twenty radices in two precisions would outweigh
+//! all the rest, and take the driver longer to compile.
+
+use crate::fft::butterflies::{Pair, Scalar};
+use crate::formula::kernel::{Class, Register, Words, Writer};
+use std::cell::RefCell;
+use std::ops::{Add, Mul, Neg, Sub};
+
+/// A writer, while it writes arithmetic of one precision.
+pub struct Arithmetic {
+    writer: RefCell<Writer>,
+    is_double: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Symbol<'a> {
+    register: Register,
+    arithmetic: &'a Arithmetic,
+}
+
+impl Writer {
+    /// `work` computes on complex numbers of so many bytes.
+    pub(super) fn with_symbols<R>(&mut self, bytes: usize, work: impl FnOnce(&Arithmetic) -> R) -> R {
+        let arithmetic = Arithmetic { writer: std::mem::take(self).into(), is_double: bytes == 16 };
+        let result = work(&arithmetic);
+        *self = arithmetic.writer.into_inner();
+        result
+    }
+}
+
+impl Arithmetic {
+    pub fn pair(&self, words: &Words) -> Pair<Symbol<'_>> {
+        let part = |words: &[Register]| Symbol {
+            register: if self.is_double { self.writer.borrow_mut().as_long(&words.into()) } else { words[0] },
+            arithmetic: self,
+        };
+        let (re, im) = words.split_at(words.len() / 2);
+        (part(re), part(im))
+    }
+
+    pub fn words(&self, (re, im): Pair<Symbol>) -> Words {
+        let words = |part: Symbol| match self.is_double {
+            true => self.writer.borrow_mut().as_words(part.register),
+            false => vec![part.register],
+        };
+        [words(re), words(im)].concat()
+    }
+}
+
+impl Symbol<'_> {
+    #[inline(never)] // A butterfly is inlined whole, and has hundreds of these.
+    fn instruction(self, opcode: &str, sources: &[Self]) -> Self {
+        self.defined(opcode, &Vec::from_iter(sources.iter().map(|own| own.register.to_string())).join(", "))
+    }
+
+    fn defined(self, opcode: &str, sources: &str) -> Self {
+        let (class, bits) = if self.arithmetic.is_double { (Class::Long, 64) } else { (Class::Word, 32) };
+        let instruction = format!("{opcode}.f{bits} {sources}");
+        Self { register: self.arithmetic.writer.borrow_mut().define(class, &instruction), ..self }
+    }
+}
+
+impl Scalar for Symbol<'_> {
+    #[inline(never)]
+    fn constant(self, value: f64) -> Self {
+        let literal = match self.arithmetic.is_double {
+            true => format!("0d{:016X}", value.to_bits()),
+            false => format!("0f{:08X}", (value as f32).to_bits()),
+        };
+        self.defined("mov", &literal)
+    }
+
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        self.instruction("fma.rn", &[self, factor, addend])
+    }
+}
+
+macro_rules! operators {
+    ($($Operator:ident $method:ident),+) => {$(
+        impl $Operator for Symbol<'_> {
+            type Output = Self;
+
+            fn $method(self, other: Self) -> Self {
+                self.instruction(concat!(stringify!($method), ".rn"), &[self, other])
+            }
+        }
+    )+};
+}
+
+operators!(Add add, Sub sub, Mul mul);
+
+impl Neg for Symbol<'_> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self.instruction("neg", &[self])
+    }
+}

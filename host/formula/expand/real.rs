@@ -1,0 +1,119 @@
+//! Transforms of real numbers. An even length n is read as h = n/2 complex numbers, whose transform Z has the
+//! even and the odd samples' tangled together. With Z′[k] = conj(Z[h − k]) and the table A that untangles them,
+//! X = Z′ + A·(Z − Z′), and likewise back with conj(A). An odd length takes a complex transform of its own length.
+
+use super::Expander;
+use crate::ElementKind;
+use crate::description::Description;
+use crate::formula::cores::{TransformKind, radices_of};
+use crate::formula::graph::{Function, Id, IndexMap, Move, Source, Step};
+use crate::formula::schedule::Costs;
+use crate::formula::tables::Contents;
+use crate::formula::types::{Dim, elements};
+use argand_kernels::formula::op as step;
+
+/// Beyond this half length, the table that untangles is a product from two smaller ones.
+const LONGEST_TABLE: usize = 1 << 20;
+
+impl Expander<'_> {
+    pub(super) fn of_real(&mut self, x: Id, axis: usize) -> Id {
+        let len = self.new.dims[x][axis];
+        let half = len / 2;
+        if !len.is_multiple_of(2) {
+            let zero = self.zero(self.precision.kind.part());
+            let z = self.function(Function::Complex, &[x, zero]);
+            let spectrum = self.complex(z, axis, false);
+            let kept = self.resized(spectrum, axis, half + 1);
+            return self.real_at_start(kept, axis);
+        }
+        let parts = [0, 1].map(|first| self.slice(x, axis, first, 2, half));
+        let z = self.function(Function::Complex, &parts);
+        let z = self.complex(z, axis, false);
+        // Z is periodic, so Z[h] is Z[0].
+        let (longer, first) = (self.resized(z, axis, half + 1), self.slice(z, axis, 0, 1, 1));
+        let z = self.new.overlay(longer, first, axis, half);
+        let (mirrored, table) = (self.mirrored(z, axis, half, half + 1), self.untangling(half));
+        self.untangled(z, mirrored, table, axis)
+    }
+
+    /// For an even length it gives half of the unscaled inverse.
+    pub(super) fn real_inverse(&mut self, x: Id, axis: usize, len: usize) -> Id {
+        let half = len / 2;
+        let x = self.resized(x, axis, half + 1);
+        if !len.is_multiple_of(2) {
+            let head = self.real_at_start(x, axis);
+            let (head, tail) = (self.resized(head, axis, len), self.mirrored(x, axis, half, half));
+            let whole = self.new.overlay(head, tail, axis, half + 1);
+            let z = self.complex(whole, axis, true);
+            return self.function(Function::Part(0), &[z]);
+        }
+        let both = [self.resized(x, axis, half), self.mirrored(x, axis, half, half)];
+        let [x, mirrored] = both.map(|own| self.real_at_start(own, axis));
+        let table = self.untangling(half);
+        let table = self.resized(table, 0, half);
+        let table = self.row(self.precision.conj, &[table]);
+        let z = self.untangled(x, mirrored, table, axis);
+
+        let bytes = self.precision.kind.size();
+        if radices_of(half, bytes).is_some() && half * bytes <= Costs::GPU.shared_bytes * 15 / 16 {
+            return self.on_chip(z, axis, TransformKind::InverseAsParts);
+        }
+        let z = self.complex(z, axis, true);
+        self.as_parts(z, axis)
+    }
+
+    /// The conjugates of `len` elements, going back from `last`.
+    fn mirrored(&mut self, x: Id, axis: usize, last: usize, len: usize) -> Id {
+        let reversed = self.slice(x, axis, last, -1, len);
+        self.row(self.precision.conj, &[reversed])
+    }
+
+    fn untangled(&mut self, x: Id, mirrored: Id, table: Id, axis: usize) -> Id {
+        let (difference, table) = (self.row(self.precision.sub, &[x, mirrored]), self.spread(table, axis, self.dim(x)));
+        self.row(self.precision.mul_add, &[difference, table, mirrored])
+    }
+
+    /// What [`Contents::Untangling`] holds.
+    fn untangling(&mut self, half: usize) -> Id {
+        if half <= LONGEST_TABLE {
+            return self.table(Contents::Untangling { half: half as u32, step: 1 });
+        }
+        // With A[k] = (1 − i·w^k)/2, A[a + b] is ½ + (A[a] − ½)·w^b.
+        let side = half.isqrt().next_power_of_two();
+        let dim = Dim::from_iter([half / side + 1, side]);
+        let coarse = self.table(Contents::Untangling { half: half as u32, step: side as u32 });
+        let coarse = self.spread(coarse, 0, dim.clone());
+        let fine = self.table(Contents::Products { order: 2 * half as u32, step: 1, rows: 2, columns: side as u32 });
+        let fine = self.new.push_move(Move::Map(IndexMap::new(dim.clone(), [Source::fixed(1), Source::following(1)])), &[fine]);
+        let (re, im) = (self.constant(0.5), self.constant(0.0));
+        let middle = self.function(Function::Complex, &[re, im]);
+        let centred = self.row(self.precision.sub, &[coarse, middle]);
+        let all = self.row(self.precision.mul_add, &[centred, fine, middle]);
+        let all = self.reshaped(all, [elements(&dim)]);
+        self.resized(all, 0, half + 1)
+    }
+
+    /// Drops the imaginary part of the first element along an axis.
+    fn real_at_start(&mut self, x: Id, axis: usize) -> Id {
+        let (dim, start) = (self.dim(x), self.zero(ElementKind::U64));
+        let index = self.new.push(Step::Range(dim[axis]), &[]);
+        let start = self.new.broadcast(start, &self.dim(index));
+        let is_later = self.row(Description::of_step::<step::Less, (u64, u64), (u8,)>(), &[start, index]);
+        let (is_later, zero) = (self.spread(is_later, axis, dim), self.constant(0.0));
+        let [re, im] = [0, 1].map(|k| self.function(Function::Part(k), &[x]));
+        let im = self.function(Function::Select, &[is_later, im, zero]);
+        self.function(Function::Complex, &[re, im])
+    }
+
+    /// The two parts of each element in turn along an axis.
+    fn as_parts(&mut self, z: Id, axis: usize) -> Id {
+        let mut dim = self.dim(z);
+        dim[axis] *= 2;
+        let [re, im] = [0, 1].map(|k| self.function(Function::Part(k), &[z]));
+        let zeros = self.new.zeros(self.new.graph.nodes[re].ty, &dim);
+        [(0, re), (1, im)].into_iter().fold(zeros, |whole, (first, part)| {
+            let places = IndexMap::along(&dim, axis, first, 2, dim[axis] / 2);
+            self.new.push_move(Move::Overlay(places), &[whole, part])
+        })
+    }
+}
