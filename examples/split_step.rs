@@ -1,14 +1,14 @@
 //! The nonlinear Schrödinger equation i·ψₜ = −½·ψₓₓ − |ψ|²·ψ, by Strang's splitting, on a moving soliton.
 //!
-//! The nonlinear step turns each value's phase. The linear step is exact on the grid: a sum over
-//! frequencies, which at this size a formula does directly. A larger grid would use cuFFT for it.
+//! The nonlinear step turns each value's phase, and the linear step each frequency's. A whole step, with both
+//! its transforms, is one kernel.
 
 mod support;
 
 use argand::{Backend, Complex64, Result, Var};
 use std::f64::consts::TAU;
 
-const N: usize = 256;
+const N: usize = 1024;
 const WIDTH: f64 = 50.0;
 const SPEED: f64 = 1.5;
 const DT: f64 = 0.01;
@@ -36,12 +36,9 @@ fn solve<B: Backend>(b: &B) -> Result<()> {
     for _ in 0..STEPS {
         b.fuse((&mut psi,), |(psi,)| {
             let index = psi.index(0);
-            let waves = Var::<Complex64>::cis_turns(
-                index.insert_axis(1) * index * (u64::MAX / N as u64 + 1),
-            );
-            let spectrum = (turned(*psi, DT / 2.0) * waves.conj()).mean_axis(1);
             let k = index.min(N as u64 - index).cast::<f64>() * (TAU / WIDTH);
-            *psi = turned((spectrum * (k * k * (-DT / 2.0)).cis() * waves).sum_axis(1), DT / 2.0);
+            let spectrum = turned(*psi, DT / 2.0).fft(0) * (k * k * (-DT / 2.0)).cis();
+            *psi = turned(spectrum.ifft(0), DT / 2.0);
         })?;
     }
 

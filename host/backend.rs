@@ -530,12 +530,22 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     /// assert_eq!(b.download(&y)?, [c32(4.0, 1.0), c32(2.0, -1.0)]);
     /// # Ok::<(), argand::Error>(())
     /// ```
-    fn fft<Z: ComplexFloat>(&self, axes: impl AsRef<[usize]>, x: In!(Z), out: Out!(Z)) -> Result<()> {
+    fn fft<Z: ComplexFloat>(
+        &self,
+        axes: impl AsRef<[usize]>,
+        x: In!(Z),
+        out: Out!(Z),
+    ) -> Result<()> {
         transforms::call(self, |x| x.fftn(axes), x.as_view(), out.as_view_mut())
     }
 
     /// Its inverse, which divides by the product of those axes' lengths.
-    fn ifft<Z: ComplexFloat>(&self, axes: impl AsRef<[usize]>, x: In!(Z), out: Out!(Z)) -> Result<()> {
+    fn ifft<Z: ComplexFloat>(
+        &self,
+        axes: impl AsRef<[usize]>,
+        x: In!(Z),
+        out: Out!(Z),
+    ) -> Result<()> {
         transforms::call(self, |x| x.ifftn(axes), x.as_view(), out.as_view_mut())
     }
 

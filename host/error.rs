@@ -208,7 +208,8 @@ impl Error {
             | Self::WrongContext { operand }
             | Self::NotDeviceMemory { operand, .. } => rename(operand),
             Self::NoSuchAxis { operand, .. } | Self::TransformLength { operand, .. } => {
-                *operand = names.iter().fold(operand.clone(), |name, (old, new)| name.replace(old, new));
+                *operand =
+                    names.iter().fold(operand.clone(), |name, (old, new)| name.replace(old, new));
             }
             Self::Overlap { output, other } => [output, other].into_iter().for_each(rename),
             _ => {}

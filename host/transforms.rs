@@ -16,5 +16,6 @@ pub fn call<B: Sealed, Z: ComplexFloat>(
         let (found, expected) = (out.region.dim().into(), x.region.dim().into());
         return Err(Error::Broadcast { operand: "out".into(), found, other: "x".into(), expected });
     }
-    fuse(b, (x, out), |(x, out)| *out = transform(x)).map_err(renaming(&[("operand 0", "x"), ("operand 1", "out")]))
+    fuse(b, (x, out), |(x, out)| *out = transform(x))
+        .map_err(renaming(&[("operand 0", "x"), ("operand 1", "out")]))
 }

@@ -5,6 +5,7 @@ from pathlib import Path
 from types import ModuleType
 
 import argand
+from argand._fourier import FOURIER
 from argand._functions import FUNCTIONS, RESULTS
 from argand._special import SPECIAL
 
@@ -14,6 +15,7 @@ import builtins
 from collections.abc import Callable, Sequence
 from typing import Any, ParamSpec, TypeAlias, TypeVar, overload
 
+from . import fft as fft
 from . import special as special
 
 _A = TypeVar("_A")
@@ -44,6 +46,16 @@ from typing import TypeVar
 _A = TypeVar("_A")
 '''
 
+FFT_HEAD = '''"""Written by python/stubs.py."""
+
+from collections.abc import Sequence
+from typing import TypeAlias, TypeVar
+
+_A = TypeVar("_A")
+_Axes: TypeAlias = int | Sequence[int] | None
+'''
+
+FFT_TYPES = {"n": "int | None", "s": "Sequence[int] | None", "axis": "int", "axes": "_Axes", "norm": "str"}
 TYPES = {
     "v": "int",
     "axis": "_Axes",
@@ -57,15 +69,16 @@ TYPES = {
 def stub(module: ModuleType, name: str) -> str:
     result = "_A" if RESULTS.get(name, 1) == 1 else f"tuple[{', '.join(['_A'] * RESULTS[name])}]"
     parameters = list(inspect.signature(getattr(module, name)).parameters.values())
-    operands = [own for own in parameters if own.name not in (*TYPES, "out")]
+    types = FFT_TYPES if module is argand.fft else TYPES
+    operands = [own for own in parameters if own.name not in (*types, "out")]
     spelled = []
     for own in parameters:
-        kind = TYPES.get(own.name, result if own.name == "out" else "_A | _Number" if operands[1:] else "_A")
-        if own.default is None and own.name not in TYPES:
+        kind = types.get(own.name, result if own.name == "out" else "_A | _Number" if operands[1:] else "_A")
+        if own.default is None and own.name not in types:
             kind += " | None"
         if own.kind == own.KEYWORD_ONLY and "*" not in spelled:
             spelled.append("*")
-        spelled.append(f"{own.name}: {kind}" + ("" if own.default is own.empty else f" = {own.default}"))
+        spelled.append(f"{own.name}: {kind}" + ("" if own.default is own.empty else f" = {own.default!r}"))
     spelled.insert(sum(own.kind == own.POSITIONAL_ONLY for own in parameters), "/")
     return f"def {name}({', '.join(spelled)}) -> {result}: ..."
 
@@ -76,6 +89,7 @@ def texts() -> dict[str, str]:
 
     return {
         "__init__.pyi": text(HEAD, argand, list(FUNCTIONS)),
+        "fft.pyi": text(FFT_HEAD, argand.fft, list(FOURIER)),
         "special.pyi": text(SPECIAL_HEAD, argand.special, list(SPECIAL)),
     }
 

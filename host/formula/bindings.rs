@@ -28,7 +28,9 @@ impl Bindings<'_> {
             Base::Operand(k) => self.arrays[k],
             Base::Temporary(k) => self.temporaries.wrapping_add(self.offsets[k]),
             Base::Returned(k) => self.returned.wrapping_add(k).cast(),
-            Base::Table(table) => self.tables.iter().find(|own| own.0 == table).expect("it is bound").1,
+            Base::Table(table) => {
+                self.tables.iter().find(|own| own.0 == table).expect("it is bound").1
+            }
         }
     }
 }

@@ -63,7 +63,10 @@ impl<K: Key, V> Cache<K, V> {
         let (made, now) = (Arc::new(make()?), self.clock.fetch_add(1, Ordering::Relaxed) + 1);
         let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
         let mut evicted = Vec::new();
-        while may_evict && (entries.len() >= CAPACITY || entries.keys().map(K::weight).sum::<usize>() > K::MOST_WEIGHT) {
+        while may_evict
+            && (entries.len() >= CAPACITY
+                || entries.keys().map(K::weight).sum::<usize>() > K::MOST_WEIGHT)
+        {
             let mut all = Vec::from_iter(entries.drain());
             all.sort_by_key(|(_, (_, used))| used.load(Ordering::Relaxed));
             entries.extend(all.drain(all.len().div_ceil(2)..));

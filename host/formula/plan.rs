@@ -44,8 +44,10 @@ impl Plan {
                 schedule.temporaries.push(bytes);
                 schedule.temporaries.len() - 1
             };
-            let passes: Vec<_> =
-                std::iter::from_fn(|| cores::arranged(&mut lowered, costs.shared_bytes, &mut new_temporary)).collect();
+            let passes: Vec<_> = std::iter::from_fn(|| {
+                cores::arranged(&mut lowered, costs.shared_bytes, &mut new_temporary)
+            })
+            .collect();
 
             let parameters =
                 |pass: &dyn Loop| all_programs(pass).map(Program::parameters).sum::<usize>();
@@ -109,7 +111,9 @@ fn temporaries_of(pass: &dyn Loop) -> Vec<usize> {
 
 fn tables_of(pass: &dyn Loop) -> impl Iterator<Item = Table> {
     let bases = all_programs(pass).flat_map(|program| &program.cursors).map(|cursor| cursor.base);
-    bases.filter_map(|base| if let Some(Base::Table(table)) = base { Some(table) } else { None }).chain(pass.tables())
+    bases
+        .filter_map(|base| if let Some(Base::Table(table)) = base { Some(table) } else { None })
+        .chain(pass.tables())
 }
 
 fn work_of(pass: &dyn Loop) -> f64 {

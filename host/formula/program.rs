@@ -52,7 +52,9 @@ pub enum Instruction {
     /// A result of the core, in the program that follows it.
     CoreResult(usize),
     /// The element at a `u64` index of the pencil that the core holds, and then perhaps a mask, as for a gather.
-    Held { has_mask: bool },
+    Held {
+        has_mask: bool,
+    },
     Zero,
     Apply(&'static Description),
     /// A `u64` below 2⁶³, divided by this.
@@ -228,18 +230,25 @@ impl Program {
     /// Follows a change in the order of its lines.
     pub fn renumber_lines(&mut self, new: impl Fn(usize) -> usize) {
         let arguments = self.lines.iter_mut().flat_map(|line| &mut line.arguments);
-        let all = arguments.chain(self.stores.iter_mut().map(|store| &mut store.1)).chain(&mut self.yields);
+        let all = arguments
+            .chain(self.stores.iter_mut().map(|store| &mut store.1))
+            .chain(&mut self.yields);
         all.for_each(|line| *line = new(*line));
     }
 
     /// A copy without the lines and cursors that nothing needs.
     pub fn pruned(&self) -> Self {
         let mut is_needed = vec![false; self.lines.len()];
-        self.stores.iter().map(|store| &store.1).chain(&self.yields).for_each(|&line| is_needed[line] = true);
+        self.stores
+            .iter()
+            .map(|store| &store.1)
+            .chain(&self.yields)
+            .for_each(|&line| is_needed[line] = true);
         for (k, line) in self.lines.iter().enumerate().rev() {
             line.arguments.iter().for_each(|&argument| is_needed[argument] |= is_needed[k]);
         }
-        let (mut new, mut numbers, mut kept) = (Self { lines: Vec::new(), ..self.clone() }, Vec::new(), Vec::new());
+        let (mut new, mut numbers, mut kept) =
+            (Self { lines: Vec::new(), ..self.clone() }, Vec::new(), Vec::new());
         for (line, is_needed) in self.lines.iter().zip(is_needed) {
             numbers.push(new.lines.len());
             new.lines.extend(is_needed.then(|| line.clone()));
@@ -247,7 +256,9 @@ impl Program {
         new.renumber_lines(|line| numbers[line]);
 
         let of_lines = new.lines.iter_mut().filter_map(|line| match &mut line.instruction {
-            Instruction::Load(cursor) | Instruction::Gather { cursor, .. } | Instruction::Count(cursor) => Some(cursor),
+            Instruction::Load(cursor)
+            | Instruction::Gather { cursor, .. }
+            | Instruction::Count(cursor) => Some(cursor),
             _ => None,
         });
         for cursor in of_lines.chain(new.stores.iter_mut().map(|store| &mut store.0)) {

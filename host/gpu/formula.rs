@@ -10,7 +10,8 @@ use super::workspace::{Lend, Workspace};
 use super::{Gpu, Launch};
 use crate::engine::Totals;
 use crate::formula::{
-    Bindings, Bits, Cache, Call, Costs, Geometry, Given, Graph, Kernel, MAX_PARAMETERS, NAME, Plan, Table,
+    Bindings, Bits, Cache, Call, Costs, Geometry, Given, Graph, Kernel, MAX_PARAMETERS, NAME, Plan,
+    Table,
 };
 use crate::{Complex64, Error, Result};
 use argand_kernels::skeleton::SCRATCH_BYTES;
@@ -84,12 +85,18 @@ pub fn bytes_to_lend(call: &Call) -> Result<u128> {
 impl Formulas {
     fn prepare(&self, context: &Arc<Context>, call: &Call) -> Result<Prepared> {
         let plan = Plan::of(&call.graph, context.costs)?;
-        let ready = |Kernel { text, parameters, launch: Geometry { grid, block, shared_bytes, .. } }| {
-            let slot = self.slot(&text);
-            let function = slot.compiled(context, &text, shared_bytes)?;
-            let arguments = parameters.into_iter().map(|(_, argument)| argument).collect();
-            Ok(Ready { function, slot, arguments, launch: Launch::new(grid, block).with_shared_bytes(shared_bytes) })
-        };
+        let ready =
+            |Kernel { text, parameters, launch: Geometry { grid, block, shared_bytes, .. } }| {
+                let slot = self.slot(&text);
+                let function = slot.compiled(context, &text, shared_bytes)?;
+                let arguments = parameters.into_iter().map(|(_, argument)| argument).collect();
+                Ok(Ready {
+                    function,
+                    slot,
+                    arguments,
+                    launch: Launch::new(grid, block).with_shared_bytes(shared_bytes),
+                })
+            };
         let launches: Vec<_> = plan.kernels().map(ready).collect::<Result<_>>()?;
         Ok(Prepared {
             wants_scratch: launches.iter().any(Ready::takes_scratch),
@@ -126,7 +133,13 @@ impl Slot {
         let function = Module::load(context, &text)?.function(NAME)?;
         if shared_bytes > 0 {
             // SAFETY: the function is loaded, and the caller has made its context current.
-            unsafe { call!(cuFuncSetAttribute(function.handle, FUNCTION_DYNAMIC_SHARED_BYTES, shared_bytes))? };
+            unsafe {
+                call!(cuFuncSetAttribute(
+                    function.handle,
+                    FUNCTION_DYNAMIC_SHARED_BYTES,
+                    shared_bytes
+                ))?
+            };
         }
         Ok(self.function.get_or_init(|| function).handle)
     }

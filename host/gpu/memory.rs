@@ -16,17 +16,26 @@ impl DeviceMemory {
     /// Zeros, which any stream may use at once.
     pub fn zeroed(context: &Arc<Context>, bytes: usize, stream: Handle) -> Result<Self> {
         // SAFETY: it has this many bytes, and the stream is alive.
-        Self::filled(context, bytes, stream, |memory| unsafe { call!(cuMemsetD8Async(memory, 0, bytes, stream)) })
+        Self::filled(context, bytes, stream, |memory| unsafe {
+            call!(cuMemsetD8Async(memory, 0, bytes, stream))
+        })
     }
 
     /// Likewise a copy of some bytes.
     pub fn holding(context: &Arc<Context>, bytes: &[u8], stream: Handle) -> Result<Self> {
         // SAFETY: both have this many bytes, and the stream is alive.
-        let copy = |memory: Handle| unsafe { call!(cuMemcpyHtoDAsync_v2(memory.0.addr(), bytes.as_ptr(), bytes.len(), stream)) };
+        let copy = |memory: Handle| unsafe {
+            call!(cuMemcpyHtoDAsync_v2(memory.0.addr(), bytes.as_ptr(), bytes.len(), stream))
+        };
         Self::filled(context, bytes.len(), stream, copy)
     }
 
-    fn filled(context: &Arc<Context>, bytes: usize, stream: Handle, fill: impl FnOnce(Handle) -> Result<()>) -> Result<Self> {
+    fn filled(
+        context: &Arc<Context>,
+        bytes: usize,
+        stream: Handle,
+        fill: impl FnOnce(Handle) -> Result<()>,
+    ) -> Result<Self> {
         let memory = InContext::new(context, || {
             let memory = allocate(bytes)?;
             fill(memory.handle)?;

@@ -18,14 +18,25 @@ pub struct Tables {
 impl Tables {
     /// The context must be current.
     #[inline]
-    pub fn all(&self, queue: &Queue, tables: &[Table], is_capturing: bool) -> Result<Vec<Arc<DeviceMemory>>> {
+    pub fn all(
+        &self,
+        queue: &Queue,
+        tables: &[Table],
+        is_capturing: bool,
+    ) -> Result<Vec<Arc<DeviceMemory>>> {
         tables.iter().map(|table| self.get(queue, table, is_capturing)).collect()
     }
 
     fn get(&self, queue: &Queue, table: &Table, is_capturing: bool) -> Result<Arc<DeviceMemory>> {
         let upload = || match is_capturing {
-            true => Err(Error::Capturing { what: "a transform's first call, which uploads its tables," }),
-            false => DeviceMemory::holding(&queue.context, table.computed().as_bytes(), queue.stream.handle),
+            true => Err(Error::Capturing {
+                what: "a transform's first call, which uploads its tables,",
+            }),
+            false => DeviceMemory::holding(
+                &queue.context,
+                table.computed().as_bytes(),
+                queue.stream.handle,
+            ),
         };
         let memory = self.recent.get(table, upload, true)?;
         if is_capturing {

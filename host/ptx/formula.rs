@@ -130,7 +130,8 @@ pub fn formula<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>(
 ) -> Result<FormulaPtx> {
     record(&mut operands, formula, |call, _| {
         let plan = Plan::of(&call.graph, Costs::GPU)?;
-        let tables = Vec::from_iter(plan.tables.iter().map(|table| table.computed().as_bytes().to_vec()));
+        let tables =
+            Vec::from_iter(plan.tables.iter().map(|table| table.computed().as_bytes().to_vec()));
         let kernel = |(kernel, pass): (Kernel, usize)| {
             let (written, mut names) = (plan.written_by(pass), HashSet::new());
             let parameter = |(name, argument)| {
@@ -195,7 +196,14 @@ impl FormulaPtx {
 
 impl FormulaParameter {
     /// `name` is the loop's own, for a length or a stride. Any other is named after its argument.
-    fn of(call: &Call, plan: &Plan, tables: &[Vec<u8>], written: &[Base], name: String, argument: Given) -> Self {
+    fn of(
+        call: &Call,
+        plan: &Plan,
+        tables: &[Vec<u8>],
+        written: &[Base],
+        name: String,
+        argument: Given,
+    ) -> Self {
         let memory = |name, passed, memory: Address| Self {
             name,
             passed,
@@ -225,7 +233,11 @@ impl FormulaParameter {
                 );
             }
             Given::Address(Base::Table(table)) => {
-                let k = plan.tables.iter().position(|own| *own == table).expect("the plan lists them all");
+                let k = plan
+                    .tables
+                    .iter()
+                    .position(|own| *own == table)
+                    .expect("the plan lists them all");
                 return memory(format!("table{k}"), Passed::Table(k), Address::Table(&tables[k]));
             }
             Given::Address(Base::Returned(k)) => {
@@ -242,7 +254,9 @@ impl FormulaParameter {
             Uniform::Shift(k, len) => {
                 (format!("captured{k}_shift"), Passed::Shift(k, len), Some(len))
             }
-            Uniform::Constant(_, kind) if kind.is_floating() => ("constant".into(), Passed::Constant(kind), None),
+            Uniform::Constant(_, kind) if kind.is_floating() => {
+                ("constant".into(), Passed::Constant(kind), None)
+            }
             Uniform::Constant(..) => (
                 if name.is_empty() { "known".into() } else { name },
                 Passed::Known(bits.get()),

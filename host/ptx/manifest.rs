@@ -34,7 +34,11 @@ impl Address<'_> {
             Self::Temporary(bytes) => format!(r#""as":"output","type":"u8","size":{bytes}"#),
             Self::Returned(ty) => elements("output", ty, &[], &[]),
             Self::Table(bytes) => {
-                format!(r#""as":"input","type":"u8","size":{},"bytes":"{}""#, bytes.len(), hexadecimal(bytes))
+                format!(
+                    r#""as":"input","type":"u8","size":{},"bytes":"{}""#,
+                    bytes.len(),
+                    hexadecimal(bytes)
+                )
             }
             Self::Scratch => r#""as":"scratch","type":"u8""#.into(),
         }

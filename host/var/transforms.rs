@@ -54,7 +54,9 @@ impl<Z: ComplexFloat> Var<Z> {
                 order.reverse();
             }
             let wide = builder.convert::<Z, Wide<Z>>(x);
-            let made = order.into_iter().fold(wide, |x, axis| builder.transform::<Z::Scalar>(x, axis, kind, scaling));
+            let made = order
+                .into_iter()
+                .fold(wide, |x, axis| builder.transform::<Z::Scalar>(x, axis, kind, scaling));
             builder.convert::<Wide<Z>, Z>(made)
         }))
     }
@@ -73,7 +75,8 @@ impl<R: Part> Var<R> {
     pub fn rfft(&self, axis: usize) -> Var<ComplexOf<R>> {
         Var::of(self.by_shape(Usage::Axes, |builder, x| {
             let x = builder.widened::<R>(x);
-            let made = builder.transform::<R::Scalar>(x, axis, TransformKind::FromReal, Scaling::Nothing);
+            let made =
+                builder.transform::<R::Scalar>(x, axis, TransformKind::FromReal, Scaling::Nothing);
             builder.rounded::<R>(made)
         }))
     }

@@ -2,7 +2,7 @@
 
 import os
 
-from . import _native, special
+from . import _native, fft, special
 from ._functions import FUNCTIONS
 from ._fuse import explain, fuse
 from ._public import public
@@ -10,7 +10,7 @@ from ._thread import Report
 from ._values import TraceError
 
 __version__ = _native.VERSION
-__all__ = ["Report", "TraceError", "explain", "fuse", "special"]
+__all__ = ["Report", "TraceError", "explain", "fft", "fuse", "special"]
 __all__ += list(FUNCTIONS)
 
 globals().update({name: public(name, function, __name__) for name, function in FUNCTIONS.items()})

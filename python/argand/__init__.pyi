@@ -4,6 +4,7 @@ import builtins
 from collections.abc import Callable, Sequence
 from typing import Any, ParamSpec, TypeAlias, TypeVar, overload
 
+from . import fft as fft
 from . import special as special
 
 _A = TypeVar("_A")

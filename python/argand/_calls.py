@@ -184,11 +184,16 @@ def _asked(
         raise Unfusable("an array is empty")
 
     def made(layout: Layout) -> Any:
-        return (
-            library.specimen(layout, *shrunk(layout))
-            if rule.asking is Asking.SMALL
-            else library.outline(layout)
-        )
+        if rule.asking is not Asking.SMALL:
+            return library.outline(layout)
+        # A tiny array would always be padded, but a row-major one stays so either way.
+        if (
+            rule.resizes
+            and len(examples) > 1
+            and slowest_first(layout.strides) != [*range(len(layout.shape))]
+        ):
+            return library.specimen(layout, layout.shape, layout.strides)
+        return library.specimen(layout, *shrunk(layout))
 
     leaves = [made(own) if type(own) is Layout else own for own in examples]
     args, kwargs = arguments.filled(leaves)

@@ -90,7 +90,7 @@ class CuPy(NumPy):
     name = "CuPy"
     divides_by_smiths_formula = False
     blind_packages = NumPy.blind_packages - {"cupy", "cupyx"}
-    special_module = "cupyx.scipy.special"
+    scipy_package = "cupyx.scipy"
     state = None  # type: ignore[assignment]
 
     def __init__(self, module: Any) -> None:

@@ -239,6 +239,14 @@ class Jax(Library):
         handle._array = array
         return handle
 
+    def make_break(
+        self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any], cause: str
+    ) -> Any:
+        # No array changes, so a constant from the host can be converted without finishing what is recorded.
+        if not any(isinstance(x, jax.Array) for x in args):
+            return function(*args, **kwargs)
+        return super().make_break(recording, function, args, kwargs, cause)
+
     def unobserved(self) -> AbstractContextManager[Any]:
         with take_current_trace() as trace:
             pass

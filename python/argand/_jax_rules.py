@@ -1,17 +1,18 @@
 """What JAX's primitives mean. JAX has promoted and broadcast their operands already."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 from jax.extend.core import Literal
 
-from . import _axes, _moves, _rules
+from . import _axes, _fourier, _moves, _rules
 from . import _elementwise as each
 from ._dtypes import COMPLEX, REAL, TRUTH, named
 from ._functions import FUNCTIONS
 from ._library import Function
 from ._steps import Operand, as_value, family, row, step
-from ._values import Number, Unfusable, Value
+from ._values import Number, Unfusable, Value, current
 
 
 def _require(holds: Any) -> None:
@@ -57,9 +58,27 @@ def _reshape(x: Value, *, new_sizes: Any, dimensions: Any, **_: Any) -> Value:
 
 
 def _slice(x: Value, *, start_indices: Any, limit_indices: Any, strides: Any) -> Value:
-    for axis, own in enumerate(map(range, start_indices, limit_indices, strides or [1] * len(x.shape))):
-        x = _moves.sliced(x, axis, own.start, len(own), own.step)
-    return x
+    ranges, part = [*map(range, start_indices, limit_indices, strides or [1] * len(x.shape))], x
+    for axis, own in enumerate(ranges):
+        part = _moves.sliced(part, axis, own.start, len(own), own.step)
+    current().slices[part.node] = x, ranges
+    return part
+
+
+def _concatenate(*parts: Value, dimension: int) -> Value:
+    """JAX writes a roll as two slices, joined. As a roll it reads its argument once, and so fuses with a transform."""
+    cuts = [current().slices.get(part.node) for part in parts]
+    if len(parts) == 2 and cuts[0] and cuts[1] and cuts[0][0].node is cuts[1][0].node:
+        whole, places = cuts[0][0], parts[0].shape[dimension]
+        length, rolled = whole.shape[dimension], [[*map(range, whole.shape)] for _ in parts]
+        rolled[0][dimension], rolled[1][dimension] = range(length - places, length), range(length - places)
+        if rolled == [cuts[0][1], cuts[1][1]]:
+            return _moves.rotated(whole, dimension, places)
+    return _moves.concatenated(parts, dimension)
+
+
+def _fft(x: Value, *, fft_type: Any, fft_lengths: Any) -> Value:
+    return _fourier.transformed(x, fft_type.name.lower(), fft_lengths, None, None, x.dtype)
 
 
 def _dynamic_slice(x: Value, *starts: Any, slice_sizes: Any) -> Value:
@@ -88,6 +107,12 @@ def _truths(x: Value) -> Value:
 def _select(which: Value, *cases: Value) -> Value:
     _require(len(cases) == 2)
     return each.where(_truths(which), cases[1], cases[0])
+
+
+def _product(x: Value, axes: list[int]) -> Value:
+    """Of a few numbers, as in the scale of a transform."""
+    _require(len(x.shape) == 1 and axes and x.shape[0] <= 8 and x.dtype.family >= REAL)
+    return _moves.reshaped(reduce(each.multiply, [_moves.sliced(x, 0, k, 1) for k in range(x.shape[0])]), [])
 
 
 def _integer_pow(x: Value, *, y: int) -> Value:
@@ -144,10 +169,12 @@ PRIMITIVES: dict[str, Function] = {
     "rev": lambda x, *, dimensions: _moves.flipped(x, dimensions),
     "slice": _slice,
     "dynamic_slice": _dynamic_slice,
-    "concatenate": lambda *xs, dimension: _moves.concatenated(xs, dimension),
+    "concatenate": _concatenate,
+    "fft": _fft,
     "stack": lambda *xs, axis: _moves.stacked(xs, axis),
     "pad": _pad,
     "iota": lambda *, dtype, shape, dimension, **_: _rules.places(shape, dimension),
+    "reduce_prod": _reduction(_product),
     "reduce_sum": _reduction(lambda x, axes: _axes.sum(x, axes, dtype=x.dtype)),
     **{f"reduce_{name}": _reduction(getattr(_axes, name)) for name in ("max", "min")},
     **{

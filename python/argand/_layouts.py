@@ -56,6 +56,11 @@ def dense_strides(shape: Sequence[int], order: Sequence[int] | None = None) -> S
     return tuple(strides)
 
 
+def reach(shape: Shape, strides: Shape) -> int:
+    """How many elements lie between an array's first and its furthest."""
+    return sum(abs(stride) * (length - 1) for length, stride in zip(shape, strides))
+
+
 def shrunk(layout: Layout) -> tuple[Shape, Shape]:
     """The shape and strides of a tiny array, in which a library sees the same order of axes, and the same gaps."""
     shape, strides = tuple(min(length, 2) for length in layout.shape), list(layout.strides)

@@ -98,7 +98,13 @@ def padded(x: Value, widths: Sequence[Sequence[int]], filling: Value) -> Value:
 
 def rotated(x: Value, axis: int, shift: int) -> Value:
     """A roll by a constant."""
-    length, shift = x.shape[axis], shift % x.shape[axis]
-    if not shift:
-        return x
-    return concatenated([sliced(x, axis, length - shift, shift), sliced(x, axis, 0, length - shift)], axis)
+    places = shift % max(x.shape[axis], 1)
+    return replace(x, node=current().recorder.rotate(x.node, axis, places)) if places else x
+
+
+def resized(x: Value, axis: int, length: int) -> Value:
+    """Cropped, or followed by zeros."""
+    if length <= x.shape[axis]:
+        return sliced(x, axis, 0, length)
+    node = current().recorder.pad(x.node, axis, 0, length - x.shape[axis])
+    return replace(x, node=node, shape=with_length(x.shape, axis, length))

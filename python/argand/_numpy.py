@@ -11,14 +11,14 @@ import numpy as np
 from numpy._core._ufunc_config import _extobj_contextvar as error_state  # type: ignore[attr-defined]
 from numpy.lib.stride_tricks import as_strided
 
-from . import _numpy_rules
+from . import _fourier_rules, _numpy_rules
 from ._dtypes import named
-from ._layouts import MOST_REMEMBERED, Layout, dense_strides, interned
+from ._layouts import MOST_REMEMBERED, Layout, dense_strides, interned, reach
 from ._library import Answer, Asking, Function, Library, Rule, numpy_type, real_of
 from ._native import Array, are_among, names_only
 from ._nested import Replacing, mapped, package_of
 from ._recording import Recording
-from ._stand_ins import STAND_INS, ArrayStandIn, StandIn, method
+from ._stand_ins import STAND_INS, ArrayStandIn, StandIn, method, scipy_shows_its_transforms
 from ._survey import PLAIN, Survey, global_names
 from ._thread import THREAD
 from ._values import Shape, Unfusable
@@ -33,7 +33,7 @@ class NumPy(Library):
     array_types = {np.ndarray, np.memmap}  # noqa: RUF012
     handle_types = STAND_INS
     blind_packages = frozenset(["cupy", "cupyx", "jax", "jaxlib", "numba", "torch"])
-    special_module = "scipy.special"
+    scipy_package = "scipy"
 
     def __init__(self, module: Any) -> None:
         super().__init__(module)
@@ -90,15 +90,17 @@ class NumPy(Library):
         return _numpy_rules.rules(np) | _numpy_rules.rules(self.module)
 
     def rule_for(self, function: Function) -> Rule | None:
-        specials = [sys.modules.get(name) for name in (NumPy.special_module, self.special_module)]
-        tables = [self._rules, *(_numpy_rules.special_rules(own) for own in specials if own)]
+        tables = [self._rules]
+        for package in {NumPy.scipy_package, self.scipy_package}:
+            for name, rules in [("special", _numpy_rules.special_rules), ("fft", _fourier_rules.rules)]:
+                tables += [rules(module)] if (module := sys.modules.get(f"{package}.{name}")) else []
         return next((table[function] for table in tables if function in table), None)
 
     def specimen(self, layout: Layout, shape: Shape, strides: Shape) -> Any:
         if layout.flavour == "scalar":
             return numpy_type(layout.dtype).type(1)
-        reach = sum(abs(stride) for stride in strides)
-        ones = self.module.ones(2 * reach + 1, layout.dtype.name)[reach:]
+        before = reach(shape, tuple(min(stride, 0) for stride in strides))
+        ones = self.module.ones(reach(shape, strides) + 1, layout.dtype.name)[before:]
         return self.module.lib.stride_tricks.as_strided(
             ones, shape, [layout.dtype.size * own for own in strides]
         )
@@ -270,7 +272,8 @@ class NumPy(Library):
             given(function)
             holders += given.visited.values()
             del given
-            results.append(function(*args, **kwargs))
+            with scipy_shows_its_transforms():
+                results.append(function(*args, **kwargs))
         except BaseException:
             holders += outside
             raise

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _axes, _moves, _rules
+from . import _axes, _fourier_rules, _moves, _rules
 from . import _elementwise as each
 from ._dtypes import WHOLE
 from ._library import Asking, Function, Rule
@@ -147,8 +147,6 @@ FUNCTIONS: dict[str, Function] = {
     "empty_like": _like(False),
     "ones_like": _like(True),
     "full_like": lambda a, fill_value, dtype=None, order="K": _rules.filled(a.shape, fill_value),
-    "fft.fftshift": _rules.centred(1),
-    "fft.ifftshift": _rules.centred(-1),
     "linalg.norm": lambda x, ord=None, axis=None, keepdims=False: _rules.norm(x, ord, axis, keepdims),
     "linalg.vector_norm": lambda x, /, *, axis=None, keepdims=False, ord=2: _axes.vector_norm(
         _rules.floating(x), axis=axis, keepdims=keepdims, ord=ord
@@ -204,7 +202,7 @@ def rules(module: Any) -> dict[Function, Rule]:
             own: _rule(_rules.copied) for own in (module.asarray, module.asanyarray, module.ascontiguousarray)
         }
     table.pop(None, None)
-    return table
+    return table | _fourier_rules.rules(module.fft)
 
 
 def special_rules(special: Any) -> dict[Function, Rule]:

@@ -200,15 +200,6 @@ def roll(x: Value, shift: Any, axis: Any = None) -> Value:
     )
 
 
-def centred(sign: int) -> Function:
-    def shifted(x: Value, axes: Any = None) -> Value:
-        for axis in _moves.axes_of(axes, len(x.shape)):
-            x = _moves.rotated(x, axis, sign * (x.shape[axis] // 2))
-        return x
-
-    return shifted
-
-
 def total(x: Value, axis: Any, keepdims: Any) -> Value:
     return _axes.sum(computed(x), axis, keepdims=keepdims)
 

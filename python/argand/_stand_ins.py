@@ -7,6 +7,8 @@ says that it is one, so that `isinstance` holds. Every use then comes through on
 import copy
 import math
 import operator
+import sys
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import Any
 
@@ -211,6 +213,22 @@ def _basic(index: Any) -> tuple[Any, ...] | None:
 
 
 STAND_INS = frozenset([StandIn, ArrayStandIn])
+
+
+class _ScipysBackend:
+    """SciPy's transforms know of no override but this, and would take a stand-in's memory."""
+
+    __ua_domain__ = "numpy.scipy.fft"
+
+    @staticmethod
+    def __ua_function__(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+        is_ours = args and type(args[0]) in STAND_INS
+        return args[0]._call(function, tuple(args), kwargs) if is_ours else NotImplemented
+
+
+def scipy_shows_its_transforms() -> AbstractContextManager[Any]:
+    module = sys.modules.get("scipy.fft")
+    return module.set_backend(_ScipysBackend) if module else nullcontext()
 
 
 def _define_operators() -> None:

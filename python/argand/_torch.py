@@ -18,7 +18,7 @@ from torch.utils._pytree import tree_map_only
 
 from . import _torch_rules
 from ._dtypes import COMPLEX, DTYPES, DType, named
-from ._layouts import CONJUGATED, FLAVOURED, MOST_REMEMBERED, NEGATED, Layout, interned
+from ._layouts import CONJUGATED, FLAVOURED, MOST_REMEMBERED, NEGATED, Layout, interned, reach
 from ._libraries import NUMPY
 from ._library import Answer, Asking, Function, Library, Rule, real_of
 from ._native import Array, Tensor
@@ -278,7 +278,7 @@ class PyTorch(Library):
         return self._rules.get(function)
 
     def specimen(self, layout: Layout, shape: Shape, strides: Shape) -> Any:
-        ones = torch.ones(sum(strides) + 1, dtype=_TYPES[layout.dtype.name], device=_device(layout))
+        ones = torch.ones(reach(shape, strides) + 1, dtype=_TYPES[layout.dtype.name], device=_device(layout))
         return _lazily(ones.as_strided(shape, strides), layout.lazy)
 
     def outline(self, layout: Layout) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from . import _axes, _moves, _rules
+from . import _axes, _fourier_rules, _moves, _rules
 from . import _elementwise as each
 from ._dtypes import COMPLEX, DTYPES, INT64, REAL, WHOLE, named
 from ._library import Asking, Function, Rule
@@ -308,8 +308,6 @@ def rules() -> dict[Function, Rule]:
         functional.silu: _activation(lambda x: each.multiply(x, _rules.sigmoid(x))),
         functional.softmax: _softmax,
         functional.pad: _pad,
-        torch.fft.fftshift: lambda x, dim=None: _rules.centred(1)(x, dim),
-        torch.fft.ifftshift: lambda x, dim=None: _rules.centred(-1)(x, dim),
         linalg.vector_norm: _vector_norm,
         linalg.norm: lambda x, ord=None, dim=None, keepdim=False: _rules.norm(x, ord, dim, keepdim),
         linalg.vecdot: lambda x, y, *, dim=-1: _axes.broadcast_dot("dotc", computed(x), computed(y), dim),
@@ -335,4 +333,4 @@ def rules() -> dict[Function, Rule]:
         **{own: Rule(_rules.assigned, pure=own) for own in (assign, tensor.copy_, tensor.fill_)},
     }
     table.pop(None, None)
-    return table
+    return table | _fourier_rules.rules(torch.fft)

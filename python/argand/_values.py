@@ -85,6 +85,8 @@ class Graph:
         self.operands: list[tuple[int, str] | None] = []
         #: The type and the shape that the library gives the result of the call that is being translated.
         self.answer: Any = None
+        #: For a node that is a slice: the whole, and a range along each of its axes.
+        self.slices: dict[Node, tuple[Value, list[range]]] = {}
         self._known: dict[object, Any] = {}
 
     def operand(self, dtype: DType, shape: Shape, place: int | None = None) -> Value:

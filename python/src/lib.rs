@@ -51,6 +51,7 @@ fn raised(error: Error) -> PyErr {
         | Error::NotABlock { .. }
         | Error::NoElements { .. }
         | Error::FormulaTooLarge { .. }
+        | Error::TransformLength { .. }
         | Error::TooLarge { .. }
         | Error::TooManyAxes { .. }
         | Error::NoSuchAxis { .. } => PyValueError::new_err(error.to_string()),

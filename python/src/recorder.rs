@@ -4,7 +4,9 @@ use crate::program::Program;
 use crate::rows::{self, Instance};
 use crate::tensor::{kind_of, with_type};
 use crate::{numbers, raised};
-use argand::registry::{Axes, Builder, Dim, Extreme, Move, ProductKind, Shift, Unbound, Value};
+use argand::registry::{
+    Axes, Builder, Dim, Extreme, Move, ProductKind, Scaling, Shift, TransformKind, Unbound, Value,
+};
 use argand::{Complex32, Complex64, ComplexF16, ElementKind, ElementType, PartOf, bf16, f16};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -118,6 +120,30 @@ impl Recorder {
         self.node(value)
     }
 
+    /// `kind` is NumPy's name for it, and `len` its length in the time domain.
+    fn transform(
+        &mut self,
+        x: Node,
+        axis: usize,
+        kind: &str,
+        divisor: &str,
+        len: usize,
+    ) -> PyResult<Node> {
+        let scaling = match divisor {
+            "length" => Scaling::Length,
+            "root" => Scaling::RootOfLength,
+            _ => Scaling::Nothing,
+        };
+        let (part, builder) = (self.kind(x)?.part(), &mut self.builder);
+        let value = with_type!(T = part, [f32, f64] => match kind {
+            "fft" => builder.transform::<T>(x.0, axis, TransformKind::Forward, scaling),
+            "ifft" => builder.transform::<T>(x.0, axis, TransformKind::Inverse, scaling),
+            "rfft" => builder.transform::<T>(x.0, axis, TransformKind::FromReal, scaling),
+            _ => builder.real_inverse::<T>(x.0, axis, len, scaling),
+        });
+        self.node(value)
+    }
+
     fn count(&mut self, x: Node, axes: u8) -> PyResult<Node> {
         self.record(|builder| builder.count(x.0, Axes::Mask(axes)))
     }
@@ -190,6 +216,18 @@ impl Recorder {
         self.parameters.push((place, ElementKind::I64));
         let shift = Shift::Captured(self.builder.keep(Default::default()));
         self.record(|builder| builder.moved(Move::Roll { axis, shift }, &[x.0]))
+    }
+
+    /// By a constant.
+    fn rotate(&mut self, x: Node, axis: usize, places: usize) -> PyResult<Node> {
+        self.record(|builder| {
+            builder.moved(Move::Roll { axis, shift: Shift::Constant(places) }, &[x.0])
+        })
+    }
+
+    /// With zeros.
+    fn pad(&mut self, x: Node, axis: usize, before: usize, after: usize) -> PyResult<Node> {
+        self.record(|builder| builder.moved(Move::Pad { axis, before, after }, &[x.0]))
     }
 
     fn take(&mut self, x: Node, axis: usize, indices: Node) -> PyResult<Node> {

@@ -1,10 +1,24 @@
-"""A GPU whose memory its library holds idle. It takes the whole card for a moment."""
+"""Where temporaries come from. One test takes the whole card for a moment."""
 
 import argand
 import numpy as np
 import pytest
 
 pytestmark = pytest.mark.only("gpu", "cupy", "torch")
+
+
+def test_temporaries_come_from_the_librarys_allocator(lib):
+    x = lib.array(np.ones(1 << 22, np.float32))
+    if lib.name == "torch":
+        lib.module.cuda.reset_peak_memory_stats()
+        argand.add(x[:-1], x[1:], out=x[1:])
+        assert lib.module.cuda.max_memory_allocated() - lib.module.cuda.memory_allocated() >= x[1:].nbytes
+    else:
+        pool = lib.module.cuda.MemoryPool()
+        with lib.module.cuda.using_allocator(pool.malloc):
+            argand.add(x[:-1], x[1:], out=x[1:])
+        assert (pool.used_bytes(), pool.total_bytes()) == (0, x.nbytes)
+    assert lib.host(argand.sum(x)) == (1 << 23) - 1
 
 
 def test_temporaries_get_the_memory_that_the_librarys_cache_holds(lib):

@@ -49,14 +49,24 @@ pub fn each<const N: usize>(mut body: impl FnMut(usize)) {
 #[inline(always)]
 pub fn array_of<V: Copy, const N: usize>(mut member: impl FnMut(usize) -> V) -> [V; N] {
     let mut array = [member(0); N];
-    each::<N>(#[inline(always)] |k| if k > 0 { array[k] = member(k) });
+    each::<N>(
+        #[inline(always)]
+        |k| {
+            if k > 0 {
+                array[k] = member(k)
+            }
+        },
+    );
     array
 }
 
 /// `array::map`, unrolled.
 #[inline(always)]
 pub fn mapped<U: Copy, V: Copy, const N: usize>(x: [U; N], function: impl Fn(U) -> V) -> [V; N] {
-    array_of(#[inline(always)] |k| function(x[k]))
+    array_of(
+        #[inline(always)]
+        |k| function(x[k]),
+    )
 }
 
 #[inline(always)]
@@ -121,14 +131,33 @@ fn composite<S: Scalar, const N: usize, const A: usize, const B: usize>(
 ) -> [Pair<S>; N] {
     let are_coprime = const { A % 2 + B % 2 > 0 && B % A != 0 };
     let roots = const { all_roots::<N>() };
-    let columns: [[Pair<S>; A]; B] = array_of(#[inline(always)] |b| {
-        let first = if are_coprime { b * A } else { b };
-        let column = butterfly::<S, A>(array_of(#[inline(always)] |a| x[(first + a * B) % N]));
-        array_of(#[inline(always)] |k| rotated(column[k], roots[if are_coprime { 0 } else { b * k % N }]))
-    });
-    let rows: [[Pair<S>; B]; A] =
-        array_of(#[inline(always)] |k| butterfly::<S, B>(array_of(#[inline(always)] |b| columns[b][k])));
-    array_of(#[inline(always)] |k| rows[k % A][if are_coprime { k % B } else { k / A % B }])
+    let columns: [[Pair<S>; A]; B] = array_of(
+        #[inline(always)]
+        |b| {
+            let first = if are_coprime { b * A } else { b };
+            let column = butterfly::<S, A>(array_of(
+                #[inline(always)]
+                |a| x[(first + a * B) % N],
+            ));
+            array_of(
+                #[inline(always)]
+                |k| rotated(column[k], roots[if are_coprime { 0 } else { b * k % N }]),
+            )
+        },
+    );
+    let rows: [[Pair<S>; B]; A] = array_of(
+        #[inline(always)]
+        |k| {
+            butterfly::<S, B>(array_of(
+                #[inline(always)]
+                |b| columns[b][k],
+            ))
+        },
+    );
+    array_of(
+        #[inline(always)]
+        |k| rows[k % A][if are_coprime { k % B } else { k / A % B }],
+    )
 }
 
 /// Elements j and N − j meet conjugate roots, so only their sum meets the cosine, and only their
@@ -173,18 +202,33 @@ fn of_odd_length<S: Scalar, const N: usize>(x: [Pair<S>; N]) -> [Pair<S>; N] {
     let (roots, first, mut results) = (const { all_roots::<N>() }, x[0], x);
     let root = |k: usize| (first.0.constant(roots[k % N].re), first.0.constant(roots[k % N].im));
     let mut folded = [Halves { even: first, odd: first }; N];
-    each::<N>(#[inline(always)] |j| if 0 < j && j <= N / 2 {
-        folded[j] = Halves::of(x[j], x[N - j]);
-        results[0] = add(results[0], folded[j].even);
-    });
-    each::<N>(#[inline(always)] |k| if 0 < k && k <= N / 2 {
-        let (Halves { even, odd }, (cos, sin)) = (folded[1 % N], root(k));
-        let even = (even.0.mul_add(cos, first.0), even.1.mul_add(cos, first.1));
-        let mut sums = Halves { even, odd: (odd.0 * sin, odd.1 * sin) };
-        each::<N>(#[inline(always)] |j| if 1 < j && j <= N / 2 {
-            sums = sums.plus_term(folded[j], root(j * k));
-        });
-        [results[k], results[N - k]] = sums.results();
-    });
+    each::<N>(
+        #[inline(always)]
+        |j| {
+            if 0 < j && j <= N / 2 {
+                folded[j] = Halves::of(x[j], x[N - j]);
+                results[0] = add(results[0], folded[j].even);
+            }
+        },
+    );
+    each::<N>(
+        #[inline(always)]
+        |k| {
+            if 0 < k && k <= N / 2 {
+                let (Halves { even, odd }, (cos, sin)) = (folded[1 % N], root(k));
+                let even = (even.0.mul_add(cos, first.0), even.1.mul_add(cos, first.1));
+                let mut sums = Halves { even, odd: (odd.0 * sin, odd.1 * sin) };
+                each::<N>(
+                    #[inline(always)]
+                    |j| {
+                        if 1 < j && j <= N / 2 {
+                            sums = sums.plus_term(folded[j], root(j * k));
+                        }
+                    },
+                );
+                [results[k], results[N - k]] = sums.results();
+            }
+        },
+    );
     results
 }

@@ -73,7 +73,10 @@ impl<Z: FullPrecision, const N: usize> Fft<Z, N> {
     }
 
     #[inline(always)]
-    unsafe fn transformed<const E: usize>(self, x: [Pair<Fp<Z::Scalar>>; E]) -> [Pair<Fp<Z::Scalar>>; E] {
+    unsafe fn transformed<const E: usize>(
+        self,
+        x: [Pair<Fp<Z::Scalar>>; E],
+    ) -> [Pair<Fp<Z::Scalar>>; E] {
         const { assert!(E.is_power_of_two() && 2 <= E && E <= 32 && E <= N) };
         // Every stage has the radix `E`, but for a last one that takes what is left.
         let (mut x, mut done) = (butterfly(x), E);
@@ -97,31 +100,57 @@ impl<Z: FullPrecision, const N: usize> Fft<Z, N> {
 
     /// From the results of a stage of radix `E`, which followed transforms of this length, to the next one's elements.
     #[inline(always)]
-    unsafe fn exchanged<const E: usize>(self, x: [Pair<Fp<Z::Scalar>>; E], done: usize) -> [Pair<Fp<Z::Scalar>>; E] {
+    unsafe fn exchanged<const E: usize>(
+        self,
+        x: [Pair<Fp<Z::Scalar>>; E],
+        done: usize,
+    ) -> [Pair<Fp<Z::Scalar>>; E] {
         let j = thread::index_in_block() as usize;
-        let (first, place) = (j / done * done * E + j % done, |k: usize| self.shared.wrapping_add(k + k / PADDED_AFTER));
+        let (first, place) = (j / done * done * E + j % done, |k: usize| {
+            self.shared.wrapping_add(k + k / PADDED_AFTER)
+        });
         // SAFETY: the caller brings the whole block, and each place is below `N`. The first barrier waits for
         // the readers of the last exchange.
         unsafe {
             arch::barrier();
-            each::<E>(#[inline(always)] |r| arch::store_shared(place(first + r * done), Self::number(x[r])));
+            each::<E>(
+                #[inline(always)]
+                |r| arch::store_shared(place(first + r * done), Self::number(x[r])),
+            );
             arch::barrier();
-            array_of(#[inline(always)] |r| Self::parts(arch::load_shared(place(j + r * (N / E)))))
+            array_of(
+                #[inline(always)]
+                |r| Self::parts(arch::load_shared(place(j + r * (N / E)))),
+            )
         }
     }
 
     /// A thread's butterflies of radix `R`, after transforms of this length.
     #[inline(always)]
-    fn stage<const E: usize, const R: usize>(mut x: [Pair<Fp<Z::Scalar>>; E], done: usize) -> [Pair<Fp<Z::Scalar>>; E] {
+    fn stage<const E: usize, const R: usize>(
+        mut x: [Pair<Fp<Z::Scalar>>; E],
+        done: usize,
+    ) -> [Pair<Fp<Z::Scalar>>; E] {
         let j = thread::index_in_block() as usize;
-        each::<E>(#[inline(always)] |own| if own < E / R {
-            let power = (j + own * (N / E)) % done * (N / R / done);
-            let results = butterfly::<_, R>(array_of(#[inline(always)] |r| match r {
-                0 => x[own],
-                _ => twiddled(x[(own + r * (E / R)) % E], Self::root(r * power)),
-            }));
-            each::<R>(#[inline(always)] |r| x[(own + r * (E / R)) % E] = results[r]);
-        });
+        each::<E>(
+            #[inline(always)]
+            |own| {
+                if own < E / R {
+                    let power = (j + own * (N / E)) % done * (N / R / done);
+                    let results = butterfly::<_, R>(array_of(
+                        #[inline(always)]
+                        |r| match r {
+                            0 => x[own],
+                            _ => twiddled(x[(own + r * (E / R)) % E], Self::root(r * power)),
+                        },
+                    ));
+                    each::<R>(
+                        #[inline(always)]
+                        |r| x[(own + r * (E / R)) % E] = results[r],
+                    );
+                }
+            },
+        );
         x
     }
 

@@ -3,11 +3,17 @@
 use super::arithmetic::as_one_of;
 use super::{Builder, Value};
 use crate::description::{Description, TotalDescription};
-use crate::formula::cores::{Collective, LONGEST, Precision, Product, ProductKind, Reduction, Scaling, Transform, TransformKind};
+use crate::formula::cores::{
+    Collective, LONGEST, Precision, Product, ProductKind, Reduction, Scaling, Transform,
+    TransformKind,
+};
 use crate::formula::graph::{Move, Step};
 use crate::formula::types::Axes;
 use crate::total::{Sum, Total};
-use crate::{Complex32, Complex64, ComplexOf, Element, ElementKind, Error, Floating, FullPrecision, Real, Widened, op};
+use crate::{
+    Complex32, Complex64, ComplexOf, Element, ElementKind, Error, Floating, FullPrecision, Real,
+    Widened, op,
+};
 use argand_kernels::formula::{Largest, WrappingSum, op as step};
 
 /// What a search looks for.
@@ -147,17 +153,34 @@ impl Builder {
     }
 
     /// A Fourier transform along an axis, of numbers whose parts are `T`s.
-    pub fn transform<T: Real>(&mut self, x: Value, axis: usize, kind: TransformKind, scaling: Scaling) -> Value {
+    pub fn transform<T: Real>(
+        &mut self,
+        x: Value,
+        axis: usize,
+        kind: TransformKind,
+        scaling: Scaling,
+    ) -> Value {
         self.axes_of(x, &[axis]);
-        let precision = as_one_of!(Z = ComplexOf<T>, [Complex32, Complex64] => Precision::of::<Z>());
+        let precision =
+            as_one_of!(Z = ComplexOf<T>, [Complex32, Complex64] => Precision::of::<Z>());
         let transform = Transform { precision, axis: axis as u8, kind, scaling };
         self.push(Step::Collective(Collective::Transform(transform)), &[x])
     }
 
     /// Likewise the inverse that gives so many real numbers.
-    pub fn real_inverse<T: Real>(&mut self, x: Value, axis: usize, len: usize, scaling: Scaling) -> Value {
+    pub fn real_inverse<T: Real>(
+        &mut self,
+        x: Value,
+        axis: usize,
+        len: usize,
+        scaling: Scaling,
+    ) -> Value {
         if !(1..=LONGEST).contains(&len) {
-            return self.fail(Error::TransformLength { operand: "irfft's result".into(), axis, len });
+            return self.fail(Error::TransformLength {
+                operand: "irfft's result".into(),
+                axis,
+                len,
+            });
         }
         self.transform::<T>(x, axis, TransformKind::ToReal(len as u32), scaling)
     }

@@ -22,7 +22,9 @@ pub enum Misfit {
     /// The second does not fit the first.
     Shapes,
     /// A transform cannot have the length of this axis.
-    Length { axis: usize },
+    Length {
+        axis: usize,
+    },
 }
 
 /// An argument of a collective.

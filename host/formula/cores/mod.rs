@@ -22,7 +22,10 @@ mod transform;
 pub use contract::{CoreInput, Intake, Lead, Loop, Misfit};
 pub use product::{Product, ProductKind};
 pub use reduction::{Reduction, term_type};
-pub use transform::{LONGEST, Precision, Scaling, Transform, TransformKind, longest_on_chip, prime_factors, radices_of};
+pub use transform::{
+    LONGEST, Precision, Scaling, Transform, TransformKind, longest_on_chip, prime_factors,
+    radices_of,
+};
 
 use super::program::Program;
 use super::types::{Dim, Type};
@@ -84,7 +87,9 @@ impl Collective {
         match self {
             Self::Reduction(reduction) => Recipe::Reduction(reduction.recipe(arguments)),
             Self::Product(product) => Recipe::Product(product.recipe(arguments)),
-            Self::Transform(transform) => Recipe::Transforms(vec![transform.link(arguments[0].dim)]),
+            Self::Transform(transform) => {
+                Recipe::Transforms(vec![transform.link(arguments[0].dim)])
+            }
         }
     }
 }
@@ -123,7 +128,9 @@ impl Recipe {
             (Self::Reduction(ours), Self::Reduction(theirs)) => {
                 ours.joined(theirs).map(Self::Reduction)
             }
-            (Self::Transforms(ours), Self::Transforms(theirs)) => Some(Self::Transforms([&ours[..], theirs].concat())),
+            (Self::Transforms(ours), Self::Transforms(theirs)) => {
+                Some(Self::Transforms([&ours[..], theirs].concat()))
+            }
             _ => None,
         }
     }

@@ -1,13 +1,13 @@
 //! Complex transforms of any length: by splitting a long one, and by Bluestein's method for a large prime.
 
 use super::Expander;
+use crate::ElementKind;
 use crate::description::Description;
 use crate::formula::cores::{TransformKind, longest_on_chip, prime_factors, radices_of};
 use crate::formula::graph::{Function, Id, IndexMap, Move, Source, Step};
 use crate::formula::tables::Contents;
 use crate::formula::types::{Bits, Dim, elements};
 use crate::region::MAX_AXES;
-use crate::ElementKind;
 use argand_kernels::formula::op as step;
 
 /// The longest factor of a split. A block can still take a few such pencils side by side.
@@ -27,7 +27,11 @@ impl Expander<'_> {
         if len == 1 {
             x
         } else if radices_of(len, bytes).is_some() {
-            self.on_chip(x, axis, if is_inverse { TransformKind::Inverse } else { TransformKind::Forward })
+            self.on_chip(
+                x,
+                axis,
+                if is_inverse { TransformKind::Inverse } else { TransformKind::Forward },
+            )
         } else if 2 * len <= longest_on_chip(bytes) || has_a_large_prime() {
             self.by_convolution(x, axis, is_inverse)
         } else {
@@ -65,7 +69,8 @@ impl Expander<'_> {
 
     /// Exchanges an axis and the next.
     fn transposed(&mut self, x: Id, axis: usize) -> Id {
-        let (mut dim, mut sources) = (self.dim(x), Vec::from_iter((0..self.new.dims[x].len()).map(Source::following)));
+        let (mut dim, mut sources) =
+            (self.dim(x), Vec::from_iter((0..self.new.dims[x].len()).map(Source::following)));
         dim.swap(axis, axis + 1);
         sources.swap(axis, axis + 1);
         self.new.push_move(Move::Map(IndexMap::new(dim, sources)), &[x])
@@ -86,9 +91,13 @@ impl Expander<'_> {
         let mut dim = Dim::from_iter([sides[cut] / fine, fine]);
         dim.insert(if is_inverse { 2 } else { 0 }, sides[1 - cut]);
         let axes = if is_inverse { [[0, 2], [1, 2]] } else { [[0, 1], [0, 2]] };
-        let tables = [(fine, axes[0]), (1, axes[1])].map(|(step, axes)| (table(step, axes.map(|k| dim[k])), axes));
+        let tables = [(fine, axes[0]), (1, axes[1])]
+            .map(|(step, axes)| (table(step, axes.map(|k| dim[k])), axes));
         let matrix = |(table, axes): (Id, [usize; 2])| {
-            let repeated = self.new.push_move(Move::Map(IndexMap::new(dim.clone(), axes.map(Source::following))), &[table]);
+            let repeated = self.new.push_move(
+                Move::Map(IndexMap::new(dim.clone(), axes.map(Source::following))),
+                &[table],
+            );
             self.reshaped(repeated, sides)
         };
         tables.map(matrix).into()
@@ -98,12 +107,14 @@ impl Expander<'_> {
     /// its conjugate (Bluestein, 1970). That convolution may be padded to a length with small factors.
     fn by_convolution(&mut self, x: Id, axis: usize, is_inverse: bool) -> Id {
         let len = self.new.dims[x][axis];
-        let padded = [1, 3, 5, 7, 9].map(|odd| odd * (2 * len - 1).div_ceil(odd).next_power_of_two());
+        let padded =
+            [1, 3, 5, 7, 9].map(|odd| odd * (2 * len - 1).div_ceil(odd).next_power_of_two());
         let padded = padded.into_iter().min().expect("there are some");
         let mut tables = match padded <= LONGEST_TABLED_CONVOLUTION {
             true => {
                 let (len, padded) = (len as u32, padded as u32);
-                [Contents::Chirp { len }, Contents::ChirpSpectrum { len, padded }].map(|own| self.table(own))
+                [Contents::Chirp { len }, Contents::ChirpSpectrum { len, padded }]
+                    .map(|own| self.table(own))
             }
             false => self.chirp_and_spectrum(len, padded),
         };
@@ -124,7 +135,8 @@ impl Expander<'_> {
     /// What [`Contents::Chirp`] and [`Contents::ChirpSpectrum`] hold, as steps.
     fn chirp_and_spectrum(&mut self, len: usize, padded: usize) -> [Id; 2] {
         let (order, k) = (2 * len, self.new.push(Step::Range(len), &[]));
-        let square = self.row(Description::of_step::<step::WholeMul, (u64, u64), (u64,)>(), &[k, k]);
+        let square =
+            self.row(Description::of_step::<step::WholeMul, (u64, u64), (u64,)>(), &[k, k]);
         let modulus = self.new.push(Step::Constant(Bits::of(order as u64), ElementKind::U64), &[]);
         let power = self.row(self.precision.remainder, &[square, modulus]);
         let power = self.function(Function::Reinterpret(ElementKind::I64), &[power]);
@@ -136,14 +148,16 @@ impl Expander<'_> {
             let [order, step, columns] = [order, step, dim[axis]].map(|own| own as u32);
             let table = self.table(Contents::Products { order, step, rows: 2, columns });
             let sources = [Source::fixed(1), Source::following(axis)];
-            let repeated = self.new.push_move(Move::Map(IndexMap::new(dim.clone(), sources)), &[table]);
+            let repeated =
+                self.new.push_move(Move::Map(IndexMap::new(dim.clone(), sources)), &[table]);
             let all = self.reshaped(repeated, [elements(&dim)]);
             self.new.push(Step::Gather(0), &[all, power])
         });
         let chirp = self.times(coarse, fine, 0);
 
         let conjugate = self.row(self.precision.conj, &[chirp]);
-        let (head, tail) = (self.resized(conjugate, 0, padded), self.slice(conjugate, 0, len - 1, -1, len - 1));
+        let (head, tail) =
+            (self.resized(conjugate, 0, padded), self.slice(conjugate, 0, len - 1, -1, len - 1));
         let wrapped = self.new.overlay(head, tail, 0, padded - (len - 1));
         let spectrum = self.complex(wrapped, 0, false);
         [chirp, self.scaled(spectrum, 1.0 / padded as f64)]

@@ -27,20 +27,26 @@ pub fn expanded(old: Shaped) -> Result<Shaped> {
     let (needed, mut new, mut ids) = (pruning::needed(&old), Shaped::empty(&old.graph), Vec::new());
     new.graph.moves.clone_from(&old.graph.moves);
     for (id, needed) in needed.iter().enumerate() {
-        let arguments = Vec::from_iter(old.graph.arguments(id).iter().map(|&argument| ids[argument]));
+        let arguments =
+            Vec::from_iter(old.graph.arguments(id).iter().map(|&argument| ids[argument]));
         let Some(transform) = transform_of(&old, id) else {
             ids.push(new.push(old.step(id), &arguments));
             continue;
         };
-        let (dim, count) = (&old.dims[id], elements(&old.dims[id]).max(elements(&new.dims[arguments[0]])));
+        let (dim, count) =
+            (&old.dims[id], elements(&old.dims[id]).max(elements(&new.dims[arguments[0]])));
         if count > MOST_ELEMENTS {
-            return Err(Error::OutOfMemory { bytes: count as u128 * transform.precision.kind.size() as u128 });
+            return Err(Error::OutOfMemory {
+                bytes: count as u128 * transform.precision.kind.size() as u128,
+            });
         }
         let (axis, zeros) = (transform.axis.into(), new.zeros(old.graph.nodes[id].ty, dim));
         let wanted = pruning::worth_computing(&new, arguments[0], axis, needed.as_ref());
         ids.push(wanted.map_or(zeros, |wanted| {
-            let part = new.push_move(Move::Map(wanted.map_of(&new.dims[arguments[0]], axis)), &arguments);
-            let made = Expander { new: &mut new, precision: transform.precision }.transform(transform, part);
+            let part =
+                new.push_move(Move::Map(wanted.map_of(&new.dims[arguments[0]], axis)), &arguments);
+            let made = Expander { new: &mut new, precision: transform.precision }
+                .transform(transform, part);
             new.push_move(Move::Overlay(wanted.map_of(dim, axis)), &[zeros, made])
         }));
     }
@@ -49,7 +55,11 @@ pub fn expanded(old: Shaped) -> Result<Shaped> {
 }
 
 fn transform_of(shaped: &Shaped, id: Id) -> Option<Transform> {
-    if let Step::Collective(Collective::Transform(transform)) = shaped.step(id) { Some(transform) } else { None }
+    if let Step::Collective(Collective::Transform(transform)) = shaped.step(id) {
+        Some(transform)
+    } else {
+        None
+    }
 }
 
 struct Expander<'a> {
@@ -78,7 +88,8 @@ impl Expander<'_> {
     }
 
     fn scaled(&mut self, x: Id, factor: f64) -> Id {
-        let (is_real, factor) = (self.new.element_bytes(x) < self.precision.kind.size(), self.constant(factor));
+        let (is_real, factor) =
+            (self.new.element_bytes(x) < self.precision.kind.size(), self.constant(factor));
         self.row(self.precision.scale[usize::from(is_real)], &[x, factor])
     }
 
@@ -96,7 +107,8 @@ impl Expander<'_> {
     /// The later arguments broadcast to the first.
     fn function(&mut self, function: Function, arguments: &[Id]) -> Id {
         let dim = self.dim(arguments[0]);
-        let arguments = Vec::from_iter(arguments.iter().map(|&argument| self.new.broadcast(argument, &dim)));
+        let arguments =
+            Vec::from_iter(arguments.iter().map(|&argument| self.new.broadcast(argument, &dim)));
         self.new.push(Step::Function(function), &arguments)
     }
 
@@ -125,7 +137,8 @@ impl Expander<'_> {
     }
 
     fn slice(&mut self, x: Id, axis: usize, start: usize, step: isize, len: usize) -> Id {
-        self.new.push_move(Move::Map(IndexMap::along(&self.new.dims[x], axis, start, step, len)), &[x])
+        self.new
+            .push_move(Move::Map(IndexMap::along(&self.new.dims[x], axis, start, step, len)), &[x])
     }
 
     /// Crops an axis, or pads it with zeros.
@@ -145,7 +158,12 @@ impl Expander<'_> {
 
     /// The core's own step.
     fn on_chip(&mut self, x: Id, axis: usize, kind: TransformKind) -> Id {
-        let transform = Transform { precision: self.precision, axis: axis as u8, kind, scaling: Scaling::Nothing };
+        let transform = Transform {
+            precision: self.precision,
+            axis: axis as u8,
+            kind,
+            scaling: Scaling::Nothing,
+        };
         self.new.push(Step::Collective(Collective::Transform(transform)), &[x])
     }
 }

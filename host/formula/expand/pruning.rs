@@ -16,7 +16,11 @@ impl Bounds {
         Self(dim.iter().map(|&len| 0..len).collect())
     }
 
-    fn combined(&self, other: &Self, each: impl Fn(&Range<usize>, &Range<usize>) -> Range<usize>) -> Self {
+    fn combined(
+        &self,
+        other: &Self,
+        each: impl Fn(&Range<usize>, &Range<usize>) -> Range<usize>,
+    ) -> Self {
         Self(self.0.iter().zip(&other.0).map(|(one, other)| each(one, other)).collect())
     }
 
@@ -24,7 +28,8 @@ impl Bounds {
     fn behind(&self, map: &IndexMap) -> Self {
         let range = |&Source { start, follows }: &Source| {
             let Some((axis, step)) = follows else { return start..start + 1 };
-            let ends = [self.0[axis].start, self.0[axis].end - 1].map(|k| start.wrapping_add_signed(step * k as isize));
+            let ends = [self.0[axis].start, self.0[axis].end - 1]
+                .map(|k| start.wrapping_add_signed(step * k as isize));
             ends[0].min(ends[1])..ends[0].max(ends[1]) + 1
         };
         Self(map.sources.iter().map(range).collect())
@@ -34,13 +39,17 @@ impl Bounds {
     pub fn map_of(&self, dim: &[usize], axis: usize) -> IndexMap {
         let range = |own: usize| if own == axis { 0..dim[own] } else { self.0[own].clone() };
         let source = |own: usize| Source { start: range(own).start, ..Source::following(own) };
-        IndexMap::new(Dim::from_iter((0..dim.len()).map(|own| range(own).len())), (0..dim.len()).map(source))
+        IndexMap::new(
+            Dim::from_iter((0..dim.len()).map(|own| range(own).len())),
+            (0..dim.len()).map(source),
+        )
     }
 }
 
 /// For each node, bounds on the elements that any result depends on, if there are any.
 pub fn needed(shaped: &Shaped) -> Vec<Option<Bounds>> {
-    let whole = |id: Id| Some(Bounds::whole(&shaped.dims[id])).filter(|_| !shaped.dims[id].contains(&0));
+    let whole =
+        |id: Id| Some(Bounds::whole(&shaped.dims[id])).filter(|_| !shaped.dims[id].contains(&0));
     let mut needed = vec![None; shaped.len()];
     shaped.graph.roots().for_each(|root| needed[root] = whole(root));
     for id in (0..shaped.len()).rev() {
@@ -56,16 +65,29 @@ pub fn needed(shaped: &Shaped) -> Vec<Option<Bounds>> {
                 }
                 _ => {}
             }
-            let either = |one: &Range<usize>, other: &Range<usize>| one.start.min(other.start)..one.end.max(other.end);
-            needed[argument] = Some(needed[argument].as_ref().map_or_else(|| theirs.clone(), |known| theirs.combined(known, either)));
+            let either = |one: &Range<usize>, other: &Range<usize>| {
+                one.start.min(other.start)..one.end.max(other.end)
+            };
+            needed[argument] = Some(
+                needed[argument]
+                    .as_ref()
+                    .map_or_else(|| theirs.clone(), |known| theirs.combined(known, either)),
+            );
         }
     }
     needed
 }
 
 /// The pencils of x along an axis that are needed, and may have something other than zeros.
-pub fn worth_computing(shaped: &Shaped, x: Id, axis: usize, needed: Option<&Bounds>) -> Option<Bounds> {
-    let both = |one: &Range<usize>, other: &Range<usize>| one.start.max(other.start)..one.end.min(other.end);
+pub fn worth_computing(
+    shaped: &Shaped,
+    x: Id,
+    axis: usize,
+    needed: Option<&Bounds>,
+) -> Option<Bounds> {
+    let both = |one: &Range<usize>, other: &Range<usize>| {
+        one.start.max(other.start)..one.end.min(other.end)
+    };
     let mut bounds = needed?.combined(&inside_the_padding(shaped, x)?, both);
     bounds.0[axis] = 0..1;
     bounds.0.iter().all(|range| !range.is_empty()).then_some(bounds)
@@ -78,12 +100,14 @@ fn inside_the_padding(shaped: &Shaped, mut x: Id) -> Option<Bounds> {
         matches!(constant, Some(Step::Constant(bits, _)) if bits == Bits::default())
     };
     let mut parts = Vec::new();
-    while let (Some(Move::Overlay(part)), &[whole, inner]) = (shaped.graph.move_of(x), shaped.graph.arguments(x))
+    while let (Some(Move::Overlay(part)), &[whole, inner]) =
+        (shaped.graph.move_of(x), shaped.graph.arguments(x))
         && is_zeros(whole)
     {
         parts.push(part);
         x = inner;
     }
-    let innermost = Some(Bounds::whole(&shaped.dims[x])).filter(|_| !shaped.dims[x].contains(&0))?;
+    let innermost =
+        Some(Bounds::whole(&shaped.dims[x])).filter(|_| !shaped.dims[x].contains(&0))?;
     Some(parts.into_iter().rev().fold(innermost, |bounds, part| bounds.behind(part)))
 }

@@ -69,7 +69,8 @@ impl Expander<'_> {
     }
 
     fn untangled(&mut self, x: Id, mirrored: Id, table: Id, axis: usize) -> Id {
-        let (difference, table) = (self.row(self.precision.sub, &[x, mirrored]), self.spread(table, axis, self.dim(x)));
+        let (difference, table) =
+            (self.row(self.precision.sub, &[x, mirrored]), self.spread(table, axis, self.dim(x)));
         self.row(self.precision.mul_add, &[difference, table, mirrored])
     }
 
@@ -83,8 +84,16 @@ impl Expander<'_> {
         let dim = Dim::from_iter([half / side + 1, side]);
         let coarse = self.table(Contents::Untangling { half: half as u32, step: side as u32 });
         let coarse = self.spread(coarse, 0, dim.clone());
-        let fine = self.table(Contents::Products { order: 2 * half as u32, step: 1, rows: 2, columns: side as u32 });
-        let fine = self.new.push_move(Move::Map(IndexMap::new(dim.clone(), [Source::fixed(1), Source::following(1)])), &[fine]);
+        let fine = self.table(Contents::Products {
+            order: 2 * half as u32,
+            step: 1,
+            rows: 2,
+            columns: side as u32,
+        });
+        let fine = self.new.push_move(
+            Move::Map(IndexMap::new(dim.clone(), [Source::fixed(1), Source::following(1)])),
+            &[fine],
+        );
         let (re, im) = (self.constant(0.5), self.constant(0.0));
         let middle = self.function(Function::Complex, &[re, im]);
         let centred = self.row(self.precision.sub, &[coarse, middle]);
@@ -98,7 +107,8 @@ impl Expander<'_> {
         let (dim, start) = (self.dim(x), self.zero(ElementKind::U64));
         let index = self.new.push(Step::Range(dim[axis]), &[]);
         let start = self.new.broadcast(start, &self.dim(index));
-        let is_later = self.row(Description::of_step::<step::Less, (u64, u64), (u8,)>(), &[start, index]);
+        let is_later =
+            self.row(Description::of_step::<step::Less, (u64, u64), (u8,)>(), &[start, index]);
         let (is_later, zero) = (self.spread(is_later, axis, dim), self.constant(0.0));
         let [re, im] = [0, 1].map(|k| self.function(Function::Part(k), &[x]));
         let im = self.function(Function::Select, &[is_later, im, zero]);

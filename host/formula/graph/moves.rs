@@ -70,6 +70,8 @@ pub enum Move {
 pub enum Shift {
     /// By the call's number with this place, which is an `i64`.
     Captured(usize),
+    /// By so many places.
+    Constant(usize),
     /// By half the axis, rounded down, as in `fftshift`.
     Half,
     /// The inverse of that.

@@ -298,7 +298,14 @@ static ZEROS: [u8; 512] = [0; 512];
 
 impl Held {
     /// Where its mask is false, an element is zero.
-    unsafe fn gather(self, indices: *const usize, masks: Option<*const u8>, to: *mut u8, len: usize, bytes: usize) {
+    unsafe fn gather(
+        self,
+        indices: *const usize,
+        masks: Option<*const u8>,
+        to: *mut u8,
+        len: usize,
+        bytes: usize,
+    ) {
         let (mut pencil, mut left) = (self.start.cast_const(), self.len - self.first);
         with_size!(size = bytes => for k in 0..len {
             // SAFETY: the caller vouches for each array, and for the index wherever the mask holds.

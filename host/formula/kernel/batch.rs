@@ -153,7 +153,9 @@ impl Writer {
                     )
                 };
                 values.push(match line.instruction {
-                    Instruction::CoreResult(result) => results[elements.len() % results.len()][result].clone(),
+                    Instruction::CoreResult(result) => {
+                        results[elements.len() % results.len()][result].clone()
+                    }
                     Instruction::Load(cursor) => {
                         loaded[&(cursor, place(cursor).0)][place(cursor).1].clone()
                     }
@@ -226,7 +228,8 @@ impl Writer {
                 self.load(address, line.bytes, batch.cursor(cursor).width(batch.axis, 1), guard)
             }
             Instruction::Held { has_mask } => {
-                let (exists, mask) = (self.guard(run, lane), has_mask.then(|| self.as_flag(&arguments[1])));
+                let (exists, mask) =
+                    (self.guard(run, lane), has_mask.then(|| self.as_flag(&arguments[1])));
                 let guard = self.both(exists, mask);
                 self.load_held(&arguments[0], line.bytes, guard)
             }

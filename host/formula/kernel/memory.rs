@@ -80,10 +80,21 @@ impl Writer {
     }
 
     /// Writes 2 to 16 bytes of shared memory.
-    pub fn store_shared_bytes(&mut self, address: Register, words: &Words, bytes: usize, guard: Option<Register>) {
+    pub fn store_shared_bytes(
+        &mut self,
+        address: Register,
+        words: &Words,
+        bytes: usize,
+        guard: Option<Register>,
+    ) {
         if bytes == 16 {
             let halves = [0, 2].map(|k| self.as_long(&words[k..k + 2].into()));
-            return emit!(self, "{}st.shared.v2.b64 [{address}], {}", prefix(guard), listed(&halves));
+            return emit!(
+                self,
+                "{}st.shared.v2.b64 [{address}], {}",
+                prefix(guard),
+                listed(&halves)
+            );
         }
         emit!(self, "{}st.shared.{} [{address}], {}", prefix(guard), access(bytes), listed(words));
     }

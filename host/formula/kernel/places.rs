@@ -50,10 +50,14 @@ impl Writer {
     /// A literal where elements are adjacent, and otherwise a parameter. `None` if it is 0.
     fn stride(&mut self, places: &Places, cursor: usize, axis: usize) -> Option<String> {
         let Cursor { base, bytes, strides, .. } = places.program.cursors[cursor];
-        let (unit, is_specialised) = (if base.is_some() { bytes } else { 1 }, self.specialised_axis == Some(axis));
+        let (unit, is_specialised) =
+            (if base.is_some() { bytes } else { 1 }, self.specialised_axis == Some(axis));
         match strides[axis] {
             0 => None,
-            stride if stride == unit as isize || is_specialised && stride.unsigned_abs() <= 4 * unit => {
+            stride
+                if stride == unit as isize
+                    || is_specialised && stride.unsigned_abs() <= 4 * unit =>
+            {
                 Some(stride.to_string())
             }
             stride => Some(

@@ -186,7 +186,8 @@ impl Writer {
     /// Gives the bytes that a launch must ask for, since a kernel cannot declare more than a little itself.
     pub fn declare_exchange_memory(&mut self, bytes: usize) -> u32 {
         if bytes > STATIC_SHARED_BYTES {
-            self.externals = format!("// {bytes} bytes\n.extern .shared .align 16 .b8 {EXCHANGE}[];\n");
+            self.externals =
+                format!("// {bytes} bytes\n.extern .shared .align 16 .b8 {EXCHANGE}[];\n");
             return bytes as u32;
         }
         let _ = writeln!(self.declarations, ".shared .align 16 .b8 {EXCHANGE}[{}];", bytes.max(16));

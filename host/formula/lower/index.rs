@@ -59,9 +59,10 @@ impl Index {
     pub fn at_start_of_axis_0(&self) -> Self {
         self.terms.iter().fold(Self::constant(self.constant), |sum, (atom, factor)| match atom {
             Atom::Axis(0) => sum,
-            Atom::Quotient(dividend, divisor) => {
-                sum.plus(*factor, &Atom::Quotient(dividend.at_start_of_axis_0().into(), *divisor).into())
-            }
+            Atom::Quotient(dividend, divisor) => sum.plus(
+                *factor,
+                &Atom::Quotient(dividend.at_start_of_axis_0().into(), *divisor).into(),
+            ),
             other => sum.plus(*factor, &other.clone().into()),
         })
     }

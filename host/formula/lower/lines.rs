@@ -22,7 +22,13 @@ pub struct Lines {
 impl Lines {
     pub fn new(dim: Dim) -> Self {
         let (known, cursors) = Default::default();
-        Self { program: Program { dim, ..Program::default() }, known, cursors, split: None, first_splittable: 0 }
+        Self {
+            program: Program { dim, ..Program::default() },
+            known,
+            cursors,
+            split: None,
+            first_splittable: 0,
+        }
     }
 
     /// Begins another program, whose axis 0 has this length. The lines so far stay, with the values that they had

@@ -112,7 +112,8 @@ impl<'a> Lowering<'a> {
     /// Each axis of the space has its length, and what a step along it adds to an element's row-major number.
     fn lower_all(&mut self, axes: &[(usize, isize)], stores: &[(Id, Storage)], yields: &[Id]) {
         let moving = axes.iter().enumerate().filter(|(_, axis)| axis.0 != 1);
-        let number = moving.fold(Index::default(), |sum, (k, axis)| sum.plus(axis.1, &Atom::Axis(k).into()));
+        let number =
+            moving.fold(Index::default(), |sum, (k, axis)| sum.plus(axis.1, &Atom::Axis(k).into()));
         let is_empty = self.space().contains(&0);
         for (id, storage) in stores.iter().filter(|_| !is_empty) {
             let (place, line) = self.in_order(*id, &number);
@@ -247,6 +248,7 @@ impl<'a> Lowering<'a> {
                 let (len, mut place) = (dim[axis], place.to_vec());
                 let shift = match shift {
                     Shift::Captured(k) => Uniform::Shift(k, len),
+                    Shift::Constant(places) => Uniform::whole((places % len) as u64),
                     Shift::Half => Uniform::whole(len as u64 / 2),
                     Shift::HalfBack => Uniform::whole(len.div_ceil(2) as u64),
                 };

@@ -14,11 +14,17 @@ use crate::formula::schedule::{Pencil, Schedule};
 use crate::formula::types::row_major_strides;
 use crate::region::MAX_AXES;
 
-pub fn lowered(schedule: &Schedule, number: usize, pencil: Pencil, overwrites_an_input: bool) -> Pass {
+pub fn lowered(
+    schedule: &Schedule,
+    number: usize,
+    pencil: Pencil,
+    overwrites_an_input: bool,
+) -> Pass {
     let (dim, Pencil { axis, step, len }) = (&schedule.passes[number].dim, pencil);
     let mut others = Vec::from_iter(dim.iter().copied().zip(row_major_strides(dim)));
     let (whole, unit) = others[axis];
-    others.splice(axis..=axis, [(whole / (step * len), unit * (step * len) as isize), (step, unit)]);
+    others
+        .splice(axis..=axis, [(whole / (step * len), unit * (step * len) as isize), (step, unit)]);
     let mut axes = vec![(len, unit * step as isize)];
     axes.extend(others.into_iter().rev().filter(|&(len, _)| len != 1));
     loop {
@@ -41,10 +47,18 @@ fn chain(
     lowering.lower_all(axes, &schedule.passes[number].stores[1], &[]);
     let (mut programs, mut core) = (vec![lowering.lines.program.pruned()], None);
     while let Some(wanted) = lowering.held.take() {
-        let Step::Collective(collective) = lowering.shaped.step(wanted.id) else { unreachable!("only those are held") };
+        let Step::Collective(collective) = lowering.shaped.step(wanted.id) else {
+            unreachable!("only those are held")
+        };
         let argument = lowering.shaped.graph.arguments(wanted.id)[0];
-        let own = collective.recipe(&[CoreInput { id: argument, dim: &schedule.shaped.dims[argument], lead: &Lead::default() }]);
-        core = Some(core.map_or(own.clone(), |later| own.joined(&later).expect("held collectives form a chain")));
+        let own = collective.recipe(&[CoreInput {
+            id: argument,
+            dim: &schedule.shaped.dims[argument],
+            lead: &Lead::default(),
+        }]);
+        core = Some(core.map_or(own.clone(), |later| {
+            own.joined(&later).expect("held collectives form a chain")
+        }));
         lowering.lower_argument(&wanted, collective.pencil_axis().expect("it is held"));
         programs.insert(0, lowering.lines.program.pruned());
     }

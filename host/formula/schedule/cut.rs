@@ -89,7 +89,13 @@ struct Cutter<'a> {
 }
 
 /// Each fragment follows those that it reads.
-pub fn fragments(shaped: &Shaped, writes: &[Write], costs: Costs, limit: Size, may_hold: bool) -> Vec<Fragment> {
+pub fn fragments(
+    shaped: &Shaped,
+    writes: &[Write],
+    costs: Costs,
+    limit: Size,
+    may_hold: bool,
+) -> Vec<Fragment> {
     let mut holdings = holdings(shaped, costs.shared_bytes);
     for (id, holding) in holdings.iter_mut().enumerate() {
         *holding = holding.filter(|holding| may_hold || holding.collective == id);
@@ -116,7 +122,11 @@ pub fn fragments(shaped: &Shaped, writes: &[Write], costs: Costs, limit: Size, m
             _ if uses.is_empty() && !written.contains(&id) => {}
             Step::Captured(..) | Step::Constant(..) | Step::Range(_) | Step::Table(_) => {}
             Step::Input(_) => cutter.read(id, uses),
-            Step::Collective(_) if may_hold && !written.contains(&id) && cutter.can_hold(id, &uses) => cutter.hold(id, &uses),
+            Step::Collective(_)
+                if may_hold && !written.contains(&id) && cutter.can_hold(id, &uses) =>
+            {
+                cutter.hold(id, &uses)
+            }
             Step::Collective(_) => cutter.cut(id, uses),
             _ if written.contains(&id) || cutter.should_cut(id, &uses) => cutter.cut(id, uses),
             _ => uses.into_iter().for_each(|own| cutter.compute(id, own)),
@@ -159,10 +169,15 @@ impl Cutter<'_> {
     /// Whether it is the last value that a held collective's pass can make for these uses. Such a value is stored
     /// in the collective's place, unless it is much larger.
     fn ends_a_chain(&self, id: Id, uses: &[Use]) -> bool {
-        let bytes = |id: Id| elements(&self.shaped.dims[id]) as f64 * self.shaped.element_bytes(id) as f64;
-        let is_in_order = self.shaped.graph.arguments(id).iter().all(|&own| self.shaped.reads_in_order(id, own));
-        self.holdings[id].is_some_and(|Holding { collective, pencil, .. }| {
-            is_in_order && bytes(id) <= 1.5 * bytes(collective) && self.common_track(id, uses, pencil).is_none()
+        let bytes =
+            |id: Id| elements(&self.shaped.dims[id]) as f64 * self.shaped.element_bytes(id) as f64;
+        let is_in_order =
+            self.shaped.graph.arguments(id).iter().all(|&own| self.shaped.reads_in_order(id, own));
+        self.holdings[id].is_some_and(|Holding { collective, pencil, is_the_only_way, .. }| {
+            is_in_order
+                && is_the_only_way
+                && bytes(id) <= 1.5 * bytes(collective)
+                && self.common_track(id, uses, pencil).is_none()
         })
     }
 
@@ -170,7 +185,8 @@ impl Cutter<'_> {
     fn common_track(&self, id: Id, uses: &[Use], pencil: Pencil) -> Option<Track> {
         let (first, mut common) = (uses.first()?, uses[0].track?);
         for own in uses {
-            let track = own.track.filter(|track| (track.pencil, track.route) == (pencil, common.route))?;
+            let track =
+                own.track.filter(|track| (track.pencil, track.route) == (pencil, common.route))?;
             ((own.fragment, own.argument) == (first.fragment, first.argument)).then_some(())?;
             common.is_straight &= track.is_straight;
         }
@@ -179,7 +195,9 @@ impl Cutter<'_> {
     }
 
     fn can_hold(&self, id: Id, uses: &[Use]) -> bool {
-        let Some(track) = held_by(self.shaped, id).and_then(|pencil| self.common_track(id, uses, pencil)) else {
+        let Some(track) =
+            held_by(self.shaped, id).and_then(|pencil| self.common_track(id, uses, pencil))
+        else {
             return false;
         };
         uses[0].argument == self.fragments[uses[0].fragment].held
@@ -191,12 +209,13 @@ impl Cutter<'_> {
     fn hold(&mut self, id: Id, uses: &[Use]) {
         let (shaped, first, argument) = (self.shaped, &uses[0], self.shaped.graph.arguments(id)[0]);
         let track = first.track.expect("it can be held");
-        let size = uses.iter().fold(Size::of_step(shaped, id), |size, own| size - self.load(id, own));
+        let size =
+            uses.iter().fold(Size::of_step(shaped, id), |size, own| size - self.load(id, own));
         let fragment = &mut self.fragments[first.fragment];
         (fragment.size, fragment.held) = (fragment.size + size, fragment.held + 1);
 
-        let is_in_order =
-            shaped.dims[argument] == shaped.dims[id] && uses.iter().all(|own| own.access == Access::InOrder);
+        let is_in_order = shaped.dims[argument] == shaped.dims[id]
+            && uses.iter().all(|own| own.access == Access::InOrder);
         let access = if is_in_order { Access::InOrder } else { self.other_access() };
         let pencil = Pencil::whole(&shaped.dims[argument], track.pencil.axis);
         let own = Use {
@@ -211,11 +230,16 @@ impl Cutter<'_> {
 
     /// How a use's pencils reach the node's argument with this number.
     fn track(&mut self, id: Id, k: usize, own: Track) -> Option<Track> {
-        let step = crossing(self.shaped, id, k, own.pencil).filter(|step| !(step.must_stay && own.may_leave))?;
+        let step = crossing(self.shaped, id, k, own.pencil)
+            .filter(|step| !(step.must_stay && own.may_leave))?;
         let next = self.routes.len() + 1;
         Some(Track {
             pencil: step.pencil,
-            route: if step.keeps_pencils { own.route } else { *self.routes.entry((own.route, id, k)).or_insert(next) },
+            route: if step.keeps_pencils {
+                own.route
+            } else {
+                *self.routes.entry((own.route, id, k)).or_insert(next)
+            },
             pencils: own.pencils * step.shown,
             is_straight: own.is_straight && step.is_straight,
             may_leave: own.may_leave || step.may_leave,
@@ -269,8 +293,12 @@ impl Cutter<'_> {
         self.read(id, uses);
         let (shaped, fragment) = (self.shaped, self.fragments.len());
         let pencil = self.holdings[id].map(|holding| holding.pencil);
-        let track = pencil.map(|pencil| {
-            Track { pencil, route: 0, pencils: pencil.count(&shaped.dims[id]), is_straight: true, may_leave: false }
+        let track = pencil.map(|pencil| Track {
+            pencil,
+            route: 0,
+            pencils: pencil.count(&shaped.dims[id]),
+            is_straight: true,
+            may_leave: false,
         });
         let whole = |argument, node: Id| Use {
             fragment,
@@ -280,7 +308,14 @@ impl Cutter<'_> {
             track,
         };
         let size = Size::of_store(squeezed(&shaped.dims[id]).len());
-        self.fragments.push(Fragment { root: id, core: None, pencil, held: 0, size, reads: Vec::new() });
+        self.fragments.push(Fragment {
+            root: id,
+            core: None,
+            pencil,
+            held: 0,
+            size,
+            reads: Vec::new(),
+        });
         if let (Step::Collective(collective), None) = (shaped.step(id), pencil) {
             let arguments = shaped.graph.arguments(id);
             let described = arguments.iter().map(|&id| CoreInput {
@@ -322,7 +357,8 @@ impl Cutter<'_> {
                 }
                 _ => 1.0,
             };
-            let (access, track) = (self.access(id, k, &own), own.track.and_then(|track| self.track(id, k, track)));
+            let (access, track) =
+                (self.access(id, k, &own), own.track.and_then(|track| self.track(id, k, track)));
             self.want(argument, Use { access, elements: own.elements * shown, track, ..own });
         }
     }

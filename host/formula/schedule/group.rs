@@ -97,7 +97,11 @@ impl Groups {
     pub fn reserve(&mut self, pass: usize, size: Size) -> bool {
         let group = &mut self.passes[pass];
         let limit = self.limit.unrolled(group.core.as_ref().map_or(1, Recipe::unrolling));
-        let fits = (group.size + size).fits(if group.pencils.is_some() { limit.of_pencils() } else { limit });
+        let fits = (group.size + size).fits(if group.pencils.is_some() {
+            limit.of_pencils()
+        } else {
+            limit
+        });
         if fits {
             group.size = group.size + size;
         }

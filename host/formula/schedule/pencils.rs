@@ -44,7 +44,11 @@ pub struct Holding {
     pub collective: Id,
     /// The value's own.
     pub pencil: Pencil,
+    /// Whether every use of the collective goes through this value.
+    pub is_the_only_way: bool,
     must_stay: bool,
+    /// The last step on the way that did not keep the pencils, or else the collective.
+    route: Id,
 }
 
 impl Pencil {
@@ -61,7 +65,8 @@ impl Pencil {
         let inner = self.step * elements(&from[self.axis + 1..]);
         (0..to.len()).filter(|_| self.len > 1).find_map(|axis| {
             let unit = elements(&to[axis + 1..]);
-            let fits = inner.is_multiple_of(unit) && (unit * to[axis]).is_multiple_of(inner * self.len);
+            let fits =
+                inner.is_multiple_of(unit) && (unit * to[axis]).is_multiple_of(inner * self.len);
             fits.then(|| Self { axis, step: inner / unit, len: self.len })
         })
     }
@@ -75,19 +80,29 @@ pub fn held_by(shaped: &Shaped, id: Id) -> Option<Pencil> {
 
 /// Whether a program can read any element of a held pencil, and not only its own, in so much shared memory.
 pub fn fits_whole(shaped: &Shaped, collective: Id, room: usize) -> bool {
-    held_by(shaped, collective).is_some_and(|own| own.len * shaped.element_bytes(collective) <= room * 15 / 16)
+    held_by(shaped, collective)
+        .is_some_and(|own| own.len * shaped.element_bytes(collective) <= room * 15 / 16)
 }
 
 /// `None` if one of the node's pencils needs several of the argument's.
 pub fn crossing(shaped: &Shaped, id: Id, k: usize, pencil: Pencil) -> Option<Crossing> {
     let (dim, arguments) = (&shaped.dims[id], shaped.graph.arguments(id));
     let (from, is_whole) = (&shaped.dims[arguments[k]], pencil.len == dim[pencil.axis]);
-    let same = Crossing { pencil, is_straight: true, keeps_pencils: true, shown: 1.0, may_leave: false, must_stay: false };
+    let same = Crossing {
+        pencil,
+        is_straight: true,
+        keeps_pencils: true,
+        shown: 1.0,
+        may_leave: false,
+        must_stay: false,
+    };
     let elsewhere = Crossing { keeps_pencils: false, ..same };
     Some(match (shaped.step(id), shaped.graph.move_of(id), k) {
         (Step::Function(_), ..) | (_, Some(Move::Overlay(_)), 0) => same,
         (_, Some(Move::Map(map)), _) => mapped(map, from, pencil, same)?,
-        (_, Some(Move::Reshape(_)), _) => Crossing { pencil: pencil.reshaped(dim, from)?, must_stay: true, ..elsewhere },
+        (_, Some(Move::Reshape(_)), _) => {
+            Crossing { pencil: pencil.reshaped(dim, from)?, must_stay: true, ..elsewhere }
+        }
         (_, Some(&Move::Roll { axis, .. }), _) if axis != pencil.axis => elsewhere,
         (_, Some(Move::Roll { .. }), _) if is_whole => Crossing { is_straight: false, ..same },
         (_, Some(Move::Overlay(part)), _) => {
@@ -96,18 +111,33 @@ pub fn crossing(shaped: &Shaped, id: Id, k: usize, pencil: Pencil) -> Option<Cro
             let axis = follows.map(|(axis, _)| axis).or(is_aligned.then_some(pencil.axis))?;
             let covers = start == 0 && from[axis] == dim[pencil.axis];
             let own = if covers { Pencil { axis, ..pencil } } else { Pencil::whole(from, axis) };
-            let shown = Pencil::whole(from, axis).count(from) / Pencil::whole(dim, pencil.axis).count(dim);
+            let shown =
+                Pencil::whole(from, axis).count(from) / Pencil::whole(dim, pencil.axis).count(dim);
             (covers || is_whole).then_some(())?;
-            Crossing { pencil: own, is_straight: covers, keeps_pencils: is_aligned, shown, may_leave: !covers, ..same }
+            Crossing {
+                pencil: own,
+                is_straight: covers,
+                keeps_pencils: is_aligned,
+                shown,
+                may_leave: !covers,
+                ..same
+            }
         }
         (Step::Gather(gathered), _, 0) => {
             let places = shaped.dims[arguments[1]].len();
             match pencil.axis.checked_sub(gathered) {
-                Some(0) if places == 1 && is_whole => {
-                    Crossing { pencil: Pencil::whole(from, gathered), is_straight: false, may_leave: true, ..same }
-                }
+                Some(0) if places == 1 && is_whole => Crossing {
+                    pencil: Pencil::whole(from, gathered),
+                    is_straight: false,
+                    may_leave: true,
+                    ..same
+                },
                 Some(after) if after < places => return None,
-                Some(_) => Crossing { pencil: Pencil { axis: pencil.axis + 1 - places, ..pencil }, must_stay: true, ..elsewhere },
+                Some(_) => Crossing {
+                    pencil: Pencil { axis: pencil.axis + 1 - places, ..pencil },
+                    must_stay: true,
+                    ..elsewhere
+                },
                 None => Crossing { must_stay: true, ..elsewhere },
             }
         }
@@ -116,7 +146,8 @@ pub fn crossing(shaped: &Shaped, id: Id, k: usize, pencil: Pencil) -> Option<Cro
 }
 
 fn mapped(map: &IndexMap, from: &[usize], pencil: Pencil, same: Crossing) -> Option<Crossing> {
-    let (len, keeps_pencils) = (map.dim[pencil.axis], is_identity_but_along(map, from, pencil.axis));
+    let (len, keeps_pencils) =
+        (map.dim[pencil.axis], is_identity_but_along(map, from, pencil.axis));
     let follows = |source: &Source| source.follows.is_some_and(|(axis, _)| axis == pencil.axis);
     let axis = map.sources.iter().position(follows).or(keeps_pencils.then_some(pencil.axis))?;
     let Source { start, follows } = map.sources[axis];
@@ -125,7 +156,11 @@ fn mapped(map: &IndexMap, from: &[usize], pencil: Pencil, same: Crossing) -> Opt
         _ if pencil.len == len => Pencil::whole(from, axis),
         _ if is_forward && from[axis] == len => Pencil { axis, ..pencil },
         // The slowest factor of an axis can be cropped.
-        step if is_forward && step * pencil.len == len && start % step == 0 && from[axis] % step == 0 => {
+        step if is_forward
+            && step * pencil.len == len
+            && start % step == 0
+            && from[axis] % step == 0 =>
+        {
             Pencil { axis, step, len: from[axis] / step }
         }
         _ => return None,
@@ -147,33 +182,97 @@ pub fn holdings(shaped: &Shaped, room: usize) -> Vec<Option<Holding>> {
     for id in 0..shaped.len() {
         let dim = &shaped.dims[id];
         let passed_on = |(k, &argument): (usize, &Id)| {
-            let Holding { collective, pencil: theirs, must_stay } = all[argument]?;
-            let (pencil, crossing) = candidates(shaped, id, argument, theirs).find_map(|pencil| {
-                Some((pencil, crossing(shaped, id, k, pencil).filter(|own| own.pencil == theirs)?))
-            })?;
+            let Holding { collective, pencil: theirs, must_stay, route, .. } = all[argument]?;
+            let (pencil, crossing) =
+                candidates(shaped, id, argument, theirs).find_map(|pencil| {
+                    Some((
+                        pencil,
+                        crossing(shaped, id, k, pencil).filter(|own| own.pencil == theirs)?,
+                    ))
+                })?;
             let can_hold = (crossing.is_straight || fits_whole(shaped, collective, room))
                 && !(crossing.may_leave && must_stay)
                 && pencil.len <= MOST_STRETCH * held_by(shaped, collective)?.len
                 // A pass's space has an axis for each factor of the pencil's.
                 && (pencil.len == dim[pencil.axis] || squeezed(dim).len() + 2 <= MAX_AXES);
-            can_hold.then_some(Holding { collective, pencil, must_stay: must_stay || crossing.must_stay })
+            let (must_stay, route) =
+                (must_stay || crossing.must_stay, if crossing.keeps_pencils { route } else { id });
+            can_hold.then_some(Holding {
+                collective,
+                pencil,
+                is_the_only_way: false,
+                must_stay,
+                route,
+            })
         };
-        let own = held_by(shaped, id).map(|pencil| Holding { collective: id, pencil, must_stay: false });
-        let arguments = shaped.graph.arguments(id).iter().enumerate().rev();
-        let largest = || arguments.filter_map(passed_on).max_by_key(|own| elements(&shaped.dims[own.collective]));
-        all.push(own.or_else(largest).filter(|_| !dim.contains(&0)));
+        let own = held_by(shaped, id).map(|pencil| Holding {
+            collective: id,
+            pencil,
+            is_the_only_way: true,
+            must_stay: false,
+            route: id,
+        });
+        let theirs = Vec::from_iter(
+            shaped.graph.arguments(id).iter().enumerate().rev().filter_map(passed_on),
+        );
+        let has_one_route = |own: &&Holding| {
+            theirs
+                .iter()
+                .all(|other| other.collective != own.collective || other.route == own.route)
+        };
+        let largest = theirs
+            .iter()
+            .filter(has_one_route)
+            .max_by_key(|own| elements(&shaped.dims[own.collective]));
+        all.push(own.or(largest.copied()).filter(|_| !dim.contains(&0)));
     }
+    mark_the_only_ways(shaped, &mut all);
     all
 }
 
+/// These are the collectives' post-dominators, as far as they can be held.
+fn mark_the_only_ways(shaped: &Shaped, all: &mut [Option<Holding>]) {
+    const NOWHERE: Id = Id::MAX;
+
+    // For each node that holds a collective, the first later one that all its uses go through.
+    let mut meeting = vec![None; shaped.len()];
+    shaped.graph.roots().for_each(|root| meeting[root] = Some(NOWHERE));
+    for id in (0..shaped.len()).rev() {
+        for &argument in shaped.graph.arguments(id) {
+            let Some(Holding { collective, .. }) = all[argument] else { continue };
+            let mut one =
+                if all[id].is_some_and(|own| own.collective == collective) { id } else { NOWHERE };
+            let mut other = meeting[argument].unwrap_or(one);
+            while one != other && one.max(other) != NOWHERE {
+                (one, other) = (meeting[one.min(other)].unwrap_or(NOWHERE), one.max(other));
+            }
+            meeting[argument] = Some(one.max(other));
+        }
+    }
+    for id in 0..shaped.len() {
+        if let Some(next) = meeting[id]
+            .filter(|&next| next != NOWHERE && all[id].is_some_and(|own| own.is_the_only_way))
+        {
+            all[next].iter_mut().for_each(|own| own.is_the_only_way = true);
+        }
+    }
+}
+
 /// The pencils of a node that might lead to these of its argument.
-fn candidates(shaped: &Shaped, id: Id, argument: Id, theirs: Pencil) -> impl Iterator<Item = Pencil> {
+fn candidates(
+    shaped: &Shaped,
+    id: Id,
+    argument: Id,
+    theirs: Pencil,
+) -> impl Iterator<Item = Pencil> {
     let (dim, Pencil { step, len, .. }) = (&shaped.dims[id], theirs);
     let along = move |axis: usize| {
         let lens = [(1, dim[axis]), (step, len), (step, dim[axis] / step)];
-        let divides = move |&(step, len): &(usize, usize)| len > 0 && dim[axis].is_multiple_of(step * len);
+        let divides =
+            move |&(step, len): &(usize, usize)| len > 0 && dim[axis].is_multiple_of(step * len);
         lens.into_iter().filter(divides).map(move |(step, len)| Pencil { axis, step, len })
     };
-    let in_order = shaped.reads_in_order(id, argument).then(|| theirs.reshaped(&shaped.dims[argument], dim));
+    let in_order =
+        shaped.reads_in_order(id, argument).then(|| theirs.reshaped(&shaped.dims[argument], dim));
     in_order.flatten().into_iter().chain((0..dim.len()).flat_map(along))
 }

@@ -275,7 +275,11 @@ impl Rules<'_> {
                 operand: self.name(arguments[k]),
                 found: self.known[arguments[k]].to_vec(),
             },
-            Misfit::Length { axis } => Error::TransformLength { operand: self.name(first), axis, len: self.known[first][axis] },
+            Misfit::Length { axis } => Error::TransformLength {
+                operand: self.name(first),
+                axis,
+                len: self.known[first][axis],
+            },
             Misfit::Shapes => self.misfit(arguments[1], self.name(first), &self.known[first]),
         }
     }

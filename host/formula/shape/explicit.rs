@@ -16,8 +16,7 @@ pub fn shaped(recorded: &Graph) -> Result<Shaped> {
 
     let Rewriter { mut new, ids, .. } = rewriter;
     for (k, array) in recorded.arrays.iter().enumerate() {
-        new.graph.arrays[k].assigned =
-            array.assigned.map(|id| new.broadcast(ids[id], &array.dim));
+        new.graph.arrays[k].assigned = array.assigned.map(|id| new.broadcast(ids[id], &array.dim));
     }
     new.graph.returned =
         recorded.returned.iter().map(|&id| new.broadcast(ids[id], &Dim::new())).collect();

@@ -27,7 +27,8 @@ fn mean_transform(mut from: Vec<Fixed>) -> Vec<Fixed> {
             let (k, half) = (place % width, 1_i128 << (FRACTION_BITS - 1));
             let first = place / width * done + k % done;
             let (re, im) = (0..radix).fold((half, half), |(re, im), r| {
-                let ((a, b), (c, d)) = (from[first + r * apart], roots[r * k % width * (len / width)]);
+                let ((a, b), (c, d)) =
+                    (from[first + r * apart], roots[r * k % width * (len / width)]);
                 let [a, b, c, d] = [a, b, c, d].map(i128::from);
                 (re + a * c - b * d, im + a * d + b * c)
             });

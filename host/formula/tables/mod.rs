@@ -43,7 +43,9 @@ impl Table {
 
     pub fn dim(self) -> Dim {
         let len = match self.contents {
-            Contents::Twiddles(radices) => radices.stages().last().map_or(0, |last| last.table_end()),
+            Contents::Twiddles(radices) => {
+                radices.stages().last().map_or(0, |last| last.table_end())
+            }
             Contents::Products { rows, columns, .. } => {
                 return Dim::from_iter([rows as usize, columns as usize]);
             }
@@ -58,7 +60,8 @@ impl Table {
     }
 
     pub fn computed(self) -> Computed {
-        let numbers = self.contents.numbers().into_iter().map(|(re, im)| c64(to_float(re), to_float(im)));
+        let numbers =
+            self.contents.numbers().into_iter().map(|(re, im)| c64(to_float(re), to_float(im)));
         match self.is_double {
             true => Computed::Double(numbers.collect()),
             false => Computed::Single(numbers.map(|z| c32(z.re as f32, z.im as f32)).collect()),
@@ -89,7 +92,8 @@ impl Contents {
             Self::Twiddles(radices) => radices.stages().flat_map(Stage::table).collect(),
             Self::Products { order, step, rows, columns } => {
                 let [order, step, rows, columns] = [order, step, rows, columns].map(u64::from);
-                let row = |row: u64| (0..columns).map(move |k| fixed_root(step * row % order * k, order));
+                let row =
+                    |row: u64| (0..columns).map(move |k| fixed_root(step * row % order * k, order));
                 (0..rows).flat_map(row).collect()
             }
             Self::Untangling { half, step } => {
@@ -108,7 +112,9 @@ impl Contents {
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.contents {
-            Contents::Twiddles(_) | Contents::Products { .. } | Contents::Untangling { .. } => "twiddles",
+            Contents::Twiddles(_) | Contents::Products { .. } | Contents::Untangling { .. } => {
+                "twiddles"
+            }
             Contents::Chirp { .. } => "a chirp",
             Contents::ChirpSpectrum { .. } => "a chirp's spectrum",
         })

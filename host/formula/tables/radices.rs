@@ -43,7 +43,8 @@ impl Radices {
 
     pub fn stages(self) -> impl Iterator<Item = Stage> {
         self.iter().scan((1, 0), move |(done, twiddles), radix| {
-            let stage = Stage { radix, done: *done, count: self.len() / radix, twiddles: *twiddles };
+            let stage =
+                Stage { radix, done: *done, count: self.len() / radix, twiddles: *twiddles };
             (*done, *twiddles) = (*done * radix, stage.table_end());
             Some(stage)
         })

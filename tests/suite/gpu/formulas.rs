@@ -135,6 +135,30 @@ fn a_formula_of_two_passes_replays_from_a_graph_after_its_eviction() {
 }
 
 #[test]
+fn a_transform_replays_from_a_graph_after_its_tables_eviction() {
+    if !in_own_process(&[]) {
+        return;
+    }
+    let b = gpu();
+    let (mut x, mut other) =
+        (b.upload(&[Complex32::ONE; 256]).unwrap(), b.zeros::<Complex64>(1 << 21).unwrap());
+    let mut step = |b: &Gpu| b.fuse((&mut x,), |(x,)| *x = x.fft(0));
+    // SAFETY: the buffers outlive the graphs, and no other thread has the stream.
+    let refused = unsafe { b.capture(&mut step) }.unwrap_err().to_string();
+    assert!(refused.starts_with("a transform's first call"), "{refused}");
+    step(&b).unwrap();
+    // SAFETY: as above.
+    let mut graph = unsafe { b.capture(step) }.unwrap();
+    // Each of these reads a table of about 16 MiB.
+    for k in 0..scaled(12, 0) {
+        let part = other.slice_mut(..2048 * (1024 - 8 * k)).unwrap();
+        b.fuse((part,), |(x,)| *x = x.re().rfft(0).sum()).unwrap();
+    }
+    graph.launch().unwrap();
+    assert_eq!(b.download(&x).unwrap(), [c32(256.0, 0.0); 256]);
+}
+
+#[test]
 fn memory_that_the_device_cannot_reach_is_refused() {
     let (b, host) = (gpu(), [0.0_f32; 4]);
     // SAFETY: the call is refused before it touches it.

@@ -3,6 +3,7 @@
 use super::gpu;
 use argand::ptx::{self, FormulaPtx, Placeholder};
 use argand::*;
+use argand_testing::inputs::{Kind, vector};
 use argand_testing::numbers::{assert_same, bytes_of};
 use serde_json::Value;
 use std::collections::HashMap;
@@ -25,7 +26,15 @@ fn size(entry: &Value, parameter: &Value) -> usize {
     bytes * (1 + steps.map(|(len, stride)| (len - 1) * stride).sum::<usize>())
 }
 
-/// Gives the bytes of all its memory by name. `operand0` starts as `input`, and the rest as zeros.
+fn bytes_from(digits: &str) -> Vec<u8> {
+    (0..digits.len())
+        .step_by(2)
+        .map(|k| u8::from_str_radix(&digits[k..k + 2], 16).unwrap())
+        .collect()
+}
+
+/// Gives the bytes of all its memory by name. `operand0` starts as `input`, a table as its entry says, and the
+/// rest as zeros.
 fn launched(b: &Gpu, made: &FormulaPtx, input: &[u8]) -> HashMap<String, Vec<u8>> {
     let mut memory = HashMap::from([("operand0".to_owned(), b.upload(input).unwrap())]);
     for (text, entry) in made.kernels.iter().map(|kernel| (kernel.ptx(), kernel.manifest_entry())) {
@@ -39,7 +48,12 @@ fn launched(b: &Gpu, made: &FormulaPtx, input: &[u8]) -> HashMap<String, Vec<u8>
                 (None, _) => {
                     let (name, size) =
                         (parameter["name"].as_str().unwrap(), size(&entry, parameter));
-                    let own = memory.entry(name.into()).or_insert_with(|| b.zeros(size).unwrap());
+                    let own = memory.entry(name.into()).or_insert_with(|| match parameter["bytes"]
+                        .as_str()
+                    {
+                        Some(digits) => b.upload(&bytes_from(digits)).unwrap(),
+                        None => b.zeros(size).unwrap(),
+                    });
                     assert_eq!(own.len(), size);
                     Box::new(own.as_ptr())
                 }
@@ -80,4 +94,22 @@ fn the_entries_are_enough_to_launch_from() {
     assert_same(&memory["operand1"], bytes_of(&y));
     assert_eq!(memory["returned0"], 6.0_f32.to_le_bytes());
     assert_eq!(memory["returned1"], 4_u64.to_le_bytes());
+}
+
+#[test]
+fn a_transforms_entries_have_its_tables() {
+    let (b, dim) = (gpu(), [131, 60]);
+    let x = vector::<Complex32>(131 * 60, Kind::Uniform, &mut fastrand::Rng::with_seed(1));
+    let [input, mut output] = [(); 2].map(|()| Placeholder::<Complex32>::new(dim).unwrap());
+    let made = ptx::formula((&input, &mut output), |(x, y)| *y = x.ifftn([0, 1])).unwrap();
+    let memory = launched(&b, &made, bytes_of(&x));
+    assert!((0..).zip(&made.tables).all(|(k, table)| memory[&format!("table{k}")] == *table));
+
+    let mut expected = x.clone();
+    Cpu::new()
+        .fuse((&x[..], &mut expected[..]), |(x, y)| {
+            *y = x.shaped(dim).ifftn([0, 1]).shaped([131 * 60])
+        })
+        .unwrap();
+    assert_same(&memory["operand1"], bytes_of(&expected));
 }

@@ -34,7 +34,11 @@ fn transformed<T: Element, U: Element>(
     let (last, mut axes) = (array.dim.len() - 1, Vec::from_iter(0..array.dim.len()));
     axes.swap(axis, last);
     let lines = array.permuted(&axes);
-    let alone = || computed(&Cpu::new(), &lines, &[&lines.dim[..last], &[len]].concat(), |x| transform(x, last));
+    let alone = || {
+        computed(&Cpu::new(), &lines, &[&lines.dim[..last], &[len]].concat(), |x| {
+            transform(x, last)
+        })
+    };
     (transform(*var, axis), alone().permuted(&axes))
 }
 
@@ -45,10 +49,13 @@ impl<Z: FullPrecision> Case<Z> {
         let len = match rng.u8(..4) {
             0 => rng.usize(1..=most),
             1 => 1 << rng.u32(..=most.ilog2()),
-            _ => std::iter::from_fn(|| Some(rng.usize(2..8))).scan(1, |len, factor| {
-                *len *= factor;
-                Some(*len).filter(|&len| len <= most)
-            }).last().unwrap(),
+            _ => std::iter::from_fn(|| Some(rng.usize(2..8)))
+                .scan(1, |len, factor| {
+                    *len *= factor;
+                    Some(*len).filter(|&len| len <= most)
+                })
+                .last()
+                .unwrap(),
         };
         let mut dim = vec![len];
         dim.extend((0..rng.usize(..3)).map(|k| rng.usize(1..=[(4 * most / len).min(40), 3][k])));
@@ -62,19 +69,29 @@ impl<Z: FullPrecision> Case<Z> {
         Self { input, indices, outputs: (output, Operand::random(&dim, rng)), seed }
     }
 
-    fn step(&self, twins: &[Twin<Z>], indices: Var<i32>, axis: usize, rng: &mut Rng) -> Option<Twin<Z>> {
+    fn step(
+        &self,
+        twins: &[Twin<Z>],
+        indices: Var<i32>,
+        axis: usize,
+        rng: &mut Rng,
+    ) -> Option<Twin<Z>> {
         let (twin @ (var, array), other) = (twins.last()?, &twins[rng.usize(..twins.len())]);
         let len = array.dim[axis];
         Some(match rng.u8(..20) {
             0..4 => transformed(twin, axis, len, |x, axis| x.fft(axis)),
             4..7 => transformed(twin, axis, len, |x, axis| x.ifft(axis)),
-            7 => transformed(&(var.re(), array.map(|z| z.re())), axis, len / 2 + 1, |x, axis| x.rfft(axis)),
+            7 => transformed(&(var.re(), array.map(|z| z.re())), axis, len / 2 + 1, |x, axis| {
+                x.rfft(axis)
+            }),
             8 => {
                 let len = [2 * len - 2, rng.usize(..2 * len + 3)][rng.usize(..2)].max(1);
                 let (var, array) = transformed(twin, axis, len, |x, axis| x.irfft(axis, len));
                 (Var::new(var, -var), array.map(|x| Z::new(x, -x)))
             }
-            9..11 => array.zip(&other.1, |z, w| z - w.conj()).map(|array| (*var - other.0.conj(), array))?,
+            9..11 => array
+                .zip(&other.1, |z, w| z - w.conj())
+                .map(|array| (*var - other.0.conj(), array))?,
             11 => (var.signum(), array.map(|z| z.signum())),
             12 => (var.take(axis, indices), array.take(axis, &self.indices.array(), Z::ZERO)),
             13 => moves::with_a_part_assigned(twin, other, rng),
@@ -91,19 +108,24 @@ impl<Z: FullPrecision> Case<Z> {
         for _ in 0..rng.usize(1..9) {
             let ndim = twins[twins.len() - 1].1.dim.len();
             axis = if axis < ndim && rng.u8(..4) > 0 { axis } else { rng.usize(..ndim) };
-            let is_modest = |twin: &Twin<Z>| !twin.1.dim.is_empty() && twin.1.data.len() <= 4 * self.input.memory.len() + 100;
+            let is_modest = |twin: &Twin<Z>| {
+                !twin.1.dim.is_empty() && twin.1.data.len() <= 4 * self.input.memory.len() + 100
+            };
             twins.extend(self.step(&twins, indices, axis, rng).filter(is_modest));
         }
         // It is padded or cropped along each axis, where it has as many.
         let fitted = |(mut var, mut array): Twin<Z>| {
-            for (axis, &len) in dim.iter().enumerate().filter(|_| array.dim.len() == dim.len()).collect::<Vec<_>>() {
+            for (axis, &len) in
+                dim.iter().enumerate().filter(|_| array.dim.len() == dim.len()).collect::<Vec<_>>()
+            {
                 var = var.pad(axis, 0, len.saturating_sub(array.dim[axis])).slice_axis(axis, ..len);
                 array = array.along(axis, len, Some);
             }
             moves::fitted(&(var, array), dim)
         };
         let last = fitted(twins[twins.len() - 1].clone());
-        let other = fitted(twins[[0, twins.len() - 1, rng.usize(..twins.len())][rng.usize(..3)]].clone());
+        let other =
+            fitted(twins[[0, twins.len() - 1, rng.usize(..twins.len())][rng.usize(..3)]].clone());
         (*out, *sizes) = (last.0, other.0.norm_sqr());
         (self.outputs.0.after(&last.1), self.outputs.1.after(&other.1.map(|z| z.norm_sqr())))
     }
@@ -112,8 +134,12 @@ impl<Z: FullPrecision> Case<Z> {
         let (Self { input, indices: i, outputs: o, .. }, mut expected) = (self, None);
         let [x, mut out] = [input, &o.0].map(|x| b.upload(&x.memory).unwrap());
         let (indices, mut sizes) = (b.upload(&i.memory).unwrap(), b.upload(&o.1.memory).unwrap());
-        let operands =
-            (input.cut.view(x.view()), i.cut.view(indices.view()), o.0.cut.view(out.view_mut()), o.1.cut.view(sizes.view_mut()));
+        let operands = (
+            input.cut.view(x.view()),
+            i.cut.view(indices.view()),
+            o.0.cut.view(out.view_mut()),
+            o.1.cut.view(sizes.view_mut()),
+        );
         println!("seed {} in {}, of {:?}", self.seed, Z::KIND.name(), input.cut.dim);
         b.fuse(operands, |vars| expected = Some(self.formula(vars))).unwrap();
         let expected = expected.unwrap();
@@ -123,13 +149,15 @@ impl<Z: FullPrecision> Case<Z> {
 
     fn ptx(&self) -> FormulaPtx {
         let (mut out, mut sizes) = (self.outputs.0.placeholder(), self.outputs.1.placeholder());
-        let operands = (&self.input.placeholder(), &self.indices.placeholder(), &mut out, &mut sizes);
+        let operands =
+            (&self.input.placeholder(), &self.indices.placeholder(), &mut out, &mut sizes);
         ptx::formula(operands, |vars| drop(self.formula(vars))).unwrap()
     }
 }
 
 fn fusing_changes_no_bit<B: Backend>(b: &B) {
-    let count = std::env::var("SEEDS").map_or(scaled(if is_cpu::<B>() { 1000 } else { 96 }, 12), |s| s.parse().unwrap());
+    let count = std::env::var("SEEDS")
+        .map_or(scaled(if is_cpu::<B>() { 1000 } else { 96 }, 12), |s| s.parse().unwrap());
     let first = std::env::var("FIRST").map_or(0, |s| s.parse().unwrap());
     in_parallel(&Vec::from_iter(first..first + count as u64), |&seed| match seed % 3 {
         0 => Case::<Complex64>::random(seed).check(b),
@@ -142,7 +170,11 @@ fn fusing_changes_no_bit<B: Backend>(b: &B) {
 fn ptxas_takes_each_with_no_local_memory() {
     for seed in 1..16_u64 {
         println!("seed {seed}");
-        let made = if seed % 3 == 0 { Case::<Complex64>::random(seed).ptx() } else { Case::<Complex32>::random(seed).ptx() };
+        let made = if seed % 3 == 0 {
+            Case::<Complex64>::random(seed).ptx()
+        } else {
+            Case::<Complex32>::random(seed).ptx()
+        };
         for kernel in made.kernels {
             assemble(kernel.ptx(), ["sm_75", "sm_90", "sm_120"][seed as usize / 3 % 3]);
         }

@@ -21,7 +21,8 @@ crate::on_each_backend!(
 const BOUND: f64 = 6.0;
 
 /// One of each way to do it: single stages, ragged ones, loops over one prime and two, and Bluestein's.
-const SAMPLES: [usize; 16] = [1, 2, 13, 16, 17, 60, 127, 131, 256, 323, 400, 729, 1000, 1009, 1024, 1036];
+const SAMPLES: [usize; 16] =
+    [1, 2, 13, 16, 17, 60, 127, 131, 256, 323, 400, 729, 1000, 1009, 1024, 1036];
 
 fn random<T: Element>(dim: &[usize]) -> Array<T> {
     let rng = &mut Rng::with_seed(dim[dim.len() - 1] as u64);
@@ -76,10 +77,17 @@ fn long_lengths_are_right<B: Backend>(b: &B) {
 fn real_transforms_are_right<B: Backend>(b: &B) {
     fn check<B: Backend, Z: FullPrecision>(b: &B, len: usize) {
         let (x, dim) = (random::<Z::Real>(&[len]), [len / 2 + 1]);
-        let (mut spectrum, complex) = (computed(b, &x, &dim, |x| x.rfft(0)), x.map(|x| Z::new(x, Z::ZERO.re())));
-        let bins = Vec::from_iter((0..dim[0]).step_by(dim[0].div_ceil(if len < 10_000 { 40 } else { 2 })).chain([len / 2]));
-        let (found, expected): (Vec<_>, Vec<_>) = bins.iter().map(|&k| (spectrum.data[k], bin(&complex.data, k))).unzip();
-        let error = error(&found, &expected, size(complex.data.iter().copied()) * (len as f64).sqrt());
+        let (mut spectrum, complex) =
+            (computed(b, &x, &dim, |x| x.rfft(0)), x.map(|x| Z::new(x, Z::ZERO.re())));
+        let bins = Vec::from_iter(
+            (0..dim[0])
+                .step_by(dim[0].div_ceil(if len < 10_000 { 40 } else { 2 }))
+                .chain([len / 2]),
+        );
+        let (found, expected): (Vec<_>, Vec<_>) =
+            bins.iter().map(|&k| (spectrum.data[k], bin(&complex.data, k))).unzip();
+        let error =
+            error(&found, &expected, size(complex.data.iter().copied()) * (len as f64).sqrt());
         assert!(error < 1.5 * BOUND, "{len} reals are out by {error}");
         assert_same(&spectrum.data, &computed(&Cpu::new(), &x, &dim, |x| x.rfft(0)).data);
 
@@ -91,14 +99,21 @@ fn real_transforms_are_right<B: Backend>(b: &B) {
             spectrum.data[k] = Z::new(spectrum.data[k].re(), Z::Real::literal(f64::NAN));
         }
         let back = computed(b, &spectrum, &[len], |x| x.irfft(0, len));
-        assert_near(&back.map(|x| Z::new(x, Z::ZERO.re())).data, &complex.map(|z| z.cast()).data, 1.5 * BOUND);
+        assert_near(
+            &back.map(|x| Z::new(x, Z::ZERO.re())).data,
+            &complex.map(|z| z.cast()).data,
+            1.5 * BOUND,
+        );
     }
     let every = if is_cpu::<B>() { scaled(300, 0) } else { 0 };
     let samples = [400, 15, 2, 1, 262, 1024, 8192, 40_000, 20_001, (1 << 21) + (1 << 19)];
-    in_parallel(&Vec::from_iter((1..=every).chain(samples.into_iter().take(scaled(10, 3)))), |&len| {
-        check::<B, Complex32>(b, len);
-        check::<B, Complex64>(b, len);
-    });
+    in_parallel(
+        &Vec::from_iter((1..=every).chain(samples.into_iter().take(scaled(10, 3)))),
+        |&len| {
+            check::<B, Complex32>(b, len);
+            check::<B, Complex64>(b, len);
+        },
+    );
 }
 
 fn several_axes_are_right<B: Backend>(b: &B) {
@@ -106,14 +121,26 @@ fn several_axes_are_right<B: Backend>(b: &B) {
         let (x, dim) = (random::<Z>(&[6, 5, 20]), [6, 5, 20]);
         let along = |x: Array<Complex64>, axis: usize| {
             Array::from_fn(&dim, |index| {
-                let line = (0..dim[axis]).map(|j| x.at(&[&index[..axis], &[j], &index[axis + 1..]].concat()));
+                let line = (0..dim[axis])
+                    .map(|j| x.at(&[&index[..axis], &[j], &index[axis + 1..]].concat()));
                 bin(&Vec::from_iter(line), index[axis])
             })
         };
         let expected = along(along(x.map(|z| z.cast()), 0), 2);
-        let (input, [mut spectrum, mut back]) = (b.upload(&x.data).unwrap(), [(); 2].map(|()| b.zeros::<Z>(600).unwrap()));
-        b.fft([0, 2], &input.view().shaped(dim).unwrap(), &mut spectrum.view_mut().shaped(dim).unwrap()).unwrap();
-        b.ifft([2, 0], &spectrum.view().shaped(dim).unwrap(), &mut back.view_mut().shaped(dim).unwrap()).unwrap();
+        let (input, [mut spectrum, mut back]) =
+            (b.upload(&x.data).unwrap(), [(); 2].map(|()| b.zeros::<Z>(600).unwrap()));
+        b.fft(
+            [0, 2],
+            &input.view().shaped(dim).unwrap(),
+            &mut spectrum.view_mut().shaped(dim).unwrap(),
+        )
+        .unwrap();
+        b.ifft(
+            [2, 0],
+            &spectrum.view().shaped(dim).unwrap(),
+            &mut back.view_mut().shaped(dim).unwrap(),
+        )
+        .unwrap();
         assert_near(&b.download(&spectrum).unwrap(), &expected.data, 3.0);
         assert_near(&b.download(&back).unwrap(), &x.map(|z| z.cast()).data, 4.0);
     }
@@ -124,8 +151,11 @@ fn a_nan_stays_in_its_line<B: Backend>(b: &B) {
     for len in [48, 131] {
         let mut x = random::<Complex32>(&[len, 9]);
         x.data[9 * 7 + 4].im = f32::NAN;
-        let [lines, spectra] = [&x, &computed(b, &x, &x.dim, |x| x.fft(0))].map(|own| own.permuted(&[1, 0]));
-        for (k, (line, spectrum)) in lines.data.chunks(len).zip(spectra.data.chunks(len)).enumerate() {
+        let [lines, spectra] =
+            [&x, &computed(b, &x, &x.dim, |x| x.fft(0))].map(|own| own.permuted(&[1, 0]));
+        for (k, (line, spectrum)) in
+            lines.data.chunks(len).zip(spectra.data.chunks(len)).enumerate()
+        {
             match k {
                 4 => assert!(spectrum.iter().all(|z| z.is_nan())),
                 _ => assert_near(spectrum, &transform(line), BOUND),

@@ -25,7 +25,8 @@ pub fn transform<Z: ComplexFloat>(x: &[Z]) -> Vec<Complex64> {
 /// The root mean square of the moduli.
 pub fn size<Z: ComplexFloat>(x: impl ExactSizeIterator<Item = Z>) -> f64 {
     let count = x.len() as f64;
-    (x.map(|z| z.re().cast::<f64>().powi(2) + z.im().cast::<f64>().powi(2)).sum::<f64>() / count).sqrt()
+    (x.map(|z| z.re().cast::<f64>().powi(2) + z.im().cast::<f64>().powi(2)).sum::<f64>() / count)
+        .sqrt()
 }
 
 /// That of the differences, relative to `scale`, in units of half of `Z`'s ULP of 1.

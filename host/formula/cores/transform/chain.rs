@@ -16,6 +16,9 @@ const FEWEST_THREADS: usize = 128;
 /// The pencils of a block should come to no more, so that two blocks can share a multiprocessor.
 const BLOCK_BYTES: usize = 64 << 10;
 
+/// So many keep any card's multiprocessors at work.
+const BUSY_BLOCKS: usize = 128;
+
 const SECTOR_BYTES: usize = 32;
 const CACHE_LINE_BYTES: usize = 128;
 
@@ -43,7 +46,10 @@ pub struct Teams {
 
 /// `room` is the shared memory that a block may have.
 pub fn arranged(links: Vec<Link>, mut programs: Vec<Program>, room: usize) -> Box<dyn Loop> {
-    programs.iter_mut().filter(|program| program.reads_any_held()).for_each(Program::index_core_results);
+    programs
+        .iter_mut()
+        .filter(|program| program.reads_any_held())
+        .for_each(Program::index_core_results);
 
     let axes = programs[0].dim.len();
     let strides = |axis: usize| {
@@ -86,7 +92,8 @@ fn wants_across(program: &Program) -> Option<bool> {
     let (mut along, mut across) = (0, 0);
     for (k, has_offset, weight) in accesses.chain(program.writes().map(|k| (k, false, 2))) {
         let cursor = program.cursors[k];
-        let is_near = |axis: usize| (1..=2 * cursor.bytes).contains(&cursor.strides[axis].unsigned_abs());
+        let is_near =
+            |axis: usize| (1..=2 * cursor.bytes).contains(&cursor.strides[axis].unsigned_abs());
         // A roll or a gather hides the stride along its axis, which is the near one if no other is.
         let is_spread = |axis: usize| cursor.strides[axis] != 0 || has_offset;
         match (is_spread(0), program.dim.len() > 1 && is_spread(1)) {
@@ -121,33 +128,44 @@ impl Chain {
         let (bytes, pencil_bytes) = (longest.bytes(), longest.len() * longest.bytes());
         // An exchange can go by quarters of an f32's element, and a sixteenth is for padding.
         let most = self.room * 15 / 16 / self.whole_bytes().max(2 * longest.len());
+        // A few pencils are spread over the card.
+        let most =
+            most.min((self.pencils() / BUSY_BLOCKS).max(SECTOR_BYTES / bytes)).min(self.pencils());
         let mut side_by_side = 1;
         if self.is_across.contains(&true) {
             let for_sectors = (SECTOR_BYTES / bytes).min(2 * BLOCK_BYTES / pencil_bytes);
             let wanted = (BLOCK_BYTES / pencil_bytes).clamp(for_sectors, CACHE_LINE_BYTES / bytes);
-            side_by_side = 1 << wanted.min(self.pencils()).min(most).max(1).ilog2();
+            side_by_side = 1 << wanted.min(most).max(1).ilog2();
         }
         let best_for = |pencils: usize| {
             let all = |threads: usize| {
-                let each = self.links.iter().map(|link| effort(link.radices, link.bytes(), threads, pencils));
+                let each = self
+                    .links
+                    .iter()
+                    .map(|link| effort(link.radices, link.bytes(), threads, pencils));
                 Some((each.sum::<Option<usize>>()?, threads))
             };
             let sizes = self.links.iter().flat_map(|link| team_sizes(link.radices));
             Some((sizes.filter_map(all).min()?.1, pencils))
         };
-        let halved = std::iter::successors(Some(side_by_side), |&pencils| (pencils > 1).then_some(pencils / 2));
+        let halved = std::iter::successors(Some(side_by_side), |&pencils| {
+            (pencils > 1).then_some(pencils / 2)
+        });
         let (threads, fewest) = halved.filter(|&pencils| pencils <= most).find_map(best_for)?;
 
         // Enough pencils to fill a few warps, and to leave the last of them nearly full.
-        let counts = (fewest..=(2 * FEWEST_THREADS / threads).min(most).max(fewest)).step_by(fewest);
+        let counts =
+            (fewest..=(2 * FEWEST_THREADS / threads).min(most).max(fewest)).step_by(fewest);
         let idle = |&pencils: &usize| {
             let block = threads * pencils;
             1000 - 1000 * block / block.next_multiple_of(WARP).max(FEWEST_THREADS)
         };
         let pencils = counts.min_by_key(idle)?;
 
-        let words = self.links.iter().map(|link| held_words(link.radices, link.bytes(), threads)).max()?;
-        let is_plain = self.links.len() == 1 && self.programs.iter().all(|own| own.cost() <= 8);
+        let words =
+            self.links.iter().map(|link| held_words(link.radices, link.bytes(), threads)).max()?;
+        let is_plain = self.links.len() == 1
+            && self.programs.iter().all(|own| own.cost() <= 8 && own.reads().count() <= 1);
         let registers = words + SPARE_REGISTERS + if is_plain { words / 4 } else { words };
         let block = (threads * pencils).next_multiple_of(WARP);
         let blocks = (REGISTERS / (block * registers)).min(MOST_THREADS / block).clamp(1, 16);
@@ -167,7 +185,8 @@ impl Program {
         self.renumber_lines(|line| (line + 1) % (index + 1));
         for line in &mut self.lines {
             if let Instruction::CoreResult(_) = line.instruction {
-                (line.instruction, line.arguments) = (Instruction::Held { has_mask: false }, vec![0]);
+                (line.instruction, line.arguments) =
+                    (Instruction::Held { has_mask: false }, vec![0]);
             }
         }
     }
@@ -175,8 +194,14 @@ impl Program {
 
 impl Loop for Chain {
     fn summary(&self) -> String {
-        let name = |link: &Link| format!("{}fft of {}", if link.is_inverse { "i" } else { "" }, link.len());
-        format!("{} lines: {}", self.pencils(), Vec::from_iter(self.links.iter().map(name)).join(", then "))
+        let name = |link: &Link| {
+            format!("{}fft of {}", if link.is_inverse { "i" } else { "" }, link.len())
+        };
+        format!(
+            "{} lines: {}",
+            self.pencils(),
+            Vec::from_iter(self.links.iter().map(name)).join(", then ")
+        )
     }
 
     fn programs(&self) -> Vec<&Program> {
@@ -192,7 +217,8 @@ impl Loop for Chain {
     }
 
     fn own_work(&self) -> f64 {
-        let of_link = |link: &Link| link.len() * link.radices.iter().map(|radix| 14 + radix).sum::<usize>();
+        let of_link =
+            |link: &Link| link.len() * link.radices.iter().map(|radix| 14 + radix).sum::<usize>();
         self.pencils() as f64 * self.links.iter().map(of_link).sum::<usize>() as f64
     }
 

@@ -63,11 +63,12 @@ pub unsafe fn run(chain: &Chain, context: &Context) {
     threads::share(pencils.div_ceil(width), width * longest, &|groups| {
         let mut spare = SPARE.try_with(Cell::take).unwrap_or_default();
         spare.reserve((2 * buffer + 2 * LANES * pencil_bytes + 64) / size_of::<Complex64>());
-        let start = spare.as_mut_ptr().cast::<u8>().map_addr(|address| address.next_multiple_of(64));
+        let start =
+            spare.as_mut_ptr().cast::<u8>().map_addr(|address| address.next_multiple_of(64));
         let [inputs, results, lanes] = [0, 1, 2].map(|k| start.wrapping_add(k * buffer));
-        let mut programs = Vec::from_iter(chain.programs.iter().zip(&chain.is_across).map(|(program, &is_across)| {
-            Runner::new(program, is_across, width.min(pencils), context)
-        }));
+        let mut programs = Vec::from_iter(chain.programs.iter().zip(&chain.is_across).map(
+            |(program, &is_across)| Runner::new(program, is_across, width.min(pencils), context),
+        ));
         for group in groups.take_while(|_| !context.is_stopped()) {
             let (own, mut held) = (group * width..pencils.min((group + 1) * width), None);
             // SAFETY: the caller's conditions, no two groups share a pencil, and each buffer has room for a group.
@@ -76,7 +77,9 @@ pub unsafe fn run(chain: &Chain, context: &Context) {
                     let given = programs[k].buffer(inputs, link.len(), width);
                     programs[k].run(own.clone(), held, Some((given, link.bytes())));
                     let made = programs[k + 1].buffer(results, link.len(), width);
-                    let table = link.table().map_or(lanes, |table| context.bindings.address(Base::Table(table)));
+                    let table = link
+                        .table()
+                        .map_or(lanes, |table| context.bindings.address(Base::Table(table)));
                     (link.precision.run_on_cpu)(link, own.len(), [given, made], table, lanes);
                     held = Some((made, link.bytes()));
                 }
@@ -118,7 +121,12 @@ impl<'a> Runner<'a> {
     }
 
     /// It reads the results in `held`, and leaves what it yields in `to`. Each comes with its elements' size.
-    unsafe fn run(&mut self, pencils: Range<usize>, held: Option<(Pencils, usize)>, to: Option<(Pencils, usize)>) {
+    unsafe fn run(
+        &mut self,
+        pencils: Range<usize>,
+        held: Option<(Pencils, usize)>,
+        to: Option<(Pencils, usize)>,
+    ) {
         let (len, count) = (self.program.dim[0], self.program.len() / self.program.dim[0]);
         let (is_across, are_joined) = (self.is_across, self.padding() == 0);
         let mut run = |pencil: usize, element: usize, elements: usize| {
@@ -141,7 +149,12 @@ impl<'a> Runner<'a> {
                 if let Some(to @ (layout, bytes)) = to {
                     let step = if is_across { layout.pencil } else { 1 } * bytes;
                     let from = (self.chunks.yielded(0), bytes as isize);
-                    crate::loops::bytes::copy(from, (at(to, element), step as isize), elements, bytes);
+                    crate::loops::bytes::copy(
+                        from,
+                        (at(to, element), step as isize),
+                        elements,
+                        bytes,
+                    );
                 }
             }
         };
@@ -149,17 +162,27 @@ impl<'a> Runner<'a> {
             (0..len).for_each(|element| run(0, element, pencils.len()));
         } else if are_joined {
             let together = CHUNK / len;
-            (0..pencils.len()).step_by(together).for_each(|first| run(first, 0, together.min(pencils.len() - first) * len));
+            (0..pencils.len())
+                .step_by(together)
+                .for_each(|first| run(first, 0, together.min(pencils.len() - first) * len));
         } else {
             for pencil in 0..pencils.len() {
-                (0..len).step_by(CHUNK).for_each(|element| run(pencil, element, CHUNK.min(len - element)));
+                (0..len)
+                    .step_by(CHUNK)
+                    .for_each(|element| run(pencil, element, CHUNK.min(len - element)));
             }
         }
     }
 }
 
 /// A [`Run`].
-pub unsafe fn transform<T: Real>(link: Link, count: usize, [given, made]: [Pencils; 2], table: *const u8, room: *mut u8) {
+pub unsafe fn transform<T: Real>(
+    link: Link,
+    count: usize,
+    [given, made]: [Pencils; 2],
+    table: *const u8,
+    room: *mut u8,
+) {
     let (len, table_len) = (link.len(), link.table().map_or(0, |table| table.dim()[0]));
     // Exchanging the parts before and after turns the transform round.
     let parts = if link.is_inverse { [1, 0] } else { [0, 1] };
@@ -187,7 +210,8 @@ pub unsafe fn transform<T: Real>(link: Link, count: usize, [given, made]: [Penci
             }
             for k in 0..made.len.min(len) {
                 let planes = [&(*from.add(k)).re, &(*from.add(k)).im];
-                (0..live).for_each(|lane| at(made, lane, k).write(parts.map(|part| planes[part][lane])));
+                (0..live)
+                    .for_each(|lane| at(made, lane, k).write(parts.map(|part| planes[part][lane])));
             }
         }
     }
@@ -214,81 +238,108 @@ impl<T: Real> Lanes<T> {
 /// # Safety
 /// `to` has room for a pencil, apart from `from`.
 #[inline(never)]
-unsafe fn unrolled<T: Real, const R: usize>(stage: Stage, from: &[Lanes<T>], to: *mut Lanes<T>, table: &[[Fp<T>; 2]]) {
+unsafe fn unrolled<T: Real, const R: usize>(
+    stage: Stage,
+    from: &[Lanes<T>],
+    to: *mut Lanes<T>,
+    table: &[[Fp<T>; 2]],
+) {
     let Stage { done, count, twiddles, .. } = stage;
-    with_fma(#[inline(always)] || {
-        let mut own = [from[0]; R];
-        for first in (0..count).step_by(done) {
-            for k in 0..done {
-                for (r, own) in own.iter_mut().enumerate() {
-                    *own = from[first + k + r * count];
-                    if done > 1 && r > 0 {
-                        *own = own.twiddled(table[twiddles + r * done + k]);
+    with_fma(
+        #[inline(always)]
+        || {
+            let mut own = [from[0]; R];
+            for first in (0..count).step_by(done) {
+                for k in 0..done {
+                    for (r, own) in own.iter_mut().enumerate() {
+                        *own = from[first + k + r * count];
+                        if done > 1 && r > 0 {
+                            *own = own.twiddled(table[twiddles + r * done + k]);
+                        }
+                    }
+                    for lane in 0..LANES {
+                        let results = butterfly::<_, R>(array_of(
+                            #[inline(always)]
+                            |r| own[r].get(lane),
+                        ));
+                        each::<R>(
+                            #[inline(always)]
+                            |r| own[r].set(lane, results[r]),
+                        );
+                    }
+                    for (r, own) in own.iter().enumerate() {
+                        // SAFETY: it is a place in the pencil.
+                        unsafe { to.add(first * R + k + r * done).write(*own) };
                     }
                 }
-                for lane in 0..LANES {
-                    let results = butterfly::<_, R>(array_of(#[inline(always)] |r| own[r].get(lane)));
-                    each::<R>(#[inline(always)] |r| own[r].set(lane, results[r]));
-                }
-                for (r, own) in own.iter().enumerate() {
-                    // SAFETY: it is a place in the pencil.
-                    unsafe { to.add(first * R + k + r * done).write(*own) };
-                }
             }
-        }
-    })
+        },
+    )
 }
 
 /// # Safety
 /// As for [`unrolled`].
 #[inline(never)]
-unsafe fn looped<T: Real>(stage: Stage, from: &mut [Lanes<T>], to: *mut Lanes<T>, table: &[[Fp<T>; 2]]) {
-    let (Stage { radix, done, count, twiddles }, roots, pairs) = (stage, stage.roots(), stage.pairs());
+unsafe fn looped<T: Real>(
+    stage: Stage,
+    from: &mut [Lanes<T>],
+    to: *mut Lanes<T>,
+    table: &[[Fp<T>; 2]],
+) {
+    let (Stage { radix, done, count, twiddles }, roots, pairs) =
+        (stage, stage.roots(), stage.pairs());
     let zeros = Lanes { re: [Fp::new(0.0); LANES], im: [Fp::new(0.0); LANES] };
-    let get = |[even, odd]: &[Lanes<T>; 2], lane| Halves { even: even.get(lane), odd: odd.get(lane) };
+    let get =
+        |[even, odd]: &[Lanes<T>; 2], lane| Halves { even: even.get(lane), odd: odd.get(lane) };
     let set = |sums: &mut [Lanes<T>; 2], lane, Halves { even, odd }| {
         sums[0].set(lane, even);
         sums[1].set(lane, odd);
     };
     let mut terms = vec![[zeros; 2]; radix / 2];
-    with_fma(#[inline(always)] || {
-        for own in 0..count {
-            let column = own % done;
-            for r in (0..radix).filter(|_| done > 1) {
-                from[own + r * count] = from[own + r * count].twiddled(table[twiddles + r * done + column]);
-            }
-            for (j, term) in (1..).zip(&mut terms) {
-                let [one, other] = [j, radix - j].map(|j| &from[own + j * count]);
-                (0..LANES).for_each(|lane| set(term, lane, Halves::of(one.get(lane), other.get(lane))));
-            }
-            for k in 0..=radix / 2 {
-                let mut totals = [from[own], zeros];
-                for (group, terms) in terms.chunks(TERMS_IN_A_GROUP).enumerate() {
-                    let mut sums = [zeros; 2];
-                    for (row, term) in (group * TERMS_IN_A_GROUP..).zip(terms) {
-                        let [cos, sin] = table[roots + row * pairs + k];
+    with_fma(
+        #[inline(always)]
+        || {
+            for own in 0..count {
+                let column = own % done;
+                for r in (0..radix).filter(|_| done > 1) {
+                    from[own + r * count] =
+                        from[own + r * count].twiddled(table[twiddles + r * done + column]);
+                }
+                for (j, term) in (1..).zip(&mut terms) {
+                    let [one, other] = [j, radix - j].map(|j| &from[own + j * count]);
+                    (0..LANES).for_each(|lane| {
+                        set(term, lane, Halves::of(one.get(lane), other.get(lane)))
+                    });
+                }
+                for k in 0..=radix / 2 {
+                    let mut totals = [from[own], zeros];
+                    for (group, terms) in terms.chunks(TERMS_IN_A_GROUP).enumerate() {
+                        let mut sums = [zeros; 2];
+                        for (row, term) in (group * TERMS_IN_A_GROUP..).zip(terms) {
+                            let [cos, sin] = table[roots + row * pairs + k];
+                            for lane in 0..LANES {
+                                let new = get(&sums, lane).plus_term(get(term, lane), (cos, sin));
+                                set(&mut sums, lane, new);
+                            }
+                        }
                         for lane in 0..LANES {
-                            let new = get(&sums, lane).plus_term(get(term, lane), (cos, sin));
-                            set(&mut sums, lane, new);
+                            let new = get(&totals, lane).plus(get(&sums, lane));
+                            set(&mut totals, lane, new);
                         }
                     }
+                    let mut results = [zeros; 2];
                     for lane in 0..LANES {
-                        let new = get(&totals, lane).plus(get(&sums, lane));
-                        set(&mut totals, lane, new);
+                        let [one, other] = get(&totals, lane).results();
+                        results[0].set(lane, one);
+                        results[1].set(lane, other);
+                    }
+                    // Result 0 is its own mirror image, so that is written first.
+                    for (r, result) in [((radix - k) % radix, results[1]), (k, results[0])] {
+                        // SAFETY: it is a place in the pencil.
+                        unsafe { to.add((own - column) * radix + column + r * done).write(result) };
                     }
                 }
-                let mut results = [zeros; 2];
-                for lane in 0..LANES {
-                    let [one, other] = get(&totals, lane).results();
-                    results[0].set(lane, one);
-                    results[1].set(lane, other);
-                }
-                // Result 0 is its own mirror image, so that is written first.
-                for (r, result) in [((radix - k) % radix, results[1]), (k, results[0])] {
-                    // SAFETY: it is a place in the pencil.
-                    unsafe { to.add((own - column) * radix + column + r * done).write(result) };
-                }
             }
-        }
-    })
+        },
+    )
 }

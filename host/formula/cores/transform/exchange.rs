@@ -84,7 +84,9 @@ impl Spread {
 
     /// The first thread's elements, turn by turn.
     fn firsts(self, threads: usize) -> impl Iterator<Item = usize> {
-        (0..self.count).step_by(threads).flat_map(move |b| (0..self.radix).map(move |r| b + r * self.count))
+        (0..self.count)
+            .step_by(threads)
+            .flat_map(move |b| (0..self.radix).map(move |r| b + r * self.count))
     }
 }
 
@@ -92,7 +94,10 @@ impl Block {
     pub fn new(writer: &mut Writer, teams: Teams, room: usize) -> Self {
         let thread = new!(writer, Word, "mov.u32 %tid.x");
         let (slow, fast) = writer.divided(thread, teams.threads);
-        let seats = [(slow, fast), { let (slow, fast) = writer.divided(thread, teams.pencils); (fast, slow) }];
+        let seats = [(slow, fast), {
+            let (slow, fast) = writer.divided(thread, teams.pencils);
+            (fast, slow)
+        }];
         Self { teams, seats, start: writer.exchange_memory(), room, used: 0, is_being_read: false }
     }
 
@@ -115,7 +120,12 @@ impl Block {
     }
 
     /// The quotient and remainder of each turn's task. Where it can, it shows `ptxas` that turns differ by constants.
-    pub fn divided(&self, writer: &mut Writer, tasks: &[Task], by: usize) -> Vec<(Register, Register)> {
+    pub fn divided(
+        &self,
+        writer: &mut Writer,
+        tasks: &[Task],
+        by: usize,
+    ) -> Vec<(Register, Register)> {
         let (threads, (quotient, rest)) = (self.teams.threads, writer.divided(tasks[0].number, by));
         let divided = |(turn, task): (usize, &Task)| match task.exists {
             None if threads.is_multiple_of(by) => {
@@ -135,19 +145,28 @@ impl Block {
         let threads = self.teams.threads;
         if from.is_in_order && from.spread.is_like(to, self.teams) {
             let firsts = Vec::from_iter(from.spread.firsts(threads));
-            let own = |first: usize| firsts.iter().position(|&own| own == first).expect("they are alike");
-            return to.firsts(threads).map(|first| from.elements[own(first)].value.clone()).collect();
+            let own =
+                |first: usize| firsts.iter().position(|&own| own == first).expect("they are alike");
+            return to
+                .firsts(threads)
+                .map(|first| from.elements[own(first)].value.clone())
+                .collect();
         }
         // An element goes in pieces, if the blocks of a multiprocessor would otherwise crowd out its cache.
         let elements = self.teams.pencils * from.rows * from.columns;
         let is_modest = |grain: usize| elements * grain * self.teams.blocks <= self.room * 3 / 4;
         let fits = |grain: usize| elements * grain <= self.room * 15 / 16;
         let mut grains = [16, 8, 4].into_iter().filter(|&grain| grain <= from.bytes);
-        let grain = grains.find(|&grain| fits(grain) && (is_modest(grain) || grain == 4)).unwrap_or(2);
+        let grain =
+            grains.find(|&grain| fits(grain) && (is_modest(grain) || grain == 4)).unwrap_or(2);
         let layout = self.best_layout(from, to, grain, false);
 
         let tasks = self.tasks(writer, to.count, to.is_across);
-        let apart = if from.rows == 1 { to.count * layout.column } else { to.count / from.columns * layout.row };
+        let apart = if from.rows == 1 {
+            to.count * layout.column
+        } else {
+            to.count / from.columns * layout.row
+        };
         let mut addresses = Vec::new();
         for (row, column) in self.divided(writer, &tasks, from.columns) {
             addresses.push(self.address(writer, layout, grain, to.is_across, row, column));
@@ -156,7 +175,11 @@ impl Block {
         for offset in (0..from.bytes).step_by(grain) {
             self.write(writer, from, layout, offset, grain);
             for (k, own) in pieces.iter_mut().enumerate() {
-                own.push(writer.load_shared(addresses[k / to.radix], k % to.radix * apart * grain, grain));
+                own.push(writer.load_shared(
+                    addresses[k / to.radix],
+                    k % to.radix * apart * grain,
+                    grain,
+                ));
             }
         }
         pieces.iter().map(|pieces| writer.joined(pieces, grain)).collect()
@@ -167,11 +190,25 @@ impl Block {
         let readers = Spread { count: from.columns, radix: 1, is_across };
         let layout = self.best_layout(from, readers, from.bytes, true);
         self.write(writer, from, layout, 0, from.bytes);
-        new!(writer, Word, "mad.lo.u32 {}, {}, {}", self.seat(is_across).0, layout.pencil * from.bytes, self.start)
+        new!(
+            writer,
+            Word,
+            "mad.lo.u32 {}, {}, {}",
+            self.seat(is_across).0,
+            layout.pencil * from.bytes,
+            self.start
+        )
     }
 
     /// Writes `grain` bytes of each element, and waits for all threads to have done so.
-    fn write(&mut self, writer: &mut Writer, from: &Scattered, layout: Layout, offset: usize, grain: usize) {
+    fn write(
+        &mut self,
+        writer: &mut Writer,
+        from: &Scattered,
+        layout: Layout,
+        offset: usize,
+        grain: usize,
+    ) {
         if std::mem::replace(&mut self.is_being_read, true) {
             writer.barrier();
         }
@@ -183,7 +220,12 @@ impl Block {
             };
             last = Some(((row, column), address));
             let piece = writer.part(value, offset, grain);
-            let address = new!(writer, Word, "add.s32 {address}, {}", further * (layout.column * grain) as isize);
+            let address = new!(
+                writer,
+                Word,
+                "add.s32 {address}, {}",
+                further * (layout.column * grain) as isize
+            );
             writer.store_shared_bytes(address, &piece, grain, guard);
         }
         writer.barrier();
@@ -199,7 +241,8 @@ impl Block {
         row: Register,
         column: Register,
     ) -> Register {
-        let terms = [(self.seat(is_across).0, layout.pencil), (row, layout.row), (column, layout.column)];
+        let terms =
+            [(self.seat(is_across).0, layout.pencil), (row, layout.row), (column, layout.column)];
         terms.into_iter().fold(self.start, |sum, (index, stride)| {
             new!(writer, Word, "mad.lo.u32 {index}, {}, {sum}", stride * grain)
         })
@@ -212,8 +255,14 @@ impl Block {
         let mut layouts = Vec::new();
         for inner in pads(rows > 1 && !is_plain) {
             for outer in pads(pencils > 1) {
-                let (by_rows, by_columns) = (rows * (columns + inner) + outer, columns * (rows + inner) + outer);
-                layouts.push(Layout { pencil: by_rows, row: columns + inner, column: 1, size: pencils * by_rows });
+                let (by_rows, by_columns) =
+                    (rows * (columns + inner) + outer, columns * (rows + inner) + outer);
+                layouts.push(Layout {
+                    pencil: by_rows,
+                    row: columns + inner,
+                    column: 1,
+                    size: pencils * by_rows,
+                });
                 if !is_plain {
                     let size = pencils * by_columns;
                     layouts.push(Layout { pencil: by_columns, row: 1, column: rows + inner, size });
@@ -225,11 +274,16 @@ impl Block {
             }
         }
         let most = (pencils * rows * columns * 9 / 8 + 64).min(self.room / grain);
-        let accesses = [self.first_warps(from.spread, from.tasks_in_a_row), self.first_warps(to, columns)];
+        let accesses =
+            [self.first_warps(from.spread, from.tasks_in_a_row), self.first_warps(to, columns)];
         let rated = |layout: &Layout| {
             (accesses.iter().map(|own| wavefronts(own, *layout, grain)).sum::<usize>(), layout.size)
         };
-        layouts.into_iter().filter(|layout| layout.size <= most).min_by_key(rated).expect("one without padding fits")
+        layouts
+            .into_iter()
+            .filter(|layout| layout.size <= most)
+            .min_by_key(rated)
+            .expect("one without padding fits")
     }
 
     /// The pencil, row and column of the first element of each thread in the first few warps.
@@ -253,7 +307,8 @@ fn wavefronts(places: &[[usize; 3]], layout: Layout, grain: usize) -> usize {
     let of_group = |group: &[[usize; 3]]| {
         let (mut counts, mut last) = ([0; BANKS], usize::MAX);
         for [pencil, row, column] in group {
-            let word = (pencil * layout.pencil + row * layout.row + column * layout.column) * grain / 4;
+            let word =
+                (pencil * layout.pencil + row * layout.row + column * layout.column) * grain / 4;
             counts[word % BANKS] += usize::from(std::mem::replace(&mut last, word) != word);
         }
         counts.into_iter().max().unwrap_or_default()

@@ -55,13 +55,20 @@ pub fn radices_of(len: usize, bytes: usize) -> Option<Radices> {
         let efforts = team_sizes(radices).filter_map(|threads| effort(radices, bytes, threads, 1));
         Some((efforts.min()?, radices))
     };
-    let fits = |radices: &Radices| len * bytes <= MOST_LOOPED_BYTES || !radices.stages().any(Stage::loops);
+    let fits =
+        |radices: &Radices| len * bytes <= MOST_LOOPED_BYTES || !radices.stages().any(Stage::loops);
     let rated = candidates.into_iter().filter(fits).filter_map(least_effort);
     rated.min_by_key(|&(effort, _)| effort).map(|(_, radices)| radices)
 }
 
 /// Adds each way to finish `chosen` with so many further radices, in falling order.
-fn factorise(rest: usize, most: usize, stages: usize, chosen: &mut Vec<usize>, all: &mut Vec<Radices>) {
+fn factorise(
+    rest: usize,
+    most: usize,
+    stages: usize,
+    chosen: &mut Vec<usize>,
+    all: &mut Vec<Radices>,
+) {
     if stages == 0 {
         return all.extend((rest == 1).then(|| Radices::new(chosen.iter().copied())));
     }
@@ -100,7 +107,8 @@ pub fn held_words(radices: Radices, bytes: usize, threads: usize) -> usize {
 /// About a hundred times the instructions for a pencil, with so many threads on each of so many pencils.
 /// `None` if a block cannot have them.
 pub fn effort(radices: Radices, bytes: usize, threads: usize, pencils: usize) -> Option<usize> {
-    let (words, block) = (held_words(radices, bytes, threads), (threads * pencils).next_multiple_of(128));
+    let (words, block) =
+        (held_words(radices, bytes, threads), (threads * pencils).next_multiple_of(128));
     if block > MOST_THREADS || words > 128 || block * (words + SPARE_REGISTERS) > REGISTERS {
         return None;
     }

@@ -10,7 +10,9 @@ use super::chain::{Chain, Teams};
 use super::exchange::{Block, Element, Scattered, Spread, Task};
 use super::factors::with_radix;
 use crate::fft::butterflies::{butterfly, twiddled};
-use crate::formula::kernel::{Batch, Exists, Geometry, Given, Places, Register, Run, Words, Writer, emit, new};
+use crate::formula::kernel::{
+    Batch, Exists, Geometry, Given, Places, Register, Run, Words, Writer, emit, new,
+};
 use crate::formula::program::{Base, Program};
 use crate::formula::tables::Stage;
 
@@ -35,10 +37,17 @@ impl Writer {
         self.specialise_axis(0);
         let (mut block, mut last) = (Block::new(self, teams, chain.room), None);
         for (k, &link) in chain.links.iter().enumerate() {
-            let (first, is_across) = (link.radices.stages().next().expect("it has one"), chain.is_across[k]);
+            let (first, is_across) =
+                (link.radices.stages().next().expect("it has one"), chain.is_across[k]);
             let spread = input_spread(first, is_across);
             let inputs = self.inputs(&mut block, &chain.programs[k], spread, last);
-            last = Some(self.transform(&mut block, link, k, inputs, [is_across, chain.is_across[k + 1]]));
+            last = Some(self.transform(
+                &mut block,
+                link,
+                k,
+                inputs,
+                [is_across, chain.is_across[k + 1]],
+            ));
         }
         self.outputs(&mut block, chain, last.expect("a chain has a transform"));
 
@@ -52,7 +61,12 @@ impl Writer {
 
     /// A program's cursors at the start of the thread's pencil, and whether that exists. If it does not,
     /// they are at the last pencil.
-    fn pencil_start<'p>(&mut self, block: &Block, program: &'p Program, is_across: bool) -> (Places<'p>, Register) {
+    fn pencil_start<'p>(
+        &mut self,
+        block: &Block,
+        program: &'p Program,
+        is_across: bool,
+    ) -> (Places<'p>, Register) {
         let (own, number) = (block.seat(is_across).0, new!(self, Word, "mov.u32 %ctaid.x"));
         let own = new!(self, Long, "cvt.u64.u32 {own}");
         let pencil = new!(self, Long, "mad.wide.u32 {number}, {}, {own}", block.teams.pencils);
@@ -72,13 +86,16 @@ impl Writer {
     ) -> Vec<Words> {
         let mut results = Vec::new().into_iter();
         match last {
-            Some(last) if program.reads_any_held() => self.held = Some(block.hold(self, &last, spread.is_across)),
+            Some(last) if program.reads_any_held() => {
+                self.held = Some(block.hold(self, &last, spread.is_across))
+            }
             Some(last) => results = block.exchange(self, &last, spread).into_iter(),
             None => {}
         }
         let mut places = Vec::new();
         for Task { number: index, .. } in block.tasks(self, spread.count, spread.is_across) {
-            let place = |r| Place { index, further: r * spread.count, guard: None, result: results.next() };
+            let place =
+                |r| Place { index, further: r * spread.count, guard: None, result: results.next() };
             places.extend((0..spread.radix).map(place));
         }
         let (start, _) = self.pencil_start(block, program, spread.is_across);
@@ -87,12 +104,15 @@ impl Writer {
 
     /// Runs the last program, which stores.
     fn outputs(&mut self, block: &mut Block, chain: &Chain, last: Scattered) {
-        let (program, is_across) = (&chain.programs[chain.links.len()], chain.is_across[chain.links.len()]);
+        let (program, is_across) =
+            (&chain.programs[chain.links.len()], chain.is_across[chain.links.len()]);
         let (len, threads) = (program.dim[0], block.teams.threads);
         let (start, exists) = self.pencil_start(block, program, is_across);
         if program.reads_any_held() {
             self.held = Some(block.hold(self, &last, is_across));
-            return self.when(exists, |this| this.sweep_held(&start, block.seat(is_across).1, len, threads));
+            return self.when(exists, |this| {
+                this.sweep_held(&start, block.seat(is_across).1, len, threads)
+            });
         }
         let spread = match last.is_in_order {
             true => Spread { is_across, ..last.spread },
@@ -102,7 +122,8 @@ impl Writer {
         let (tasks, mut places) = (block.tasks(self, spread.count, is_across), Vec::new());
         for (k, result) in results.into_iter().enumerate() {
             let (turn, further) = (k / spread.radix, k % spread.radix * spread.count);
-            let (Task { number: index, exists: mut guard }, first) = (tasks[turn], turn * threads + further);
+            let (Task { number: index, exists: mut guard }, first) =
+                (tasks[turn], turn * threads + further);
             // The program may crop the pencil.
             if first >= len {
                 continue;
@@ -123,12 +144,18 @@ impl Writer {
         let (index, tile) = (new!(self, Word, "mov.u32 {thread}"), HELD_AT_ONCE * threads);
         let place = |further, guard| Place { index, further, guard, result: None };
         self.repeat(index, len / tile * tile, |this| {
-            this.run_at(start, &Vec::from_iter((0..tile).step_by(threads).map(|further| place(further, None))));
+            this.run_at(
+                start,
+                &Vec::from_iter((0..tile).step_by(threads).map(|further| place(further, None))),
+            );
             emit!(this, "add.u32 {index}, {index}, {tile}");
         });
         let rest = (0..len % tile).step_by(threads).map(|further| {
             let is_ragged = further + threads > len % tile;
-            place(further, is_ragged.then(|| new!(self, Flag, "setp.lt.u32 {index}, {}", len - further)))
+            place(
+                further,
+                is_ragged.then(|| new!(self, Flag, "setp.lt.u32 {index}, {}", len - further)),
+            )
         });
         let rest = Vec::from_iter(rest);
         self.run_at(start, &rest);
@@ -140,11 +167,18 @@ impl Writer {
         let words: usize = program.reads().map(|(k, _)| program.cursors[k].bytes.div_ceil(4)).sum();
         for places in places.chunks((WORDS_AT_ONCE / words.max(1)).max(1)) {
             let run = |place: &Place| {
-                let (first, further) = (self.nudged(start, 0, place.index), new!(self, Word, "mov.u32 {}", place.further));
-                Run { places: self.nudged(&first, 0, further), exists: place.guard.map_or(Exists::All, Exists::If) }
+                let (first, further) = (
+                    self.nudged(start, 0, place.index),
+                    new!(self, Word, "mov.u32 {}", place.further),
+                );
+                Run {
+                    places: self.nudged(&first, 0, further),
+                    exists: place.guard.map_or(Exists::All, Exists::If),
+                }
             };
             let batch = Batch { runs: places.iter().map(run).collect(), lanes: 1, axis: 0 };
-            let results = Vec::from_iter(places.iter().map(|place| Vec::from_iter(place.result.clone())));
+            let results =
+                Vec::from_iter(places.iter().map(|place| Vec::from_iter(place.result.clone())));
             for values in self.load_and_run(&batch, &results) {
                 yields.extend(program.yields.iter().map(|&line| values[line].clone()));
             }
@@ -162,10 +196,14 @@ impl Writer {
         is_across: [bool; 2],
     ) -> Scattered {
         // Exchanging the parts before and after turns the transform round.
-        let turn = |value: &mut Words| value.rotate_left(if link.is_inverse { link.bytes() / 8 } else { 0 });
+        let turn = |value: &mut Words| {
+            value.rotate_left(if link.is_inverse { link.bytes() / 8 } else { 0 })
+        };
         values.iter_mut().for_each(turn);
         // Each link has a parameter of its own, or `ptxas` would keep one's twiddles in registers for the next.
-        let table = link.table().map(|table| self.named_address(number, Given::Address(Base::Table(table))));
+        let table = link
+            .table()
+            .map(|table| self.named_address(number, Given::Address(Base::Table(table))));
         let mut last: Option<Scattered> = None;
         for stage in link.radices.stages() {
             let spread = input_spread(stage, is_across[usize::from(stage.done > 1)]);
@@ -199,7 +237,8 @@ impl Writer {
             if let Some(table) = table.filter(|_| done > 1) {
                 let first = new!(self, Long, "mad.wide.u32 {column}, {bytes}, {table}");
                 for (r, twiddle) in twiddles.iter_mut().enumerate().skip(1) {
-                    *twiddle = Some(self.load_constant(first, (stage.twiddles + r * done) * bytes, bytes));
+                    *twiddle =
+                        Some(self.load_constant(first, (stage.twiddles + r * done) * bytes, bytes));
                 }
             }
             let results = self.with_symbols(bytes, |own| {
@@ -211,11 +250,25 @@ impl Writer {
                 let results = with_radix!(R = radix => butterfly::<_, R>(std::array::from_fn(|r| inputs[r])).to_vec());
                 Vec::from_iter(results.into_iter().flatten().map(|result| own.words(result)))
             });
-            let element = |(r, value)| Element { value, row, column, further: (r * done) as isize, guard: task.exists };
+            let element = |(r, value)| Element {
+                value,
+                row,
+                column,
+                further: (r * done) as isize,
+                guard: task.exists,
+            };
             elements.extend(results.into_iter().enumerate().map(element));
         }
         let (rows, columns) = (count / done, done * radix);
-        Scattered { elements, bytes, rows, columns, spread, tasks_in_a_row: done, is_in_order: rows == 1 }
+        Scattered {
+            elements,
+            bytes,
+            rows,
+            columns,
+            spread,
+            tasks_in_a_row: done,
+            is_in_order: rows == 1,
+        }
     }
 }
 

@@ -50,20 +50,42 @@ impl Writer {
             let rising = new!(self, Word, "mad.lo.s32 {first_pair}, {done}, {column}");
             let falling = new!(self, Word, "mad.lo.s32 {first_pair}, -{done}, {column}");
             for (k, totals) in totals.iter().enumerate() {
-                let [value, mirrored] =
-                    self.with_symbols(bytes, |own| halves(own, totals).results().map(|result| own.words(result)));
+                let [value, mirrored] = self.with_symbols(bytes, |own| {
+                    halves(own, totals).results().map(|result| own.words(result))
+                });
                 let pair = new!(self, Word, "add.u32 {first_pair}, {k}");
                 let is_a_pair = new!(self, Flag, "setp.le.u32 {pair}, {}", radix / 2);
                 let guard = self.both(exists, Some(is_a_pair));
-                elements.push(Element { value, row, column: rising, further: (k * done) as isize, guard });
+                elements.push(Element {
+                    value,
+                    row,
+                    column: rising,
+                    further: (k * done) as isize,
+                    guard,
+                });
                 // Result 0 is its own mirror image.
                 let has_an_image = new!(self, Flag, "setp.ne.u32 {pair}, 0");
                 let guard = self.both(guard, Some(has_an_image));
-                elements.push(Element { value: mirrored, row, column: falling, further: ((radix - k) * done) as isize, guard });
+                elements.push(Element {
+                    value: mirrored,
+                    row,
+                    column: falling,
+                    further: ((radix - k) * done) as isize,
+                    guard,
+                });
             }
         }
-        let (rows, columns, spread) = (count / done, done * radix, Spread { count, radix, ..spread });
-        Scattered { elements, bytes, rows, columns, spread, tasks_in_a_row: done, is_in_order: false }
+        let (rows, columns, spread) =
+            (count / done, done * radix, Spread { count, radix, ..spread });
+        Scattered {
+            elements,
+            bytes,
+            rows,
+            columns,
+            spread,
+            tasks_in_a_row: done,
+            is_in_order: false,
+        }
     }
 
     fn twiddled_one_by_one(
@@ -83,23 +105,42 @@ impl Writer {
                 let place = new!(self, Word, "mad.lo.u32 {r}, {}, {k}", stage.done);
                 let address = new!(self, Long, "mad.wide.u32 {place}, {bytes}, {table}");
                 let twiddle = self.load_constant(address, stage.twiddles * bytes, bytes);
-                value = self.with_symbols(bytes, |own| own.words(twiddled(own.pair(&value), own.pair(&twiddle))));
+                value = self.with_symbols(bytes, |own| {
+                    own.words(twiddled(own.pair(&value), own.pair(&twiddle)))
+                });
             }
             Element { value, row, column: task.number, further: 0, guard: task.exists }
         };
         let (elements, len) = (tasks.into_iter().zip(values).map(element).collect(), spread.count);
-        Scattered { elements, bytes, rows: 1, columns: len, spread, tasks_in_a_row: len, is_in_order: true }
+        Scattered {
+            elements,
+            bytes,
+            rows: 1,
+            columns: len,
+            spread,
+            tasks_in_a_row: len,
+            is_in_order: true,
+        }
     }
 
     /// For a few pairs of results, from the addresses of the butterfly's first element and of the first pair's column
     /// in the table.
-    fn sums_of_terms(&mut self, stage: Stage, bytes: usize, first: Register, roots: Register) -> Vec<Sums> {
+    fn sums_of_terms(
+        &mut self,
+        stage: Stage,
+        bytes: usize,
+        first: Register,
+        roots: Register,
+    ) -> Vec<Sums> {
         let (apart, terms) = (stage.count * bytes, stage.radix / 2);
         let start = self.load_shared(first, 0, bytes);
-        let totals = Vec::from_iter((0..PAIRS_AT_ONCE).map(|_| [self.zero_words(bytes), self.zero_words(bytes)]));
+        let totals = Vec::from_iter(
+            (0..PAIRS_AT_ONCE).map(|_| [self.zero_words(bytes), self.zero_words(bytes)]),
+        );
         totals.iter().for_each(|[even, _]| self.assign(even, &start));
         let next = Next {
-            elements: [1, stage.radix - 1].map(|j| new!(self, Word, "add.u32 {first}, {}", j * apart)),
+            elements: [1, stage.radix - 1]
+                .map(|j| new!(self, Word, "add.u32 {first}, {}", j * apart)),
             roots: new!(self, Long, "add.u64 {roots}, {}", stage.roots() * bytes),
         };
         let group = new!(self, Word, "mov.u32 0");
@@ -114,17 +155,26 @@ impl Writer {
     }
 
     /// Adds so many terms to the totals, and moves `next` past them.
-    fn add_group(&mut self, stage: Stage, &Next { elements: [rising, falling], roots }: &Next, terms: usize, totals: &[Sums]) {
+    fn add_group(
+        &mut self,
+        stage: Stage,
+        &Next { elements: [rising, falling], roots }: &Next,
+        terms: usize,
+        totals: &[Sums],
+    ) {
         let bytes = 4 * totals[0][0].len();
         let mut sums = vec![[self.zero_words(bytes), self.zero_words(bytes)]; PAIRS_AT_ONCE];
         for _ in 0..terms {
             let [one, other] = [rising, falling].map(|address| self.load_shared(address, 0, bytes));
-            let packs = (0..PAIRS_AT_ONCE * bytes).step_by(16).flat_map(|offset| self.load_constant(roots, offset, 16));
+            let packs = (0..PAIRS_AT_ONCE * bytes)
+                .step_by(16)
+                .flat_map(|offset| self.load_constant(roots, offset, 16));
             let own_roots = Vec::from_iter(packs);
             self.with_symbols(bytes, |own| {
                 let term = Halves::of(own.pair(&one), own.pair(&other));
                 for (sums, root) in sums.iter_mut().zip(own_roots.chunks(bytes / 4)) {
-                    let Halves { even, odd } = halves(own, sums).plus_term(term, own.pair(&root.into()));
+                    let Halves { even, odd } =
+                        halves(own, sums).plus_term(term, own.pair(&root.into()));
                     *sums = [own.words(even), own.words(odd)];
                 }
             });

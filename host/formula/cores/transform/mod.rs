@@ -164,7 +164,8 @@ impl Link {
 
     /// A transform of one short stage has none.
     fn table(self) -> Option<Table> {
-        Some(self.precision.table(Contents::Twiddles(self.radices))).filter(|table| table.bytes() > 0)
+        Some(self.precision.table(Contents::Twiddles(self.radices)))
+            .filter(|table| table.bytes() > 0)
     }
 }
 

@@ -22,7 +22,11 @@ pub struct Symbol<'a> {
 
 impl Writer {
     /// `work` computes on complex numbers of so many bytes.
-    pub(super) fn with_symbols<R>(&mut self, bytes: usize, work: impl FnOnce(&Arithmetic) -> R) -> R {
+    pub(super) fn with_symbols<R>(
+        &mut self,
+        bytes: usize,
+        work: impl FnOnce(&Arithmetic) -> R,
+    ) -> R {
         let arithmetic = Arithmetic { writer: std::mem::take(self).into(), is_double: bytes == 16 };
         let result = work(&arithmetic);
         *self = arithmetic.writer.into_inner();
@@ -33,7 +37,11 @@ impl Writer {
 impl Arithmetic {
     pub fn pair(&self, words: &Words) -> Pair<Symbol<'_>> {
         let part = |words: &[Register]| Symbol {
-            register: if self.is_double { self.writer.borrow_mut().as_long(&words.into()) } else { words[0] },
+            register: if self.is_double {
+                self.writer.borrow_mut().as_long(&words.into())
+            } else {
+                words[0]
+            },
             arithmetic: self,
         };
         let (re, im) = words.split_at(words.len() / 2);
@@ -52,11 +60,15 @@ impl Arithmetic {
 impl Symbol<'_> {
     #[inline(never)] // A butterfly is inlined whole, and has hundreds of these.
     fn instruction(self, opcode: &str, sources: &[Self]) -> Self {
-        self.defined(opcode, &Vec::from_iter(sources.iter().map(|own| own.register.to_string())).join(", "))
+        self.defined(
+            opcode,
+            &Vec::from_iter(sources.iter().map(|own| own.register.to_string())).join(", "),
+        )
     }
 
     fn defined(self, opcode: &str, sources: &str) -> Self {
-        let (class, bits) = if self.arithmetic.is_double { (Class::Long, 64) } else { (Class::Word, 32) };
+        let (class, bits) =
+            if self.arithmetic.is_double { (Class::Long, 64) } else { (Class::Word, 32) };
         let instruction = format!("{opcode}.f{bits} {sources}");
         Self { register: self.arithmetic.writer.borrow_mut().define(class, &instruction), ..self }
     }

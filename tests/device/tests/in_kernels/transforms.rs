@@ -32,7 +32,8 @@ fn launched<Z: ComplexFloat>(stem: &str, len: usize, threads: u32, lines: usize)
     let values = vector::<Z>(lines * len, Kind::Uniform, &mut Rng::with_seed(2));
     let (x, spectra) = (b.upload(&values).unwrap(), b.zeros::<Z>(values.len()).unwrap());
     // SAFETY: the buffers have a line for each thread or each block, as the kernel takes them.
-    unsafe { b.launch(&function, Launch::new([2, 1, 1], [threads, 1, 1]), &[&x, &spectra]) }.unwrap();
+    unsafe { b.launch(&function, Launch::new([2, 1, 1], [threads, 1, 1]), &[&x, &spectra]) }
+        .unwrap();
     let [spectra, back] = [spectra, x].map(|own| b.download(&own).unwrap());
     for ((x, spectrum), back) in values.chunks(len).zip(spectra.chunks(len)).zip(back.chunks(len)) {
         assert_right(x, spectrum, back);

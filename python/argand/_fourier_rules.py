@@ -1,0 +1,41 @@
+"""What the libraries' Fourier transforms mean. They differ only in their names for a few arguments."""
+
+from typing import Any
+
+from ._fourier import KINDS, centring, hermitian, transformed
+from ._library import Function, Rule
+from ._rules import answered
+from ._values import Unfusable, Value
+
+
+def _translation(kind: str, suffix: str) -> Function:
+    default = {"": -1, "2": (-2, -1), "n": None}[suffix]
+
+    def translate(
+        x: Value, lengths: Any = None, axes: Any = default, norm: Any = None, *rest: Any, **named: Any
+    ) -> Value:
+        lengths = named.pop("s" if suffix else "n", lengths)
+        axes = named.pop("dim", named.pop("axis", axes))
+        # SciPy's `overwrite_x` and `workers` change no result.
+        if rest or set(named) - {"overwrite_x", "workers"}:
+            raise Unfusable("it has an argument that argand does not take")
+        if answered().part_bits == 16:
+            raise Unfusable("its library takes half types only at some lengths")
+        if kind.endswith("hfft"):
+            return hermitian(x, kind, lengths, axes, norm, answered())
+        if suffix:
+            return transformed(x, kind, lengths, axes, norm, answered())
+        return transformed(x, kind, [lengths], [axes], norm, answered())
+
+    return translate
+
+
+def _shift(sign: int) -> Function:
+    return lambda x, axes=None, dim=None: centring(sign)(x, axes=dim if axes is None else axes)
+
+
+def rules(module: Any) -> dict[Function, Rule]:
+    """For a library's module `fft`."""
+    names = [(kind, suffix) for kind in KINDS for suffix in ("", "2", "n")] + [("hfft", ""), ("ihfft", "")]
+    table = {getattr(module, "".join(name)): Rule(_translation(*name), resizes=True) for name in names}
+    return table | {module.fftshift: Rule(_shift(1)), module.ifftshift: Rule(_shift(-1))}
