@@ -37,11 +37,25 @@ impl Space {
     pub fn try_new(bytes: u128) -> Result<Self> {
         let (mut space, count) = (Vec::new(), bytes.div_ceil(size_of::<Complex64>() as u128));
         let reserved = space.try_reserve_exact(count.try_into().unwrap_or(usize::MAX));
-        reserved.map(|()| Self(space)).map_err(|_| Error::OutOfMemory { bytes })
+        reserved.map_err(|_| Error::OutOfMemory { bytes })?;
+        #[cfg(target_os = "linux")]
+        ask_for_huge_pages(space.as_mut_ptr() as *mut u8, bytes as usize);
+        Ok(Self(space))
     }
 
     pub fn address(&mut self) -> *mut u8 {
         self.0.as_mut_ptr().cast()
+    }
+}
+
+/// A large block is new at every call, and faulting on each small page of it takes longer than a pass.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    if bytes >= 2 * HUGE_PAGE {
+        let skipped = start.align_offset(HUGE_PAGE);
+        // SAFETY: the range is within the block, and this advice changes no contents.
+        unsafe { libc::madvise(start.add(skipped).cast(), bytes - skipped, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -184,36 +184,75 @@ pub unsafe fn transform<T: Real>(
     room: *mut u8,
 ) {
     let (len, table_len) = (link.len(), link.table().map_or(0, |table| table.dim()[0]));
-    // Exchanging the parts before and after turns the transform round.
-    let parts = if link.is_inverse { [1, 0] } else { [0, 1] };
     for first in (0..count).step_by(LANES) {
-        let live = LANES.min(count - first);
+        let (pencils, mut from) = (first..count.min(first + LANES), room.cast::<Lanes<T>>());
         // SAFETY: the caller gives room for both sets of lanes, the link's table, and buffers of `count` pencils.
         unsafe {
-            let at = |own: Pencils, lane: usize, k: usize| {
-                own.start.cast::<[Fp<T>; 2]>().add((first + lane) * own.pencil + k * own.element)
-            };
-            let lanes = room.cast::<Lanes<T>>();
-            for k in 0..len {
-                // A lane with no pencil repeats the last, since stray bits could be subnormal and slow.
-                let own: [[Fp<T>; 2]; LANES] = array_of(|lane| *at(given, lane.min(live - 1), k));
-                let planes = [array_of(|lane| own[lane][0]), array_of(|lane| own[lane][1])];
-                lanes.add(k).write(Lanes { re: planes[parts[0]], im: planes[parts[1]] });
-            }
-            let (mut from, mut to) = (lanes, lanes.add(len));
-            let table = slice::from_raw_parts(table.cast::<[Fp<T>; 2]>(), table_len);
+            let (mut to, table) =
+                (from.add(len), slice::from_raw_parts(table.cast::<[Fp<T>; 2]>(), table_len));
+            given.read(pencils.clone(), link.is_inverse, from);
             for stage in link.radices.stages() {
                 let inputs = slice::from_raw_parts_mut(from, len);
                 with_radix!(R = stage.radix => unrolled::<T, R>(stage, inputs, to, table))
                     .unwrap_or_else(|| looped(stage, inputs, to, table));
                 (from, to) = (to, from);
             }
-            for k in 0..made.len.min(len) {
-                let planes = [&(*from.add(k)).re, &(*from.add(k)).im];
-                (0..live)
-                    .for_each(|lane| at(made, lane, k).write(parts.map(|part| planes[part][lane])));
-            }
+            made.write(pencils, link.is_inverse, slice::from_raw_parts(from, made.len.min(len)));
         }
+    }
+}
+
+/// Reading and writing can exchange the parts, which before and after a transform turns it round.
+impl Pencils {
+    /// A lane with no pencil repeats the last, since stray bits could be subnormal and slow.
+    fn starts<T>(self, pencils: Range<usize>) -> [*mut [Fp<T>; 2]; LANES] {
+        let start = self.start.cast::<[Fp<T>; 2]>();
+        array_of(|lane| {
+            start.wrapping_add((pencils.start + lane).min(pencils.end - 1) * self.pencil)
+        })
+    }
+
+    /// # Safety
+    /// It has these pencils, and `to` has room for one.
+    unsafe fn read<T: Real>(self, pencils: Range<usize>, exchanges: bool, to: *mut Lanes<T>) {
+        let starts = self.starts::<T>(pencils);
+        with_fma(
+            #[inline(always)]
+            || {
+                for k in 0..self.len {
+                    // SAFETY: the caller's conditions.
+                    unsafe {
+                        let own: [_; LANES] = array_of(|lane| *starts[lane].add(k * self.element));
+                        let (re, im) =
+                            (array_of(|lane| own[lane][0]), array_of(|lane| own[lane][1]));
+                        to.add(k).write(if exchanges {
+                            Lanes { re: im, im: re }
+                        } else {
+                            Lanes { re, im }
+                        });
+                    }
+                }
+            },
+        )
+    }
+
+    /// # Safety
+    /// It has room for these pencils.
+    unsafe fn write<T: Real>(self, pencils: Range<usize>, exchanges: bool, from: &[Lanes<T>]) {
+        let starts = self.starts::<T>(pencils);
+        with_fma(
+            #[inline(always)]
+            || {
+                for (k, Lanes { re, im }) in from.iter().enumerate() {
+                    let (re, im) = if exchanges { (im, re) } else { (re, im) };
+                    let own: [_; LANES] = array_of(|lane| [re[lane], im[lane]]);
+                    // SAFETY: the caller's conditions.
+                    each::<LANES>(|lane| unsafe {
+                        starts[lane].add(k * self.element).write(own[lane])
+                    });
+                }
+            },
+        )
     }
 }
 
