@@ -115,11 +115,11 @@ impl<Z: FullPrecision> Case<Z> {
         }
         // It is padded or cropped along each axis, where it has as many.
         let fitted = |(mut var, mut array): Twin<Z>| {
-            for (axis, &len) in
-                dim.iter().enumerate().filter(|_| array.dim.len() == dim.len()).collect::<Vec<_>>()
-            {
-                var = var.pad(axis, 0, len.saturating_sub(array.dim[axis])).slice_axis(axis, ..len);
-                array = array.along(axis, len, Some);
+            let mut axes = Vec::from_iter((0..dim.len()).filter(|_| array.dim.len() == dim.len()));
+            axes.sort_by_key(|&axis| dim[axis] > array.dim[axis]);
+            for axis in axes {
+                var = var.pad(axis, 0, dim[axis].saturating_sub(array.dim[axis])).slice_axis(axis, ..dim[axis]);
+                array = array.along(axis, dim[axis], Some);
             }
             moves::fitted(&(var, array), dim)
         };
