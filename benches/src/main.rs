@@ -21,6 +21,7 @@ mod streaming;
 mod sustained;
 mod table;
 mod timing;
+mod transforms;
 
 use anyhow::{Result, bail};
 use arena::Arena;
@@ -69,6 +70,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("shapes", formulas::shapes),
     ("programs", programs::beside_pytorch),
     ("python", python::on_the_gpu),
+    ("jobs-with-fft", transforms::jobs),
+    ("fft", transforms::beside_cufft),
     ("products", products::beside_cublas),
     ("special", python::special_on_the_gpu),
     ("lengths", table::lengths),
@@ -89,6 +92,7 @@ const HOST_SECTIONS: &[(&str, HostSection)] = &[
     ("cpu-python", python::on_the_cpu),
     ("cpu-functions", python::functions_on_the_cpu),
     ("cpu-special", python::special_on_the_cpu),
+    ("cpu-fft", transforms::on_the_cpu),
 ];
 
 fn main() -> Result<()> {

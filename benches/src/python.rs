@@ -23,7 +23,7 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn tabulate(report: &mut Report, title: &str, columns: &[&str], rows: &Value) {
+pub(crate) fn tabulate(report: &mut Report, title: &str, columns: &[&str], rows: &Value) {
     report.table(title, columns, list(rows).len());
     let cell = |value: &Value| value.as_str().map_or_else(|| value.as_f64().into(), Cell::from);
     list(rows).iter().for_each(|row| report.row(list(row).iter().map(cell).collect()));

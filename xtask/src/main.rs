@@ -20,7 +20,7 @@ usage: cargo xtask COMMAND
   test [ARGS]      run all tests, the GPU's too if there is one; with ARGS, only `cargo test ARGS`
   python [ARGS]    build the wheel, and run only its tests; ARGS go to pytest
   bench [ARGS]     time argand beside its peers, on the GPU and the CPU
-  accuracy [ARGS]  measure every function against MPC; with --special first, those against Arb
+  accuracy [ARGS]  measure every function against MPC; with --special or --fft first, those
   ptx [--check]    rewrite ptx/, or fail if it is stale; --new-compiler moves it to this rustc
   sass [--check]   assemble ptx/ and record each kernel's size, or fail if one has grown
   released COMMIT  fail if ptx/ breaks a kernel, C function or manifest field of that release
@@ -50,7 +50,10 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["test", rest @ ..] => test(rest),
         ["python", rest @ ..] => python::test(driver::find().is_ok(), rest),
         ["bench", rest @ ..] => bench(rest),
-        ["accuracy", "--special", rest @ ..] => python::measure_special(rest),
+        ["accuracy", "--special", rest @ ..] => {
+            python::measure("accuracy/special/measure.py", rest)
+        }
+        ["accuracy", "--fft", rest @ ..] => python::measure("accuracy/fft.py", rest),
         ["accuracy", rest @ ..] => accuracy(rest),
         ["ptx"] => ptx::write(false),
         ["ptx", "--new-compiler"] => ptx::write(true),
@@ -93,7 +96,7 @@ fn bench(arguments: &[&str]) -> Result<()> {
         cargo::command(&["run", "--release", "--package=argand-bench", "--features=gpu", "--"]);
     if arguments.is_empty()
         || arguments.iter().any(|section| {
-            ["python", "special", "functions"].iter().any(|end| section.ends_with(end))
+            ["python", "special", "functions", "fft"].iter().any(|end| section.ends_with(end))
         })
     {
         python::provide(&mut cargo)?;

@@ -65,7 +65,7 @@ pub fn test(has_gpu: bool, arguments: &[&str]) -> Result<()> {
 }
 
 /// Through the package, because Arb and SciPy are at hand there.
-pub fn measure_special(arguments: &[&str]) -> Result<()> {
+pub fn measure(script: &str, arguments: &[&str]) -> Result<()> {
     let mut python = Command::new("python3");
-    cargo::run(provide(python.arg(root().join("accuracy/special/measure.py")).args(arguments))?)
+    cargo::run(provide(python.arg(root().join(script)).args(arguments))?)
 }

@@ -118,7 +118,9 @@ impl<Z: FullPrecision> Case<Z> {
             let mut axes = Vec::from_iter((0..dim.len()).filter(|_| array.dim.len() == dim.len()));
             axes.sort_by_key(|&axis| dim[axis] > array.dim[axis]);
             for axis in axes {
-                var = var.pad(axis, 0, dim[axis].saturating_sub(array.dim[axis])).slice_axis(axis, ..dim[axis]);
+                var = var
+                    .pad(axis, 0, dim[axis].saturating_sub(array.dim[axis]))
+                    .slice_axis(axis, ..dim[axis]);
                 array = array.along(axis, dim[axis], Some);
             }
             moves::fitted(&(var, array), dim)
@@ -156,10 +158,8 @@ impl<Z: FullPrecision> Case<Z> {
 }
 
 fn fusing_changes_no_bit<B: Backend>(b: &B) {
-    let count = std::env::var("SEEDS")
-        .map_or(scaled(if is_cpu::<B>() { 1000 } else { 96 }, 12), |s| s.parse().unwrap());
-    let first = std::env::var("FIRST").map_or(0, |s| s.parse().unwrap());
-    in_parallel(&Vec::from_iter(first..first + count as u64), |&seed| match seed % 3 {
+    let count = scaled(if is_cpu::<B>() { 1000 } else { 96 }, 12);
+    in_parallel(&Vec::from_iter(0..count as u64), |&seed| match seed % 3 {
         0 => Case::<Complex64>::random(seed).check(b),
         _ => Case::<Complex32>::random(seed).check(b),
     });
@@ -176,7 +176,10 @@ fn ptxas_takes_each_with_no_local_memory() {
             Case::<Complex32>::random(seed).ptx()
         };
         for kernel in made.kernels {
-            assemble(kernel.ptx(), ["sm_75", "sm_90", "sm_120"][seed as usize / 3 % 3]);
+            // A kernel may choose to spill a few words, to make room for more blocks. It must not need to.
+            let alone = kernel.ptx().lines().filter(|line| !line.starts_with(".minnctapersm"));
+            let alone = String::from_iter(alone.flat_map(|line| [line, "\n"]));
+            assemble(&alone, ["sm_75", "sm_90", "sm_120"][seed as usize / 3 % 3]);
         }
     }
 }

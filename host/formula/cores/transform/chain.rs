@@ -122,6 +122,21 @@ impl Chain {
         links.map(|(link, _)| link.len() * link.bytes()).max().unwrap_or(0)
     }
 
+    /// The registers to leave for the programs, beside so many words of elements.
+    fn working_words(&self, words: usize) -> usize {
+        let is_light = |own: &Program| own.cost() <= 8 && own.reads().count() <= 1;
+        let is_deep = self.links.iter().any(|link| link.radices.stages().count() > 2);
+        match self.links.len() {
+            1 if self.programs.iter().all(is_light) => words / 4,
+            // These wait at many barriers, so a second block beside them gains more than a few spills cost.
+            2.. if is_deep => match self.programs.iter().map(Program::cost).sum() {
+                ..=60 => 0,
+                _ => words / 2,
+            },
+            _ => words,
+        }
+    }
+
     /// `None` if no block can take all its transforms.
     pub fn teams(&self) -> Option<Teams> {
         let longest = self.links.iter().max_by_key(|link| link.len() * link.bytes())?;
@@ -164,9 +179,7 @@ impl Chain {
 
         let words =
             self.links.iter().map(|link| held_words(link.radices, link.bytes(), threads)).max()?;
-        let is_plain = self.links.len() == 1
-            && self.programs.iter().all(|own| own.cost() <= 8 && own.reads().count() <= 1);
-        let registers = words + SPARE_REGISTERS + if is_plain { words / 4 } else { words };
+        let registers = words + SPARE_REGISTERS + self.working_words(words);
         let block = (threads * pencils).next_multiple_of(WARP);
         let blocks = (REGISTERS / (block * registers)).min(MOST_THREADS / block).clamp(1, 16);
         Some(Teams { threads, pencils, blocks })

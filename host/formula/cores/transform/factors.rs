@@ -120,11 +120,12 @@ pub fn effort(radices: Radices, bytes: usize, threads: usize, pencils: usize) ->
     };
     // Registers limit the threads that can hide one another's waits.
     let crowding = words.saturating_sub(32) * 15 / 32 + words.saturating_sub(64) / 2;
-    // And threads that lie side by side should read whole sectors.
+    // And threads that lie side by side should read whole cache lines.
     let scattering = match threads * bytes {
-        ..=8 => 100,
-        9..32 => 40,
-        32..64 => 5,
+        ..=8 => 200,
+        9..32 => 120,
+        32..64 => 60,
+        64..128 => 5,
         _ => 0,
     };
     Some(radices.stages().map(of_stage).sum::<usize>() * (100 + crowding + scattering))
