@@ -15,7 +15,22 @@ import numpy as np
 import scipy.fft
 
 #: The transforms of 1 and 2 elements round alike everywhere.
-LENGTHS = [*range(3, 1101), 2048, 3125, 4093, 4096, 6561, 8191, 10_000, 16_384, 17 << 10, 65_537, 10**5, 999_983, 1 << 20]
+LENGTHS = [
+    *range(3, 1101),
+    2048,
+    3125,
+    4093,
+    4096,
+    6561,
+    8191,
+    10_000,
+    16_384,
+    17 << 10,
+    65_537,
+    10**5,
+    999_983,
+    1 << 20,
+]
 TYPES = {"cf32": np.complex64, "cf64": np.complex128}
 
 
@@ -41,7 +56,9 @@ def main() -> None:
         means, ratios = np.exp(np.log(rows).mean(0)), rows[:, 0] / rows[:, 1:].min(1)
         spelled = ", ".join(f"{name} {mean:.3g}" for name, mean in zip(["argand", "SciPy", "cuFFT"], means))
         worst = ", ".join(f"{ratios[k]:.2f} at {LENGTHS[k]}" for k in np.argsort(-ratios)[:5])
-        print(f"{kind}: geometric means {spelled}; argand's largest {rows[:, 0].max():.3g}; over the better peer {worst}")
+        print(
+            f"{kind}: geometric means {spelled}; argand's largest {rows[:, 0].max():.3g}; over the better peer {worst}"
+        )
         is_better &= means[0] < means[1:].min() and ratios.max() <= 1.5
     sys.exit(not is_better)
 

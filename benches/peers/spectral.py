@@ -28,14 +28,19 @@ def jobs() -> Iterator[list[Any]]:
     types = {"c": torch.complex64, "r": torch.float32}
     for function, operands in JOBS:
         tensors = [torch.randn(shape, dtype=types[kind], device="cuda") for kind, *shape in operands]
-        plain, fused = partial(function, torch, *tensors), partial(argand.fuse(function, strict=True), torch, *tensors)
+        plain, fused = (
+            partial(function, torch, *tensors),
+            partial(argand.fuse(function, strict=True), torch, *tensors),
+        )
         right, start = plain(), time.perf_counter()
         found, first = fused(), time.perf_counter() - start
         assert torch.dist(found, right) < 1e-3 * torch.linalg.norm(right), function.__name__
         del found, right
         peers = [
             milliseconds(partial(function, cupy, *map(cupy.from_dlpack, tensors))),
-            milliseconds(partial(jax.jit(partial(function, jax.numpy)), *map(jax.numpy.from_dlpack, tensors))),
+            milliseconds(
+                partial(jax.jit(partial(function, jax.numpy)), *map(jax.numpy.from_dlpack, tensors))
+            ),
             milliseconds(plain),
         ]
         ours, passes = milliseconds(fused), argand.explain(function, torch, *tensors).passes
@@ -70,7 +75,9 @@ def on_the_cpu() -> Iterator[list[Any]]:
             x: Any = (rng.normal(size=shape) + 1j * rng.normal(size=shape)).astype(dtype)
             x, axes = x.real.copy() if name == "rfftn" else x, tuple(range(1, x.ndim))
             calls = getattr(argand.fft, name), partial(getattr(scipy.fft, name), workers=-1)
-            ours, theirs = (1e3 * min(timeit.repeat(partial(own, x, axes=axes), number=1, repeat=7)) for own in calls)
+            ours, theirs = (
+                1e3 * min(timeit.repeat(partial(own, x, axes=axes), number=1, repeat=7)) for own in calls
+            )
             yield [name[:-1], kind, "×".join(map(str, lengths)), ours, theirs, theirs / ours]
 
 

@@ -10,14 +10,15 @@ import argand
 import numpy as np
 
 
-@argand.fuse
 def kick(psi: Any, dt: float) -> Any:
     return psi * np.exp(1j * dt * np.abs(psi) ** 2)
 
 
 @argand.fuse
-def drift(spectrum: Any, k: Any, dt: float) -> Any:
-    return spectrum * np.exp(-0.5j * dt * k**2)
+def step(psi: Any, k: Any, dt: float) -> Any:
+    """One kernel, with both its transforms."""
+    spectrum = np.fft.fft(kick(psi, dt / 2)) * np.exp(-0.5j * dt * k**2)
+    return kick(np.fft.ifft(spectrum), dt / 2)
 
 
 def main() -> None:
@@ -26,7 +27,7 @@ def main() -> None:
     x, dt = xp.linspace(-30, 30, 1 << 12, endpoint=False), 0.002
     k, psi = 2 * np.pi * xp.fft.fftfreq(x.size, 60 / x.size), 1 / xp.cosh(x) + 0j
     for _ in range(500):
-        psi = kick(xp.fft.ifft(drift(xp.fft.fft(kick(psi, dt / 2)), k, dt)), dt / 2)
+        psi = step(psi, k, dt)
     error = float(argand.peak(psi - np.exp(0.5j) / xp.cosh(x))[1])
     print(f"On {xp.__name__}'s arrays, the soliton is {error:.1e} from the exact one")
     assert error < 1e-5

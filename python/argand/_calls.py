@@ -183,15 +183,14 @@ def _asked(
     if not all(layout.size for layout in layouts):
         raise Unfusable("an array is empty")
 
+    args, kwargs = arguments.filled(examples)
+    is_resized = rule.resizes and any(own is not None for own in (*args[1:2], *map(kwargs.get, "ns")))
+
     def made(layout: Layout) -> Any:
         if rule.asking is not Asking.SMALL:
             return library.outline(layout)
         # A tiny array would always be padded, but a row-major one stays so either way.
-        if (
-            rule.resizes
-            and len(examples) > 1
-            and slowest_first(layout.strides) != [*range(len(layout.shape))]
-        ):
+        if is_resized and slowest_first(layout.strides) != [*range(len(layout.shape))]:
             return library.specimen(layout, layout.shape, layout.strides)
         return library.specimen(layout, *shrunk(layout))
 

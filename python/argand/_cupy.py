@@ -15,7 +15,7 @@ from ._dtypes import named
 from ._layouts import Layout
 from ._library import Function
 from ._native import Tensor
-from ._nested import ATOMS
+from ._nested import ATOMS, module_of
 from ._numpy import NumPy, allocation
 from ._stand_ins import STAND_INS
 from ._thread import THREAD
@@ -148,7 +148,7 @@ class CuPy(NumPy):
         self.module.get_default_memory_pool().free_all_blocks()
 
     def is_blind(self, x: Any) -> bool:
-        is_cupys = "cupy" in f"{type(x).__module__} {getattr(x, '__module__', '')}"
+        is_cupys = type(x) is not ModuleType and "cupy" in f"{type(x).__module__} {module_of(x)}"
         # One that was imported by name is not looked up in its module.
         return _cannot_be_overridden(type(x)) if is_cupys else super().is_blind(x)
 

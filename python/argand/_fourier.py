@@ -40,10 +40,14 @@ def transformed(x: Value, kind: str, lengths: Any, axes: Any, norm: str | None, 
     if kind == "rfft" and x.dtype.family == COMPLEX:
         raise TypeError(f"a real transform takes no {x.dtype.name}")
     ndim, is_inverse = len(x.shape), kind.startswith("i")
+    if not all(own is None or isinstance(own, Sequence) for own in (lengths, axes)):
+        raise TypeError("`s` and `axes` must be sequences")
     if axes is None:
         axes = range(ndim) if lengths is None else range(-len(lengths), 0)
     axes_of(list(axes), ndim)
     axes = [counted_from_the_front(axis, ndim) for axis in axes]
+    if kind.endswith("rfft") and not axes:
+        raise ValueError("a real transform needs an axis")
     real_axis = axes[-1] if kind.endswith("rfft") else None
     given = [None] * len(axes) if lengths is None else pinned(lengths)
     if len(given) != len(axes):
@@ -79,6 +83,8 @@ def _rounded(y: Value, x: Value) -> Value:
 def _of_one_axis(kind: str) -> Function:
     def function(x: Operand, /, *, n: int | None = None, axis: int = -1, norm: str = "backward") -> Value:
         x = _floating(x)
+        if n is not None and pinned(n) == -1:
+            raise ValueError("`n` cannot be -1; leave it out for the axis's own length")
         if kind.endswith("hfft"):
             return _rounded(hermitian(x, kind, n, axis, norm, x.dtype), x)
         return _rounded(transformed(x, kind, [n], [axis], norm, x.dtype), x)

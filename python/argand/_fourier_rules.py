@@ -5,15 +5,16 @@ from typing import Any
 from ._fourier import KINDS, centring, hermitian, transformed
 from ._library import Function, Rule
 from ._rules import answered
-from ._values import Unfusable, Value
+from ._values import Unfusable, Value, pinned
 
 
 def _translation(kind: str, suffix: str) -> Function:
     default = {"": -1, "2": (-2, -1), "n": None}[suffix]
 
     def translate(
-        x: Value, lengths: Any = None, axes: Any = default, norm: Any = None, *rest: Any, **named: Any
+        x: Any = None, lengths: Any = None, axes: Any = default, norm: Any = None, *rest: Any, **named: Any
     ) -> Value:
+        x = named.pop("a", named.pop("input", x))
         lengths = named.pop("s" if suffix else "n", lengths)
         axes = named.pop("dim", named.pop("axis", axes))
         # SciPy's `overwrite_x` and `workers` change no result.
@@ -21,6 +22,8 @@ def _translation(kind: str, suffix: str) -> Function:
             raise Unfusable("it has an argument that argand does not take")
         if answered().part_bits == 16:
             raise Unfusable("its library takes half types only at some lengths")
+        if kind == "irfft" and suffix and lengths is not None and pinned(lengths)[-1:] == (-1,):
+            raise Unfusable("the libraries differ on what a length of -1 means for the real axis")
         if kind.endswith("hfft"):
             return hermitian(x, kind, lengths, axes, norm, answered())
         if suffix:

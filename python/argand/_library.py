@@ -47,7 +47,8 @@ class Rule:
     pure: Function | None = None
     #: Whether it gives its first argument untouched, if that is already as it asks.
     may_do_nothing: bool = False
-    #: Whether it pads or crops to given lengths. The order of its result's axes may depend on which.
+    #: Whether it pads or crops to lengths in its second argument, `n` or `s`.
+    #: The order of its result's axes may depend on which.
     resizes: bool = False
 
 

@@ -1,6 +1,7 @@
 """Finding and replacing arrays in the containers and objects that hold them."""
 
 import dataclasses
+import dis
 import gc
 import sys
 import sysconfig
@@ -8,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice
-from types import CellType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 #: An array that lies deeper, among more members, or behind more holders, is not looked for. It is then read
@@ -71,6 +72,36 @@ def slots(kind: type) -> list[Any]:
     return [own for own in members if type(own).__name__ == "member_descriptor"]
 
 
+def attributes(x: Any) -> Any:
+    """An object's own, without running its `__getattr__` or the like."""
+    try:
+        return object.__getattribute__(x, "__dict__")
+    except AttributeError:
+        return {}
+
+
+def in_slot(x: Any, slot: Any) -> Any:
+    try:
+        return slot.__get__(x)
+    except AttributeError:
+        return None
+
+
+@lru_cache(1024)
+def global_names(code: CodeType) -> tuple[str, ...]:
+    steps = dis.get_instructions(code)
+    own = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL")}
+    return tuple(own.union(*(global_names(x) for x in code.co_consts if isinstance(x, CodeType))))
+
+
+def module_of(x: Any) -> object:
+    """The name of a module, or of the one that a thing is from."""
+    try:
+        return object.__getattribute__(x, "__name__" if type(x) is ModuleType else "__module__")
+    except AttributeError:
+        return None
+
+
 def package_of(function: Any) -> str:
     return str(getattr(function, "__module__", "")).partition(".")[0]
 
@@ -106,9 +137,9 @@ class Replacing:
         elif kind is MethodType:
             self(x.__self__, depth)
         elif is_the_users(kind, self.package):
-            self(getattr(x, "__dict__", None), depth)
+            self(attributes(x), depth)
             for slot in slots(kind):
-                if (new := self(own := getattr(x, slot.__name__, None), depth - 1)) is not own:
+                if (new := self(own := in_slot(x, slot), depth - 1)) is not own:
                     slot.__set__(x, new)
         return x
 
@@ -116,7 +147,9 @@ class Replacing:
         for holder in holders:
             if type(holder) is FunctionType:
                 # It may have rebound a global.
-                self(holder.__globals__, 2)
+                for name in global_names(holder.__code__):
+                    if (new := self(own := holder.__globals__.get(name), 1)) is not own:
+                        holder.__globals__[name] = new
             self(holder)
 
     def _tuple(self, x: Any, depth: int) -> Any:
@@ -146,12 +179,12 @@ def replace_everywhere(pairs: Sequence[tuple[Any, Any]], depth: int = MOST_DEPTH
         elif kind is CellType:
             holder.cell_contents = new[id(holder.cell_contents)]
         else:
-            members = holder if issubclass(kind, dict | list | deque) else getattr(holder, "__dict__", {})
+            members = holder if issubclass(kind, dict | list | deque) else attributes(holder)
             named = enumerate(members) if isinstance(members, list | deque) else members.items()
             for name, own in [pair for pair in named if id(pair[1]) in new]:
                 members[name] = new[id(own)]
             for slot in slots(kind):
-                if id(own := getattr(holder, slot.__name__, None)) in new:
+                if id(own := in_slot(holder, slot)) in new:
                     slot.__set__(holder, new[id(own)])
     if tuples and depth:
         replace_everywhere(tuples, min(depth - 1, 1))

@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from types import FunctionType, ModuleType
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,10 @@ from ._dtypes import named
 from ._layouts import MOST_REMEMBERED, Layout, dense_strides, interned, reach
 from ._library import Answer, Asking, Function, Library, Rule, numpy_type, real_of
 from ._native import Array, are_among, names_only
-from ._nested import Replacing, mapped, package_of
+from ._nested import Replacing, global_names, mapped, module_of, package_of
 from ._recording import Recording
 from ._stand_ins import STAND_INS, ArrayStandIn, StandIn, method, scipy_shows_its_transforms
-from ._survey import PLAIN, Survey, global_names
+from ._survey import PLAIN, Survey, looks_up_names
 from ._thread import THREAD
 from ._values import Shape, Unfusable
 
@@ -183,8 +183,7 @@ class NumPy(Library):
 
     def is_blind(self, x: Any) -> bool:
         """Whether a global of a function is another library's, which would insist on true arrays."""
-        module = x.__name__ if type(x) is ModuleType else getattr(x, "__module__", None)
-        homes = {str(own).partition(".")[0] for own in (module, type(x).__module__)}
+        homes = {str(own).partition(".")[0] for own in (module_of(x), type(x).__module__)}
         return not homes.isdisjoint(self.blind_packages)
 
     def make_break(
@@ -244,7 +243,8 @@ class NumPy(Library):
         for x in args:
             if type(x) is np.ndarray and x.dtype.kind not in "biufc":
                 return False
-        return names_only(function, global_names(function.__code__), PLAIN, self._modules)
+        code = function.__code__
+        return not looks_up_names(code) and names_only(function, global_names(code), PLAIN, self._modules)
 
     def _call_surveyed(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         survey = Survey(function, args, kwargs, self.array_types)

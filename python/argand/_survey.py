@@ -16,6 +16,9 @@ from ._nested import (
     MOST_DEPTH,
     MOST_MEMBERS,
     MOST_VISITS,
+    attributes,
+    global_names,
+    in_slot,
     is_installed,
     is_the_users,
     package_of,
@@ -24,14 +27,18 @@ from ._nested import (
 
 #: Objects of these types hold no array.
 _HARMLESS = (np.generic, np.dtype, np.ufunc, type(np.sum), np.random.Generator, range, slice, bytes)
+_LOOKUPS = {"globals", "eval", "exec", "__import__", "import_module", "modules"}
 PLAIN = ATOMS - {FunctionType, ModuleType, type}
 
 
 @lru_cache(1024)
-def global_names(code: CodeType) -> tuple[str, ...]:
-    steps = dis.get_instructions(code)
-    own = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "STORE_GLOBAL")}
-    return tuple(own.union(*(global_names(x) for x in code.co_consts if isinstance(x, CodeType))))
+def looks_up_names(code: CodeType) -> bool:
+    """Whether it can reach things that it does not name as globals."""
+    return (
+        not _LOOKUPS.isdisjoint(code.co_names)
+        or any(step.opname == "IMPORT_NAME" for step in dis.get_instructions(code))
+        or any(looks_up_names(x) for x in code.co_consts if isinstance(x, CodeType))
+    )
 
 
 def _named_by(function: Any) -> list[Any]:
@@ -87,9 +94,10 @@ class Survey:
         if kind is FunctionType:
             if self._is_the_users_code(x.__module__, x.__code__.co_filename):
                 self._later.append(_named_by(x))
+                self.is_complete &= not looks_up_names(x.__code__)
             self._later.append([getattr(x, "__wrapped__", None)])
         elif issubclass(kind, ModuleType):
-            self.is_complete &= not self._is_the_users_code(x.__name__, getattr(x, "__file__", None))
+            self.is_complete &= not self._is_the_users_code(x.__name__, attributes(x).get("__file__"))
         elif issubclass(kind, type):
             self._later.extend(
                 [*vars(own).values()] for own in x.__mro__[:-1] if is_the_users(own, self._package)
@@ -100,17 +108,14 @@ class Survey:
             self._later.append([x.fget, x.fset])
         elif kind is BuiltinFunctionType:
             self._later.append([x.__self__])
-        elif "__wrapped__" in getattr(x, "__dict__", ()) or kind in (staticmethod, classmethod):
+        elif "__wrapped__" in attributes(x) or kind in (staticmethod, classmethod):
             self._later.append([x.__wrapped__])
         elif is_a_container:
-            self._later.append([kind, getattr(x, "__dict__", None)])
+            self._later.append([kind, attributes(x)])
             return x.values() if issubclass(kind, dict) else x
         elif is_the_users(kind, self._package):
             self._later.append([kind])
-            return [
-                *getattr(x, "__dict__", {}).values(),
-                *(getattr(x, slot.__name__, None) for slot in slots(kind)),
-            ]
+            return [*attributes(x).values(), *(in_slot(x, slot) for slot in slots(kind))]
         elif not (
             issubclass(kind, _HARMLESS)
             or kind.__name__.endswith(("_descriptor", "ufunc", "Field", "Params", "getter"))

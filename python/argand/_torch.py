@@ -261,7 +261,8 @@ class PyTorch(Library):
             (torch.is_autocast_enabled(own), torch.get_autocast_dtype(own)) for own in ("cpu", "cuda")
         ]
         return (
-            torch.is_grad_enabled() or self.own_flavour(()),
+            torch.is_grad_enabled(),
+            torch.is_inference_mode_enabled(),
             torch.get_default_dtype(),
             autocast and tuple(autocast),
         )

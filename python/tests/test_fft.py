@@ -64,6 +64,9 @@ def test_its_own_functions_follow_the_standard(lib, name, options):
         ("fftn", {"axes": (1, -1)}, ValueError, "named twice"),
         ("fftn", {"axes": (0, 1), "s": (2,)}, ValueError, "1 lengths for 2 axes"),
         ("fft", {"norm": "unitary"}, ValueError, "not 'unitary'"),
+        ("irfft", {"n": -1}, ValueError, "cannot be -1"),
+        ("irfftn", {"axes": ()}, ValueError, "needs an axis"),
+        ("fftn", {"axes": 1}, TypeError, "must be sequences"),
         ("rfft", {}, TypeError, "takes no complex64"),
     ],
 )
@@ -100,7 +103,17 @@ def test_the_libraries_transforms_fuse(lib, text, passes):
 
 
 @pytest.mark.parametrize(
-    "text", ["fft.fft(z, 0)", "fft.rfft(z)", "fft.fftn(z, None, (0, 0))", "fft.irfft(z[:, :1])", "fft.ihfft(z.real)"]
+    "text",
+    [
+        "fft.fft(z, 0)",
+        "fft.rfft(z)",
+        "fft.fftn(z, None, (0, 0))",
+        "fft.irfft(z[:, :1])",
+        "fft.ihfft(z.real)",
+        "fft.irfft2(z, (-1, -1))",
+        "fft.rfft2(z.real, (-1, -1))",
+        "fft.fft(a=z)",
+    ],
 )
 def test_odd_calls_do_what_the_library_does(lib, text):
     function = eval(f"lambda z: {text}", {"fft": lib.xp.fft})

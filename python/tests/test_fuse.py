@@ -5,7 +5,9 @@ import dataclasses
 import functools
 import itertools
 import math
+import sys
 import types
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import argand
@@ -387,6 +389,31 @@ def test_a_write_is_seen_by_whatever_else_holds_the_array(lib, reader):
     assert float(argand.fuse(step)(x, reader(x))) == 5
 
 
+@pytest.mark.only(*MUTABLE)
+@pytest.mark.parametrize(
+    "lookup",
+    ["from fused_state import held", "held = globals()['he' + 'ld']", "held = eval('globals')()['held']"],
+)
+def test_a_write_is_seen_through_a_name_that_is_looked_up(lib, lookup, monkeypatch):
+    state = types.ModuleType("fused_state")
+    monkeypatch.setitem(sys.modules, state.__name__, state)
+    state.held = lib.array([1.0, 2.0])
+    exec(f"def step(x):\n x += 1\n {lookup}\n return held.sum()", vars(state))  # noqa: S102
+    assert float(argand.fuse(state.step)(state.held)) == 5
+
+
+def test_no_hook_of_an_object_runs_unasked(lib):
+    class Settings:
+        __slots__ = ("known", "unset")
+
+        def __getattr__(self, name):
+            return {"k": 3}[name]
+
+    settings, dead = Settings(), weakref.proxy(set())
+    function = eval("lambda x, s: x * s.k * settings.k if s else dead", {"settings": settings, "dead": dead})
+    assert lib.host(argand.fuse(function)(lib.array([1.0]), settings)).tolist() == [9]
+
+
 def test_containers_of_the_users_own_kinds():
     class Frozen(dict):
         def __setitem__(self, name, value):
@@ -411,3 +438,7 @@ def test_a_result_is_of_the_mode_that_it_was_computed_in(lib):
             return outside, x * 2
 
     assert [own.is_inference() for own in argand.fuse(function)(lib.array([1.0]))] == [False, True]
+    doubled, x = argand.fuse(lambda x: x * 2), lib.array([1.0])
+    assert not doubled(x).is_inference()
+    with lib.module.inference_mode(), lib.module.enable_grad():
+        assert doubled(x).is_inference()

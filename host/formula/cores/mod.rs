@@ -24,7 +24,7 @@ pub use product::{Product, ProductKind};
 pub use reduction::{Reduction, term_type};
 pub use transform::{
     LONGEST, Precision, Scaling, Transform, TransformKind, longest_on_chip, prime_factors,
-    radices_of,
+    radices_of, room_for_elements,
 };
 
 use super::program::Program;

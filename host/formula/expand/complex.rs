@@ -78,19 +78,29 @@ impl Expander<'_> {
 
     /// Matrices whose product, element by element, is w(rows·columns)^(row·column), or its conjugate.
     fn twiddles(&mut self, sides @ [rows, columns]: [usize; 2], is_inverse: bool) -> Vec<Id> {
-        let order = rows * columns;
+        let (order, bytes) = (rows * columns, self.precision.kind.size());
         let mut table = |step: usize, [rows, columns]: [usize; 2]| {
             let step = if is_inverse { order - step } else { step };
             let [order, step, rows, columns] = [order, step, rows, columns].map(|own| own as u32);
             self.table(Contents::Products { order, step, rows, columns })
         };
-        // The side to cut is the one that counts the pencils of the transform before.
-        let cut = usize::from(!is_inverse);
-        let fine = divisor_near(sides[cut], sides[cut].isqrt()).filter(|_| order > LONGEST_TABLE);
-        let Some(fine) = fine else { return vec![table(1, sides)] };
-        let mut dim = Dim::from_iter([sides[cut] / fine, fine]);
-        dim.insert(if is_inverse { 2 } else { 0 }, sides[1 - cut]);
-        let axes = if is_inverse { [[0, 2], [1, 2]] } else { [[0, 1], [0, 2]] };
+        let is_split_again = columns > longest_on_chip(bytes);
+        let cut = match is_split_again {
+            // Where the columns will be split, so that no pass has to divide an index.
+            true => Some((1, columns / first_factor(columns))),
+            // Likewise, the side that counts the pencils of the transform before, unless that is a prime.
+            false => [usize::from(!is_inverse), usize::from(is_inverse)]
+                .into_iter()
+                .find_map(|side| Some((side, divisor_near(sides[side], sides[side].isqrt())?))),
+        };
+        let Some((side, fine)) = cut.filter(|_| order > LONGEST_TABLE) else {
+            return vec![table(1, sides)];
+        };
+        // An index along that side is fine·a + b. One table is of a and the other side, and one of b and it.
+        let mut dim = Dim::from_iter(sides);
+        dim[side] /= fine;
+        dim.insert(side + 1, fine);
+        let axes = if side == 0 { [[0, 2], [1, 2]] } else { [[0, 1], [0, 2]] };
         let tables = [(fine, axes[0]), (1, axes[1])]
             .map(|(step, axes)| (table(step, axes.map(|k| dim[k])), axes));
         let matrix = |(table, axes): (Id, [usize; 2])| {

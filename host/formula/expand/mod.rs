@@ -70,7 +70,7 @@ struct Expander<'a> {
 impl Expander<'_> {
     fn transform(&mut self, Transform { axis, kind, scaling, .. }: Transform, x: Id) -> Id {
         let (axis, mut len) = (axis.into(), self.new.dims[x][usize::from(axis)]);
-        // A real inverse is a complex one of half the length, and so comes out half as large.
+        // A real inverse is a complex one of half the length, so it comes out a factor `shortfall` too small.
         let (made, shortfall) = match kind {
             TransformKind::FromReal => (self.of_real(x, axis), 1.0),
             TransformKind::ToReal(own) => {

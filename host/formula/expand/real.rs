@@ -5,7 +5,7 @@
 use super::Expander;
 use crate::ElementKind;
 use crate::description::Description;
-use crate::formula::cores::{TransformKind, radices_of};
+use crate::formula::cores::{TransformKind, radices_of, room_for_elements};
 use crate::formula::graph::{Function, Id, IndexMap, Move, Source, Step};
 use crate::formula::schedule::Costs;
 use crate::formula::tables::Contents;
@@ -13,7 +13,7 @@ use crate::formula::types::{Dim, elements};
 use argand_kernels::formula::op as step;
 
 /// Beyond this half length, the table that untangles is a product from two smaller ones.
-const LONGEST_TABLE: usize = 1 << 20;
+const LONGEST_UNTANGLING: usize = 1 << 20;
 
 impl Expander<'_> {
     pub(super) fn of_real(&mut self, x: Id, axis: usize) -> Id {
@@ -55,7 +55,9 @@ impl Expander<'_> {
         let z = self.untangled(x, mirrored, table, axis);
 
         let bytes = self.precision.kind.size();
-        if radices_of(half, bytes).is_some() && half * bytes <= Costs::GPU.shared_bytes * 15 / 16 {
+        if radices_of(half, bytes).is_some()
+            && half * bytes <= room_for_elements(Costs::GPU.shared_bytes)
+        {
             return self.on_chip(z, axis, TransformKind::InverseAsParts);
         }
         let z = self.complex(z, axis, true);
@@ -76,7 +78,7 @@ impl Expander<'_> {
 
     /// What [`Contents::Untangling`] holds.
     fn untangling(&mut self, half: usize) -> Id {
-        if half <= LONGEST_TABLE {
+        if half <= LONGEST_UNTANGLING {
             return self.table(Contents::Untangling { half: half as u32, step: 1 });
         }
         // With A[k] = (1 − i·w^k)/2, A[a + b] is ½ + (A[a] − ½)·w^b.

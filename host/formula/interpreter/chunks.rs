@@ -1,15 +1,18 @@
 //! A program, run on a chunk of elements at a time.
 
 use super::Space;
+use super::moves::{Gather, join, pack, select};
 use super::walk::Walk;
 use crate::formula::bindings::Bindings;
 use crate::formula::program::{Cursor, Instruction, Program};
-use crate::loops::bytes::{copy, with_size};
+use crate::loops::bytes::copy;
 use arrayvec::ArrayVec;
-use std::ops::Range;
 
 /// Enough elements to share out the cost of a step, and few enough for a dozen values to fit L1.
 pub const CHUNK: usize = 256;
+
+/// The members of the longest array, which a join takes.
+const MOST_ARGUMENTS: usize = 32;
 
 /// The chunk of a sweep. A lone step keeps nothing in L1, and the processor prefetches for it.
 pub fn chunk_of(program: &Program) -> usize {
@@ -28,8 +31,9 @@ pub struct Chunks<'a> {
     pub ahead: usize,
     /// For the next chunk.
     pub held: Option<Held>,
-    /// Whether the values that never change have been computed.
-    is_primed: bool,
+    /// Where along the fastest axis the last chunk started, and its length.
+    last: Option<(usize, usize)>,
+    period: usize,
     _space: Space,
 }
 
@@ -44,13 +48,22 @@ pub struct Held {
     pub first: usize,
 }
 
+/// When a value differs from the last chunk's. If it may not, it has a place to itself, and is kept.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Changes {
+    Never,
+    /// If the chunk is another part of a pencil, as masks and tables do.
+    AlongPencils,
+    Always,
+}
+
 /// Where a value is kept.
 #[derive(Clone, Copy)]
 struct Slot {
     own: *mut u8,
     /// For this chunk: its own place, or an operand's.
     current: *mut u8,
-    is_constant: bool,
+    changes: Changes,
     /// Whether it may be left in its operand, which no store can change before its last use.
     may_borrow: bool,
     /// An output that it may be computed straight into.
@@ -61,6 +74,21 @@ impl<'a> Chunks<'a> {
     /// Axis `fastest` varies fastest, then the later axes, then the earlier. No chunk will have
     /// more than `capacity`.
     pub fn new(
+        program: &'a Program,
+        fastest: usize,
+        capacity: usize,
+        bindings: &'a Bindings,
+    ) -> Self {
+        Self::keeping(Changes::Never, program, fastest, capacity, bindings)
+    }
+
+    /// For chunks that run along axis 0, and mostly over the same part of it as the last.
+    pub fn along_pencils(program: &'a Program, capacity: usize, bindings: &'a Bindings) -> Self {
+        Self::keeping(Changes::AlongPencils, program, 0, capacity, bindings)
+    }
+
+    fn keeping(
+        kept: Changes,
         program: &'a Program,
         fastest: usize,
         capacity: usize,
@@ -79,30 +107,38 @@ impl<'a> Chunks<'a> {
         for (k, value) in program.lines.iter().enumerate() {
             value.arguments.iter().for_each(|&argument| last_use[argument] = k);
         }
-        for kept in
+        for result in
             program.stores.iter().map(|&(_, value)| value).chain(program.yields.iter().copied())
         {
-            last_use[kept] = usize::MAX;
+            last_use[result] = usize::MAX;
         }
 
         // A value takes over the place of one that is no longer needed, to keep few in the cache.
         let (mut slots, mut offsets, mut free, mut end) =
             (Vec::<Slot>::new(), Vec::new(), Vec::new(), 0);
         for (k, value) in program.lines.iter().enumerate() {
-            let is_constant = value.arguments.iter().all(|&argument| slots[argument].is_constant)
-                && match value.instruction {
-                    Instruction::Load(cursor)
-                    | Instruction::Gather { cursor, .. }
-                    | Instruction::Count(cursor) => walks[cursor].stands_still(),
-                    Instruction::CoreResult(_) | Instruction::Held { .. } => false,
-                    _ => true,
-                };
-            let reused = free.iter().rposition(|&(_, bytes)| bytes == value.bytes && !is_constant);
+            let own = match value.instruction {
+                Instruction::Load(cursor)
+                | Instruction::Gather { cursor, .. }
+                | Instruction::Count(cursor) => match &program.cursors[cursor].strides[1..] {
+                    _ if walks[cursor].stands_still() => Changes::Never,
+                    others if others.iter().all(|&stride| stride == 0) => Changes::AlongPencils,
+                    _ => Changes::Always,
+                },
+                Instruction::CoreResult(_) | Instruction::Held { .. } => Changes::Always,
+                _ => Changes::Never,
+            };
+            let most =
+                value.arguments.iter().map(|&argument| slots[argument].changes).fold(own, Ord::max);
+            let changes = if most <= kept { most } else { Changes::Always };
+            let reused = free
+                .iter()
+                .rposition(|&(_, bytes)| bytes == value.bytes && changes == Changes::Always);
             offsets.push(reused.map_or(end, |place| free.swap_remove(place).0));
             end = end.max(offsets[k] + (capacity * value.bytes).next_multiple_of(64));
             for (place, &argument) in value.arguments.iter().enumerate() {
                 if last_use[argument] == k
-                    && !slots[argument].is_constant
+                    && slots[argument].changes == Changes::Always
                     && !value.arguments[..place].contains(&argument)
                 {
                     free.push((offsets[argument], program.lines[argument].bytes));
@@ -126,7 +162,7 @@ impl<'a> Chunks<'a> {
                 }
             };
             let unset = std::ptr::null_mut();
-            slots.push(Slot { own: unset, current: unset, is_constant, may_borrow, destination });
+            slots.push(Slot { own: unset, current: unset, changes, may_borrow, destination });
         }
         let mut space = Space::new(end + 64);
         let start = space.address().map_addr(|address| address.next_multiple_of(64));
@@ -142,7 +178,8 @@ impl<'a> Chunks<'a> {
             capacity,
             ahead: capacity,
             held: None,
-            is_primed: false,
+            last: None,
+            period: program.dim.get(fastest).map_or(1, |&len| len.max(1)),
             _space: space,
         }
     }
@@ -162,7 +199,7 @@ impl<'a> Chunks<'a> {
     /// # Safety
     /// They are elements of the pass that no other thread takes, and no more than a chunk.
     pub unsafe fn run(&mut self, first: usize, len: usize, results: &[*mut u8]) {
-        let mut loads = self.program.loads();
+        let (mut loads, part) = (self.program.loads(), Some((first % self.period, len)));
         for k in 0..self.slots.len() {
             if let Instruction::Apply(_) = self.program.lines[k].instruction
                 && self.capacity <= CHUNK
@@ -170,13 +207,15 @@ impl<'a> Chunks<'a> {
             {
                 self.walks[cursor].prefetch(first + self.ahead, len);
             }
-            let Slot { own, is_constant, destination, .. } = self.slots[k];
+            let Slot { own, current, changes, destination, .. } = self.slots[k];
             // SAFETY: the caller's conditions, and each slot has room for a chunk.
             self.slots[k].current = unsafe {
-                match (is_constant, self.is_primed) {
-                    (true, true) => own,
-                    (true, false) => self.compute(k, own, 0, self.capacity, results),
-                    (false, _) => {
+                match changes {
+                    Changes::Never if self.last.is_some() => current,
+                    Changes::Never => self.compute(k, own, 0, self.capacity, results),
+                    Changes::AlongPencils if self.last == part => current,
+                    Changes::AlongPencils => self.compute(k, own, first, len, results),
+                    Changes::Always => {
                         let bytes = self.program.lines[k].bytes;
                         let direct = destination
                             .and_then(|cursor| self.walks[cursor].adjacent(first, len, bytes));
@@ -185,7 +224,7 @@ impl<'a> Chunks<'a> {
                 }
             };
         }
-        self.is_primed = true;
+        self.last = part;
         for &(cursor, value) in &self.program.stores {
             let (from, bytes) = (self.slots[value].current, self.program.lines[value].bytes);
             if self.walks[cursor].adjacent(first, len, bytes) != Some(from) {
@@ -217,6 +256,23 @@ impl<'a> Chunks<'a> {
         let (bytes, step) = (value.bytes, value.bytes as isize);
         let argument = |place: usize| self.value(value.arguments[place]);
         let size = |place: usize| self.program.lines[value.arguments[place]].bytes;
+        let arguments =
+            || ArrayVec::<_, MOST_ARGUMENTS>::from_iter((0..value.arguments.len()).map(argument));
+        let gather = |has_offset: bool, unit: isize, has_mask: bool| {
+            move |done: usize, count: usize, start: *mut u8, stride: isize| {
+                let offsets = has_offset.then(|| argument(0).cast::<isize>().wrapping_add(done));
+                let masks =
+                    has_mask.then(|| argument(value.arguments.len() - 1).wrapping_add(done));
+                // SAFETY: as below.
+                unsafe {
+                    Gather { start, stride, offsets, unit, masks }.read(
+                        to.add(done * bytes),
+                        count,
+                        bytes,
+                    )
+                }
+            }
+        };
         // SAFETY: each argument holds `len` elements, `to` has room for as many, and the plan keeps loads in range.
         unsafe {
             match value.instruction {
@@ -229,7 +285,7 @@ impl<'a> Chunks<'a> {
                     }
                     let mut filled = walk.period().map_or(len, |period| period.min(len));
                     walk.runs(first, filled, |done, count, address, stride| {
-                        copy((address, stride), (to.add(done * bytes), step), count, bytes)
+                        pack((address, stride), to.add(done * bytes), count, bytes)
                     });
                     while filled < len {
                         to.add(filled * bytes)
@@ -238,9 +294,7 @@ impl<'a> Chunks<'a> {
                     }
                 }
                 Instruction::Gather { cursor, has_offset, has_mask } => {
-                    let offsets = has_offset.then(|| argument(0).cast());
-                    let masks = has_mask.then(|| argument(value.arguments.len() - 1));
-                    gather(&self.walks[cursor], first..first + len, offsets, masks, to, bytes);
+                    self.walks[cursor].runs(first, len, gather(has_offset, 1, has_mask))
                 }
                 Instruction::Count(cursor) => {
                     self.walks[cursor].runs(first, len, |done, count, start, stride| {
@@ -258,108 +312,38 @@ impl<'a> Chunks<'a> {
                 Instruction::CoreResult(k) => return results[k],
                 Instruction::Held { has_mask } => {
                     let held = self.held.expect("the core has held some");
-                    held.gather(argument(0).cast(), has_mask.then(|| argument(1)), to, len, bytes)
+                    held.runs(len, gather(true, step, has_mask))
                 }
                 Instruction::Zero => to.write_bytes(0, len * bytes),
-                Instruction::Apply(operation) => {
-                    let arguments: ArrayVec<_, 8> =
-                        (0..value.arguments.len()).map(argument).collect();
-                    operation.chunk_loop.expect("only `Gpu` leaves the loop out")(
-                        &arguments, to, len,
-                    );
-                }
+                Instruction::Apply(operation) => operation
+                    .chunk_loop
+                    .expect("only `Gpu` leaves the loop out")(
+                    &arguments(), to, len
+                ),
                 Instruction::Quotient(divisor) => (0..len).for_each(|k| {
                     *to.cast::<u64>().add(k) = *argument(0).cast::<u64>().add(k) / divisor as u64;
                 }),
                 Instruction::Extract(offset) => {
-                    copy((argument(0).add(offset), size(0) as isize), (to, step), len, bytes)
+                    pack((argument(0).add(offset), size(0) as isize), to, len, bytes)
                 }
-                Instruction::Join => {
-                    for place in 0..value.arguments.len() {
-                        copy(
-                            (argument(place), size(place) as isize),
-                            (to.add(place * size(0)), step),
-                            len,
-                            size(place),
-                        );
-                    }
-                }
-                Instruction::Select => {
-                    select(argument(0), argument(1), argument(2), to, len, bytes)
-                }
+                Instruction::Join => join(&arguments(), to, len, size(0)),
+                Instruction::Select => select([0, 1, 2].map(argument), to, len, bytes),
             }
         }
         to
     }
 }
 
-/// As large as any element.
-static ZEROS: [u8; 512] = [0; 512];
-
 impl Held {
-    /// Where its mask is false, an element is zero.
-    unsafe fn gather(
-        self,
-        indices: *const usize,
-        masks: Option<*const u8>,
-        to: *mut u8,
-        len: usize,
-        bytes: usize,
-    ) {
-        let (mut pencil, mut left) = (self.start.cast_const(), self.len - self.first);
-        with_size!(size = bytes => for k in 0..len {
-            // SAFETY: the caller vouches for each array, and for the index wherever the mask holds.
-            unsafe {
-                let own = pencil.wrapping_add((*indices.add(k)).wrapping_mul(size));
-                let is_inside = masks.is_none_or(|masks| *masks.add(k) != 0);
-                let from = std::hint::select_unpredictable(is_inside, own, ZEROS.as_ptr());
-                to.add(k * size).copy_from_nonoverlapping(from, size);
-            }
-            left -= 1;
-            if left == 0 {
-                (pencil, left) = (pencil.wrapping_add(self.apart), self.len);
-            }
-        });
-    }
-}
-
-/// Loads these elements, each at its further offset. Where its mask is false, an element is zero.
-unsafe fn gather(
-    walk: &Walk,
-    elements: Range<usize>,
-    offsets: Option<*const i64>,
-    masks: Option<*const u8>,
-    to: *mut u8,
-    bytes: usize,
-) {
-    walk.runs(elements.start, elements.len(), |done, count, address, stride| {
-        with_size!(size = bytes => for k in 0..count {
-            // SAFETY: the caller vouches for each array, and for the address wherever the mask holds.
-            unsafe {
-                let further = offsets.map_or(0, |offsets| *offsets.add(done + k) as isize);
-                let own = address.wrapping_offset(stride.wrapping_mul(k as isize).wrapping_add(further));
-                let is_inside = masks.is_none_or(|masks| *masks.add(done + k) != 0);
-                let from = std::hint::select_unpredictable(is_inside, own.cast_const(), ZEROS.as_ptr());
-                to.add((done + k) * size).copy_from_nonoverlapping(from, size);
-            }
-        });
-    });
-}
-
-/// With no branch, since the choices are often as good as random.
-unsafe fn select(
-    holds: *const u8,
-    yes: *const u8,
-    no: *const u8,
-    to: *mut u8,
-    len: usize,
-    bytes: usize,
-) {
-    with_size!(size = bytes => for k in 0..len {
-        // SAFETY: the caller vouches for each array.
-        unsafe {
-            let from = std::hint::select_unpredictable(*holds.add(k) != 0, yes, no);
-            to.add(k * size).copy_from_nonoverlapping(from.add(k * size), size);
+    /// Visits each run of a chunk's elements, as [`Walk::runs`] does, with the start of its first pencil.
+    fn runs(self, len: usize, mut visit: impl FnMut(usize, usize, *mut u8, isize)) {
+        if self.len == 1 {
+            return visit(0, len, self.start, self.apart as isize);
         }
-    });
+        let (mut done, mut pencil, mut left) = (0, self.start, self.len - self.first);
+        while done < len {
+            visit(done, left.min(len - done), pencil, 0);
+            (done, pencil, left) = (done + left, pencil.wrapping_add(self.apart), self.len);
+        }
+    }
 }

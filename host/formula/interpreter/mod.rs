@@ -1,6 +1,7 @@
 //! Programs on the CPU. Each line runs over a chunk of elements that stays in cache, and then the next.
 
 mod chunks;
+mod moves;
 mod walk;
 
 pub use chunks::{CHUNK, Chunks, Held};

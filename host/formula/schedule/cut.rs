@@ -138,8 +138,7 @@ pub fn fragments(
 
 impl Fragment {
     pub fn limit(&self, limit: Size) -> Size {
-        let limit = limit.unrolled(self.core.as_ref().map_or(1, Recipe::unrolling));
-        if self.pencil.is_some() { limit.of_pencils() } else { limit }
+        limit.around(self.core.as_ref(), self.pencil.is_some())
     }
 
     /// The node whose shape one of its programs runs over.

@@ -1,6 +1,7 @@
 //! What the scheduler weighs. All costs are in instructions.
 
 use super::pencils::held_by;
+use crate::formula::cores::Recipe;
 use crate::formula::graph::{Function, Id, Move, Step};
 use crate::formula::kernel::STATIC_SHARED_BYTES;
 use crate::formula::program::{instructions_of, parameter_slots};
@@ -50,14 +51,14 @@ impl Size {
         Self { instructions: instructions / by, parameters: parameters / by, loaded: loaded / by }
     }
 
-    /// The limit for a program of which a thread runs so many copies at once. They share their parameters.
-    pub fn unrolled(self, copies: usize) -> Self {
-        Self { parameters: self.parameters, ..self.divided(copies) }
-    }
-
-    /// The limit for a pass that goes pencil by pencil, where a thread runs up to 32 copies, a few at a time.
-    pub fn of_pencils(self) -> Self {
-        Self { instructions: self.instructions / 5, loaded: self.loaded / 2, ..self }
+    /// The limit for the programs around a core. A thread runs several copies of each, which share their
+    /// parameters. In a pass that goes pencil by pencil it runs up to 32, a few at a time.
+    pub fn around(self, core: Option<&Recipe>, has_pencils: bool) -> Self {
+        let Self { instructions, loaded, .. } = self.divided(core.map_or(1, Recipe::unrolling));
+        match has_pencils {
+            true => Self { instructions: instructions / 5, loaded: loaded / 2, ..self },
+            false => Self { instructions, loaded, ..self },
+        }
     }
 
     pub fn fits(self, limit: Self) -> bool {

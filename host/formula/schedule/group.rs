@@ -96,12 +96,8 @@ impl Groups {
     /// Takes room for some work in a pass, if it has any.
     pub fn reserve(&mut self, pass: usize, size: Size) -> bool {
         let group = &mut self.passes[pass];
-        let limit = self.limit.unrolled(group.core.as_ref().map_or(1, Recipe::unrolling));
-        let fits = (group.size + size).fits(if group.pencils.is_some() {
-            limit.of_pencils()
-        } else {
-            limit
-        });
+        let fits = (group.size + size)
+            .fits(self.limit.around(group.core.as_ref(), group.pencils.is_some()));
         if fits {
             group.size = group.size + size;
         }

@@ -3,7 +3,17 @@
 //! Some cores work on one *pencil* at a time: the elements along an axis, at one place on all the others.
 //! They *hold* their result on the chip. A fragment that itself goes pencil by pencil can then compute such a
 //! collective instead of loading it, provided that each of its own pencils wants only one of the collective's.
+//!
+//! Take y = x.fft(1), whose pencils are rows.
+//!
+//! - `y.abs()` crosses *straight*: a thread needs only its own elements of y.
+//! - `y.invert_axis(1)` does not, so the row must lie whole in shared memory.
+//! - `y.invert_axis(0)` is straight, but does not *keep the pencils*: row p needs another row of y. Either that or
+//!   y itself can be held, but not their sum, which comes to y by two *routes* and needs two rows at once.
+//! - `y.pad(1, 0, 8)` *may leave* the row, for elements that a mask then hides. Behind a reshape such an element
+//!   would count into the next row, so a reshape says that all later steps *must stay*.
 
+use crate::formula::cores::room_for_elements;
 use crate::formula::graph::{Id, IndexMap, Move, Source, Step};
 use crate::formula::shape::Shaped;
 use crate::formula::types::{elements, squeezed};
@@ -81,7 +91,7 @@ pub fn held_by(shaped: &Shaped, id: Id) -> Option<Pencil> {
 /// Whether a program can read any element of a held pencil, and not only its own, in so much shared memory.
 pub fn fits_whole(shaped: &Shaped, collective: Id, room: usize) -> bool {
     held_by(shaped, collective)
-        .is_some_and(|own| own.len * shaped.element_bytes(collective) <= room * 15 / 16)
+        .is_some_and(|own| own.len * shaped.element_bytes(collective) <= room_for_elements(room))
 }
 
 /// `None` if one of the node's pencils needs several of the argument's.
@@ -230,7 +240,8 @@ pub fn holdings(shaped: &Shaped, room: usize) -> Vec<Option<Holding>> {
     all
 }
 
-/// These are the collectives' post-dominators, as far as they can be held.
+/// These are the collectives' post-dominators, as far as they can be held. Storing one of them instead of its
+/// collective leaves nothing else that needs the collective, so that is still computed only once.
 fn mark_the_only_ways(shaped: &Shaped, all: &mut [Option<Holding>]) {
     const NOWHERE: Id = Id::MAX;
 

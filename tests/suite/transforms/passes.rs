@@ -95,3 +95,15 @@ fn a_transform_in_place_needs_no_temporary<B: Backend>(b: &B) {
         .unwrap();
     assert_eq!((explanation.passes.len(), explanation.temporaries.len()), (1, 0));
 }
+
+#[test]
+fn the_tables_of_a_long_transform_are_small_beside_it() {
+    for len in [223 * 49 * 1024, 1021 * 1019 * 1013, 1021 * 2048, 1 << 30] {
+        for transform in [Z::fft, Z::ifft] {
+            let mut x = ptx::Placeholder::<Complex32>::new([len]).unwrap();
+            let made = ptx::formula((&mut x,), |(x,)| *x = transform(x, 0)).unwrap();
+            let bytes: usize = made.tables.iter().map(|table| table.len()).sum();
+            assert!(bytes < len, "{len} elements have {bytes} bytes of tables");
+        }
+    }
+}

@@ -1,7 +1,10 @@
 //! From a pass of transforms to its loop: the order of its axes, and how a block shares out its pencils.
 //! None of this changes a bit.
 
-use super::factors::{MOST_THREADS, REGISTERS, SPARE_REGISTERS, effort, held_words, team_sizes};
+use super::factors::{
+    MOST_THREADS, REGISTERS, SPARE_REGISTERS, STAGE_INSTRUCTIONS, effort, held_words,
+    room_for_elements, team_sizes,
+};
 use super::{Link, cpu};
 use crate::formula::cores::Loop;
 use crate::formula::interpreter::Context;
@@ -86,7 +89,8 @@ fn runs_across(strides: &[isize]) -> bool {
     strides[0] != 0 && strides[1..].iter().any(|&own| slowness(own) < slowness(strides[0]))
 }
 
-/// By the bytes that it moves each way.
+/// Whether more of its bytes are coalesced with neighbouring threads on neighbouring pencils, than with them
+/// along one. A store counts twice. `None` if it makes no difference.
 fn wants_across(program: &Program) -> Option<bool> {
     let accesses = program.reads().map(|(k, has_offset)| (k, has_offset, 1));
     let (mut along, mut across) = (0, 0);
@@ -141,8 +145,8 @@ impl Chain {
     pub fn teams(&self) -> Option<Teams> {
         let longest = self.links.iter().max_by_key(|link| link.len() * link.bytes())?;
         let (bytes, pencil_bytes) = (longest.bytes(), longest.len() * longest.bytes());
-        // An exchange can go by quarters of an f32's element, and a sixteenth is for padding.
-        let most = self.room * 15 / 16 / self.whole_bytes().max(2 * longest.len());
+        // Where a pencil need not lie whole, an exchange can go in rounds of 2 bytes an element.
+        let most = room_for_elements(self.room) / self.whole_bytes().max(2 * longest.len());
         // A few pencils are spread over the card.
         let most =
             most.min((self.pencils() / BUSY_BLOCKS).max(SECTOR_BYTES / bytes)).min(self.pencils());
@@ -191,7 +195,7 @@ impl Program {
         self.lines.iter().any(|line| matches!(line.instruction, Instruction::Held { .. }))
     }
 
-    /// Has it read even its own element of the held pencil by an index.
+    /// Makes it read all of the held pencil by an index, its own element included.
     fn index_core_results(&mut self) {
         let index = self.push_count(std::array::from_fn(|axis| (axis == 0).into()));
         self.lines.rotate_right(1);
@@ -230,8 +234,9 @@ impl Loop for Chain {
     }
 
     fn own_work(&self) -> f64 {
-        let of_link =
-            |link: &Link| link.len() * link.radices.iter().map(|radix| 14 + radix).sum::<usize>();
+        let of_link = |link: &Link| {
+            link.len() * link.radices.iter().map(|radix| STAGE_INSTRUCTIONS + radix).sum::<usize>()
+        };
         self.pencils() as f64 * self.links.iter().map(of_link).sum::<usize>() as f64
     }
 

@@ -100,10 +100,14 @@ struct Runner<'a> {
 impl<'a> Runner<'a> {
     fn new(program: &'a Program, is_across: bool, width: usize, context: &'a Context) -> Self {
         let capacity = CHUNK.min(if is_across { width } else { width * program.dim[0] });
-        let mut chunks = Chunks::new(program, is_across.into(), capacity, context.bindings);
-        if is_across {
-            chunks.ahead = 8 * program.len() / program.dim[0];
-        }
+        let mut chunks = match is_across {
+            true => Chunks::new(program, 1, capacity, context.bindings),
+            false => Chunks::along_pencils(program, capacity, context.bindings),
+        };
+        chunks.ahead = match is_across {
+            true => 8 * program.len() / program.dim[0],
+            false => program.dim[0].max(capacity),
+        };
         Self { program, chunks, is_across }
     }
 
@@ -166,10 +170,9 @@ impl<'a> Runner<'a> {
                 .step_by(together)
                 .for_each(|first| run(first, 0, together.min(pencils.len() - first) * len));
         } else {
-            for pencil in 0..pencils.len() {
-                (0..len)
-                    .step_by(CHUNK)
-                    .for_each(|element| run(pencil, element, CHUNK.min(len - element)));
+            for element in (0..len).step_by(CHUNK) {
+                (0..pencils.len())
+                    .for_each(|pencil| run(pencil, element, CHUNK.min(len - element)));
             }
         }
     }

@@ -5,6 +5,7 @@
 //! is chosen by trial, as the one with the fewest bank conflicts.
 
 use super::chain::Teams;
+use super::factors::room_for_elements;
 use crate::formula::kernel::{Register, WARP, Words, Writer, new};
 
 const BANKS: usize = 32;
@@ -155,7 +156,7 @@ impl Block {
         // An element goes in pieces, if the blocks of a multiprocessor would otherwise crowd out its cache.
         let elements = self.teams.pencils * from.rows * from.columns;
         let is_modest = |grain: usize| elements * grain * self.teams.blocks <= self.room * 3 / 4;
-        let fits = |grain: usize| elements * grain <= self.room * 15 / 16;
+        let fits = |grain: usize| elements * grain <= room_for_elements(self.room);
         let mut grains = [16, 8, 4].into_iter().filter(|&grain| grain <= from.bytes);
         let grain =
             grains.find(|&grain| fits(grain) && (is_modest(grain) || grain == 4)).unwrap_or(2);

@@ -33,9 +33,17 @@ pub const MOST_THREADS: usize = 1024;
 /// What a thread needs beside its elements.
 pub const SPARE_REGISTERS: usize = 32;
 
+/// About what an exchange and a twiddle take, for each element.
+pub const STAGE_INSTRUCTIONS: usize = 14;
+
 /// The most elements of this size that one block transforms. They take half of its registers.
 pub fn longest_on_chip(bytes: usize) -> usize {
     2 * REGISTERS / bytes
+}
+
+/// Of so many bytes of shared memory, a sixteenth is left for padding.
+pub fn room_for_elements(room: usize) -> usize {
+    room * 15 / 16
 }
 
 /// With the largest first, since the first stage has no twiddles. `None` if one block cannot do this length.
@@ -114,9 +122,9 @@ pub fn effort(radices: Radices, bytes: usize, threads: usize, pencils: usize) ->
     }
     let of_stage = |stage: Stage| {
         let (count, results) = tasks(stage);
-        // An exchange and a twiddle take about 14, and a prime factor about one more than itself.
+        // A prime factor takes about one instruction more than itself.
         let arithmetic: usize = prime_factors(stage.radix).map(|factor| factor + 1).sum();
-        count.next_multiple_of(threads) * results * (14 + arithmetic)
+        count.next_multiple_of(threads) * results * (STAGE_INSTRUCTIONS + arithmetic)
     };
     // Registers limit the threads that can hide one another's waits.
     let crowding = words.saturating_sub(32) * 15 / 32 + words.saturating_sub(64) / 2;

@@ -196,10 +196,10 @@ impl Writer {
         is_across: [bool; 2],
     ) -> Scattered {
         // Exchanging the parts before and after turns the transform round.
-        let turn = |value: &mut Words| {
+        let exchange_parts = |value: &mut Words| {
             value.rotate_left(if link.is_inverse { link.bytes() / 8 } else { 0 })
         };
-        values.iter_mut().for_each(turn);
+        values.iter_mut().for_each(exchange_parts);
         // Each link has a parameter of its own, or `ptxas` would keep one's twiddles in registers for the next.
         let table = link
             .table()
@@ -217,7 +217,7 @@ impl Writer {
             });
         }
         let mut last = last.expect("it has a stage");
-        last.elements.iter_mut().for_each(|element| turn(&mut element.value));
+        last.elements.iter_mut().for_each(|element| exchange_parts(&mut element.value));
         last
     }
 

@@ -10,7 +10,7 @@ mod looped;
 mod symbols;
 
 pub use chain::arranged;
-pub use factors::{longest_on_chip, prime_factors, radices_of};
+pub use factors::{longest_on_chip, prime_factors, radices_of, room_for_elements};
 
 use super::Misfit;
 use crate::description::Description;
