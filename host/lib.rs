@@ -45,6 +45,7 @@ mod with_ndarray;
 /// The manual's code is tested.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/fft.md")]
 #[doc = include_str!("../docs/formulas.md")]
 #[doc = include_str!("../docs/kernels.md")]
 #[doc = include_str!("../docs/vectors.md")]

@@ -1,12 +1,14 @@
 """Times argand's Fourier transforms beside their peers, and prints rows as JSON: `spectral.py jobs|plain|cpu`."""
 
+import importlib.util
 import json
 import math
 import os
+import statistics
 import sys
 import time
 import timeit
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -64,9 +66,14 @@ def plain() -> Iterator[list[Any]]:
 
 
 def on_the_cpu() -> Iterator[list[Any]]:
-    """On 32 MiB, and on as many threads as the machine has."""
+    """On 32 MiB, and on as many threads as the machine has. oneMKL is called through PyTorch, if that has it."""
     import scipy.fft
 
+    def median_ms(call: Callable[[], Any]) -> float:
+        return 1e3 * statistics.median(timeit.repeat(call, number=1, repeat=15))
+
+    torch: Any = importlib.util.find_spec("torch") and importlib.import_module("torch")
+    torch = torch if torch and torch.backends.mkl.is_available() else None
     rng = np.random.default_rng(1)
     cases = [("fftn", (n,)) for n in (64, 1000, 1009, 1024, 4096, 1 << 16, 1 << 20)]
     for name, lengths in [*cases, ("fftn", (512, 512)), ("rfftn", (4096,)), ("irfftn", (2049,))]:
@@ -74,11 +81,10 @@ def on_the_cpu() -> Iterator[list[Any]]:
             shape = ((32 << 20) // dtype.itemsize // math.prod(lengths), *lengths)
             x: Any = (rng.normal(size=shape) + 1j * rng.normal(size=shape)).astype(dtype)
             x, axes = x.real.copy() if name == "rfftn" else x, tuple(range(1, x.ndim))
-            calls = getattr(argand.fft, name), partial(getattr(scipy.fft, name), workers=-1)
-            ours, theirs = (
-                1e3 * min(timeit.repeat(partial(own, x, axes=axes), number=1, repeat=7)) for own in calls
-            )
-            yield [name[:-1], kind, "×".join(map(str, lengths)), ours, theirs, theirs / ours]
+            ours = median_ms(partial(getattr(argand.fft, name), x, axes=axes))
+            scipys = median_ms(partial(getattr(scipy.fft, name), x, axes=axes, workers=-1))
+            mkls = torch and median_ms(partial(getattr(torch.fft, name), torch.from_numpy(x), dim=axes))
+            yield [name[:-1], kind, "×".join(map(str, lengths)), ours, scipys, mkls, scipys / ours]
 
 
 if __name__ == "__main__":

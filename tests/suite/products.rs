@@ -360,7 +360,13 @@ fn ptxas_takes_each_product_with_no_local_memory() {
                 ptx::formula((&square, &mut x), |(s, x)| *x = x.block_mul(s)),
             ];
             for kernel in made.into_iter().flat_map(|made| made.unwrap().kernels) {
-                crate::formulas::assemble(kernel.ptx(), ["sm_75", "sm_90", "sm_120"][turn % 3]);
+                assert_eq!(
+                    crate::formulas::stack_bytes(
+                        kernel.ptx(),
+                        ["sm_75", "sm_90", "sm_120"][turn % 3]
+                    ),
+                    0
+                );
             }
         }
     }

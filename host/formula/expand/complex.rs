@@ -88,10 +88,12 @@ impl Expander<'_> {
         let cut = match is_split_again {
             // Where the columns will be split, so that no pass has to divide an index.
             true => Some((1, columns / first_factor(columns))),
-            // Likewise, the side that counts the pencils of the transform before, unless that is a prime.
-            false => [usize::from(!is_inverse), usize::from(is_inverse)]
+            // Likewise the side that counts the pencils of the transform before, which wins a tie by coming last.
+            // The other is better only if this is nearly a prime.
+            false => [usize::from(is_inverse), usize::from(!is_inverse)]
                 .into_iter()
-                .find_map(|side| Some((side, divisor_near(sides[side], sides[side].isqrt())?))),
+                .filter_map(|side| Some((side, divisor_near(sides[side], sides[side].isqrt())?)))
+                .max_by_key(|&(side, fine)| fine.min(sides[side] / fine).min(12)),
         };
         let Some((side, fine)) = cut.filter(|_| order > LONGEST_TABLE) else {
             return vec![table(1, sides)];

@@ -15,4 +15,4 @@ mod structure;
 mod totals;
 mod whole;
 
-pub use random::assemble;
+pub use random::stack_bytes;

@@ -156,22 +156,20 @@ fn each_gives_the_bits_of_a_plain_loop<B: Backend>(b: &B) {
     });
 }
 
-pub fn assemble(text: &str, architecture: &str) {
+/// The bytes of local memory that `ptxas` gives each thread.
+pub fn stack_bytes(text: &str, architecture: &str) -> usize {
     let mut ptxas = Command::new("ptxas")
-        .args([
-            "--warn-on-local-memory-usage",
-            "--warning-as-error",
-            "-arch",
-            architecture,
-            "-o",
-            "/dev/null",
-            "-",
-        ])
+        .args(["--verbose", "--warning-as-error", "-arch", architecture, "-o", "/dev/null", "-"])
         .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
         .spawn()
         .expect("put the CUDA toolkit's bin/ on the PATH");
     ptxas.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-    assert!(ptxas.wait().unwrap().success(), "for {architecture}");
+    let output = ptxas.wait_with_output().unwrap();
+    let report = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "for {architecture}: {report}");
+    let frames = report.lines().filter_map(|line| line.split_once(" bytes stack frame"));
+    frames.map(|(bytes, _)| bytes.trim().parse().unwrap()).max().expect("it reports the kernel's")
 }
 
 #[test]
@@ -180,7 +178,10 @@ fn ptxas_takes_each_with_no_local_memory() {
     for seed in 0..60_u64 {
         println!("seed {seed}");
         for kernel in with_case!(seed, ptx()).kernels {
-            assemble(kernel.ptx(), ["sm_75", "sm_90", "sm_120"][seed as usize % 3]);
+            assert_eq!(
+                stack_bytes(kernel.ptx(), ["sm_75", "sm_90", "sm_120"][seed as usize % 3]),
+                0
+            );
         }
     }
 }

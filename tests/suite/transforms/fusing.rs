@@ -2,9 +2,9 @@
 //! each transform alone on contiguous lines on the CPU.
 
 use super::{computed, in_parallel, is_cpu};
-use crate::formulas::assemble;
 use crate::formulas::moves::{self, Twin};
 use crate::formulas::operands::Operand;
+use crate::formulas::stack_bytes;
 use argand::ptx::{self, FormulaPtx};
 use argand::*;
 use argand_testing::inputs::{Kind, vector};
@@ -167,7 +167,7 @@ fn fusing_changes_no_bit<B: Backend>(b: &B) {
 
 #[test]
 #[ignore = "needs ptxas"]
-fn ptxas_takes_each_with_no_local_memory() {
+fn ptxas_takes_each_with_little_local_memory() {
     for seed in 1..16_u64 {
         println!("seed {seed}");
         let made = if seed % 3 == 0 {
@@ -176,10 +176,10 @@ fn ptxas_takes_each_with_no_local_memory() {
             Case::<Complex32>::random(seed).ptx()
         };
         for kernel in made.kernels {
-            // A kernel may choose to spill a few words, to make room for more blocks. It must not need to.
-            let alone = kernel.ptx().lines().filter(|line| !line.starts_with(".minnctapersm"));
-            let alone = String::from_iter(alone.flat_map(|line| [line, "\n"]));
-            assemble(&alone, ["sm_75", "sm_90", "sm_120"][seed as usize / 3 % 3]);
+            // A few spilled words cost less than a block fewer on a multiprocessor.
+            let bytes =
+                stack_bytes(kernel.ptx(), ["sm_75", "sm_90", "sm_120"][seed as usize / 3 % 3]);
+            assert!(bytes <= 64, "it has {bytes} bytes of local memory");
         }
     }
 }

@@ -64,7 +64,7 @@ fn long_lengths_are_right<B: Backend>(b: &B) {
     // The longest of one block, splits with one table and with two, a large prime as a factor and alone, a split with
     // a prime side, and a length whose chirp is computed.
     let lengths =
-        [2160 * 9, 4096, 6561, 8191, 8192, 16384, 1 << 17, 64 * 1009, 65537, 101 * 1024, 131_101];
+        [2160 * 9, 4096, 6561, 8191, 8192, 16384, 1 << 17, 64 * 1009, 65537, 331 * 320, 131_101];
     in_parallel(&lengths[..scaled(lengths.len(), 1)], |&len| {
         check_length::<B, Complex32>(b, len, 4);
         check_length::<B, Complex64>(b, len, 4);
