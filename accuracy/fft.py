@@ -49,7 +49,7 @@ def errors(length: int) -> list[list[float]]:
 
 def main() -> None:
     assert np.finfo(np.longdouble).nmant >= 63, "the reference needs a long double"
-    with multiprocessing.get_context("spawn").Pool(*map(int, sys.argv[1:])) as pool:
+    with multiprocessing.get_context("spawn").Pool(int(sys.argv[1]) if sys.argv[1:] else None) as pool:
         table = np.array(pool.map(errors, LENGTHS, 8))
     is_better = True
     for kind, rows in zip(TYPES, table.swapaxes(0, 1)):

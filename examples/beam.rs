@@ -10,7 +10,7 @@ use std::fs::File;
 
 /// The hole has so many points of the grid as its radius, and the picture shows the middle of that grid.
 const RADIUS: f32 = 80.0;
-const SIDE: usize = 1024;
+const SIDE: usize = 2048;
 const SHOWN: usize = 256;
 const ZONES: [f32; 4] = [4.0, 3.0, 2.0, 1.0];
 

@@ -77,9 +77,9 @@ def on_the_cpu() -> Iterator[list[Any]]:
     rng = np.random.default_rng(1)
     cases = [("fftn", (n,)) for n in (64, 1000, 1009, 1024, 4096, 1 << 16, 1 << 20)]
     for name, lengths in [*cases, ("fftn", (512, 512)), ("rfftn", (4096,)), ("irfftn", (2049,))]:
-        for kind, dtype in [("cf32", np.dtype(np.complex64)), ("cf64", np.dtype(np.complex128))]:
-            shape = ((32 << 20) // dtype.itemsize // math.prod(lengths), *lengths)
-            x: Any = (rng.normal(size=shape) + 1j * rng.normal(size=shape)).astype(dtype)
+        for kind, size in [("cf32", 8), ("cf64", 16)]:
+            shape = ((32 << 20) // size // math.prod(lengths), *lengths)
+            x: Any = (rng.normal(size=shape) + 1j * rng.normal(size=shape)).astype(f"c{size}")
             x, axes = x.real.copy() if name == "rfftn" else x, tuple(range(1, x.ndim))
             ours = median_ms(partial(getattr(argand.fft, name), x, axes=axes))
             scipys = median_ms(partial(getattr(scipy.fft, name), x, axes=axes, workers=-1))

@@ -133,10 +133,17 @@ pub unsafe fn warp_barrier() {
 #[inline(always)]
 pub unsafe fn load_shared<V: Copy>(source: *const V) -> V {
     on_device!(source =>
-        if const { size_of::<V>() < 16 } {
+        if const { size_of::<V>() < 8 } {
             return source.read_volatile();
         }
         let (a, b): (u64, u64);
+        if const { size_of::<V>() == 8 } {
+            asm!(
+                "{{ .reg .b64 at; cvta.to.shared.u64 at, {1}; ld.shared.b64 {0}, [at]; }}",
+                out(reg64) a, in(reg64) source, options(nostack),
+            );
+            return core::mem::transmute_copy(&a);
+        }
         asm!(
             "{{ .reg .b64 at; cvta.to.shared.u64 at, {2}; ld.shared.v2.b64 {{{0}, {1}}}, [at]; }}",
             out(reg64) a, out(reg64) b, in(reg64) source, options(nostack),
@@ -152,8 +159,15 @@ pub unsafe fn load_shared<V: Copy>(source: *const V) -> V {
 #[inline(always)]
 pub unsafe fn store_shared<V: Copy>(target: *mut V, value: V) {
     on_device!(target, value =>
-        if const { size_of::<V>() < 16 } {
+        if const { size_of::<V>() < 8 } {
             return target.write_volatile(value);
+        }
+        // A volatile store of a pair would go through local memory.
+        if const { size_of::<V>() == 8 } {
+            return asm!(
+                "{{ .reg .b64 at; cvta.to.shared.u64 at, {}; st.shared.b64 [at], {}; }}",
+                in(reg64) target, in(reg64) (&raw const value).cast::<u64>().read_unaligned(), options(nostack),
+            );
         }
         let [a, b] = (&raw const value).cast::<[u64; 2]>().read_unaligned();
         asm!(

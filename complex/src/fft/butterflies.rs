@@ -129,7 +129,7 @@ pub fn butterfly<S: Scalar, const N: usize>(x: [Pair<S>; N]) -> [Pair<S>; N] {
 fn composite<S: Scalar, const N: usize, const A: usize, const B: usize>(
     x: [Pair<S>; N],
 ) -> [Pair<S>; N] {
-    let are_coprime = const { A % 2 + B % 2 > 0 && B % A != 0 };
+    let are_coprime = const { A % 2 + B % 2 > 0 && !B.is_multiple_of(A) };
     let roots = const { all_roots::<N>() };
     let columns: [[Pair<S>; A]; B] = array_of(
         #[inline(always)]

@@ -16,7 +16,7 @@ pub const fn fixed_root(k: u64, n: u64) -> (i64, i64) {
     let eighths = 8 * (k % n) as u128;
     let (octant, rest) = (eighths / n as u128, eighths % n as u128);
     let from_an_axis = if octant % 2 == 0 { rest } else { n as u128 - rest };
-    let angle = (from_an_axis * EIGHTH_TURN / n as u128 >> (64 - FRACTION_BITS)) as u64;
+    let angle = ((from_an_axis * EIGHTH_TURN / n as u128) >> (64 - FRACTION_BITS)) as u64;
 
     // Taylor's series, by Horner's rule. The first term that is left out is below 2⁻⁶⁸.
     let (square, mut cos, mut sinc, mut term) = (product(angle, angle), ONE, ONE, 9);

@@ -169,7 +169,7 @@ fn mapped(map: &IndexMap, from: &[usize], pencil: Pencil, same: Crossing) -> Opt
         step if is_forward
             && step * pencil.len == len
             && start % step == 0
-            && from[axis] % step == 0 =>
+            && from[axis].is_multiple_of(step) =>
         {
             Pencil { axis, step, len: from[axis] / step }
         }
