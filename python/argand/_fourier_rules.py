@@ -22,8 +22,9 @@ def _translation(kind: str, suffix: str) -> Function:
             raise Unfusable("it has an argument that argand does not take")
         if answered().part_bits == 16:
             raise Unfusable("its library takes half types only at some lengths")
-        if kind == "irfft" and suffix and lengths is not None and pinned(lengths)[-1:] == (-1,):
-            raise Unfusable("the libraries differ on what a length of -1 means for the real axis")
+        given = () if lengths is None else pinned(lengths if suffix else [lengths])
+        if -1 in given or None in given:
+            raise Unfusable("the libraries differ on what a length of -1 or None means")
         if kind.endswith("hfft"):
             return hermitian(x, kind, lengths, axes, norm, answered())
         if suffix:
