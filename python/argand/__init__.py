@@ -2,6 +2,8 @@
 
 import os
 
+import numpy as _np
+
 from . import _native, fft, special
 from ._functions import FUNCTIONS
 from ._fuse import explain, fuse
@@ -17,3 +19,6 @@ globals().update({name: public(name, function, __name__) for name, function in F
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_native.forked)
+
+# PyO3 sets up a few things at their first use, under locks that a process forked just then would inherit.
+fuse(lambda x: x + 1)(_np.ones(1))

@@ -1,10 +1,10 @@
 //! An array as a recording knows it.
 
+use crate::constants::intern;
 use crate::library::Library;
 use crate::recording::Recording;
 use crate::tensor::Tensor;
 use pyo3::exceptions::PyRuntimeError;
-use pyo3::intern;
 use pyo3::prelude::*;
 
 /// Either `real`, the library's own, or *deferred*: a value of a recording, or a view of one.

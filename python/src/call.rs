@@ -1,8 +1,8 @@
 //! One call of a library's function: its key, its leaves, and what is known of it. `argand/_calls.py` works that out.
 
 use crate::array::{Array, layout_of};
+use crate::constants::intern;
 use crate::library::Library;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyDict, PyFloat, PyInt, PyList, PyTuple};
 

@@ -2,11 +2,11 @@
 
 use crate::array::{Array, field, tensor_of};
 use crate::call::Call;
+use crate::constants::intern;
 use crate::library::{Effects, Library, Step};
 use crate::program::Program;
 use crate::tensor::Tensor;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 

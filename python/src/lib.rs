@@ -4,6 +4,7 @@
 mod array;
 mod backends;
 mod call;
+mod constants;
 mod launch;
 mod library;
 mod numbers;

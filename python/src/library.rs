@@ -1,6 +1,6 @@
 //! The parts of a Python `Library` and of a `Computed` that every call needs, looked up once.
 
-use pyo3::intern;
+use crate::constants::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFrozenSet, PyInt, PySet};
 

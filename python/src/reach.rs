@@ -1,6 +1,6 @@
 //! A quick look at what a function can reach. `argand/_survey.py` takes a thorough one.
 
-use pyo3::intern;
+use crate::constants::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PySet, PyTuple};
 

@@ -3,6 +3,7 @@
 
 use crate::array::{Array, field, layout_of, tensor_of};
 use crate::call::Call;
+use crate::constants::intern;
 use crate::launch::{Launch, given_back};
 use crate::library::{Effects, Library, Step};
 use crate::segment::{Part, Segment, Write};
@@ -10,7 +11,6 @@ use crate::stand_in::StandIn;
 use crate::tensor::Tensor;
 use parking_lot::{ReentrantMutex, ReentrantMutexGuard};
 use pyo3::exceptions::PyException;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::{PyDict, PyList, PyTuple, PyWeakrefReference};

@@ -2,9 +2,9 @@
 //! with all but the commonest operators, which here spare each step a Python frame.
 
 use crate::array::{Array, field, never_computed};
+use crate::constants::imported;
 use crate::recording::Recording;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyTuple};
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -18,14 +18,8 @@ pub struct StandIn {
 /// Calls the function of this name in Python's module `operator`.
 macro_rules! operate {
     ($this:ident, $name:literal, $x:expr, $y:expr) => {{
-        static FUNCTION: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let (py, operands) = ($this.py(), [$x.as_any(), $y.as_any()]);
-        Self::call(
-            $this,
-            FUNCTION.import(py, "operator", $name)?,
-            &PyTuple::new(py, operands)?,
-            None,
-        )
+        Self::call($this, imported!(py, "operator", $name)?, &PyTuple::new(py, operands)?, None)
     }};
 }
 

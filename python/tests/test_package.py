@@ -91,7 +91,7 @@ def test_a_forked_process_has_threads_of_its_own():
 
 
 FORKING = """
-import os, signal, threading, argand, numpy as np
+import os, signal, sys, threading, argand, numpy as np
 
 def calls():
     for length in range(1, 10**9):
@@ -99,7 +99,7 @@ def calls():
         argand.exp(np.ones(length % 999 + (length % 50 == 0 and 1 << 17), np.complex64))
 
 threading.Thread(target=calls, daemon=True).start()
-for _ in range(200):
+for _ in range(int(sys.argv[1])):
     if (child := os.fork()) == 0:
         signal.alarm(60)
         os._exit(int(argand.sum(np.ones(1 << 17)) != 1 << 17))
@@ -110,7 +110,9 @@ os._exit(0)
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it forks")
 def test_a_fork_during_a_call_leaves_the_child_free():
-    subprocess.run([sys.executable, "-W", "ignore", "-c", FORKING], check=True)
+    # A process's first call has hazards of its own.
+    for forks in [200] + [5] * 10:
+        subprocess.run([sys.executable, "-W", "ignore", "-c", FORKING, str(forks)], check=True)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sets an interval timer")
