@@ -36,6 +36,7 @@ pub struct Geometry {
     pub grid: [u32; 3],
     pub block: [u32; 3],
     /// Of dynamic shared memory.
+    #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
     pub shared_bytes: u32,
     /// For a kernel that takes any length `n`, the manifest's `rows_per_block` and `max_blocks`.
     pub published: Option<(usize, usize)>,

@@ -98,7 +98,8 @@ fn a_transform_in_place_needs_no_temporary<B: Backend>(b: &B) {
 
 #[test]
 fn the_tables_of_a_long_transform_are_small_beside_it() {
-    for len in [223 * 49 * 1024, 1021 * 1019 * 1013, 1021 * 2048, 1 << 30] {
+    let lengths = [1021 * 2048, 223 * 49 * 1024, 1021 * 1019 * 1013, 1 << 30];
+    for len in lengths.into_iter().take(argand_testing::scaled(4, 1)) {
         for transform in [Z::fft, Z::ifft] {
             let mut x = ptx::Placeholder::<Complex32>::new([len]).unwrap();
             let made = ptx::formula((&mut x,), |(x,)| *x = transform(x, 0)).unwrap();
