@@ -7,6 +7,7 @@
 use super::chain::Teams;
 use super::factors::room_for_elements;
 use crate::formula::kernel::{Register, WARP, Words, Writer, new};
+use crate::formula::tables::Stage;
 
 const BANKS: usize = 32;
 
@@ -72,6 +73,25 @@ pub struct Task {
     /// Where there is none, this is the last one, so that its loads are safe.
     pub number: Register,
     pub exists: Option<Register>,
+}
+
+impl Scattered {
+    /// The results of a stage. One that loops leaves them in pairs, and so never in order.
+    pub fn after(
+        stage @ Stage { radix, done, count, .. }: Stage,
+        is_across: bool,
+        elements: Vec<Element>,
+    ) -> Self {
+        Self {
+            bytes: 4 * elements[0].value.len(),
+            elements,
+            rows: count / done,
+            columns: done * radix,
+            spread: Spread { count, radix, is_across },
+            tasks_in_a_row: done,
+            is_in_order: count == done && !stage.loops(),
+        }
+    }
 }
 
 impl Spread {

@@ -259,16 +259,7 @@ impl Writer {
             };
             elements.extend(results.into_iter().enumerate().map(element));
         }
-        let (rows, columns) = (count / done, done * radix);
-        Scattered {
-            elements,
-            bytes,
-            rows,
-            columns,
-            spread,
-            tasks_in_a_row: done,
-            is_in_order: rows == 1,
-        }
+        Scattered::after(stage, spread.is_across, elements)
     }
 }
 

@@ -75,17 +75,7 @@ impl Writer {
                 });
             }
         }
-        let (rows, columns, spread) =
-            (count / done, done * radix, Spread { count, radix, ..spread });
-        Scattered {
-            elements,
-            bytes,
-            rows,
-            columns,
-            spread,
-            tasks_in_a_row: done,
-            is_in_order: false,
-        }
+        Scattered::after(stage, spread.is_across, elements)
     }
 
     fn twiddled_one_by_one(
