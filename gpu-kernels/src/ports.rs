@@ -47,3 +47,49 @@ pub unsafe fn give<V: Copy, const K: usize>(value: V, is_wide: bool) {
     }
     arch::write_slot::<V, K>(words, is_wide);
 }
+
+/// A value that runs on from one slot into the next.
+#[repr(C)]
+union Long<V: Copy> {
+    value: V,
+    slots: Slots,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+struct Slots([u32; SLOT_WORDS], [u32; 4]);
+
+/// Like [`take`], for a value that may run on into the next slot.
+///
+/// # Safety
+/// Any bits are a `V`.
+#[inline(always)]
+pub unsafe fn take_long<V: Copy, const SLOT: usize>(is_wide: bool) -> V {
+    const { assert!(size_of::<V>() <= 4 * (SLOT_WORDS + 4)) };
+    // SAFETY: the caller's conditions.
+    unsafe {
+        if const { size_of::<V>() <= 4 * SLOT_WORDS } {
+            take::<V, SLOT, 0>(is_wide)
+        } else {
+            Long { slots: Slots(take::<_, SLOT, 0>(is_wide), take::<_, SLOT, 1>(is_wide)) }.value
+        }
+    }
+}
+
+/// Like [`give`], from slot 0 on.
+///
+/// # Safety
+/// A `V` has no padding.
+#[inline(always)]
+pub unsafe fn give_long<V: Copy>(value: V, is_wide: bool) {
+    // SAFETY: the caller's conditions, and the words beyond the value are zeros.
+    unsafe {
+        if const { size_of::<V>() <= 4 * SLOT_WORDS } {
+            return give::<V, 0>(value, is_wide);
+        }
+        let mut long = Long { slots: Default::default() };
+        long.value = value;
+        give::<_, 0>(long.slots.0, is_wide);
+        give::<_, 1>(long.slots.1, is_wide);
+    }
+}

@@ -57,11 +57,16 @@ fn as_block(
     let mut block = String::new();
     renamed(kernel.name, &kernel.tokens[kernel.head().len()..], names, &mut block);
     let tokens = argand_ptx_reader::tokens(&block).map_err(|why| Error::Malformed(why.0.into()))?;
-    print(&tokens[..tokens.len() - 1], text, |token, text| match token.text {
+    let mut statements = String::new();
+    print(&tokens[..tokens.len() - 1], &mut statements, |token, text| match token.text {
         "ret" | "ret.uni" | "exit" => *text += &format!("bra {END}"),
         other => *text += other,
     });
-    *text += &format!("{END}:\n}}\n");
+    // Most bodies return only from their last line, and then need no label.
+    match statements.trim_end().strip_suffix(&format!("\nbra {END};")) {
+        Some(rest) if !rest.contains(END) => *text += &format!("{rest}\n}}\n"),
+        _ => *text += &format!("{statements}{END}:\n}}\n"),
+    }
     Ok(())
 }
 

@@ -8,6 +8,7 @@ mod hurried;
 mod reciprocal;
 mod unbounded;
 
+pub use crate::arch::leading_zeros;
 pub use double_word::Dw;
 pub(crate) use format::Format;
 pub use fp::{Fp, select};

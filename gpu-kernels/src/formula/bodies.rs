@@ -1,4 +1,4 @@
-//! From an instance, or a total, to its bodies.
+//! From an instance, a total or a scan, to its bodies.
 
 use crate::ports::{self, INPUTS, POSITION, TERM, element, is_wide};
 use crate::{Elements, Operation};
@@ -22,6 +22,16 @@ macro_rules! __bodies {
             $crate::__bodies!(@totals [f32 f64 i64 u64] "largest" Largest);
             $crate::__bodies!(@totals [u64] "wrapping" WrappingSum);
         };
+        const _: () = {
+            use $crate::formula::scans::*;
+            use $crate::*;
+            $crate::__bodies!(@scans "cumsum" RunningSum [Complex32] [Complex64] [f32] [f64]);
+            $crate::__bodies!(@scans "cumsum" WrappingRunningSum [u32] [u64]);
+            $crate::__bodies!(@scans "cumprod" RunningProduct [Complex32] [Complex64] [f32] [f64]);
+            $crate::__bodies!(@scans "cumprod" WrappingProduct [u32] [u64]);
+            $crate::__bodies!(@scans "recurrence" Recurrence [f32 f32] [Complex32 f32] [Complex32 Complex32]);
+            $crate::__bodies!(@scans "recurrence" Recurrence [f64 f64] [Complex64 f64] [Complex64 Complex64]);
+        };
     };
     (() $Name:ident ($stem:expr) $types:tt $_operands:tt) => {{
         type Row = $Name;
@@ -34,11 +44,15 @@ macro_rules! __bodies {
     }};
     (@totals $types:tt $($name:literal $Total:ident),+) => { $($crate::__bodies!(@total $name $Total $types);)+ };
     (@total $name:literal $Total:ident [$($T:ident)+]) => {$(
-        $crate::__bodies!(@steps (concat!($name, "_", $crate::__name_of!($T))) ($Total<$T>) empty add merge finish);
+        $crate::__bodies!(@steps step (concat!("total_", $name, "_", $crate::__name_of!($T))) ($Total<$T>) empty add merge finish);
     )+};
-    (@steps ($stem:expr) ($Total:ty) $($step:ident)+) => {{$(
-        $crate::__kernel! { concat!("body_total_", $stem, "_", stringify!($step));
-            fn $step() { $crate::formula::step::$step::<$Total>() }
+    (@scans $name:literal $Scan:ident $([$($T:ident)+])+) => {$(
+        $crate::__bodies!(@steps scan_step (concat!($name $(, "_", $crate::__name_of!($T))+)) ($Scan<$($T),+>)
+            first append join start skip step);
+    )+};
+    (@steps $module:ident ($stem:expr) ($Of:ty) $($step:ident)+) => {{$(
+        $crate::__kernel! { concat!("body_", $stem, "_", stringify!($step));
+            fn $step() { $crate::formula::$module::$step::<$Of>() }
         }
     )+}};
 }
@@ -103,5 +117,66 @@ pub mod step {
     #[inline(always)]
     pub fn finish<T: Total>() {
         taken::<T, T, 0>().finish().into_ports();
+    }
+}
+
+/// A scan's bodies, each named after the method of [`Scan`](super::scans::Scan) that it runs.
+///
+/// A span or a carry may fill two slots. The first argument and the first result are in slot 0, and the second in
+/// slot 2. A term is in slot 2 too, and its factor in slot 3.
+#[allow(missing_docs)]
+pub mod scan_step {
+    use super::super::scans::Scan;
+    use crate::Element;
+    use crate::ports::{element, give, give_long, is_wide, take_long};
+
+    #[inline(always)]
+    fn taken<S: Scan, V: Copy, const SLOT: usize>() -> V {
+        // SAFETY: any bits are a span, or a carry.
+        unsafe { take_long::<V, SLOT>(is_wide(S::Term::KIND)) }
+    }
+
+    #[inline(always)]
+    fn leave<S: Scan, V: Copy>(value: V) {
+        // SAFETY: neither has padding.
+        unsafe { give_long(value, is_wide(S::Term::KIND)) }
+    }
+
+    #[inline(always)]
+    fn factor<S: Scan>() -> S::Factor {
+        if const { S::HAS_FACTORS } { element::<_, 3, 0>() } else { Default::default() }
+    }
+
+    #[inline(always)]
+    pub fn first<S: Scan>() {
+        leave::<S, _>(S::first(element::<_, 2, 0>(), factor::<S>()));
+    }
+
+    #[inline(always)]
+    pub fn append<S: Scan>() {
+        leave::<S, _>(S::append(taken::<S, _, 0>(), element::<_, 2, 0>(), factor::<S>()));
+    }
+
+    #[inline(always)]
+    pub fn join<S: Scan>() {
+        leave::<S, _>(S::join(taken::<S, _, 0>(), taken::<S, _, 2>()));
+    }
+
+    #[inline(always)]
+    pub fn start<S: Scan>() {
+        leave::<S, _>(S::start());
+    }
+
+    #[inline(always)]
+    pub fn skip<S: Scan>() {
+        leave::<S, _>(S::skip(taken::<S, _, 0>(), taken::<S, _, 2>()));
+    }
+
+    #[inline(always)]
+    pub fn step<S: Scan>() {
+        let (carry, result) = S::step(taken::<S, _, 0>(), element::<_, 2, 0>(), factor::<S>());
+        leave::<S, _>(carry);
+        // SAFETY: an element has no padding.
+        unsafe { give::<_, 2>(result, is_wide(S::Term::KIND)) }
     }
 }

@@ -1,18 +1,21 @@
 //! What formulas are made of: the table's operations, further rows that have no kernels of their
-//! own, and the steps of totals.
+//! own, and the steps of totals and scans.
 //!
 //! Each is compiled as a *body*, a kernel that takes its arguments from some named registers and
 //! leaves its results in others. The host pastes bodies into a loop, and so never writes arithmetic.
 
 mod bodies;
 mod exact;
+mod fixed_point;
 mod rows;
+pub mod scans;
 mod steps;
 mod two_words;
 
 pub use crate::arch::SLOT_WORDS;
 pub use crate::ports::{INPUTS, POSITION, TERM};
-pub use bodies::{body, step};
+pub use bodies::{body, scan_step, step};
+pub use fixed_point::{MOST_SCATTERED, limbs_for};
 pub use steps::{GROUP, Largest, WrappingSum, add_group, add_group_unchecked};
 pub use two_words::{carry, merge_words};
 
@@ -20,6 +23,7 @@ pub use two_words::{carry, merge_words};
 #[allow(missing_docs, reason = "`Var`'s methods say what they do")]
 pub mod op {
     use super::exact::{self, Exact};
+    use super::fixed_point;
     pub use super::rows::{AnyReal, AnyWhole, Mixing};
     use crate::floating::{by_kind, twin};
     use crate::precise::{Fp, select};

@@ -92,6 +92,19 @@ macro_rules! __formula_rows {
         pub fn MergeWords<Z: FullPrecision>(a: Z, b: Z, c: Z, d: Z) -> (high: Z, low: Z) as merge_words {
             formula::merge_words((a, b), (c, d))
         }
+        pub fn Untangle<Z: FullPrecision>(x: Z, mirror: Z, root: Z) -> (out: Z) as untangle {
+            (x - mirror.conj()).mul_add(root, mirror.conj())
+        }
+        pub fn Tangle<Z: FullPrecision>(x: Z, mirror: Z, root: Z, is_complex: u8) -> (out: Z) as tangle {
+            let im = |z: Z| select(is_complex != 0, z.im(), Default::default());
+            let (x, mirror) = (Z::new(x.re(), im(x)), Z::new(mirror.re(), im(mirror.conj())));
+            (x - mirror).mul_add(root.conj(), mirror)
+        }
+        pub fn ScaleOf<R: Real>(x: R) -> (out: u32) as scale_of { fixed_point::scale_of(x) }
+        pub fn Limb<R: Real>(x: R, scale: u32, k: u32) -> (out: i64) as limb { fixed_point::limb(x, scale, k) }
+        pub fn FromLimbs<R: Real>(high: i64, middle: i64, low: i64, scale: u32) -> (out: R) as from_limbs where cost = Medium {
+            fixed_point::from_limbs([high, middle, low], scale)
+        }
         pub fn Share(tiles: u64, block: u32, blocks: u32) -> (start: u64, end: u64) as share {
             let share = skeleton::tapered_share(tiles as usize, 1, block as usize, blocks as usize);
             (share.start as u64, share.end as u64)

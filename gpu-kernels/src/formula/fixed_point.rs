@@ -1,0 +1,75 @@
+//! Floats as fixed-point numbers, so that a scatter can add them in any order.
+//!
+//! A bin's *scale* follows from its largest term. Each term is then cut into signed *limbs* of [`LIMB_BITS`]
+//! bits, counted down from that scale, and each limb has its own sum in 64 bits. Bits below the last limb are dropped.
+
+use crate::Real;
+use argand_complex::precise::{Fp, leading_zeros, select};
+
+/// The other bits of a limb's sum leave room for [`MOST_SCATTERED`] terms.
+const LIMB_BITS: i32 = 30;
+const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
+
+/// The most floats that can go to one bin.
+pub const MOST_SCATTERED: u64 = 1 << (63 - LIMB_BITS);
+
+/// So many limbs that all the dropped bits together stay under a quarter of an ULP of the largest term.
+pub const fn limbs_for(part_bytes: usize) -> usize {
+    if part_bytes == 4 { 2 } else { 3 }
+}
+
+#[inline(always)]
+const fn infinite_scale<R: Real>() -> u32 {
+    2 * Fp::<R>::MAX_EXPONENT as u32 + 1
+}
+
+#[inline(always)]
+const fn fraction_bits<R: Real>() -> i32 {
+    if size_of::<R>() == 4 { 23 } else { 52 }
+}
+
+/// The biased exponent. That of a NaN is one above an infinity's, so the largest in a bin says if it has either.
+#[inline(always)]
+pub fn scale_of<R: Real>(x: R) -> u32 {
+    (Fp(x).exponent() + Fp::<R>::MAX_EXPONENT) as u32 + u32::from(Fp(x).is_nan())
+}
+
+/// Limb k of a term. In a bin that has an infinity, limbs 0 and 1 count those of each sign instead.
+#[inline(always)]
+pub fn limb<R: Real>(x: R, scale: u32, k: u32) -> i64 {
+    let (own, is_negative, fraction_bits) =
+        (scale_of(x), Fp(x).is_sign_negative(), fraction_bits::<R>());
+    let digits = Fp(x).bits() & ((1 << fraction_bits) - 1) | u64::from(own != 0) << fraction_bits;
+    let below = (scale.max(1) as i32).wrapping_sub(own.max(1) as i32);
+    let left = (k as i32 + 1).wrapping_mul(LIMB_BITS).wrapping_sub(below + fraction_bits + 1);
+    let size = (digits << left.clamp(0, 63) >> (-left).clamp(0, 63) & LIMB_MASK) as i64;
+    let counted = (own == scale) & (k == u32::from(is_negative));
+    select(scale >= infinite_scale::<R>(), counted.into(), select(is_negative, -size, size))
+}
+
+/// The float nearest to the sums of the limbs.
+#[inline(always)]
+pub fn from_limbs<R: Real>([high, middle, low]: [i64; 3], scale: u32) -> R {
+    const FRACTION_BITS: u32 = 2 * LIMB_BITS as u32;
+
+    let carried = middle.wrapping_add(low >> LIMB_BITS);
+    let whole = high.wrapping_add(carried >> LIMB_BITS);
+    let fraction = (carried as u64 & LIMB_MASK) << LIMB_BITS | low as u64 & LIMB_MASK;
+    let is_negative = whole < 0;
+    let whole =
+        select(is_negative, (!whole as u64).wrapping_add((fraction == 0).into()), whole as u64);
+    let fraction =
+        select(is_negative, fraction.wrapping_neg() & ((1 << FRACTION_BITS) - 1), fraction);
+
+    // The top 64 bits, of which the last says whether any follow, so that the cast rounds as it would all of them.
+    let shift = leading_zeros(whole).min(FRACTION_BITS);
+    let kept = fraction >> (FRACTION_BITS - shift);
+    let top = whole << shift | kept | u64::from(kept << (FRACTION_BITS - shift) != fraction);
+    let exponent = scale.max(1) as i32 - Fp::<R>::MAX_EXPONENT + 1 - LIMB_BITS - shift as i32;
+    let size = Fp(super::exact::convert::<u64, R>(top)).times_pow2(exponent);
+
+    let is_nan = (scale > infinite_scale::<R>()) | (high != 0) & (middle != 0);
+    let infinite = select(high != 0, Fp::new(f64::INFINITY), Fp::new(f64::NEG_INFINITY));
+    let special = select(is_nan, Fp::new(f64::NAN), infinite);
+    select(scale >= infinite_scale::<R>(), special, select(is_negative, -size, size)).0
+}
