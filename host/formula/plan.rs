@@ -1,7 +1,7 @@
 //! A formula as loops over memory, which is what both backends run. This runs the stages in turn.
 
 use super::bindings::Bindings;
-use super::cores::{self, Loop};
+use super::cores::{self, Loop, Site};
 use super::expand::expanded;
 use super::graph::Graph;
 use super::interpreter::Context;
@@ -40,14 +40,9 @@ impl Plan {
             let mut schedule = schedule(simplified(&shaped), costs, shrink);
             let mut lowered: VecDeque<_> =
                 (0..schedule.passes.len()).filter_map(|k| lowered(&schedule, k)).collect();
-            let mut new_temporary = |bytes| {
-                schedule.temporaries.push(bytes);
-                schedule.temporaries.len() - 1
-            };
-            let passes: Vec<_> = std::iter::from_fn(|| {
-                cores::arranged(&mut lowered, costs.shared_bytes, &mut new_temporary)
-            })
-            .collect();
+            let mut site = Site { target: costs.target, temporaries: &mut schedule.temporaries };
+            let passes: Vec<_> =
+                std::iter::from_fn(|| cores::arranged(&mut lowered, &mut site)).flatten().collect();
 
             let parameters =
                 |pass: &dyn Loop| all_programs(pass).map(Program::parameters).sum::<usize>();

@@ -112,10 +112,7 @@ impl Context {
             pool: Pool::new(device, info.total_memory)?,
             info,
             memory: memory_of(device)?,
-            costs: Costs {
-                shared_bytes: attribute(device, driver::DEVICE_MOST_SHARED_BYTES)? as usize,
-                ..Costs::GPU
-            },
+            costs: Costs::of_gpu(attribute(device, driver::DEVICE_MOST_SHARED_BYTES)? as usize),
             #[cfg(feature = "cuda")]
             cust: cust::device::Device::get_device(ordinal)
                 .and_then(cust::context::Context::new)

@@ -13,6 +13,29 @@ pub const MOST_UNROLLED: usize = 800;
 /// Likewise the most words that they may load at once, which all take registers.
 pub const MOST_LOADED_WORDS: usize = 96;
 
+/// What a plan will run on.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    /// The shared memory that a block may have.
+    pub shared_bytes: usize,
+    /// A GPU's blocks cannot all wait for one another, so some cores need a small extra kernel there.
+    pub is_gpu: bool,
+}
+
+/// What a core may ask for while it arranges its pass.
+pub struct Site<'a> {
+    pub target: Target,
+    /// The bytes of each of the plan's temporaries.
+    pub temporaries: &'a mut Vec<u128>,
+}
+
+impl Site<'_> {
+    pub fn new_temporary(&mut self, bytes: u128) -> usize {
+        self.temporaries.push(bytes);
+        self.temporaries.len() - 1
+    }
+}
+
 /// Why a collective does not take its arguments' shapes. The shape stage adds their names.
 pub enum Misfit {
     NoSuchAxis(usize),

@@ -19,7 +19,7 @@ mod product;
 mod reduction;
 mod transform;
 
-pub use contract::{CoreInput, Intake, Lead, Loop, Misfit};
+pub use contract::{CoreInput, Intake, Lead, Loop, Misfit, Site, Target};
 pub use product::{Product, ProductKind};
 pub use reduction::{Reduction, term_type};
 pub use transform::{
@@ -57,6 +57,12 @@ pub struct Pass {
     pub after: Program,
     /// Whether it writes an output that overlaps an input. All earlier passes must then have ended.
     pub overwrites_an_input: bool,
+}
+
+impl Pass {
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.before.iter().chain([&self.after])
+    }
 }
 
 impl Collective {
@@ -136,21 +142,18 @@ impl Recipe {
     }
 }
 
-/// The loop for the first of these passes. A core may take later passes into its loop too, and may ask
-/// for a temporary of so many bytes. A block may have `shared_bytes` of shared memory.
-pub fn arranged(
-    passes: &mut VecDeque<Pass>,
-    shared_bytes: usize,
-    new_temporary: &mut dyn FnMut(u128) -> usize,
-) -> Option<Box<dyn Loop>> {
-    let Pass { mut before, core, after, .. } = passes.pop_front()?;
+/// The loops for the first of these passes, of which there is usually one. A core may take later passes
+/// into its loop too.
+pub fn arranged(passes: &mut VecDeque<Pass>, site: &mut Site) -> Option<Vec<Box<dyn Loop>>> {
+    let Pass { mut before, core, after, overwrites_an_input } = passes.pop_front()?;
     Some(match core {
-        None => elementwise::arranged(before.remove(0)),
-        Some(Recipe::Reduction(recipe)) => recipe.arranged(before, after, passes, new_temporary),
-        Some(Recipe::Product(recipe)) => recipe.arranged(before, after),
+        None => vec![elementwise::arranged(before.remove(0))],
+        Some(Recipe::Reduction(recipe)) => vec![recipe.arranged(before, after, passes, site)],
+        Some(Recipe::Product(recipe)) => vec![recipe.arranged(before, after)],
         Some(Recipe::Transforms(links)) => {
             before.push(after);
-            transform::arranged(links, before, shared_bytes)
+            let later = if overwrites_an_input { &mut VecDeque::new() } else { passes };
+            transform::arranged(links, before, later, site)
         }
     })
 }

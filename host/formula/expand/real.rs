@@ -28,12 +28,28 @@ impl Expander<'_> {
         }
         let parts = [0, 1].map(|first| self.slice(x, axis, first, 2, half));
         let z = self.function(Function::Complex, &parts);
+        let z = self.periodic(z, axis);
+        let (mirror, table) = (self.slice(z, axis, half, -1, half + 1), self.untangling(half));
+        let table = self.spread(table, axis, self.dim(z));
+        self.row(self.precision.untangle, &[z, mirror, table])
+    }
+
+    /// The transform Z of h elements, and then Z[h], which is Z[0].
+    fn periodic(&mut self, z: Id, axis: usize) -> Id {
+        let half = self.new.dims[z][axis];
+        if self.lies_whole_on_any_card(half) {
+            return self.on_chip(z, axis, TransformKind::ForwardPeriodic);
+        }
         let z = self.complex(z, axis, false);
-        // Z is periodic, so Z[h] is Z[0].
         let (longer, first) = (self.resized(z, axis, half + 1), self.slice(z, axis, 0, 1, 1));
-        let z = self.new.overlay(longer, first, axis, half);
-        let (mirrored, table) = (self.mirrored(z, axis, half, half + 1), self.untangling(half));
-        self.untangled(z, mirrored, table, axis)
+        self.new.overlay(longer, first, axis, half)
+    }
+
+    /// Whether one block transforms this length, and can keep the result in shared memory.
+    fn lies_whole_on_any_card(&self, len: usize) -> bool {
+        let bytes = self.precision.kind.size();
+        radices_of(len, bytes).is_some()
+            && (len + 1) * bytes <= room_for_elements(Costs::GPU.target.shared_bytes)
     }
 
     /// For an even length it gives half of the unscaled inverse.
@@ -42,38 +58,23 @@ impl Expander<'_> {
         let x = self.resized(x, axis, half + 1);
         if !len.is_multiple_of(2) {
             let head = self.real_at_start(x, axis);
-            let (head, tail) = (self.resized(head, axis, len), self.mirrored(x, axis, half, half));
+            let (head, mirror) =
+                (self.resized(head, axis, len), self.slice(x, axis, half, -1, half));
+            let tail = self.row(self.precision.conj, &[mirror]);
             let whole = self.new.overlay(head, tail, axis, half + 1);
             let z = self.complex(whole, axis, true);
             return self.function(Function::Part(0), &[z]);
         }
-        let both = [self.resized(x, axis, half), self.mirrored(x, axis, half, half)];
-        let [x, mirrored] = both.map(|own| self.real_at_start(own, axis));
+        let (x, mirror) = (self.resized(x, axis, half), self.slice(x, axis, half, -1, half));
         let table = self.untangling(half);
         let table = self.resized(table, 0, half);
-        let table = self.row(self.precision.conj, &[table]);
-        let z = self.untangled(x, mirrored, table, axis);
-
-        let bytes = self.precision.kind.size();
-        if radices_of(half, bytes).is_some()
-            && half * bytes <= room_for_elements(Costs::GPU.shared_bytes)
-        {
+        let (table, is_complex) = (self.spread(table, axis, self.dim(x)), self.is_later(x, axis));
+        let z = self.row(self.precision.tangle, &[x, mirror, table, is_complex]);
+        if self.lies_whole_on_any_card(half) {
             return self.on_chip(z, axis, TransformKind::InverseAsParts);
         }
         let z = self.complex(z, axis, true);
         self.as_parts(z, axis)
-    }
-
-    /// The conjugates of `len` elements, going back from `last`.
-    fn mirrored(&mut self, x: Id, axis: usize, last: usize, len: usize) -> Id {
-        let reversed = self.slice(x, axis, last, -1, len);
-        self.row(self.precision.conj, &[reversed])
-    }
-
-    fn untangled(&mut self, x: Id, mirrored: Id, table: Id, axis: usize) -> Id {
-        let (difference, table) =
-            (self.row(self.precision.sub, &[x, mirrored]), self.spread(table, axis, self.dim(x)));
-        self.row(self.precision.mul_add, &[difference, table, mirrored])
     }
 
     /// What [`Contents::Untangling`] holds.
@@ -104,14 +105,19 @@ impl Expander<'_> {
         self.resized(all, 0, half + 1)
     }
 
-    /// Drops the imaginary part of the first element along an axis.
-    fn real_at_start(&mut self, x: Id, axis: usize) -> Id {
+    /// For each element of x, whether it follows the first along an axis.
+    fn is_later(&mut self, x: Id, axis: usize) -> Id {
         let (dim, start) = (self.dim(x), self.zero(ElementKind::U64));
         let index = self.new.push(Step::Range(dim[axis]), &[]);
         let start = self.new.broadcast(start, &self.dim(index));
         let is_later =
             self.row(Description::of_step::<step::Less, (u64, u64), (u8,)>(), &[start, index]);
-        let (is_later, zero) = (self.spread(is_later, axis, dim), self.constant(0.0));
+        self.spread(is_later, axis, dim)
+    }
+
+    /// Drops the imaginary part of the first element along an axis.
+    fn real_at_start(&mut self, x: Id, axis: usize) -> Id {
+        let (is_later, zero) = (self.is_later(x, axis), self.constant(0.0));
         let [re, im] = [0, 1].map(|k| self.function(Function::Part(k), &[x]));
         let im = self.function(Function::Select, &[is_later, im, zero]);
         self.function(Function::Complex, &[re, im])

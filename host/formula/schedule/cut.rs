@@ -96,7 +96,7 @@ pub fn fragments(
     limit: Size,
     may_hold: bool,
 ) -> Vec<Fragment> {
-    let mut holdings = holdings(shaped, costs.shared_bytes);
+    let mut holdings = holdings(shaped, costs.target.shared_bytes);
     for (id, holding) in holdings.iter_mut().enumerate() {
         *holding = holding.filter(|holding| may_hold || holding.collective == id);
     }
@@ -200,7 +200,7 @@ impl Cutter<'_> {
             return false;
         };
         uses[0].argument == self.fragments[uses[0].fragment].held
-            && (track.is_straight || fits_whole(self.shaped, id, self.costs.shared_bytes))
+            && (track.is_straight || fits_whole(self.shaped, id, self.costs.target.shared_bytes))
             && !self.would_outgrow_a_kernel(id, &uses[..1])
     }
 

@@ -1,7 +1,7 @@
 //! What the scheduler weighs. All costs are in instructions.
 
 use super::pencils::held_by;
-use crate::formula::cores::Recipe;
+use crate::formula::cores::{Recipe, Target};
 use crate::formula::graph::{Function, Id, Move, Step};
 use crate::formula::kernel::STATIC_SHARED_BYTES;
 use crate::formula::program::{instructions_of, parameter_slots};
@@ -16,14 +16,19 @@ pub struct Costs {
     pub pass: f64,
     /// The instructions for each element that run while the processor waits for memory anyway.
     pub hidden: f64,
-    /// The shared memory that a block may have.
-    pub shared_bytes: usize,
+    pub target: Target,
 }
 
 impl Costs {
     /// For any card, and with no more shared memory than a kernel can declare itself.
-    pub const GPU: Self = Self { pass: 5e7, hidden: 40.0, shared_bytes: STATIC_SHARED_BYTES };
-    pub const CPU: Self = Self { pass: 2e4, hidden: 16.0, shared_bytes: 1 << 20 };
+    pub const GPU: Self = Self::of_gpu(STATIC_SHARED_BYTES);
+    pub const CPU: Self =
+        Self { pass: 2e4, hidden: 16.0, target: Target { shared_bytes: 1 << 20, is_gpu: false } };
+
+    /// For one whose blocks may have so much shared memory.
+    pub const fn of_gpu(shared_bytes: usize) -> Self {
+        Self { pass: 5e7, hidden: 40.0, target: Target { shared_bytes, is_gpu: true } }
+    }
 }
 
 /// The instructions that could run in the time that a byte takes to move.

@@ -3,6 +3,7 @@
 mod fusing;
 mod passes;
 mod refusals;
+mod totals;
 mod values;
 
 use crate::formulas::plain::Array;

@@ -4,6 +4,7 @@ use argand::*;
 
 crate::on_each_backend!(
     work_around_a_transform_costs_no_pass,
+    a_reduction_after_a_transform_costs_no_pass,
     a_convolution_in_d_axes_takes_2d_less_1,
     lines_of_padding_and_cropped_lines_are_skipped,
     a_transform_in_place_needs_no_temporary,
@@ -47,6 +48,21 @@ fn work_around_a_transform_costs_no_pass<B: Backend>(b: &B) {
     });
     // A large prime is a convolution itself.
     one(&[40, 599], &|x, _| x.slice_axis(1, 1..).fft(1));
+}
+
+fn a_reduction_after_a_transform_costs_no_pass<B: Backend>(b: &B) {
+    let passes = |explanation: Explanation| explanation.passes.len();
+    let search = |x: Z, h: Z| (x.fft(1) * h).ifft(1).norm_sqr().argmax_axis(1);
+    assert_eq!(passes(explained(b, &[40, 600], &[40], search)), 1);
+    assert_eq!(passes(explained(b, &[600, 40], &[40], |x, _| x.fft(0).abs().max_axis(0))), 1);
+    let coils = |x: Z, h: Z| (x.ifft(2).fftshift(2) * h.conj()).sum_axis(0);
+    assert_eq!(passes(explained(b, &[8, 1000, 320], &[1000, 320], coils)), 1);
+
+    // A GPU merges the partial totals of a long average in a second kernel.
+    let average =
+        explained(b, &[1 << 15, 256], &[256], |x, h| (x * h).fft(1).norm_sqr().mean_axis(0));
+    assert_eq!(average.passes.len(), if super::is_cpu::<B>() { 1 } else { 2 });
+    assert!(average.passes[0].summary.ends_with("sum across them"));
 }
 
 fn a_convolution_in_d_axes_takes_2d_less_1<B: Backend>(b: &B) {

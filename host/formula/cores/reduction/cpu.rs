@@ -2,7 +2,9 @@
 
 use super::rounds::{Reducing, Round};
 use super::team::Team;
+use crate::description::TotalDescription;
 use crate::formula::interpreter::{self, CHUNK, Chunks, Context, Space};
+use crate::formula::program::Program;
 use crate::formula::types::{Type, elements};
 use crate::loops::planes::Planes;
 use crate::loops::running::{Terms, TotalLoops};
@@ -30,20 +32,17 @@ impl Arrays {
     }
 }
 
-/// So many running totals of each of a round's kinds.
+/// So many running totals of each of some kinds.
 struct Running {
     arrays: Arrays,
     capacity: usize,
 }
 
 impl Running {
-    fn new(round: &Round, count: usize) -> Self {
+    fn new(kinds: &[&TotalDescription], count: usize) -> Self {
         // Planes that lay a power of two apart would compete for the same places in the cache.
         let capacity = count + 16;
-        Self {
-            arrays: Arrays::new(round.totals.iter().map(|total| capacity * total.bytes)),
-            capacity,
-        }
+        Self { arrays: Arrays::new(kinds.iter().map(|total| capacity * total.bytes)), capacity }
     }
 
     fn planes(&self, k: usize) -> Planes {
@@ -51,26 +50,53 @@ impl Running {
     }
 }
 
-/// What a thread needs to add up one block's share of some neighbouring totals.
-struct Adder<'a> {
-    reducing: &'a Reducing,
-    round: &'a Round,
-    team: &'a Team,
-    context: &'a Context<'a>,
+/// `kept` totals of each of some kinds, with `len` terms each. They are made in batches.
+pub struct Tally<'a> {
+    pub team: &'a Team,
+    pub kinds: &'a [&'static TotalDescription],
+    pub kept: usize,
+    pub len: usize,
+    /// The totals in a batch, and the terms that it has of each. Those are whole groups for each member, or else all.
+    pub places: usize,
+    pub depth: usize,
+    /// Whether a batch has the terms of one total side by side, and not those of neighbouring totals.
+    pub is_along: bool,
+    pub gate: Option<&'a Program>,
+    pub after: &'a Program,
+}
+
+/// What makes the terms.
+pub trait Source {
+    /// Fills a batch: an array of the terms of each kind, and then one of their numbers if any kind needs those.
+    ///
+    /// # Safety
+    /// No other thread makes these terms, and the arrays have room for them.
+    unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &[*mut u8]);
+}
+
+/// A round's own program.
+struct Computed<'a> {
+    tally: &'a Tally<'a>,
+    program: &'a Program,
     chunks: Chunks<'a>,
-    /// The terms of each total in a batch.
-    depth: usize,
-    /// A batch of each of the program's yields.
-    yields: Arrays,
+}
+
+/// What a thread needs to add up one block's share of some neighbouring totals.
+struct Adder<'a, S> {
+    tally: &'a Tally<'a>,
+    context: &'a Context<'a>,
+    source: S,
+    batch: Arrays,
     totals: Running,
 }
 
 /// # Safety
 /// The plan was made for the context's arrays.
-pub unsafe fn run(reducing: &Reducing, round: &Round, context: &Context) {
+pub(super) unsafe fn run(reducing: &Reducing, round: &Round, context: &Context) {
+    let (program, lane_axis) = (&round.before, reducing.lane_axis());
     if round.totals.is_empty() {
         // SAFETY: the caller's conditions.
-        return unsafe { interpreter::sweep(&round.before, reducing.lane_axis(), context) };
+        return unsafe { interpreter::sweep(program, lane_axis, context) };
     }
     let (team, kept, len) = (&reducing.team, elements(&reducing.kept), elements(&reducing.reduced));
     // Batches follow the order of memory. Where lines are short, they take whole ones.
@@ -79,155 +105,42 @@ pub unsafe fn run(reducing: &Reducing, round: &Round, context: &Context) {
         .clamp(1, CHUNK)
         .min(kept);
     let depth = (BATCH / places).max(1).next_multiple_of(group).min(len);
-    let new_adder = || Adder::new(reducing, round, places, depth, context);
-
-    threads::share(kept.div_ceil(places), places * len.max(1), &|batches| {
-        let (mut adder, mut after) =
-            (new_adder(), Chunks::new(&round.after, 0, places, context.bindings));
-        let mut gate =
-            reducing.gate.as_ref().map(|gate| Chunks::new(gate, 0, places, context.bindings));
-        let results =
-            round.totals.iter().map(|total| Type::of_results(total.results).map_or(0, Type::size));
-        let results = Arrays::new(results.map(|bytes| places * bytes));
-        for first in batches.map(|batch| batch * places) {
-            let here = first..kept.min(first + places);
-            // SAFETY: the caller's conditions, and no two batches or blocks share an element.
-            unsafe {
-                let is_unused = gate.as_mut().is_some_and(|gate| {
-                    gate.run(first, here.len(), &[]);
-                    !std::slice::from_raw_parts(gate.yielded(0), here.len()).contains(&0)
-                });
-                if is_unused {
-                    adder
-                        .each_total()
-                        .for_each(|(_, loops, totals)| (loops.clear)(totals, here.len()));
-                } else if team.blocks == 1 {
-                    adder.add_block(here.clone(), 0);
-                } else {
-                    let partials = Running::new(round, team.blocks * here.len());
-                    threads::share(team.blocks, here.len() * len / team.blocks, &|blocks| {
-                        let (mut adder, partials) = (new_adder(), &partials);
-                        for block in blocks {
-                            adder.add_block(here.clone(), block);
-                            for (k, loops, totals) in adder.each_total() {
-                                (loops.copy)(
-                                    partials.planes(k).skip(block * here.len()),
-                                    totals,
-                                    here.len(),
-                                );
-                            }
-                        }
-                    });
-                    adder.merge_blocks(&partials, here.len());
-                }
-                if context.is_stopped() {
-                    return;
-                }
-                for (k, loops, totals) in adder.each_total() {
-                    (loops.finish)(totals, results.addresses[k], here.len());
-                }
-                after.run(first, here.len(), &results.addresses);
-            }
-        }
-    });
+    let (kinds, is_along, gate, after) =
+        (&round.totals, team.is_along, reducing.gate.as_ref(), &round.after);
+    let tally = &Tally { team, kinds, kept, len, places, depth, is_along, gate, after };
+    let chunks = || Chunks::new(program, lane_axis, CHUNK.min(places * depth), context.bindings);
+    // SAFETY: the caller's conditions.
+    unsafe { tally.run(context, || Computed { tally, program, chunks: chunks() }) }
 }
 
-impl<'a> Adder<'a> {
-    fn new(
-        reducing: &'a Reducing,
-        round: &'a Round,
-        places: usize,
-        depth: usize,
-        context: &'a Context,
-    ) -> Self {
-        let (batch, team, before) = (places * depth, &reducing.team, &round.before);
-        Self {
-            chunks: Chunks::new(before, reducing.lane_axis(), batch.min(CHUNK), context.bindings),
-            yields: Arrays::new(before.yields.iter().map(|&line| batch * before.lines[line].bytes)),
-            totals: Running::new(round, places * team.members),
-            reducing,
-            round,
-            team,
-            context,
-            depth,
-        }
-    }
-
-    fn each_total(&self) -> impl Iterator<Item = (usize, TotalLoops, Planes)> {
-        let loops = self
-            .round
-            .totals
-            .iter()
-            .map(|total| total.loops.expect("only `Gpu` leaves the loops out"));
-        loops.enumerate().map(|(k, loops)| (k, loops, self.totals.planes(k)))
-    }
-
-    /// Steps 1 to 3 of the team's order, which leave the first row of totals with the block's.
-    unsafe fn add_block(&mut self, places: Range<usize>, block: usize) {
-        let (kept, len, team) =
-            (elements(&self.reducing.kept), elements(&self.reducing.reduced), self.team);
-        let share = tapered_share(len, team.tile, block, team.blocks);
-        // SAFETY: the caller vouches for these places, and the arrays have room for a batch.
+impl Source for Computed<'_> {
+    unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &[*mut u8]) {
+        let Tally { kept, len, is_along, .. } = *self.tally;
+        let (lines, along, line_len) =
+            if is_along { (places, terms, len) } else { (terms, places, kept) };
+        // SAFETY: the caller's conditions.
         unsafe {
-            self.each_total()
-                .for_each(|(_, loops, totals)| (loops.clear)(totals, places.len() * team.members));
-            for top in share.clone().step_by(self.depth.max(1)) {
-                if self.context.is_stopped() {
-                    break;
-                }
-                let rows = top..share.end.min(top + self.depth);
-                let (steps, lines, along, line_len) = match team.is_along {
-                    true => ((1, rows.len()), places.clone(), rows.clone(), len),
-                    false => ((places.len(), 1), rows.clone(), places.clone(), kept),
-                };
-                if along.len() == line_len {
-                    self.make_terms(lines.start * line_len..lines.end * line_len, 0);
-                } else {
-                    self.chunks.ahead = if along.len() <= CHUNK { line_len } else { CHUNK };
-                    for (k, line) in lines.enumerate() {
-                        self.make_terms(
-                            line * line_len + along.start..line * line_len + along.end,
-                            k * along.len(),
-                        );
-                    }
-                }
-                let numbers = self
-                    .yields
-                    .addresses
-                    .get(self.round.totals.len())
-                    .map_or(std::ptr::null(), |array| array.cast_const().cast());
-                for (k, loops, totals) in self.each_total() {
-                    let (terms, &Team { members, run, .. }) = (self.yields.addresses[k], team);
-                    (loops.add)(
-                        totals,
-                        &Terms {
-                            terms,
-                            numbers,
-                            len: rows.len(),
-                            places: places.len(),
-                            members,
-                            run,
-                            steps,
-                        },
-                    );
-                }
+            if along.len() == line_len {
+                return self.run(lines.start * line_len..lines.end * line_len, 0, arrays);
             }
-            self.merge_members(places.len());
+            self.chunks.ahead = if along.len() <= CHUNK { line_len } else { CHUNK };
+            for (k, start) in lines.map(|line| line * line_len).enumerate() {
+                self.run(start + along.start..start + along.end, k * along.len(), arrays);
+            }
         }
     }
+}
 
-    /// Runs the program on these elements, and puts their terms in the batch from place `at` on.
-    unsafe fn make_terms(&mut self, elements: Range<usize>, at: usize) {
+impl Computed<'_> {
+    /// Runs the program on these elements, and puts what it yields in the arrays from place `at` on.
+    unsafe fn run(&mut self, elements: Range<usize>, at: usize, arrays: &[*mut u8]) {
         for first in elements.clone().step_by(CHUNK) {
             let (len, at) = (CHUNK.min(elements.end - first), at + first - elements.start);
             // SAFETY: the caller's conditions.
             unsafe {
                 self.chunks.run(first, len, &[]);
-                let before = &self.round.before;
-                for (k, (array, &line)) in
-                    self.yields.addresses.iter().zip(&before.yields).enumerate()
-                {
-                    let bytes = before.lines[line].bytes;
+                for (k, (array, &line)) in arrays.iter().zip(&self.program.yields).enumerate() {
+                    let bytes = self.program.lines[line].bytes;
                     array
                         .add(at * bytes)
                         .copy_from_nonoverlapping(self.chunks.yielded(k), len * bytes);
@@ -235,12 +148,118 @@ impl<'a> Adder<'a> {
             }
         }
     }
+}
+
+impl Tally<'_> {
+    /// # Safety
+    /// The plan was made for the context's arrays.
+    pub unsafe fn run<S: Source>(&self, context: &Context, new_source: impl Fn() -> S + Sync) {
+        let Self { team, kinds, kept, len, places, .. } = *self;
+        let new_adder = || Adder::new(self, new_source(), context);
+        threads::share(kept.div_ceil(places), places * len.max(1), &|batches| {
+            let chunks = |program| Chunks::new(program, 0, places, context.bindings);
+            let (mut adder, mut after, mut gate) =
+                (new_adder(), chunks(self.after), self.gate.map(chunks));
+            let results =
+                kinds.iter().map(|total| Type::of_results(total.results).map_or(0, Type::size));
+            let results = Arrays::new(results.map(|bytes| places * bytes));
+            for first in batches.map(|batch| batch * places) {
+                let here = first..kept.min(first + places);
+                // SAFETY: the caller's conditions, and no two batches or blocks share an element.
+                unsafe {
+                    let is_unused = gate.as_mut().is_some_and(|gate| {
+                        gate.run(first, here.len(), &[]);
+                        !std::slice::from_raw_parts(gate.yielded(0), here.len()).contains(&0)
+                    });
+                    if is_unused {
+                        adder
+                            .each_total()
+                            .for_each(|(_, loops, totals)| (loops.clear)(totals, here.len()));
+                    } else if team.blocks == 1 {
+                        adder.add_block(here.clone(), 0);
+                    } else {
+                        let partials = Running::new(kinds, team.blocks * here.len());
+                        threads::share(team.blocks, here.len() * len / team.blocks, &|blocks| {
+                            let (mut adder, partials) = (new_adder(), &partials);
+                            for block in blocks {
+                                adder.add_block(here.clone(), block);
+                                for (k, loops, totals) in adder.each_total() {
+                                    (loops.copy)(
+                                        partials.planes(k).skip(block * here.len()),
+                                        totals,
+                                        here.len(),
+                                    );
+                                }
+                            }
+                        });
+                        adder.merge_blocks(&partials, here.len());
+                    }
+                    if context.is_stopped() {
+                        return;
+                    }
+                    for (k, loops, totals) in adder.each_total() {
+                        (loops.finish)(totals, results.addresses[k], here.len());
+                    }
+                    after.run(first, here.len(), &results.addresses);
+                }
+            }
+        });
+    }
+}
+
+impl<'a, S: Source> Adder<'a, S> {
+    fn new(tally: &'a Tally, source: S, context: &'a Context) -> Self {
+        let Tally { team, kinds, places, depth, .. } = *tally;
+        let numbers = kinds.iter().any(|total| total.is_numbered).then_some(size_of::<u64>());
+        let sizes = kinds.iter().map(|total| total.term_bytes).chain(numbers);
+        let batch = Arrays::new(sizes.map(|bytes| places * depth * bytes));
+        Self { tally, context, source, batch, totals: Running::new(kinds, places * team.members) }
+    }
+
+    fn each_total(&self) -> impl Iterator<Item = (usize, TotalLoops, Planes)> {
+        let loops = self
+            .tally
+            .kinds
+            .iter()
+            .map(|total| total.loops.expect("only `Gpu` leaves the loops out"));
+        loops.enumerate().map(|(k, loops)| (k, loops, self.totals.planes(k)))
+    }
+
+    /// Steps 1 to 3 of the team's order, which leave the first row of totals with the block's.
+    unsafe fn add_block(&mut self, places: Range<usize>, block: usize) {
+        let Tally { team, kinds, len, depth, is_along, .. } = *self.tally;
+        let (share, &Team { members, run, .. }) =
+            (tapered_share(len, team.tile, block, team.blocks), team);
+        let numbers = self.batch.addresses.get(kinds.len());
+        let numbers = numbers.map_or(std::ptr::null(), |array| array.cast_const().cast());
+        // SAFETY: the caller vouches for these places, and the arrays have room for a batch.
+        unsafe {
+            self.each_total()
+                .for_each(|(_, loops, totals)| (loops.clear)(totals, places.len() * members));
+            for top in
+                share.clone().step_by(depth.max(1)).take_while(|_| !self.context.is_stopped())
+            {
+                let rows = top..share.end.min(top + depth);
+                self.source.make(places.clone(), rows.clone(), &self.batch.addresses);
+                let (len, places) = (rows.len(), places.len());
+                let steps = if is_along { (1, len) } else { (places, 1) };
+                for (k, loops, totals) in self.each_total() {
+                    let terms = self.batch.addresses[k];
+                    (loops.add)(
+                        totals,
+                        &Terms { terms, numbers, len, places, members, run, steps },
+                    );
+                }
+            }
+            self.merge_members(places.len());
+        }
+    }
 
     /// Each level of merges halves the rows.
     unsafe fn merge_members(&self, places: usize) {
         for (_, loops, totals) in self.each_total() {
             let row = |member: usize| totals.skip(member * places);
-            for pairs in (0..self.team.members.ilog2()).rev().map(|level| 1 << level) {
+            for pairs in (0..self.tally.team.members.ilog2()).rev().map(|level| 1 << level) {
                 // SAFETY: there is a row for each member.
                 unsafe {
                     match places {
@@ -256,7 +275,7 @@ impl<'a> Adder<'a> {
 
     /// Step 4.
     unsafe fn merge_blocks(&self, partials: &Running, places: usize) {
-        let Team { members, blocks, .. } = *self.team;
+        let Team { members, blocks, .. } = *self.tally.team;
         // SAFETY: there is a row for each member, and one of the partials for each block.
         unsafe {
             for (k, loops, totals) in self.each_total() {

@@ -6,7 +6,7 @@ use crate::formula::kernel::{
     Batch, Exists, Geometry, Loaded, Places, Register, Run, Words, Writer, blocks_for, emit, new,
 };
 use crate::formula::program::Program;
-use crate::formula::types::{Type, elements};
+use crate::formula::types::elements;
 use argand_kernels::formula::GROUP;
 
 /// The totals that a thread's team is making.
@@ -110,12 +110,13 @@ impl Writer {
 
     fn round(&mut self, reducing: &Reducing, round: &Round, seat: &Seat, work: &Work) {
         let (places, here) = (reducing.places(), self.at_totals(&round.before, work));
-        let each = (0..places).flat_map(|_| &round.totals);
-        let totals: Vec<Running> = each.map(|&total| (total, self.words(total.bytes))).collect();
-        self.clear(&totals);
+        let totals = self.new_totals((0..places).flat_map(|_| round.totals.iter().copied()));
         let make_totals = |this: &mut Self| {
             let adding = Adding { reducing, round, seat, work, here, totals: &totals };
-            this.when(work.exists, |this| this.add_share(&adding));
+            this.when(work.exists, |this| match reducing.is_resumed {
+                true => this.resume(&adding),
+                false => this.add_share(&adding),
+            });
             if reducing.team.members > 1 && !totals.is_empty() {
                 this.merge_team(reducing, seat, &totals);
             }
@@ -161,11 +162,16 @@ impl Writer {
         new!(self, Flag, "barrier.red.or.pred 0, {is_needed}")
     }
 
-    fn results(&mut self, running: &Running) -> Words {
-        let results = running.0.results;
-        let mut words = self.finish_total(running).concat();
-        words.resize(Type::of_results(results).map_or(0, Type::size) / 4, words[0]);
-        words
+    /// Takes over the running totals that an earlier kernel has left for this member.
+    fn resume(&mut self, &Adding { reducing, round, seat, work, ref here, totals }: &Adding) {
+        let own = new!(self, Word, "mad.lo.u32 {}, {}, {}", seat.block, seat.members, seat.member);
+        let places = self.nudged(here, reducing.kept.len(), own);
+        let runs = vec![Run { places, exists: Exists::Below(work.left) }];
+        let places = self.load_and_run(&Batch { runs, lanes: reducing.places(), axis: 0 }, &[]);
+        for (totals, lines) in totals.chunks(round.totals.len()).zip(places) {
+            let words = Vec::from_iter(totals.iter().flat_map(|total| total.1.clone()));
+            self.assign(&words, &lines[round.before.yields[0]]);
+        }
     }
 
     /// Steps 1 and 2 of the team's order.
@@ -266,11 +272,7 @@ impl Writer {
                     let own_place = elements.iter().skip(k / kinds.len()).step_by(places);
                     own_place.map(move |values| &values[before.yields[yielded]])
                 };
-                let numbers = total.0.is_numbered.then(|| own(kinds.len())).into_iter().flatten();
-                let arguments = [(0, &total.1), (1 + 2 * GROUP, &count)]
-                    .into_iter()
-                    .chain((1..).zip(own(k % kinds.len())));
-                self.step(total, "add", arguments.chain((1 + GROUP..).zip(numbers)));
+                self.add_to_total(total, own(k % kinds.len()), own(kinds.len()), &count);
             }
         }
     }

@@ -5,6 +5,8 @@ use super::team::Team;
 use crate::description::TotalDescription;
 use crate::formula::kernel::{Given, Register, WARP, Words, Writer, emit, new};
 use crate::formula::program::Base;
+use crate::formula::types::Type;
+use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::{COUNTER_BYTES, THREADS};
 
 /// The most bytes of other blocks' totals that a member of the last block waits for at once.
@@ -29,7 +31,7 @@ pub type Running = (&'static TotalDescription, Words);
 
 impl Writer {
     /// Runs one of a total's bodies on it and further arguments, and leaves the result in its place.
-    pub(super) fn step<'w>(
+    pub fn step<'w>(
         &mut self,
         (total, words): &'w Running,
         step: &str,
@@ -39,17 +41,39 @@ impl Writer {
         self.assign(words, &result[0]);
     }
 
-    pub(super) fn clear(&mut self, totals: &[Running]) {
+    pub fn clear(&mut self, totals: &[Running]) {
         totals.iter().for_each(|total| self.step(total, "empty", []));
     }
 
-    /// Each of its results, rounded.
-    pub(super) fn finish_total(&mut self, (total, words): &Running) -> Vec<Words> {
-        self.paste(
-            &body(total, "finish"),
-            [(0, words)],
-            total.results.iter().map(|ty| ty.size()).enumerate(),
-        )
+    /// Empty totals of these kinds.
+    pub fn new_totals(
+        &mut self,
+        kinds: impl Iterator<Item = &'static TotalDescription>,
+    ) -> Vec<Running> {
+        let totals = Vec::from_iter(kinds.map(|total| (total, self.words(total.bytes))));
+        self.clear(&totals);
+        totals
+    }
+
+    /// Adds the first `count` of a group of terms, which is a word. A total that is numbered needs their numbers.
+    pub fn add_to_total<'w>(
+        &mut self,
+        total: &'w Running,
+        terms: impl Iterator<Item = &'w Words>,
+        numbers: impl Iterator<Item = &'w Words>,
+        count: &'w Words,
+    ) {
+        let numbers = numbers.take(if total.0.is_numbered { GROUP } else { 0 });
+        let arguments = [(0, &total.1), (1 + 2 * GROUP, count)].into_iter().chain((1..).zip(terms));
+        self.step(total, "add", arguments.chain((1 + GROUP..).zip(numbers)));
+    }
+
+    /// Its results, rounded, as the program after it takes them.
+    pub fn results(&mut self, (total, words): &Running) -> Words {
+        let sizes = total.results.iter().map(|ty| ty.size()).enumerate();
+        let mut results = self.paste(&body(total, "finish"), [(0, words)], sizes).concat();
+        results.resize(Type::of_results(total.results).map_or(0, Type::size) / 4, results[0]);
+        results
     }
 
     /// Steps 3 and 4 of the team's order. Only the last block to finish goes on from here.

@@ -1,6 +1,6 @@
 //! The core of sums and searches along any axes.
 
-mod cpu;
+pub mod cpu;
 mod kernel;
 mod merges;
 mod rounds;
@@ -10,8 +10,9 @@ use super::{CoreInput, Intake, Misfit};
 use crate::description::TotalDescription;
 use crate::formula::types::{Axes, Dim, Type};
 use argand_kernels::formula::GROUP;
+pub use merges::Running;
 use std::fmt;
-use team::Team;
+pub use team::Team;
 
 pub const UNROLLING: usize = GROUP;
 
@@ -30,11 +31,11 @@ pub struct Reduction {
 
 #[derive(Clone)]
 pub struct Recipe {
-    totals: Vec<&'static TotalDescription>,
+    pub totals: Vec<&'static TotalDescription>,
     /// The shape of the terms without its axes of length 1, with the fastest of row-major order first.
-    space: Dim,
-    team: Team,
-    is_gated: bool,
+    pub space: Dim,
+    pub team: Team,
+    pub is_gated: bool,
 }
 
 /// The type of what each element adds to a total.
@@ -123,7 +124,7 @@ impl Recipe {
     }
 
     /// A search breaks ties by its terms' numbers, and whole numbers add up alike in any order.
-    fn depends_on_order(&self) -> bool {
+    pub fn depends_on_order(&self) -> bool {
         self.totals.iter().any(|total| !total.is_numbered && total.name.1.is_floating())
     }
 }

@@ -8,7 +8,7 @@ use super::team::Team;
 use super::{Recipe, cpu};
 use crate::description::TotalDescription;
 use crate::formula::cores::contract::{MOST_LOADED_WORDS, MOST_UNROLLED};
-use crate::formula::cores::{self, Loop, Pass};
+use crate::formula::cores::{self, Loop, Pass, Site};
 use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, Writer};
 use crate::formula::program::{Base, Cursor, MAX_PARAMETERS, PACK_BYTES, Program, dividing};
@@ -40,6 +40,8 @@ pub struct Reducing {
     pub turns: usize,
     /// Where blocks leave their totals for one another, if those outgrow the stream's scratch memory.
     pub workspace: Option<usize>,
+    /// Whether an earlier kernel has done steps 1 and 2 of the team's order. The terms are then its running totals.
+    pub is_resumed: bool,
 }
 
 pub struct Round {
@@ -57,9 +59,9 @@ impl Recipe {
         mut before: Vec<Program>,
         after: Program,
         later: &mut VecDeque<Pass>,
-        new_temporary: &mut dyn FnMut(u128) -> usize,
+        site: &mut Site,
     ) -> Box<dyn Loop> {
-        let gate = before.drain(1..).next().map(squeezed);
+        let gate = before.drain(1..).next().map(Program::squeezed);
         let mut rounds = vec![self.round(before.remove(0), self.totals.clone(), after)];
         while let Some(round) = later.front().and_then(|pass| self.next_round(&rounds, pass)) {
             self.totals.extend(&round.totals);
@@ -67,28 +69,41 @@ impl Recipe {
             later.pop_front();
         }
 
-        let mut reducing = Reducing::new(self, rounds, gate);
-        let partials = reducing.groups()
-            * reducing.team.blocks
-            * reducing.team.slots
-            * reducing.record_bytes();
-        if reducing.team.blocks > 1 && partials > SCRATCH_BYTES - COUNTER_BYTES {
-            reducing.workspace = Some(new_temporary(partials as u128));
-        }
-        Box::new(reducing)
+        Box::new(Reducing::new(self, rounds, gate).with_workspace(site))
     }
 
-    fn kept_axes(&self) -> impl Iterator<Item = usize> {
+    /// The size of the running totals of one member at one place.
+    pub fn record_bytes(&self) -> usize {
+        self.totals.iter().map(|total| total.bytes).sum::<usize>().next_multiple_of(8)
+    }
+
+    /// The loop that merges the running totals which an earlier kernel has left in a temporary. That has a row-major
+    /// array of them for each member of each block in turn.
+    pub fn resumed(&self, records: usize, after: Program, site: &mut Site) -> Box<dyn Loop> {
+        let mut space = Dim::from_iter(self.kept_axes().map(|axis| self.space[axis]));
+        let team = Team { reduced: Dim::from_iter([space.len()]), ..self.team.clone() };
+        space.push(team.blocks * team.members);
+
+        let (mut before, bytes) =
+            (Program { dim: space.clone(), ..Program::default() }, self.record_bytes());
+        let records = before.load_for(Cursor::of_temporary(records, bytes, &space));
+        before.yields.push(records);
+        let round = Round { before, totals: self.totals.clone(), after: after.squeezed() };
+        let reducing = Reducing::new(Self { space, team, ..self.clone() }, vec![round], None);
+        Box::new(Reducing { is_resumed: true, ..reducing }.with_workspace(site))
+    }
+
+    pub fn kept_axes(&self) -> impl Iterator<Item = usize> {
         (0..self.space.len()).filter(|axis| !self.team.reduced.contains(axis))
     }
 
-    fn round(
+    pub fn round(
         &self,
         before: Program,
         totals: Vec<&'static TotalDescription>,
         after: Program,
     ) -> Round {
-        let mut before = squeezed(before);
+        let mut before = before.squeezed();
         if totals.iter().any(|total| total.is_numbered) {
             // Terms are numbered row-major, whatever order they are taken in.
             let (mut strides, mut next) = ([0; MAX_AXES], 1);
@@ -98,7 +113,7 @@ impl Recipe {
             let number = before.push_count(strides);
             before.yields.push(number);
         }
-        Round { before, totals, after: squeezed(after) }
+        Round { before, totals, after: after.squeezed() }
     }
 
     /// The pass as a further round, if each team needs only what it has itself read and written.
@@ -164,11 +179,6 @@ struct Access {
     place: Option<(isize, [isize; MAX_AXES])>,
 }
 
-fn squeezed(mut program: Program) -> Program {
-    program.reorder(&Dim::from_iter((0..program.dim.len()).filter(|&axis| program.dim[axis] != 1)));
-    program
-}
-
 impl Reducing {
     fn new(recipe: Recipe, mut rounds: Vec<Round>, mut gate: Option<Program>) -> Self {
         let first = &rounds[0].before;
@@ -212,6 +222,7 @@ impl Reducing {
             lanes: 1,
             turns: 1,
             workspace: None,
+            is_resumed: false,
         };
         this.lanes = this.best_lanes();
         // The card cannot start threads fast enough if each loads so little.
@@ -222,6 +233,12 @@ impl Reducing {
             this.turns = 8;
         }
         this
+    }
+
+    fn with_workspace(self, site: &mut Site) -> Self {
+        let partials = self.groups() * self.team.blocks * self.team.slots * self.record_bytes();
+        let outgrows = self.team.blocks > 1 && partials > SCRATCH_BYTES - COUNTER_BYTES;
+        Self { workspace: outgrows.then(|| site.new_temporary(partials as u128)), ..self }
     }
 
     /// The axis along which a thread's lanes lie.
@@ -290,7 +307,8 @@ impl Loop for Reducing {
         };
         let rounds = Vec::from_iter(self.rounds.iter().map(round)).join(", then ");
         let rarely = if self.gate.is_some() { ", only where a product overflowed" } else { "" };
-        format!("{} × {} terms: {rounds}{rarely}", elements(&self.kept), elements(&self.reduced))
+        let terms = if self.is_resumed { "partial totals" } else { "terms" };
+        format!("{} × {} {terms}: {rounds}{rarely}", elements(&self.kept), elements(&self.reduced))
     }
 
     fn programs(&self) -> Vec<&Program> {
@@ -318,6 +336,7 @@ impl Loop for Reducing {
     }
 
     unsafe fn interpret(&self, context: &Context) {
+        assert!(!self.is_resumed, "only a GPU's plan has such a pass");
         // SAFETY: the caller's conditions.
         self.rounds.iter().for_each(|round| unsafe { cpu::run(self, round, context) });
     }

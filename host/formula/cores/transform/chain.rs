@@ -25,6 +25,7 @@ const BUSY_BLOCKS: usize = 128;
 const SECTOR_BYTES: usize = 32;
 const CACHE_LINE_BYTES: usize = 128;
 
+#[derive(Clone)]
 pub struct Chain {
     /// One before each transform, and one after the last. In each, axis 0 runs along a pencil, and the
     /// others count the pencils.
@@ -34,6 +35,10 @@ pub struct Chain {
     pub is_across: Vec<bool>,
     /// Of shared memory, for a block.
     pub room: usize,
+    /// A block's pencils are a multiple of this.
+    pub together: usize,
+    /// The words that a block keeps in registers for each pencil, beside the transforms' own.
+    pub kept_words: usize,
 }
 
 /// How a GPU's blocks take a chain.
@@ -47,45 +52,60 @@ pub struct Teams {
     pub blocks: usize,
 }
 
-/// `room` is the shared memory that a block may have.
-pub fn arranged(links: Vec<Link>, mut programs: Vec<Program>, room: usize) -> Box<dyn Loop> {
-    programs
-        .iter_mut()
-        .filter(|program| program.reads_any_held())
-        .for_each(Program::index_core_results);
-
-    let axes = programs[0].dim.len();
-    let strides = |axis: usize| {
-        let mut cursors = Vec::from_iter(programs.iter().flat_map(|program| {
-            let is_memory = program.cursors.iter().filter(|cursor| cursor.base.is_some());
-            is_memory.map(|cursor| (cursor.footprint(&program.dim), cursor))
-        }));
-        // A cursor that runs across the pencils needs them in its own order, and the largest most of all.
-        cursors.sort_by_key(|&(bytes, cursor)| {
-            (!runs_across(&cursor.strides[..axes]), std::cmp::Reverse(bytes))
-        });
-        Vec::from_iter(cursors.iter().map(|(_, cursor)| slowness(cursor.strides[axis])))
-    };
-    let mut order: Dim = (0..axes).collect();
-    order[1..].sort_by_cached_key(|&axis| strides(axis));
-    programs.iter_mut().for_each(|program| program.reorder(&order));
-    for axis in (1..axes.saturating_sub(1)).rev() {
-        if programs.iter().all(|program| program.can_merge(axis)) {
-            programs.iter_mut().for_each(|program| program.merge(axis));
+impl Chain {
+    /// `room` is the shared memory that a block may have.
+    pub fn new(links: Vec<Link>, programs: Vec<Program>, room: usize) -> Self {
+        let mut programs = Vec::from_iter(programs.iter().map(Program::with_loads_paired));
+        programs
+            .iter_mut()
+            .filter(|program| program.reads_any_held())
+            .for_each(Program::index_core_results);
+        Self {
+            is_across: vec![false; programs.len()],
+            programs,
+            links,
+            room,
+            together: 1,
+            kept_words: 0,
         }
     }
 
-    // A program that reads no memory leaves the threads as they are.
-    let wishes = Vec::from_iter(programs.iter().map(wants_across));
-    let first = wishes.iter().flatten().next().copied().unwrap_or_default();
-    let is_across = wishes.iter().scan(first, |last, wish| {
-        *last = wish.unwrap_or(*last);
-        Some(*last)
-    });
-    Box::new(Chain { is_across: is_across.collect(), programs, links, room })
+    /// With its axes in the best order, and merged. A further program over them follows suit.
+    pub fn arranged(mut self, further: Option<&mut Program>) -> Self {
+        let (axes, programs) = (self.programs[0].dim.len(), &mut self.programs);
+        let strides = |axis: usize| {
+            let mut cursors = Vec::from_iter(programs.iter().flat_map(|program| {
+                let is_memory = program.cursors.iter().filter(|cursor| cursor.base.is_some());
+                is_memory.map(|cursor| (cursor.footprint(&program.dim), cursor))
+            }));
+            // A cursor that runs across the pencils needs them in its own order, and the largest most of all.
+            cursors.sort_by_key(|&(bytes, cursor)| {
+                (!runs_across(&cursor.strides[..axes]), std::cmp::Reverse(bytes))
+            });
+            Vec::from_iter(cursors.iter().map(|(_, cursor)| slowness(cursor.strides[axis])))
+        };
+        let mut order: Dim = (0..axes).collect();
+        order[1..].sort_by_cached_key(|&axis| strides(axis));
+        let mut all = Vec::from_iter(programs.iter_mut().chain(further));
+        all.iter_mut().for_each(|program| program.reorder(&order));
+        for axis in (1..axes.saturating_sub(1)).rev() {
+            if all.iter().all(|program| program.can_merge(axis)) {
+                all.iter_mut().for_each(|program| program.merge(axis));
+            }
+        }
+
+        // A program that reads no memory leaves the threads as they are.
+        let wishes = Vec::from_iter(programs.iter().map(wants_across));
+        let first = wishes.iter().flatten().next().copied().unwrap_or_default();
+        let is_across = wishes.iter().scan(first, |last, wish| {
+            *last = wish.unwrap_or(*last);
+            Some(*last)
+        });
+        Self { is_across: is_across.collect(), ..self }
+    }
 }
 
-fn runs_across(strides: &[isize]) -> bool {
+pub fn runs_across(strides: &[isize]) -> bool {
     strides[0] != 0 && strides[1..].iter().any(|&own| slowness(own) < slowness(strides[0]))
 }
 
@@ -123,7 +143,7 @@ impl Chain {
             next.reads_any_held() || link.radices.stages().any(Stage::loops)
         };
         let links = self.links.iter().zip(&self.programs[1..]).filter(must_lie_whole);
-        links.map(|(link, _)| link.len() * link.bytes()).max().unwrap_or(0)
+        links.map(|(link, _)| link.held_len() * link.bytes()).max().unwrap_or(0)
     }
 
     /// The registers to leave for the programs, beside so many words of elements.
@@ -148,9 +168,8 @@ impl Chain {
         // Where a pencil need not lie whole, an exchange can go in rounds of 2 bytes an element.
         let most = room_for_elements(self.room) / self.whole_bytes().max(2 * longest.len());
         // A few pencils are spread over the card.
-        let most =
-            most.min((self.pencils() / BUSY_BLOCKS).max(SECTOR_BYTES / bytes)).min(self.pencils());
-        let mut side_by_side = 1;
+        let spread = (self.pencils() / BUSY_BLOCKS).max(SECTOR_BYTES / bytes).min(self.pencils());
+        let (most, mut side_by_side) = (most.min(spread.max(self.together)), self.together);
         if self.is_across.contains(&true) {
             let for_sectors = (SECTOR_BYTES / bytes).min(2 * BLOCK_BYTES / pencil_bytes);
             let wanted = (BLOCK_BYTES / pencil_bytes).clamp(for_sectors, CACHE_LINE_BYTES / bytes);
@@ -168,7 +187,7 @@ impl Chain {
             Some((sizes.filter_map(all).min()?.1, pencils))
         };
         let halved = std::iter::successors(Some(side_by_side), |&pencils| {
-            (pencils > 1).then_some(pencils / 2)
+            (pencils > self.together).then_some(pencils / 2)
         });
         let (threads, fewest) = halved.filter(|&pencils| pencils <= most).find_map(best_for)?;
 
@@ -183,7 +202,8 @@ impl Chain {
 
         let words =
             self.links.iter().map(|link| held_words(link.radices, link.bytes(), threads)).max()?;
-        let registers = words + SPARE_REGISTERS + self.working_words(words);
+        let registers =
+            words + SPARE_REGISTERS + self.working_words(words) + self.kept_words.div_ceil(threads);
         let block = (threads * pencils).next_multiple_of(WARP);
         let blocks = (REGISTERS / (block * registers)).min(MOST_THREADS / block).clamp(1, 16);
         Some(Teams { threads, pencils, blocks })

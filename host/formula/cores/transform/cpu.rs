@@ -43,51 +43,104 @@ pub struct Pencils {
 /// Transforms so many pencils from one buffer to another, with a table and room for two sets of lanes.
 pub type Run = unsafe fn(Link, usize, [Pencils; 2], *const u8, *mut u8);
 
+thread_local! {
+    /// New memory would fault on each of its pages, which takes as long as a transform.
+    static SPARE: Cell<Vec<Complex64>> = const { Cell::new(Vec::new()) };
+}
+
+/// What a thread needs to take pencils through a chain.
+pub struct Worker<'a> {
+    chain: &'a Chain,
+    context: &'a Context<'a>,
+    runners: Vec<Runner<'a>>,
+    /// The pencils that it takes at a time, and the bytes of a buffer for those.
+    width: usize,
+    buffer: usize,
+    memory: Vec<Complex64>,
+}
+
 /// # Safety
 /// The chain was made for the arrays that the context binds.
 pub unsafe fn run(chain: &Chain, context: &Context) {
-    thread_local! {
-        /// New memory would fault on each of its pages, which takes as long as a transform.
-        static SPARE: Cell<Vec<Complex64>> = const { Cell::new(Vec::new()) };
-    }
-    let longest = chain.links.iter().map(|link| link.len()).max().unwrap_or(1);
-    let wanted = match chain.is_across.contains(&true) {
-        true => (ACROSS_ELEMENTS / longest).min(MOST_ACROSS),
-        false => ALONG_ELEMENTS / longest,
-    };
-    let (pencils, width) = (chain.pencils(), (wanted / LANES).max(1) * LANES);
-    let pencil_bytes = chain.links.iter().map(|link| link.len() * link.bytes()).max().unwrap_or(0);
-    // The padding keeps the pencils of a power of two out of one another's sets in the cache.
-    let buffer = ((pencil_bytes + 128) * width).next_multiple_of(64);
+    let (pencils, width) = (chain.pencils(), chain.cpu_width());
+    threads::share(pencils.div_ceil(width), width * chain.longest(), &|groups| {
+        let own = groups.start * width..pencils.min(groups.end * width);
+        // SAFETY: the caller's conditions, and no two groups share a pencil.
+        unsafe { Worker::new(chain, context).run(own, &[]) }
+    });
+}
 
-    threads::share(pencils.div_ceil(width), width * longest, &|groups| {
-        let mut spare = SPARE.try_with(Cell::take).unwrap_or_default();
-        spare.reserve((2 * buffer + 2 * LANES * pencil_bytes + 64) / size_of::<Complex64>());
+impl Chain {
+    fn longest(&self) -> usize {
+        self.links.iter().map(|link| link.len()).max().unwrap_or(1)
+    }
+
+    /// The pencils that a thread takes at a time.
+    pub fn cpu_width(&self) -> usize {
+        let wanted = match self.is_across.contains(&true) {
+            true => (ACROSS_ELEMENTS / self.longest()).min(MOST_ACROSS),
+            false => ALONG_ELEMENTS / self.longest(),
+        };
+        (wanted / LANES).max(1) * LANES
+    }
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(chain: &'a Chain, context: &'a Context) -> Self {
+        let width = chain.cpu_width();
+        let pencil_bytes =
+            chain.links.iter().map(|link| link.len() * link.bytes()).max().unwrap_or(0);
+        // The padding keeps the pencils of a power of two out of one another's sets in the cache.
+        let buffer = ((pencil_bytes + 256) * width).next_multiple_of(64);
+        let mut memory = SPARE.try_with(Cell::take).unwrap_or_default();
+        memory.reserve((2 * buffer + 2 * LANES * pencil_bytes + 64) / size_of::<Complex64>());
+        let runner = |(program, &is_across)| {
+            Runner::new(program, is_across, width.min(chain.pencils()), context)
+        };
+        let runners = chain.programs.iter().zip(&chain.is_across).map(runner).collect();
+        Self { chain, context, runners, width, buffer, memory }
+    }
+
+    /// Each of the last program's yields goes to an array, pencil by pencil.
+    ///
+    /// # Safety
+    /// No other thread takes these pencils, and the arrays have room for them.
+    pub unsafe fn run(&mut self, pencils: Range<usize>, arrays: &[*mut u8]) {
+        let Self { chain, context, width, buffer, ref mut runners, ref mut memory } = *self;
         let start =
-            spare.as_mut_ptr().cast::<u8>().map_addr(|address| address.next_multiple_of(64));
+            memory.as_mut_ptr().cast::<u8>().map_addr(|address| address.next_multiple_of(64));
         let [inputs, results, lanes] = [0, 1, 2].map(|k| start.wrapping_add(k * buffer));
-        let mut programs = Vec::from_iter(chain.programs.iter().zip(&chain.is_across).map(
-            |(program, &is_across)| Runner::new(program, is_across, width.min(pencils), context),
-        ));
-        for group in groups.take_while(|_| !context.is_stopped()) {
-            let (own, mut held) = (group * width..pencils.min((group + 1) * width), None);
-            // SAFETY: the caller's conditions, no two groups share a pencil, and each buffer has room for a group.
+        let last = &chain.programs[chain.links.len()];
+        for first in pencils.clone().step_by(width).take_while(|_| !context.is_stopped()) {
+            let (own, mut held, len) = (first..pencils.end.min(first + width), None, last.dim[0]);
+            let layout = |(array, &line): (&*mut u8, &usize)| {
+                let bytes = last.lines[line].bytes;
+                let start = array.wrapping_add((first - pencils.start) * len * bytes);
+                (Pencils { start, pencil: len, element: 1, len }, bytes)
+            };
+            // SAFETY: the caller's conditions, and each buffer has room for a group.
             unsafe {
                 for (k, &link) in chain.links.iter().enumerate() {
-                    let given = programs[k].buffer(inputs, link.len(), width);
-                    programs[k].run(own.clone(), held, Some((given, link.bytes())));
-                    let made = programs[k + 1].buffer(results, link.len(), width);
+                    let given = runners[k].buffer(inputs, link.len(), width);
+                    runners[k].run(own.clone(), held, &[(given, link.bytes())]);
+                    let made = runners[k + 1].buffer(results, link.held_len(), width);
                     let table = link
                         .table()
                         .map_or(lanes, |table| context.bindings.address(Base::Table(table)));
                     (link.precision.run_on_cpu)(link, own.len(), [given, made], table, lanes);
                     held = Some((made, link.bytes()));
                 }
-                programs[chain.links.len()].run(own, held, None);
+                let yields = Vec::from_iter(arrays.iter().zip(&last.yields).map(layout));
+                runners[chain.links.len()].run(own, held, &yields);
             }
         }
-        let _ = SPARE.try_with(|own| own.set(spare));
-    });
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        let _ = SPARE.try_with(|own| own.set(std::mem::take(&mut self.memory)));
+    }
 }
 
 /// A program, run on some pencils at a time.
@@ -129,7 +182,7 @@ impl<'a> Runner<'a> {
         &mut self,
         pencils: Range<usize>,
         held: Option<(Pencils, usize)>,
-        to: Option<(Pencils, usize)>,
+        to: &[(Pencils, usize)],
     ) {
         let (len, count) = (self.program.dim[0], self.program.len() / self.program.dim[0]);
         let (is_across, are_joined) = (self.is_across, self.padding() == 0);
@@ -150,9 +203,9 @@ impl<'a> Runner<'a> {
             // SAFETY: the caller's conditions.
             unsafe {
                 self.chunks.run(first, elements, held.map(|own| at(own, element)).as_slice());
-                if let Some(to @ (layout, bytes)) = to {
+                for (k, &to @ (layout, bytes)) in to.iter().enumerate() {
                     let step = if is_across { layout.pencil } else { 1 } * bytes;
-                    let from = (self.chunks.yielded(0), bytes as isize);
+                    let from = (self.chunks.yielded(k), bytes as isize);
                     crate::loops::bytes::copy(
                         from,
                         (at(to, element), step as isize),
@@ -200,7 +253,15 @@ pub unsafe fn transform<T: Real>(
                     .unwrap_or_else(|| looped(stage, inputs, to, table));
                 (from, to) = (to, from);
             }
-            made.write(pencils, link.is_inverse, slice::from_raw_parts(from, made.len.min(len)));
+            made.write(
+                pencils.clone(),
+                link.is_inverse,
+                slice::from_raw_parts(from, made.len.min(len)),
+            );
+            if link.is_periodic {
+                let start = made.start.add(len * made.element * link.bytes());
+                Pencils { start, ..made }.write(pencils, false, slice::from_raw_parts(from, 1));
+            }
         }
     }
 }

@@ -64,7 +64,11 @@ pub struct Block {
     room: usize,
     pub used: usize,
     /// Whether some thread may not have read the last exchange yet.
-    is_being_read: bool,
+    pub is_being_read: bool,
+    /// The number of the thread's pencil in the pass and whether that exists, unless they follow from its block's.
+    pub chosen: Option<(Register, Register)>,
+    /// The bytes that the last exchange filled.
+    filled: usize,
 }
 
 /// A thread's task in one turn.
@@ -91,6 +95,15 @@ impl Scattered {
             tasks_in_a_row: done,
             is_in_order: count == done && !stage.loops(),
         }
+    }
+
+    /// Puts a whole pencil's first element after its last one too.
+    pub fn repeat_first(&mut self, writer: &mut Writer) {
+        let first @ Element { column, guard, .. } = &self.elements[0];
+        let is_first = new!(writer, Flag, "setp.eq.u32 {column}, 0");
+        let (further, guard) = (self.columns as isize, writer.both(*guard, Some(is_first)));
+        self.elements.push(Element { value: first.value.clone(), further, guard, ..*first });
+        (self.columns, self.is_in_order) = (self.columns + 1, false);
     }
 }
 
@@ -119,7 +132,23 @@ impl Block {
             let (slow, fast) = writer.divided(thread, teams.pencils);
             (fast, slow)
         }];
-        Self { teams, seats, start: writer.exchange_memory(), room, used: 0, is_being_read: false }
+        let start = writer.exchange_memory();
+        Self { teams, seats, start, room, used: 0, is_being_read: false, chosen: None, filled: 0 }
+    }
+
+    /// The most bytes that so many pencils fill while they are held.
+    pub fn most_filled(pencils: usize, len: usize, bytes: usize) -> usize {
+        (pencils * len * 9 / 8 + 64) * bytes
+    }
+
+    /// The address of so many bytes, for all threads to write and then read. It may leave the last exchange intact.
+    pub fn reserve(&mut self, writer: &mut Writer, bytes: usize, keeps_the_last: bool) -> Register {
+        if std::mem::replace(&mut self.is_being_read, true) && !keeps_the_last {
+            writer.barrier();
+        }
+        let offset = if keeps_the_last { self.filled } else { 0 };
+        self.used = self.used.max(offset + bytes);
+        new!(writer, Word, "add.u32 {}, {offset}", self.start)
     }
 
     /// The thread's pencil in the block, and its number on that pencil.
@@ -250,7 +279,8 @@ impl Block {
             writer.store_shared_bytes(address, &piece, grain, guard);
         }
         writer.barrier();
-        self.used = self.used.max(layout.size * grain);
+        self.filled = layout.size * grain;
+        self.used = self.used.max(self.filled);
     }
 
     fn address(
@@ -294,7 +324,7 @@ impl Block {
                 layouts.push(Layout { pencil: 1, row, column: pencils, size: rows * row });
             }
         }
-        let most = (pencils * rows * columns * 9 / 8 + 64).min(self.room / grain);
+        let most = Self::most_filled(pencils, rows * columns, grain).min(self.room) / grain;
         let accesses =
             [self.first_warps(from.spread, from.tasks_in_a_row), self.first_warps(to, columns)];
         let rated = |layout: &Layout| {

@@ -9,6 +9,7 @@ use super::Link;
 use super::chain::{Chain, Teams};
 use super::exchange::{Block, Element, Scattered, Spread, Task};
 use super::factors::with_radix;
+use super::term_tile::TermTile;
 use crate::fft::butterflies::{butterfly, twiddled};
 use crate::formula::kernel::{
     Batch, Exists, Geometry, Given, Places, Register, Run, Words, Writer, emit, new,
@@ -34,29 +35,37 @@ struct Place {
 
 impl Writer {
     pub(super) fn chain(&mut self, chain: &Chain, teams: Teams) -> Geometry {
+        let mut block = Block::new(self, teams, chain.room);
+        self.transform_pencils(&mut block, chain, None);
+        self.chain_geometry(&block, [chain.pencils().div_ceil(teams.pencils), 1])
+    }
+
+    /// Takes the block's pencils through the chain. What the last program yields goes to shared memory, if
+    /// there is a layout for that, and this then gives its address.
+    pub(super) fn transform_pencils(
+        &mut self,
+        block: &mut Block,
+        chain: &Chain,
+        terms: Option<TermTile>,
+    ) -> Option<Register> {
         self.specialise_axis(0);
-        let (mut block, mut last) = (Block::new(self, teams, chain.room), None);
+        let mut last = None;
         for (k, &link) in chain.links.iter().enumerate() {
             let (first, is_across) =
                 (link.radices.stages().next().expect("it has one"), chain.is_across[k]);
             let spread = input_spread(first, is_across);
-            let inputs = self.inputs(&mut block, &chain.programs[k], spread, last);
-            last = Some(self.transform(
-                &mut block,
-                link,
-                k,
-                inputs,
-                [is_across, chain.is_across[k + 1]],
-            ));
+            let inputs = self.inputs(block, &chain.programs[k], spread, last);
+            last =
+                Some(self.transform(block, link, k, inputs, [is_across, chain.is_across[k + 1]]));
         }
-        self.outputs(&mut block, chain, last.expect("a chain has a transform"));
+        self.outputs(block, chain, last.expect("a chain has a transform"), terms)
+    }
 
-        let threads = teams.threads * teams.pencils;
-        self.limit_registers(threads, teams.blocks);
-        Geometry {
-            shared_bytes: self.declare_exchange_memory(block.used),
-            ..Geometry::new([chain.pencils().div_ceil(teams.pencils), 1], [threads, 1], None)
-        }
+    pub(super) fn chain_geometry(&mut self, block: &Block, grid: [usize; 2]) -> Geometry {
+        let threads = block.teams.threads * block.teams.pencils;
+        self.limit_registers(threads, block.teams.blocks);
+        let shared_bytes = self.declare_exchange_memory(block.used);
+        Geometry { shared_bytes, ..Geometry::new(grid, [threads, 1], None) }
     }
 
     /// A program's cursors at the start of the thread's pencil, and whether that exists. If it does not,
@@ -67,13 +76,20 @@ impl Writer {
         program: &'p Program,
         is_across: bool,
     ) -> (Places<'p>, Register) {
-        let (own, number) = (block.seat(is_across).0, new!(self, Word, "mov.u32 %ctaid.x"));
-        let own = new!(self, Long, "cvt.u64.u32 {own}");
-        let pencil = new!(self, Long, "mad.wide.u32 {number}, {}, {own}", block.teams.pencils);
         let last = self.known("last_line", program.dim[1..].iter().product::<usize>() as u64 - 1);
-        let exists = new!(self, Flag, "setp.le.u64 {pencil}, {last}");
+        let (pencil, exists) = block.chosen.unwrap_or_else(|| {
+            let pencil = self.pencil_in_order(block, block.seat(is_across).0);
+            (pencil, new!(self, Flag, "setp.le.u64 {pencil}, {last}"))
+        });
         let (pencil, starts) = (new!(self, Long, "min.u64 {pencil}, {last}"), self.starts(program));
         (self.at_index(&starts, 1, &program.dim[1..], pencil), exists)
+    }
+
+    /// The number in the pass of a block's pencil, where the blocks take them in order.
+    pub(super) fn pencil_in_order(&mut self, block: &Block, own: Register) -> Register {
+        let (number, own) =
+            (new!(self, Word, "mov.u32 %ctaid.x"), new!(self, Long, "cvt.u64.u32 {own}"));
+        new!(self, Long, "mad.wide.u32 {number}, {}, {own}", block.teams.pencils)
     }
 
     /// Runs the program before a transform, and gives the elements of `spread`.
@@ -103,16 +119,35 @@ impl Writer {
     }
 
     /// Runs the last program, which stores.
-    fn outputs(&mut self, block: &mut Block, chain: &Chain, last: Scattered) {
+    fn outputs(
+        &mut self,
+        block: &mut Block,
+        chain: &Chain,
+        last: Scattered,
+        terms: Option<TermTile>,
+    ) -> Option<Register> {
         let (program, is_across) =
             (&chain.programs[chain.links.len()], chain.is_across[chain.links.len()]);
         let (len, threads) = (program.dim[0], block.teams.threads);
         let (start, exists) = self.pencil_start(block, program, is_across);
+        let (pencil, thread) = block.seat(is_across);
+        let run_last = |this: &mut Self, places: &[Place], address: Option<Register>| {
+            let yields = this.run_at(&start, places);
+            let Some((terms, address)) = terms.zip(address) else { return };
+            for (place, yields) in places.iter().zip(yields.chunks(program.yields.len())) {
+                let index = new!(this, Word, "add.u32 {}, {}", place.index, place.further);
+                this.store_terms(terms, address, [pencil, index], &yields.concat(), place.guard);
+            }
+        };
         if program.reads_any_held() {
             self.held = Some(block.hold(self, &last, is_across));
-            return self.when(exists, |this| {
-                this.sweep_held(&start, block.seat(is_across).1, len, threads)
+            let address = terms.map(|terms| block.reserve(self, terms.bytes, true));
+            self.when(exists, |this| {
+                this.sweep_held(thread, len, threads, |this, places| {
+                    run_last(this, places, address)
+                })
             });
+            return address;
         }
         let spread = match last.is_in_order {
             true => Spread { is_across, ..last.spread },
@@ -136,16 +171,24 @@ impl Writer {
         }
         // A batch wants those that may be missing at its end.
         places.sort_by_key(|place| place.guard.is_some());
-        self.when(exists, |this| this.run_at(&start, &places));
+        let address = terms.map(|terms| block.reserve(self, terms.bytes, false));
+        self.when(exists, |this| run_last(this, &places, address));
+        address
     }
 
-    /// Runs a program along a pencil of any length, with so many threads.
-    fn sweep_held(&mut self, start: &Places, thread: Register, len: usize, threads: usize) {
+    /// Goes along a pencil of any length, with so many threads.
+    fn sweep_held(
+        &mut self,
+        thread: Register,
+        len: usize,
+        threads: usize,
+        run: impl Fn(&mut Self, &[Place]),
+    ) {
         let (index, tile) = (new!(self, Word, "mov.u32 {thread}"), HELD_AT_ONCE * threads);
         let place = |further, guard| Place { index, further, guard, result: None };
         self.repeat(index, len / tile * tile, |this| {
-            this.run_at(
-                start,
+            run(
+                this,
                 &Vec::from_iter((0..tile).step_by(threads).map(|further| place(further, None))),
             );
             emit!(this, "add.u32 {index}, {index}, {tile}");
@@ -158,7 +201,7 @@ impl Writer {
             )
         });
         let rest = Vec::from_iter(rest);
-        self.run_at(start, &rest);
+        run(self, &rest);
     }
 
     /// Gives what the program yields at each place.
@@ -218,6 +261,9 @@ impl Writer {
         }
         let mut last = last.expect("it has a stage");
         last.elements.iter_mut().for_each(|element| exchange_parts(&mut element.value));
+        if link.is_periodic {
+            last.repeat_first(self);
+        }
         last
     }
 

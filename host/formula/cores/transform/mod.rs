@@ -8,16 +8,20 @@ mod factors;
 mod kernel;
 mod looped;
 mod symbols;
+mod term_tile;
+mod totals;
 
-pub use chain::arranged;
 pub use factors::{longest_on_chip, prime_factors, radices_of, room_for_elements};
 
-use super::Misfit;
+use super::{Loop, Misfit, Pass, Site};
 use crate::description::Description;
+use crate::formula::program::Program;
 use crate::formula::tables::{Contents, Radices, Table};
 use crate::formula::types::{Dim, Type};
 use crate::{ElementKind, FullPrecision, op};
 use argand_kernels::formula::op as step;
+use chain::Chain;
+use std::collections::VecDeque;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -33,11 +37,13 @@ pub struct Transform {
     pub scaling: Scaling,
 }
 
-/// Which transform it is. The core itself does only the first three, and those unscaled.
+/// Which transform it is. The core itself does only the first four, and those unscaled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TransformKind {
     /// With exp(−2πi·jk/n).
     Forward,
+    /// Likewise, with the first result given again after the last.
+    ForwardPeriodic,
     /// With exp(2πi·jk/n).
     Inverse,
     /// Likewise, with each result given as its two parts in turn.
@@ -62,6 +68,9 @@ pub struct Precision {
     pub kind: ElementKind,
     pub conj: &'static Description,
     pub sub: &'static Description,
+    /// The steps after a real transform's complex one, and before its inverse's.
+    pub untangle: &'static Description,
+    pub tangle: &'static Description,
     pub mul_add: &'static Description,
     /// Of a complex number and of a real one, by a real one.
     pub scale: [&'static Description; 2],
@@ -76,6 +85,18 @@ pub struct Link {
     precision: &'static Precision,
     radices: Radices,
     is_inverse: bool,
+    is_periodic: bool,
+}
+
+/// There is a program before each link, and one after the last.
+pub fn arranged(
+    links: Vec<Link>,
+    programs: Vec<Program>,
+    later: &mut VecDeque<Pass>,
+    site: &mut Site,
+) -> Vec<Box<dyn Loop>> {
+    let chain = Chain::new(links, programs, site.target.shared_bytes);
+    totals::joined(&chain, later, site).unwrap_or_else(|| vec![Box::new(chain.arranged(None))])
 }
 
 impl Precision {
@@ -85,6 +106,8 @@ impl Precision {
                 kind: Z::KIND,
                 conj: Description::of_step::<op::Conj, (Z,), (Z,)>(),
                 sub: Description::of_step::<op::Sub, (Z, Z), (Z,)>(),
+                untangle: Description::of_step::<step::Untangle, (Z, Z, Z), (Z,)>(),
+                tangle: Description::of_step::<step::Tangle, (Z, Z, Z, u8), (Z,)>(),
                 mul_add: Description::of_step::<step::MulAdd, (Z, Z, Z), (Z,)>(),
                 scale: [
                     Description::of_step::<op::MulReal, (Z, Z::Real), (Z,)>(),
@@ -119,7 +142,9 @@ impl Transform {
     pub fn type_of(self, arguments: &[Type]) -> Option<Type> {
         let [complex, real] = [self.precision.kind, self.precision.kind.part()].map(Type::number);
         let (takes, gives) = match self.kind {
-            TransformKind::Forward | TransformKind::Inverse => (complex, complex),
+            TransformKind::Forward | TransformKind::ForwardPeriodic | TransformKind::Inverse => {
+                (complex, complex)
+            }
             TransformKind::FromReal => (real, complex),
             TransformKind::InverseAsParts | TransformKind::ToReal(_) => (complex, real),
         };
@@ -134,6 +159,7 @@ impl Transform {
         }
         *len = match self.kind {
             TransformKind::Forward | TransformKind::Inverse => *len,
+            TransformKind::ForwardPeriodic => *len + 1,
             TransformKind::InverseAsParts => 2 * *len,
             TransformKind::FromReal => *len / 2 + 1,
             TransformKind::ToReal(len) => len as usize,
@@ -145,16 +171,22 @@ impl Transform {
     pub fn link(self, argument: &Dim) -> Link {
         let radices = radices_of(argument[usize::from(self.axis)], self.precision.kind.size())
             .expect("the `expand` stage leaves no other length");
-        let is_inverse = self.kind != TransformKind::Forward;
+        let is_periodic = self.kind == TransformKind::ForwardPeriodic;
+        let is_inverse = !is_periodic && self.kind != TransformKind::Forward;
         // So an inverse starts with the elements in the threads where a forward transform leaves them.
         let radices = if is_inverse { Radices::new(radices.iter().rev()) } else { radices };
-        Link { precision: self.precision, radices, is_inverse }
+        Link { precision: self.precision, radices, is_inverse, is_periodic }
     }
 }
 
 impl Link {
     fn len(self) -> usize {
         self.radices.len()
+    }
+
+    /// The elements that it leaves for the next program.
+    fn held_len(self) -> usize {
+        self.len() + usize::from(self.is_periodic)
     }
 
     /// The size of an element.
@@ -172,7 +204,7 @@ impl Link {
 impl fmt::Display for Transform {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = match self.kind {
-            TransformKind::Forward => "fft",
+            TransformKind::Forward | TransformKind::ForwardPeriodic => "fft",
             TransformKind::Inverse | TransformKind::InverseAsParts => "ifft",
             TransformKind::FromReal => "rfft",
             TransformKind::ToReal(_) => "irfft",

@@ -1,6 +1,8 @@
 //! Straight-line code for one element, and where its loads and stores go. A core runs it at each
 //! place of a space. The code knows sizes in bytes; only the bodies that it applies know types.
 
+mod edits;
+
 use super::tables::Table;
 use super::types::{Bits, Dim, elements};
 use crate::ElementKind;
@@ -219,80 +221,6 @@ impl Program {
             && self.cursors.iter().all(starts_anywhere)
     }
 
-    /// Adds a line that counts with these strides, and gives its number.
-    pub fn push_count(&mut self, strides: [isize; MAX_AXES]) -> usize {
-        self.cursors.push(Cursor { base: None, bytes: 8, offset: 0, strides, alignment: 1 });
-        let instruction = Instruction::Count(self.cursors.len() - 1);
-        self.lines.push(Line { instruction, bytes: 8, arguments: Vec::new() });
-        self.lines.len() - 1
-    }
-
-    /// Follows a change in the order of its lines.
-    pub fn renumber_lines(&mut self, new: impl Fn(usize) -> usize) {
-        let arguments = self.lines.iter_mut().flat_map(|line| &mut line.arguments);
-        let all = arguments
-            .chain(self.stores.iter_mut().map(|store| &mut store.1))
-            .chain(&mut self.yields);
-        all.for_each(|line| *line = new(*line));
-    }
-
-    /// A copy without the lines and cursors that nothing needs.
-    pub fn pruned(&self) -> Self {
-        let mut is_needed = vec![false; self.lines.len()];
-        self.stores
-            .iter()
-            .map(|store| &store.1)
-            .chain(&self.yields)
-            .for_each(|&line| is_needed[line] = true);
-        for (k, line) in self.lines.iter().enumerate().rev() {
-            line.arguments.iter().for_each(|&argument| is_needed[argument] |= is_needed[k]);
-        }
-        let (mut new, mut numbers, mut kept) =
-            (Self { lines: Vec::new(), ..self.clone() }, Vec::new(), Vec::new());
-        for (line, is_needed) in self.lines.iter().zip(is_needed) {
-            numbers.push(new.lines.len());
-            new.lines.extend(is_needed.then(|| line.clone()));
-        }
-        new.renumber_lines(|line| numbers[line]);
-
-        let of_lines = new.lines.iter_mut().filter_map(|line| match &mut line.instruction {
-            Instruction::Load(cursor)
-            | Instruction::Gather { cursor, .. }
-            | Instruction::Count(cursor) => Some(cursor),
-            _ => None,
-        });
-        for cursor in of_lines.chain(new.stores.iter_mut().map(|store| &mut store.0)) {
-            *cursor = kept.iter().position(|own| own == cursor).unwrap_or_else(|| {
-                kept.push(*cursor);
-                kept.len() - 1
-            });
-        }
-        Self { cursors: kept.into_iter().map(|k| self.cursors[k]).collect(), ..new }
-    }
-
-    /// Keeps only these axes, in this order. Those that it leaves out must have length 1.
-    pub fn reorder(&mut self, axes: &[usize]) {
-        self.dim = axes.iter().map(|&axis| self.dim[axis]).collect();
-        for cursor in &mut self.cursors {
-            cursor.strides =
-                std::array::from_fn(|k| axes.get(k).map_or(0, |&axis| cursor.strides[axis]));
-        }
-    }
-
-    /// Whether every cursor runs from the end of this axis straight on into the next.
-    pub fn can_merge(&self, axis: usize) -> bool {
-        let len = self.dim[axis] as isize;
-        self.cursors
-            .iter()
-            .all(|cursor| cursor.strides[axis].checked_mul(len) == Some(cursor.strides[axis + 1]))
-    }
-
-    /// Makes one axis of this one and the next.
-    pub fn merge(&mut self, axis: usize) {
-        self.dim[axis] *= self.dim[axis + 1];
-        self.reorder(&Dim::from_iter((0..self.dim.len()).filter(|&other| other != axis + 1)));
-    }
-
     /// These axes from the fastest in memory to the slowest, as the first of `cursors` that moves has them.
     pub fn fastest_first(&self, axes: impl Iterator<Item = usize>, cursors: &[usize]) -> Dim {
         let slowness = |&axis: &usize| -> Vec<_> {
@@ -327,6 +255,16 @@ pub fn dividing(len: usize, most: usize) -> usize {
 }
 
 impl Cursor {
+    /// For a temporary that has an element of this size for each place of a space, in the order of its axes.
+    pub fn of_temporary(k: usize, bytes: usize, space: &[usize]) -> Self {
+        let stride = |axis: usize| match space.get(axis) {
+            None | Some(1) => 0,
+            Some(_) => bytes.wrapping_mul(elements(&space[..axis])) as isize,
+        };
+        let (base, strides) = (Some(Base::Temporary(k)), std::array::from_fn(stride));
+        Self { base, bytes, offset: 0, strides, alignment: PACK_BYTES }
+    }
+
     /// Whether its elements are adjacent along an axis.
     pub fn is_contiguous(&self, axis: usize) -> bool {
         self.strides[axis] == self.bytes as isize
