@@ -1,4 +1,4 @@
-//! An FM receiver, from a radio's 8-bit samples to sound, in two formulas.
+//! An FM receiver, from a radio's 8-bit samples to sound, in one formula.
 
 mod support;
 
@@ -36,24 +36,17 @@ fn main() -> Result<()> {
 fn receive<B: Backend>(b: &B) -> Result<()> {
     let samples = b.upload(&(0..OUTPUTS * DECIMATION + TAPS).map(aerial).collect::<Vec<_>>())?;
     let taps = b.upload(&(0..TAPS).map(tap).collect::<Vec<_>>())?;
-    let (mut channel, mut sound) = (b.zeros::<Complex32>(OUTPUTS)?, b.zeros::<f32>(OUTPUTS - 1)?);
+    let mut sound = b.zeros::<f32>(OUTPUTS)?;
 
-    // Each row is the samples under the filter for one output. The rows overlap, and nothing is copied.
-    let windows = samples.view().with_strides(0, [OUTPUTS, TAPS], [DECIMATION as isize, 1])?;
     let step = (-STATION / RATE * 2f64.powi(64)) as i64 as u64;
-    b.fuse((windows, &taps, &mut channel), |(x, taps, channel)| {
-        let sample = x.index(0) * DECIMATION as u64 + x.index(1);
-        *channel = (x.centered() * Var::<Complex32>::cis_turns(sample * step) * taps).sum_axis(1);
-    })?;
-
-    // The frequency is the turn from one sample to the next.
     let gain = (RATE / DECIMATION as f64 / TAU / DEVIATION) as f32;
-    b.fuse(
-        (channel.slice(..OUTPUTS - 1)?, channel.slice(1..)?, &mut sound),
-        |(before, now, sound)| {
-            *sound = (before.conj() * now).arg() * gain;
-        },
-    )?;
+    b.fuse((&samples, &taps, &mut sound), |(x, taps, sound)| {
+        let tuned = x.centered() * Var::<Complex32>::cis_turns(x.index(0) * step);
+        let channel = tuned.correlate_with_stride(0, taps, DECIMATION);
+        // The frequency is the turn from one sample to the next.
+        *sound =
+            (channel.slice_axis(0, ..OUTPUTS).conj() * channel.slice_axis(0, 1..)).arg() * gain;
+    })?;
 
     let sent =
         |k: usize| (TAU * TONE * (k * DECIMATION + (DECIMATION + TAPS) / 2) as f64 / RATE).cos();

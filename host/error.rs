@@ -176,6 +176,12 @@ pub enum Error {
     NotAKernelName { name: String },
     #[error("a transform takes 1 to 2^30 elements, but axis {axis} of `{operand}` has {len}")]
     TransformLength { operand: String, axis: usize, len: usize },
+    #[error(
+        "a filter of {taps} taps does not fit axis {axis} of `{operand}`, which takes 1 to {len}"
+    )]
+    FilterLength { operand: String, axis: usize, len: usize, taps: usize },
+    #[error("a filter's stride must be at least 1, not 0")]
+    FilterStride,
 }
 
 /// A vector beside blocks as tall is blamed only if it is an input, so the hint always holds.
@@ -207,7 +213,9 @@ impl Error {
             | Self::NotOnePerColumn { operand, .. }
             | Self::WrongContext { operand }
             | Self::NotDeviceMemory { operand, .. } => rename(operand),
-            Self::NoSuchAxis { operand, .. } | Self::TransformLength { operand, .. } => {
+            Self::NoSuchAxis { operand, .. }
+            | Self::TransformLength { operand, .. }
+            | Self::FilterLength { operand, .. } => {
                 *operand =
                     names.iter().fold(operand.clone(), |name, (old, new)| name.replace(old, new));
             }

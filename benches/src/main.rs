@@ -11,6 +11,7 @@ mod host_formulas;
 mod jobs;
 mod latency;
 mod libcudacxx;
+mod lines;
 mod loops;
 mod products;
 mod programs;
@@ -72,6 +73,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("python", python::on_the_gpu),
     ("jobs-with-fft", transforms::jobs),
     ("fft", transforms::beside_cufft),
+    ("lines", lines::beside_peers),
     ("products", products::beside_cublas),
     ("special", python::special_on_the_gpu),
     ("lengths", table::lengths),

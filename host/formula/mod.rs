@@ -5,7 +5,7 @@
 //! | --- | --- |
 //! | [`builder`] | a typed [`graph`], which knows no shapes |
 //! | [`shape`] | the same graph with shapes, in which each broadcast is a move |
-//! | [`expand`] | a graph whose Fourier transforms each fit one block, and read [`tables`] |
+//! | [`expand`] | a graph whose Fourier transforms each fit one block and read [`tables`], and whose scatters are of whole numbers |
 //! | [`simplify`] | a smaller graph |
 //! | [`schedule`] | the passes, and the values that are stored between them |
 //! | [`lower`] | the straight-line [`program`]s of each pass |

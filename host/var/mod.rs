@@ -2,6 +2,7 @@
 
 mod choices;
 mod functions;
+mod lines;
 mod moves;
 mod operands;
 mod operators;

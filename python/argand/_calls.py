@@ -41,6 +41,14 @@ class Arguments:
 
         return cls(blank(args), {name: blank(x) for name, x in kwargs.items()})
 
+    @staticmethod
+    def leaves_of(library: Library, args: Any, kwargs: dict[str, Any]) -> Iterator[Any]:
+        for x in (*args, *kwargs.values()):
+            if issubclass(type(x), tuple | list):
+                yield from Arguments.leaves_of(library, x, {})
+            elif not issubclass(type(x), library.constant_types):
+                yield x
+
     def filled(self, leaves: Iterable[Any]) -> tuple[Any, dict[str, Any]]:
         def fill(x: Any, rest: Iterator[Any]) -> Any:
             return (
@@ -74,6 +82,28 @@ class Views:
 
 
 @dataclass(frozen=True)
+class Unchecked:
+    """It can be recorded once its indices have been checked. Each bound is a leaf, and a range for that."""
+
+    bounds: Sequence[tuple[int, int, int | None]]
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A function, at a call whose indices are in range. If a range was left open, it has the largest index."""
+
+    function: Function
+    largest: int = 0
+
+    @property
+    def __name__(self) -> str:
+        return getattr(self.function, "__name__", "a call")
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+
+@dataclass(frozen=True)
 class Pick:
     """The step that takes one of a call's several results."""
 
@@ -103,11 +133,15 @@ class Computed:
     handle_makers: Sequence[Function] = ()
     picks: Sequence[Pick] = ()
     alone: Any = None
+    bounds: Sequence[tuple[int, int, int | None]] = ()
+    #: That of a `Checked` function.
+    largest_index: int = 0
 
     def build(self, *leaves: Value | Number) -> Any:
         args, kwargs = self.arguments.filled(leaves)
         kwargs.pop("out", None)
         current().answer = self.answers[0] if self.answers else None
+        current().largest_index = self.largest_index
         results = self.rule.translate(*args, **kwargs)
         values = [results] if isinstance(results, Value) else list(results)
         if self.answers:
@@ -134,10 +168,10 @@ class Computed:
         return broadcast_to((each.astype if is_own else cast)(value, target.dtype), target.shape)
 
 
-Outcome = Break | Same | Views | Computed
+Outcome = Break | Same | Views | Unchecked | Computed
 
 
-def work_out(key: Any, args: Any, kwargs: dict[str, Any], leaves: list[Any]) -> Break | Same | Views | Step:
+def work_out(key: Any, args: Any, kwargs: dict[str, Any], leaves: list[Any]) -> Any:
     """Under a key a library remembers an outcome, or else the pinned leaves and an outcome for each set of values.
 
     An error of one of argand's own functions is raised.
@@ -165,11 +199,17 @@ def _worked_out(
     if rule := OWN.get(function):
         call = _computed(library, function, rule, arguments, examples, [], None)
         return call, _tried(library, call)
+    checked = function if isinstance(function, Checked) else None
+    function = checked.function if checked else function
     if not (rule := library.rule_for(function)):
         return Break("argand has no step for it"), set()
     try:
         outcome = _asked(library, function, rule, arguments, examples)
-        pins = _tried(library, outcome) if isinstance(outcome, Computed) else set()
+        pins = set[int]()
+        if isinstance(outcome, Computed):
+            outcome.largest_index = checked.largest if checked else 0
+            pins = _tried(library, outcome)
+            outcome = Unchecked(outcome.bounds) if outcome.bounds and not checked else outcome
     except Exception as error:  # noqa: BLE001 (the library will raise it again, if the call is truly wrong)
         return Break(str(error) or type(error).__name__), numbers
     return outcome, pins if rule.asking is Asking.SMALL else numbers
@@ -190,12 +230,16 @@ def _asked(
         if rule.asking is not Asking.SMALL:
             return library.outline(layout)
         # A tiny array would always be padded, but a row-major one stays so either way.
-        if is_resized and slowest_first(layout.strides) != [*range(len(layout.shape))]:
+        if (is_resized or rule.shortens) and slowest_first(layout.strides) != [*range(len(layout.shape))]:
             return library.specimen(layout, layout.shape, layout.strides)
         return library.specimen(layout, *shrunk(layout))
 
     leaves = [made(own) if type(own) is Layout else own for own in examples]
     args, kwargs = arguments.filled(leaves)
+    if rule.indexes:
+        items = args[1] if type(args[1]) is tuple else [args[1]]
+        tiny = tuple(0 if type(x) is int else slice(None) if type(x) is slice else x for x in items)
+        args = (args[0], tiny, *args[2:])
     with np.errstate(all="ignore"):
         result = library.ask(function, rule.asking, args, kwargs)
         # A result's type is the one that it has before it is written anywhere.
@@ -294,6 +338,8 @@ def _tried(library: Library, call: Computed) -> set[int]:
     if not call.targets:
         call.layouts = [layout(k, value) for k, value in enumerate(values)]
         call.handle_makers = [*map(library.handle_maker, call.layouts)]
+    places = {id(leaf): k for k, leaf in enumerate(leaves)}
+    call.bounds = [(places[id(own.indices)], own.low, own.end) for own in graph.bounds]
     if len(values) > 1:
         call.container, call.picks = call.container or tuple, [*map(Pick, range(len(values)))]
     return {k for k, leaf in enumerate(leaves) if isinstance(leaf, Number) and leaf.is_pinned}

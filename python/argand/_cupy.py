@@ -71,12 +71,21 @@ class _Wrapped:
         return getattr(self.__wrapped__, name)
 
 
-_wrapped = cache(_Wrapped)
+class _Adding(_Wrapped):
+    """The ufunc `add`, whose method `at` knows of no override."""
+
+    def at(self, /, *args: Any) -> None:
+        _Wrapped(self.__wrapped__.at)(*args)  # type: ignore[attr-defined]
+
+
+_wrapped, _adding = cache(_Wrapped), cache(_Adding)
 
 
 class _Overridable(ModuleType):
     def __getattribute__(self, name: str) -> Any:
         found = ModuleType.__getattribute__(self, name)
+        if name == "add" and THREAD.recording:
+            return _adding(found)
         is_wrapped = (
             _cannot_be_overridden(type(found)) and THREAD.recording and name[0] != "_" and name not in PASSIVE
         )
@@ -88,7 +97,7 @@ ATOMS.add(_Overridable)
 
 class CuPy(NumPy):
     name = "CuPy"
-    divides_by_smiths_formula = False
+    divides_by_smiths_formula, wraps_indices = False, True
     blind_packages = NumPy.blind_packages - {"cupy", "cupyx"}
     scipy_package = "cupyx.scipy"
     state = None  # type: ignore[assignment]

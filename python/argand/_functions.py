@@ -4,7 +4,7 @@ from collections.abc import Callable
 from inspect import Parameter, Signature
 from typing import Any
 
-from . import _axes, _blocks, _elementwise, _native
+from . import _axes, _blocks, _elementwise, _lines, _native
 from ._steps import Operand, row
 
 Function = Callable[..., Any]
@@ -54,7 +54,7 @@ def _all() -> dict[str, Function]:
         if name not in COVERED:
             functions[RENAMED.get(name, name)] = _of_row(name, parameters, is_total)
             RESULTS[RENAMED.get(name, name)] = results
-    for module in (_elementwise, _axes, _blocks):
+    for module in (_elementwise, _axes, _blocks, _lines):
         functions.update((name, getattr(module, name)) for name in module.__all__)
     return functions
 

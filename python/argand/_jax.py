@@ -43,8 +43,8 @@ class Deferred(jax.core.Tracer):
         return real_of(self)
 
     def to_concrete_value(self) -> Any:
-        # That function only asks in passing, at every conversion.
-        if sys._getframe(3).f_code.co_name == "_convert_element_type":
+        # Those functions only ask in passing, at every conversion.
+        if sys._getframe(3).f_code.co_name in ("_convert_element_type", "array"):
             return None
         real = self._real("a conversion")
         return real.to_concrete_value() if isinstance(real, jax.core.Tracer) else real
@@ -166,6 +166,9 @@ class Jax(Library):
 
     def held(self, dtype: DType) -> DType:
         return named(jax.dtypes.canonicalize_dtype(super().held(dtype).name))
+
+    def is_on_a_gpu(self, layout: Layout) -> bool:
+        return jax.default_backend() == "gpu"
 
     def tensor(self, array: Any) -> Tensor:
         if not isinstance(array, jax.core.Tracer) and len(array.sharding.device_set) > 1 and THREAD.recording:

@@ -6,23 +6,19 @@ from typing import Any
 
 from jax.extend.core import Literal
 
-from . import _axes, _fourier, _moves, _rules
+from . import _axes, _fourier, _jax_indexing, _lines, _moves, _rules
 from . import _elementwise as each
 from ._dtypes import COMPLEX, REAL, TRUTH, named
 from ._functions import FUNCTIONS
+from ._jax_indexing import require
 from ._library import Function
 from ._steps import Operand, as_value, family, row, step
 from ._values import Number, Unfusable, Value, current
 
 
-def _require(holds: Any) -> None:
-    if not holds:
-        raise Unfusable("it has a form that argand does not take")
-
-
 def _of_floats(function: Function) -> Function:
     def of_floats(*operands: Value) -> Value:
-        _require(operands[0].dtype.family >= REAL)
+        require(operands[0].dtype.family >= REAL)
         return function(*operands)
 
     return of_floats
@@ -32,7 +28,7 @@ def _plain(function: Function) -> Function:
     def plain(
         *operands: Value, accuracy: Any = None, out_dtype: Any = None, input_dtype: Any = None
     ) -> Value:
-        _require(out_dtype is None)
+        require(out_dtype is None)
         return function(*operands)
 
     return plain
@@ -88,7 +84,7 @@ def _dynamic_slice(x: Value, *starts: Any, slice_sizes: Any) -> Value:
 
 
 def _pad(x: Value, filling: Value, *, padding_config: Any) -> Value:
-    _require(not any(interior for _, _, interior in padding_config))
+    require(not any(interior for _, _, interior in padding_config))
     return _moves.padded(x, [own[:2] for own in padding_config], filling)
 
 
@@ -100,18 +96,18 @@ def _above_the_cut(function: Function) -> Function:
 
 
 def _truths(x: Value) -> Value:
-    _require(x.dtype == TRUTH)
+    require(x.dtype == TRUTH)
     return x
 
 
 def _select(which: Value, *cases: Value) -> Value:
-    _require(len(cases) == 2)
+    require(len(cases) == 2)
     return each.where(_truths(which), cases[1], cases[0])
 
 
 def _product(x: Value, axes: list[int]) -> Value:
     """Of a few numbers, as in the scale of a transform."""
-    _require(len(x.shape) == 1 and axes and x.shape[0] <= 8 and x.dtype.family >= REAL)
+    require(len(x.shape) == 1 and axes and x.shape[0] <= 8 and x.dtype.family >= REAL)
     return _moves.reshaped(reduce(each.multiply, [_moves.sliced(x, 0, k, 1) for k in range(x.shape[0])]), [])
 
 
@@ -146,7 +142,7 @@ PRIMITIVES: dict[str, Function] = {
     **{name: _plain(FUNCTIONS[_RENAMED.get(name, name)]) for name in [*_SAME_NAMES.split(), *_RENAMED]},
     "mul": _plain(_rules.multiply),
     "div": _plain(_of_floats(_rules.divide)),
-    "rem": _plain(_of_floats(each.fmod)),
+    "rem": _plain(lambda x, y: each.fmod(x, y) if x.dtype.family >= REAL else each.where(y, each.fmod(x, y), x)),
     "neg": _plain(_rules.negative),
     "sign": _plain(lambda x: each.where(x, each.sign(x), x)),
     "sqrt": _plain(_above_the_cut(FUNCTIONS["sqrt"])),
@@ -171,6 +167,12 @@ PRIMITIVES: dict[str, Function] = {
     "dynamic_slice": _dynamic_slice,
     "concatenate": _concatenate,
     "fft": _fft,
+    "cumsum": _jax_indexing.running(_lines.cumulative_sum),
+    "cumprod": _jax_indexing.running(_lines.cumulative_prod),
+    "gather": _jax_indexing.gather,
+    "scatter-add": _jax_indexing.scatter_add,
+    "conv_general_dilated": _jax_indexing.convolution,
+    "dot_general": _jax_indexing.dot_general,
     "stack": lambda *xs, axis: _moves.stacked(xs, axis),
     "pad": _pad,
     "iota": lambda *, dtype, shape, dimension, **_: _rules.places(shape, dimension),
@@ -193,8 +195,8 @@ def translated(
     is_index = [name == "dynamic_slice" and k > 0 for k in range(len(operands))]
     values = [x if keeps else _typed(x, own) for x, own, keeps in zip(operands, types, is_index)]
     if name == "jit":
-        _require(not any(parameters["donated_invars"]))
-        _require(
+        require(not any(parameters["donated_invars"]))
+        require(
             all(
                 type(own).__name__ == "UnspecifiedValue"
                 for own in (*parameters["in_shardings"], *parameters["out_shardings"])
@@ -214,7 +216,7 @@ def _typed(x: Operand, aval: Any) -> Value:
 
 
 def _interpreted(jaxpr: Any, operands: Sequence[Value]) -> list[Value]:
-    _require(not jaxpr.consts)
+    require(not jaxpr.consts)
     known: dict[Any, Any] = dict(zip(getattr(jaxpr, "jaxpr", jaxpr).invars, operands, strict=True))
 
     def read(variable: Any) -> Operand:
@@ -228,6 +230,6 @@ def _interpreted(jaxpr: Any, operands: Sequence[Value]) -> list[Value]:
         types = [own.aval for own in equation.invars]
         results = translated(equation.primitive.name, [*map(read, equation.invars)], types, equation.params)
         for variable, value in zip(equation.outvars, results, strict=True):
-            _require(value.shape == variable.aval.shape and 0 not in value.shape)
+            require(value.shape == variable.aval.shape and 0 not in value.shape)
             known[variable] = _typed(value, variable.aval)
     return [_typed(read(variable), variable.aval) for variable in getattr(jaxpr, "jaxpr", jaxpr).outvars]

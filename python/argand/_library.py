@@ -50,6 +50,10 @@ class Rule:
     #: Whether it pads or crops to lengths in its second argument, `n` or `s`.
     #: The order of its result's axes may depend on which.
     resizes: bool = False
+    #: Whether it shortens an axis, which in a tiny array would hide that order.
+    shortens: bool = False
+    #: Whether its second argument is an index, whose ints and slices would not suit a tiny array.
+    indexes: bool = False
 
 
 class Answer(NamedTuple):
@@ -76,7 +80,7 @@ class Formula:
 class Library:
     name: ClassVar[str]
     whole_numbers_widen = numpy_scalars_have_types = divides_by_smiths_formula = is_eager = True
-    keeps_numbers_wide = False
+    keeps_numbers_wide = wraps_indices = False
     #: Whether a recording sees every call on its arrays. Otherwise it sees only those on its stand-ins.
     sees_every_call: ClassVar[bool] = False
     #: The exact types of its arrays, and of the objects that stand for them in a recording.
@@ -105,6 +109,9 @@ class Library:
 
     def default_float(self) -> DType:
         return self.held(DTYPES["float64"])
+
+    def is_on_a_gpu(self, layout: Layout) -> bool:
+        return layout.device is not None
 
     # Real arrays.
 
@@ -181,6 +188,10 @@ class Library:
 
     def require_plain(self, layouts: Sequence[Layout]) -> None:
         """Raises if a call on these arrays must do more than compute, as for a gradient."""
+
+    def checks_later(self, recording: Any, indices: Any, low: int, end: int) -> bool:
+        """Whether it has arranged for an index that is out of range to fail later, as its own would."""
+        return False
 
     def rule_for(self, function: Function) -> Rule | None:
         raise NotImplementedError

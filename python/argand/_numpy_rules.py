@@ -1,12 +1,13 @@
 """What NumPy's functions mean, and CuPy's of the same names."""
 
 import copy
+import inspect
 import operator
 from typing import Any
 
 import numpy as np
 
-from . import _axes, _fourier_rules, _moves, _rules
+from . import _axes, _contractions, _fourier_rules, _indexing, _line_rules, _moves, _rules
 from . import _elementwise as each
 from ._dtypes import WHOLE
 from ._library import Asking, Function, Rule
@@ -68,6 +69,22 @@ def _search(function: Function) -> Function:
     return lambda a, axis=None, out=None, keepdims=False: function(_unless(out, a), axis, keepdims=keepdims)
 
 
+def _running(function: Function) -> Function:
+    return lambda a, axis=None, dtype=None, out=None: function(_unless(out, a), axis)
+
+
+def _cumulative(function: Function) -> Function:
+    return lambda x, /, *, axis=None, dtype=None, include_initial=False: function(x, axis, include_initial=include_initial)
+
+
+def _returning_its_target(function: Function) -> Function:
+    def writing(target: Any, /, *args: Any) -> Any:
+        function(target, *args)
+        return target
+
+    return writing
+
+
 def _unless(argument: Any, a: Value) -> Value:
     if argument is not None:
         raise Unfusable("it has an argument that argand does not take")
@@ -119,7 +136,10 @@ BY_NAME: dict[str, Function] = {
     **{name: _search(getattr(_axes, name)) for name in ("max", "min", "argmax", "argmin", "any", "all")},
     "round": _round,
     "clip": _clip,
-    "dot": _rules.dot("dotu"),
+    "dot": _contractions.dot,
+    "cumsum": _running(_line_rules.cumsum),
+    "cumprod": _running(_line_rules.cumprod),
+    "take": lambda a, indices, axis=None: _indexing.take(a, indices, axis),
     "astype": _rules.copied,
     "copy": _rules.copied,
 }
@@ -132,8 +152,15 @@ FUNCTIONS: dict[str, Function] = {
     "angle": _angle,
     "fabs": _rules.in_its_type(each.abs),
     "count_nonzero": _axes.count_nonzero,
-    "vdot": _rules.dot("dotc"),
-    "matmul": _rules.dot("dotu"),
+    "vdot": _rules.vdot,
+    "matmul": _contractions.matmul,
+    "einsum": _contractions.einsum,
+    "cumulative_sum": _cumulative(_line_rules.cumsum),
+    "cumulative_prod": _cumulative(_line_rules.cumprod),
+    "convolve": _line_rules.convolve,
+    "correlate": _line_rules.correlate,
+    "unwrap": _line_rules.unwrap,
+    "bincount": _indexing.bincount,
     "vecdot": lambda x, y, /, *, axis=-1: _axes.vecdot(_rules.computed(x), _rules.computed(y), axis=axis),
     "where": _rules.where,
     "nan_to_num": lambda x, copy=True, nan=None, posinf=None, neginf=None: _rules.nan_to_num(
@@ -179,6 +206,7 @@ def rules(module: Any) -> dict[Function, Rule]:
         if in_place := getattr(operator, f"__i{name}__", None):
             table[in_place] = Rule(elementwise[standard], pure=function)
 
+    add_at = inspect.unwrap(module.add).at
     view = Rule(_rules.only_a_view, Asking.VIEW)
     table |= {_found(module, name): view for name in VIEWS.split()}
     table |= {method(name): view for name in ("transpose", "swapaxes", "squeeze")}
@@ -188,7 +216,10 @@ def rules(module: Any) -> dict[Function, Rule]:
     for name, function in [("reshape", _reshape), ("ravel", _reshape)]:
         table[method(name)] = table[getattr(module, name)] = Rule(function, Asking.VIEW)
     table |= {
-        operator.matmul: Rule(_rules.dot("dotu")),
+        operator.matmul: Rule(_contractions.matmul),
+        operator.getitem: Rule(lambda x, index: _indexing.get_item(x, index), indexes=True),
+        module.diff: Rule(_line_rules.diff, shortens=True),
+        add_at: Rule(_indexing.add_at, pure=_returning_its_target(add_at), indexes=True),
         method("conj"): Rule(each.conj, may_do_nothing=True),
         method("conjugate"): Rule(each.conj, may_do_nothing=True),
         method("flatten"): Rule(_flatten),

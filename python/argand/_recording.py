@@ -8,7 +8,7 @@ from typing import Any
 from weakref import ref
 
 from . import _native
-from ._calls import Computed, Same, Views
+from ._calls import Arguments, Checked, Computed, Same, Unchecked, Views
 from ._layouts import MOST_REMEMBERED, lazily
 from ._library import Formula, Function, real_of
 from ._native import Array
@@ -23,13 +23,33 @@ MOST_REMEMBERED_ENTRIES = 64 * MOST_REMEMBERED
 
 class Recording(_native.Recording):
     is_strict = False
+    #: Deferred truth values that its library must assert once it has finished.
+    assertions: Sequence[Any] = ()
 
-    def viewed(
-        self, outcome: Same | Views, function: Function, args: Any, kwargs: dict[str, Any], array: Array
+    def carry_out(
+        self, outcome: Same | Views | Unchecked, function: Function, args: Any, kwargs: dict[str, Any], leaves: list[Any]
     ) -> Any:
-        """The result of a call that gives its first argument, which is `array`, or views of that."""
+        """The result of a call that is no plain step."""
         if isinstance(outcome, Same):
             return args[0]
+        if isinstance(outcome, Views):
+            return self._viewed(outcome, function, args, kwargs, leaves[0])
+        library, largest = self.library, 0
+        for k, low, end in outcome.bounds:
+            given = [*Arguments.leaves_of(library, args, kwargs)][k]
+            if end is not None and library.checks_later(self, given, low, end):
+                continue
+            if leaves[k].real is None or self.has_writes:
+                self.run()
+            with library.unobserved():
+                least, most = int(leaves[k].real.min()), int(leaves[k].real.max())
+            if least < low or end is not None and most >= end:
+                return library.make_break(self, function, args, kwargs, "an index is out of range")
+            largest = most if end is None else largest
+        return self.call(Checked(function, largest), args, kwargs)
+
+    def _viewed(self, outcome: Views, function: Function, args: Any, kwargs: dict[str, Any], array: Array) -> Any:
+        """`array` is the first argument."""
         if array.real is None:
             base, start = (array, 0) if array.base is None else (array.base, array.offset)
             made = [Array(self, None, answer.layout) for answer in outcome.answers]

@@ -247,13 +247,10 @@ def norm(x: Value, ord: Any, axis: Any, keepdims: Any) -> Value:
     )
 
 
-def dot(name: str) -> Function:
-    def of_vectors(x: Value, y: Value, /) -> Value:
-        if not (isinstance(x, Value) and isinstance(y, Value) and len(x.shape) == 1 and x.shape == y.shape):
-            raise Unfusable("it is no product of two vectors")
-        return _axes.broadcast_dot(name, computed(x), computed(y), None)
-
-    return of_vectors
+def vdot(x: Value, y: Value, /) -> Value:
+    if not (isinstance(x, Value) and isinstance(y, Value) and len(x.shape) == 1 and x.shape == y.shape):
+        raise Unfusable("it is no product of two vectors")
+    return _axes.broadcast_dot("dotc", computed(x), computed(y), None)
 
 
 def _of_reals(function: Function) -> Function:

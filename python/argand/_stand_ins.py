@@ -99,7 +99,8 @@ class StandIn(_native.StandIn):
             self._call(setattr, (self, name, value), {})
 
     def __array_ufunc__(self, ufunc: Any, how: str, /, *args: Any, **kwargs: Any) -> Any:
-        return self._call(ufunc if how == "__call__" else getattr(ufunc, how), args, kwargs)
+        result = self._call(ufunc if how == "__call__" else getattr(ufunc, how), args, kwargs)
+        return None if how == "at" else result
 
     def __array_function__(self, function: Function, types: Any, args: Any, kwargs: Any) -> Any:
         if function in ASKING_FOR_METADATA and not kwargs:

@@ -271,6 +271,14 @@ class PyTorch(Library):
         if torch.is_grad_enabled() and any(layout.flavour == "grad" for layout in layouts):
             raise ValueError("a tensor requires a gradient, which argand cannot give; pass its .detach()")
 
+    def checks_later(self, recording: Any, indices: Any, low: int, end: int) -> bool:
+        # On a GPU its own kernels assert, and the host does not wait for them.
+        if indices.is_cuda:
+            above, below = recording.call(torch.ge, (indices, low)), recording.call(torch.lt, (indices, end))
+            are_inside = recording.call(torch.all, (recording.call(torch.logical_and, (above, below)),))
+            recording.assertions = (*recording.assertions, are_inside)
+        return indices.is_cuda
+
     @cached_property
     def _rules(self) -> dict[Function, Rule]:
         return _torch_rules.rules()
@@ -414,6 +422,8 @@ class PyTorch(Library):
             _C._pop_torch_dispatch_stack(None)
             _C._pop_torch_function_stack()
             recording.finish()
+            for holds in recording.assertions:
+                torch._assert_async(holds, "an index is out of range")
 
 
 def _expose(recording: Recording, x: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from . import _axes, _fourier_rules, _moves, _rules
+from . import _axes, _contractions, _fourier_rules, _indexing, _line_rules, _moves, _rules
 from . import _elementwise as each
 from ._dtypes import COMPLEX, DTYPES, INT64, REAL, WHOLE, named
 from ._library import Asking, Function, Rule
@@ -220,6 +220,35 @@ def _masked_fill(input: Value, mask: Value, value: Operand) -> Value:
     return each.where(mask, cast(value, input.dtype), input)
 
 
+def _bmm(x: Value, y: Value, /) -> Value:
+    _refuse(x.shape[0] != y.shape[0])
+    return _contractions.matmul(x, y)
+
+
+def _diff(input: Value, n: Any = 1, dim: Any = -1, prepend: Operand = None, append: Operand = None) -> Value:
+    return _line_rules.diff(input, n, dim, prepend, append)
+
+
+def _get_item(x: Value, index: Any, /) -> Value:
+    # Bytes are a mask.
+    _refuse(any(isinstance(own, Value) and own.dtype.size < 4 for own in (index if type(index) is tuple else [index])))
+    return _indexing.get_item(x, index, ints_pick_at_once=True)
+
+
+def _index_add(input: Value, dim: Any, index: Value, source: Value, *, alpha: Operand = None) -> Value:
+    axis = _moves.counted_from_the_front(dim, len(input.shape))
+    _refuse(len(index.shape) != 1 or source.shape != _moves.with_length(input.shape, axis, index.shape[0]))
+    terms = source if alpha is None else each.multiply(computed(alpha), computed(source))
+    return _indexing.added(input, axis, _indexing.checked(index, input.shape[axis], from_the_end=False), terms)
+
+
+def _scatter_add(input: Value, dim: Any, index: Value, src: Value) -> Value:
+    for axis, (length, own) in enumerate(zip(index.shape, src.shape, strict=True)):
+        _refuse(length > own)
+        src = _moves.sliced(src, axis, 0, length)
+    return _moves.reshaped(_indexing.added(_moves.flattened(input), 0, _indexing.along(input, dim, index), src), input.shape)
+
+
 def view_at(x: Any, index: Any, /) -> Any:
     """An index of ints, slices, `None` and `...`."""
     return x[index]
@@ -272,8 +301,17 @@ def _computing() -> dict[str, Function]:
         "var": _spread(_rules.variance),
         "std": _spread(_rules.deviation),
         "norm": _norm,
-        **dict.fromkeys(["dot", "matmul", "__matmul__"], _rules.dot("dotu")),
-        "vdot": _rules.dot("dotc"),
+        **dict.fromkeys(["dot", "matmul", "__matmul__", "mv", "mm"], _contractions.matmul),
+        "bmm": _bmm,
+        "einsum": _contractions.einsum,
+        "vdot": _rules.vdot,
+        "cumsum": lambda input, dim, *, dtype=None: _line_rules.cumsum(input, dim),
+        "cumprod": lambda input, dim, *, dtype=None: _line_rules.cumprod(input, dim),
+        "index_select": lambda input, dim, index: _indexing.take(input, index, dim, from_the_end=False),
+        "gather": lambda input, dim, index: _indexing.gathered(_moves.flattened(input), 0, _indexing.along(input, dim, index)),
+        "index_add": _index_add,
+        "scatter_add": _scatter_add,
+        "bincount": _indexing.bincount,
         **dict.fromkeys(
             ["cat", "concat", "concatenate"], lambda tensors, dim=0: _rules.concatenate(tensors, dim)
         ),
@@ -328,6 +366,8 @@ def rules() -> dict[Function, Rule]:
     table |= {
         torch.arange: Rule(_arange, Asking.FACTORY),
         view_at: view,
+        tensor.__getitem__: Rule(_get_item, indexes=True),
+        **dict.fromkeys([torch.diff, tensor.diff], Rule(_diff, shortens=True)),
         assign_by: Rule(_rules.masked, pure=assign_by),
         tensor.zero_: Rule(lambda x: _rules.assigned(x, False), pure=tensor.zero_),
         **{own: Rule(_rules.assigned, pure=own) for own in (assign, tensor.copy_, tensor.fill_)},

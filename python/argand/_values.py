@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ._dtypes import DType
 from ._native import Node, Recorder
@@ -72,10 +72,22 @@ class Typing(Protocol):
     divides_by_smiths_formula: bool
     #: Otherwise the library compiles the call, and a number must reach it as an array.
     is_eager: bool
+    #: Whether an index that is out of range wraps round. Otherwise it is an error.
+    wraps_indices: bool
+
+    def is_on_a_gpu(self, layout: Any) -> bool: ...
 
     def held(self, dtype: DType) -> DType: ...
 
     def default_float(self) -> DType: ...
+
+
+class Bounds(NamedTuple):
+    """What a call requires of an array of indices: each from `low` up to `end`, which `None` leaves open."""
+
+    indices: Value
+    low: int
+    end: int | None
 
 
 class Graph:
@@ -85,6 +97,9 @@ class Graph:
         self.operands: list[tuple[int, str] | None] = []
         #: The type and the shape that the library gives the result of the call that is being translated.
         self.answer: Any = None
+        #: What that call requires of its indices, and if it asks, the largest of them.
+        self.bounds: list[Bounds] = []
+        self.largest_index = 0
         #: For a node that is a slice: the whole, and a range along each of its axes.
         self.slices: dict[Node, tuple[Value, list[range]]] = {}
         self._known: dict[object, Any] = {}

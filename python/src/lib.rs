@@ -53,6 +53,8 @@ fn raised(error: Error) -> PyErr {
         | Error::NoElements { .. }
         | Error::FormulaTooLarge { .. }
         | Error::TransformLength { .. }
+        | Error::FilterLength { .. }
+        | Error::RepeatedAxis { .. }
         | Error::TooLarge { .. }
         | Error::TooManyAxes { .. }
         | Error::NoSuchAxis { .. } => PyValueError::new_err(error.to_string()),

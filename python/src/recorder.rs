@@ -7,7 +7,10 @@ use crate::{numbers, raised};
 use argand::registry::{
     Axes, Builder, Dim, Extreme, Move, ProductKind, Scaling, Shift, TransformKind, Unbound, Value,
 };
-use argand::{Complex32, Complex64, ComplexF16, ElementKind, ElementType, PartOf, bf16, f16};
+use argand::{
+    Complex32, Complex64, ComplexF16, ComplexOf, ElementKind, ElementType, MagnitudeOf, PartOf,
+    bf16, f16,
+};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use std::ops::Bound::{Included, Unbounded};
@@ -141,6 +144,52 @@ impl Recorder {
             "rfft" => builder.transform::<T>(x.0, axis, TransformKind::FromReal, scaling),
             _ => builder.real_inverse::<T>(x.0, axis, len, scaling),
         });
+        self.node(value)
+    }
+
+    /// The running sums, or products.
+    fn scan(&mut self, x: Node, axis: usize, multiplies: bool) -> PyResult<Node> {
+        let value = with_type!(T = self.kind(x)?, any => match multiplies {
+            true => self.builder.cumprod::<T>(x.0, axis),
+            false => self.builder.cumsum::<T>(x.0, axis),
+        });
+        self.node(value)
+    }
+
+    /// Both are of full precision, and `a` has b's type or that of its parts.
+    fn recurrence(&mut self, b: Node, axis: usize, a: Node) -> PyResult<Node> {
+        let (kind, has_real_factors, builder) =
+            (self.kind(b)?, !self.kind(a)?.is_complex(), &mut self.builder);
+        let value = with_type!(Y = kind, [Complex32, Complex64, f32, f64] => match has_real_factors {
+            true => builder.recurrence::<Y, MagnitudeOf<Y>>(b.0, axis, a.0),
+            false => builder.recurrence::<Y, Y>(b.0, axis, a.0),
+        });
+        self.node(value)
+    }
+
+    /// Both are of one full precision. The axes are in rising order.
+    fn correlate(
+        &mut self,
+        x: Node,
+        axes: Vec<usize>,
+        taps: Node,
+        stride: usize,
+    ) -> PyResult<Node> {
+        let (kinds, builder) = ([self.kind(x)?, self.kind(taps)?], &mut self.builder);
+        let value = with_type!(R = kinds[0].part(), [f32, f64] => {
+            let correlate = match kinds.map(ElementKind::is_complex) {
+                [false, false] => Builder::correlate::<R, R, R>,
+                [false, true] => Builder::correlate::<R, ComplexOf<R>, ComplexOf<R>>,
+                [true, false] => Builder::correlate::<ComplexOf<R>, R, ComplexOf<R>>,
+                [true, true] => Builder::correlate::<ComplexOf<R>, ComplexOf<R>, ComplexOf<R>>,
+            };
+            correlate(builder, x.0, &axes, taps.0, stride)
+        });
+        self.node(value)
+    }
+
+    fn scatter_add(&mut self, x: Node, axis: usize, places: Node, len: usize) -> PyResult<Node> {
+        let value = with_type!(T = self.kind(x)?, any => self.builder.scatter_add::<T>(x.0, axis, places.0, len));
         self.node(value)
     }
 

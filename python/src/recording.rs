@@ -114,6 +114,12 @@ impl Recording {
         self.handles.bind(py).iter().any(is_alive)
     }
 
+    /// Whether a real array's elements may be stale.
+    #[getter]
+    fn has_writes(this: &Bound<'_, Self>) -> bool {
+        !Active::of(this).segment().writes.is_empty()
+    }
+
     /// The handle for a deferred array.
     fn defer<'py>(this: &Bound<'py, Self>, array: &Bound<'py, Array>) -> PyResult<Object<'py>> {
         let active = Active::of(this);
@@ -194,8 +200,8 @@ impl<'a, 'py> Active<'a, 'py> {
             if let Some(cause) = outcome.getattr_opt(intern!(py, "cause"))? {
                 return Ok(Err(cause));
             }
-            let arguments = (&outcome, call.function, call.args, call.keywords(), &leaves[0]);
-            return self.this.call_method1(intern!(py, "viewed"), arguments).map(Ok);
+            let arguments = (&outcome, call.function, call.args, call.keywords(), leaves);
+            return self.this.call_method1(intern!(py, "carry_out"), arguments).map(Ok);
         };
 
         let (device, stream) = (step.effects.device, self.library.stream(py, step.effects.device)?);

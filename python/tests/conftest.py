@@ -11,6 +11,8 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("twins")
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+# By default a GPU rounds the factors of JAX's products to ten bits.
+os.environ.setdefault("JAX_DEFAULT_MATMUL_PRECISION", "highest")
 settings.register_profile(
     "argand",
     deadline=None,

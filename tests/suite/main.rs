@@ -7,6 +7,7 @@ mod formulas;
 #[cfg(feature = "_gpu-tests")]
 mod gpu;
 mod kernel_abi;
+mod lines;
 mod model;
 mod order;
 mod overflow;

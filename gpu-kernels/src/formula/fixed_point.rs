@@ -3,6 +3,7 @@
 //! A bin's *scale* follows from its largest term. Each term is then cut into signed *limbs* of [`LIMB_BITS`]
 //! bits, counted down from that scale, and each limb has its own sum in 64 bits. Bits below the last limb are dropped.
 
+use super::exact::{Exact, convert, exact};
 use crate::Real;
 use argand_complex::precise::{Fp, leading_zeros, select};
 
@@ -23,11 +24,6 @@ const fn infinite_scale<R: Real>() -> u32 {
     2 * Fp::<R>::MAX_EXPONENT as u32 + 1
 }
 
-#[inline(always)]
-const fn fraction_bits<R: Real>() -> i32 {
-    if size_of::<R>() == 4 { 23 } else { 52 }
-}
-
 /// The biased exponent. That of a NaN is one above an infinity's, so the largest in a bin says if it has either.
 #[inline(always)]
 pub fn scale_of<R: Real>(x: R) -> u32 {
@@ -37,14 +33,23 @@ pub fn scale_of<R: Real>(x: R) -> u32 {
 /// Limb k of a term. In a bin that has an infinity, limbs 0 and 1 count those of each sign instead.
 #[inline(always)]
 pub fn limb<R: Real>(x: R, scale: u32, k: u32) -> i64 {
-    let (own, is_negative, fraction_bits) =
-        (scale_of(x), Fp(x).is_sign_negative(), fraction_bits::<R>());
-    let digits = Fp(x).bits() & ((1 << fraction_bits) - 1) | u64::from(own != 0) << fraction_bits;
-    let below = (scale.max(1) as i32).wrapping_sub(own.max(1) as i32);
-    let left = (k as i32 + 1).wrapping_mul(LIMB_BITS).wrapping_sub(below + fraction_bits + 1);
-    let size = (digits << left.clamp(0, 63) >> (-left).clamp(0, 63) & LIMB_MASK) as i64;
-    let counted = (own == scale) & (k == u32::from(is_negative));
-    select(scale >= infinite_scale::<R>(), counted.into(), select(is_negative, -size, size))
+    let unit = scale.max(1) as i32 - Fp::<R>::MAX_EXPONENT + 1 - (k as i32 + 1) * LIMB_BITS;
+    let (units, is_special) = (Fp(x).times_near_pow2(-unit), scale >= infinite_scale::<R>());
+    // Every step is exact, but for bits that underflow, which lie far below the last limb.
+    let earlier = (units * Fp::pow2(-LIMB_BITS)).trunc();
+    let own = select(is_special, Fp::new(0.0), (-earlier).fma(Fp::pow2(LIMB_BITS), units));
+    let counted = Fp(x).is_infinite() & (k == u32::from(Fp(x).is_sign_negative()));
+    i64::from(truncated(own.0) + i32::from(counted))
+}
+
+/// Of a number that fits.
+#[inline(always)]
+fn truncated<R: Real>(x: R) -> i32 {
+    match exact(x) {
+        Exact::Single(x) => x as i32,
+        Exact::Double(x) => x as i32,
+        Exact::Signed(_) | Exact::Unsigned(_) => 0,
+    }
 }
 
 /// The float nearest to the sums of the limbs.
@@ -66,7 +71,7 @@ pub fn from_limbs<R: Real>([high, middle, low]: [i64; 3], scale: u32) -> R {
     let kept = fraction >> (FRACTION_BITS - shift);
     let top = whole << shift | kept | u64::from(kept << (FRACTION_BITS - shift) != fraction);
     let exponent = scale.max(1) as i32 - Fp::<R>::MAX_EXPONENT + 1 - LIMB_BITS - shift as i32;
-    let size = Fp(super::exact::convert::<u64, R>(top)).times_pow2(exponent);
+    let size = Fp(convert::<u64, R>(top)).times_pow2(exponent);
 
     let is_nan = (scale > infinite_scale::<R>()) | (high != 0) & (middle != 0);
     let infinite = select(high != 0, Fp::new(f64::INFINITY), Fp::new(f64::NEG_INFINITY));

@@ -7,6 +7,7 @@
 mod bodies;
 mod exact;
 mod fixed_point;
+mod mixed;
 mod rows;
 pub mod scans;
 mod steps;
@@ -16,6 +17,7 @@ pub use crate::arch::SLOT_WORDS;
 pub use crate::ports::{INPUTS, POSITION, TERM};
 pub use bodies::{body, scan_step, step};
 pub use fixed_point::{MOST_SCATTERED, limbs_for};
+pub use mixed::mul_add;
 pub use steps::{GROUP, Largest, WrappingSum, add_group, add_group_unchecked};
 pub use two_words::{carry, merge_words};
 

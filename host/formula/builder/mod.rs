@@ -8,6 +8,7 @@
 
 mod arithmetic;
 mod collectives;
+mod lines;
 mod moves;
 
 pub(crate) use arithmetic::as_one_of;

@@ -4,7 +4,7 @@ use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, Writer};
 use crate::formula::program::Program;
 use crate::formula::tables::Table;
-use crate::formula::types::Dim;
+use crate::formula::types::{Dim, Type};
 use crate::region::MAX_AXES;
 
 /// About the most instructions that the copies of a program in a kernel may come to, for a short compile.
@@ -48,12 +48,24 @@ pub enum Misfit {
     Length {
         axis: usize,
     },
+    /// A filter of so many taps does not fit along this axis.
+    Window {
+        axis: usize,
+        taps: usize,
+    },
+    /// The core or the result would need one more than there can be.
+    TooManyAxes,
+    /// The second has more elements than this.
+    TooManyTerms {
+        most: usize,
+    },
 }
 
 /// An argument of a collective.
 pub struct CoreInput<'a> {
     /// Equal for equal values.
     pub id: usize,
+    pub ty: Type,
     pub dim: &'a Dim,
     pub lead: &'a Lead,
 }
@@ -96,9 +108,9 @@ pub trait Loop: Send + Sync {
         Vec::new()
     }
 
-    /// A temporary that the kernel uses apart from its programs.
-    fn workspace(&self) -> Option<usize> {
-        None
+    /// The temporaries that it uses apart from its programs.
+    fn workspace(&self) -> Vec<usize> {
+        Vec::new()
     }
 
     /// The tables that it reads apart from its programs.

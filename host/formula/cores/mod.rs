@@ -15,13 +15,20 @@
 
 mod contract;
 mod elementwise;
+mod filter;
 mod product;
 mod reduction;
+mod scan;
+mod scatter;
+mod tiled;
 mod transform;
 
 pub use contract::{CoreInput, Intake, Lead, Loop, Misfit, Site, Target};
+pub use filter::{Filter, FilterKind};
 pub use product::{Product, ProductKind};
 pub use reduction::{Reduction, term_type};
+pub use scan::{Scan, ScanKind};
+pub use scatter::{FixedPoint, Scatter, ScatterKind};
 pub use transform::{
     LONGEST, Precision, Scaling, Transform, TransformKind, longest_on_chip, prime_factors,
     radices_of, room_for_elements,
@@ -37,6 +44,9 @@ pub enum Collective {
     Reduction(Reduction),
     Product(Product),
     Transform(Transform),
+    Filter(Filter),
+    Scan(Scan),
+    Scatter(Scatter),
 }
 
 #[derive(Clone)]
@@ -44,6 +54,9 @@ pub enum Recipe {
     Reduction(reduction::Recipe),
     Product(product::Recipe),
     Transforms(Vec<transform::Link>),
+    Filter(Filter),
+    Scan(Scan),
+    Scatter(scatter::Recipe),
 }
 
 /// One trip through memory.
@@ -72,6 +85,9 @@ impl Collective {
             Self::Reduction(reduction) => reduction.type_of(arguments),
             Self::Product(product) => product.type_of(arguments),
             Self::Transform(transform) => transform.type_of(arguments),
+            Self::Filter(filter) => filter.type_of(arguments),
+            Self::Scan(scan) => scan.type_of(arguments),
+            Self::Scatter(scatter) => scatter.type_of(arguments),
         }
     }
 
@@ -81,6 +97,9 @@ impl Collective {
             Self::Reduction(reduction) => reduction.dim(arguments),
             Self::Product(product) => product.dim(arguments, are_same),
             Self::Transform(transform) => transform.dim(arguments[0]),
+            Self::Filter(filter) => filter.dim(arguments[0], arguments[1]),
+            Self::Scan(scan) => scan.dim(arguments),
+            Self::Scatter(scatter) => scatter.dim(arguments[0], arguments[1]),
         }
     }
 
@@ -96,6 +115,9 @@ impl Collective {
             Self::Transform(transform) => {
                 Recipe::Transforms(vec![transform.link(arguments[0].dim)])
             }
+            Self::Filter(filter) => Recipe::Filter(filter),
+            Self::Scan(scan) => Recipe::Scan(scan),
+            Self::Scatter(scatter) => Recipe::Scatter(scatter.recipe(arguments)),
         }
     }
 }
@@ -106,6 +128,9 @@ impl fmt::Display for Collective {
             Self::Reduction(reduction) => reduction.fmt(f),
             Self::Product(product) => product.fmt(f),
             Self::Transform(transform) => transform.fmt(f),
+            Self::Filter(filter) => filter.fmt(f),
+            Self::Scan(scan) => scan.fmt(f),
+            Self::Scatter(scatter) => scatter.fmt(f),
         }
     }
 }
@@ -115,7 +140,9 @@ impl Recipe {
         match self {
             Self::Reduction(recipe) => recipe.intake(argument),
             Self::Product(recipe) => recipe.intake(argument),
-            Self::Transforms(_) => Intake::BeforeItsResult,
+            Self::Transforms(_) | Self::Scan(_) => Intake::BeforeItsResult,
+            Self::Filter(_) => Intake::Repeatedly,
+            Self::Scatter(_) => Intake::Once,
         }
     }
 
@@ -124,7 +151,8 @@ impl Recipe {
         match self {
             Self::Reduction(_) => reduction::UNROLLING,
             Self::Product(_) => product::UNROLLING,
-            Self::Transforms(_) => 1,
+            Self::Scatter(_) => scatter::UNROLLING,
+            Self::Transforms(_) | Self::Filter(_) | Self::Scan(_) => 1,
         }
     }
 
@@ -137,6 +165,7 @@ impl Recipe {
             (Self::Transforms(ours), Self::Transforms(theirs)) => {
                 Some(Self::Transforms([&ours[..], theirs].concat()))
             }
+            (Self::Scatter(ours), Self::Scatter(theirs)) => ours.joined(theirs).map(Self::Scatter),
             _ => None,
         }
     }
@@ -150,6 +179,9 @@ pub fn arranged(passes: &mut VecDeque<Pass>, site: &mut Site) -> Option<Vec<Box<
         None => vec![elementwise::arranged(before.remove(0))],
         Some(Recipe::Reduction(recipe)) => vec![recipe.arranged(before, after, passes, site)],
         Some(Recipe::Product(recipe)) => vec![recipe.arranged(before, after)],
+        Some(Recipe::Filter(filter)) => vec![filter.arranged(before, after)],
+        Some(Recipe::Scan(scan)) => scan.arranged(before, after, site),
+        Some(Recipe::Scatter(recipe)) => recipe.arranged(before, after, site),
         Some(Recipe::Transforms(links)) => {
             before.push(after);
             let later = if overwrites_an_input { &mut VecDeque::new() } else { passes };

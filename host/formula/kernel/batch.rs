@@ -249,10 +249,16 @@ impl Writer {
             Instruction::Join => self.joined(arguments, line.bytes / arguments.len()),
             Instruction::Select => {
                 let holds = self.as_flag(&arguments[0]);
-                let choose = |(yes, no)| new!(self, Word, "selp.b32 {yes}, {no}, {holds}");
-                arguments[1].iter().zip(&arguments[2]).map(choose).collect()
+                self.chosen(holds, &arguments[1], &arguments[2])
             }
         }
+    }
+
+    pub fn chosen(&mut self, holds: Register, yes: &[Register], no: &[Register]) -> Words {
+        yes.iter()
+            .zip(no)
+            .map(|(yes, no)| new!(self, Word, "selp.b32 {yes}, {no}, {holds}"))
+            .collect()
     }
 
     /// The guard that holds where two do.
@@ -269,7 +275,7 @@ impl Writer {
         new!(self, Flag, "setp.ne.u32 {byte}, 0")
     }
 
-    fn apply(&mut self, row: &Description, arguments: &[Words]) -> Words {
+    pub fn apply(&mut self, row: &Description, arguments: &[Words]) -> Words {
         let signature = row.signature;
         let slots = (0..signature.coefficients.types.len())
             .chain(INPUTS..INPUTS + signature.inputs.types.len())

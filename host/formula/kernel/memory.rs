@@ -3,6 +3,14 @@
 use super::WARP;
 use super::writer::{Class, Register, Words, Writer, emit, new};
 
+/// An array of values in shared memory, with a plane for each of their words.
+#[derive(Clone, Copy)]
+pub struct Planes {
+    pub start: Register,
+    pub count: usize,
+    pub words: usize,
+}
+
 impl Writer {
     /// Reads `bytes`, `width` at a time. Where a guard does not hold, it gives zeros.
     pub fn load(
@@ -101,11 +109,43 @@ impl Writer {
 
     /// An element of the held pencil, or zeros where a guard does not hold.
     pub fn load_held(&mut self, index: &Words, bytes: usize, guard: Option<Register>) -> Words {
-        let (pencil, words) = (self.held.expect("the core has held one"), self.words(bytes));
+        let pencil = self.held.expect("the core has held one");
         let address = new!(self, Word, "mad.lo.u32 {}, {bytes}, {pencil}", index[0]);
-        words.iter().filter(|_| guard.is_some()).for_each(|word| emit!(self, "mov.b32 {word}, 0"));
+        self.load_shared_if(address, bytes, guard)
+    }
+
+    /// Reads up to 16 bytes of shared memory, or gives zeros where a guard does not hold.
+    pub fn load_shared_if(
+        &mut self,
+        address: Register,
+        bytes: usize,
+        guard: Option<Register>,
+    ) -> Words {
+        let words = if guard.is_some() { self.zero_words(bytes) } else { self.words(bytes) };
         emit!(self, "{}ld.shared.{} {}, [{address}]", prefix(guard), access(bytes), listed(&words));
         words
+    }
+
+    /// New shared memory for so many values of this size.
+    pub fn planes(&mut self, count: usize, bytes: usize) -> Planes {
+        Planes { start: self.shared(count * bytes / 4), count, words: bytes / 4 }
+    }
+
+    pub fn store_planes(&mut self, planes: Planes, index: Register, value: &Words) {
+        let address = new!(self, Word, "mad.lo.u32 {index}, 4, {}", planes.start);
+        for (k, &word) in value.iter().enumerate() {
+            self.store_shared(address, 4 * k * planes.count, &vec![word], None);
+        }
+    }
+
+    pub fn load_planes(&mut self, planes: Planes, index: Register) -> Words {
+        let address = new!(self, Word, "mad.lo.u32 {index}, 4, {}", planes.start);
+        (0..planes.words).flat_map(|k| self.load_shared(address, 4 * k * planes.count, 4)).collect()
+    }
+
+    /// Each in a register of its own.
+    pub fn zero_words(&mut self, bytes: usize) -> Words {
+        (0..bytes.div_ceil(4)).map(|_| new!(self, Word, "mov.b32 0")).collect()
     }
 
     /// Reads up to 16 bytes of memory that nothing writes while the kernel runs.

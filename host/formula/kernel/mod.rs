@@ -4,14 +4,16 @@
 //! data is pasted in from the compiled bodies. Lengths and strides are parameters, and parameters are
 //! named by their places, so one text serves many shapes and many passes.
 
+mod banks;
 mod batch;
 mod bodies;
 mod memory;
 mod places;
 mod writer;
 
+pub use banks::wavefronts;
 pub use batch::{Batch, Exists, Loaded, Run};
-pub use memory::listed;
+pub use memory::{Planes, listed};
 pub use places::Places;
 pub use writer::{Class, Given, NAME, Register, STATIC_SHARED_BYTES, Words, Writer};
 pub(crate) use writer::{emit, new};

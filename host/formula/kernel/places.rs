@@ -163,6 +163,12 @@ impl Writer {
         new!(self, Long, "shr.u64 {scaled}, {shift}")
     }
 
+    /// The quotient and remainder of a word. `ptxas` turns them into a multiplication or a shift.
+    pub fn divided(&mut self, word: Register, by: usize) -> (Register, Register) {
+        let quotient = new!(self, Word, "div.u32 {word}, {by}");
+        (quotient, new!(self, Word, "mad.lo.s32 {quotient}, -{by}, {word}"))
+    }
+
     /// `end` − `index`, which may be negative, as a word. It is capped far above any tile.
     pub fn left(&mut self, index: Register, end: Register) -> Register {
         let left = new!(self, Long, "sub.s64 {end}, {index}");

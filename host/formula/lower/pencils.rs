@@ -53,6 +53,7 @@ fn chain(
         let argument = lowering.shaped.graph.arguments(wanted.id)[0];
         let own = collective.recipe(&[CoreInput {
             id: argument,
+            ty: schedule.shaped.graph.nodes[argument].ty,
             dim: &schedule.shaped.dims[argument],
             lead: &Lead::default(),
         }]);

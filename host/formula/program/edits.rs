@@ -100,6 +100,25 @@ impl Program {
         self.line_for(load, cursor.bytes, &[])
     }
 
+    /// Has it fill a temporary of such elements with zeros.
+    pub fn store_zeros(&mut self, temporary: usize, bytes: usize) {
+        let cursor = self.cursor_for(Cursor::of_temporary(temporary, bytes, &self.dim));
+        let zero = self.line_for(Instruction::Zero, bytes, &[]);
+        self.stores.push((cursor, zero));
+    }
+
+    /// A copy over another space. `source` gives the old axis that a new one moves along, if any, and its step there.
+    pub fn on_axes(&self, dim: &Dim, source: impl Fn(usize) -> Option<(usize, usize)>) -> Self {
+        let mut new = Self { dim: dim.clone(), ..self.clone() };
+        for Cursor { strides, .. } in &mut new.cursors {
+            let stride = |(axis, step): (usize, usize)| strides[axis].wrapping_mul(step as isize);
+            *strides = std::array::from_fn(|axis| {
+                dim.get(axis).and_then(|_| source(axis)).map_or(0, stride)
+            });
+        }
+        new
+    }
+
     /// The line of so many bytes that these are the pieces of, in order.
     fn whole_of(&self, pieces: &[usize], bytes: usize) -> Option<usize> {
         let whole = *self.lines[*pieces.first()?].arguments.first()?;

@@ -286,3 +286,7 @@ impl Cursor {
             .trailing_zeros()
     }
 }
+
+pub fn knob(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |own| own.parse().unwrap())
+}

@@ -319,6 +319,7 @@ impl Cutter<'_> {
             let arguments = shaped.graph.arguments(id);
             let described = arguments.iter().map(|&id| CoreInput {
                 id,
+                ty: shaped.graph.nodes[id].ty,
                 dim: &shaped.dims[id],
                 lead: &self.leads[id],
             });

@@ -5,7 +5,7 @@ use crate::error::operand_name;
 use crate::formula::cores::Misfit;
 use crate::formula::graph::{Graph, Id, IndexMap, Move, Source, Step};
 use crate::formula::types::{Dim, elements, squeezed};
-use crate::region::{Region, count, require_axes, require_axis, within};
+use crate::region::{MAX_AXES, Region, count, require_axes, require_axis, within};
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
 
@@ -279,6 +279,18 @@ impl Rules<'_> {
                 operand: self.name(first),
                 axis,
                 len: self.known[first][axis],
+            },
+            Misfit::Window { axis, taps } => Error::FilterLength {
+                operand: self.name(first),
+                axis,
+                len: self.known[first][axis],
+                taps,
+            },
+            Misfit::TooManyAxes => Error::TooManyAxes { found: MAX_AXES + 1, most: MAX_AXES },
+            Misfit::TooManyTerms { most } => Error::FormulaTooLarge {
+                what: "indices in a scatter of floats",
+                found: elements(&self.known[arguments[1]]),
+                most,
             },
             Misfit::Shapes => self.misfit(arguments[1], self.name(first), &self.known[first]),
         }

@@ -36,6 +36,14 @@ impl Shaped {
         }
     }
 
+    /// The later arguments broadcast to the first.
+    pub fn function(&mut self, function: Function, arguments: &[Id]) -> Id {
+        let dim = self.dims[arguments[0]].clone();
+        let arguments =
+            Vec::from_iter(arguments.iter().map(|&argument| self.broadcast(argument, &dim)));
+        self.push(Step::Function(function), &arguments)
+    }
+
     pub fn zeros(&mut self, ty: Type, dim: &Dim) -> Id {
         let Type::Element(ty) = ty else { unreachable!("the builder moves no pair") };
         let mut zero = self.push(Step::Constant(Bits::default(), ty.kind), &[]);

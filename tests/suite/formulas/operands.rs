@@ -59,6 +59,12 @@ impl<T: Element> Operand<T> {
         Self { memory: vector(cut.room, kind, rng), cut }
     }
 
+    /// With these elements, and random strides.
+    pub fn holding(array: &Array<T>, rng: &mut Rng) -> Self {
+        let own = Self::random(&array.dim, rng);
+        Self { memory: own.after(array), ..own }
+    }
+
     pub fn array(&self) -> Array<T> {
         self.cut.places().map(|place| self.memory[place])
     }

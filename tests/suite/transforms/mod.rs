@@ -22,12 +22,12 @@ fn computed<B: Backend, T: Element, U: Element>(
     Array { dim: dim.into(), data: b.download(&out).unwrap() }
 }
 
-fn is_cpu<B>() -> bool {
+pub fn is_cpu<B>() -> bool {
     size_of::<B>() == 0
 }
 
 /// Runs `check` on each item, on several threads, since a GPU's time goes to compiling.
-fn in_parallel<T: Sync>(items: &[T], check: impl Fn(&T) + Sync) {
+pub fn in_parallel<T: Sync>(items: &[T], check: impl Fn(&T) + Sync) {
     // A checker follows only one thread.
     let threads = argand_testing::scaled(8, 1);
     std::thread::scope(|scope| {

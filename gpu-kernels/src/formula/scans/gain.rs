@@ -4,6 +4,7 @@
 //! factor throughout, so that every span would be rounded alike, and those errors would add up.
 
 use crate::Real;
+use crate::formula::mixed::{mul_add, parts, product};
 use crate::ghost::Number;
 use argand_complex::precise::{Dw, Fp, select};
 
@@ -88,12 +89,6 @@ fn settled<R: Real>(hi: Fp<R>, lo: Fp<R>) -> Dw<R> {
     Dw { hi: select(counts, sum.hi, hi), lo: select(counts, sum.lo, Fp::new(0.0)) }
 }
 
-#[inline(always)]
-fn parts<N: Number>(number: N) -> [Fp<N::Real>; 2] {
-    let (re, im) = number.into_parts();
-    [Fp(re), Fp(im)]
-}
-
 /// Digits whose parts are below 4, and the power of two that they were divided by.
 #[inline(always)]
 fn normalized<N: Number>(number: N) -> (N, i32) {
@@ -102,25 +97,4 @@ fn normalized<N: Number>(number: N) -> (N, i32) {
     let exponent = exponent.min(Fp::<N::Real>::MAX_EXPONENT - 1);
     let scale = Fp::pow2(-exponent);
     (N::from_parts((re * scale).0, (im * scale).0), exponent)
-}
-
-/// A real factor multiplies each part.
-#[inline(always)]
-pub fn product<A: Number, Y: Number<Real = A::Real>>(factor: A, y: Y) -> Y {
-    let ([a, b], [c, d]) = (parts(factor), parts(y));
-    match A::IS_COMPLEX {
-        true => Y::from_parts((-b).fma(d, a * c).0, b.fma(c, a * d).0),
-        false => Y::from_parts((a * c).0, (a * d).0),
-    }
-}
-
-/// factor·y + addend, likewise.
-#[inline(always)]
-pub fn mul_add<A: Number, Y: Number<Real = A::Real>>(factor: A, y: Y, addend: Y) -> Y {
-    let ([a, b], [c, d], [e, f]) = (parts(factor), parts(y), parts(addend));
-    let (re, im) = (a.fma(c, e), a.fma(d, f));
-    match A::IS_COMPLEX {
-        true => Y::from_parts((-b).fma(d, re).0, b.fma(c, im).0),
-        false => Y::from_parts(re.0, im.0),
-    }
 }

@@ -1,10 +1,11 @@
 //! Running products, and first-order recurrences.
 
 use super::Scan;
-use super::gain::{Gain, mul_add, product};
+use super::gain::Gain;
 use super::sums::wrapping_scan;
 use crate::Element;
 use crate::formula::exact::wrapping;
+use crate::formula::mixed::{mul_add, parts, product};
 use crate::ghost::Number;
 use argand_complex::precise::{Fp, select};
 
@@ -90,8 +91,8 @@ impl<Y: Number, A: Number<Real = Y::Real>> Scan for Recurrence<Y, A> {
 
     #[inline(always)]
     fn skip(y: Y, span: Self) -> Y {
-        let ((a, b), (c, d)) = (span.gain.applied(y).into_parts(), span.offset.into_parts());
-        Y::from_parts((Fp(a) + Fp(c)).0, (Fp(b) + Fp(d)).0)
+        let ([a, b], [c, d]) = (parts(span.gain.applied(y)), parts(span.offset));
+        Y::from_parts((a + c).0, (b + d).0)
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::Scan;
 use crate::formula::exact::wrapping;
+use crate::formula::mixed::parts;
 use crate::ghost::Number;
 use crate::{Element, Real};
 use argand_complex::precise::{Dw, Fp, select};
@@ -61,7 +62,7 @@ impl<N: Number> RunningSum<N> {
     #[inline(always)]
     fn part(self, k: usize) -> PartSum<N::Real> {
         let Self { rounded, excess, shrunk } = self;
-        PartSum { rounded: part(rounded, k), excess: part(excess, k), shrunk: part(shrunk, k) }
+        PartSum { rounded: parts(rounded)[k], excess: parts(excess)[k], shrunk: parts(shrunk)[k] }
     }
 
     #[inline(always)]
@@ -76,12 +77,6 @@ impl<N: Number> RunningSum<N> {
     }
 }
 
-#[inline(always)]
-fn part<N: Number>(number: N, k: usize) -> Fp<N::Real> {
-    let (re, im) = number.into_parts();
-    Fp(if k == 0 { re } else { im })
-}
-
 impl<N: Number> Scan for RunningSum<N> {
     type Term = N;
     type Factor = N;
@@ -93,7 +88,7 @@ impl<N: Number> Scan for RunningSum<N> {
     fn first(term: N, _: N) -> Self {
         Self::by_parts(
             #[inline(always)]
-            |k| PartSum::of(part(term, k)),
+            |k| PartSum::of(parts(term)[k]),
         )
     }
 
@@ -101,7 +96,7 @@ impl<N: Number> Scan for RunningSum<N> {
     fn append(sum: Self, term: N, _: N) -> Self {
         Self::by_parts(
             #[inline(always)]
-            |k| sum.part(k).plus(part(term, k)),
+            |k| sum.part(k).plus(parts(term)[k]),
         )
     }
 

@@ -3,12 +3,21 @@
 mod sweep;
 mod tiles;
 
-use super::Loop;
-use crate::formula::program::Program;
+use super::{Loop, Site};
+use crate::formula::program::{PACK_BYTES, Program};
+use crate::formula::types::Dim;
 use sweep::Sweep;
 use tiles::Tiles;
 
-pub fn arranged(mut program: Program) -> Box<dyn Loop> {
+pub fn arranged(program: Program) -> Box<dyn Loop> {
+    match Tiles::of(in_memory_order(program)) {
+        Ok(tiles) => Box::new(tiles),
+        Err(program) => Box::new(Sweep::of(*program)),
+    }
+}
+
+/// With its fastest axis first, and all merged that can be.
+pub fn in_memory_order(mut program: Program) -> Program {
     // Scattered stores cost more than scattered loads, so the outputs choose the order of the axes.
     let leading: Vec<_> =
         program.writes().chain(program.reads().map(|(cursor, _)| cursor)).collect();
@@ -18,8 +27,15 @@ pub fn arranged(mut program: Program) -> Box<dyn Loop> {
             program.merge(axis - 1);
         }
     }
-    match Tiles::of(program) {
-        Ok(tiles) => Box::new(tiles),
-        Err(program) => Box::new(Sweep::of(*program)),
-    }
+    program
+}
+
+/// A new temporary of so many bytes, and the loop that fills it with zeros.
+pub fn cleared(bytes: u128, site: &mut Site) -> (usize, Box<dyn Loop>) {
+    let packs = bytes.div_ceil(PACK_BYTES as u128);
+    let temporary = site.new_temporary(packs * PACK_BYTES as u128);
+    let dim = Dim::from_iter([packs.try_into().unwrap_or(usize::MAX)]);
+    let mut program = Program { dim, ..Program::default() };
+    program.store_zeros(temporary, PACK_BYTES);
+    (temporary, arranged(program))
 }

@@ -322,8 +322,8 @@ impl Loop for Reducing {
         self.gate.iter().map(|_| &self.rounds[0].before).collect()
     }
 
-    fn workspace(&self) -> Option<usize> {
-        self.workspace
+    fn workspace(&self) -> Vec<usize> {
+        self.workspace.into_iter().collect()
     }
 
     fn own_work(&self) -> f64 {

@@ -146,6 +146,13 @@ impl Chain {
         links.map(|(link, _)| link.held_len() * link.bytes()).max().unwrap_or(0)
     }
 
+    /// As after a real transform along another axis, which leaves rows of an odd length.
+    fn stores_straddle_sectors(&self) -> bool {
+        let (last, is_across) =
+            (&self.programs[self.links.len()], self.is_across[self.links.len()]);
+        is_across && last.writes().any(|k| last.cursors[k].strides[0] % SECTOR_BYTES as isize != 0)
+    }
+
     /// The registers to leave for the programs, beside so many words of elements.
     fn working_words(&self, words: usize) -> usize {
         let is_light = |own: &Program| own.cost() <= 8 && own.reads().count() <= 1;
@@ -172,7 +179,9 @@ impl Chain {
         let (most, mut side_by_side) = (most.min(spread.max(self.together)), self.together);
         if self.is_across.contains(&true) {
             let for_sectors = (SECTOR_BYTES / bytes).min(2 * BLOCK_BYTES / pencil_bytes);
-            let wanted = (BLOCK_BYTES / pencil_bytes).clamp(for_sectors, CACHE_LINE_BYTES / bytes);
+            // Each block's stores then end in partly written sectors, of which a wider block has fewer.
+            let room = if self.stores_straddle_sectors() { 2 * BLOCK_BYTES } else { BLOCK_BYTES };
+            let wanted = (room / pencil_bytes).clamp(for_sectors, CACHE_LINE_BYTES / bytes);
             side_by_side = 1 << wanted.min(most).max(1).ilog2();
         }
         let best_for = |pencils: usize| {

@@ -6,10 +6,8 @@
 
 use super::chain::Teams;
 use super::factors::room_for_elements;
-use crate::formula::kernel::{Register, WARP, Words, Writer, new};
+use crate::formula::kernel::{Register, WARP, Words, Writer, new, wavefronts};
 use crate::formula::tables::Stage;
-
-const BANKS: usize = 32;
 
 /// Which elements of a pencil each thread has. Thread j takes the tasks j + turn·threads, and task b has the
 /// elements b + r·`count`.
@@ -328,7 +326,12 @@ impl Block {
         let accesses =
             [self.first_warps(from.spread, from.tasks_in_a_row), self.first_warps(to, columns)];
         let rated = |layout: &Layout| {
-            (accesses.iter().map(|own| wavefronts(own, *layout, grain)).sum::<usize>(), layout.size)
+            let offset = |&[pencil, row, column]: &[usize; 3]| {
+                (pencil * layout.pencil + row * layout.row + column * layout.column) * grain
+            };
+            let of_access =
+                |places: &Vec<_>| wavefronts(&Vec::from_iter(places.iter().map(offset)), grain);
+            (accesses.iter().map(of_access).sum::<usize>(), layout.size)
         };
         layouts
             .into_iter()
@@ -349,28 +352,5 @@ impl Block {
             [pencil, task / tasks_in_a_row, task % tasks_in_a_row]
         };
         (0..(threads * pencils).min(4 * WARP)).map(first).collect()
-    }
-}
-
-/// How many times shared memory must work to serve these threads. It serves 128 bytes of them at once,
-/// if no two want different words of one bank.
-fn wavefronts(places: &[[usize; 3]], layout: Layout, grain: usize) -> usize {
-    let of_group = |group: &[[usize; 3]]| {
-        let (mut counts, mut last) = ([0; BANKS], usize::MAX);
-        for [pencil, row, column] in group {
-            let word =
-                (pencil * layout.pencil + row * layout.row + column * layout.column) * grain / 4;
-            counts[word % BANKS] += usize::from(std::mem::replace(&mut last, word) != word);
-        }
-        counts.into_iter().max().unwrap_or_default()
-    };
-    places.chunks(4 * BANKS / grain.max(4)).map(of_group).sum()
-}
-
-impl Writer {
-    /// The quotient and remainder of a word. `ptxas` turns them into a multiplication or a shift.
-    pub(super) fn divided(&mut self, word: Register, by: usize) -> (Register, Register) {
-        let quotient = new!(self, Word, "div.u32 {word}, {by}");
-        (quotient, new!(self, Word, "mad.lo.s32 {quotient}, -{by}, {word}"))
     }
 }

@@ -180,8 +180,4 @@ impl Writer {
             self.assign(&total.concat(), &new.concat());
         }
     }
-
-    fn zero_words(&mut self, bytes: usize) -> Words {
-        (0..bytes / 4).map(|_| new!(self, Word, "mov.b32 0")).collect()
-    }
 }

@@ -5,7 +5,7 @@ use crate::formula::cores::reduction::{Running, Team};
 use crate::formula::cores::transform::chain::Teams;
 use crate::formula::cores::transform::exchange::Block;
 use crate::formula::cores::transform::term_tile::TermTile;
-use crate::formula::kernel::{Batch, Geometry, Register, Words, Writer, emit, new};
+use crate::formula::kernel::{Batch, Geometry, Planes, Register, Words, Writer, emit, new};
 use argand_kernels::formula::GROUP;
 
 /// One of a group of terms.
@@ -14,13 +14,6 @@ struct Term {
     place: [Register; 2],
     number: Words,
     exists: Register,
-}
-
-/// The running totals of each member of each of a block's teams, in shared memory. Each word has a plane.
-#[derive(Clone, Copy)]
-struct Records {
-    start: Register,
-    count: usize,
 }
 
 impl Writer {
@@ -46,7 +39,9 @@ impl Writer {
         let pencils = new!(self, Word, "min.u32 {left}, {}", teams.pencils);
         let seats = new!(self, Word, "mul.lo.u32 {pencils}, {members}");
         let start = new!(self, Word, "add.u32 {terms}, {}", tile.end());
-        let records = Records { start, count: teams.pencils * members };
+        // The running totals of each member of each team.
+        let records =
+            Planes { start, count: teams.pencils * members, words: totalled.total_words() };
 
         let seat = new!(self, Word, "mov.u32 {thread}");
         self.repeat(seat, seats, |this| {
@@ -205,21 +200,21 @@ impl Writer {
         }
     }
 
-    fn store_record(&mut self, records: Records, seat: Register, totals: &[Running]) {
-        let address = new!(self, Word, "mad.lo.u32 {seat}, 4, {}", records.start);
-        for (k, &word) in totals.iter().flat_map(|total| &total.1).enumerate() {
-            self.store_shared(address, 4 * k * records.count, &vec![word], None);
-        }
+    fn store_record(&mut self, records: Planes, seat: Register, totals: &[Running]) {
+        self.store_planes(
+            records,
+            seat,
+            &totals.iter().flat_map(|total| total.1.clone()).collect(),
+        );
     }
 
     fn load_record(
         &mut self,
         totalled: &Totalled,
-        records: Records,
+        records: Planes,
         seat: Register,
     ) -> Vec<Running> {
-        let address = new!(self, Word, "mad.lo.u32 {seat}, 4, {}", records.start);
-        let mut words = (0..).flat_map(|k| self.load_shared(address, 4 * k * records.count, 4));
+        let mut words = self.load_planes(records, seat).into_iter();
         totalled
             .totals
             .iter()

@@ -3,8 +3,8 @@
 use super::Totalled;
 use crate::formula::cores::transform::chain::{Chain, runs_across};
 use crate::formula::cores::{Pass, reduction};
-use crate::formula::program::{Base, Cursor, Instruction, MAX_PARAMETERS, Program};
-use crate::formula::types::{Dim, elements};
+use crate::formula::program::{Base, Instruction, MAX_PARAMETERS, Program};
+use crate::formula::types::Dim;
 use argand_kernels::formula::GROUP;
 
 /// The most instructions that the reduction's own program may add for each element of a pencil.
@@ -111,15 +111,8 @@ fn factors(last: &Program, store: usize, before: &Program, load: usize) -> Optio
 
 /// The program over the chain's axes. Those that have no factor get a length of 1.
 fn on_axes(program: &Program, dim: &Dim, factor: impl Fn(usize) -> Option<Factor>) -> Program {
-    let factor = |axis: usize| (axis < dim.len()).then(|| factor(axis)).flatten();
-    let mut new = program.clone();
-    new.dim = (0..dim.len()).map(|axis| factor(axis).map_or(1, |_| dim[axis])).collect();
-    for Cursor { strides, .. } in &mut new.cursors {
-        let stride = |Factor { axis, step }| strides[axis].wrapping_mul(step as isize);
-        *strides = std::array::from_fn(|axis| factor(axis).map_or(0, stride));
-    }
-    debug_assert_eq!(elements(&new.dim), program.len());
-    new
+    let dim = Dim::from_iter((0..dim.len()).map(|axis| factor(axis).map_or(1, |_| dim[axis])));
+    program.on_axes(&dim, |axis| factor(axis).map(|own| (own.axis, own.step)))
 }
 
 /// Has the chain's last program go on with the reduction's, unless the two passes meet in memory in any other

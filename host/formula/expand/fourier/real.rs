@@ -21,13 +21,13 @@ impl Expander<'_> {
         let half = len / 2;
         if !len.is_multiple_of(2) {
             let zero = self.zero(self.precision.kind.part());
-            let z = self.function(Function::Complex, &[x, zero]);
+            let z = self.new.function(Function::Complex, &[x, zero]);
             let spectrum = self.complex(z, axis, false);
             let kept = self.resized(spectrum, axis, half + 1);
             return self.real_at_start(kept, axis);
         }
         let parts = [0, 1].map(|first| self.slice(x, axis, first, 2, half));
-        let z = self.function(Function::Complex, &parts);
+        let z = self.new.function(Function::Complex, &parts);
         let z = self.periodic(z, axis);
         let (mirror, table) = (self.slice(z, axis, half, -1, half + 1), self.untangling(half));
         let table = self.spread(table, axis, self.dim(z));
@@ -63,7 +63,7 @@ impl Expander<'_> {
             let tail = self.row(self.precision.conj, &[mirror]);
             let whole = self.new.overlay(head, tail, axis, half + 1);
             let z = self.complex(whole, axis, true);
-            return self.function(Function::Part(0), &[z]);
+            return self.new.function(Function::Part(0), &[z]);
         }
         let (x, mirror) = (self.resized(x, axis, half), self.slice(x, axis, half, -1, half));
         let table = self.untangling(half);
@@ -98,7 +98,7 @@ impl Expander<'_> {
             &[fine],
         );
         let (re, im) = (self.constant(0.5), self.constant(0.0));
-        let middle = self.function(Function::Complex, &[re, im]);
+        let middle = self.new.function(Function::Complex, &[re, im]);
         let centred = self.row(self.precision.sub, &[coarse, middle]);
         let all = self.row(self.precision.mul_add, &[centred, fine, middle]);
         let all = self.reshaped(all, [elements(&dim)]);
@@ -118,16 +118,16 @@ impl Expander<'_> {
     /// Drops the imaginary part of the first element along an axis.
     fn real_at_start(&mut self, x: Id, axis: usize) -> Id {
         let (is_later, zero) = (self.is_later(x, axis), self.constant(0.0));
-        let [re, im] = [0, 1].map(|k| self.function(Function::Part(k), &[x]));
-        let im = self.function(Function::Select, &[is_later, im, zero]);
-        self.function(Function::Complex, &[re, im])
+        let [re, im] = [0, 1].map(|k| self.new.function(Function::Part(k), &[x]));
+        let im = self.new.function(Function::Select, &[is_later, im, zero]);
+        self.new.function(Function::Complex, &[re, im])
     }
 
     /// The two parts of each element in turn along an axis.
     fn as_parts(&mut self, z: Id, axis: usize) -> Id {
         let mut dim = self.dim(z);
         dim[axis] *= 2;
-        let [re, im] = [0, 1].map(|k| self.function(Function::Part(k), &[z]));
+        let [re, im] = [0, 1].map(|k| self.new.function(Function::Part(k), &[z]));
         let zeros = self.new.zeros(self.new.graph.nodes[re].ty, &dim);
         [(0, re), (1, im)].into_iter().fold(zeros, |whole, (first, part)| {
             let places = IndexMap::along(&dim, axis, first, 2, dim[axis] / 2);

@@ -1,7 +1,7 @@
 //! Finding the pencils that a transform can skip: those that are all padding, and those that are cropped away.
 //! The transform of zeros is +0 everywhere, so no bit changes.
 
-use super::transform_of;
+use crate::formula::cores::Collective;
 use crate::formula::graph::{Id, IndexMap, Move, Source, Step};
 use crate::formula::shape::Shaped;
 use crate::formula::types::{Bits, Dim};
@@ -56,10 +56,10 @@ pub fn needed(shaped: &Shaped) -> Vec<Option<Bounds>> {
         let Some(own) = needed[id].clone() else { continue };
         for &argument in shaped.graph.arguments(id) {
             let Some(mut theirs) = whole(argument) else { continue };
-            match (shaped.step(id), shaped.map_of(id), transform_of(shaped, id)) {
+            match (shaped.step(id), shaped.map_of(id)) {
                 (Step::Function(_), ..) => theirs = own.clone(),
-                (_, Some(map), _) => theirs = own.behind(map),
-                (.., Some(transform)) => {
+                (_, Some(map)) => theirs = own.behind(map),
+                (Step::Collective(Collective::Transform(transform)), _) => {
                     let others = (0..own.0.len()).filter(|&axis| axis != transform.axis.into());
                     others.for_each(|axis| theirs.0[axis] = own.0[axis].clone());
                 }

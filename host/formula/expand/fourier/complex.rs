@@ -151,7 +151,7 @@ impl Expander<'_> {
             self.row(Description::of_step::<step::WholeMul, (u64, u64), (u64,)>(), &[k, k]);
         let modulus = self.new.push(Step::Constant(Bits::of(order as u64), ElementKind::U64), &[]);
         let power = self.row(self.precision.remainder, &[square, modulus]);
-        let power = self.function(Function::Reinterpret(ElementKind::I64), &[power]);
+        let power = self.new.function(Function::Reinterpret(ElementKind::I64), &[power]);
 
         // Each root is the product of a coarse one and a fine one.
         let side = order.isqrt().next_power_of_two();

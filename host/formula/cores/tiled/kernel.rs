@@ -1,0 +1,270 @@
+//! A block's threads, running a program over a tile. They form a smaller box, which steps through it.
+
+use super::{Tile, memory_order, tile_counts};
+use crate::formula::cores::contract::{MOST_LOADED_WORDS, MOST_UNROLLED};
+use crate::formula::kernel::{Batch, Exists, Places, Register, Run, WARP, Writer, emit, new};
+use crate::formula::program::Program;
+use crate::formula::types::{Dim, elements};
+
+/// About the instructions that find one element of a tile.
+const FINDING_COST: usize = 8;
+
+/// A program at a tile.
+pub struct AtTile<'a> {
+    tile: &'a Tile,
+    /// The tile's address.
+    start: Register,
+    corner: Places<'a>,
+    /// How many elements exist from the corner on, along each side that may reach beyond the end.
+    limits: Vec<Option<Register>>,
+    /// From this place along axis 1 on, one element fewer exists along axis 0.
+    pub shorter_from: Option<Register>,
+}
+
+/// A place along a side of a tile. Keeping the constant apart lets a thread's elements share an address.
+#[derive(Clone, Copy)]
+struct Index {
+    word: Register,
+    constant: usize,
+    /// Whether it may lie beyond the side.
+    may_overhang: bool,
+}
+
+/// What is done with a batch, given the address and the guard of each of its elements in the tile.
+type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Writer, &Batch<'a>, &[(Register, Option<Register>)]);
+
+/// How threads go through a tile.
+struct Sweep<'s, 'a> {
+    at: &'s AtTile<'a>,
+    /// The tile's sides, less what always lies beyond the program's space, and the threads along each.
+    sides: Dim,
+    threads: Dim,
+    /// The most elements that a thread takes at once.
+    most: usize,
+}
+
+/// The threads along each side that need the fewest turns. Along the fastest axes they take whole lines or whole warps.
+pub fn box_of_threads(sides: &[usize], order: &[usize], threads: usize) -> (Dim, usize) {
+    let Some((&axis, slower)) = order.split_first() else {
+        return (sides.iter().map(|_| 1).collect(), 1);
+    };
+    let side = sides.get(axis).map_or(1, |&side| side);
+    let warps = (WARP..side.min(threads)).step_by(WARP).rev();
+    let with = |own: usize| {
+        let (mut lens, turns) = box_of_threads(sides, slower, threads / own);
+        lens.get_mut(axis).into_iter().for_each(|len| *len = own);
+        (lens, turns * side.div_ceil(own))
+    };
+    [side.min(threads)]
+        .into_iter()
+        .chain(warps)
+        .map(with)
+        .min_by_key(|own| own.1)
+        .expect("there is one")
+}
+
+impl Writer {
+    /// The corner of the tile with this number, in a space of this shape. Tiles follow the order of a program's memory.
+    pub fn corner_of(
+        &mut self,
+        number: Register,
+        program: &Program,
+        sides: &[usize],
+    ) -> (Vec<Register>, Vec<Register>) {
+        let (counts, order) = (tile_counts(&program.dim, sides), memory_order(program));
+        let number = new!(self, Long, "cvt.u64.u32 {number}");
+        let moving = Vec::from_iter(order.into_iter().filter(|&axis| counts[axis] > 1));
+        let mut tiles = vec![new!(self, Long, "mov.u64 0"); counts.len()];
+        let found =
+            self.coordinates(0, &Vec::from_iter(moving.iter().map(|&axis| counts[axis])), number);
+        moving.into_iter().zip(found).for_each(|(axis, tile)| tiles[axis] = tile);
+        let corner = |(axis, tile)| {
+            new!(self, Long, "mul.lo.u64 {tile}, {}", sides.get(axis).map_or(1, |&side| side))
+        };
+        (tiles.iter().enumerate().map(corner).collect(), tiles)
+    }
+
+    /// The corner is a multiple of the tile's side along every axis from `first_aligned` on.
+    pub fn at_tile<'a>(
+        &mut self,
+        program: &'a Program,
+        (tile, start): (&'a Tile, Register),
+        corner: &[Register],
+        first_aligned: usize,
+    ) -> AtTile<'a> {
+        let limit = |(axis, &side): (usize, &usize)| {
+            let len = program.dim[axis];
+            let is_ragged = len > side && !len.is_multiple_of(side);
+            let may_overhang = side > 1 && (axis < first_aligned || is_ragged);
+            (may_overhang || axis == 0 && first_aligned > 0).then(|| {
+                let len = self.known(format!("n{axis}"), len as u64);
+                self.left(corner[axis], len)
+            })
+        };
+        let (limits, starts) =
+            (tile.sides.iter().enumerate().map(limit).collect(), self.starts(program));
+        AtTile {
+            tile,
+            start,
+            corner: self.at(&starts, corner.iter().enumerate()),
+            limits,
+            shorter_from: None,
+        }
+    }
+
+    /// Fills the tile with what the program yields.
+    pub fn fill_tile(&mut self, at: &AtTile, threads: usize) {
+        let (line, bytes) = (at.corner.program.yields[0], at.tile.element_bytes);
+        self.sweep_tile(at, threads, &mut |this, batch, addresses| {
+            for (values, &(address, guard)) in this.load_and_run(batch, &[]).iter().zip(addresses) {
+                this.store_shared_bytes(address, &values[line], bytes, guard);
+            }
+        });
+    }
+
+    /// Runs the program on the results in the tile.
+    pub fn drain_tile(&mut self, at: &AtTile, threads: usize) {
+        self.sweep_tile(at, threads, &mut |this, batch, addresses| {
+            let result = |&(address, guard)| {
+                vec![this.load_shared_if(address, at.tile.element_bytes, guard)]
+            };
+            let results = Vec::from_iter(addresses.iter().map(result));
+            this.load_and_run(batch, &results);
+        });
+    }
+
+    /// The batch of one element of a tile.
+    pub fn element_of<'a>(&mut self, at: &AtTile<'a>, place: &[Register]) -> Batch<'a> {
+        let place = Vec::from_iter(place.iter().map(|&word| Index {
+            word,
+            constant: 0,
+            may_overhang: true,
+        }));
+        Batch { runs: vec![self.visit(at, &place).0], lanes: 1, axis: 0 }
+    }
+
+    /// The address of a tile's element.
+    pub fn address_in(&mut self, tile: &Tile, start: Register, place: &[Register]) -> Register {
+        let terms = place.iter().zip(&tile.pitches);
+        terms.fold(start, |sum, (index, pitch)| {
+            new!(self, Word, "mad.lo.u32 {index}, {}, {sum}", pitch * tile.element_bytes)
+        })
+    }
+
+    /// The place along each of these axes that a thread's number stands for.
+    pub fn thread_place(&mut self, lens: &[usize]) -> Vec<Register> {
+        let mut rest = new!(self, Word, "mov.u32 %tid.x");
+        let digit = |&len: &usize| {
+            let (quotient, digit) = self.divided(rest, len);
+            rest = quotient;
+            digit
+        };
+        lens.iter().map(digit).collect()
+    }
+
+    fn sweep_tile<'a>(&mut self, at: &AtTile<'a>, threads: usize, each: Visit<'_, 'a>) {
+        let program = at.corner.program;
+        let sides = &Dim::from_iter(
+            at.tile.sides.iter().zip(&program.dim).map(|(&side, &len)| side.min(len)),
+        );
+        let order =
+            Dim::from_iter(memory_order(program).into_iter().filter(|&axis| axis < sides.len()));
+        let words: usize = program.reads().map(|(k, _)| program.cursors[k].bytes.div_ceil(4)).sum();
+        let most = (MOST_UNROLLED / (program.cost() + FINDING_COST))
+            .min(MOST_LOADED_WORDS / 2 / words.max(1));
+        let sweep = Sweep {
+            at,
+            sides: sides.clone(),
+            threads: box_of_threads(sides, &order, threads).0,
+            most: most.clamp(1, 24),
+        };
+
+        let digits =
+            self.thread_place(&Vec::from_iter(order.iter().map(|&axis| sweep.threads[axis])));
+        let mut first =
+            vec![Index { word: digits[0], constant: 0, may_overhang: false }; sides.len()];
+        order.iter().zip(digits).for_each(|(&axis, word)| first[axis].word = word);
+        if elements(&sweep.threads) == threads {
+            return self.step_through(&sweep, &order, vec![first], each);
+        }
+        let thread = new!(self, Word, "mov.u32 %tid.x");
+        let takes_part = new!(self, Flag, "setp.lt.u32 {thread}, {}", elements(&sweep.threads));
+        self.when(takes_part, |this| this.step_through(&sweep, &order, vec![first], each));
+    }
+
+    /// Takes these places along each of some axes. The fastest are written out, and the others are loops.
+    fn step_through<'a>(
+        &mut self,
+        sweep: &Sweep<'_, 'a>,
+        axes: &[usize],
+        places: Vec<Vec<Index>>,
+        each: Visit<'_, 'a>,
+    ) {
+        let Some((&axis, slower)) = axes.split_first() else {
+            let (runs, addresses): (_, Vec<_>) =
+                places.iter().map(|place| self.visit(sweep.at, place)).unzip();
+            return each(self, &Batch { runs, lanes: 1, axis: 0 }, &addresses);
+        };
+        let (side, step) = (sweep.sides[axis], sweep.threads[axis]);
+        let rounds = side.div_ceil(step).div_ceil(sweep.most / places.len());
+        let at_once = side.div_ceil(step).div_ceil(rounds);
+        let word = new!(self, Word, "mov.u32 {}", places[0][axis].word);
+        let moved = |(turn, place): (usize, &Vec<Index>)| {
+            let (mut place, furthest) = (place.clone(), ((rounds - 1) * at_once + turn + 1) * step);
+            place[axis] = Index { word, constant: turn * step, may_overhang: furthest > side };
+            place
+        };
+        let places = (0..at_once)
+            .flat_map(|turn| places.iter().map(move |place| (turn, place)))
+            .map(moved)
+            .collect();
+        if rounds == 1 {
+            return self.step_through(sweep, slower, places, each);
+        }
+        self.repeat(word, side, |this| {
+            this.step_through(sweep, slower, places, each);
+            emit!(this, "add.u32 {word}, {word}, {}", at_once * step);
+        });
+    }
+
+    /// The run at a place of the tile, and its address and guard there.
+    fn visit<'a>(
+        &mut self,
+        at: &AtTile<'a>,
+        place: &[Index],
+    ) -> (Run<'a>, (Register, Option<Register>)) {
+        let (tile, words) = (at.tile, Vec::from_iter(place.iter().map(|index| index.word)));
+        let places = words
+            .iter()
+            .enumerate()
+            .fold(at.corner.clone(), |places, (axis, &word)| self.nudged(&places, axis, word));
+        let constants =
+            place.iter().map(|index| index.constant).enumerate().filter(|own| own.1 > 0);
+        let (places, address) =
+            (self.at(&places, constants.clone()), self.address_in(tile, at.start, &words));
+        let further: usize =
+            constants.map(|(axis, steps)| steps * tile.pitches[axis] * tile.element_bytes).sum();
+
+        let mut guard = None;
+        for (axis, (limit, index)) in at.limits.iter().zip(place).enumerate() {
+            let side = tile.sides[axis].min(at.corner.program.dim[axis]);
+            let Some(mut limit) =
+                limit.or_else(|| index.may_overhang.then(|| new!(self, Word, "mov.u32 {side}")))
+            else {
+                continue;
+            };
+            if let Some(first) = at.shorter_from.filter(|_| axis == 0) {
+                let phase = new!(self, Word, "add.u32 {}, {}", words[1], place[1].constant);
+                let is_shorter = new!(self, Flag, "setp.ge.s32 {phase}, {first}");
+                let less = new!(self, Word, "selp.b32 1, 0, {is_shorter}");
+                limit = new!(self, Word, "sub.s32 {limit}, {less}");
+            }
+            let limit = new!(self, Word, "min.s32 {limit}, {side}");
+            let left = new!(self, Word, "sub.s32 {limit}, {}", index.word);
+            let exists = new!(self, Flag, "setp.gt.s32 {left}, {}", index.constant);
+            guard = self.both(guard, Some(exists));
+        }
+        let run = Run { places, exists: guard.map_or(Exists::All, Exists::If) };
+        (run, (new!(self, Word, "add.u32 {address}, {further}"), guard))
+    }
+}

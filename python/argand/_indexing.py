@@ -1,0 +1,141 @@
+"""What the libraries mean by indexing with arrays, to read and to add.
+
+An index that is out of range is an error in NumPy and PyTorch. So a rule only notes the bounds of each array of
+indices, and the recording checks those before it takes the call.
+"""
+
+import math
+import operator
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+from . import _elementwise as each
+from . import _lines, _moves
+from ._dtypes import INT64, TRUTH, UINT16, WHOLE
+from ._rules import answered, cast, computed, places
+from ._steps import Operand, as_value, broadcast, converted
+from ._values import Bounds, Number, Unfusable, Value, current, pinned
+
+#: A scatter rewrites all of its target. A library is quicker where that has many times as many elements as the terms.
+MOST_UNTOUCHED = 16
+SMALL_TARGET = 1 << 14
+
+
+def checked(indices: Value, length: int, *, from_the_end: bool = True) -> Value:
+    """The places that they name along an axis."""
+    if not isinstance(indices, Value) or indices.dtype.family != WHOLE:
+        raise Unfusable("an index is no array of whole numbers")
+    if current().typing.wraps_indices:
+        return each.remainder(converted(indices, INT64), length)
+    current().bounds.append(Bounds(indices, -length if from_the_end else 0, length))
+    return _lines.from_the_end(indices, length) if from_the_end else converted(indices, INT64)
+
+
+def flat_places(each_axis: Sequence[Value], lengths: Sequence[int]) -> Value:
+    """The row-major numbers of the elements with these places along each axis."""
+    pairs = list(zip(each_axis, lengths, strict=True))
+    return reduce(lambda so_far, own: each.add(each.multiply(so_far, own[1]), own[0]), pairs[1:], pairs[0][0])
+
+
+def merged(x: Value, axes: Sequence[int], axis: int) -> Value:
+    """Some axes, as one that then stands at `axis`."""
+    others = [k for k in range(len(x.shape)) if k not in axes]
+    x = _moves.permuted(x, [*others[:axis], *axes, *others[axis:]])
+    end = axis + len(axes)
+    return _moves.reshaped(x, [*x.shape[:axis], math.prod(x.shape[axis:end]), *x.shape[end:]])
+
+
+def unmerged(x: Value, axes: Sequence[int], axis: int, shape: Sequence[int]) -> Value:
+    """The way back to this shape."""
+    others = [k for k in range(len(shape)) if k not in axes]
+    order = [*others[:axis], *axes, *others[axis:]]
+    return _moves.permuted(_moves.reshaped(x, [shape[k] for k in order]), _moves.inverse(order))
+
+
+def gathered(x: Value, axis: int, at: Value) -> Value:
+    node = current().recorder.take(x.node, axis, converted(at, INT64).node)
+    return Value(node, x.dtype, (*x.shape[:axis], *at.shape, *x.shape[axis + 1 :]))
+
+
+def added(x: Value, axis: int, at: Value, terms: Operand) -> Value:
+    """x, with the terms added at these places along an axis."""
+    shape = (*x.shape[:axis], *at.shape, *x.shape[axis + 1 :])
+    if x.dtype in (TRUTH, UINT16) or math.prod(x.shape) > max(MOST_UNTOUCHED * math.prod(shape), SMALL_TARGET):
+        raise Unfusable("it touches few of its target's elements, or those have no sums")
+    terms = _moves.broadcast_to(cast(terms, x.dtype.widened), shape)
+    # Subtracting leaves a −0 as it is, where it has no terms.
+    return each.subtract(cast(x, terms.dtype), _lines.scattered(each.negative(terms), axis, at, x.shape[axis]))
+
+
+def _sliced(x: Value, index: Any, ints_pick_at_once: bool) -> tuple[Value, dict[int, Value], int]:
+    """Applies an index's slices. It also gives the places along each other axis, and where their shape goes."""
+    items = list(index) if type(index) is tuple else [index]
+    taking = sum(item is not None and item is not ... for item in items)
+    axis, picked, positions = 0, dict[int, Value](), []
+    for position, item in enumerate(items):
+        if item is ...:
+            axis += len(x.shape) - axis - taking
+            continue
+        if item is None:
+            x, axis = _moves.expanded(x, [axis]), axis + 1
+            continue
+        length, taking = x.shape[axis], taking - 1
+        if isinstance(item, slice):
+            own = range(length)[item]
+            x = _moves.sliced(x, axis, own.start, len(own), own.step)
+        elif isinstance(item, Number) and ints_pick_at_once:
+            x = _moves.sliced(x, axis, range(length)[item], 1)
+            x, axis = _moves.reshaped(x, x.shape[:axis] + x.shape[axis + 1 :]), axis - 1
+        else:
+            is_int = isinstance(item, Number)
+            picked[axis] = as_value(range(length)[item], INT64) if is_int else checked(item, length)
+            positions.append(axis if ints_pick_at_once else position)
+        axis += 1
+    if not picked or 0 in x.shape:
+        raise Unfusable("it picks by no array, or picks nothing")
+    are_together = positions == list(range(positions[0], positions[0] + len(positions)))
+    return x, picked, min(picked) if are_together else 0
+
+
+def _flat(x: Value, picked: dict[int, Value]) -> Value:
+    at = flat_places(list(picked.values()), [x.shape[axis] for axis in picked])
+    return _moves.broadcast_to(at, broadcast(list(picked.values())))
+
+
+def get_item(x: Value, index: Any, *, ints_pick_at_once: bool = False) -> Value:
+    """`x[index]`. PyTorch applies its ints before it looks at the arrays, and NumPy counts them among those."""
+    x, picked, axis = _sliced(x, index, ints_pick_at_once)
+    return gathered(merged(x, list(picked), axis), axis, _flat(x, picked))
+
+
+def add_at(x: Value, index: Any, terms: Operand, /) -> Value:
+    whole, picked, axis = _sliced(x, index, False)
+    if whole is not x or as_value(terms).dtype.family > x.dtype.family:
+        raise Unfusable("it slices its target, or must round each sum to that one's type")
+    axes = list(picked)
+    return unmerged(added(merged(x, axes, axis), axis, _flat(x, picked), terms), axes, axis, x.shape)
+
+
+def take(x: Value, indices: Value, axis: Any = None, *, from_the_end: bool = True) -> Value:
+    x = _moves.flattened(x) if axis is None else x
+    axis = _moves.counted_from_the_front(0 if axis is None else axis, len(x.shape))
+    return gathered(x, axis, checked(indices, x.shape[axis], from_the_end=from_the_end))
+
+
+def along(x: Value, axis: Any, indices: Value) -> Value:
+    """The row-major numbers in x for an array that has an index along one axis at each place on the others."""
+    axis = _moves.counted_from_the_front(axis, len(x.shape))
+    if any(own > length for k, (own, length) in enumerate(zip(indices.shape, x.shape, strict=True)) if k != axis):
+        raise Unfusable("its indices do not fit")
+    own = checked(indices, x.shape[axis], from_the_end=False)
+    each_axis = [own if k == axis else converted(places(own.shape, k), INT64) for k in range(len(x.shape))]
+    return flat_places(each_axis, x.shape)
+
+
+def bincount(x: Value, /, weights: Operand = None, minlength: Any = None) -> Value:
+    if len(x.shape) != 1 or x.dtype.family != WHOLE or weights is not None and weights.shape != x.shape:
+        raise Unfusable("it takes a vector of whole numbers, and as many weights")
+    current().bounds.append(Bounds(x, 0, None))
+    length = max(operator.index(pinned(minlength) or 0), current().largest_index + 1)
+    return _lines.scattered(as_value(1, answered()) if weights is None else computed(weights), 0, x, length)
