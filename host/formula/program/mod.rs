@@ -286,7 +286,3 @@ impl Cursor {
             .trailing_zeros()
     }
 }
-
-pub fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |own| own.parse().unwrap())
-}

@@ -45,11 +45,20 @@ impl Writer {
                     let ahead = new!(this, Long, "max.u64 {first}, {first_row}");
                     this.left(first_row, ahead)
                 });
-                let mut taps = this.at_tile(&programs[1], (&taps_tile, taps_start), &of_taps, 2);
+                let are_all_taps = len <= RUN && rows == tiling.rows && shorter_from.is_none();
+                let mut taps = this.at_tile(
+                    &programs[1],
+                    (&taps_tile, taps_start),
+                    &of_taps,
+                    if are_all_taps { 0 } else { 2 },
+                );
                 let mut x = this.at_tile(&programs[0], (&x_tile, x_start), &of_x, 2);
                 (taps.shorter_from, x.shorter_from) = (shorter_from, shorter_from);
-                this.fill_tile(&taps, threads);
-                this.fill_tile(&x, threads);
+                if are_all_taps {
+                    this.fill_tiles(&[&taps, &x], threads);
+                } else {
+                    [&taps, &x].into_iter().for_each(|tile| this.fill_tiles(&[tile], threads));
+                }
                 this.barrier();
 
                 let (row, end) = (

@@ -3,8 +3,11 @@
 use super::{Filtering, RUN};
 use crate::formula::cores::tiled::{Tile, line_sides, memory_order, tile_counts};
 use crate::formula::kernel::{STATIC_SHARED_BYTES, WARP};
-use crate::formula::program::{Program, knob};
+use crate::formula::program::Program;
 use crate::formula::types::{Dim, elements};
+
+/// Larger blocks wait longer at their barriers than their smaller halos gain.
+const MOST_THREADS: usize = 128;
 
 /// What it takes to move an element to or from a tile, and for a thread to start on one.
 const MOVING_COST: usize = 12;
@@ -40,11 +43,11 @@ impl Tiling {
         // More results need fewer loads, but more registers. That pays only where each row of taps starts a new window.
         let most_results = match filtering.kind.gives().size() {
             16 => 5,
-            _ if filtering.has_phases => knob("FILTER_RESULTS", 9),
+            _ if filtering.has_phases => 9,
             _ => 15,
         };
         let powers = |most: usize| (0..=most.ilog2()).map(|bits| 1_usize << bits);
-        let blocks = powers(knob("FILTER_THREADS", 128))
+        let blocks = powers(MOST_THREADS)
             .flat_map(|threads| powers(threads).map(move |along| (threads, along)));
         for (threads, along) in blocks {
             for results in (1..=most_results.min(dim[0] | 1)).step_by(2) {

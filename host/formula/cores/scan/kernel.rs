@@ -1,9 +1,15 @@
 //! The kernel of a scan. A block takes one tile, and each of its threads a segment.
 
 use super::{ScanKind, Scanning};
+use crate::formula::cores::tiled::AtTile;
 use crate::formula::kernel::{Geometry, Planes, Register, WARP, Words, Writer, emit, new};
 use crate::formula::types::elements;
 use argand_kernels::formula::scans::SEGMENT;
+
+/// What a multiprocessor should have room for, in single precision. More blocks would leave its L1 too small for
+/// their loads.
+const RESIDENT_THREADS: usize = 1024;
+const RESIDENT_BYTES: usize = 200 << 10;
 
 /// Where a thread stands.
 #[derive(Clone, Copy)]
@@ -29,13 +35,11 @@ impl Writer {
     pub(super) fn scan(&mut self, scanning: &Scanning) -> Geometry {
         let (threads, tiles, mut sides) =
             (elements(&scanning.threads), scanning.tiles(), scanning.sides());
-        let resident = crate::formula::program::knob("SCAN_RESIDENT", 1280) * 4
-            / scanning.kind.term.part().size();
+        let by_registers =
+            RESIDENT_THREADS * 4 / scanning.kind.term.part().size() / threads.max(2 * WARP);
         self.limit_registers(
             threads,
-            (resident / threads.max(64))
-                .min((227 << 10) / (scanning.most_shared_bytes() * 9 / 10 + 1024))
-                .max(1),
+            by_registers.min(RESIDENT_BYTES / scanning.most_shared_bytes()),
         );
         if let Some(workspace) = scanning.workspace {
             let number = self.ticket(workspace);
@@ -75,8 +79,7 @@ impl Writer {
             self.at_tile(&scanning.programs[0], (&tile, start), corner, 0),
             self.address_in(&tile, start, &place),
         );
-        self.fill_tile(&terms, threads);
-        let factors = self.factors(scanning, corner, &place);
+        let factors = self.fill_with_factors(scanning, &terms, corner, &place);
         self.barrier();
         let element = |this: &mut Self, k: usize| {
             let factor = match &factors {
@@ -187,24 +190,31 @@ impl Writer {
         self.assign(node, &joined[0]);
     }
 
-    /// For the thread that starts at this place of the tile with this corner.
-    fn factors(&mut self, scanning: &Scanning, corner: &[Register], place: &[Register]) -> Factors {
+    /// Fills the tile of terms, and finds the factors for the thread that starts at this place of it.
+    fn fill_with_factors(
+        &mut self,
+        scanning: &Scanning,
+        terms: &AtTile,
+        corner: &[Register],
+        place: &[Register],
+    ) -> Factors {
+        let threads = elements(&scanning.threads);
         let Some(((program, changes), kind)) = scanning.factors().zip(scanning.kind.factor) else {
+            self.fill_tiles(&[terms], threads);
             return Factors::None;
         };
         let tile = scanning.tile(kind, &[program]);
-        if !changes {
-            let nowhere = new!(self, Word, "mov.u32 0");
-            let staged = self.at_tile(program, (&tile, nowhere), corner, 0);
-            let batch = self.element_of(&staged, place);
-            return Factors::Steady(
-                self.load_and_run(&batch, &[]).remove(0).remove(program.yields[0]),
-            );
+        let start =
+            if changes { self.shared(tile.bytes / 4) } else { new!(self, Word, "mov.u32 0") };
+        let factors = self.at_tile(program, (&tile, start), corner, 0);
+        if changes {
+            self.fill_tiles(&[terms, &factors], threads);
+            return Factors::From(self.address_in(&tile, start, place), kind.size());
         }
-        let start = self.shared(tile.bytes / 4);
-        let staged = self.at_tile(program, (&tile, start), corner, 0);
-        self.fill_tile(&staged, elements(&scanning.threads));
-        Factors::From(self.address_in(&tile, start, place), kind.size())
+        let batch = self.element_of(&factors, place);
+        let factor = self.load_and_run(&batch, &[]).remove(0).remove(program.yields[0]);
+        self.fill_tiles(&[terms], threads);
+        Factors::Steady(factor)
     }
 
     /// Step 2, for nodes of fewer than `end` spans and then one level more. Each thread's span becomes the largest

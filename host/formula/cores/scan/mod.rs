@@ -17,10 +17,11 @@ use super::tiled::{Tile, line_sides, line_up, place_of, runs_across, tile_counts
 use super::{Loop, Misfit, Site, elementwise};
 use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, STATIC_SHARED_BYTES, WARP, Writer};
-use crate::formula::program::{Program, knob};
+use crate::formula::program::Program;
 use crate::formula::types::{Dim, Type, elements};
 use crate::{Element, ElementKind};
 use argand_kernels::formula::scans::{self, SEGMENT};
+use argand_kernels::skeleton::THREADS;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -119,10 +120,14 @@ impl Scan {
         programs.push(after);
         line_up(&mut programs, &[axis]);
         let mut scanning = Scanning { kind: self.kind, programs, threads: [1; 3], workspace: None };
-        // The fewest always fit.
-        for threads in
-            (WARP.ilog2()..=knob("SCAN_THREADS", 256).ilog2()).rev().map(|bits| 1 << bits)
+        // Few long columns want tall tiles, which look back through fewer levels. The fewest threads always fit.
+        let most = if scanning.side_by_side() > 1 && elements(&scanning.after().dim[1..]) < THREADS
         {
+            THREADS
+        } else {
+            THREADS / 2
+        };
+        for threads in (WARP.ilog2()..=most.ilog2()).rev().map(|bits| 1 << bits) {
             scanning.threads = scanning.dealt(threads);
             if scanning.most_shared_bytes() <= STATIC_SHARED_BYTES {
                 break;
@@ -156,22 +161,20 @@ impl Scanning {
         Some((program, program.cursors.iter().any(|cursor| cursor.strides[0] != 0)))
     }
 
-    fn dealt(&self, threads: usize) -> [usize; 3] {
-        let dim = &self.after().dim;
-        let side_by_side = match self.programs.iter().any(|program| runs_across(program, 1)) {
+    /// The fewest lines that a tile should have.
+    fn side_by_side(&self) -> usize {
+        let (dim, most) = (&self.after().dim, ACROSS_BYTES / self.kind.term.size());
+        match self.programs.iter().any(|program| runs_across(program, 1)) {
             true => {
-                let (most, lines) = (ACROSS_BYTES / self.kind.term.size(), elements(&dim[1..]));
-                dim[1].min(if lines >= most * BUSY_BLOCKS {
-                    most
-                } else if lines >= most / 2 * knob("SCAN_BUSY", BUSY_BLOCKS) {
-                    most / 2
-                } else {
-                    most / knob("SCAN_NARROW", 2)
-                })
+                dim[1].min(if elements(&dim[1..]) >= most * BUSY_BLOCKS { most } else { most / 2 })
             }
             false => 1,
-        };
-        let most = 1 << (threads / side_by_side).max(FEWEST_SEGMENTS).ilog2();
+        }
+    }
+
+    fn dealt(&self, threads: usize) -> [usize; 3] {
+        let (dim, most) =
+            (&self.after().dim, 1 << (threads / self.side_by_side()).max(FEWEST_SEGMENTS).ilog2());
         let segments = dim[0].div_ceil(SEGMENT).next_power_of_two().min(most);
         let [first, second] = line_sides(&dim[1..], threads / segments);
         [segments, first, second]
@@ -191,7 +194,7 @@ impl Scanning {
     /// Whether several blocks take each line, because there are too few lines for a block to have all of its own.
     fn shares_lines(&self) -> bool {
         let tiles = self.tiles();
-        tiles[0] > 1 && elements(&tiles[1..]) < knob("SCAN_BUSY", BUSY_BLOCKS)
+        tiles[0] > 1 && elements(&tiles[1..]) < BUSY_BLOCKS
     }
 
     /// The bits of a tile's number along its lines.

@@ -73,16 +73,14 @@ impl Bins {
     unsafe fn update(self, array: *mut u8, k: usize, value: u64) {
         // SAFETY: the caller's conditions.
         let narrow = || unsafe { AtomicU32::from_ptr(array.cast::<u32>().add(k)) };
+        // SAFETY: likewise.
+        let wide = || unsafe { AtomicU64::from_ptr(array.cast::<u64>().add(k)) };
         match value {
             0 => {}
             _ if self.is_largest && value <= narrow().load(Relaxed).into() => {}
             _ if self.is_largest => _ = narrow().fetch_max(value as u32, Relaxed),
             _ if self.ty.kind.size() == 4 => _ = narrow().fetch_add(value as u32, Relaxed),
-            // SAFETY: likewise.
-            _ => {
-                _ = unsafe { AtomicU64::from_ptr(array.cast::<u64>().add(k)) }
-                    .fetch_add(value, Relaxed)
-            }
+            _ => _ = wide().fetch_add(value, Relaxed),
         }
     }
 }

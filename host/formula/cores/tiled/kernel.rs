@@ -9,6 +9,10 @@ use crate::formula::types::{Dim, elements};
 /// About the instructions that find one element of a tile.
 const FINDING_COST: usize = 8;
 
+/// The most elements that a thread takes at once, in a whole tile and in one that overhangs.
+const MOST_AT_ONCE: usize = 24;
+const MOST_GUARDED: usize = 6;
+
 /// A program at a tile.
 pub struct AtTile<'a> {
     tile: &'a Tile,
@@ -31,7 +35,8 @@ struct Index {
 }
 
 /// What is done with a batch, given the address and the guard of each of its elements in the tile.
-type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Writer, &Batch<'a>, &[(Register, Option<Register>)]);
+type Visit<'v, 'a> =
+    &'v mut dyn FnMut(&mut Writer, &AtTile<'a>, &Batch<'a>, &[(Register, Option<Register>)]);
 
 /// How threads go through a tile.
 struct Sweep<'s, 'a> {
@@ -112,10 +117,10 @@ impl Writer {
         }
     }
 
-    /// Fills the tile with what the program yields.
-    pub fn fill_tile(&mut self, at: &AtTile, threads: usize) {
-        let (line, bytes) = (at.corner.program.yields[0], at.tile.element_bytes);
-        self.sweep_tile(at, threads, &mut |this, batch, addresses| {
+    /// Fills each tile with what its program yields.
+    pub fn fill_tiles(&mut self, tiles: &[&AtTile], threads: usize) {
+        self.sweep_tiles(tiles, threads, &mut |this, at, batch, addresses| {
+            let (line, bytes) = (at.corner.program.yields[0], at.tile.element_bytes);
             for (values, &(address, guard)) in this.load_and_run(batch, &[]).iter().zip(addresses) {
                 this.store_shared_bytes(address, &values[line], bytes, guard);
             }
@@ -124,7 +129,7 @@ impl Writer {
 
     /// Runs the program on the results in the tile.
     pub fn drain_tile(&mut self, at: &AtTile, threads: usize) {
-        self.sweep_tile(at, threads, &mut |this, batch, addresses| {
+        self.sweep_tiles(&[at], threads, &mut |this, at, batch, addresses| {
             let result = |&(address, guard)| {
                 vec![this.load_shared_if(address, at.tile.element_bytes, guard)]
             };
@@ -162,7 +167,43 @@ impl Writer {
         lens.iter().map(digit).collect()
     }
 
-    fn sweep_tile<'a>(&mut self, at: &AtTile<'a>, threads: usize, each: Visit<'_, 'a>) {
+    /// Tiles that exist whole get code with no guards, since `ptxas` would keep only a few guarded loads in flight.
+    fn sweep_tiles<'a>(&mut self, tiles: &[&AtTile<'a>], threads: usize, each: Visit<'_, 'a>) {
+        let mut are_whole = None;
+        for (at, (axis, limit)) in
+            tiles.iter().flat_map(|at| at.limits.iter().enumerate().map(move |own| (at, own)))
+        {
+            let side = at.tile.sides[axis].min(at.corner.program.dim[axis])
+                + usize::from(axis == 0 && at.shorter_from.is_some());
+            let reaches = limit.map(|limit| new!(self, Flag, "setp.ge.s32 {limit}, {side}"));
+            are_whole = self.both(are_whole, reaches);
+        }
+        let mut sweep_all = |this: &mut Self, are_whole: bool| {
+            for &at in tiles {
+                let whole = AtTile {
+                    limits: vec![None; at.limits.len()],
+                    shorter_from: None,
+                    corner: at.corner.clone(),
+                    ..*at
+                };
+                let (at, at_once) =
+                    if are_whole { (&whole, MOST_AT_ONCE) } else { (at, MOST_GUARDED) };
+                this.sweep_batches(at, threads, at_once, each);
+            }
+        };
+        match are_whole {
+            Some(are_whole) => self.either(are_whole, sweep_all),
+            None => sweep_all(self, true),
+        }
+    }
+
+    fn sweep_batches<'a>(
+        &mut self,
+        at: &AtTile<'a>,
+        threads: usize,
+        at_once: usize,
+        each: Visit<'_, 'a>,
+    ) {
         let program = at.corner.program;
         let sides = &Dim::from_iter(
             at.tile.sides.iter().zip(&program.dim).map(|(&side, &len)| side.min(len)),
@@ -176,7 +217,7 @@ impl Writer {
             at,
             sides: sides.clone(),
             threads: box_of_threads(sides, &order, threads).0,
-            most: most.clamp(1, 24),
+            most: most.clamp(1, at_once),
         };
 
         let digits =
@@ -203,7 +244,7 @@ impl Writer {
         let Some((&axis, slower)) = axes.split_first() else {
             let (runs, addresses): (_, Vec<_>) =
                 places.iter().map(|place| self.visit(sweep.at, place)).unzip();
-            return each(self, &Batch { runs, lanes: 1, axis: 0 }, &addresses);
+            return each(self, sweep.at, &Batch { runs, lanes: 1, axis: 0 }, &addresses);
         };
         let (side, step) = (sweep.sides[axis], sweep.threads[axis]);
         let rounds = side.div_ceil(step).div_ceil(sweep.most / places.len());

@@ -9,6 +9,7 @@ mod cpu;
 mod kernel;
 
 pub use cpu::{Buffer, Mover};
+pub use kernel::AtTile;
 
 use crate::formula::kernel::{WARP, wavefronts};
 use crate::formula::program::{Program, slowness};
