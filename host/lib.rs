@@ -46,6 +46,7 @@ mod with_ndarray;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/fft.md")]
+#[doc = include_str!("../docs/filters.md")]
 #[doc = include_str!("../docs/formulas.md")]
 #[doc = include_str!("../docs/kernels.md")]
 #[doc = include_str!("../docs/vectors.md")]

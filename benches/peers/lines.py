@@ -31,7 +31,9 @@ def filters() -> Iterator[Job]:
 
     def fir() -> Any:
         y = torch.empty_like(x[63:])
-        BY_HAND.get_function("fir")((N // 2304 + 1,), (256,), (x.data_ptr(), taps.data_ptr(), y.data_ptr(), N))
+        BY_HAND.get_function("fir")(
+            (N // 2304 + 1,), (256,), (x.data_ptr(), taps.data_ptr(), y.data_ptr(), N)
+        )
         return y
 
     yield "a FIR of 64 taps", partial(argand.correlate, x, taps), {"by hand": fir}
@@ -42,14 +44,21 @@ def filters() -> Iterator[Job]:
         def summed(bank: Any = bank) -> Any:
             return sum(frames[j : len(frames) - len(bank) + 1 + j] * row for j, row in enumerate(bank))
 
-        yield f"a polyphase front end of {count} taps", partial(argand.correlate, frames, bank, axis=0), {"PyTorch": summed}
+        yield (
+            f"a polyphase front end of {count} taps",
+            partial(argand.correlate, frames, bank, axis=0),
+            {"PyTorch": summed},
+        )
     image, window = x.view(-1, 4096), noise(9, 9, dtype=torch.float32)
 
     def conv2d() -> Any:
         parts = torch.view_as_real(image).permute(2, 0, 1)[:, None]
         return torch.nn.functional.conv2d(parts, window[None, None])
 
-    peers = {"CuPy": lambda: cupyx.scipy.ndimage.correlate(*map(cupy.from_dlpack, (image, window)))[4:-4, 4:-4], "PyTorch": conv2d}
+    peers = {
+        "CuPy": lambda: cupyx.scipy.ndimage.correlate(*map(cupy.from_dlpack, (image, window)))[4:-4, 4:-4],
+        "PyTorch": conv2d,
+    }
     yield "a 9×9 window", partial(argand.correlate, image, window, axis=(0, 1)), peers
 
 
@@ -60,11 +69,19 @@ def unwrapped(phases: Any) -> Any:
 
 def scans() -> Iterator[Job]:
     lengths = [(N,), (N >> 16, 1 << 16), (N >> 12, 4096), (N // 1000, 1000), (N >> 6, 64), (N // 5, 5)]
-    for shape, axis in [*((own, -1) for own in lengths), *((own, 0) for own in lengths[1:]), ((N >> 8, 16, 16), 1)]:
+    for shape, axis in [
+        *((own, -1) for own in lengths),
+        *((own, 0) for own in lengths[1:]),
+        ((N >> 8, 16, 16), 1),
+    ]:
         x = noise(*shape)
         peers = {"CuPy": partial(cupy.cumsum, cupy.from_dlpack(x), axis)}
         peers |= {"PyTorch": partial(torch.cumsum, x, axis)} if axis == -1 or shape[-1] >= 4096 else {}
-        yield f"a running sum of {shape} along {axis % len(shape)}", partial(argand.cumulative_sum, x, axis=axis), peers
+        yield (
+            f"a running sum of {shape} along {axis % len(shape)}",
+            partial(argand.cumulative_sum, x, axis=axis),
+            peers,
+        )
     phases = noise(2 * N, dtype=torch.float32) * 2
     peers = {"PyTorch": partial(unwrapped, phases), "CuPy": partial(cupy.unwrap, cupy.from_dlpack(phases))}
     yield "unwrapping 2^26 phases", partial(argand.fuse(unwrapped, strict=True), phases), peers
@@ -92,7 +109,10 @@ def scatters() -> Iterator[Job]:
     side, rows = 2048, torch.arange(128, device="cuda")
     corners = torch.randint(side - 128, (N >> 14, 2, 1, 1), device="cuda")
     patches = ((corners[:, 0] + rows[:, None]) * side + corners[:, 1] + rows).flatten()
-    places = {f"{bins} bins at random": (torch.randint(bins, (N,), device="cuda"), bins) for bins in (1 << 16, 1 << 20, side**2)}
+    places = {
+        f"{bins} bins at random": (torch.randint(bins, (N,), device="cuda"), bins)
+        for bins in (1 << 16, 1 << 20, side**2)
+    }
     for name, (at, bins) in (places | {"patches of 128² in 2048²": (patches, side**2)}).items():
 
         def added(is_deterministic: bool, at: Any = at, bins: int = bins) -> Any:
@@ -122,7 +142,10 @@ def rows() -> Iterator[list[Any]]:
             for peer in [*peers.values()][:1]:
                 found, right = (torch.from_dlpack(call()).to(torch.complex64) for call in (ours, peer))
                 assert torch.dist(found, right) < 1e-3 * torch.linalg.norm(right), name
-            own, theirs = milliseconds(replayed(ours)) or math.nan, {key: milliseconds(call) for key, call in peers.items()}
+            own, theirs = (
+                milliseconds(replayed(ours)) or math.nan,
+                {key: milliseconds(call) for key, call in peers.items()},
+            )
             beside = ", ".join(f"{key} {1e3 * time:.0f}" for key, time in theirs.items() if time)
             yield [name, 1e3 * own, copy / own, beside]
 

@@ -42,7 +42,10 @@ def contracted(dtype: DType, operands: Sequence[Value], labels: Sequence[Labels]
                 raise Unfusable("its shapes do not fit")
     if dtype == TRUTH:
         raise Unfusable("it is of truth values")
-    operands, summed = [cast(cast(x, dtype), dtype.widened) for x in operands], [label for label in lengths if label not in result]
+    operands, summed = (
+        [cast(cast(x, dtype), dtype.widened) for x in operands],
+        [label for label in lengths if label not in result],
+    )
     if product := _of_tall_blocks(operands, labels, result, lengths):
         return product
 
@@ -53,7 +56,9 @@ def contracted(dtype: DType, operands: Sequence[Value], labels: Sequence[Labels]
     order = [*result, *summed]
     factors = [_lined_up(x, own, order) for x, own in zip(operands, labels)]
     if terms > MOST_WRITTEN_OUT:
-        return _axes.sum(reduce(each.multiply, factors), range(len(result), len(order)), dtype=factors[0].dtype)
+        return _axes.sum(
+            reduce(each.multiply, factors), range(len(result), len(order)), dtype=factors[0].dtype
+        )
     return _written_out(factors, len(result), [lengths[label] for label in summed])
 
 
@@ -86,15 +91,24 @@ def _of_tall_blocks(
     operands: Sequence[Value], labels: Sequence[Labels], result: Labels, lengths: dict[Hashable, int]
 ) -> Value | None:
     is_a_product = len(operands) == len(result) == 2 == len(labels[0]) == len(labels[1]) and len(lengths) == 3
-    if not is_a_product or operands[0].dtype.family != COMPLEX or not current().typing.is_on_a_gpu(current().answer):
+    if (
+        not is_a_product
+        or operands[0].dtype.family != COMPLEX
+        or not current().typing.is_on_a_gpu(current().answer)
+    ):
         return None
     [inner] = set(lengths) - set(result)
     tall, middle, _ = sorted(lengths, key=lambda label: -lengths[label])
-    is_whole = all(x.shape == tuple(map(lengths.get, own)) and inner in own for x, own in zip(operands, labels))
+    is_whole = all(
+        x.shape == tuple(map(lengths.get, own)) and inner in own for x, own in zip(operands, labels)
+    )
     if not is_whole or lengths[tall] < FEWEST_ROWS or lengths[middle] > MOST_COLUMNS[operands[0].dtype.name]:
         return None
     outer = sorted(result, key=lambda label: label != tall)
-    x, y = (next(_lined_up(x, own, [inner, label]) for x, own in zip(operands, labels) if label in own) for label in outer)
+    x, y = (
+        next(_lined_up(x, own, [inner, label]) for x, own in zip(operands, labels) if label in own)
+        for label in outer
+    )
     product = _blocks.block_dotu(x, y) if tall == inner else _blocks.block_mul(_moves.permuted(x, [1, 0]), y)
     return _lined_up(product, outer, result)
 
@@ -128,6 +142,8 @@ def einsum(equation: str, /, *operands: Any, optimize: Any = None) -> Value:
     labels = [labelled(own, len(x.shape)) for own, x in zip(inputs.split(","), operands, strict=True)]
     counts = Counter(label for own in labels for label in own)
     if not arrow:
-        output = "..." + "".join(sorted(own for own, count in counts.items() if isinstance(own, str) and count == 1))
+        output = "..." + "".join(
+            sorted(own for own, count in counts.items() if isinstance(own, str) and count == 1)
+        )
     dotted = sum(isinstance(label, int) for label in counts)
     return contracted(answered(), operands, labels, labelled(output, dotted + len(output.replace(".", ""))))

@@ -61,11 +61,15 @@ def gathered(x: Value, axis: int, at: Value) -> Value:
 def added(x: Value, axis: int, at: Value, terms: Operand) -> Value:
     """x, with the terms added at these places along an axis."""
     shape = (*x.shape[:axis], *at.shape, *x.shape[axis + 1 :])
-    if x.dtype in (TRUTH, UINT16) or math.prod(x.shape) > max(MOST_UNTOUCHED * math.prod(shape), SMALL_TARGET):
+    if x.dtype in (TRUTH, UINT16) or math.prod(x.shape) > max(
+        MOST_UNTOUCHED * math.prod(shape), SMALL_TARGET
+    ):
         raise Unfusable("it touches few of its target's elements, or those have no sums")
     terms = _moves.broadcast_to(cast(terms, x.dtype.widened), shape)
     # Subtracting leaves a −0 as it is, where it has no terms.
-    return each.subtract(cast(x, terms.dtype), _lines.scattered(each.negative(terms), axis, at, x.shape[axis]))
+    return each.subtract(
+        cast(x, terms.dtype), _lines.scattered(each.negative(terms), axis, at, x.shape[axis])
+    )
 
 
 def _sliced(x: Value, index: Any, ints_pick_at_once: bool) -> tuple[Value, dict[int, Value], int]:
@@ -126,7 +130,9 @@ def take(x: Value, indices: Value, axis: Any = None, *, from_the_end: bool = Tru
 def along(x: Value, axis: Any, indices: Value) -> Value:
     """The row-major numbers in x for an array that has an index along one axis at each place on the others."""
     axis = _moves.counted_from_the_front(axis, len(x.shape))
-    if any(own > length for k, (own, length) in enumerate(zip(indices.shape, x.shape, strict=True)) if k != axis):
+    if any(
+        own > length for k, (own, length) in enumerate(zip(indices.shape, x.shape, strict=True)) if k != axis
+    ):
         raise Unfusable("its indices do not fit")
     own = checked(indices, x.shape[axis], from_the_end=False)
     each_axis = [own if k == axis else converted(places(own.shape, k), INT64) for k in range(len(x.shape))]

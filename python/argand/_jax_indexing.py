@@ -30,7 +30,16 @@ def _window_order(ndim: int, window_axes: Any) -> list[int]:
     return [*(axis for axis in range(ndim) if axis not in window_axes), *window_axes]
 
 
-def gather(x: Value, indices: Value, *, dimension_numbers: Any, slice_sizes: Any, mode: Any, fill_value: Any, **_: Any) -> Value:
+def gather(
+    x: Value,
+    indices: Value,
+    *,
+    dimension_numbers: Any,
+    slice_sizes: Any,
+    mode: Any,
+    fill_value: Any,
+    **_: Any,
+) -> Value:
     axes, drops = dimension_numbers.start_index_map, mode.name == "FILL_OR_DROP"
     require(axes and sorted(axes) == list(dimension_numbers.collapsed_slice_dims))
     require(not dimension_numbers.operand_batching_dims)
@@ -40,10 +49,14 @@ def gather(x: Value, indices: Value, *, dimension_numbers: Any, slice_sizes: Any
     if drops:
         is_dropped = _moves.expanded(each.less(at, 0), range(len(at.shape), len(made.shape)))
         made = each.where(is_dropped, cast(fill_value, x.dtype), made)
-    return _moves.permuted(made, _moves.inverse(_window_order(len(made.shape), dimension_numbers.offset_dims)))
+    return _moves.permuted(
+        made, _moves.inverse(_window_order(len(made.shape), dimension_numbers.offset_dims))
+    )
 
 
-def scatter_add(x: Value, indices: Value, terms: Value, *, dimension_numbers: Any, mode: Any, **_: Any) -> Value:
+def scatter_add(
+    x: Value, indices: Value, terms: Value, *, dimension_numbers: Any, mode: Any, **_: Any
+) -> Value:
     axes = dimension_numbers.scatter_dims_to_operand_dims
     require(axes and sorted(axes) == list(dimension_numbers.inserted_window_dims))
     require(not dimension_numbers.operand_batching_dims)
@@ -53,7 +66,9 @@ def scatter_add(x: Value, indices: Value, terms: Value, *, dimension_numbers: An
     return _indexing.unmerged(_indexing.added(flat, 0, at, terms), axes, 0, x.shape)
 
 
-def convolution(x: Value, taps: Value, *, window_strides: Any, padding: Any, dimension_numbers: Any, **others: Any) -> Value:
+def convolution(
+    x: Value, taps: Value, *, window_strides: Any, padding: Any, dimension_numbers: Any, **others: Any
+) -> Value:
     """Along one axis, with one channel."""
     require(all(tuple(own) == (0, 1, 2) for own in dimension_numbers))
     require(x.shape[1] == 1 and taps.shape[:2] == (1, 1) and taps.shape[2] <= _line_rules.MOST_TAPS)
@@ -63,9 +78,14 @@ def convolution(x: Value, taps: Value, *, window_strides: Any, padding: Any, dim
     return _lines.correlate(padded, taps, stride=window_strides[0])
 
 
-def dot_general(x: Value, y: Value, *, dimension_numbers: Any, preferred_element_type: Any, **_: Any) -> Value:
+def dot_general(
+    x: Value, y: Value, *, dimension_numbers: Any, preferred_element_type: Any, **_: Any
+) -> Value:
     require(x.dtype == y.dtype and preferred_element_type in (None, x.dtype.name))
-    (summed, batch), labels = dimension_numbers, [[(k, axis) for axis in range(len(z.shape))] for k, z in enumerate((x, y))]
+    (summed, batch), labels = (
+        dimension_numbers,
+        [[(k, axis) for axis in range(len(z.shape))] for k, z in enumerate((x, y))],
+    )
     for own, other in [*zip(*summed), *zip(*batch)]:
         labels[1][other] = labels[0][own]
     free = [label for own in labels for label in own if (label in labels[0]) != (label in labels[1])]

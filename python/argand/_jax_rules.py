@@ -142,7 +142,9 @@ PRIMITIVES: dict[str, Function] = {
     **{name: _plain(FUNCTIONS[_RENAMED.get(name, name)]) for name in [*_SAME_NAMES.split(), *_RENAMED]},
     "mul": _plain(_rules.multiply),
     "div": _plain(_of_floats(_rules.divide)),
-    "rem": _plain(lambda x, y: each.fmod(x, y) if x.dtype.family >= REAL else each.where(y, each.fmod(x, y), x)),
+    "rem": _plain(
+        lambda x, y: each.fmod(x, y) if x.dtype.family >= REAL else each.where(y, each.fmod(x, y), x)
+    ),
     "neg": _plain(_rules.negative),
     "sign": _plain(lambda x: each.where(x, each.sign(x), x)),
     "sqrt": _plain(_above_the_cut(FUNCTIONS["sqrt"])),

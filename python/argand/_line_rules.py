@@ -48,7 +48,11 @@ def _remainder(x: Value, period: float) -> Value:
 
 
 def unwrap(p: Value, discont: Operand = None, axis: Any = -1, *, period: Operand = 2 * math.pi) -> Value:
-    if p.dtype.family != REAL or p.dtype != answered() or any(isinstance(own, Value) for own in (discont, period)):
+    if (
+        p.dtype.family != REAL
+        or p.dtype != answered()
+        or any(isinstance(own, Value) for own in (discont, period))
+    ):
         raise Unfusable("its phases are not floats, or its period is an array")
     axis, period = _moves.counted_from_the_front(axis, len(p.shape)), pinned(period)
     if not 0 < period < math.inf:
@@ -77,10 +81,16 @@ def _filtered(x: Value, taps: Value, before: int, after: int) -> Value:
     # Padding would turn a tap that is not finite into a NaN, so the few results at the ends leave such taps out.
     starts, offsets = (converted(places((before + after, count), axis), INT64) for axis in (0, 1))
     inner = y.shape[0] - before - after
-    at = each.add(each.where(each.less(starts, before), starts, each.add(starts, inner)), each.subtract(offsets, before))
+    at = each.add(
+        each.where(each.less(starts, before), starts, each.add(starts, inner)), each.subtract(offsets, before)
+    )
     is_inside = each.logical_and(each.greater_equal(at, 0), each.less(at, x.shape[0]))
     ends = _axes.sum(each.where(is_inside, each.multiply(_axes.take(x, at), taps), 0), 1)
-    pieces = [_moves.sliced(ends, 0, 0, before), _moves.broadcast_to(as_value(0, ends.dtype), [inner]), _moves.sliced(ends, 0, before, after)]
+    pieces = [
+        _moves.sliced(ends, 0, 0, before),
+        _moves.broadcast_to(as_value(0, ends.dtype), [inner]),
+        _moves.sliced(ends, 0, before, after),
+    ]
     place = converted(places(y.shape, 0), INT64)
     is_inner = each.logical_and(each.greater_equal(place, before), each.less(place, before + inner))
     return each.where(is_inner, y, _moves.concatenated([own for own in pieces if own.shape[0]], 0))
@@ -106,4 +116,6 @@ def correlate(a: Value, v: Value, mode: str = "valid") -> Value:
     a, v = _vectors(a, v)
     if a.shape >= v.shape:
         return _filtered(a, each.conj(v), *_overhang(v.shape[0], mode))
-    return _filtered(_moves.flipped(each.conj(v), [0]), _moves.flipped(a, [0]), *_overhang(a.shape[0], mode)[::-1])
+    return _filtered(
+        _moves.flipped(each.conj(v), [0]), _moves.flipped(a, [0]), *_overhang(a.shape[0], mode)[::-1]
+    )

@@ -34,12 +34,16 @@ def _cumulative(x: Operand, axis: Any, dtype: Any, include_initial: Any, multipl
     return Value(current().recorder.scan(x.node, axis, multiplies), x.dtype, x.shape)
 
 
-def cumulative_sum(x: Operand, /, *, axis: Any = None, dtype: Any = None, include_initial: bool = False) -> Value:
+def cumulative_sum(
+    x: Operand, /, *, axis: Any = None, dtype: Any = None, include_initial: bool = False
+) -> Value:
     """The running sums, with an error that does not grow with the length."""
     return _cumulative(x, axis, dtype, include_initial, False)
 
 
-def cumulative_prod(x: Operand, /, *, axis: Any = None, dtype: Any = None, include_initial: bool = False) -> Value:
+def cumulative_prod(
+    x: Operand, /, *, axis: Any = None, dtype: Any = None, include_initial: bool = False
+) -> Value:
     """The running products."""
     return _cumulative(x, axis, dtype, include_initial, True)
 
@@ -53,7 +57,7 @@ def recurrence(a: Operand, b: Operand, /, *, axis: Any = -1) -> Value:
     """y[k] = a[k]·y[k − 1] + b[k] along an axis, from zero. a and b broadcast."""
     dtype = result_type(a, b, at_least=REAL)
     a, b = _widened(a, dtype), as_value(b, dtype.widened)
-    b = broadcast_to(b, broadcast([a, b]))
+    b = broadcast_to(b, broadcast([b, a]))
     node = current().recorder.recurrence(b.node, counted_from_the_front(axis, len(b.shape)), a.node)
     return narrowed(Value(node, b.dtype, b.shape), dtype)
 
@@ -67,7 +71,9 @@ def correlate(x: Operand, taps: Operand, /, *, axis: Any = -1, stride: int = 1) 
     x, taps = _widened(x, dtype), _widened(taps, dtype)
     axes = [counted_from_the_front(k, len(x.shape)) for k in (axis if isinstance(axis, Sequence) else [axis])]
     if stride < 1 or len(axes) not in (1, 2) or len(axes) == 2 and stride > 1:
-        raise ValueError(f"a filter has one axis and a stride of 1 or more, or else two: not {axes} and {stride}")
+        raise ValueError(
+            f"a filter has one axis and a stride of 1 or more, or else two: not {axes} and {stride}"
+        )
     if len(taps.shape) == len(axes) == 2 and axes[0] > axes[1]:
         taps = permuted(taps, [1, 0])
     axes.sort()
@@ -103,4 +109,8 @@ def scatter_add(x: Operand, indices: Operand, /, length: int, *, axis: Any = 0) 
 def from_the_end(indices: Value, length: int) -> Value:
     """With each negative one counted back from a length."""
     places = converted(indices, INT64)
-    return places if indices.dtype.is_unsigned else each.where(each.less(places, 0), each.add(places, length), places)
+    return (
+        places
+        if indices.dtype.is_unsigned
+        else each.where(each.less(places, 0), each.add(places, length), places)
+    )

@@ -74,7 +74,9 @@ def _running(function: Function) -> Function:
 
 
 def _cumulative(function: Function) -> Function:
-    return lambda x, /, *, axis=None, dtype=None, include_initial=False: function(x, axis, include_initial=include_initial)
+    return lambda x, /, *, axis=None, dtype=None, include_initial=False: function(
+        x, axis, include_initial=include_initial
+    )
 
 
 def _returning_its_target(function: Function) -> Function:

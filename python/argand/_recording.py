@@ -27,7 +27,12 @@ class Recording(_native.Recording):
     assertions: Sequence[Any] = ()
 
     def carry_out(
-        self, outcome: Same | Views | Unchecked, function: Function, args: Any, kwargs: dict[str, Any], leaves: list[Any]
+        self,
+        outcome: Same | Views | Unchecked,
+        function: Function,
+        args: Any,
+        kwargs: dict[str, Any],
+        leaves: list[Any],
     ) -> Any:
         """The result of a call that is no plain step."""
         if isinstance(outcome, Same):
@@ -48,7 +53,9 @@ class Recording(_native.Recording):
             largest = most if end is None else largest
         return self.call(Checked(function, largest), args, kwargs)
 
-    def _viewed(self, outcome: Views, function: Function, args: Any, kwargs: dict[str, Any], array: Array) -> Any:
+    def _viewed(
+        self, outcome: Views, function: Function, args: Any, kwargs: dict[str, Any], array: Array
+    ) -> Any:
         """`array` is the first argument."""
         if array.real is None:
             base, start = (array, 0) if array.base is None else (array.base, array.offset)

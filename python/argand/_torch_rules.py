@@ -231,7 +231,12 @@ def _diff(input: Value, n: Any = 1, dim: Any = -1, prepend: Operand = None, appe
 
 def _get_item(x: Value, index: Any, /) -> Value:
     # Bytes are a mask.
-    _refuse(any(isinstance(own, Value) and own.dtype.size < 4 for own in (index if type(index) is tuple else [index])))
+    _refuse(
+        any(
+            isinstance(own, Value) and own.dtype.size < 4
+            for own in (index if type(index) is tuple else [index])
+        )
+    )
     return _indexing.get_item(x, index, ints_pick_at_once=True)
 
 
@@ -239,14 +244,18 @@ def _index_add(input: Value, dim: Any, index: Value, source: Value, *, alpha: Op
     axis = _moves.counted_from_the_front(dim, len(input.shape))
     _refuse(len(index.shape) != 1 or source.shape != _moves.with_length(input.shape, axis, index.shape[0]))
     terms = source if alpha is None else each.multiply(computed(alpha), computed(source))
-    return _indexing.added(input, axis, _indexing.checked(index, input.shape[axis], from_the_end=False), terms)
+    return _indexing.added(
+        input, axis, _indexing.checked(index, input.shape[axis], from_the_end=False), terms
+    )
 
 
 def _scatter_add(input: Value, dim: Any, index: Value, src: Value) -> Value:
     for axis, (length, own) in enumerate(zip(index.shape, src.shape, strict=True)):
         _refuse(length > own)
         src = _moves.sliced(src, axis, 0, length)
-    return _moves.reshaped(_indexing.added(_moves.flattened(input), 0, _indexing.along(input, dim, index), src), input.shape)
+    return _moves.reshaped(
+        _indexing.added(_moves.flattened(input), 0, _indexing.along(input, dim, index), src), input.shape
+    )
 
 
 def view_at(x: Any, index: Any, /) -> Any:
@@ -308,7 +317,9 @@ def _computing() -> dict[str, Function]:
         "cumsum": lambda input, dim, *, dtype=None: _line_rules.cumsum(input, dim),
         "cumprod": lambda input, dim, *, dtype=None: _line_rules.cumprod(input, dim),
         "index_select": lambda input, dim, index: _indexing.take(input, index, dim, from_the_end=False),
-        "gather": lambda input, dim, index: _indexing.gathered(_moves.flattened(input), 0, _indexing.along(input, dim, index)),
+        "gather": lambda input, dim, index: _indexing.gathered(
+            _moves.flattened(input), 0, _indexing.along(input, dim, index)
+        ),
         "index_add": _index_add,
         "scatter_add": _scatter_add,
         "bincount": _indexing.bincount,

@@ -147,6 +147,7 @@ def test_rows_with_coefficients_of_their_own_types(lib):
 def test_every_function_has_a_test():
     elsewhere = "rot log_base expf mix where astype full_like expand_dims roll take"
     elsewhere += " block_dotc block_dotu block_mul block_axpby"
+    elsewhere += " correlate cumulative_sum cumulative_prod recurrence scatter_add"
     named = {*BY_MPMATH, *ANY_FLOAT, *ONLY_REAL, *ONLY_COMPLEX, *WHOLE, *TOTALS, *elsewhere.split()}
     assert {name for name in FUNCTIONS if not name.startswith("fast_")} == named
 

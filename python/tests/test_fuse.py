@@ -285,12 +285,12 @@ def test_an_argument_may_have_other_names(lib):
 
 def test_a_break_has_its_line_and_cause(lib):
     def function(x):
-        y = lib.xp.cumsum(x * 2, 0)
+        y = lib.xp.argsort(x.real * 2)
         return y * y + 1
 
     report = argand.explain(function, lib.array(normal(4)))
-    assert_close(lib.host(report.result), np.cumsum(normal(4) * 2) ** 2 + 1)
-    line = f"test_fuse.py:{function.__code__.co_firstlineno + 1}: `.*cumsum` cannot be fused"
+    assert_close(lib.host(report.result), np.argsort(normal(4).real) ** 2 + 1)
+    line = f"test_fuse.py:{function.__code__.co_firstlineno + 1}: `.*sort` cannot be fused"
     assert (report.passes, len(report.breaks), len(str(report).splitlines())) == (2, 1, 3)
     with pytest.raises(argand.TraceError, match=line):
         argand.fuse(strict=True)(function)(lib.array(normal(4)))

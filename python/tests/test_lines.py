@@ -1,5 +1,8 @@
 """Scans, filters, scatters and small products: the libraries' own forms, and argand's."""
 
+import subprocess
+import sys
+
 import argand
 import numpy as np
 import pytest
@@ -8,7 +11,15 @@ from twins import assert_like_plain
 RNG = np.random.default_rng(1)
 Z = (RNG.normal(size=(6, 40, 3)) + 1j * RNG.normal(size=(6, 40, 3))).astype(np.complex64)
 I, J = RNG.integers(-6, 6, (5, 2)), RNG.integers(0, 40, 2)
-ARGUMENTS = {"z": Z, "x": Z.real, "v": Z[0, :, 0], "w": Z.real[1, :, 0], "i": I, "j": J, "k": RNG.integers(0, 6, 40)}
+ARGUMENTS = {
+    "z": Z,
+    "x": Z.real,
+    "v": Z[0, :, 0],
+    "w": Z.real[1, :, 0],
+    "i": I,
+    "j": J,
+    "k": RNG.integers(0, 6, 40),
+}
 
 EVERYWHERE = [
     "xp.cumsum(z * 2, 1) + 1",
@@ -92,9 +103,22 @@ def test_the_libraries_forms_fuse_with_no_break(lib):
         assert_like_its_library(lib, expression)
 
 
+OUT_OF_RANGE_ON_A_GPU = """
+import argand, torch
+x, i = torch.ones(3, device="cuda"), torch.tensor([0, 2], device="cuda")
+taken = argand.fuse(lambda x, i: x[i] * 2, strict=True)
+assert taken(x, i).sum() == 4
+print("in range")
+print(taken(x, i + 1).sum().item())
+"""
+
+
 def test_an_index_out_of_range_does_what_the_library_does(lib):
     if lib.name == "torch" and lib.is_on_gpu:
-        pytest.skip("its assertion would end the process; see test_processes.py")
+        # Its assertion spoils the whole process.
+        ended = subprocess.run([sys.executable, "-c", OUT_OF_RANGE_ON_A_GPU], capture_output=True, text=True)
+        assert ended.stdout == "in range\n" and "device-side assert" in ended.stderr
+        return
     adding = {"numpy": "xp.add.at(w, k + 35, 1)", "torch": "w.index_add_(0, k - 1, w)"}.get(lib.name, "w")
     counting = "xp.bincount(k - 1)" if lib.name != "jax" else "w"
     for expression in ["z[i * 2]", "(w * 2)[k - 41]", adding, counting]:
@@ -136,13 +160,23 @@ def test_argands_own(lib):
         assert found.shape == right.shape
 
     close(argand.cumulative_sum(z, axis=1), Z.cumsum(1))
-    close(argand.cumulative_prod(x, axis=0, include_initial=True), np.cumulative_prod(Z.real, axis=0, include_initial=True))
+    close(
+        argand.cumulative_prod(x, axis=0, include_initial=True),
+        np.cumulative_prod(Z.real, axis=0, include_initial=True),
+    )
     decayed = np.stack([sum(Z[j] * 0.5j ** (n - j) for j in range(n + 1)) for n in range(6)])
     close(argand.recurrence(0.5j, z, axis=0), decayed)
     windows = np.lib.stride_tricks.sliding_window_view
-    close(argand.correlate(z, x[:1, :7], axis=1, stride=3), (windows(Z, 7, 1)[:, ::3] * Z.real[0, :7].T).sum(-1))
-    close(argand.correlate(x, z[0, :4], axis=(1, 0)), (windows(Z.real, (4, 3), (1, 0)) * Z[0, :4]).sum((-1, -2)))
-    close(argand.scatter_add(z, k - 2, 3, axis=1), np.stack([Z[:, np.isin(ARGUMENTS["k"] - 2, [n, n - 3])].sum(1) for n in range(3)], 1))
+    close(
+        argand.correlate(z, x[:1, :7], axis=1, stride=3), (windows(Z, 7, 1)[:, ::3] * Z.real[0, :7].T).sum(-1)
+    )
+    close(
+        argand.correlate(x, z[0, :4], axis=(1, 0)), (windows(Z.real, (4, 3), (1, 0)) * Z[0, :4]).sum((-1, -2))
+    )
+    close(
+        argand.scatter_add(z, k - 2, 3, axis=1),
+        np.stack([Z[:, np.isin(ARGUMENTS["k"] - 2, [n, n - 3])].sum(1) for n in range(3)], 1),
+    )
     close(argand.scatter_add(1, k, 6), np.bincount(ARGUMENTS["k"]))
 
 

@@ -11,6 +11,8 @@
 //! A core that works [pencil by pencil](Collective::pencil_axis) differs in two ways. It holds its result on the
 //! chip, where a program may read any element of it. And a pass may have a chain of them, with a program before each.
 //!
+//! Filters and scans share the loops of [`tiled`].
+//!
 //! A new core is a folder here, and a variant of the two enums below. Only `expand` names one too.
 
 mod contract;

@@ -174,3 +174,41 @@ fn more_than_2_to_the_32_elements() {
     assert_eq!(b.sum(&x), Ok(c32(-4.0, (2 * (n - 2)) as f32)));
     assert_eq!((b.iamax(&x), b.peak(&x.view().reversed())), (Ok(Some(n - 2)), Ok(Some((1, 6.0)))));
 }
+
+/// The chirp exp(iπ·c·j²/n) has period n if c·n is even. Its transform is then X[0]·conj(x[k]), and |X[0]|² = n.
+#[test]
+#[ignore = "needs 40 GB of device memory"]
+fn the_longest_transforms_of_a_chirp_are_its_conjugate() {
+    let b = gpu();
+    for n in [1 << 30, 3_u64.pow(17), 10_000_u64.pow(2), 67_108_879] {
+        let c = if n % 2 == 0 { 1 } else { n + 1 };
+        let mut x = b.zeros::<Complex32>(n as usize).unwrap();
+        b.fuse((&mut x,), |(x,)| {
+            let j = x.index(0);
+            let half_turns = (j * j % (2 * n) * c % (2 * n)).cast::<f64>() / n as f64;
+            *x = (half_turns * std::f64::consts::PI).cis().cast();
+        })
+        .unwrap();
+        let measured = b.fuse((&x,), |(x,)| {
+            let spectrum = x.fft(0);
+            let first = spectrum.index_axis(0, 0);
+            (first.norm_sqr(), (spectrum - first * x.conj()).abs().max_all())
+        });
+        let (power, worst) = measured.unwrap();
+        assert!((power / n as f32 - 1.0).abs() < 1e-5, "{n}: {power}");
+        assert!(worst < 4e-6 * (n as f32).sqrt(), "{n}: {worst}");
+    }
+}
+
+#[test]
+#[ignore = "needs 10 GB of device memory"]
+fn a_running_sum_of_more_than_2_to_the_32_elements() {
+    let (b, n) = (gpu(), (1 << 32) + 1001);
+    let (mut x, mut sums) = (b.zeros::<u8>(n).unwrap(), b.zeros::<u8>(n).unwrap());
+    b.fuse((&mut x,), |(x,)| x.assign(3_u8)).unwrap();
+    b.fuse((&x, &mut sums), |(x, sums)| *sums = x.cumsum(0)).unwrap();
+    let wrong = b.fuse((&sums,), |(sums,)| {
+        sums.cast::<u64>().ne((sums.index(0) + 1) * 3 % 256).cast::<u64>().sum()
+    });
+    assert_eq!(wrong, Ok(0));
+}
