@@ -3,7 +3,7 @@
 import json
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from jobs import milliseconds
 N = 1 << 25
 Call = Callable[[], Any]
 #: A job's name, argand's call, and each peer's by its name. The first of those gives the right result.
-Job = tuple[str, Call, dict[str, Call]]
+Job = tuple[str, Call, Mapping[str, Call]]
 
 BY_HAND = cupy.RawModule(code=Path(__file__).with_suffix(".cu").read_text())
 

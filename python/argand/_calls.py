@@ -17,7 +17,7 @@ from ._library import Answer, Asking, Formula, Function, Library, Rule
 from ._moves import broadcast_to
 from ._native import Array, Step, Tensor
 from ._rules import cast
-from ._values import Graph, Number, Unfusable, Value, current
+from ._values import Graph, Number, Shape, Unfusable, Value, current
 
 LEAF = object()
 
@@ -86,6 +86,8 @@ class Unchecked:
     """It can be recorded once its indices have been checked. Each bound is a leaf, and a range for that."""
 
     bounds: Sequence[tuple[int, int, int | None]]
+    #: The leaves that it writes to.
+    targets: Sequence[int]
 
 
 @dataclass(frozen=True)
@@ -209,7 +211,9 @@ def _worked_out(
         if isinstance(outcome, Computed):
             outcome.largest_index = checked.largest if checked else 0
             pins = _tried(library, outcome)
-            outcome = Unchecked(outcome.bounds) if outcome.bounds and not checked else outcome
+            outcome = (
+                Unchecked(outcome.bounds, outcome.targets) if outcome.bounds and not checked else outcome
+            )
     except Exception as error:  # noqa: BLE001 (the library will raise it again, if the call is truly wrong)
         return Break(str(error) or type(error).__name__), numbers
     return outcome, pins if rule.asking is Asking.SMALL else numbers
@@ -234,12 +238,12 @@ def _asked(
             return library.specimen(layout, layout.shape, layout.strides)
         return library.specimen(layout, *shrunk(layout))
 
-    leaves = [made(own) if type(own) is Layout else own for own in examples]
+    out, leaves = kwargs.get("out"), [made(own) if type(own) is Layout else own for own in examples]
+    if rule.takes_indices:
+        leaves = [_zeroed(leaf) if type(own) is Layout else leaf for leaf, own in zip(leaves, examples)]
     args, kwargs = arguments.filled(leaves)
-    if rule.indexes:
-        items = args[1] if type(args[1]) is tuple else [args[1]]
-        tiny = tuple(0 if type(x) is int else slice(None) if type(x) is slice else x for x in items)
-        args = (args[0], tiny, *args[2:])
+    if rule.subscripts:
+        args = (args[0], _tiny_subscript(args[1], layouts[0].shape), *args[2:])
     with np.errstate(all="ignore"):
         result = library.ask(function, rule.asking, args, kwargs)
         # A result's type is the one that it has before it is written anywhere.
@@ -257,10 +261,34 @@ def _asked(
         )
     if any(answer.offset is not None for answer in answers) and not rule.pure:
         raise Unfusable("it gives a view")
+    if type(out) is Layout and out.dtype != answers[0].layout.dtype and not isinstance(function, np.ufunc):
+        raise Unfusable("it may compute in the type of its `out`")
     results = [answer.layout for answer in answers]
     if rule.asking is Asking.VIEW:
         results = [_on(layout, layouts[0].device) for layout in results]
     return _computed(library, function, rule, arguments, examples, results, container)
+
+
+def _zeroed(specimen: Any) -> Any:
+    if isinstance(specimen, np.generic):
+        return specimen.dtype.type(0)
+    specimen[...] = 0
+    return specimen
+
+
+def _tiny_subscript(subscript: Any, shape: Shape) -> tuple[Any, ...]:
+    """Its slices keep their direction, and leave a single element where the true ones do."""
+    items = list(subscript) if type(subscript) is tuple else [subscript]
+    skipped, axis = len(shape) - sum(item is not None and item is not ... for item in items), 0
+    for k, item in enumerate(items):
+        if type(item) is int:
+            items[k] = 0
+        elif type(item) is slice:
+            kept = range(shape[axis])[item]
+            step = 1 if kept.step > 0 else -1
+            items[k] = slice(None, None, step if len(kept) > 1 else 2 * step)
+        axis += skipped if item is ... else item is not None
+    return tuple(items)
 
 
 def _on(layout: Layout, device: int | None) -> Layout:

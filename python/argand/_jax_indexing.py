@@ -3,9 +3,9 @@
 from functools import reduce
 from typing import Any
 
-from . import _contractions, _indexing, _line_rules, _lines, _moves
+from . import _contractions, _indexing, _line_rules, _moves
 from . import _elementwise as each
-from ._dtypes import INT64, REAL
+from ._dtypes import INT64
 from ._rules import cast
 from ._steps import converted
 from ._values import Unfusable, Value
@@ -69,13 +69,14 @@ def scatter_add(
 def convolution(
     x: Value, taps: Value, *, window_strides: Any, padding: Any, dimension_numbers: Any, **others: Any
 ) -> Value:
-    """Along one axis, with one channel."""
+    """Of two vectors, as `jax.numpy.convolve` asks for it."""
     require(all(tuple(own) == (0, 1, 2) for own in dimension_numbers))
-    require(x.shape[1] == 1 and taps.shape[:2] == (1, 1) and taps.shape[2] <= _line_rules.MOST_TAPS)
-    require(x.dtype.family >= REAL and {*others["lhs_dilation"], *others["rhs_dilation"]} == {1})
+    require(x.shape[:2] == taps.shape[:2] == (1, 1) and taps.shape[2] <= x.shape[2])
+    require({*window_strides, *others["lhs_dilation"], *others["rhs_dilation"]} == {1})
     require(others["preferred_element_type"] in (None, x.dtype.name))
-    padded = _moves.padded(x, [(0, 0), (0, 0), *padding], cast(0, x.dtype))
-    return _lines.correlate(padded, taps, stride=window_strides[0])
+    require(all(0 <= overhang < taps.shape[2] for overhang in padding[0]))
+    vectors = [cast(_moves.flattened(own), x.dtype.widened) for own in (x, taps)]
+    return _moves.expanded(cast(_line_rules.filtered(vectors[0], vectors[1], *padding[0]), x.dtype), [0, 1])
 
 
 def dot_general(

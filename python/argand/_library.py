@@ -52,8 +52,10 @@ class Rule:
     resizes: bool = False
     #: Whether it shortens an axis, which in a tiny array would hide that order.
     shortens: bool = False
-    #: Whether its second argument is an index, whose ints and slices would not suit a tiny array.
-    indexes: bool = False
+    #: Whether its second argument is a subscript, whose ints and slices would not suit a tiny array.
+    subscripts: bool = False
+    #: Whether it takes arrays of indices. Only 0 is in range in every tiny array.
+    takes_indices: bool = False
 
 
 class Answer(NamedTuple):

@@ -69,10 +69,10 @@ def unwrap(p: Value, discont: Operand = None, axis: Any = -1, *, period: Operand
     return each.add(p, _lines.cumulative_sum(jumps, axis=axis))
 
 
-def _filtered(x: Value, taps: Value, before: int, after: int) -> Value:
+def filtered(x: Value, taps: Value, before: int, after: int) -> Value:
     """Of vectors, with windows that hang over x's ends by so many taps."""
     count = taps.shape[0]
-    if answered().family < REAL or count > MOST_TAPS:
+    if x.dtype.family < REAL or count > MOST_TAPS:
         raise Unfusable(f"it is of whole numbers, or has more than {MOST_TAPS} taps")
     y = _lines.correlate(_moves.padded(x, [(before, after)], as_value(0, x.dtype)), taps)
     if not before + after:
@@ -109,13 +109,13 @@ def _vectors(*operands: Value) -> list[Value]:
 
 def convolve(a: Value, v: Value, mode: str = "full") -> Value:
     x, taps = sorted(_vectors(a, v), key=lambda own: -own.shape[0])
-    return _filtered(x, _moves.flipped(taps, [0]), *_overhang(taps.shape[0], mode))
+    return filtered(x, _moves.flipped(taps, [0]), *_overhang(taps.shape[0], mode))
 
 
 def correlate(a: Value, v: Value, mode: str = "valid") -> Value:
     a, v = _vectors(a, v)
     if a.shape >= v.shape:
-        return _filtered(a, each.conj(v), *_overhang(v.shape[0], mode))
-    return _filtered(
+        return filtered(a, each.conj(v), *_overhang(v.shape[0], mode))
+    return filtered(
         _moves.flipped(each.conj(v), [0]), _moves.flipped(a, [0]), *_overhang(a.shape[0], mode)[::-1]
     )

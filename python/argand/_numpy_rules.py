@@ -193,7 +193,7 @@ def _found(module: Any, path: str) -> Any:
 
 
 def _rule(function: Function) -> Rule:
-    return Rule(function, may_do_nothing=function is _rules.copied)
+    return Rule(function, may_do_nothing=function is _rules.copied, takes_indices=function is BY_NAME["take"])
 
 
 def rules(module: Any) -> dict[Function, Rule]:
@@ -219,9 +219,13 @@ def rules(module: Any) -> dict[Function, Rule]:
         table[method(name)] = table[getattr(module, name)] = Rule(function, Asking.VIEW)
     table |= {
         operator.matmul: Rule(_contractions.matmul),
-        operator.getitem: Rule(lambda x, index: _indexing.get_item(x, index), indexes=True),
+        operator.getitem: Rule(
+            lambda x, index: _indexing.get_item(x, index), subscripts=True, takes_indices=True
+        ),
         module.diff: Rule(_line_rules.diff, shortens=True),
-        add_at: Rule(_indexing.add_at, pure=_returning_its_target(add_at), indexes=True),
+        add_at: Rule(
+            _indexing.add_at, pure=_returning_its_target(add_at), subscripts=True, takes_indices=True
+        ),
         method("conj"): Rule(each.conj, may_do_nothing=True),
         method("conjugate"): Rule(each.conj, may_do_nothing=True),
         method("flatten"): Rule(_flatten),

@@ -40,6 +40,11 @@ class Recording(_native.Recording):
         if isinstance(outcome, Views):
             return self._viewed(outcome, function, args, kwargs, leaves[0])
         library, largest = self.library, 0
+        if library.sees_every_call and any(
+            sum(leaves[k] is own for own in leaves) > 1 for k in outcome.targets
+        ):
+            # PyTorch refuses that.
+            return library.make_break(self, function, args, kwargs, "its output is also an input")
         for k, low, end in outcome.bounds:
             given = [*Arguments.leaves_of(library, args, kwargs)][k]
             if end is not None and library.checks_later(self, given, low, end):

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from . import _axes, _contractions, _fourier_rules, _indexing, _line_rules, _moves, _rules
+from . import _axes, _contractions, _fourier_rules, _indexing, _line_rules, _lines, _moves, _rules
 from . import _elementwise as each
 from ._dtypes import COMPLEX, DTYPES, INT64, REAL, WHOLE, named
 from ._library import Asking, Function, Rule
@@ -229,14 +229,18 @@ def _diff(input: Value, n: Any = 1, dim: Any = -1, prepend: Operand = None, appe
     return _line_rules.diff(input, n, dim, prepend, append)
 
 
+def _cumprod(input: Value, dim: Any, *, dtype: Any = None) -> Value:
+    x = computed(input)
+    if answered().name in ("float32", "complex64") and current().answer.device is None:
+        # Its running product on the CPU is a double, which may leave a float's range and come back.
+        x = cast(x, DTYPES["complex128" if x.dtype.family == COMPLEX else "float64"])
+    return _lines.cumulative_prod(x, axis=dim, dtype=x.dtype)
+
+
 def _get_item(x: Value, index: Any, /) -> Value:
-    # Bytes are a mask.
-    _refuse(
-        any(
-            isinstance(own, Value) and own.dtype.size < 4
-            for own in (index if type(index) is tuple else [index])
-        )
-    )
+    # Bytes are a mask, and a tensor with no axes counts as an int.
+    items = index if type(index) is tuple else [index]
+    _refuse(any(isinstance(own, Value) and (own.dtype.size < 4 or not own.shape) for own in items))
     return _indexing.get_item(x, index, ints_pick_at_once=True)
 
 
@@ -315,7 +319,7 @@ def _computing() -> dict[str, Function]:
         "einsum": _contractions.einsum,
         "vdot": _rules.vdot,
         "cumsum": lambda input, dim, *, dtype=None: _line_rules.cumsum(input, dim),
-        "cumprod": lambda input, dim, *, dtype=None: _line_rules.cumprod(input, dim),
+        "cumprod": _cumprod,
         "index_select": lambda input, dim, index: _indexing.take(input, index, dim, from_the_end=False),
         "gather": lambda input, dim, index: _indexing.gathered(
             _moves.flattened(input), 0, _indexing.along(input, dim, index)
@@ -341,10 +345,13 @@ def rules() -> dict[Function, Rule]:
     for name, function in _computing().items():
         for owner in (torch, torch.Tensor):
             if callable(pure := getattr(owner, name, None)) and not isinstance(pure, type):
-                table[pure] = Rule(function, may_do_nothing=function is _rules.copied)
+                takes_indices = name in ("index_select", "gather", "index_add", "scatter_add")
+                table[pure] = Rule(
+                    function, may_do_nothing=function is _rules.copied, takes_indices=takes_indices
+                )
                 in_place = f"__i{name[2:]}" if name.startswith("__") else f"{name}_"
                 if name != "__rsub__" and hasattr(owner, in_place):
-                    table[getattr(owner, in_place)] = Rule(function, pure=pure)
+                    table[getattr(owner, in_place)] = Rule(function, pure=pure, takes_indices=takes_indices)
     tensor, functional, linalg = torch.Tensor, torch.nn.functional, torch.linalg
     view = Rule(_rules.regrouped, Asking.VIEW)
     for name in [*VIEWS.split(), "T", "mT", "H", "mH"]:
@@ -377,7 +384,7 @@ def rules() -> dict[Function, Rule]:
     table |= {
         torch.arange: Rule(_arange, Asking.FACTORY),
         view_at: view,
-        tensor.__getitem__: Rule(_get_item, indexes=True),
+        tensor.__getitem__: Rule(_get_item, subscripts=True, takes_indices=True),
         **dict.fromkeys([torch.diff, tensor.diff], Rule(_diff, shortens=True)),
         assign_by: Rule(_rules.masked, pure=assign_by),
         tensor.zero_: Rule(lambda x: _rules.assigned(x, False), pure=tensor.zero_),

@@ -116,7 +116,9 @@ print(taken(x, i + 1).sum().item())
 def test_an_index_out_of_range_does_what_the_library_does(lib):
     if lib.name == "torch" and lib.is_on_gpu:
         # Its assertion spoils the whole process.
-        ended = subprocess.run([sys.executable, "-c", OUT_OF_RANGE_ON_A_GPU], capture_output=True, text=True)
+        ended = subprocess.run(
+            [sys.executable, "-c", OUT_OF_RANGE_ON_A_GPU], check=False, capture_output=True, text=True
+        )
         assert ended.stdout == "in range\n" and "device-side assert" in ended.stderr
         return
     adding = {"numpy": "xp.add.at(w, k + 35, 1)", "torch": "w.index_add_(0, k - 1, w)"}.get(lib.name, "w")
@@ -125,10 +127,56 @@ def test_an_index_out_of_range_does_what_the_library_does(lib):
         assert_like_its_library(lib, expression, strict=False)
 
 
-def test_a_tap_that_is_not_finite_spares_the_results_that_it_misses():
+AWKWARD = {
+    "numpy": [
+        "xp.einsum('i,i', (n := (k + 90).astype('i1')), n, out=xp.zeros(()))",
+        "xp.einsum('i->', (k + 90).astype('i1'), out=xp.zeros(()))",
+    ],
+    "torch": [
+        "z[k[0], :, j % 3]",
+        "z[w.argmax() % 6, None, j]",
+        "z.swapaxes(0, 2)[:1, j]",
+        "z.swapaxes(0, 2)[::2, i, 1:2]",
+        "z[i, ::-1]",
+        "xp.cumsum(w, 0, out=k)",
+        "xp.cumprod(k + 100, 0, out=w.double())",
+        "xp.cat([w, w, w]).fill_(0.1).index_fill(0, xp.arange(60, 120, device=w.device), 10).cumprod(0)[-1]",
+        "w.index_add_(0, k, w)",
+        "k.scatter_add_(0, k, k * 1)",
+        "xp.gather(w, 0, k, out=w)",
+    ],
+}
+
+
+@pytest.mark.only("numpy", "torch")
+def test_awkward_forms_do_what_the_library_does(lib):
+    for expression in AWKWARD[lib.name]:
+        print(expression)
+        assert_like_its_library(lib, expression, strict=False)
+
+
+def test_an_axis_of_one_element_can_be_indexed(lib):
+    own = {
+        "torch": [
+            "w[:1].index_add_(0, k * 0, w * 2)",
+            "w[:1].gather(0, k * 0)",
+            "w[:1].index_select(0, k * 0)",
+        ],
+        "jax": ["w[:1].at[k * 0].add(w)"],
+    }
+    for expression in [
+        "w[:1][k * 0]",
+        *own.get(lib.name, ["xp.add.at(w[:1], k * 0, 1)", "w[:1].take(k * 0)"]),
+    ]:
+        assert_like_its_library(lib, expression)
+
+
+@pytest.mark.only("numpy", "jax")
+def test_a_tap_that_is_not_finite_spares_the_results_that_it_misses(lib):
     taps, x = np.array([np.inf, 1, 2, np.nan]), np.arange(1.0, 9)
     for own in (taps[:3], taps[1:]):
-        np.testing.assert_array_equal(argand.fuse(np.convolve, strict=True)(x, own), np.convolve(x, own))
+        found = argand.fuse(lib.xp.convolve, strict=True)(lib.array(x), lib.array(own))
+        np.testing.assert_array_equal(lib.host(found), np.convolve(x, own))
 
 
 def test_indices_are_checked_as_they_are_after_a_write(lib):
