@@ -51,7 +51,8 @@ def contracted(dtype: DType, operands: Sequence[Value], labels: Sequence[Labels]
 
     products, terms = math.prod(lengths.values()), math.prod(lengths[label] for label in summed)
     moved = sum(math.prod(x.shape) for x in operands) + products // terms
-    if products > max(SMALL_CALL, MOST_REUSE[terms > MOST_WRITTEN_OUT] * moved):
+    reuses = products > MOST_REUSE[terms > MOST_WRITTEN_OUT] * moved
+    if products > SMALL_CALL and (reuses or dtype.family >= REAL and _suits_blas(labels, result, terms)):
         raise Unfusable("its library's product is quicker")
     order = [*result, *summed]
     factors = [_lined_up(x, own, order) for x, own in zip(operands, labels)]
@@ -60,6 +61,16 @@ def contracted(dtype: DType, operands: Sequence[Value], labels: Sequence[Labels]
             reduce(each.multiply, factors), range(len(result), len(order)), dtype=factors[0].dtype
         )
     return _written_out(factors, len(result), [lengths[label] for label in summed])
+
+
+def _suits_blas(labels: Sequence[Labels], result: Labels, terms: int) -> bool:
+    """Whether it is a product of matrices that BLAS does at least as fast. That is slow on batches of tiny ones."""
+    shared = [all(label in own for own in labels) for label in result]
+    if len(labels) != 2 or terms == 1 or all(shared):
+        return False
+    if current().typing.is_on_a_gpu(current().answer):
+        return not any(shared) and terms > MOST_WRITTEN_OUT
+    return not any(shared) or terms > MOST_WRITTEN_OUT // 2
 
 
 def _lined_up(x: Value, labels: Labels, order: Labels) -> Value:

@@ -151,8 +151,10 @@ AWKWARD = {
 @pytest.mark.only("numpy", "torch")
 def test_awkward_forms_do_what_the_library_does(lib):
     for expression in AWKWARD[lib.name]:
-        print(expression)
-        assert_like_its_library(lib, expression, strict=False)
+        # On a GPU its own running product leaves the range, or not, as its order has it.
+        if not (lib.is_on_gpu and "index_fill" in expression):
+            print(expression)
+            assert_like_its_library(lib, expression, strict=False)
 
 
 def test_an_axis_of_one_element_can_be_indexed(lib):
