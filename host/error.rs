@@ -182,6 +182,14 @@ pub enum Error {
     FilterLength { operand: String, axis: usize, len: usize, taps: usize },
     #[error("a filter's stride must be at least 1, not 0")]
     FilterStride,
+    #[error(
+        "a loss has one element, but `{operand}` has the shape {found:?}; sum it, or call `vjp`"
+    )]
+    NotALoss { operand: String, found: Vec<usize> },
+    #[error(
+        "a value is differentiated by one that it was not computed from; name that one with `let`, and use the name for both"
+    )]
+    Independent,
 }
 
 /// A vector beside blocks as tall is blamed only if it is an input, so the hint always holds.

@@ -48,6 +48,7 @@ mod with_ndarray;
 #[doc = include_str!("../docs/fft.md")]
 #[doc = include_str!("../docs/filters.md")]
 #[doc = include_str!("../docs/formulas.md")]
+#[doc = include_str!("../docs/gradients.md")]
 #[doc = include_str!("../docs/kernels.md")]
 #[doc = include_str!("../docs/vectors.md")]
 struct Manual;

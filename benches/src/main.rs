@@ -6,6 +6,7 @@ mod blocks;
 mod embedding;
 mod formulas;
 mod fused;
+mod gradients;
 mod host;
 mod host_formulas;
 mod jobs;
@@ -74,6 +75,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("jobs-with-fft", transforms::jobs),
     ("fft", transforms::beside_cufft),
     ("lines", lines::beside_peers),
+    ("gradients", gradients::beside_peers),
     ("products", products::beside_cublas),
     ("special", python::special_on_the_gpu),
     ("lengths", table::lengths),

@@ -10,7 +10,7 @@ use crate::named::is;
 use crate::precise::{Fp, Hurried};
 
 macro_rules! functions {
-    ($($(#[$doc:meta])* $Operation:ident $name:ident($z:ident) $algorithm:block $cost:ident $bound:tt;)+) => {
+    ($($(#[$doc:meta])* $Operation:ident $name:ident($z:ident) $algorithm:block $cost:ident $bound:tt => $derivative:expr;)+) => {
         functions! { @all
             $($name[x, y] { let $z = (x, y); $algorithm })+
             abs[x, y] { let size = abs::abs((x, y)); (size, size) }

@@ -6,7 +6,7 @@ macro_rules! __declare {
     (
         $is_ready:literal $Name:ident $name:ident [$($T:ident: $Bound:ident),*]
         {[$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$($y:ident: $Y:ty),*] [$($total:ty, $($result:ident)+)?]}
-        {$(#[$attribute:meta])* $visibility:vis, [$(($($factor:ident)?))*] ($($position:tt)?) $body:block $cost:ident}
+        {$(#[$attribute:meta])* $visibility:vis, [$(($($factor:ident)?))*] ($($position:tt)?) $body:block $_derivative:tt $cost:ident}
     ) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -12,7 +12,7 @@ macro_rules! __device_functions {
             $crate::__real_functions!([$crate::__device_functions] @real);
         };
     };
-    (@real $(#[$doc:meta] $name:ident $arguments:tt $algorithm:block $bound:ident;)+) => {
+    (@real $(#[$doc:meta] $name:ident $arguments:tt $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {
         $crate::__device_functions!(@of f32 Complex32 $($name $arguments)+);
         $crate::__device_functions!(@of f64 Complex64 $($name $arguments)+);
     };

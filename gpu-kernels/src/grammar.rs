@@ -81,8 +81,8 @@ macro_rules! operation {
 /// Name name [T: Bound, ..] {[c: C, ..] [x: X, ..] [y: Y, ..] [Total, result..]} {the rest}
 /// ```
 ///
-/// Only the table uses two parts of the grammar. An input marked `where c` is read only if
-/// coefficient `c` is not zero, and `as` gives the kernels' name.
+/// Only the table uses three parts of the grammar. An input marked `where c` is read only if
+/// coefficient `c` is not zero, `as` gives the kernels' name, and `=>` after the body its derivatives.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __parse {
@@ -93,14 +93,14 @@ macro_rules! __parse {
             ($($x:ident: $X:ty $(where $factor:ident)?),* $(,)?) $(at $position:tt)?
             -> ($($y:ident: $Y:ty),* $(,)?) $(+ $total:ty $([$($result:ident),+])?)?
             $(as $name:ident)? $(where cost = $cost:ident)?
-        $body:block
+        $body:block $(=> $derivative:tt)?
     )+) => {$(
         $crate::__check! { $Name
             [$($($c)*)?] [$($x)*] [$($y)*] [$($total)?] [$($($Bound)+)?] [$($position)?] [$($cost)?]
         }
         $crate::__parse! { @defaults $next $first $Name [$($($T: $Bound),+)?]
             {[$($($c: $C),*)?] [$($x: $X),*] [$($y: $Y),*]}
-            {$(#[$attribute])* $visibility, [$(($($factor)?))*] ($($position)?) $body}
+            {$(#[$attribute])* $visibility, [$(($($factor)?))*] ($($position)?) $body [$($derivative)?]}
             [$($name)? $Name] [$($cost)? Low] [$([$total, $($($result)+)?])?]
         }
     )+};

@@ -18,6 +18,7 @@ mod arch;
 mod arrays;
 mod blas;
 mod declare;
+mod derivative;
 mod device_functions;
 mod elements;
 mod entry_points;

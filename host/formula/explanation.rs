@@ -1,6 +1,7 @@
 //! What a formula became, for its author to read.
 
 use super::cores::Loop;
+use super::derive::derived;
 use super::graph::Graph;
 use super::plan::Plan;
 use super::program::Base;
@@ -49,7 +50,7 @@ impl Explanation {
                 .map(|pass| ExplainedPass::of(graph, &plan, &**pass))
                 .collect(),
             temporaries: plan.temporaries.slots,
-            graph: simplified(&shaped(graph)?).to_string(),
+            graph: simplified(&derived(shaped(graph)?)?).to_string(),
         })
     }
 }

@@ -5,6 +5,7 @@
 //! | --- | --- |
 //! | [`builder`] | a typed [`graph`], which knows no shapes |
 //! | [`shape`] | the same graph with shapes, in which each broadcast is a move |
+//! | [`derive`](mod@derive) | a graph in which each derivative is ordinary steps |
 //! | [`expand`] | a graph whose Fourier transforms each fit one block and read [`tables`], and whose scatters are of whole numbers |
 //! | [`simplify`] | a smaller graph |
 //! | [`schedule`] | the passes, and the values that are stored between them |
@@ -19,6 +20,7 @@ mod builder;
 mod cache;
 mod call;
 mod cores;
+mod derive;
 mod expand;
 mod explanation;
 mod graph;
@@ -40,12 +42,13 @@ pub use builder::{Builder, Extreme, Value};
 pub(crate) use cache::Cache;
 pub use call::Call;
 pub use cores::{ProductKind, Scaling, TransformKind};
+pub use derive::Mode;
 pub use explanation::{ExplainedPass, Explanation};
 pub(crate) use graph::{Array, Usage};
 pub use graph::{Graph, Move, Shift};
 pub(crate) use interpreter::Space;
 pub(crate) use kernel::{Geometry, Given, Kernel, NAME};
-pub(crate) use plan::Plan;
+pub(crate) use plan::{Plan, read_by};
 #[cfg(feature = "gpu")]
 pub(crate) use program::MAX_PARAMETERS;
 pub(crate) use program::{Base, Uniform};

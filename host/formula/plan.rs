@@ -2,8 +2,9 @@
 
 use super::bindings::Bindings;
 use super::cores::{self, Loop, Site};
+use super::derive::derived;
 use super::expand::expanded;
-use super::graph::Graph;
+use super::graph::{Graph, Step};
 use super::interpreter::Context;
 use super::kernel::Kernel;
 use super::lower::lowered;
@@ -35,7 +36,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn of(graph: &Graph, costs: Costs) -> Result<Self> {
-        let (shaped, mut slots) = (expanded(shaped(graph)?)?, 0);
+        let (shaped, mut slots) = (expanded(derived(shaped(graph)?)?)?, 0);
         for shrink in SHRINKINGS {
             let mut schedule = schedule(simplified(&shaped), costs, shrink);
             let mut lowered: VecDeque<_> =
@@ -91,6 +92,18 @@ impl Plan {
             unsafe { pass.interpret(&context) };
         }
     }
+}
+
+/// Whether a formula needs the elements of each of its arrays.
+pub fn read_by(graph: &Graph) -> Result<Vec<bool>> {
+    let (needed, mut are_read) =
+        (simplified(&derived(shaped(graph)?)?), vec![false; graph.arrays.len()]);
+    for node in needed.graph.nodes {
+        if let Step::Input(k) = node.step {
+            are_read[k] = true;
+        }
+    }
+    Ok(are_read)
 }
 
 fn all_programs(pass: &dyn Loop) -> impl Iterator<Item = &Program> {

@@ -22,8 +22,8 @@ pub use crate::description::Description;
 // These serve the Python package, and change with it.
 #[doc(hidden)]
 pub use crate::formula::{
-    Axes, Bits, Builder, Dim, Extreme, FindRow, Move, ProductKind, Scaling, Shift, TransformKind,
-    Type, Value,
+    Axes, Bits, Builder, Dim, Extreme, FindRow, Mode, Move, ProductKind, Scaling, Shift,
+    TransformKind, Type, Value,
 };
 #[doc(hidden)]
 pub use unbound::{AnyArray, Bound, Unbound};

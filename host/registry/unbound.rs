@@ -3,7 +3,7 @@
 use crate::cpu;
 use crate::error::operand_name;
 use crate::formula::{
-    Bits, Builder, Call, Costs, Dim, Explanation, FindRow, Graph, dims_of, with_identities,
+    Bits, Builder, Call, Costs, Dim, Explanation, FindRow, Graph, dims_of, read_by, with_identities,
 };
 use crate::region::{Home, Region, count, overlap, overlapping_pairs};
 use crate::{ElementKind, ElementType, Error, Result};
@@ -76,6 +76,11 @@ impl Unbound {
             &call.graph,
             call.graph.arrays[arrays.len()..].iter().filter_map(|array| array.assigned),
         )
+    }
+
+    /// Whether a call on these arrays needs the elements of each. A derivative may well not.
+    pub fn reads(&self, arrays: &[AnyArray]) -> Result<Vec<bool>> {
+        read_by(&self.laid_out(arrays).graph)
     }
 
     /// A call on these arrays and numbers. An input may overlap an output, and is read as it was before the call.

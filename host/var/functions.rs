@@ -163,7 +163,7 @@ impl<Z: ComplexFloat> Var<Z> {
 }
 
 macro_rules! elementary {
-    ($($(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident $bound:tt;)+) => {$(
+    ($($(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident $bound:tt => $derivative:expr;)+) => {$(
         argand_kernels::__if_also_real! { $name {
             impl<T: Floating> Var<T> {
                 #[doc = concat!("[`ComplexFloat::", stringify!($name), "`], or [`real::", stringify!($name), "`](crate::real::", stringify!($name), ").")]
@@ -185,7 +185,7 @@ macro_rules! elementary {
 crate::__elementary!([elementary]);
 
 macro_rules! special {
-    ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block;)+) => {
+    ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block => $derivative:expr;)+) => {
         impl<Z: FullPrecision> Var<Z> {$(
             #[doc = concat!("[`special::", stringify!($name), "`](crate::special::", stringify!($name), ").")]
             pub fn $name(self) -> Self {
@@ -199,7 +199,7 @@ crate::__special_functions!([special]);
 
 macro_rules! only_real {
     (@wide $_argument:ident) => { Widened<P> };
-    ($(#[$doc:meta] $name:ident($x:ident $(, $y:ident)* $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {$(
+    ($(#[$doc:meta] $name:ident($x:ident $(, $y:ident)* $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {$(
         argand_kernels::__if_also_real! { $name {} else {
             impl<P: Part> Var<P> {
                 #[doc = concat!("[`real::", stringify!($name), "`](crate::real::", stringify!($name), ").")]

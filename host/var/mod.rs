@@ -1,6 +1,7 @@
 //! A value in a formula. Each method only records a step, through the [`Builder`].
 
 mod choices;
+mod derivatives;
 mod functions;
 mod lines;
 mod moves;

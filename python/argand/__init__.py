@@ -7,12 +7,13 @@ import numpy as _np
 from . import _native, fft, special
 from ._functions import FUNCTIONS
 from ._fuse import explain, fuse
+from ._gradients import grad, value_and_grad
 from ._public import public
 from ._thread import Report
 from ._values import TraceError
 
 __version__ = _native.VERSION
-__all__ = ["Report", "TraceError", "explain", "fft", "fuse", "special"]
+__all__ = ["Report", "TraceError", "explain", "fft", "fuse", "grad", "special", "value_and_grad"]
 __all__ += list(FUNCTIONS)
 
 globals().update({name: public(name, function, __name__) for name, function in FUNCTIONS.items()})

@@ -2,7 +2,7 @@
 
 from . import _elementwise as each
 from ._dtypes import DTYPES, INT64, REAL, UINT64, DType
-from ._steps import Operand, as_value, converted, step
+from ._steps import Operand, as_value, converted, step, with_derivatives_of
 from ._values import Value, current
 
 
@@ -22,9 +22,9 @@ def signbit(x: Operand, /) -> Value:
 def copysign(x: Value, y: Value, /) -> Value:
     size, sign = _bits_of(x), _bits_of(y)
     numbers = size.dtype.range
-    return _reinterpreted(
-        each.bitwise_or(each.bitwise_and(size, numbers[-1]), each.bitwise_and(sign, numbers[0])), x.dtype
-    )
+    joined = each.bitwise_or(each.bitwise_and(size, numbers[-1]), each.bitwise_and(sign, numbers[0]))
+    smooth = each.where(each.less(sign, 0), each.negative(each.abs(x)), each.abs(x))
+    return with_derivatives_of(_reinterpreted(joined, x.dtype), smooth)
 
 
 def nextafter(x: Value, y: Value, /) -> Value:
@@ -33,7 +33,8 @@ def nextafter(x: Value, y: Value, /) -> Value:
     neighbour = _reinterpreted(each.where(grows, each.add(bits, 1), each.subtract(bits, 1)), x.dtype)
     least = copysign(_reinterpreted(as_value(1, bits.dtype), x.dtype), y)
     moved = each.where(each.equal(x, y), y, each.where(x, neighbour, least))
-    return each.where(each.logical_or(each.isnan(x), each.isnan(y)), each.add(x, y), moved)
+    moved = each.where(each.logical_or(each.isnan(x), each.isnan(y)), each.add(x, y), moved)
+    return with_derivatives_of(moved, each.where(each.equal(x, y), 0, x))
 
 
 def _power_of_two(count: Value) -> Value:

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from . import _elementwise as each
+from ._dtypes import REAL
 from ._layouts import MOST_REMEMBERED, Layout, dense_strides, interned, lazily, shrunk, slowest_first
 from ._library import Answer, Asking, Formula, Function, Library, Rule
 from ._moves import broadcast_to
@@ -130,6 +131,8 @@ class Computed:
     targets: list[int]
     container: Function | None
     device: int | None
+    #: Whether its floats need gradients.
+    is_tracked: bool
     #: The rest is filled in by a trial of it alone.
     layouts: Sequence[Layout] = ()
     handle_makers: Sequence[Function] = ()
@@ -223,7 +226,6 @@ def _asked(
     library: Library, function: Function, rule: Rule, arguments: Arguments, examples: list[Any]
 ) -> Outcome:
     layouts = [own for own in examples if type(own) is Layout]
-    library.require_plain(layouts)
     if not all(layout.size for layout in layouts):
         raise Unfusable("an array is empty")
 
@@ -240,7 +242,10 @@ def _asked(
 
     out, leaves = kwargs.get("out"), [made(own) if type(own) is Layout else own for own in examples]
     if rule.takes_indices:
-        leaves = [_zeroed(leaf) if type(own) is Layout else leaf for leaf, own in zip(leaves, examples)]
+        leaves = [
+            _zeroed(leaf) if type(own) is Layout and own.dtype.family < REAL else leaf
+            for leaf, own in zip(leaves, examples)
+        ]
     args, kwargs = arguments.filled(leaves)
     if rule.subscripts:
         args = (args[0], _tiny_subscript(args[1], layouts[0].shape), *args[2:])
@@ -281,6 +286,8 @@ def _tiny_subscript(subscript: Any, shape: Shape) -> tuple[Any, ...]:
     items = list(subscript) if type(subscript) is tuple else [subscript]
     skipped, axis = len(shape) - sum(item is not None and item is not ... for item in items), 0
     for k, item in enumerate(items):
+        if type(item) is list:
+            raise Unfusable("an index is a list, and not an array")
         if type(item) is int:
             items[k] = 0
         elif type(item) is slice:
@@ -307,7 +314,6 @@ def _computed(
     container: Function | None,
 ) -> Computed:
     layouts = [own for own in examples if type(own) is Layout]
-    library.require_plain(layouts)
     devices = list(dict.fromkeys(layout.device for layout in layouts + answers)) or [None]
     if devices[1:]:
         places = " and ".join("the CPU" if device is None else f"GPU {device}" for device in devices)
@@ -325,7 +331,10 @@ def _computed(
             and target.size
         ):
             raise ValueError("an output has a stride of 0, by which it names an element twice")
-    return Computed(function, rule, arguments, examples, answers, targets, container, devices[0])
+    is_tracked = any(own.flavour == "grad" for own in answers) if answers else library.is_tracked(layouts)
+    if is_tracked and targets and not answers:
+        raise ValueError("a tensor requires a gradient, so the result cannot go to `out`")
+    return Computed(function, rule, arguments, examples, answers, targets, container, devices[0], is_tracked)
 
 
 def _tried(library: Library, call: Computed) -> set[int]:
@@ -340,9 +349,14 @@ def _tried(library: Library, call: Computed) -> set[int]:
             graph.recorder.give(
                 lazily(value, call.examples[call.targets[k]].lazy if call.targets else 0).node
             )
-        call.alone = Formula(graph.recorder.finish(), graph.operands, _refuse_to_differentiate)
+        program = graph.recorder.finish()
 
     arrays = [k for k, own in enumerate(call.examples) if type(own) is Layout]
+    entries: list[tuple[Any, Sequence[int]]] = [(call.examples[k], []) for k in arrays]
+    entries.append((call, [arrays.index(k) if k in arrays else ~k for k in range(len(leaves))]))
+    entries += [(Pick(k), [len(arrays)]) for k in range(len(values)) if len(values) > 1]
+    results = range(len(entries) - len(values), len(entries))
+    call.alone = Formula(program, graph.operands, _refuse_to_differentiate, entries, results)
     outlines = [(call.examples[k].dtype.name, call.examples[k].shape) for k in arrays]
     outlines += [(own[1], ()) for own in graph.operands[len(arrays) :] if own]
     try:
@@ -353,7 +367,8 @@ def _tried(library: Library, call: Computed) -> set[int]:
     assert shapes == [list(value.shape) for value in values]
 
     def layout(k: int, value: Value) -> Layout:
-        order, flavour = None, library.own_flavour(value.shape)
+        needs_a_gradient = call.is_tracked and value.dtype.family >= REAL
+        order, flavour = None, "grad" if needs_a_gradient else library.own_flavour(value.shape)
         if call.answers:
             answer = call.answers[k]
             if len(answer.shape) != len(value.shape) or answer.lazy and not call.targets:

@@ -19,6 +19,7 @@ from ._steps import (
     selected,
     step,
     truth,
+    with_derivatives_of,
 )
 from ._values import Number, Value, current, pinned
 
@@ -140,7 +141,7 @@ def remainder(x: Operand, y: Operand, /) -> Value:
     left = where(is_beyond, add(left, divisor), left)
     if left.dtype.family == REAL:
         # Even a zero has the divisor's sign.
-        left = where(less(divisor, 0), negative(abs(left)), abs(left))
+        left = with_derivatives_of(where(less(divisor, 0), negative(abs(left)), abs(left)), left)
     return converted(left, result_type(x, y))
 
 
@@ -166,7 +167,11 @@ def pow(x: Operand, y: Operand, /) -> Value:
         if dtype.family >= REAL and y == 0.5:
             [root] = row("sqrt", base)
             # Unlike the root, this power of −0 is +0, and of −∞ is +∞.
-            return root if dtype.family == COMPLEX else abs(where(isinf(base), base, root))
+            return (
+                root
+                if dtype.family == COMPLEX
+                else with_derivatives_of(abs(where(isinf(base), base, root)), root)
+            )
         if dtype.family >= REAL and y == -1:
             return row("inv", base)[0]
     if dtype.family < REAL:
@@ -351,17 +356,27 @@ def where(condition: Operand, x: Operand, y: Operand, /) -> Value:
     return selected(astype(condition, TRUTH), as_value(x, dtype), as_value(y, dtype))
 
 
+def _sharing_ties(name: str, chosen: Value, x: Operand, y: Operand) -> Value:
+    return (
+        with_derivatives_of(chosen, step(name, chosen.dtype, x, y)) if chosen.dtype.family == REAL else chosen
+    )
+
+
 def maximum(x: Operand, y: Operand, /) -> Value:
-    return where(logical_or(greater(x, y), isnan(x)), x, y)
+    return _sharing_ties("max", where(logical_or(greater(x, y), isnan(x)), x, y), x, y)
 
 
 def minimum(x: Operand, y: Operand, /) -> Value:
-    return where(logical_or(less(x, y), isnan(x)), x, y)
+    return _sharing_ties("min", where(logical_or(less(x, y), isnan(x)), x, y), x, y)
 
 
 def clip(x: Operand, /, min: Operand = None, max: Operand = None) -> Value:
-    raised = as_value(x) if min is None else maximum(x, min)
-    return raised if max is None else minimum(raised, max)
+    clipped = inside = as_value(x)
+    # At a bound, the derivative is still x's.
+    for bound, nearer, is_beyond in [(min, maximum, less), (max, minimum, greater)]:
+        if bound is not None:
+            clipped, inside = nearer(clipped, bound), where(is_beyond(inside, bound), bound, inside)
+    return with_derivatives_of(clipped, inside)
 
 
 def astype(x: Operand, dtype: Any, /) -> Value:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from types import EllipsisType, NoneType
@@ -75,8 +75,12 @@ class Formula:
     operands: list[tuple[int, str] | None]
     #: The same results from the library's own calls, given the arrays and the numbers.
     replay: Function
+    #: Each step that it was built from, with its inputs as a recording numbers them; and those that are its results.
+    entries: Sequence[tuple[Any, Sequence[int]]]
+    results: Sequence[int]
     #: What the library has compiled around it.
     compiled: Function | None = None
+    derivatives: dict[object, Any] = field(default_factory=dict)
 
 
 class Library:
@@ -188,8 +192,9 @@ class Library:
             return kind, True
         raise Unfusable(f"argand takes numbers and plain arrays, not a {kind.__name__}")
 
-    def require_plain(self, layouts: Sequence[Layout]) -> None:
-        """Raises if a call on these arrays must do more than compute, as for a gradient."""
+    def is_tracked(self, layouts: Sequence[Layout]) -> bool:
+        """Whether what is computed from these arrays just now needs a gradient."""
+        return False
 
     def checks_later(self, recording: Any, indices: Any, low: int, end: int) -> bool:
         """Whether it has arranged for an index that is out of range to fail later, as its own would."""

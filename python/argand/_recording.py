@@ -80,7 +80,12 @@ class Recording(_native.Recording):
         else:
             result = function(array.real, *args[1:], **kwargs)
             result = result if array.is_exposed else mapped(self.stand_in, result)
-        if whole and not array.is_exposed and (step := part_of(whole, outcome.answers[0])):
+        if (
+            whole
+            and whole.flavour != "grad"
+            and not array.is_exposed
+            and (step := part_of(whole, outcome.answers[0]))
+        ):
             self.note_part(result, array, step)
         return result
 
@@ -125,11 +130,7 @@ class Recording(_native.Recording):
         library, values = self.library, list[Any]()
         with Graph(library).building() as graph:
             for step, inputs in entries:
-                leaves = [
-                    values[own] if own >= 0 else Number(~own, step.examples[k])
-                    for k, own in enumerate(inputs)
-                ]
-                values.append(step.build(*leaves))
+                values.append(step.build(*leaves_of(step, inputs, values)))
             for result, lazy in results:
                 graph.recorder.give(lazily(values[result], lazy).node)
             program = graph.recorder.finish()
@@ -139,9 +140,18 @@ class Recording(_native.Recording):
             library.formulas.clear()
             library.entries_in_formulas = len(entries)
         formula = library.formulas[key] = Formula(
-            program, graph.operands, partial(_replayed, entries, results)
+            program,
+            graph.operands,
+            partial(_replayed, entries, results),
+            entries,
+            [result for result, _ in results],
         )
         return formula
+
+
+def leaves_of(step: Any, inputs: Sequence[int], values: Any) -> list[Any]:
+    """What an entry's step takes, given the values of the earlier entries."""
+    return [values[own] if own >= 0 else Number(~own, step.examples[k]) for k, own in enumerate(inputs)]
 
 
 def _replayed(

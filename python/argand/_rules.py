@@ -17,7 +17,7 @@ from . import _elementwise as each
 from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType
 from ._functions import FUNCTIONS, Function
 from ._special import SPECIAL
-from ._steps import Operand, as_value, converted, family, row, step
+from ._steps import Operand, as_value, converted, family, row, step, with_derivatives_of
 from ._values import Unfusable, Value, current, pinned
 
 
@@ -107,14 +107,18 @@ def floating(x: Operand) -> Value:
 def sigmoid(x: Value) -> Value:
     if x.dtype.family == COMPLEX:
         raise Unfusable("it is complex")
-    return each.divide(1, each.add(1, row("exp", each.negative(x))[0]))
+    value = each.divide(1, each.add(1, row("exp", each.negative(x))[0]))
+    # The exponential overflows where the derivative does not.
+    return with_derivatives_of(value, each.multiply(row("tanh", each.multiply(x, 0.5))[0], 0.5))
 
 
 def logaddexp(x: Value, y: Value) -> Value:
     smaller = row("exp", each.negative(each.abs(each.subtract(x, y))))[0]
-    return each.where(
-        each.equal(x, y), each.add(x, math.log(2)), each.add(each.maximum(x, y), row("ln_1p", smaller)[0])
+    at_a_tie = each.add(
+        each.multiply(each.add(x, y), 0.5), each.multiply(each.square(each.subtract(x, y)), 0.125)
     )
+    tied = with_derivatives_of(each.add(x, math.log(2)), at_a_tie)
+    return each.where(each.equal(x, y), tied, each.add(each.maximum(x, y), row("ln_1p", smaller)[0]))
 
 
 def nan_to_num(x: Value, nan: Operand = None, posinf: Operand = None, neginf: Operand = None) -> Value:
@@ -234,7 +238,8 @@ def variance(x: Value, axis: Any, keepdims: Any, correction: Any) -> Value:
 
 
 def deviation(x: Value, axis: Any, keepdims: Any, correction: Any) -> Value:
-    return row("sqrt", variance(x, axis, keepdims, correction))[0]
+    [root] = row("sqrt", variance(x, axis, keepdims, correction))
+    return with_derivatives_of(root, each.where(root, root, 0))
 
 
 def norm(x: Value, ord: Any, axis: Any, keepdims: Any) -> Value:
@@ -251,6 +256,14 @@ def vdot(x: Value, y: Value, /) -> Value:
     if not (isinstance(x, Value) and isinstance(y, Value) and len(x.shape) == 1 and x.shape == y.shape):
         raise Unfusable("it is no product of two vectors")
     return _axes.broadcast_dot("dotc", computed(x), computed(y), None)
+
+
+def _ignoring_nans(extreme: Function, is_chosen: Function) -> Function:
+    def function(x: Value, y: Value) -> Value:
+        chosen = with_derivatives_of(extreme(x, y), each.where(is_chosen(x, y), x, y))
+        return each.where(each.isnan(y), x, each.where(each.isnan(x), y, chosen))
+
+    return in_its_type(function)
 
 
 def _of_reals(function: Function) -> Function:
@@ -281,12 +294,8 @@ ELEMENTWISE: dict[str, Function] = {
     "pow": power,
     "abs": lambda x, /: each.abs(x if family(x) == COMPLEX else computed(x)),
     "angle": lambda z, /: FUNCTIONS["angle"](floating(z)),
-    "fmax": in_its_type(
-        lambda x, y: each.where(each.isnan(y), x, each.where(each.isnan(x), y, each.maximum(x, y)))
-    ),
-    "fmin": in_its_type(
-        lambda x, y: each.where(each.isnan(y), x, each.where(each.isnan(x), y, each.minimum(x, y)))
-    ),
+    "fmax": _ignoring_nans(each.maximum, each.greater_equal),
+    "fmin": _ignoring_nans(each.minimum, each.less_equal),
     "logaddexp": in_its_type(_of_reals(logaddexp)),
     "signbit": _bits.signbit,
     "copysign": lambda x, y, /: _bits.copysign(cast(x, answered()), cast(y, answered())),

@@ -185,3 +185,10 @@ def bits(axes: Sequence[int]) -> int:
 
 def without(shape: Shape, over: Sequence[int]) -> Shape:
     return tuple(length for k, length in enumerate(shape) if k not in over)
+
+
+def with_derivatives_of(x: Value, like: Value | None) -> Value:
+    """x's elements, which change as those of a smoother or a safer form do. Without one they are constants."""
+    if x.dtype.family < REAL:
+        return x
+    return Value(current().recorder.detached(x.node, like.node if like else None), x.dtype, x.shape)

@@ -5,7 +5,7 @@ A result is a tensor with no memory. When the recording runs, that very object b
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from torch.utils._device import DeviceContext
 from torch.utils._python_dispatch import TorchDispatchMode, _disable_current_modes
 from torch.utils._pytree import tree_map_only
 
-from . import _torch_rules
+from . import _autograd, _torch_rules
 from ._dtypes import COMPLEX, DTYPES, DType, named
 from ._layouts import CONJUGATED, FLAVOURED, MOST_REMEMBERED, NEGATED, Layout, interned, reach
 from ._libraries import NUMPY
@@ -31,7 +31,9 @@ _C, _guards = torch._C, torch._C._dynamo.guards
 _TYPES = {name: getattr(torch, name) for name in DTYPES}
 _make_wrapper, _export = torch.Tensor._make_wrapper_subclass, torch.utils.dlpack.to_dlpack
 
-_ATTRIBUTES = "shape ndim dtype device layout is_cuda is_cpu is_meta is_sparse is_nested itemsize requires_grad grad_fn is_leaf"
+_ATTRIBUTES = (
+    "shape ndim dtype device layout is_cuda is_cpu is_meta is_sparse is_nested itemsize requires_grad"
+)
 _METHODS = (
     "size dim ndimension numel nelement stride is_contiguous is_complex is_floating_point is_conj is_neg"
 )
@@ -56,8 +58,18 @@ class Deferred(torch.Tensor):
     @classmethod
     def __torch_dispatch__(cls, function: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         """A call that the mode did not see, such as TorchScript's or another thread's."""
+        _require_no_lost_gradient(function, args)
         args, kwargs = tree_map_only(Deferred, real_of, (args, kwargs or {}))
         return function(*args, **kwargs)
+
+
+def _set_part(name: str, x: Any, value: Any) -> None:
+    setattr(real_of(x), name, real_of(value))
+
+
+# No mode sees these assignments.
+for _name in ("real", "imag"):
+    setattr(Deferred, _name, property(getattr(torch.Tensor, _name).__get__, partial(_set_part, _name)))
 
 
 class _Mode(TorchFunctionMode):
@@ -82,6 +94,7 @@ class _Guard(TorchDispatchMode):
 
     def __torch_dispatch__(self, function: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         recording = THREAD.recording
+        _require_no_lost_gradient(function, args)
         if recording and function is torch.ops.aten.lift_fresh.default:
             # All that is seen of `from_numpy`.
             _expose_if_foreign(recording, args[0])
@@ -143,7 +156,10 @@ def _get_item(recording: Recording, function: Function, args: Any, kwargs: Any) 
 
 def _set_item(recording: Recording, function: Function, args: Any, kwargs: Any) -> None:
     x, index, value = args
-    if x.requires_grad or getattr(value, "requires_grad", False) or type(x) not in (torch.Tensor, Deferred):
+    has_a_history = x.requires_grad or getattr(value, "requires_grad", False)
+    if not (
+        type(x) is Deferred and x.requires_grad or type(x) in (torch.Tensor, Deferred) and not has_a_history
+    ):
         recording.call(function, args, kwargs)
     elif _is_basic(index):
         recording.call(_torch_rules.assign, (recording.call(_torch_rules.view_at, (x, index), {}), value), {})
@@ -151,7 +167,45 @@ def _set_item(recording: Recording, function: Function, args: Any, kwargs: Any) 
         recording.call(_torch_rules.assign_by, args, {})
 
 
+def _of_its_history(recording: Recording, function: Function, args: Any, kwargs: Any) -> Any:
+    if _awaits_its_history(args):
+        recording.run()
+    return function(*args, **kwargs)
+
+
+def _awaits_its_history(items: Any) -> bool:
+    """A deferred tensor that needs a gradient has no node in PyTorch's graph until it is real."""
+    return any(
+        type(x) is Deferred and x.requires_grad or type(x) in (tuple, list) and _awaits_its_history(x)
+        for x in items
+    )
+
+
+def _require_no_lost_gradient(function: Function, args: Any) -> None:
+    """For a call that has passed autograd unseen."""
+    if torch.is_grad_enabled() and _awaits_its_history(args):
+        raise RuntimeError(
+            f"compiled code gave `{function.__name__}` a tensor that needs a gradient and that a fused function has "
+            "yet to compute; call that code outside the fused function"
+        )
+
+
+@cache
+def _watch_autograd_functions() -> None:
+    """No mode sees `autograd.Function.apply`. This is the one Python function that it shows its arguments first."""
+    unwrap = torch._functorch.utils.unwrap_dead_wrappers
+
+    def unwrap_and_realise(args: Any) -> Any:
+        if THREAD.recording and _awaits_its_history(args):
+            THREAD.recording.note_break("autograd.Function.apply", "it has a backward pass of its own")
+            THREAD.recording.run()
+        return unwrap(args)
+
+    torch._functorch.utils.unwrap_dead_wrappers = unwrap_and_realise
+
+
 _SPECIAL: dict[Function, Function] = {
+    **dict.fromkeys([torch.Tensor.grad_fn.__get__, torch.Tensor.is_leaf.__get__], _of_its_history),
     **dict.fromkeys(PASSIVE, lambda recording, function, args, kwargs: function(*args, **kwargs)),
     torch.Tensor.__getitem__: _get_item,
     torch.Tensor.__setitem__: _set_item,
@@ -214,7 +268,7 @@ class PyTorch(Library):
             raise ValueError(f"a {array.layout} tensor on {array.device} has no plain memory") from error
 
     def empty(self, layout: Layout) -> tuple[Any, Any]:
-        shape, strides, _, _, dtype, _, device = _making(layout)
+        shape, strides, _, _, dtype, _, device, _, _ = _making(layout)
         if (layout.flavour == "inference") != torch.is_inference_mode_enabled():
             with torch.inference_mode(layout.flavour == "inference"):
                 return self.empty(layout)
@@ -228,6 +282,12 @@ class PyTorch(Library):
         return array, _export(array)
 
     def view_of(self, base: Any, layout: Layout, offset: int) -> Any:
+        with torch.enable_grad():
+            return self._view_of(
+                base if layout.flavour == "grad" or not base.requires_grad else base.detach(), layout, offset
+            )
+
+    def _view_of(self, base: Any, layout: Layout, offset: int) -> Any:
         if base.dtype != _TYPES[layout.dtype.name]:
             flat = base.as_strided([base.numel()], [1])
             is_complex = layout.dtype.family == COMPLEX
@@ -267,9 +327,10 @@ class PyTorch(Library):
             autocast and tuple(autocast),
         )
 
-    def require_plain(self, layouts: Sequence[Layout]) -> None:
-        if torch.is_grad_enabled() and any(layout.flavour == "grad" for layout in layouts):
-            raise ValueError("a tensor requires a gradient, which argand cannot give; pass its .detach()")
+    def is_tracked(self, layouts: Sequence[Layout]) -> bool:
+        return torch.is_grad_enabled() and any(layout.flavour == "grad" for layout in layouts)
+
+    tracking = _autograd.tracking
 
     def checks_later(self, recording: Any, indices: Any, low: int, end: int) -> bool:
         # On a GPU its own kernels assert, and the host does not wait for them.
@@ -288,18 +349,22 @@ class PyTorch(Library):
 
     def specimen(self, layout: Layout, shape: Shape, strides: Shape) -> Any:
         ones = torch.ones(reach(shape, strides) + 1, dtype=_TYPES[layout.dtype.name], device=_device(layout))
+        # A leaf could not be written to.
+        ones = ones.requires_grad_().clone() if self.is_tracked([layout]) else ones
         return _lazily(ones.as_strided(shape, strides), layout.lazy)
 
     def outline(self, layout: Layout) -> Any:
         outline = torch.empty_strided(
             layout.shape, layout.strides, dtype=_TYPES[layout.dtype.name], device="meta"
         )
-        outline.device_of_its_layout = _device(layout)
+        outline.requires_grad_(self.is_tracked([layout])).device_of_its_layout = _device(layout)
         return _lazily(outline, layout.lazy)
 
     def ask(self, function: Function, asking: Asking, args: Any, kwargs: dict[str, Any]) -> Any:
         if asking is not Asking.FACTORY:
-            return function(*args, **kwargs)
+            # A checkpoint counts the tensors that are saved, and must not see these.
+            with torch.autograd.graph.saved_tensors_hooks(lambda _: None, lambda _: None):
+                return function(*args, **kwargs)
         device = kwargs.get("device", getattr(args[0], "device_of_its_layout", None))
         if device is None and _C._len_torch_function_stack():
             raise Unfusable("a mode may choose its device")
@@ -315,7 +380,7 @@ class PyTorch(Library):
     def answer(self, result: Any, arrays: Sequence[Any]) -> Answer:
         device, offset = getattr(result, "device_of_its_layout", result.device), None
         device = torch.device(device)
-        if type(result) is not torch.Tensor or result.requires_grad or result.layout != torch.strided:
+        if type(result) is not torch.Tensor or result.layout != torch.strided:
             raise Unfusable("its result is not a plain tensor")
         if device.type not in ("cpu", "cuda") and not any(getattr(own, "is_meta", False) for own in arrays):
             raise Unfusable("its result is on another kind of device")
@@ -334,7 +399,7 @@ class PyTorch(Library):
             number,
             lazy,
             False,
-            self.own_flavour(()),
+            "grad" if result.requires_grad else self.own_flavour(()),
         )
         return Answer(layout, next((k for k, array in enumerate(arrays) if array is result), None), offset)
 
@@ -414,6 +479,7 @@ class PyTorch(Library):
                 if type(x) is np.ndarray:
                     _expose(recording, x)
         _hide_from_dynamo()
+        _watch_autograd_functions()
         _C._push_on_torch_function_stack(_Mode(recording))
         _C._push_on_torch_dispatch_stack(_GUARD)
         try:
@@ -452,7 +518,18 @@ def _holds_a_tensor(items: Any) -> bool:
 @lru_cache(MOST_REMEMBERED)
 def _making(layout: Layout) -> tuple[Any, ...]:
     """The arguments of `_make_wrapper_subclass`."""
-    return layout.shape, layout.strides, None, None, _TYPES[layout.dtype.name], torch.strided, _device(layout)
+    dtype, needs_a_gradient = _TYPES[layout.dtype.name], layout.flavour == "grad"
+    return (
+        layout.shape,
+        layout.strides,
+        None,
+        None,
+        dtype,
+        torch.strided,
+        _device(layout),
+        False,
+        needs_a_gradient,
+    )
 
 
 def _device(layout: Layout) -> Any:

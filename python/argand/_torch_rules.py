@@ -11,7 +11,7 @@ from . import _elementwise as each
 from ._dtypes import COMPLEX, DTYPES, INT64, REAL, WHOLE, named
 from ._library import Asking, Function, Rule
 from ._rules import ELEMENTWISE, answered, cast, computed
-from ._steps import Operand, family, row, step
+from ._steps import Operand, family, row, step, with_derivatives_of
 from ._values import Unfusable, Value, current, pinned
 
 #: PyTorch's names for the standard's functions. Where none is listed, it has the standard's.
@@ -140,7 +140,21 @@ def _extreme(total: Function, place: Function, pairwise: Function) -> Function:
     def extreme(input: Value, dim: Any = None, keepdim: Any = False) -> Any:
         if isinstance(dim, Value):
             return pairwise(input, dim)
-        return total(input) if dim is None else [own(input, dim, keepdims=keepdim) for own in (total, place)]
+        if dim is None:
+            return total(input)
+        # Among equals, only the one that it names has a derivative.
+        axis, (value, found) = (
+            _moves.counted_from_the_front(dim, len(input.shape)),
+            (own(input, dim, keepdims=keepdim) for own in (total, place)),
+        )
+        is_named = each.equal(
+            cast(_rules.places(input.shape, axis), INT64),
+            found if keepdim else _moves.expanded(found, [axis]),
+        )
+        return [
+            with_derivatives_of(value, _axes.sum(each.where(is_named, input, 0), axis, keepdims=keepdim)),
+            found,
+        ]
 
     return extreme
 
@@ -169,7 +183,7 @@ def _norm(input: Value, p: Any = "fro", dim: Any = None, keepdim: Any = False, d
 
 def _softmax(input: Value, dim: Any, dtype: Any = None, *, _stacklevel: Any = None) -> Value:
     x = computed(input)
-    [weights] = row("exp", each.subtract(x, _axes.max(x, dim, keepdims=True)))
+    [weights] = row("exp", each.subtract(x, with_derivatives_of(_axes.max(x, dim, keepdims=True), None)))
     _refuse(dim is None)
     return each.divide(weights, _axes.sum(weights, dim, keepdims=True))
 
@@ -298,7 +312,9 @@ def _computing() -> dict[str, Function]:
         "nan_to_num": _rules.nan_to_num,
         "masked_fill": _masked_fill,
         "sigmoid": _rules.in_its_type(_rules.sigmoid),
-        "relu": _activation(lambda x: each.maximum(x, 0)),
+        "relu": _activation(
+            lambda x: with_derivatives_of(each.maximum(x, 0), each.where(each.less_equal(x, 0), 0, x))
+        ),
         "softmax": _softmax,
         "complex": lambda real, imag: step("join", answered(), real, imag),
         "polar": lambda abs, angle: row("from_polar", abs, angle)[0],

@@ -41,6 +41,14 @@ impl<'py> Launch<'_, 'py> {
             made.push(array);
             tensors.push(Tensor::of(memory)?);
         }
+        // It must see the operands before any of them is written.
+        let mut track = None;
+        for layout in layouts {
+            if track.is_none() && needs_a_gradient(layout)? {
+                let arguments = (&formula, operands, &numbers, targets, layouts);
+                track = Some(library.call_method1(intern!(py, "tracking"), arguments)?);
+            }
+        }
         let program = formula.getattr(intern!(py, "program"))?.cast_into::<Program>()?;
         let run = || program.get().launch(&tensors, &numbers, stream, &hooks.lend);
         run().or_else(|error| {
@@ -63,8 +71,12 @@ impl<'py> Launch<'_, 'py> {
                 *array = Object::get_item(array, ())?;
             }
         }
-        Ok(made)
+        track.map_or(Ok(()), |track| track.call1((&made,)).map(drop)).map(|()| made)
     }
+}
+
+pub fn needs_a_gradient(layout: &Object) -> PyResult<bool> {
+    layout.getattr(intern!(layout.py(), "flavour"))?.eq(intern!(layout.py(), "grad"))
 }
 
 /// Calls one of argand's own functions, outside any recording.

@@ -33,7 +33,7 @@ mod _native {
         reach::{are_among, names_only},
         recorder::{Node, Recorder},
         recording::Recording,
-        rows::{Instance, functions, instances},
+        rows::{Instance, functions, instances, row_names},
         stand_in::StandIn,
         tensor::Tensor,
     };

@@ -23,6 +23,11 @@ impl Program {
         Ok(dims.iter().map(|dim| dim.to_vec()).collect())
     }
 
+    /// Whether it needs the elements of each of a call's tensors.
+    fn reads(&self, tensors: Vec<Bound<'_, Tensor>>) -> PyResult<Vec<bool>> {
+        self.formula.reads(&arrays(&tensors)).map_err(raised)
+    }
+
     /// On a GPU, `lend` is given a count of bytes and the device. It gives a `Tensor` of so many for the
     /// call's temporaries, or `None` to leave those to the driver.
     fn run(

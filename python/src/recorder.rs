@@ -5,7 +5,8 @@ use crate::rows::{self, Instance};
 use crate::tensor::{kind_of, with_type};
 use crate::{numbers, raised};
 use argand::registry::{
-    Axes, Builder, Dim, Extreme, Move, ProductKind, Scaling, Shift, TransformKind, Unbound, Value,
+    Axes, Builder, Dim, Extreme, Mode, Move, ProductKind, Scaling, Shift, TransformKind, Unbound,
+    Value,
 };
 use argand::{
     Complex32, Complex64, ComplexF16, ComplexOf, ElementKind, ElementType, MagnitudeOf, PartOf,
@@ -191,6 +192,22 @@ impl Recorder {
     fn scatter_add(&mut self, x: Node, axis: usize, places: Node, len: usize) -> PyResult<Node> {
         let value = with_type!(T = self.kind(x)?, any => self.builder.scatter_add::<T>(x.0, axis, places.0, len));
         self.node(value)
+    }
+
+    /// The transposed Jacobian of y by x, applied to a seed. It is zero if y does not depend on x.
+    fn vjp(&mut self, y: Node, x: Node, seed: Node) -> PyResult<Node> {
+        self.record(|builder| builder.derivative(Mode::Reverse, &[y.0, x.0, seed.0], false))
+    }
+
+    /// Likewise the Jacobian itself.
+    fn jvp(&mut self, y: Node, x: Node, seed: Node) -> PyResult<Node> {
+        self.record(|builder| builder.derivative(Mode::Forward, &[y.0, x.0, seed.0], false))
+    }
+
+    /// x, with the derivatives of `like`, or else with none.
+    #[pyo3(signature = (x, like = None))]
+    fn detached(&mut self, x: Node, like: Option<Node>) -> PyResult<Node> {
+        self.record(|builder| builder.detached(x.0, like.map(|like| like.0)))
     }
 
     fn count(&mut self, x: Node, axes: u8) -> PyResult<Node> {

@@ -4,7 +4,7 @@
 use crate::array::{Array, field, layout_of, tensor_of};
 use crate::call::Call;
 use crate::constants::intern;
-use crate::launch::{Launch, given_back};
+use crate::launch::{Launch, given_back, needs_a_gradient};
 use crate::library::{Effects, Library, Step};
 use crate::segment::{Part, Segment, Write};
 use crate::stand_in::StandIn;
@@ -216,6 +216,27 @@ impl<'a, 'py> Active<'a, 'py> {
         {
             // PyTorch refuses some such writes, and does the others in an order of its own.
             return Ok(Err(intern!(py, "its output overlaps an input").clone().into_any()));
+        }
+        if self.library.hooks.sees_every_call {
+            let is_tracked =
+                || step.computed.bind(py).getattr(intern!(py, "is_tracked"))?.is_truthy();
+            for target in
+                step.effects.targets.iter().filter_map(|&k| leaves[k].cast_exact::<Array>().ok())
+            {
+                if is_tracked()? != is_deferred_with_a_gradient(target)? {
+                    // Only PyTorch can rewrite a tensor's history, or change its values and keep that.
+                    return Ok(Err(intern!(py, "it writes to a tensor that has a history")
+                        .clone()
+                        .into_any()));
+                }
+            }
+            // A gradient goes to the tensor that was loaded, so a write to that one cannot stand in for it.
+            let is_written = |own: Bound<Tensor>| {
+                own.get().is_flavoured() && self.segment().write_to(own.get()).is_some()
+            };
+            if arrays().filter_map(|array| field!(array, tensor)).any(is_written) && is_tracked()? {
+                return self.run().and_then(|()| self.record(call));
+            }
         }
         let mut segment = self.segment();
         if !segment.is_empty() {
@@ -518,6 +539,12 @@ impl<'a, 'py> Active<'a, 'py> {
             library.call_method1(intern!(py, "realise"), (handle, array)).map(drop)
         })
     }
+}
+
+fn is_deferred_with_a_gradient(array: &Bound<Array>) -> PyResult<bool> {
+    let base = field!(array, base).unwrap_or_else(|| array.clone());
+    let layout = field!(base, layout).filter(|_| base.borrow().real.is_none());
+    layout.map_or(Ok(false), |layout| needs_a_gradient(&layout))
 }
 
 fn array_behind<'py>(handle: &Object<'py>) -> PyResult<Bound<'py, Array>> {

@@ -78,8 +78,14 @@ pub fn instances(name: &str) -> Vec<Instance> {
     STEPS.iter().filter(|step| step.signature.name == name).filter_map(instance).collect()
 }
 
+/// The name of every row.
+#[pyfunction]
+pub fn row_names() -> Vec<&'static str> {
+    STEPS.iter().map(|step| step.signature.name).collect()
+}
+
 macro_rules! names {
-    ($(#[$doc:meta] $name:ident $parameters:tt $algorithm:block $bound:ident;)+) => {
+    ($(#[$doc:meta] $name:ident $parameters:tt $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {
         [$(stringify!($name)),+]
     };
 }

@@ -237,6 +237,11 @@ impl Tensor {
             .fold(DTYPES[self.dtype].2.size(), |bytes, &len| bytes.saturating_mul(len))
     }
 
+    /// Whether it has any mark but those of what is lazy. For PyTorch's, that it needs a gradient.
+    pub fn is_flavoured(&self) -> bool {
+        self.marks != self.lazy()
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         self.device == other.device && self.array.overlaps(&other.array)
     }

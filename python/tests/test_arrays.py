@@ -173,8 +173,6 @@ def test_arrays_of_two_kinds(lib):
 @pytest.mark.only("torch")
 def test_gradients_are_never_silently_wrong(lib):
     weight, x = lib.array([1.0, 2.0]).requires_grad_(), lib.array([3.0, 4.0])
-    with pytest.raises(ValueError, match="requires a gradient"):
-        argand.exp(weight)
     loss = (weight * x).sum()
     argand.exp(x, out=x)
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):

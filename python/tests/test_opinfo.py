@@ -70,3 +70,56 @@ def test_pytorchs_samples(lib, dtype, part):
                     wrong.append(f"{op.name}, {sample.summary()}: {error!r}")
     assert not wrong, "\n".join(wrong)
     assert passes > 10
+
+
+def derivatives(torch, function, sample, orders):
+    """Of a weighted sum of the results, and then of such a sum of those derivatives."""
+    given = [sample.input, *sample.args, *sample.kwargs.values()]
+    inputs = [x for x in torch.utils._pytree.tree_leaves(given) if getattr(x, "requires_grad", False)]
+    results, found = function(sample.input, *sample.args, **sample.kwargs), []
+    for _ in range(orders):
+        results = [y for y in torch.utils._pytree.tree_leaves(results) if getattr(y, "requires_grad", False)]
+        loss = sum(weighted(torch, y) for y in results)
+        results = (
+            torch.autograd.grad(loss, inputs, create_graph=True, materialize_grads=True)
+            if results
+            else [x * 0 for x in inputs]
+        )
+        found += results
+    return found
+
+
+def weighted(torch, y):
+    weights = torch.arange(y.numel(), device=y.device).view(y.shape).cos()
+    return (y * weights * (1 - 2j if y.is_complex() else 1)).real.sum()
+
+
+@pytest.mark.parametrize("dtype", ["float64", "complex128"])
+@pytest.mark.parametrize("part", range(PARTS))
+def test_the_gradients_of_pytorchs_samples(lib, dtype, part):
+    torch, wrong, passes = lib.module, [], 0
+    device, dtype = "cuda" if lib.is_on_gpu else "cpu", getattr(torch, dtype)
+    for op in known_functions(torch)[part::PARTS]:
+        if not (op.supports_autograd and dtype in op.supported_backward_dtypes(device)):
+            continue
+        orders = 1 if lib.is_on_gpu or not op.supports_gradgrad else 2
+        for sample, _ in zip(
+            op.sample_inputs(device, dtype, requires_grad=True), range(1 if lib.is_on_gpu else SAMPLES)
+        ):
+            try:
+                expected = derivatives(torch, op.op, sample, orders)
+            except (RuntimeError, TypeError):
+                continue
+            try:
+                passes += argand.explain(op.op, sample.input, *sample.args, **sample.kwargs).passes
+                for found, right in zip(
+                    derivatives(torch, argand.fuse(op.op), sample, orders), expected, strict=True
+                ):
+                    # Its own may be NaNs where the true ones are finite.
+                    torch.testing.assert_close(
+                        found.where(right.isfinite(), right), right, equal_nan=True, rtol=1e-6, atol=1e-6
+                    )
+            except Exception as error:  # noqa: BLE001
+                wrong.append(f"{op.name}, {sample.summary()}: {error!r}")
+    assert not wrong, "\n".join(wrong)
+    assert passes > 5

@@ -34,7 +34,8 @@ def test_the_stubs_are_current():
 
 
 def test_the_manuals_code_runs():
-    blocks = re.findall(r"```python\n(.*?)```", (PYTHON.parent / "docs/python.md").read_text(), re.DOTALL)
+    text = "".join((PYTHON.parent / "docs" / page).read_text() for page in ("python.md", "gradients.md"))
+    blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     assert blocks
     exec("\n".join(blocks), {})  # noqa: S102
 

@@ -6,6 +6,7 @@ mod elementary;
 mod formulas;
 #[cfg(feature = "_gpu-tests")]
 mod gpu;
+mod gradients;
 mod kernel_abi;
 mod lines;
 mod model;

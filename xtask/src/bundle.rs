@@ -10,8 +10,9 @@ use std::process::Command;
 const MAX_BYTES: u64 = 50 << 20;
 
 /// Files that the programs read, or that are programs themselves.
-const COPIED: [&str; 7] = [
+const COPIED: [&str; 8] = [
     "ptx",
+    "docs/gradients.md",
     "docs/python.md",
     "python/stubs.py",
     "python/tests",

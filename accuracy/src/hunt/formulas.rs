@@ -7,7 +7,7 @@ pub fn by_name<Z: FullPrecision>(name: &str, exact: [Var<Complex64>; 2]) -> Var<
     macro_rules! functions {
         (
             {$($name:literal => $value:expr,)+}
-            $($(#[$doc:meta])* $Name:ident $method:ident $argument:tt $algorithm:block $cost:ident $bound:tt;)+
+            $($(#[$doc:meta])* $Name:ident $method:ident $argument:tt $algorithm:block $cost:ident $bound:tt => $derivative:expr;)+
         ) => {
             match name {
                 $(stringify!($method) => z.$method().cast(),)+

@@ -29,7 +29,7 @@ macro_rules! all_methods {
     ($(
         #[doc = $summary:literal] $(#[doc = $details:literal])*
         $Operation:ident $name:ident($z:ident) $algorithm:block $cost:ident
-        (within $ulp:literal of $measure:ident $(up to $radius:literal)?);
+        (within $ulp:literal of $measure:ident $(up to $radius:literal)?) => $derivative:expr;
     )+) => {
         with_angles_and_powers! { with_arithmetic complex_float; $(
             #[doc = concat!($summary, " Within ", $ulp, " ULP of ", measure!($measure), $(" while |z| ≤ ", $radius,)? ".")]

@@ -38,24 +38,24 @@ macro_rules! __real_functions {
     /// x·a + b, rounded once.
     mul_add(x, a, b) { x.fma(a, b) } Exact;
     /// The largest whole number that is not above x.
-    floor(x) { exact::floor(x) } Exact;
+    floor(x) { exact::floor(x) } Exact => [0];
     /// The smallest whole number that is not below x.
-    ceil(x) { exact::ceil(x) } Exact;
+    ceil(x) { exact::ceil(x) } Exact => [0];
     /// The nearest whole number, and of two the further from zero.
-    round(x) { exact::round(x) } Exact;
+    round(x) { exact::round(x) } Exact => [0];
     /// The nearest whole number, and of two the even one.
-    round_ties_even(x) { exact::round_ties_even(x) } Exact;
+    round_ties_even(x) { exact::round_ties_even(x) } Exact => [0];
     /// x without its fraction.
-    trunc(x) { x.trunc() } Exact;
+    trunc(x) { x.trunc() } Exact => [0];
     /// x − y·trunc(x / y): what `%` gives on the CPU, though not on the GPU.
-    rem(x, y) { exact::rem(x, y) } Exact;
+    rem(x, y) { exact::rem(x, y) } Exact => [1, of_remainder(x, y, x.rem(y))];
     /// x − |y|·floor(x / |y|), which is not negative, and can round up to |y|.
-    rem_euclid(x, y) { exact::rem_euclid(x, y) } Exact;
+    rem_euclid(x, y) { exact::rem_euclid(x, y) } Exact => [1, of_remainder(x, y, x.rem_euclid(y))];
 
     /// The cube root.
     cbrt(x) { roots::cbrt(x) } Close;
     /// √(x² + y²), with no overflow or underflow on the way.
-    hypot(x, y) { roots::hypot(x, y) } Close;
+    hypot(x, y) { roots::hypot(x, y) } Close => [x.joined(y).signum().re(), x.joined(y).signum().im()];
     /// eˣ.
     exp(x) { exp::exp(x) } Close;
     /// 2ˣ.
@@ -87,7 +87,7 @@ macro_rules! __real_functions {
     /// The inverse tangent, in [−π/2, π/2].
     atan(x) { inverse_circular::atan(x) } Close;
     /// The angle of the point (x, y), in [−π, π].
-    atan2(y, x) { inverse_circular::atan2(y, x) } Close;
+    atan2(y, x) { inverse_circular::atan2(y, x) } Close => [x.joined(y).inv_or_zero().re(), x.joined(y).inv_or_zero().im()];
     /// The hyperbolic sine.
     sinh(x) { hyperbolic::sinh(x) } Close;
     /// The hyperbolic cosine.
@@ -107,7 +107,7 @@ macro_rules! __real_functions {
 macro_rules! functions {
     (Exact) => { " Exact." };
     (Close) => { " Within 1 ULP." };
-    ($(#[doc = $summary:literal] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {$(
+    ($(#[doc = $summary:literal] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {$(
         #[doc = concat!($summary, functions!($bound))]
         #[inline(always)]
         pub fn $name<T: Real>($($x: T),+ $(, $n: i32)?) -> T {
@@ -124,7 +124,7 @@ __real_functions!([functions]);
 macro_rules! lanes {
     (@has $name:ident Close) => { is::<F>(stringify!($name), false) };
     (@has $($other:tt)+) => { false };
-    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {
+    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {
         pub(crate) const fn has_lanes<F: Named>() -> bool {
             $(lanes!(@has $name $bound $($n)?))||+
         }

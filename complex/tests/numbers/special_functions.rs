@@ -11,7 +11,7 @@ type Function<Z> = fn(Z) -> Z;
 
 fn all<Z: FullPrecision>() -> Vec<(&'static str, Function<Z>)> {
     macro_rules! listed {
-        ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block;)+) => { vec![$((stringify!($name), $name)),+] };
+        ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block => $derivative:expr;)+) => { vec![$((stringify!($name), $name)),+] };
     }
     argand_complex::__special_functions!([listed])
 }

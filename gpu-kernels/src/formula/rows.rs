@@ -28,31 +28,38 @@ impl Mixing for ComplexBf16 {}
 macro_rules! __formula_rows {
     ($next:ident $first:tt) => {
     $crate::__parse! { $next $first;
-        pub fn Convert<T: Element, U: Element>(x: T) -> (out: U) as convert { exact::convert(x) }
+        pub fn Convert<T: Element, U: Element>(x: T) -> (out: U) as convert { exact::convert(x) } => [1]
 
-        pub fn AddReal<Z: ComplexFloat>(x: Z, y: PartOf<Z>) -> (out: Z) as add_real { x + y }
-        pub fn SubReal<Z: ComplexFloat>(x: Z, y: PartOf<Z>) -> (out: Z) as sub_real { x - y }
+        pub fn AddReal<Z: ComplexFloat>(x: Z, y: PartOf<Z>) -> (out: Z) as add_real { x + y } => [1, 1]
+        pub fn SubReal<Z: ComplexFloat>(x: Z, y: PartOf<Z>) -> (out: Z) as sub_real { x - y } => [1, -1]
         pub fn DivReal<Z: ComplexFloat>(x: Z, y: PartOf<Z>) -> (out: Z) as div_real where cost = Medium { x / y }
-        pub fn RealSub<Z: Mixing>(x: PartOf<Z>, y: Z) -> (out: Z) as real_sub { Sub::<Z>::sub(x, y) }
+            => [y.inv(), -(x / y) / y]
+        pub fn RealSub<Z: Mixing>(x: PartOf<Z>, y: Z) -> (out: Z) as real_sub { Sub::<Z>::sub(x, y) } => [1, -1]
         pub fn RealDiv<Z: Mixing>(x: PartOf<Z>, y: Z) -> (out: Z) as real_div where cost = Medium { Div::<Z>::div(x, y) }
+            => [y.inv(), -(x / y) / y]
         pub fn ComplexRem<Z: Mixing>(x: Z, y: Z) -> (out: Z) as complex_rem where cost = High { x % y }
+            => [1, of_remainder(x, y, x.complex_rem(y))]
 
-        pub fn MulI<Z: ComplexFloat>(x: Z) -> (out: Z) as mul_i { x.mul_i() }
-        pub fn MulNegI<Z: ComplexFloat>(x: Z) -> (out: Z) as mul_neg_i { x.mul_neg_i() }
-        pub fn Proj<Z: ComplexFloat>(x: Z) -> (out: Z) as proj { x.proj() }
+        pub fn MulI<Z: ComplexFloat>(x: Z) -> (out: Z) as mul_i { x.mul_i() } => [I]
+        pub fn MulNegI<Z: ComplexFloat>(x: Z) -> (out: Z) as mul_neg_i { x.mul_neg_i() } => [-I]
+        pub fn Proj<Z: ComplexFloat>(x: Z) -> (out: Z) as proj { x.proj() } => [1]
         pub fn L1Norm<Z: ComplexFloat>(x: Z) -> (out: PartOf<Z>) as l1_norm { x.l1_norm() }
+            => [x.signs_of_parts().conj()]
         pub fn MulConjAdd<Z: ComplexFloat>(x: Z, y: Z, z: Z) -> (out: Z) as mul_conj_add { x.mul_conj_add(y, z) }
+            => [conjugated(y), x.conj(), 1]
         pub fn CisTurns<Z: FullPrecision>(turns: u64) -> (out: Z) as cis_turns where cost = Medium { Z::cis_turns(turns) }
         pub fn Powu<Z: FullPrecision>(x: Z, n: u32) -> (out: Z) as powu where cost = Highest { x.powu(n) }
+            => [of_whole_power(x, n, Symbol::powu), 0]
         pub fn Centered<S: Sample>(x: S) -> (out: Complex32) as centered { x.centered() }
 
         pub fn MulAdd<T: Floating>(x: T, y: T, z: T) -> (out: T) as mul_add {
             by_kind!(x, y, z => complex: x.mul_add(y, z), real: x.fma(y, z))
-        }
+        } => [y, x, 1]
         pub fn Signum<T: Floating>(x: T) -> (out: T) as signum where cost = Medium {
             by_kind!(x => complex: x.signum(), real: select(x.is_nan(), x, Fp::new(1.0).copysign(x)))
-        }
+        } => [of_signum(x)]
         pub fn SinCos<R: Real>(x: R) -> (sin: R, cos: R) as sin_cos where cost = Medium { real::sin_cos(x) }
+            => [x.cos(); -x.sin()]
         pub fn IsNan<T: Floating>(x: T) -> (out: u8) as is_nan { twin(x).is_nan().into() }
         pub fn IsFinite<T: Floating>(x: T) -> (out: u8) as is_finite { twin(x).is_finite().into() }
         pub fn IsInfinite<T: Floating>(x: T) -> (out: u8) as is_infinite { twin(x).is_infinite().into() }
@@ -63,10 +70,10 @@ macro_rules! __formula_rows {
         pub fn AtMost<T: AnyReal>(x: T, y: T) -> (out: u8) as at_most { (exact::exact(x) <= exact::exact(y)).into() }
         pub fn Min<T: AnyReal>(x: T, y: T) -> (out: T) as min {
             select(exact::exact(x).is_nan() | (exact::exact(y) < exact::exact(x)), y, x)
-        }
+        } => [share(x, y, x.less(y)), share(y, x, y.less(x))]
         pub fn Max<T: AnyReal>(x: T, y: T) -> (out: T) as max {
             select(exact::exact(x).is_nan() | (exact::exact(y) > exact::exact(x)), y, x)
-        }
+        } => [share(x, y, y.less(x)), share(y, x, x.less(y))]
 
         pub fn WholeAdd<T: AnyWhole>(x: T, y: T) -> (out: T) as whole_add { exact::wrapping(x, y, u64::wrapping_add) }
         pub fn WholeSub<T: AnyWhole>(x: T, y: T) -> (out: T) as whole_sub { exact::wrapping(x, y, u64::wrapping_sub) }
@@ -113,11 +120,11 @@ macro_rules! __formula_rows {
     $crate::__real_functions! { [$crate::__formula_rows] @real $next $first }
     };
 
-    (@real $next:ident $first:tt $(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {$(
+    (@real $next:ident $first:tt $(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {$(
         $crate::__if_also_real! { $name {} else {
             $crate::__parse! { $next $first;
                 #[allow(non_camel_case_types)]
-                pub fn $name<R: Real>($($x: R),+) -> (out: R) where cost = Medium { real::$name($($x),+) }
+                pub fn $name<R: Real>($($x: R),+) -> (out: R) where cost = Medium { real::$name($($x),+) } $(=> $derivative)?
             }
         }}
     )+};

@@ -101,7 +101,8 @@ impl Builder {
             ProductKind::Dot { conjugates } => {
                 // The core gives partial sums.
                 let quick = self.sum::<Z>(made, Axes::Mask(1));
-                self.redone_if_not_finite::<Z>(quick, conjugates, x, y)
+                let redone = self.redone_if_not_finite::<Z>(quick, conjugates, x, y);
+                self.detached(redone, Some(quick))
             }
         }
     }

@@ -8,6 +8,7 @@
 
 mod arithmetic;
 mod collectives;
+mod derivatives;
 mod lines;
 mod moves;
 

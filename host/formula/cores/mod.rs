@@ -13,7 +13,7 @@
 //!
 //! Filters and scans share the loops of [`tiled`].
 //!
-//! A new core is a folder here, and a variant of the two enums below. Only `expand` names one too.
+//! A new core is a folder here, and a variant of the two enums below. Only `derive` and `expand` name one too.
 
 mod contract;
 mod elementwise;

@@ -9,6 +9,7 @@ pub use index_map::{IndexMap, Source};
 pub use moves::{Move, Shift, Usage};
 
 use super::cores::Collective;
+use super::derive::Derivative;
 use super::tables::Table;
 use super::types::{Axes, Bits, Dim, Type};
 use crate::description::Description;
@@ -46,6 +47,8 @@ pub enum Step {
     Gather(usize),
     /// Each element follows from many, so it needs a core.
     Collective(Collective),
+    /// Of a value, an earlier one that it is differentiated by, and perhaps a seed. The `derive` stage leaves none.
+    Derivative(Derivative),
 }
 
 /// A function of elements.
@@ -74,6 +77,9 @@ pub enum Function {
     KnownImaginary,
     /// Its argument, as a value that can be stored apart from it.
     Copy,
+    /// Its first argument, but with the derivatives of its second, or with none if it has no second.
+    /// The `simplify` stage leaves none.
+    Detached,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

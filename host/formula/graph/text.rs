@@ -18,6 +18,7 @@ impl fmt::Display for Function {
             Self::Select => f.write_str("select"),
             Self::KnownImaginary => f.write_str("known_imaginary"),
             Self::Copy => f.write_str("copy"),
+            Self::Detached => f.write_str("detached"),
         }
     }
 }
@@ -36,6 +37,7 @@ impl Graph {
             Step::Move(k) => format!("{:?}", self.moves[k]),
             Step::Gather(axis) => format!("gather along {axis} of"),
             Step::Collective(collective) => collective.to_string(),
+            Step::Derivative(derivative) => format!("{:?} of", derivative.mode),
         }
     }
 

@@ -31,6 +31,9 @@ impl Graph {
             (Step::Collective(collective), [_] | [_, _]) => {
                 collective.type_of(&ArrayVec::<_, 2>::from_iter(arguments.iter().copied().map(ty)))
             }
+            (Step::Derivative(derivative), _) => {
+                derivative.type_of(&Vec::from_iter(arguments.iter().copied().map(ty)))
+            }
             _ => None,
         }
     }
@@ -90,6 +93,7 @@ impl Function {
             (Self::Select, 3, Type::TRUTH) => given.next().filter(|&yes| given.next() == Some(yes)),
             (Self::KnownImaginary, 1, _) => first.kind()?.is_complex().then_some(first),
             (Self::Copy, 1, _) => Some(first),
+            (Self::Detached, 1 | 2, _) => given.all(|like| like == first).then_some(first),
             _ => None,
         }
     }

@@ -208,7 +208,9 @@ impl<'a> Lowering<'a> {
                     &[],
                 )
             }
-            Step::Index(_) | Step::Count(_) => unreachable!("the shape stage leaves none"),
+            Step::Index(_) | Step::Count(_) | Step::Derivative(_) => {
+                unreachable!("the first stages leave none")
+            }
         })
     }
 

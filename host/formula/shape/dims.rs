@@ -3,6 +3,7 @@
 use super::assigned::AsOutput;
 use crate::error::operand_name;
 use crate::formula::cores::Misfit;
+use crate::formula::derive::Mode;
 use crate::formula::graph::{Graph, Id, IndexMap, Move, Source, Step};
 use crate::formula::types::{Dim, elements, squeezed};
 use crate::region::{MAX_AXES, Region, count, require_axes, require_axis, within};
@@ -136,7 +137,22 @@ impl Rules<'_> {
                     .dim(&dims, are_same)
                     .map_err(|misfit| self.explained(misfit, arguments))?
             }
+            Step::Derivative(derivative) => self.derivative(derivative.mode, arguments)?,
         })
+    }
+
+    fn derivative(&self, mode: Mode, arguments: &[Id]) -> Result<Dim> {
+        let (seeded, given) = mode.ends(arguments[0], arguments[1]);
+        match arguments.get(2) {
+            Some(&seed) if !fits(&self.known[seed], &self.known[seeded]) => {
+                Err(self.misfit(seed, self.name(seeded), &self.known[seeded]))
+            }
+            None if elements(&self.known[seeded]) != 1 => Err(Error::NotALoss {
+                operand: self.name(seeded),
+                found: self.known[seeded].to_vec(),
+            }),
+            _ => Ok(self.known[given].clone()),
+        }
     }
 
     fn moved(&self, step: &Move, arguments: &[Id]) -> Result<Dim> {

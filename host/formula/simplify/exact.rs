@@ -1,7 +1,7 @@
 //! Simplifications that change no bit: equal nodes become one, chains of moves are composed, and
 //! what no output needs is dropped.
 
-use crate::formula::graph::{Id, IndexMap, Move, Step};
+use crate::formula::graph::{Function, Id, IndexMap, Move, Step};
 use crate::formula::shape::Shaped;
 use crate::formula::types::squeezed;
 use rustc_hash::FxHashMap;
@@ -34,6 +34,7 @@ impl Simplifier {
             ids[id] = match old.graph.move_of(id) {
                 Some(Move::Map(map)) => this.mapped(map.clone(), arguments[0]),
                 Some(step) => this.moved(step, arguments),
+                None if old.step(id) == Step::Function(Function::Detached) => arguments[0],
                 None => this.node(old.step(id), arguments),
             };
         }

@@ -77,7 +77,7 @@ fn of_complex_numbers<B: Backend>(b: &B) {
             x.ne(y).cast::<u8>() => (x != y).into(),
         }
         macro_rules! elementary {
-            ($($(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident $bound:tt;)+) => {
+            ($($(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident $bound:tt => $derivative:expr;)+) => {
                 check!(inputs, x y z: $(x.$name()),+);
             };
         }
@@ -90,7 +90,7 @@ fn of_special_functions<B: Backend>(b: &B) {
     fn of<B: Backend, Z: FullPrecision>(b: &B) {
         let inputs = Inputs::<B, Z>::new(b);
         macro_rules! functions {
-            ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block;)+) => {
+            ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block => $derivative:expr;)+) => {
                 check!(inputs, x y z: $(x.$name() => special::$name(x)),+);
             };
         }
@@ -140,7 +140,7 @@ fn of_real_numbers<B: Backend>(b: &B) {
                     |x, y, z| { let [$x, $($y,)* ..] = [x, y, z].map(P::to_scalar); P::from_scalar(real::$name($x $(, $y)*)) },
                 );
             };
-            ($(#[$doc:meta] $name:ident $arguments:tt $algorithm:block $bound:ident;)+) => { $(functions!(@one $name $arguments);)+ };
+            ($(#[$doc:meta] $name:ident $arguments:tt $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => { $(functions!(@one $name $arguments);)+ };
         }
         argand::__real_functions!([functions]);
     }

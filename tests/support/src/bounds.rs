@@ -22,7 +22,7 @@ pub struct Bound {
 macro_rules! elementary_bounds {
     ($(
         $(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident
-        (within $ulp:literal of $measure:ident $(up to $radius:literal)?);
+        (within $ulp:literal of $measure:ident $(up to $radius:literal)?) => $derivative:expr;
     )+) => {
         &[$((stringify!($name), $ulp, Measure::$measure, [$($radius,)? f64::INFINITY][0])),+]
     };

@@ -18,7 +18,7 @@ pub fn by_name<Z: FullPrecision>(name: &str) -> Function {
     macro_rules! functions {
         (
             {$z:ident, $w:ident, $exact:ident: $($name:literal => $value:expr,)+}
-            $($(#[$doc:meta])* $Name:ident $method:ident $argument:tt $algorithm:block $cost:ident $bound:tt;)+
+            $($(#[$doc:meta])* $Name:ident $method:ident $argument:tt $algorithm:block $cost:ident $bound:tt => $derivative:expr;)+
         ) => {
             match name {
                 $(stringify!($method) => |[z, _]| z.cast::<Z>().$method().cast(),)+

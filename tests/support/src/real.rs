@@ -25,7 +25,7 @@ pub struct Function {
 macro_rules! functions {
     (Exact) => { 0.5 };
     (Close) => { 1.0 };
-    ($(#[$doc:meta] $name:ident($x:ident $(, $y:ident)* $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {
+    ($(#[$doc:meta] $name:ident($x:ident $(, $y:ident)* $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {
         [$({
             fn body<T: Real>([$x, $($y,)* $($n,)? ..]: Arguments) -> f64 {
                 real::$name($x.cast::<T>() $(, $y.cast())* $(, $n as i32)?).cast()

@@ -27,7 +27,7 @@ pub fn functions() -> Vec<(String, String)> {
 
 /// The name of each function of `real`, and its parameters, of which the last may be whole.
 macro_rules! listed {
-    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {
+    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {
         [$((stringify!($name), &[$(stringify!($x)),+][..], concat!($(", int ", stringify!($n))?))),+]
     };
 }

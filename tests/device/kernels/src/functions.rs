@@ -34,7 +34,7 @@ fn flag<Z: ComplexFloat>(is_set: bool) -> Z {
 macro_rules! methods {
     (
         {$x:ident, $y:ident, $z:ident: $($others:tt)+}
-        $($(#[$doc:meta])* $Name:ident $name:ident $argument:tt $algorithm:block $cost:ident $bound:tt;)+
+        $($(#[$doc:meta])* $Name:ident $name:ident $argument:tt $algorithm:block $cost:ident $bound:tt => $derivative:expr;)+
     ) => {
         functions! { METHODS, method<Z: ComplexFloat>($x, $y, $z): $($others)+ $($x.$name(),)+ }
     };
@@ -67,7 +67,7 @@ functions! { GHOST, ghost_function<T: ghost::Number>(x, y, z):
 }
 
 macro_rules! real_functions {
-    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident;)+) => {
+    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {
         functions! { REAL, real_function<R: Real>(x, y, z): $({
             let [$($x,)+ ..] = [x, y, z];
             real::$name($($x),+ $(, { let $n = real::round(y.cast::<f32>()); if $n.abs() < 1e9 { $n as i32 } else { 3 } })?)
@@ -78,7 +78,7 @@ macro_rules! real_functions {
 __real_functions!([real_functions]);
 
 macro_rules! special_functions {
-    ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block;)+) => {
+    ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block => $derivative:expr;)+) => {
         functions! { SPECIAL, special_function<Z: FullPrecision>(x, _y, _z): $(special::$name(x),)+ }
     };
 }

@@ -1,0 +1,239 @@
+//! The stage that turns each derivative into ordinary steps, which then fuse like a user's own.
+//!
+//! A step's rule is a list of *links*: the linear maps from a small change in each argument to the change in its result.
+//! Each map is written beside its transpose. Forward mode follows the links, and reverse mode goes back along their
+//! transposes. What they make is a graph again, so it can be differentiated in its turn.
+//!
+//! Complex numbers count as pairs of reals, with the inner product Re Σ conj(x)·y. So the transpose of a product
+//! with p is one with conj(p), and a gradient is ∂L/∂re + i·∂L/∂im.
+
+mod collectives;
+mod functions;
+mod link;
+mod moves;
+mod partials;
+mod series;
+mod symbol;
+mod toolkit;
+
+pub use toolkit::ToolkitMaker;
+
+use super::graph::{Function, Id, Step};
+use super::shape::Shaped;
+use super::types::Type;
+use crate::{Error, Result};
+use link::{Link, Slot};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
+use symbol::{Algebra, Symbol};
+
+/// The most nodes that derivatives may grow a graph to. Each order multiplies them.
+const MOST_NODES: usize = 8_000_000;
+
+/// A step of y, x and, but for a gradient, a seed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Derivative {
+    pub mode: Mode,
+    /// Whether it is an error if y was not computed from x at all.
+    pub needs_a_path: bool,
+    pub toolkit: ToolkitMaker,
+}
+
+/// Which derivative of y by x.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// Of a real y that has one element.
+    Gradient,
+    /// The transposed Jacobian, applied to a seed that is like y.
+    Reverse,
+    /// The Jacobian, applied to a seed that is like x.
+    Forward,
+}
+
+impl Mode {
+    /// Of y and x, the one that the seed is like, and then the one that the result is like.
+    pub(crate) fn ends<T>(self, y: T, x: T) -> (T, T) {
+        if self == Self::Forward { (x, y) } else { (y, x) }
+    }
+}
+
+impl Derivative {
+    pub fn type_of(self, arguments: &[Type]) -> Option<Type> {
+        let (&[y, x], seed) = arguments.split_first_chunk()?;
+        let (seeded, given) = self.mode.ends(y, x);
+        let is_seeded = match self.mode {
+            Mode::Gradient => seed.is_empty() && y.kind().is_some_and(|kind| !kind.is_complex()),
+            _ => seed == [seeded],
+        };
+        let is_floating = |ty| matches!(ty, Type::Element(ty) if ty.kind.is_floating());
+        (is_seeded && is_floating(y) && is_floating(x)).then_some(given)
+    }
+}
+
+/// What a sweep has found for each number that it reached.
+type Changes<'a> = FxHashMap<Slot, Change<'a>>;
+
+#[derive(Clone, Copy)]
+struct Change<'a> {
+    value: Symbol<'a>,
+    /// Whether it may be zero because an element is not used at all, as in a branch that a select did not take.
+    has_gaps: bool,
+}
+
+pub fn derived(old: Shaped) -> Result<Shaped> {
+    let derivative = |id| if let Step::Derivative(own) = old.step(id) { Some(own) } else { None };
+    let Some(first) = (0..old.len()).find_map(derivative) else { return Ok(old) };
+    // All the gradients of one value, with one seed, come from one sweep.
+    let sweep_of = |id: Id| (old.graph.arguments(id)[0], old.graph.arguments(id).get(2).copied());
+    let mut sources = FxHashMap::<_, Vec<Id>>::default();
+    for id in
+        (0..old.len()).filter(|&id| derivative(id).is_some_and(|own| own.mode != Mode::Forward))
+    {
+        sources.entry(sweep_of(id)).or_default().push(old.graph.arguments(id)[1]);
+    }
+
+    let mut new = Shaped::empty(&old.graph);
+    new.graph.moves.clone_from(&old.graph.moves);
+    let algebra = Algebra { shaped: RefCell::new(new), toolkit: first.toolkit.make() };
+    let (mut ids, mut sweeps) = (Vec::<Id>::new(), FxHashMap::default());
+    for id in 0..old.len() {
+        let own = old.graph.arguments(id);
+        let arguments = Vec::from_iter(own.iter().map(|&argument| algebra.symbol(ids[argument])));
+        let Some(Derivative { mode, needs_a_path, .. }) = derivative(id) else {
+            ids.push(algebra.push(old.step(id), &arguments).id);
+            continue;
+        };
+        if needs_a_path && between(&old, &[own[1]], own[0]).is_empty() {
+            return Err(Error::Independent);
+        }
+        let (y, x) = (arguments[0], arguments[1]);
+        let seed = arguments.get(2).copied().unwrap_or_else(|| y.part_of(0).constant(1.0));
+        ids.push(if mode == Mode::Forward {
+            assembled(y, &forward(y, x, seed)?).id
+        } else {
+            if let Entry::Vacant(sweep) = sweeps.entry(sweep_of(id)) {
+                let xs = Vec::from_iter(
+                    sources[&sweep_of(id)].iter().filter_map(|&x| ids.get(x).copied()),
+                );
+                sweep.insert(reverse(y, &xs, seed)?);
+            }
+            assembled(x, &sweeps[&sweep_of(id)]).id
+        });
+        let found = algebra.shaped.borrow().len();
+        if found > MOST_NODES {
+            return Err(Error::FormulaTooLarge {
+                what: "steps in its derivatives",
+                found,
+                most: MOST_NODES,
+            });
+        }
+    }
+    drop(sweeps);
+    let mut new = algebra.shaped.into_inner();
+    new.graph.take_roots(&old.graph, |id| ids[id]);
+    Ok(new)
+}
+
+/// The nodes on any path from one of the xs to y, in order.
+fn between(shaped: &Shaped, xs: &[Id], y: Id) -> Vec<Id> {
+    let (mut follows, mut leads) = (vec![false; y + 1], vec![false; y + 1]);
+    xs.iter().filter(|&&x| x <= y).for_each(|&x| follows[x] = true);
+    for id in 0..=y {
+        follows[id] |= shaped.graph.arguments(id).iter().any(|&argument| follows[argument]);
+    }
+    leads[y] = true;
+    for id in (0..=y).rev() {
+        if leads[id] {
+            shaped.graph.arguments(id).iter().for_each(|&argument| leads[argument] = true);
+        }
+    }
+    Vec::from_iter((0..=y).filter(|&id| follows[id] && leads[id]))
+}
+
+fn forward<'a>(y: Symbol<'a>, x: Symbol<'a>, seed: Symbol<'a>) -> Result<Changes<'a>> {
+    let path = between(&y.algebra.shaped.borrow(), &[x.id], y.id);
+    let mut changes = seeded(x, seed);
+    for &id in path.iter().filter(|&&id| id != x.id) {
+        for link in links(y.algebra.symbol(id), &path)? {
+            if let Some(change) = changes.get(&link.from) {
+                let value = link.maps.iter().fold(change.value, |value, map| (map.forward)(value));
+                add(&mut changes, (id, link.to), Change { value, has_gaps: false });
+            }
+        }
+    }
+    Ok(changes)
+}
+
+fn reverse<'a>(y: Symbol<'a>, xs: &[Id], seed: Symbol<'a>) -> Result<Changes<'a>> {
+    let path = between(&y.algebra.shaped.borrow(), xs, y.id);
+    let mut changes = seeded(y, seed);
+    for &id in path.iter().rev() {
+        let node = y.algebra.symbol(id);
+        if !(0..node.slots()).any(|k| changes.contains_key(&(id, k))) {
+            continue;
+        }
+        for link in links(node, &path)? {
+            let Some(&change) = changes.get(&(id, link.to)) else { continue };
+            let change =
+                link.maps.iter().rev().fold(change, |Change { value, has_gaps }, map| Change {
+                    value: map.transposed(value, has_gaps),
+                    has_gaps: has_gaps || map.leaves_gaps(),
+                });
+            add(&mut changes, link.from, change);
+        }
+    }
+    Ok(changes)
+}
+
+/// Those of a node that come from the floats on a path.
+fn links<'a>(node: Symbol<'a>, path: &[Id]) -> Result<Vec<Link<'a>>> {
+    let is_wanted = |id: Id| path.binary_search(&id).is_ok();
+    let is_floating = |(id, k): Slot| node.algebra.symbol(id).kind_of(k).is_floating();
+    if !(0..node.slots()).any(|k| is_floating((node.id, k))) {
+        return Ok(Vec::new());
+    }
+    let mut links = match node.step() {
+        Step::Function(function) => functions::links(node, function),
+        Step::Move(_) | Step::Gather(_) => moves::links(node),
+        Step::Collective(collective) => collectives::links(node, collective, &is_wanted)?,
+        _ => Vec::new(),
+    };
+    links.retain(|link| {
+        is_wanted(link.from.0) && is_floating(link.from) && is_floating((node.id, link.to))
+    });
+    Ok(links)
+}
+
+fn seeded<'a>(node: Symbol<'a>, seed: Symbol<'a>) -> Changes<'a> {
+    let mut changes = Changes::default();
+    for k in 0..node.slots() {
+        let value = seed.part_of(k).broadcast(&node.dim());
+        add(&mut changes, (node.id, k), Change { value, has_gaps: false });
+    }
+    changes
+}
+
+/// A change is kept in the type that its number computes in.
+fn add<'a>(changes: &mut Changes<'a>, slot: Slot, Change { value, has_gaps }: Change<'a>) {
+    let value = value.to(symbol::widened(value.algebra.symbol(slot.0).kind_of(slot.1)));
+    let sum = |so_far: &Change<'a>| Change {
+        value: so_far.value + value,
+        has_gaps: so_far.has_gaps && has_gaps,
+    };
+    changes.insert(slot, changes.get(&slot).map_or(Change { value, has_gaps }, sum));
+}
+
+/// A node's change, in its own type.
+fn assembled<'a>(node: Symbol<'a>, changes: &Changes<'a>) -> Symbol<'a> {
+    let member = |k| match changes.get(&(node.id, k)) {
+        Some(change) => change.value.to(node.kind_of(k)),
+        None => node.algebra.zero(node.kind_of(k)).broadcast(&node.dim()),
+    };
+    let members = Vec::from_iter((0..node.slots()).map(member));
+    // It must be a node of its own, which a later derivative can tell from the seed.
+    match members[..] {
+        [only] => only.with_derivatives_of(only),
+        _ => Symbol::function(Function::Array, &members),
+    }
+}

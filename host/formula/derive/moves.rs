@@ -1,0 +1,159 @@
+//! The links of moves and gathers. Each is linear already, so it needs only its transpose.
+
+use super::link::{Linear, Link};
+use super::symbol::Symbol;
+use crate::formula::cores::{Collective, Reduction, Scatter, ScatterKind};
+use crate::formula::graph::{IndexMap, Move, Shift, Source, Step};
+use crate::formula::types::{Axes, Dim, elements};
+
+pub fn links<'a>(node: Symbol<'a>) -> Vec<Link<'a>> {
+    let (arguments, own) =
+        (node.arguments(), node.algebra.shaped.borrow().graph.move_of(node.id).cloned());
+    let from = arguments[0].dim();
+    let of_argument = |k: usize| match (own.clone(), node.step()) {
+        (Some(Move::Map(map)), _) => mapping(map, from.clone()),
+        (Some(Move::Reshape(to)), _) => {
+            let from = from.clone();
+            Linear::new(move |x| x.reshaped(&to), move |x| x.reshaped(&from))
+        }
+        (Some(Move::Roll { axis, shift }), _) => {
+            Linear::new(move |x| x.rolled(axis, shift), move |x| x.rolled_back(axis, shift))
+        }
+        (Some(Move::Overlay(part)), _) if k == 0 => {
+            Linear::symmetric(move |x: Symbol<'a>| x.overlaid(&part, x.zero())).picking(true)
+        }
+        (Some(Move::Overlay(part)), _) => mapping(part, from.clone()).turned(),
+        (None, Step::Gather(axis)) => gathering(axis, arguments[1], from[axis]),
+        _ => unreachable!("the shape stage leaves no other move"),
+    };
+    let moved = if own.is_some() { arguments.len() } else { 1 };
+    let each = (0..moved).flat_map(|k| (0..node.slots()).map(move |slot| (k, slot)));
+    each.map(|(k, slot)| Link {
+        from: (arguments[k].id, slot),
+        to: slot,
+        maps: vec![of_argument(k)],
+    })
+    .collect()
+}
+
+/// Of an argument of the shape `from`.
+pub fn mapping<'a>(map: IndexMap, from: Dim) -> Linear<'a> {
+    let (picks, back) =
+        (elements(&order_of(&map).dim) < elements(&from) || map.dim.contains(&0), map.clone());
+    Linear::new(move |x| x.mapped(map.clone()), move |x| x.unmapped(&back, &from)).picking(picks)
+}
+
+pub fn broadcasting<'a>(from: Dim, to: &Dim) -> Linear<'a> {
+    mapping(IndexMap::broadcast(&from, to), from)
+}
+
+/// From the totals of terms of this shape back to the terms, each of which gets its own.
+pub fn spreading(axes: Axes, terms: &Dim) -> IndexMap {
+    IndexMap::new(
+        terms.clone(),
+        (0..terms.len()).filter(|&axis| !axes.has(axis)).map(Source::following),
+    )
+}
+
+pub fn summing<'a>(axes: Axes, terms: &Dim) -> Linear<'a> {
+    mapping(spreading(axes, terms), axes.split(terms).1).turned()
+}
+
+/// Along an axis of `len` elements.
+pub fn gathering<'a>(axis: usize, places: Symbol<'a>, len: usize) -> Linear<'a> {
+    let scatter = move |x: Symbol<'a>| {
+        let rows =
+            x.algebra.toolkit.scatters.iter().copied().find(|rows| rows.part == x.kind().part());
+        let scatter = Scatter { kind: ScatterKind::Asked(rows), axis: axis as u8, len };
+        x.algebra.push(Step::Collective(Collective::Scatter(scatter)), &[x, places])
+    };
+    Linear::new(move |x| x.gathered(axis, places), scatter).picking(true)
+}
+
+/// The part of its argument that a map reads, with the argument's own order of axes.
+fn order_of(map: &IndexMap) -> IndexMap {
+    let len = |source: &Source| source.follows.map_or(1, |(axis, _)| map.dim[axis]);
+    let source = |(own, source): (usize, &Source)| Source {
+        follows: source.follows.map(|(_, step)| (own, step)),
+        ..*source
+    };
+    IndexMap::new(map.sources.iter().map(len).collect(), map.sources.iter().enumerate().map(source))
+}
+
+impl Symbol<'_> {
+    pub fn mapped(self, map: IndexMap) -> Self {
+        Self::moved(Move::Map(map), &[self])
+    }
+
+    /// The transpose of a map: what it repeats is summed, and what it leaves out is zero.
+    pub fn unmapped(self, map: &IndexMap, from: &Dim) -> Self {
+        let follower = |axis| {
+            map.sources.iter().position(|source| source.follows.is_some_and(|own| own.0 == axis))
+        };
+        let is_repeated = |axis: usize| map.dim[axis] != 1 && follower(axis).is_none();
+        let repeated = (0..map.dim.len())
+            .filter(|&axis| is_repeated(axis))
+            .fold(0, |bits, axis| bits | 1 << axis);
+        let sums = if repeated == 0 { self } else { self.summed(Axes::Mask(repeated)) };
+
+        let (part, kept) = (order_of(map), (0..map.dim.len()).filter(|&axis| !is_repeated(axis)));
+        let sources = kept.map(|axis| follower(axis).map_or(Source::fixed(0), Source::following));
+        let lined_up = sums.mapped(IndexMap::new(part.dim.clone(), sources));
+        match part.inverse(from).filter(|_| elements(from) > 0) {
+            Some(back) => lined_up.mapped(back),
+            None => self.zero().broadcast(from).overlaid(&part, lined_up),
+        }
+    }
+
+    pub fn summed(self, axes: Axes) -> Self {
+        let total = self.algebra.toolkit.sums.iter().find(|total| total.name.1 == self.kind());
+        let reduction = Reduction::new(total.expect("a change has full precision"), axes);
+        self.algebra.push(Step::Collective(Collective::Reduction(reduction)), &[self])
+    }
+
+    pub fn gathered(self, axis: usize, places: Self) -> Self {
+        self.algebra.push(Step::Gather(axis), &[self, places])
+    }
+
+    pub fn reshaped(self, to: &Dim) -> Self {
+        Self::moved(Move::Reshape(to.clone()), &[self])
+    }
+
+    pub fn overlaid(self, part: &IndexMap, value: Self) -> Self {
+        Self::moved(Move::Overlay(part.clone()), &[self, value.broadcast(&part.dim)])
+    }
+
+    pub fn flipped(self, axis: usize) -> Self {
+        let dim = self.dim();
+        self.mapped(IndexMap::along(&dim, axis, dim[axis].saturating_sub(1), -1, dim[axis]))
+    }
+
+    /// Cut or padded with zeros, at the end of an axis.
+    pub fn resized(self, axis: usize, len: usize) -> Self {
+        let (dim, mut new) = (self.dim(), self.dim());
+        new[axis] = len;
+        match len <= dim[axis] {
+            true => self.mapped(IndexMap::along(&dim, axis, 0, 1, len)),
+            false => self
+                .zero()
+                .broadcast(&new)
+                .overlaid(&IndexMap::along(&new, axis, 0, 1, dim[axis]), self),
+        }
+    }
+
+    fn rolled(self, axis: usize, shift: Shift) -> Self {
+        Self::moved(Move::Roll { axis, shift }, &[self])
+    }
+
+    pub fn rolled_back(self, axis: usize, shift: Shift) -> Self {
+        let len = self.dim()[axis].max(1);
+        match shift {
+            Shift::Half => self.rolled(axis, Shift::HalfBack),
+            Shift::HalfBack => self.rolled(axis, Shift::Half),
+            Shift::Constant(places) => {
+                self.rolled(axis, Shift::Constant((len - places % len) % len))
+            }
+            Shift::Captured(_) => self.flipped(axis).rolled(axis, shift).flipped(axis),
+        }
+    }
+}

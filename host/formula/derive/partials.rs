@@ -1,0 +1,146 @@
+//! The derivatives that stand in the rows of the tables, and the longer forms that those name.
+//!
+//! After `=>` a row has a partial derivative p for each coefficient and input, and a `;` between those of its outputs.
+//! It means that a change dx changes the output by p·dx, or by the real part of that if the output is real. So that of
+//! |z| is conj(z)/|z|. With `conjugated(p)` the change is p·conj(dx).
+//!
+//! Each form keeps its digits, and is finite wherever the true derivative is. At kinks and ties it is PyTorch's.
+
+use super::link::Linear;
+use super::series::{gaussian, of_dawson, of_faddeeva, over_z, trigamma};
+use super::symbol::Symbol;
+use std::f64::consts::{FRAC_2_SQRT_PI, LN_2, LN_10, LOG2_E, LOG10_E};
+
+/// A sum of terms, each of which is some maps in turn.
+pub(super) struct Partial<'a>(pub Vec<Vec<Linear<'a>>>);
+
+/// ±i.
+struct QuarterTurn {
+    is_back: bool,
+}
+
+const I: QuarterTurn = QuarterTurn { is_back: false };
+
+impl std::ops::Neg for QuarterTurn {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { is_back: !self.is_back }
+    }
+}
+
+impl From<QuarterTurn> for Partial<'_> {
+    fn from(QuarterTurn { is_back }: QuarterTurn) -> Self {
+        fn turned(x: Symbol, is_back: bool) -> Symbol {
+            let z = if x.is_complex() { x } else { x.joined(x.zero()) };
+            if is_back { z.mul_neg_i() } else { z.mul_i() }
+        }
+        Self(vec![vec![Linear::new(move |x| turned(x, is_back), move |x| turned(x, !is_back))]])
+    }
+}
+
+/// 0, 1 or −1, which need no product.
+impl<'a> From<i32> for Partial<'a> {
+    fn from(sign: i32) -> Self {
+        Self(match sign {
+            0 => vec![],
+            1.. => vec![vec![]],
+            _ => vec![vec![Linear::symmetric(|x: Symbol<'a>| -x)]],
+        })
+    }
+}
+
+impl<'a> From<Symbol<'a>> for Partial<'a> {
+    fn from(factor: Symbol<'a>) -> Self {
+        Self(vec![vec![Linear::times(factor)]])
+    }
+}
+
+/// Those of a row at these arguments, for each of its outputs.
+pub fn of_row<'a>(name: &str, arguments: &[Symbol<'a>]) -> Option<Vec<Vec<Partial<'a>>>> {
+    argand_kernels::__table!(__derivative(name, arguments));
+    argand_kernels::__formula_rows!(__derivative(name, arguments));
+    None
+}
+
+fn conjugated<'a>(partial: impl Into<Partial<'a>>) -> Partial<'a> {
+    let Partial(mut terms) = partial.into();
+    terms.iter_mut().for_each(|maps| maps.insert(0, Linear::symmetric(Symbol::conj)));
+    Partial(terms)
+}
+
+/// What x has of the larger or the smaller of x and y. Equals share it, and a NaN loses.
+fn share<'a>(x: Symbol<'a>, y: Symbol<'a>, wins: Symbol<'a>) -> Partial<'a> {
+    let is_tied = x.equal(y);
+    let halved = Linear::symmetric(move |change: Symbol<'a>| is_tied.select(0.5 * change, change));
+    Partial(vec![vec![Linear::keeping(wins.or(is_tied).or(y.is_nan()), true), halved]])
+}
+
+/// With s = z/|z|, it changes by i·s·Im(dz/z).
+fn of_signum(z: Symbol) -> Partial {
+    if !z.is_complex() {
+        return 0.into();
+    }
+    let real_part = Linear::new(Symbol::re, |x| if x.is_complex() { x.re() } else { x });
+    Partial(vec![vec![
+        Linear::times(z.inv_or_zero().mul_neg_i()),
+        real_part,
+        Linear::times(z.signum().mul_i()),
+    ]])
+}
+
+/// By y. It is minus the whole quotient, which a small change leaves as it is.
+fn of_remainder<'a>(x: Symbol<'a>, y: Symbol<'a>, remainder: Symbol<'a>) -> Symbol<'a> {
+    ((remainder - x) / y).detached()
+}
+
+fn of_base<'a>(
+    base: Symbol<'a>,
+    exponent: Symbol<'a>,
+    power: fn(Symbol<'a>, Symbol<'a>) -> Symbol<'a>,
+) -> Symbol<'a> {
+    let product = exponent * power(base, exponent - 1.0);
+    // Only a NaN is replaced, so that its derivative by a zero exponent is right.
+    exponent.is_zero().and(product.is_nan()).select(product.zero(), product)
+}
+
+fn of_exponent<'a>(base: Symbol<'a>, power: Symbol<'a>) -> Symbol<'a> {
+    power * base.is_zero().select(base.zero(), base.ln())
+}
+
+fn of_whole_power<'a>(
+    x: Symbol<'a>,
+    n: Symbol<'a>,
+    power: fn(Symbol<'a>, Symbol<'a>) -> Symbol<'a>,
+) -> Symbol<'a> {
+    let lower = n.is_zero().select(n, n.whole_sub(n.whole(1)));
+    n.to(x.kind().part()) * power(x, lower)
+}
+
+/// 1 + tan² z loses its digits far from the real axis. But its derivatives do not overflow there, as the cosine's do.
+fn sec_squared(z: Symbol) -> Symbol {
+    z.cos().inv().squared().with_derivatives_of(z.tan().squared())
+}
+
+/// Likewise for 1 − tanh² z.
+fn sech_squared(z: Symbol) -> Symbol {
+    z.cosh().inv().squared().with_derivatives_of(-z.tanh().squared())
+}
+
+/// √(1 − z²), on the side of each cut that the sign of a zero picks.
+fn cos_of_asin(z: Symbol) -> Symbol {
+    (1.0 - z).sqrt() * (1.0 + z).sqrt()
+}
+
+/// Likewise √(1 + z²).
+fn cosh_of_asinh(z: Symbol) -> Symbol {
+    if z.is_complex() { cos_of_asin(z.mul_i()) } else { z.hypot(z.one()) }
+}
+
+/// 1/(1 + z²).
+fn of_atan(z: Symbol) -> Symbol {
+    match z.is_complex() {
+        true => (1.0 - z.mul_i()).inv() * (1.0 + z.mul_i()).inv(),
+        false => z.hypot(z.one()).inv().squared(),
+    }
+}

@@ -1,0 +1,119 @@
+//! The code that derivatives are made of. Only a program that differentiates compiles its loops for the CPU.
+
+use super::symbol::ROWS;
+use crate::description::{Description, TotalDescription};
+use crate::formula::cores::{FilterKind, FixedPoint, ScanKind};
+use crate::total::Sum;
+use crate::{Complex32, Complex64, ElementKind, Elements, Operation};
+use argand_kernels::formula::scans::Recurrence;
+use argand_kernels::{Signature, Visitor, visit_bodies};
+use rustc_hash::FxHashMap;
+use std::hash::{Hash, Hasher};
+
+pub(super) struct Toolkit {
+    /// The instances of each row, by its name.
+    pub rows: FxHashMap<&'static str, Vec<&'static Description>>,
+    /// Each list has all the types of full precision that its step takes.
+    pub sums: Vec<&'static TotalDescription>,
+    pub recurrences: Vec<&'static ScanKind>,
+    pub filters: Vec<&'static FilterKind>,
+    pub scatters: Vec<&'static FixedPoint>,
+}
+
+/// All make the same toolkit, so all are equal.
+#[derive(Clone, Copy)]
+pub struct ToolkitMaker(fn() -> Toolkit);
+
+impl ToolkitMaker {
+    /// It is inline, as are all that it calls, so that it is compiled only where it is used.
+    #[inline]
+    pub fn new() -> Self {
+        Self(toolkit)
+    }
+
+    pub(super) fn make(self) -> Toolkit {
+        self.0()
+    }
+}
+
+impl PartialEq for ToolkitMaker {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for ToolkitMaker {}
+
+impl Hash for ToolkitMaker {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+#[inline]
+fn toolkit() -> Toolkit {
+    let mut toolkit = Toolkit {
+        rows: FxHashMap::default(),
+        sums: Vec::new(),
+        recurrences: Vec::new(),
+        filters: Vec::new(),
+        scatters: Vec::new(),
+    };
+    macro_rules! at_precision {
+        ($($R:ty, $Z:ty;)+) => {$(
+            toolkit.sums.extend([TotalDescription::of::<Sum<$R>>(), TotalDescription::of::<Sum<$Z>>()]);
+            toolkit.recurrences.extend([ScanKind::of::<Recurrence<$R, $R>>(), ScanKind::of::<Recurrence<$Z, $Z>>()]);
+            toolkit.filters.extend([
+                FilterKind::of::<$R, $R, false>(),
+                FilterKind::of::<$R, $Z, true>(),
+                FilterKind::of::<$Z, $Z, false>(),
+            ]);
+            toolkit.scatters.push(FixedPoint::of::<$R>());
+        )+};
+    }
+    at_precision!(f32, Complex32; f64, Complex64;);
+    visit_bodies(&mut toolkit);
+    toolkit
+}
+
+impl Visitor for Toolkit {
+    #[inline]
+    fn visit<Op: Operation<I, O>, I: Elements, O: Elements>(&mut self) {
+        if const { is_needed(&Op::SIGNATURE) } {
+            self.rows
+                .entry(Op::SIGNATURE.name)
+                .or_default()
+                .push(Description::of_step::<Op, I, O>());
+        }
+    }
+}
+
+const fn is_needed(signature: &Signature) -> bool {
+    const fn is_half(kind: ElementKind) -> bool {
+        kind.is_floating() && kind.part().size() == 2
+    }
+
+    let has_its_types = match *signature.types {
+        [only] => !is_half(only),
+        [from, to] if from.is_floating() => {
+            to.is_floating() && from.is_complex() == to.is_complex()
+        }
+        [ElementKind::I32 | ElementKind::U32, ElementKind::F32 | ElementKind::F64] => true,
+        _ => false,
+    };
+    has_its_types && is_among(signature.name.as_bytes(), ROWS)
+}
+
+const fn is_among(name: &[u8], names: &[&str]) -> bool {
+    let (mut k, mut same) = (0, 0);
+    while k < names.len() {
+        let other = names[k].as_bytes();
+        if other.len() == name.len() && same == name.len() {
+            return true;
+        }
+        (k, same) = if other.len() == name.len() && other[same] == name[same] {
+            (k, same + 1)
+        } else {
+            (k + 1, 0)
+        };
+    }
+    false
+}

@@ -1,0 +1,244 @@
+"""Gradients of whole functions: PyTorch's through `fuse`, and `argand.grad` for NumPy and CuPy."""
+
+import argand
+import numpy as np
+import pytest
+
+RNG = np.random.default_rng(1)
+Z = RNG.normal(size=(4, 6)) + 1j * RNG.normal(size=(4, 6))
+X = RNG.normal(size=(4, 6))
+
+
+def tracked(lib, *arrays):
+    return [lib.array(own).requires_grad_() for own in arrays]
+
+
+def hologram(xp, z, x):
+    field = xp.fft.ifft2(xp.fft.fft2(xp.exp(1j * x)) * z)
+    return ((abs(field[1:, ::2]) ** 2 - 1) ** 2).mean() + xp.where(x > 0, xp.sqrt(x), x).sum()
+
+
+def smooth(torch, z, x):
+    y = torch.tanh(z * x).cumsum(1) / (1 + z.real**2).sum(0)
+    y[1:3] *= z.conj()[:2]
+    return torch.fft.rfft(y.imag).T, y.abs().amax(1)
+
+
+def assert_like_plain(lib, function, use=None):
+    """`use` makes a list of tensors from the results and the inputs. By default they are the gradients."""
+    torch = lib.module
+
+    def gradients(results, inputs):
+        loss = sum(
+            (own.abs() ** 2).sum()
+            for own in (results if isinstance(results, tuple) else [results])
+            if own.requires_grad
+        )
+        return torch.autograd.grad(loss, inputs, materialize_grads=True)
+
+    def outcome(own):
+        inputs = tracked(lib, Z, X)
+        return list((use or gradients)(own(*inputs), inputs))
+
+    for _ in range(2):
+        torch.testing.assert_close(outcome(argand.fuse(function)), outcome(function))
+
+
+@pytest.mark.only("torch")
+def test_pytorchs_own_checks_pass_with_no_break(lib):
+    torch, fused = lib.module, argand.fuse(smooth, strict=True)
+    assert torch.autograd.gradcheck(lambda *own: fused(torch, *own), tracked(lib, Z, X), fast_mode=True)
+    assert torch.autograd.gradgradcheck(lambda *own: fused(torch, *own), tracked(lib, Z, X), fast_mode=True)
+    assert torch.autograd.gradgradcheck(argand.special.wofz, tracked(lib, Z), fast_mode=True)
+    assert torch.autograd.gradcheck(lambda z: argand.to_polar(z.conj()), tracked(lib, Z), fast_mode=True)
+
+
+@pytest.mark.only("torch")
+def test_a_history_is_cut_just_where_pytorch_cuts_it(lib):
+    torch = lib.module
+
+    class Doubling(torch.autograd.Function):
+        forward = staticmethod(lambda ctx, x: x + 0)
+        backward = staticmethod(lambda ctx, g: 2 * g)
+
+    def unwatched(z, x):
+        y = z * x
+        with torch.no_grad():
+            scale, part = y.abs().sum(), y[1]
+        return y * scale + y.detach() * part
+
+    def written_unwatched(z, x):
+        y = z + x
+        with torch.no_grad():
+            y *= 3
+        return y * x
+
+    def after_a_step(z, x):
+        with torch.no_grad():
+            x -= 0.5
+        return z * x
+
+    def filled(z, x):
+        y = torch.zeros_like(z)
+        y[1:] = z[1:] * x[:3]
+        y += x
+        return y
+
+    def with_a_new_part(z, x):
+        y = z * 2
+        y.imag = x * x
+        return y
+
+    functions = [with_a_new_part, unwatched, written_unwatched, after_a_step, filled]
+    functions += [
+        lambda z, x: Doubling.apply(x * x) * z,
+        lambda z, x: (z * 2).view(-1)[3:].real,
+        lambda z, x: torch.sort(x * x).values * z,
+    ]
+    for function in functions:
+        assert_like_plain(lib, function)
+
+
+@pytest.mark.only("torch")
+def test_a_state_that_the_function_changes_is_kept_as_it_was(lib):
+    def step(x, state):
+        y = (x * (state + 1)).sum()
+        state *= 2
+        return y
+
+    [x] = tracked(lib, X)
+    argand.fuse(step, strict=True)(x, lib.array(X)).backward()
+    np.testing.assert_array_equal(lib.host(x.grad), X + 1)
+
+
+@pytest.mark.only("torch")
+def test_a_tensor_that_serves_only_as_a_constant_gets_no_gradient(lib):
+    torch = lib.module
+
+    def with_a_teacher(z, x):
+        with torch.no_grad():
+            target = x * 2
+        return (z.real - target) ** 2
+
+    for function in [with_a_teacher, lambda z, x: z.real * (x > 0), lambda z, x: z.real * (x * 2).detach()]:
+        z, x = tracked(lib, Z, X)
+        argand.fuse(function, strict=True)(z, x.sqrt()).sum().backward()
+        assert z.grad is not None and x.grad is None
+    with torch.inference_mode():
+        constant = lib.array(X) * 1
+    argand.fuse(lambda x, c: ((x - c) ** 2).sum())(x, constant).backward()
+    assert not x.grad.any()
+
+
+@pytest.mark.only("torch")
+def test_each_result_has_its_own_node(lib):
+    def staged(z, x):
+        first = z * x
+        return first, (first * z).abs().sum(), x.sin().sum(), (x > 0).sum()
+
+    def use(results, inputs):
+        first, second, apart, count = results
+        seen = [first.is_leaf, count.requires_grad]
+        for own in (first, inputs[0]):
+            own.register_hook(seen.append)
+        apart.backward()
+        second.backward()
+        return [*seen, *(own.grad for own in inputs)]
+
+    assert_like_plain(lib, staged, use)
+
+
+@pytest.mark.only("torch")
+def test_it_keeps_only_the_inputs_that_it_reads(lib):
+    torch, (z, x), saved = lib.module, tracked(lib, Z, X), []
+    y = x + 0
+    with torch.autograd.graph.saved_tensors_hooks(lambda own: saved.append(own) or own, lambda own: own):
+        argand.fuse(lambda z, y: torch.tanh(z * 2).exp() + y)(z, y)
+    assert [own.data_ptr() for own in saved] == [z.data_ptr()]
+    result = argand.fuse(lambda y: (y * y).sum())(y)
+    y += 1
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        result.backward()
+
+
+@pytest.mark.only("torch")
+def test_checkpoints_and_transforms(lib):
+    torch = lib.module
+    from torch.utils.checkpoint import checkpoint
+
+    def loss(z, x):
+        return hologram(torch, z, x.abs())
+
+    inputs, fused = tracked(lib, Z, X), argand.fuse(loss)
+    right = torch.autograd.grad(loss(*inputs), inputs)
+    for reentrant in (False, True):
+        inputs = tracked(lib, Z, X)
+        checkpoint(fused, *inputs, use_reentrant=reentrant).backward()
+        torch.testing.assert_close([own.grad for own in inputs], right)
+    torch.testing.assert_close(torch.func.grad(fused, (0, 1))(*inputs), right)
+
+
+@pytest.mark.only("torch")
+@pytest.mark.filterwarnings("ignore")
+def test_a_gradient_is_never_lost_in_compiled_code(lib):
+    scripted = lib.module.jit.CompilationUnit("def f(x):\n    return x * 3\n").f
+    with pytest.raises(RuntimeError):
+        argand.fuse(lambda x: scripted(x * x))(*tracked(lib, X))
+    with pytest.raises(ValueError, match="cannot go to `out`"):
+        argand.sin(*tracked(lib, X), out=lib.array(X))
+
+
+@pytest.mark.only("torch", "gpu")
+def test_a_graph_captures_both_passes(lib):
+    torch, inputs, fused = lib.module, tracked(lib, Z, X), argand.fuse(hologram, strict=True)
+    graph, stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        torch.autograd.grad(fused(torch, *inputs), inputs)
+    with torch.cuda.graph(graph, stream=stream):
+        found = torch.autograd.grad(fused(torch, *inputs), inputs)
+    inputs[1].detach().abs_()
+    graph.replay()
+    torch.testing.assert_close(found, torch.autograd.grad(hologram(torch, *inputs), inputs))
+
+
+@pytest.mark.only("numpy", "cupy")
+@pytest.mark.filterwarnings("ignore")
+def test_grad_gives_the_slopes_of_the_plain_function(lib):
+    z, x = lib.array(Z), lib.array(X)
+    loss, (by_z, by_x) = argand.value_and_grad(hologram, (1, 2))(lib.xp, z, x)
+    assert float(loss) == pytest.approx(hologram(np, Z, X))
+    dz, dx = Z[::-1] * 1e-6, X[::-1] * 1e-6
+    rise = (hologram(np, Z + dz, X + dx) - hologram(np, Z - dz, X - dx)) / 2
+    assert np.vdot(lib.host(by_z), dz).real + np.vdot(lib.host(by_x), dx) == pytest.approx(rise, rel=1e-5)
+
+
+@pytest.mark.only("numpy", "cupy")
+def test_grad_takes_containers_writes_and_itself(lib):
+    def loss(own):
+        own["x"] *= own["x"]
+        return (own["x"][1:] * 3).sum()
+
+    given = {"x": lib.array([1.0, 2.0]), "unused": [lib.array([1j])]}
+    found = argand.grad(loss)(given)
+    assert [lib.host(own).tolist() for own in (found["x"], found["unused"][0], given["x"])] == [
+        [0, 12],
+        [0],
+        [1, 2],
+    ]
+    slope = argand.grad(lambda x: (x**3).sum())
+    assert lib.host(argand.grad(lambda x: slope(x).sum())(given["x"])).tolist() == [6, 12]
+
+
+def test_grads_refusals_name_their_cause():
+    for function, x, error, cause in [
+        (lambda z: z.sum(), Z, TypeError, "one real float, not complex128"),
+        (lambda x: x * x, X, TypeError, r"of the shape \[4, 6\]"),
+        (lambda x: x.sum() * 1.0, np.arange(3), TypeError, "int64 has no gradient"),
+        (lambda x: x * x, 2.0, TypeError, "given a float"),
+        (lambda x: np.sort(x).sum(), X, argand.TraceError, "`sort` cannot be fused"),
+        (lambda x: float(x.sum()), X, argand.TraceError, "cannot be fused"),
+        (lambda x: sum(x.sum() for _ in range(5000)), X, argand.TraceError, "very long"),
+    ]:
+        with pytest.raises(error, match=cause):
+            argand.grad(function)(x)

@@ -1,0 +1,4 @@
+//! Derivatives of formulas. `python/tests/test_derivatives.py` holds each row's to mpmath's.
+
+mod corners;
+mod steps;
