@@ -1,8 +1,8 @@
 //! Derivatives. The `derive` stage works them out, once for each plan.
 
 use super::{Builder, Value};
-use crate::formula::derive::{Derivative, Mode, ToolkitMaker};
-use crate::formula::graph::{Function, Step};
+use crate::formula::graph::{Derivative, Function, Mode, Step};
+use crate::formula::toolkit::ToolkitMaker;
 
 impl Builder {
     /// Its arguments are y, x and, but for a gradient, a seed. With `needs_a_path`, it is an error if y was not computed

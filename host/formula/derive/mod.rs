@@ -14,13 +14,9 @@ mod moves;
 mod partials;
 mod series;
 mod symbol;
-mod toolkit;
 
-pub use toolkit::ToolkitMaker;
-
-use super::graph::{Function, Id, Step};
+use super::graph::{Derivative, Function, Id, Mode, Step};
 use super::shape::Shaped;
-use super::types::Type;
 use crate::{Error, Result};
 use link::{Link, Slot};
 use rustc_hash::FxHashMap;
@@ -30,46 +26,6 @@ use symbol::{Algebra, Symbol};
 
 /// The most nodes that derivatives may grow a graph to. Each order multiplies them.
 const MOST_NODES: usize = 8_000_000;
-
-/// A step of y, x and, but for a gradient, a seed.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Derivative {
-    pub mode: Mode,
-    /// Whether it is an error if y was not computed from x at all.
-    pub needs_a_path: bool,
-    pub toolkit: ToolkitMaker,
-}
-
-/// Which derivative of y by x.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mode {
-    /// Of a real y that has one element.
-    Gradient,
-    /// The transposed Jacobian, applied to a seed that is like y.
-    Reverse,
-    /// The Jacobian, applied to a seed that is like x.
-    Forward,
-}
-
-impl Mode {
-    /// Of y and x, the one that the seed is like, and then the one that the result is like.
-    pub(crate) fn ends<T>(self, y: T, x: T) -> (T, T) {
-        if self == Self::Forward { (x, y) } else { (y, x) }
-    }
-}
-
-impl Derivative {
-    pub fn type_of(self, arguments: &[Type]) -> Option<Type> {
-        let (&[y, x], seed) = arguments.split_first_chunk()?;
-        let (seeded, given) = self.mode.ends(y, x);
-        let is_seeded = match self.mode {
-            Mode::Gradient => seed.is_empty() && y.kind().is_some_and(|kind| !kind.is_complex()),
-            _ => seed == [seeded],
-        };
-        let is_floating = |ty| matches!(ty, Type::Element(ty) if ty.kind.is_floating());
-        (is_seeded && is_floating(y) && is_floating(x)).then_some(given)
-    }
-}
 
 /// What a sweep has found for each number that it reached.
 type Changes<'a> = FxHashMap<Slot, Change<'a>>;

@@ -1,9 +1,9 @@
 //! Nodes of a growing graph, with the operators and functions of numbers. Rules are written in these.
 
-use super::toolkit::Toolkit;
 use crate::ElementKind;
 use crate::formula::graph::{Function, Id, Move, Step};
 use crate::formula::shape::Shaped;
+use crate::formula::toolkit::{Toolkit, rows_of_rules};
 use crate::formula::types::{Bits, Dim, Type};
 use std::cell::RefCell;
 use std::ops::{Add, Div, Mul, Neg, Sub};
@@ -44,11 +44,9 @@ impl Algebra {
     }
 }
 
-/// Makes a method of each row, and lists them with the others that rules call by name.
-macro_rules! rows {
+/// Makes a method of each row that takes one or two numbers. Rules call the others by name.
+macro_rules! methods {
     (unary: $($unary:ident)+; binary: $($binary:ident)+; others: $($other:ident)+) => {
-        pub const ROWS: &[&str] = &[$(stringify!($unary),)+ $(stringify!($binary),)+ $(stringify!($other),)+];
-
         impl Symbol<'_> {
             $(pub fn $unary(self) -> Self {
                 Self::row(stringify!($unary), &[self])
@@ -60,13 +58,7 @@ macro_rules! rows {
     };
 }
 
-rows! {
-    unary: is_nan signum inv mul_i mul_neg_i l1_norm centered sqrt rsqrt cbrt exp exp2 exp10 ln cis sin cos tan sinh cosh tanh
-        round_ties_even fast_sqrt fast_exp fast_cis faddeeva dawson gamma digamma bessel_j0 bessel_j1 bessel_y0 bessel_y1
-        bessel_i0 bessel_i1 bessel_k0 bessel_k1 hankel1_0 hankel1_1 hankel2_0 hankel2_1;
-    binary: equal less and or whole_add whole_sub whole_mul hypot rem rem_euclid complex_rem expf powc powu;
-    others: convert conj neg add add_real sub sub_real real_sub mul mul_real mul_conj div div_real real_div mul_add powf powi mix
-}
+rows_of_rules!(methods);
 
 impl<'a> Symbol<'a> {
     pub fn step(self) -> Step {

@@ -1,15 +1,16 @@
 //! A formula as a graph of typed nodes. Every stage before the scheduler takes one and gives one.
 
+mod derivative;
 mod index_map;
 mod moves;
 mod text;
 mod typing;
 
+pub use derivative::{Derivative, Mode};
 pub use index_map::{IndexMap, Source};
 pub use moves::{Move, Shift, Usage};
 
 use super::cores::Collective;
-use super::derive::Derivative;
 use super::tables::Table;
 use super::types::{Axes, Bits, Dim, Type};
 use crate::description::Description;

@@ -3,8 +3,7 @@
 use super::assigned::AsOutput;
 use crate::error::operand_name;
 use crate::formula::cores::Misfit;
-use crate::formula::derive::Mode;
-use crate::formula::graph::{Graph, Id, IndexMap, Move, Source, Step};
+use crate::formula::graph::{Graph, Id, IndexMap, Mode, Move, Source, Step};
 use crate::formula::types::{Dim, elements, squeezed};
 use crate::region::{MAX_AXES, Region, count, require_axes, require_axis, within};
 use crate::{Error, Result};

@@ -1,6 +1,5 @@
 //! The code that derivatives are made of. Only a program that differentiates compiles its loops for the CPU.
 
-use super::symbol::ROWS;
 use crate::description::{Description, TotalDescription};
 use crate::formula::cores::{FilterKind, FixedPoint, ScanKind};
 use crate::total::Sum;
@@ -9,6 +8,24 @@ use argand_kernels::formula::scans::Recurrence;
 use argand_kernels::{Signature, Visitor, visit_bodies};
 use rustc_hash::FxHashMap;
 use std::hash::{Hash, Hasher};
+
+/// Hands a macro the names of the rows that derivatives call.
+macro_rules! rows_of_rules {
+    ($next:ident) => { $next! {
+        unary: is_nan signum inv mul_i mul_neg_i l1_norm centered sqrt rsqrt cbrt exp exp2 exp10 ln cis sin cos tan sinh cosh tanh
+            round_ties_even fast_sqrt fast_exp fast_cis faddeeva dawson gamma digamma bessel_j0 bessel_j1 bessel_y0 bessel_y1
+            bessel_i0 bessel_i1 bessel_k0 bessel_k1 hankel1_0 hankel1_1 hankel2_0 hankel2_1;
+        binary: equal less and or whole_add whole_sub whole_mul hypot rem rem_euclid complex_rem expf powc powu;
+        others: convert conj neg add add_real sub sub_real real_sub mul mul_real mul_conj div div_real real_div mul_add powf powi mix
+    }};
+}
+pub(super) use rows_of_rules;
+
+macro_rules! names {
+    ($($_kind:ident: $($name:ident)+);+) => { &[$($(stringify!($name)),+),+] };
+}
+
+const ROWS: &[&str] = rows_of_rules!(names);
 
 pub(super) struct Toolkit {
     /// The instances of each row, by its name.
