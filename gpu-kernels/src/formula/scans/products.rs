@@ -53,7 +53,7 @@ impl<N: Number> Scan for RunningProduct<N> {
     }
 }
 
-/// The span of y[k] = a[k]·y[k − 1] + b[k], which takes y to `gain`·y + `offset`. `A` is `Y`, or its real type.
+/// The span of y\[k\] = a\[k\]·y\[k − 1\] + b\[k\], which takes y to `gain`·y + `offset`. `A` is `Y`, or its real type.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 pub struct Recurrence<Y, A> {
