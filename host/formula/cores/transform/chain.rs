@@ -161,7 +161,8 @@ impl Chain {
             1 if self.programs.iter().all(is_light) => words / 4,
             // These wait at many barriers, so a second block beside them gains more than a few spills cost.
             2.. if is_deep => match self.programs.iter().map(Program::cost).sum() {
-                ..=60 => 0,
+                // The first program's loads are all in flight at once, however little it computes.
+                ..=60 if self.programs[0].reads().count() <= 2 => 0,
                 _ => words / 2,
             },
             _ => words,
