@@ -9,7 +9,6 @@ use argand_kernels::Signature;
 use argand_kernels::skeleton::{ALL, Operand, Wanted};
 use std::any::TypeId;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 
 /// An operation at one choice of its types: what it takes, what it costs, and its bodies.
 #[derive(Clone, Copy)]
@@ -114,14 +113,16 @@ macro_rules! known_by {
 
         impl Eq for $Type {}
 
-        impl Hash for $Type {
-            fn hash<H: Hasher>(&self, state: &mut H) {
+        impl std::hash::Hash for $Type {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
                 let $this = self;
-                $key.hash(state);
+                std::hash::Hash::hash(&$key, state);
             }
         }
     )+};
 }
+
+pub(crate) use known_by;
 
 known_by! {
     Description: operation => (operation.identity)();

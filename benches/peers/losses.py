@@ -78,6 +78,14 @@ def peak_bytes(call: Callable[[], Any]) -> int:
     return int(torch.cuda.max_memory_allocated() - before)
 
 
+def compiled_milliseconds(loss: Callable[..., Any], tensors: list[Any], count: int) -> float | None:
+    try:
+        return milliseconds(partial(gradients, torch.compile(loss), tensors, count))
+    except (RuntimeError, AssertionError) as error:
+        print(f"torch.compile fails on {loss.__name__}: {error!r:.200}", file=sys.stderr)
+        return None
+
+
 def rows() -> Iterator[list[Any]]:
     types = {"c": torch.complex64, "r": torch.float32}
     for (loss, operands), count in LOSSES:
@@ -92,7 +100,9 @@ def rows() -> Iterator[list[Any]]:
         for found, right in zip(fused(), plain()):
             assert torch.dist(found, right) < 1e-2 * torch.linalg.norm(right), loss.__name__
         ours, memory = milliseconds(fused), peak_bytes(fused) / peak_bytes(plain)
-        yield [loss.__name__, ours, in_jax, milliseconds(plain), ours and in_jax and in_jax / ours, memory]
+        peers = [in_jax, milliseconds(plain), compiled_milliseconds(loss, tensors, count)]
+        assert ours and in_jax
+        yield [loss.__name__, ours, *peers, min(filter(None, peers)) / ours, in_jax / ours, memory]
 
 
 if __name__ == "__main__":

@@ -105,7 +105,7 @@ macro_rules! __table {
         /// x / y.
         pub fn Div<Z: Floating>(x: Z, y: Z) -> (out: Z) as div where cost = Medium {
             by_kind!(x, y => complex: x / y, real: x / y)
-        } => [y.inv(), -(x / y) / y]
+        } => [of_quotient(x, y)[0], of_quotient(x, y)[1]]
         /// x / y, or 0 where y is 0: for a solver's columns that have converged.
         pub fn DivOrZero<Z: Floating>(x: Z, y: Z) -> (out: Z) as div_or_zero where cost = Medium {
             by_kind!(x, y => complex: blas::div_or_zero(x, y), real: select(y.is_zero(), Fp::new(0.0), x / y))
@@ -158,7 +158,7 @@ macro_rules! __table {
         pub fn FastMul<Z: FullPrecision>(x: Z, y: Z) -> (out: Z) as fast_mul { fast::mul(x, y) } => [y, x]
         /// [`fast::div`].
         pub fn FastDiv<Z: FullPrecision>(x: Z, y: Z) -> (out: Z) as fast_div { fast::div(x, y) }
-            => [y.inv(), -(x / y) / y]
+            => [of_quotient(x, y)[0], of_quotient(x, y)[1]]
 
         /// x·y, with each part within 1 ULP.
         pub fn MulAccurate<Z: FullPrecision>(x: Z, y: Z) -> (out: Z) as mul_accurate where cost = Medium {

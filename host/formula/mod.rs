@@ -44,7 +44,7 @@ pub(crate) use cache::Cache;
 pub use call::Call;
 pub use cores::{ProductKind, Scaling, TransformKind};
 pub use explanation::{ExplainedPass, Explanation};
-pub(crate) use graph::{Array, Usage};
+pub(crate) use graph::{Array, Step, Usage};
 pub use graph::{Graph, Mode, Move, Shift};
 pub(crate) use interpreter::Space;
 pub(crate) use kernel::{Geometry, Given, Kernel, NAME};

@@ -8,12 +8,13 @@ use super::graph::{Graph, Step};
 use super::interpreter::Context;
 use super::kernel::Kernel;
 use super::lower::lowered;
-use super::program::{Base, MAX_PARAMETERS, Program};
+use super::program::{Base, MAX_PARAMETERS, PACK_BYTES, Program};
 use super::schedule::{Costs, schedule};
 use super::shape::shaped;
 use super::simplify::simplified;
 use super::tables::Table;
-use super::temporaries::Temporaries;
+use super::temporaries::{Temporaries, Vacancy};
+use super::types::elements;
 use crate::{Error, Result};
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::atomic::AtomicBool;
@@ -28,6 +29,7 @@ const SHRINKINGS: [usize; 3] = [1, 4, 32];
 pub struct Plan {
     pub passes: Vec<Box<dyn Loop>>,
     pub temporaries: Temporaries,
+    pub vacancies: Vec<Vacancy>,
     /// All that its passes read.
     pub tables: Vec<Table>,
     /// About the most instructions that a call takes.
@@ -54,6 +56,7 @@ impl Plan {
                 let work = passes.iter().map(|pass| work_of(&**pass)).sum();
                 let tables = BTreeSet::from_iter(passes.iter().flat_map(|pass| tables_of(&**pass)));
                 return Ok(Self {
+                    vacancies: vacancies(&schedule.shaped.graph, &passes),
                     passes,
                     tables: tables.into_iter().collect(),
                     temporaries: Temporaries::share(&schedule.temporaries, &used),
@@ -96,14 +99,41 @@ impl Plan {
 
 /// Whether a formula needs the elements of each of its arrays.
 pub fn read_by(graph: &Graph) -> Result<Vec<bool>> {
-    let (needed, mut are_read) =
-        (simplified(&derived(shaped(graph)?)?), vec![false; graph.arrays.len()]);
-    for node in needed.graph.nodes {
+    Ok(inputs_of(&simplified(&derived(shaped(graph)?)?).graph))
+}
+
+/// Of a graph that has no unused node.
+fn inputs_of(graph: &Graph) -> Vec<bool> {
+    let mut are_read = vec![false; graph.arrays.len()];
+    for node in &graph.nodes {
         if let Step::Input(k) = node.step {
             are_read[k] = true;
         }
     }
-    Ok(are_read)
+    are_read
+}
+
+/// The outputs whose old elements nothing needs, and which are one aligned piece of memory.
+fn vacancies(graph: &Graph, passes: &[Box<dyn Loop>]) -> Vec<Vacancy> {
+    let (mut is_taken, mut vacancies) = (inputs_of(graph), Vec::new());
+    graph.overlaps.iter().for_each(|&(output, _)| is_taken[output] = true);
+    for (end, pass) in passes.iter().enumerate() {
+        for cursor in all_programs(&**pass).flat_map(|program| &program.cursors) {
+            let Some(Base::Operand(operand)) = cursor.base else { continue };
+            let array = &graph.arrays[operand];
+            if !std::mem::replace(&mut is_taken[operand], true)
+                && array.alignment >= PACK_BYTES
+                && array.is_dense()
+            {
+                vacancies.push(Vacancy {
+                    operand,
+                    bytes: elements(&array.dim) as u128 * array.ty.size() as u128,
+                    end,
+                });
+            }
+        }
+    }
+    vacancies
 }
 
 fn all_programs(pass: &dyn Loop) -> impl Iterator<Item = &Program> {

@@ -13,6 +13,17 @@ pub struct Temporaries {
     pub offsets: Vec<usize>,
     /// Of that block.
     pub bytes: u128,
+    /// What it was made from.
+    sizes: Vec<u128>,
+    passes: Vec<Vec<usize>>,
+}
+
+/// An output's memory, while it waits for its first write.
+pub struct Vacancy {
+    pub operand: usize,
+    pub bytes: u128,
+    /// The pass that makes that write.
+    pub end: usize,
 }
 
 impl Temporaries {
@@ -56,6 +67,36 @@ impl Temporaries {
             .iter()
             .map(|&slot| starts.get(slot).map_or(0, |&start| start as usize))
             .collect();
-        Self { slots, slot_of, offsets, bytes }
+        Self { slots, slot_of, offsets, bytes, sizes: sizes.into(), passes: passes.into() }
+    }
+
+    /// Moves what it can into vacancies. It gives the rest, and the operand that has each one that it has moved.
+    pub fn lodged(&self, vacancies: &[Vacancy]) -> (Self, Vec<Option<usize>>) {
+        let (mut hosts, mut first_use) = (vec![None; self.sizes.len()], vec![0; self.sizes.len()]);
+        let mut last_use = first_use.clone();
+        for (pass, used) in self.passes.iter().enumerate() {
+            used.iter().for_each(|&k| last_use[k] = pass);
+        }
+        for (pass, used) in self.passes.iter().enumerate().rev() {
+            used.iter().for_each(|&k| first_use[k] = pass);
+        }
+        for &Vacancy { operand, bytes, mut end } in vacancies {
+            for pass in (0..end).rev() {
+                let fits = |&&k: &&usize| {
+                    hosts[k].is_none()
+                        && last_use[k] < end
+                        && (bytes / 4..=bytes).contains(&self.sizes[k])
+                };
+                if let Some(&k) =
+                    self.passes[pass].iter().filter(fits).max_by_key(|&&k| self.sizes[k])
+                {
+                    (hosts[k], end) = (Some(operand), first_use[k]);
+                }
+            }
+        }
+        let rest = |used: &Vec<usize>| {
+            Vec::from_iter(used.iter().copied().filter(|&k| hosts[k].is_none()))
+        };
+        (Self::share(&self.sizes, &Vec::from_iter(self.passes.iter().map(rest))), hosts)
     }
 }

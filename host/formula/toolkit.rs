@@ -1,13 +1,12 @@
 //! The code that derivatives are made of. Only a program that differentiates compiles its loops for the CPU.
 
-use crate::description::{Description, TotalDescription};
+use crate::description::{Description, TotalDescription, known_by};
 use crate::formula::cores::{FilterKind, FixedPoint, ScanKind};
 use crate::total::Sum;
 use crate::{Complex32, Complex64, ElementKind, Elements, Operation};
 use argand_kernels::formula::scans::Recurrence;
 use argand_kernels::{Signature, Visitor, visit_bodies};
 use rustc_hash::FxHashMap;
-use std::hash::{Hash, Hasher};
 
 /// Hands a macro the names of the rows that derivatives call.
 macro_rules! rows_of_rules {
@@ -53,17 +52,7 @@ impl ToolkitMaker {
     }
 }
 
-impl PartialEq for ToolkitMaker {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for ToolkitMaker {}
-
-impl Hash for ToolkitMaker {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
-}
+known_by! { ToolkitMaker: _any => (); }
 
 #[inline]
 fn toolkit() -> Toolkit {

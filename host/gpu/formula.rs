@@ -10,8 +10,8 @@ use super::workspace::{Lend, Workspace};
 use super::{Gpu, Launch};
 use crate::engine::Totals;
 use crate::formula::{
-    Bindings, Bits, Cache, Call, Costs, Geometry, Given, Graph, Kernel, MAX_PARAMETERS, NAME, Plan,
-    Table,
+    Base, Bindings, Bits, Cache, Call, Costs, Geometry, Given, Graph, Kernel, MAX_PARAMETERS, NAME,
+    Plan, Table,
 };
 use crate::{Complex64, Error, Result};
 use argand_kernels::skeleton::SCRATCH_BYTES;
@@ -85,11 +85,20 @@ pub fn bytes_to_lend(call: &Call) -> Result<u128> {
 impl Formulas {
     fn prepare(&self, context: &Arc<Context>, call: &Call) -> Result<Prepared> {
         let plan = Plan::of(&call.graph, context.costs)?;
+        // Only on a GPU, where no call is stopped halfway.
+        let (temporaries, hosts) = plan.temporaries.lodged(&plan.vacancies);
+        let lodged = |argument| match argument {
+            Given::Address(own @ Base::Temporary(k)) => {
+                Given::Address(hosts[k].map_or(own, Base::Operand))
+            }
+            other => other,
+        };
         let ready =
             |Kernel { text, parameters, launch: Geometry { grid, block, shared_bytes, .. } }| {
                 let slot = self.slot(&text);
                 let function = slot.compiled(context, &text, shared_bytes)?;
-                let arguments = parameters.into_iter().map(|(_, argument)| argument).collect();
+                let arguments =
+                    parameters.into_iter().map(|(_, argument)| lodged(argument)).collect();
                 Ok(Ready {
                     function,
                     slot,
@@ -101,8 +110,8 @@ impl Formulas {
         Ok(Prepared {
             wants_scratch: launches.iter().any(Ready::takes_scratch),
             launches,
-            temporary_bytes: plan.temporaries.bytes,
-            offsets: plan.temporaries.offsets,
+            temporary_bytes: temporaries.bytes,
+            offsets: temporaries.offsets,
             tables: plan.tables,
         })
     }

@@ -3,7 +3,8 @@
 use crate::cpu;
 use crate::error::operand_name;
 use crate::formula::{
-    Bits, Builder, Call, Costs, Dim, Explanation, FindRow, Graph, dims_of, read_by, with_identities,
+    Bits, Builder, Call, Costs, Dim, Explanation, FindRow, Graph, Step, dims_of, read_by,
+    with_identities,
 };
 use crate::region::{Home, Region, count, overlap, overlapping_pairs};
 use crate::{ElementKind, ElementType, Error, Result};
@@ -76,6 +77,11 @@ impl Unbound {
             &call.graph,
             call.graph.arrays[arrays.len()..].iter().filter_map(|array| array.assigned),
         )
+    }
+
+    /// Whether any element of it needs many others.
+    pub fn has_a_collective(&self) -> bool {
+        self.graph.nodes.iter().any(|node| matches!(node.step, Step::Collective(_)))
     }
 
     /// Whether a call on these arrays needs the elements of each. A derivative may well not.

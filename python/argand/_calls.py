@@ -7,7 +7,7 @@ leaf's layout or type, and all its other arguments.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
@@ -182,7 +182,7 @@ def work_out(key: Any, args: Any, kwargs: dict[str, Any], leaves: list[Any]) -> 
     An error of one of argand's own functions is raised.
     """
     function, library, *_ = key
-    with library.unobserved():
+    with library.apart():
         found, own_pins = _worked_out(library, function, Arguments.of(library, args, kwargs), leaves)
     outcome = Step(found) if isinstance(found, Computed) else found
     if len(library.outcomes) >= MOST_REMEMBERED:
@@ -355,8 +355,8 @@ def _tried(library: Library, call: Computed) -> set[int]:
     entries: list[tuple[Any, Sequence[int]]] = [(call.examples[k], []) for k in arrays]
     entries.append((call, [arrays.index(k) if k in arrays else ~k for k in range(len(leaves))]))
     entries += [(Pick(k), [len(arrays)]) for k in range(len(values)) if len(values) > 1]
-    results = range(len(entries) - len(values), len(entries))
-    call.alone = Formula(program, graph.operands, _refuse_to_differentiate, entries, results)
+    results = [(entry, 0) for entry in range(len(entries) - len(values), len(entries))]
+    call.alone = Formula(program, graph.operands, entries, results)
     outlines = [(call.examples[k].dtype.name, call.examples[k].shape) for k in arrays]
     outlines += [(own[1], ()) for own in graph.operands[len(arrays) :] if own]
     try:
@@ -386,10 +386,6 @@ def _tried(library: Library, call: Computed) -> set[int]:
     if len(values) > 1:
         call.container, call.picks = call.container or tuple, [*map(Pick, range(len(values)))]
     return {k for k, leaf in enumerate(leaves) if isinstance(leaf, Number) and leaf.is_pinned}
-
-
-def _refuse_to_differentiate(*_: Any) -> NoReturn:
-    raise ValueError("argand's own functions have no derivatives; call the library's function")
 
 
 def _name(call: Computed, leaf: int) -> str:

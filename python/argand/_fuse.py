@@ -58,6 +58,7 @@ class Fused:
         library = _library_for(self._function, args, kwargs)
         if library is None:
             return self._function(*args, **kwargs)
+        library = library.transformed or library
         recording = THREAD.recording = Recording(library.native)
         if self._is_strict:
             recording.is_strict = True

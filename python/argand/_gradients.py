@@ -24,7 +24,8 @@ def _distinct(x: Value, /) -> Value:
 def _by(loss: Value, x: Value, /) -> Value:
     if loss.dtype.family != REAL or any(length != 1 for length in loss.shape):
         raise TypeError(f"a loss is one real float, not {loss.dtype.name} of the shape {list(loss.shape)}")
-    return Value(current().recorder.vjp(loss.node, x.node, as_value(1, loss.dtype).node), x.dtype, x.shape)
+    seeded = [(loss.node, as_value(1, loss.dtype).node)]
+    return Value(current().recorder.vjp(seeded, x.node), x.dtype, x.shape)
 
 
 _variable, _gradient = public("grad", _distinct, "argand"), public("grad", _by, "argand")

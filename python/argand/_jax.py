@@ -1,7 +1,4 @@
-"""JAX. A trace of ours is shown each primitive, and its tracers are the deferred arrays.
-
-XLA lends its stream and its buffers only to a step of one of its own programs, so a formula runs as a callback.
-"""
+"""JAX. A trace of ours is shown each primitive, and its tracers are the deferred arrays."""
 
 import sys
 from collections.abc import Sequence
@@ -12,23 +9,20 @@ from typing import Any
 
 import jax
 import numpy as np
-from jax.experimental.buffer_callback import buffer_callback
 from jax.extend.core import set_current_trace, take_current_trace
 
 from . import _jax_rules
+from ._calls import Computed
 from ._dtypes import DType, named
+from ._excerpts import Excerpt, Layouts
+from ._jax_primitive import applied, aval_of
 from ._layouts import FLAVOURED, Layout, dense_strides, interned
 from ._library import Answer, Asking, Formula, Function, Library, Rule, real_of
+from ._mappings import Mapping
 from ._native import Array, Tensor
 from ._nested import Replacing, mapped, package_of
 from ._thread import THREAD
 from ._values import Shape, Unfusable
-
-
-def _aval(layout: Layout) -> Any:
-    return jax.core.ShapedArray(
-        layout.shape, jax.numpy.dtype(layout.dtype.name), weak_type=bool(layout.flavour)
-    )
 
 
 class Deferred(jax.core.Tracer):
@@ -146,12 +140,13 @@ for _name in ("call", "custom_jvp_call", "custom_vjp_call", "custom_transpose", 
     )
 
 _TRACE = _Trace()
+_KNOWN_TRACES = {f"{own}Trace" for own in ("Eval", "DynamicJaxpr", "Jaxpr", "JVP", "Linearize", "Batch")}
 
 
 class Jax(Library):
     name = "JAX"
     whole_numbers_widen = is_eager = False
-    sees_every_call = True
+    sees_every_call = runs_formulas = True
     flavour = "weak"
     handle_types = frozenset([Deferred])
 
@@ -182,39 +177,36 @@ class Jax(Library):
         numbers: list[Any],
         targets: list[Array],
         layouts: list[Layout],
+        stream: int,
     ) -> list[Any]:
         if targets:
             raise ValueError("JAX's arrays are read-only; use the result instead")
-        results = self._results(formula, [array.real for array in operands], numbers, layouts)
+        if not formula.derived:
+            formula.derived.update(
+                mapping=self._mapping(formula, layouts), is_custom=_has_a_custom_rule(formula)
+            )
+        mapping, arrays = formula.derived["mapping"], [array.real for array in operands]
+        scalars = [np.array(numbers[own[0]], own[1]) for own in formula.operands if own]
+
+        def run(*arrays: Any) -> list[Any]:
+            return applied(mapping, [*arrays, *scalars])
+
+        step: Any = run
+        if formula.derived["is_custom"] and any(isinstance(x, jax.core.Tracer) for x in arrays):
+            step = jax.custom_jvp(run)
+            step.defjvp(partial(jax.jvp, lambda *arrays: _replayed(formula, arrays, numbers)))
+        results: list[Any] = step(*arrays)
         for result in results:
             self.meet(result)
         return results
 
-    def _results(
-        self, formula: Formula, arrays: list[Any], numbers: list[Any], layouts: list[Layout]
-    ) -> list[Any]:
-        def all_operands(arrays: Sequence[Any]) -> list[Any]:
-            rest = iter(arrays)
-            return [np.array(numbers[own[0]], own[1]) if own else next(rest) for own in formula.operands]
-
-        def outlines() -> list[Tensor]:
-            # They are given addresses far apart, so that none seems to overlap another.
-            every = enumerate([*all_operands(arrays), *layouts], 1)
-            return [Tensor.row_major(x.dtype.name, x.shape, None, k << 48, 0) for k, x in every]
-
-        if THREAD.report:
-            THREAD.report.add_passes(formula.program.passes(outlines(), []))
-        if formula.compiled is None:
-            size = formula.program.temporary_bytes(outlines()) if jax.default_backend() == "gpu" else 0
-            formula.compiled = jax.jit(partial(_call_back, formula.program, layouts, size))
-        compiled = formula.compiled
-        if not any(isinstance(x, jax.core.Tracer) for x in arrays):
-            return compiled(*all_operands(arrays))
-
-        # What is being traced may be differentiated later, which JAX's own primitives can do.
-        step = jax.custom_jvp(lambda *arrays: compiled(*all_operands(arrays)))
-        step.defjvp(partial(jax.jvp, lambda *arrays: formula.replay(arrays, numbers)))
-        return step(*arrays)
+    def _mapping(self, formula: Formula, layouts: list[Layout]) -> Mapping:
+        starts: Layouts = {k: step for k, (step, _) in enumerate(formula.entries) if isinstance(step, Layout)}
+        for place, name in filter(None, formula.operands):
+            starts[place, named(name)] = interned(named(name), (), (), None, 0, False, "")
+        return Excerpt(
+            self, formula.entries, starts, [(own[0], layout) for own, layout in zip(formula.results, layouts)]
+        )
 
     def state(self) -> object:
         return jax.config.jax_enable_x64
@@ -238,7 +230,7 @@ class Jax(Library):
         return Answer(interned(named(result.dtype), result.shape, strides, None, 0, False, flavour))
 
     def handle(self, array: Array) -> Any:
-        handle = Deferred(_TRACE, _aval(array.layout))
+        handle = Deferred(_TRACE, aval_of(array.layout))
         handle._array = array
         return handle
 
@@ -250,16 +242,19 @@ class Jax(Library):
             return function(*args, **kwargs)
         return super().make_break(recording, function, args, kwargs, cause)
 
-    def unobserved(self) -> AbstractContextManager[Any]:
+    def is_observing(self) -> bool:
         with take_current_trace() as trace:
-            pass
-        return set_current_trace(THREAD.recording.outer) if trace is _TRACE else nullcontext()
+            return trace is _TRACE
+
+    def unobserved(self) -> AbstractContextManager[Any]:
+        outer = getattr(THREAD.recording, "outer", None)
+        return set_current_trace(outer) if outer else nullcontext()
 
     def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         with take_current_trace() as recording.outer:
             pass
-        if type(recording.outer).__name__ not in ("EvalTrace", "DynamicJaxprTrace"):
-            recording.note_break(getattr(function, "__name__", "a call"), "it is under a transform")
+        if type(recording.outer).__name__ not in _KNOWN_TRACES:
+            recording.note_break(getattr(function, "__name__", "a call"), "it is under an unknown transform")
             THREAD.recording = None
             return function(*args, **kwargs)
         taken, result = Replacing(self.handle_types, real_of, package_of(function), {}), []
@@ -274,16 +269,25 @@ class Jax(Library):
         return result[0]
 
 
-def _call_back(program: Any, layouts: Sequence[Layout], temporary_bytes: int, *operands: Any) -> list[Any]:
-    """XLA lends memory only as a result, so the temporaries are one more, which is dropped."""
+def _has_a_custom_rule(formula: Formula) -> bool:
+    """Whether a jitted function in it has a `custom_jvp`. Only JAX can differentiate that."""
 
-    def launch(context: Any, results: Any, *operands: Any) -> None:
-        *tensors, lent = [Tensor(buffer.__dlpack__(max_version=(1, 0))) for buffer in (*operands, *results)]
-        program.run(tensors, [], 0 if tensors[0].device is None else context.stream, lambda *_: lent)
+    def has_one(parameters: dict[str, Any]) -> bool:
+        equations = parameters["jaxpr"].eqns if "jaxpr" in parameters else ()
+        return any(own.primitive.name == "custom_jvp_call" or has_one(own.params) for own in equations)
 
-    shapes = [jax.ShapeDtypeStruct(layout.shape, layout.dtype.name) for layout in layouts]
-    # In rows, since XLA's lengths may have only 32 bits.
-    shapes.append(jax.ShapeDtypeStruct((temporary_bytes // 4096 + 1, 4096), np.uint8))
-    results = buffer_callback(launch, shapes, vmap_method="sequential")(*operands)
-    weaken = partial(jax.lax.convert_element_type_p.bind, weak_type=True, sharding=None)
-    return [weaken(x, new_dtype=x.dtype) if layout.flavour else x for x, layout in zip(results, layouts)]
+    functions = (getattr(step, "function", None) for step, _ in formula.entries)
+    return any(isinstance(own, Primitive) and has_one(dict(own.parameters)) for own in functions)
+
+
+def _replayed(formula: Formula, arrays: Sequence[Any], numbers: Sequence[Any]) -> list[Any]:
+    """The results from JAX's own calls."""
+    made, rest = list[Any](), iter(arrays)
+    for step, inputs in formula.entries:
+        leaves = [made[own] if own >= 0 else numbers[~own] for own in inputs]
+        if isinstance(step, Computed):
+            args, kwargs = step.arguments.filled(leaves)
+            made.append(step.function(*args, **kwargs))
+        else:
+            made.append(step.build(*leaves) if inputs else next(rest))
+    return [made[result] for result, _ in formula.results]

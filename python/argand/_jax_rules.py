@@ -12,7 +12,7 @@ from ._dtypes import COMPLEX, REAL, TRUTH, named
 from ._functions import FUNCTIONS
 from ._jax_indexing import require
 from ._library import Function
-from ._steps import Operand, as_value, family, row, step
+from ._steps import Operand, as_value, family, row, step, with_derivatives_of
 from ._values import Number, Unfusable, Value, current
 
 
@@ -95,6 +95,23 @@ def _above_the_cut(function: Function) -> Function:
     )
 
 
+def _abs(x: Value) -> Value:
+    """At a real 0, JAX's derivative is 1."""
+    size = each.abs(x)
+    return (
+        with_derivatives_of(size, each.where(each.greater_equal(x, 0), x, each.negative(x)))
+        if family(x) == REAL
+        else size
+    )
+
+
+def _clamp(low: Value, x: Value, high: Value) -> Value:
+    """At a bound, JAX's derivatives are all 0."""
+    clipped = each.clip(x, low, high)
+    is_at_a_bound = each.logical_or(each.equal(x, low), each.equal(x, high))
+    return each.where(is_at_a_bound, with_derivatives_of(clipped, None), clipped)
+
+
 def _truths(x: Value) -> Value:
     require(x.dtype == TRUTH)
     return x
@@ -119,7 +136,7 @@ def _round(x: Value, *, rounding_method: Any) -> Value:
     return each.round(x) if rounding_method.name == "TO_NEAREST_EVEN" else row("round", x)[0]
 
 
-_SAME_NAMES = "add abs cbrt exp exp2 expm1 log log1p sin cos tan sinh cosh tanh asin acos atan atan2"
+_SAME_NAMES = "add cbrt exp exp2 expm1 log log1p sin cos tan sinh cosh tanh asin acos atan atan2"
 _SAME_NAMES += " asinh acosh atanh floor ceil square pow real imag conj"
 _RENAMED = {
     "sub": "subtract",
@@ -146,12 +163,13 @@ PRIMITIVES: dict[str, Function] = {
         lambda x, y: each.fmod(x, y) if x.dtype.family >= REAL else each.where(y, each.fmod(x, y), x)
     ),
     "neg": _plain(_rules.negative),
-    "sign": _plain(lambda x: each.where(x, each.sign(x), x)),
+    "abs": _plain(_abs),
+    "sign": _plain(lambda x: with_derivatives_of(each.where(x, each.sign(x), x), None)),
     "sqrt": _plain(_above_the_cut(FUNCTIONS["sqrt"])),
     "rsqrt": _plain(_above_the_cut(FUNCTIONS["rsqrt"])),
     "logistic": _plain(_rules.sigmoid),
     "complex": _plain(lambda re, im: step("join", re.dtype.complex, re, im)),
-    "clamp": _plain(lambda low, x, high: each.clip(x, low, high)),
+    "clamp": _plain(_clamp),
     "copy": _plain(as_value),
     "stage": _plain(as_value),
     "integer_pow": _integer_pow,

@@ -73,20 +73,20 @@ class Formula:
     program: Program
     #: See `Graph.operands`.
     operands: list[tuple[int, str] | None]
-    #: The same results from the library's own calls, given the arrays and the numbers.
-    replay: Function
-    #: Each step that it was built from, with its inputs as a recording numbers them; and those that are its results.
+    #: Each step that it was built from, with its inputs as a recording numbers them.
     entries: Sequence[tuple[Any, Sequence[int]]]
-    results: Sequence[int]
-    #: What the library has compiled around it.
-    compiled: Function | None = None
-    derivatives: dict[object, Any] = field(default_factory=dict)
+    #: The entry of each result, and what is lazy about the array that it is written to.
+    results: Sequence[tuple[int, int]]
+    #: What its library has made of it.
+    derived: dict[object, Any] = field(default_factory=dict)
 
 
 class Library:
     name: ClassVar[str]
     whole_numbers_widen = numpy_scalars_have_types = divides_by_smiths_formula = is_eager = True
     keeps_numbers_wide = wraps_indices = False
+    #: Whether every formula goes through `run`. Otherwise only one whose results need gradients does.
+    runs_formulas = False
     #: Whether a recording sees every call on its arrays. Otherwise it sees only those on its stand-ins.
     sees_every_call: ClassVar[bool] = False
     #: The exact types of its arrays, and of the objects that stand for them in a recording.
@@ -109,6 +109,11 @@ class Library:
     @cached_property
     def native(self) -> _native.Library:
         return _native.Library(self)
+
+    @property
+    def transformed(self) -> "Library | None":
+        """Its twin for the transform that is active, if it needs one."""
+        return None
 
     def held(self, dtype: DType) -> DType:
         return DTYPES["complex64"] if dtype.name == "complex32" else dtype
@@ -146,6 +151,10 @@ class Library:
     def view_of(self, base: Any, layout: Layout, offset: int) -> Any:
         """The view of a new array that starts so many bytes into it."""
         raise NotImplementedError
+
+    def unwrapped(self, array: Any) -> Any:
+        """All the elements that lie behind a transform's array."""
+        return array
 
     def snapshot(self, array: Any) -> Any:
         raise NotImplementedError
@@ -195,6 +204,10 @@ class Library:
     def is_tracked(self, layouts: Sequence[Layout]) -> bool:
         """Whether what is computed from these arrays just now needs a gradient."""
         return False
+
+    def passes_gradients(self, step: Any, leaf: int) -> bool:
+        """Whether a gradient goes through a recorded step to one of its leaves."""
+        return True
 
     def checks_later(self, recording: Any, indices: Any, low: int, end: int) -> bool:
         """Whether it has arranged for an index that is out of range to fail later, as its own would."""
@@ -253,9 +266,29 @@ class Library:
         """Calls of the library in this context are not recorded."""
         return _NOTHING
 
-    def outside_its_observer(self) -> AbstractContextManager[Any]:
-        """Likewise, but any other tracer still sees them."""
+    def apart(self) -> AbstractContextManager[Any]:
+        """Nor are they transformed."""
         return self.unobserved()
+
+    def is_observing(self) -> bool:
+        """Whether no transform has started since its recording did."""
+        return True
+
+    def outside_its_observer(self) -> AbstractContextManager[Any]:
+        """Calls in this context are not recorded, but any other tracer still sees them."""
+        return self.unobserved()
+
+    def run(
+        self,
+        formula: Formula,
+        operands: list[Array],
+        numbers: list[Any],
+        targets: list[Array],
+        layouts: list[Layout],
+        stream: int,
+    ) -> list[Any]:
+        """The first results go to the targets. It gives the others, as new arrays of these layouts."""
+        raise NotImplementedError
 
     def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         """Calls the user's function, and finishes the recording."""

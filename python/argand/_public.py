@@ -30,10 +30,14 @@ def public(name: str, translate: Function, module: str) -> Function:
 
     def function(*args: Any, **kwargs: Any) -> Any:
         recording = THREAD.recording
-        if recording is not None:
+        if recording is not None and recording.library.is_observing():
             library = recording.library
             for x in (*args, *kwargs.values()):
-                if type(x) in library.handle_types or library.sees_every_call and library_of(x) is library:
+                if (
+                    type(x) in library.handle_types
+                    or library.sees_every_call
+                    and isinstance(library, type(library_of(x)))
+                ):
                     with library.outside_its_observer():
                         return recording.call(at_once, args, kwargs)
         return _run(at_once, args, kwargs)
@@ -79,11 +83,23 @@ def _run(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
     try:
         return call_at_once(library.native, function, args, kwargs)
     except Unfusable as error:
+        if twin := library.transformed:
+            return _run_transformed(twin, function, args, kwargs)
         # An array of another library is the likeliest cause, and this names it.
         _library_for((*args, *kwargs.values()))
         raise TypeError(f"{function.__name__}(): {error}") from None
     except BufferError:
         return _run_on_copies(function, args, kwargs)
+
+
+def _run_transformed(library: Library, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
+    outer, THREAD.recording = THREAD.recording, None
+    try:
+        return call_at_once(library.native, function, args, kwargs)
+    except Unfusable as error:
+        raise TypeError(f"{function.__name__}(): {error}") from None
+    finally:
+        THREAD.recording = outer
 
 
 def _run_on_copies(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:

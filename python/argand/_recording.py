@@ -2,15 +2,14 @@
 
 import sys
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 from weakref import ref
 
 from . import _native
-from ._calls import Arguments, Checked, Computed, Same, Unchecked, Views
+from ._calls import Arguments, Checked, Same, Unchecked, Views
 from ._layouts import MOST_REMEMBERED, lazily
-from ._library import Formula, Function, real_of
+from ._library import Formula, Function, Library, real_of
 from ._native import Array
 from ._nested import mapped, replace_everywhere
 from ._thread import THREAD
@@ -51,8 +50,9 @@ class Recording(_native.Recording):
                 continue
             if leaves[k].real is None or self.has_writes:
                 self.run()
-            with library.unobserved():
-                least, most = int(leaves[k].real.min()), int(leaves[k].real.max())
+            with library.apart():
+                indices = library.unwrapped(leaves[k].real)
+                least, most = int(indices.min()), int(indices.max())
             if least < low or end is not None and most >= end:
                 return library.make_break(self, function, args, kwargs, "an index is out of range")
             largest = most if end is None else largest
@@ -126,44 +126,25 @@ class Recording(_native.Recording):
             replace_everywhere(left)
 
     def compiled(self, key: bytes, entries: Sequence[Any], results: Sequence[tuple[int, int]]) -> Formula:
-        """Each result is an entry, and what is lazy about the array that it is written to."""
-        library, values = self.library, list[Any]()
-        with Graph(library).building() as graph:
-            for step, inputs in entries:
-                values.append(step.build(*leaves_of(step, inputs, values)))
-            for result, lazy in results:
-                graph.recorder.give(lazily(values[result], lazy).node)
-            program = graph.recorder.finish()
-
+        library, formula = self.library, built(self.library, entries, results)
         library.entries_in_formulas += len(entries)
         if len(library.formulas) >= MOST_REMEMBERED or library.entries_in_formulas > MOST_REMEMBERED_ENTRIES:
             library.formulas.clear()
             library.entries_in_formulas = len(entries)
-        formula = library.formulas[key] = Formula(
-            program,
-            graph.operands,
-            partial(_replayed, entries, results),
-            entries,
-            [result for result, _ in results],
-        )
+        library.formulas[key] = formula
         return formula
+
+
+def built(library: Library, entries: Sequence[Any], results: Sequence[tuple[int, int]]) -> Formula:
+    values = list[Any]()
+    with Graph(library).building() as graph:
+        for step, inputs in entries:
+            values.append(step.build(*leaves_of(step, inputs, values)))
+        for result, lazy in results:
+            graph.recorder.give(lazily(values[result], lazy).node)
+        return Formula(graph.recorder.finish(), graph.operands, entries, results)
 
 
 def leaves_of(step: Any, inputs: Sequence[int], values: Any) -> list[Any]:
     """What an entry's step takes, given the values of the earlier entries."""
     return [values[own] if own >= 0 else Number(~own, step.examples[k]) for k, own in enumerate(inputs)]
-
-
-def _replayed(
-    entries: Sequence[Any], results: Sequence[tuple[int, int]], arrays: Sequence[Any], numbers: Sequence[Any]
-) -> list[Any]:
-    """The results from the library's own calls. It serves JAX, whose arrays have no views."""
-    made, rest = list[Any](), iter(arrays)
-    for step, inputs in entries:
-        leaves = [made[own] if own >= 0 else numbers[~own] for own in inputs]
-        if isinstance(step, Computed):
-            args, kwargs = step.arguments.filled(leaves)
-            made.append(step.function(*args, **kwargs))
-        else:
-            made.append(step.build(*leaves) if inputs else next(rest))
-    return [made[result] for result, _ in results]

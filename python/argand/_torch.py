@@ -4,20 +4,22 @@ A result is a tensor with no memory. When the recording runs, that very object b
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
 import torch
-from torch.autograd import forward_ad
+from torch._functorch.pyfunctorch import temporarily_clear_interpreter_stack
 from torch.overrides import TorchFunctionMode
 from torch.utils._device import DeviceContext
 from torch.utils._python_dispatch import TorchDispatchMode, _disable_current_modes
 from torch.utils._pytree import tree_map_only
 
 from . import _autograd, _torch_rules
+from ._calls import Computed
 from ._dtypes import COMPLEX, DTYPES, DType, named
+from ._functorch import is_transformed
 from ._layouts import CONJUGATED, FLAVOURED, MOST_REMEMBERED, NEGATED, Layout, interned, reach
 from ._libraries import NUMPY
 from ._library import Answer, Asking, Function, Library, Rule, real_of
@@ -25,6 +27,7 @@ from ._native import Array, Tensor
 from ._recording import Recording
 from ._survey import Survey
 from ._thread import THREAD
+from ._torch_tensors import lazily, laziness
 from ._values import Shape, Unfusable
 
 _C, _guards = torch._C, torch._C._dynamo.guards
@@ -131,7 +134,7 @@ class _Unguarded:
             _C._push_on_torch_dispatch_stack(_GUARD)
 
 
-class _Unobserved(_Unguarded):
+class Unobserved(_Unguarded):
     """Nor does any function mode see the calls."""
 
     def __enter__(self) -> None:
@@ -190,18 +193,30 @@ def _require_no_lost_gradient(function: Function, args: Any) -> None:
         )
 
 
-@cache
-def _watch_autograd_functions() -> None:
-    """No mode sees `autograd.Function.apply`. This is the one Python function that it shows its arguments first."""
-    unwrap = torch._functorch.utils.unwrap_dead_wrappers
+def _break_before(owner: Any, name: str, what: str, cause: str, is_needed: Function) -> None:
+    inner = getattr(owner, name)
 
-    def unwrap_and_realise(args: Any) -> Any:
-        if THREAD.recording and _awaits_its_history(args):
-            THREAD.recording.note_break("autograd.Function.apply", "it has a backward pass of its own")
+    def watched(*args: Any) -> Any:
+        if THREAD.recording and isinstance(THREAD.recording.library, PyTorch) and is_needed(args):
+            THREAD.recording.note_break(what, cause)
             THREAD.recording.run()
-        return unwrap(args)
+        return inner(*args)
 
-    torch._functorch.utils.unwrap_dead_wrappers = unwrap_and_realise
+    setattr(owner, name, watched)
+
+
+@cache
+def _watch_what_no_mode_sees() -> None:
+    """`autograd.Function.apply` and the transforms take tensors unseen. Each first calls one of these Python names."""
+    functorch, cause = torch._functorch, "it has a backward pass of its own"
+    _break_before(
+        functorch.utils, "unwrap_dead_wrappers", "autograd.Function.apply", cause, _awaits_its_history
+    )
+    for module, name in [
+        (functorch.vmap, "vmap"),
+        *((functorch.eager_transforms, own) for own in ("grad", "jvp")),
+    ]:
+        _break_before(module, f"_{name}_increment_nesting", name, "it starts a transform", lambda _: True)
 
 
 _SPECIAL: dict[Function, Function] = {
@@ -212,27 +227,30 @@ _SPECIAL: dict[Function, Function] = {
 }
 
 
-def is_traced() -> bool:
-    """Whether something else must see each call: a transform, a tracer, forward differentiation, or the
-    forward pass of an `autograd.Function`, which turns forward gradients off."""
+def is_traced_by_a_mode() -> bool:
+    """That includes the forward pass of an `autograd.Function`, which turns forward gradients off."""
     modes = _C._len_torch_dispatch_stack()
     return bool(
-        _C._are_functorch_transforms_active()
-        or modes
+        modes
         and (modes > 1 or _C._get_dispatch_stack_at(0) is not _GUARD)
-        or forward_ad._current_level >= 0
         or _C._is_tracing()
         or not (_C._is_fwd_grad_enabled() or torch.is_inference_mode_enabled())
     )
 
 
+def is_traced() -> bool:
+    """Whether something else must see each call."""
+    return is_transformed() or is_traced_by_a_mode()
+
+
 @contextmanager
-def _apart_from_tracers() -> Iterator[None]:
+def apart_from_tracers(keeps_transforms: bool = False) -> Iterator[None]:
     """For running what was recorded before a tracer started."""
     tracing = _C._get_tracing_state()
     _C._set_tracing_state(None)
     try:
-        with _C.DisableTorchFunction(), _C._DisableFuncTorch(), _disable_current_modes():
+        transforms = nullcontext() if keeps_transforms else temporarily_clear_interpreter_stack()
+        with _C.DisableTorchFunction(), transforms, _disable_current_modes():
             yield
     finally:
         _C._set_tracing_state(tracing)
@@ -250,6 +268,16 @@ class PyTorch(Library):
     # What PyTorch's own compiler calls. `current_stream` takes longer than a launch.
     stream = getattr(_C, "_cuda_getCurrentRawStream", Library.stream)
 
+    @property
+    def transformed(self) -> Library | None:
+        return self._twin if is_transformed() else None
+
+    @cached_property
+    def _twin(self) -> Library:
+        from ._torch_transformed import Transformed
+
+        return Transformed(self)
+
     def held(self, dtype: DType) -> DType:
         return dtype
 
@@ -260,9 +288,9 @@ class PyTorch(Library):
         try:
             if not (array.requires_grad or array.is_conj() or array.is_neg()):
                 return _export(array)
-            lazy = CONJUGATED * array.is_conj() + NEGATED * array.is_neg()
+            lazy = laziness(array)
             with _Unguarded():
-                return Tensor(_export(_lazily(array.detach(), lazy)), lazy + FLAVOURED * array.requires_grad)
+                return Tensor(_export(lazily(array.detach(), lazy)), lazy + FLAVOURED * array.requires_grad)
         except (BufferError, RuntimeError, TypeError) as error:
             named(array.dtype)
             raise ValueError(f"a {array.layout} tensor on {array.device} has no plain memory") from error
@@ -296,9 +324,7 @@ class PyTorch(Library):
                 if is_complex
                 else torch.view_as_real(flat)
             )
-        return _lazily(
-            base.as_strided(layout.shape, layout.strides, offset // layout.dtype.size), layout.lazy
-        )
+        return lazily(base.as_strided(layout.shape, layout.strides, offset // layout.dtype.size), layout.lazy)
 
     def wait(self, device: int | None) -> None:
         torch.cuda.synchronize(device)
@@ -314,9 +340,12 @@ class PyTorch(Library):
     def own_flavour(self, shape: Shape) -> str:
         return "inference" if torch.is_inference_mode_enabled() else ""
 
-    def state(self) -> object:
+    def require_no_tracer(self) -> None:
         if is_traced():
             raise Unfusable("it is under another tracer or transform, which cannot see into argand")
+
+    def state(self) -> object:
+        self.require_no_tracer()
         autocast = _C._is_any_autocast_enabled() and [
             (torch.is_autocast_enabled(own), torch.get_autocast_dtype(own)) for own in ("cpu", "cuda")
         ]
@@ -330,7 +359,15 @@ class PyTorch(Library):
     def is_tracked(self, layouts: Sequence[Layout]) -> bool:
         return torch.is_grad_enabled() and any(layout.flavour == "grad" for layout in layouts)
 
-    tracking = _autograd.tracking
+    def passes_gradients(self, step: Any, leaf: int) -> bool:
+        """It does not under `no_grad`, or to a detached view."""
+        return (
+            not isinstance(step, Computed)
+            or step.is_tracked
+            and getattr(step.examples[leaf], "flavour", "") == "grad"
+        )
+
+    run = _autograd.run_tracked
 
     def checks_later(self, recording: Any, indices: Any, low: int, end: int) -> bool:
         # On a GPU its own kernels assert, and the host does not wait for them.
@@ -351,16 +388,18 @@ class PyTorch(Library):
         ones = torch.ones(reach(shape, strides) + 1, dtype=_TYPES[layout.dtype.name], device=_device(layout))
         # A leaf could not be written to.
         ones = ones.requires_grad_().clone() if self.is_tracked([layout]) else ones
-        return _lazily(ones.as_strided(shape, strides), layout.lazy)
+        return lazily(ones.as_strided(shape, strides), layout.lazy)
 
     def outline(self, layout: Layout) -> Any:
         outline = torch.empty_strided(
             layout.shape, layout.strides, dtype=_TYPES[layout.dtype.name], device="meta"
         )
         outline.requires_grad_(self.is_tracked([layout])).device_of_its_layout = _device(layout)
-        return _lazily(outline, layout.lazy)
+        return lazily(outline, layout.lazy)
 
     def ask(self, function: Function, asking: Asking, args: Any, kwargs: dict[str, Any]) -> Any:
+        if asking is not Asking.FACTORY and not _C._autograd._saved_tensors_hooks_is_enabled():
+            return function(*args, **kwargs)
         if asking is not Asking.FACTORY:
             # A checkpoint counts the tensors that are saved, and must not see these.
             with torch.autograd.graph.saved_tensors_hooks(lambda _: None, lambda _: None):
@@ -390,14 +429,13 @@ class PyTorch(Library):
                     result.storage_offset() * result.element_size()
                     - array.storage_offset() * array.element_size()
                 )
-        lazy = CONJUGATED * result.is_conj() + NEGATED * result.is_neg()
         number = device.index or 0 if device.type == "cuda" else None
         layout = interned(
             named(result.dtype),
             tuple(result.shape),
             result.stride(),
             number,
-            lazy,
+            laziness(result),
             False,
             "grad" if result.requires_grad else self.own_flavour(()),
         )
@@ -447,7 +485,7 @@ class PyTorch(Library):
         return self.pass_on(function, args, kwargs)
 
     def snapshot(self, array: Any) -> Any:
-        with _Unobserved():
+        with Unobserved():
             return array.detach().clone()
 
     def pass_on(self, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
@@ -455,15 +493,15 @@ class PyTorch(Library):
             return function(*args, **kwargs)
 
     def unobserved(self) -> AbstractContextManager[Any]:
-        return _apart_from_tracers() if is_traced() else _Unobserved()
+        return apart_from_tracers() if is_traced() else Unobserved()
 
     def outside_its_observer(self) -> AbstractContextManager[Any]:
-        return _Unobserved()
+        return Unobserved()
 
     def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         modes = _C._len_torch_function_stack()
         if (
-            is_traced()
+            is_traced_by_a_mode()
             or modes
             and any(type(_C._get_function_stack_at(k)) is not DeviceContext for k in range(modes))
         ):
@@ -479,7 +517,7 @@ class PyTorch(Library):
                 if type(x) is np.ndarray:
                     _expose(recording, x)
         _hide_from_dynamo()
-        _watch_autograd_functions()
+        _watch_what_no_mode_sees()
         _C._push_on_torch_function_stack(_Mode(recording))
         _C._push_on_torch_dispatch_stack(_GUARD)
         try:
@@ -489,17 +527,18 @@ class PyTorch(Library):
             _C._pop_torch_function_stack()
             recording.finish()
             for holds in recording.assertions:
-                torch._assert_async(holds, "an index is out of range")
+                with self.apart():
+                    torch._assert_async(self.unwrapped(holds).all(), "an index is out of range")
 
 
 def _expose(recording: Recording, x: Any) -> None:
-    with _Unobserved(), suppress(TypeError, ValueError, BufferError):
+    with Unobserved(), suppress(TypeError, ValueError, BufferError):
         recording.exposed.append((NUMPY if type(x) is np.ndarray else recording.library).described(x))
 
 
 def _expose_if_foreign(recording: Recording, x: Any) -> None:
     """Only memory that PyTorch has allocated can be resized."""
-    with _Unobserved():
+    with Unobserved():
         if (
             type(x) is torch.Tensor
             and x.layout is torch.strided
@@ -534,8 +573,3 @@ def _making(layout: Layout) -> tuple[Any, ...]:
 
 def _device(layout: Layout) -> Any:
     return torch.device("cpu") if layout.device is None else torch.device("cuda", layout.device)
-
-
-def _lazily(x: Any, lazy: int) -> Any:
-    x = x.conj() if lazy & CONJUGATED else x
-    return x._neg_view() if lazy & NEGATED else x

@@ -1,6 +1,6 @@
 //! Running a formula on a library's arrays.
 
-use crate::array::{Array, field, tensor_of};
+use crate::array::{Array, field, layout_of, tensor_of};
 use crate::call::Call;
 use crate::constants::intern;
 use crate::library::{Effects, Library, Step};
@@ -8,7 +8,7 @@ use crate::program::Program;
 use crate::tensor::Tensor;
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -24,30 +24,34 @@ pub struct Launch<'a, 'py> {
 }
 
 impl<'py> Launch<'_, 'py> {
-    /// Gives the new arrays.
+    /// Gives the new arrays. A library that tracks or compiles the call is left to make it.
     pub fn run(self) -> PyResult<Vec<Object<'py>>> {
+        let Self { library, ref formula, operands, numbers, targets, layouts, stream } = self;
+        let py = formula.py();
+        let flavours = layouts
+            .iter()
+            .map(|layout| layout.getattr(intern!(py, "flavour")))
+            .collect::<PyResult<Vec<_>>>()?;
+        let is = |flavour: &Object, name| flavour.cast::<PyString>().is_ok_and(|own| own == name);
+        if library.hooks.runs_formulas || flavours.iter().any(|own| is(own, "grad")) {
+            let arguments = (formula, operands, numbers, targets, layouts, stream);
+            return library.python.bind(py).call_method1(intern!(py, "run"), arguments)?.extract();
+        }
+        let made = self.launch()?.into_iter().zip(&flavours);
+        made.map(|(array, own)| if is(own, "scalar") { array.get_item(()) } else { Ok(array) })
+            .collect()
+    }
+
+    fn launch(self) -> PyResult<Vec<Object<'py>>> {
         let Self { library, formula, operands, numbers, targets, layouts, stream } = self;
         let (py, hooks) = (formula.py(), &library.hooks);
         let (library, numbers) = (library.python.bind(py), PyList::new(py, numbers)?);
-        if !hooks.is_eager {
-            return library
-                .call_method1(intern!(py, "run"), (formula, operands, numbers, targets, layouts))?
-                .extract();
-        }
         let (mut tensors, mut made) =
             (Vec::from_iter(operands.iter().chain(targets).map(tensor_of)), Vec::new());
         for layout in layouts {
             let (array, memory) = hooks.empty.bind(py).call1((layout,))?.extract()?;
             made.push(array);
             tensors.push(Tensor::of(memory)?);
-        }
-        // It must see the operands before any of them is written.
-        let mut track = None;
-        for layout in layouts {
-            if track.is_none() && needs_a_gradient(layout)? {
-                let arguments = (&formula, operands, &numbers, targets, layouts);
-                track = Some(library.call_method1(intern!(py, "tracking"), arguments)?);
-            }
         }
         let program = formula.getattr(intern!(py, "program"))?.cast_into::<Program>()?;
         let run = || program.get().launch(&tensors, &numbers, stream, &hooks.lend);
@@ -66,13 +70,26 @@ impl<'py> Launch<'_, 'py> {
         for target in targets {
             library.call_method1(intern!(py, "written"), (field!(target, real),))?;
         }
-        for (array, layout) in made.iter_mut().zip(layouts) {
-            if layout.getattr(intern!(py, "flavour"))?.eq(intern!(py, "scalar"))? {
-                *array = Object::get_item(array, ())?;
-            }
-        }
-        track.map_or(Ok(()), |track| track.call1((&made,)).map(drop)).map(|()| made)
+        Ok(made)
     }
+}
+
+/// Runs whatever has a `program`, with nothing tracked, and gives the new arrays.
+#[pyfunction]
+pub fn launch<'py>(
+    library: &Library,
+    formula: Object<'py>,
+    operands: Vec<Bound<'py, Array>>,
+    numbers: Vec<Object<'py>>,
+    targets: Vec<Bound<'py, Array>>,
+    layouts: Vec<Object<'py>>,
+    stream: usize,
+) -> PyResult<Vec<Object<'py>>> {
+    for array in operands.iter().chain(&targets) {
+        layout_of(library, array)?;
+    }
+    let (operands, numbers, targets, layouts) = (&operands, &numbers, &targets, &layouts);
+    Launch { library, formula, operands, numbers, targets, layouts, stream }.launch()
 }
 
 pub fn needs_a_gradient(layout: &Object) -> PyResult<bool> {

@@ -27,7 +27,7 @@ mod _native {
     use super::{
         array::Array,
         backends::forked,
-        launch::call_at_once,
+        launch::{call_at_once, launch},
         library::{Library, Step},
         program::Program,
         reach::{are_among, names_only},

@@ -12,7 +12,7 @@ pub struct Hooks {
     pub layouts: Py<PyDict>,
     pub outcomes: Py<PyDict>,
     pub formulas: Py<PyDict>,
-    pub is_eager: bool,
+    pub runs_formulas: bool,
     pub sees_every_call: bool,
     pub thread: Py<PyAny>,
     pub state: Option<Py<PyAny>>,

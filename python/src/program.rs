@@ -23,6 +23,12 @@ impl Program {
         Ok(dims.iter().map(|dim| dim.to_vec()).collect())
     }
 
+    /// Whether it has a sum, a transform or the like, which would take a pass to compute again.
+    #[getter]
+    fn has_a_collective(&self) -> bool {
+        self.formula.has_a_collective()
+    }
+
     /// Whether it needs the elements of each of a call's tensors.
     fn reads(&self, tensors: Vec<Bound<'_, Tensor>>) -> PyResult<Vec<bool>> {
         self.formula.reads(&arrays(&tensors)).map_err(raised)

@@ -194,14 +194,21 @@ impl Recorder {
         self.node(value)
     }
 
-    /// The transposed Jacobian of y by x, applied to a seed. It is zero if y does not depend on x.
-    fn vjp(&mut self, y: Node, x: Node, seed: Node) -> PyResult<Node> {
-        self.record(|builder| builder.derivative(Mode::Reverse, &[y.0, x.0, seed.0], false))
+    /// The transposed Jacobians of some ys by x, each applied to its seed, and added. It is zero if none depends on x.
+    fn vjp(&mut self, seeded: Vec<(Node, Node)>, x: Node) -> PyResult<Node> {
+        let mut arguments = after(x, &seeded);
+        arguments.swap(0, 1);
+        self.record(|builder| builder.derivative(Mode::Reverse, &arguments, false))
     }
 
-    /// Likewise the Jacobian itself.
-    fn jvp(&mut self, y: Node, x: Node, seed: Node) -> PyResult<Node> {
-        self.record(|builder| builder.derivative(Mode::Forward, &[y.0, x.0, seed.0], false))
+    /// Likewise the Jacobians of y by some xs.
+    fn jvp(&mut self, y: Node, seeded: Vec<(Node, Node)>) -> PyResult<Node> {
+        self.record(|builder| builder.derivative(Mode::Forward, &after(y, &seeded), false))
+    }
+
+    /// y along a new first axis, as each example runs along the first axis of its whole.
+    fn batch(&mut self, y: Node, examples: Vec<(Node, Node)>) -> PyResult<Node> {
+        self.record(|builder| builder.batch(&after(y, &examples)))
     }
 
     /// x, with the derivatives of `like`, or else with none.
@@ -331,6 +338,10 @@ impl Recorder {
         self.builder.check().map_err(raised)?;
         Ok(ty.and_then(|ty| ty.kind()).expect("Python sees only single numbers"))
     }
+}
+
+fn after(first: Node, pairs: &[(Node, Node)]) -> Vec<Value> {
+    [first.0].into_iter().chain(pairs.iter().flat_map(|(one, other)| [one.0, other.0])).collect()
 }
 
 fn dim_of(shape: &[usize]) -> PyResult<Dim> {

@@ -164,9 +164,9 @@ impl Tensor {
         Ok(Self { array, device, is_read_only, dtype, marks, owner })
     }
 
-    /// A row-major array that is quicker to describe than to export, or with no owner an outline.
+    /// A row-major array that is quicker to describe than to export, or with no owner an outline. That may have other strides.
     #[staticmethod]
-    #[pyo3(signature = (dtype, shape, owner = None, address = 0, device = None, marks = 0))]
+    #[pyo3(signature = (dtype, shape, owner = None, address = 0, device = None, marks = 0, strides = None))]
     fn row_major(
         dtype: &str,
         shape: Bound<'_, PyTuple>,
@@ -174,6 +174,7 @@ impl Tensor {
         address: usize,
         device: Option<u32>,
         marks: u8,
+        strides: Option<Vec<isize>>,
     ) -> PyResult<Self> {
         let (dtype, dim) = (
             place_of(dtype)?,
@@ -183,7 +184,7 @@ impl Tensor {
             DTYPES[dtype].2,
             std::ptr::with_exposed_provenance_mut(address),
             &dim,
-            None,
+            strides.as_deref(),
         )
         .map_err(raised)?;
         Ok(Self { array, device, is_read_only: owner.is_none(), dtype, marks, owner })

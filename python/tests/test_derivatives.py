@@ -32,12 +32,10 @@ def through(name, instance, output, argument, mode):
         recorder, x = current().recorder, xs[argument]
         arguments = [own.node for own in xs] + [recorder.index(x.node, 0)] * instance.is_indexed
         y = recorder.apply(instance, arguments, name in TOTALS)[output]
-        node = getattr(recorder, mode)(y, x.node, seed.node) if mode else y
-        return (
-            Value(node, x.dtype, x.shape)
-            if mode == "vjp"
-            else Value(node, DTYPES[instance.gives[output]], x.shape * (name not in TOTALS))
-        )
+        if mode == "vjp":
+            return Value(recorder.vjp([(y, seed.node)], x.node), x.dtype, x.shape)
+        node = recorder.jvp(y, [(x.node, seed.node)]) if mode else y
+        return Value(node, DTYPES[instance.gives[output]], x.shape * (name not in TOTALS))
 
     return public(name, translate, __name__)
 

@@ -162,6 +162,20 @@ def test_it_keeps_only_the_inputs_that_it_reads(lib):
 
 
 @pytest.mark.only("torch")
+def test_the_backward_pass_repeats_no_transform(lib):
+    torch, (z, x) = lib.module, tracked(lib, Z, X)
+    loss = argand.fuse(lambda z, x: (torch.fft.ifft(torch.fft.fft(x * x) * z.detach()).abs() ** 2).sum())(
+        z, x
+    )
+    [kept] = [
+        own
+        for own in loss.grad_fn.saved_tensors
+        if own is not None and own.data_ptr() not in (z.data_ptr(), x.data_ptr())
+    ]
+    np.testing.assert_allclose(lib.host(kept), np.fft.ifft(np.fft.fft(X * X) * Z))
+
+
+@pytest.mark.only("torch")
 def test_checkpoints_and_transforms(lib):
     torch = lib.module
     from torch.utils.checkpoint import checkpoint

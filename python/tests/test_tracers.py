@@ -52,8 +52,6 @@ def test_argands_own_functions_refuse_a_tracer_that_they_would_deceive(lib):
     from torch._subclasses import FakeTensorMode
 
     x = lib.array([[1.0]])
-    with pytest.raises(TypeError, match="another tracer"):
-        lib.module.func.jvp(argand.exp, (x,), (x,))
     with FakeTensorMode() as mode, pytest.raises(TypeError, match="another tracer"):
         argand.exp(mode.from_tensor(x))
 
@@ -112,9 +110,3 @@ def test_jaxs_arrays_mix_with_numpys_and_keep_to_32_bits(lib):
             lib.array([3.0, 4.0], np.float32)
         )
     assert (found.dtype, found.tolist()) == (np.float32, [1, 9])
-
-
-@pytest.mark.only("jax")
-def test_argands_own_functions_refuse_jaxs_gradients(lib):
-    with pytest.raises(ValueError, match="no derivatives"):
-        lib.module.grad(argand.exp)(lib.array(1.0))

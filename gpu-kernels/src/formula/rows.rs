@@ -36,7 +36,7 @@ macro_rules! __formula_rows {
             => [y.inv(), -(x / y) / y]
         pub fn RealSub<Z: Mixing>(x: PartOf<Z>, y: Z) -> (out: Z) as real_sub { Sub::<Z>::sub(x, y) } => [1, -1]
         pub fn RealDiv<Z: Mixing>(x: PartOf<Z>, y: Z) -> (out: Z) as real_div where cost = Medium { Div::<Z>::div(x, y) }
-            => [y.inv(), -(x / y) / y]
+            => [of_quotient(x, y)[0], of_quotient(x, y)[1]]
         pub fn ComplexRem<Z: Mixing>(x: Z, y: Z) -> (out: Z) as complex_rem where cost = High { x % y }
             => [1, of_remainder(x, y, x.complex_rem(y))]
 

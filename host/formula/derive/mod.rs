@@ -1,4 +1,4 @@
-//! The stage that turns each derivative into ordinary steps, which then fuse like a user's own.
+//! The stage that turns each derivative and each [batch] into ordinary steps, which then fuse like a user's own.
 //!
 //! A step's rule is a list of *links*: the linear maps from a small change in each argument to the change in its result.
 //! Each map is written beside its transpose. Forward mode follows the links, and reverse mode goes back along their
@@ -7,6 +7,7 @@
 //! Complex numbers count as pairs of reals, with the inner product Re Σ conj(x)·y. So the transpose of a product
 //! with p is one with conj(p), and a gradient is ∂L/∂re + i·∂L/∂im.
 
+mod batch;
 mod collectives;
 mod functions;
 mod link;
@@ -18,6 +19,7 @@ mod symbol;
 use super::graph::{Derivative, Function, Id, Mode, Step};
 use super::shape::Shaped;
 use crate::{Error, Result};
+use batch::Batch;
 use link::{Link, Slot};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -38,44 +40,53 @@ struct Change<'a> {
 }
 
 pub fn derived(old: Shaped) -> Result<Shaped> {
-    let derivative = |id| if let Step::Derivative(own) = old.step(id) { Some(own) } else { None };
-    let Some(first) = (0..old.len()).find_map(derivative) else { return Ok(old) };
-    // All the gradients of one value, with one seed, come from one sweep.
-    let sweep_of = |id: Id| (old.graph.arguments(id)[0], old.graph.arguments(id).get(2).copied());
+    let toolkit = |id| match old.step(id) {
+        Step::Derivative(Derivative { toolkit, .. }) | Step::Batch(toolkit) => Some(toolkit),
+        _ => None,
+    };
+    let Some(toolkit) = (0..old.len()).find_map(toolkit) else { return Ok(old) };
+    // All the gradients of the same values, with the same seeds, come from one sweep.
+    let sweep_of = |id: Id| (old.graph.arguments(id)[0], &old.graph.arguments(id)[2..]);
     let mut sources = FxHashMap::<_, Vec<Id>>::default();
-    for id in
-        (0..old.len()).filter(|&id| derivative(id).is_some_and(|own| own.mode != Mode::Forward))
-    {
-        sources.entry(sweep_of(id)).or_default().push(old.graph.arguments(id)[1]);
+    for id in 0..old.len() {
+        if matches!(old.step(id), Step::Derivative(own) if own.mode != Mode::Forward) {
+            sources.entry(sweep_of(id)).or_default().push(old.graph.arguments(id)[1]);
+        }
     }
 
     let mut new = Shaped::empty(&old.graph);
     new.graph.moves.clone_from(&old.graph.moves);
-    let algebra = Algebra { shaped: RefCell::new(new), toolkit: first.toolkit.make() };
-    let (mut ids, mut sweeps) = (Vec::<Id>::new(), FxHashMap::default());
+    let algebra = Algebra { shaped: RefCell::new(new), toolkit: toolkit.make() };
+    let (mut ids, mut sweeps, mut batches) =
+        (Vec::<Id>::new(), FxHashMap::default(), FxHashMap::default());
     for id in 0..old.len() {
         let own = old.graph.arguments(id);
         let arguments = Vec::from_iter(own.iter().map(|&argument| algebra.symbol(ids[argument])));
-        let Some(Derivative { mode, needs_a_path, .. }) = derivative(id) else {
-            ids.push(algebra.push(old.step(id), &arguments).id);
-            continue;
-        };
-        if needs_a_path && between(&old, &[own[1]], own[0]).is_empty() {
-            return Err(Error::Independent);
-        }
-        let (y, x) = (arguments[0], arguments[1]);
-        let seed = arguments.get(2).copied().unwrap_or_else(|| y.part_of(0).constant(1.0));
-        ids.push(if mode == Mode::Forward {
-            assembled(y, &forward(y, x, seed)?).id
-        } else {
-            if let Entry::Vacant(sweep) = sweeps.entry(sweep_of(id)) {
-                let xs = Vec::from_iter(
-                    sources[&sweep_of(id)].iter().filter_map(|&x| ids.get(x).copied()),
-                );
-                sweep.insert(reverse(y, &xs, seed)?);
+        let made = match (old.step(id), &arguments[..]) {
+            (Step::Derivative(Derivative { needs_a_path: true, .. }), _)
+                if between(&old, &own[1..2], &own[..1]).is_empty() =>
+            {
+                return Err(Error::Independent);
             }
-            assembled(x, &sweeps[&sweep_of(id)]).id
-        });
+            (Step::Derivative(Derivative { mode: Mode::Forward, .. }), &[y, ref seeds @ ..]) => {
+                assembled(y, &forward(y, seeds)?)
+            }
+            (Step::Derivative(_), &[y, x, ref seeds @ ..]) => {
+                if let Entry::Vacant(sweep) = sweeps.entry(sweep_of(id)) {
+                    let xs = Vec::from_iter(
+                        sources[&sweep_of(id)].iter().filter_map(|&x| ids.get(x).copied()),
+                    );
+                    let one = seeds.is_empty().then(|| y.part_of(0).constant(1.0));
+                    sweep.insert(reverse(&xs, &[&[y], seeds, one.as_slice()].concat())?);
+                }
+                assembled(x, &sweeps[&sweep_of(id)])
+            }
+            (Step::Batch(_), &[y, ref pairs @ ..]) => {
+                batches.entry(&own[1..]).or_insert_with(|| Batch::of(pairs)).whole_of(y)?
+            }
+            (step, _) => algebra.push(step, &arguments),
+        };
+        ids.push(made.id);
         let found = algebra.shaped.borrow().len();
         if found > MOST_NODES {
             return Err(Error::FormulaTooLarge {
@@ -85,20 +96,21 @@ pub fn derived(old: Shaped) -> Result<Shaped> {
             });
         }
     }
-    drop(sweeps);
+    drop((sweeps, batches));
     let mut new = algebra.shaped.into_inner();
     new.graph.take_roots(&old.graph, |id| ids[id]);
     Ok(new)
 }
 
-/// The nodes on any path from one of the xs to y, in order.
-fn between(shaped: &Shaped, xs: &[Id], y: Id) -> Vec<Id> {
+/// The nodes on any path from one of the xs to one of the ys, in order.
+fn between(shaped: &Shaped, xs: &[Id], ys: &[Id]) -> Vec<Id> {
+    let y = ys.iter().copied().max().unwrap_or_default();
     let (mut follows, mut leads) = (vec![false; y + 1], vec![false; y + 1]);
     xs.iter().filter(|&&x| x <= y).for_each(|&x| follows[x] = true);
     for id in 0..=y {
         follows[id] |= shaped.graph.arguments(id).iter().any(|&argument| follows[argument]);
     }
-    leads[y] = true;
+    ys.iter().for_each(|&y| leads[y] = true);
     for id in (0..=y).rev() {
         if leads[id] {
             shaped.graph.arguments(id).iter().for_each(|&argument| leads[argument] = true);
@@ -107,10 +119,11 @@ fn between(shaped: &Shaped, xs: &[Id], y: Id) -> Vec<Id> {
     Vec::from_iter((0..=y).filter(|&id| follows[id] && leads[id]))
 }
 
-fn forward<'a>(y: Symbol<'a>, x: Symbol<'a>, seed: Symbol<'a>) -> Result<Changes<'a>> {
-    let path = between(&y.algebra.shaped.borrow(), &[x.id], y.id);
-    let mut changes = seeded(x, seed);
-    for &id in path.iter().filter(|&&id| id != x.id) {
+/// Each of `seeds` in turn is an x, and its seed.
+fn forward<'a>(y: Symbol<'a>, seeds: &[Symbol<'a>]) -> Result<Changes<'a>> {
+    let (xs, mut changes) = seeded(seeds);
+    let path = between(&y.algebra.shaped.borrow(), &xs, &[y.id]);
+    for &id in &path {
         for link in links(y.algebra.symbol(id), &path)? {
             if let Some(change) = changes.get(&link.from) {
                 let value = link.maps.iter().fold(change.value, |value, map| (map.forward)(value));
@@ -121,11 +134,12 @@ fn forward<'a>(y: Symbol<'a>, x: Symbol<'a>, seed: Symbol<'a>) -> Result<Changes
     Ok(changes)
 }
 
-fn reverse<'a>(y: Symbol<'a>, xs: &[Id], seed: Symbol<'a>) -> Result<Changes<'a>> {
-    let path = between(&y.algebra.shaped.borrow(), xs, y.id);
-    let mut changes = seeded(y, seed);
+/// Likewise each is a y, and its seed.
+fn reverse<'a>(xs: &[Id], seeds: &[Symbol<'a>]) -> Result<Changes<'a>> {
+    let (algebra, (ys, mut changes)) = (seeds[0].algebra, seeded(seeds));
+    let path = between(&algebra.shaped.borrow(), xs, &ys);
     for &id in path.iter().rev() {
-        let node = y.algebra.symbol(id);
+        let node = algebra.symbol(id);
         if !(0..node.slots()).any(|k| changes.contains_key(&(id, k))) {
             continue;
         }
@@ -161,20 +175,22 @@ fn links<'a>(node: Symbol<'a>, path: &[Id]) -> Result<Vec<Link<'a>>> {
     Ok(links)
 }
 
-fn seeded<'a>(node: Symbol<'a>, seed: Symbol<'a>) -> Changes<'a> {
+fn seeded<'a>(pairs: &[Symbol<'a>]) -> (Vec<Id>, Changes<'a>) {
     let mut changes = Changes::default();
-    for k in 0..node.slots() {
-        let value = seed.part_of(k).broadcast(&node.dim());
-        add(&mut changes, (node.id, k), Change { value, has_gaps: false });
+    for &[node, seed] in pairs.as_chunks().0 {
+        for k in 0..node.slots() {
+            let value = seed.part_of(k).broadcast(&node.dim());
+            add(&mut changes, (node.id, k), Change { value, has_gaps: false });
+        }
     }
-    changes
+    (pairs.iter().step_by(2).map(|node| node.id).collect(), changes)
 }
 
 /// A change is kept in the type that its number computes in.
 fn add<'a>(changes: &mut Changes<'a>, slot: Slot, Change { value, has_gaps }: Change<'a>) {
     let value = value.to(symbol::widened(value.algebra.symbol(slot.0).kind_of(slot.1)));
     let sum = |so_far: &Change<'a>| Change {
-        value: so_far.value + value,
+        value: so_far.value.accumulated(value),
         has_gaps: so_far.has_gaps && has_gaps,
     };
     changes.insert(slot, changes.get(&slot).map_or(Change { value, has_gaps }, sum));

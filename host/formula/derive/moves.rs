@@ -4,11 +4,16 @@ use super::link::{Linear, Link};
 use super::symbol::Symbol;
 use crate::formula::cores::{Collective, Reduction, Scatter, ScatterKind};
 use crate::formula::graph::{IndexMap, Move, Shift, Source, Step};
-use crate::formula::types::{Axes, Dim, elements};
+use crate::formula::types::{Axes, Bits, Dim, elements};
+
+/// From this length on, the transpose of a broadcast sums each row before it sums along other axes.
+const LONG_ROW: usize = 512;
+
+/// How many earlier parts a new one is compared with.
+const MOST_PARTS: usize = 4096;
 
 pub fn links<'a>(node: Symbol<'a>) -> Vec<Link<'a>> {
-    let (arguments, own) =
-        (node.arguments(), node.algebra.shaped.borrow().graph.move_of(node.id).cloned());
+    let (arguments, own) = (node.arguments(), node.own_move());
     let from = arguments[0].dim();
     let of_argument = |k: usize| match (own.clone(), node.step()) {
         (Some(Move::Map(map)), _) => mapping(map, from.clone()),
@@ -94,7 +99,20 @@ impl Symbol<'_> {
         let repeated = (0..map.dim.len())
             .filter(|&axis| is_repeated(axis))
             .fold(0, |bits, axis| bits | 1 << axis);
-        let sums = if repeated == 0 { self } else { self.summed(Axes::Mask(repeated)) };
+        let last = map
+            .dim
+            .iter()
+            .rposition(|&len| len != 1)
+            .filter(|&axis| map.dim[axis] >= LONG_ROW && is_repeated(axis));
+        let is_kept = |axis: usize| map.dim[axis] != 1 && !is_repeated(axis);
+        let sums = match last.map(|axis| 1 << axis) {
+            // Gradients that keep different axes share a pass for these sums, and what is left is small.
+            Some(rows) if repeated != rows && (0..map.dim.len()).any(is_kept) => {
+                self.summed(Axes::Mask(rows)).summed(Axes::Mask(repeated - rows))
+            }
+            _ if repeated == 0 => self,
+            _ => self.summed(Axes::Mask(repeated)),
+        };
 
         let (part, kept) = (order_of(map), (0..map.dim.len()).filter(|&axis| !is_repeated(axis)));
         let sources = kept.map(|axis| follower(axis).map_or(Source::fixed(0), Source::following));
@@ -103,6 +121,28 @@ impl Symbol<'_> {
             Some(back) => lined_up.mapped(back),
             None => self.zero().broadcast(from).overlaid(&part, lined_up),
         }
+    }
+
+    /// The sum of two changes. Those of an array's slices lie apart, so they are only put side by side.
+    pub fn accumulated(self, other: Self) -> Self {
+        let (Some(Move::Overlay(new)), &[around, value]) =
+            (other.own_move(), &other.arguments()[..])
+        else {
+            return self + other;
+        };
+        let is_apart = |own: &Self| matches!(own.own_move(), Some(Move::Overlay(part)) if part.is_apart_from(&new));
+        let layers =
+            std::iter::successors(Some(self), |own| is_apart(own).then(|| own.arguments()[0]));
+        match around.is_all_zeros() && layers.take(MOST_PARTS).any(Self::is_all_zeros) {
+            true => self.overlaid(&new, value),
+            false => self + other,
+        }
+    }
+
+    fn is_all_zeros(self) -> bool {
+        let number =
+            if let Some(Move::Map(_)) = self.own_move() { self.arguments()[0] } else { self };
+        number.step() == Step::Constant(Bits::default(), self.kind())
     }
 
     pub fn summed(self, axes: Axes) -> Self {

@@ -89,6 +89,18 @@ fn of_signum(z: Symbol) -> Partial {
     ]])
 }
 
+/// 1/y, and by y, −x/y². A complex division is long, so both come from one reciprocal.
+fn of_quotient<'a>(x: Symbol<'a>, y: Symbol<'a>) -> [Symbol<'a>; 2] {
+    if !y.is_complex() {
+        return [y.inv(), -(x / y) / y];
+    }
+    // That of a subnormal would overflow, where x/y² need not.
+    let is_tiny = y.l1_norm().less(y.constant(if y.is_double() { 1e-300 } else { 1e-30 }));
+    let scale = is_tiny.select(y.constant(2.0_f64.powi(64)), y.constant(1.0));
+    let reciprocal = (y * scale).inv();
+    [reciprocal * scale, -(x * scale * reciprocal * reciprocal * scale)]
+}
+
 /// By y. It is minus the whole quotient, which a small change leaves as it is.
 fn of_remainder<'a>(x: Symbol<'a>, y: Symbol<'a>, remainder: Symbol<'a>) -> Symbol<'a> {
     ((remainder - x) / y).detached()

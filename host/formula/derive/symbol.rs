@@ -35,8 +35,12 @@ impl Algebra {
     }
 
     pub fn push(&self, step: Step, arguments: &[Symbol]) -> Symbol<'_> {
+        self.try_push(step, arguments).expect("a rule keeps to the shapes that were checked")
+    }
+
+    pub fn try_push(&self, step: Step, arguments: &[Symbol]) -> crate::Result<Symbol<'_>> {
         let arguments = Vec::from_iter(arguments.iter().map(|argument| argument.id));
-        self.symbol(self.shaped.borrow_mut().push(step, &arguments))
+        self.shaped.borrow_mut().try_push(step, &arguments).map(|id| self.symbol(id))
     }
 
     pub fn zero(&self, kind: ElementKind) -> Symbol<'_> {
@@ -63,6 +67,10 @@ rows_of_rules!(methods);
 impl<'a> Symbol<'a> {
     pub fn step(self) -> Step {
         self.algebra.shaped.borrow().step(self.id)
+    }
+
+    pub fn own_move(self) -> Option<Move> {
+        self.algebra.shaped.borrow().graph.move_of(self.id).cloned()
     }
 
     pub fn arguments(self) -> Vec<Self> {

@@ -3,7 +3,8 @@
 use crate::formula::toolkit::ToolkitMaker;
 use crate::formula::types::Type;
 
-/// A step of y, x and, but for a gradient, a seed.
+/// A step of y, x and, but for a gradient, a seed. Further pairs may follow: another value that is seeded, which is
+/// another x in forward mode and another y in reverse, and its seed. What they give is added.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Derivative {
     pub mode: Mode,
@@ -34,11 +35,16 @@ impl Derivative {
     pub fn type_of(self, arguments: &[Type]) -> Option<Type> {
         let (&[y, x], seed) = arguments.split_first_chunk()?;
         let (seeded, given) = self.mode.ends(y, x);
+        let is_floating = |ty| matches!(ty, Type::Element(ty) if ty.kind.is_floating());
         let is_seeded = match self.mode {
             Mode::Gradient => seed.is_empty() && y.kind().is_some_and(|kind| !kind.is_complex()),
-            _ => seed == [seeded],
+            _ => seed.split_first().is_some_and(|(&first, pairs)| {
+                first == seeded
+                    && pairs
+                        .chunks(2)
+                        .all(|pair| matches!(*pair, [own, seed] if own == seed && is_floating(own)))
+            }),
         };
-        let is_floating = |ty| matches!(ty, Type::Element(ty) if ty.kind.is_floating());
         (is_seeded && is_floating(y) && is_floating(x)).then_some(given)
     }
 }

@@ -12,6 +12,7 @@ pub use moves::{Move, Shift, Usage};
 
 use super::cores::Collective;
 use super::tables::Table;
+use super::toolkit::ToolkitMaker;
 use super::types::{Axes, Bits, Dim, Type};
 use crate::description::Description;
 use crate::region::{MAX_AXES, Region};
@@ -48,8 +49,11 @@ pub enum Step {
     Gather(usize),
     /// Each element follows from many, so it needs a core.
     Collective(Collective),
-    /// Of a value, an earlier one that it is differentiated by, and perhaps a seed. The `derive` stage leaves none.
+    /// Of a value, an earlier one that it is differentiated by, and perhaps seeds. The `derive` stage leaves none.
     Derivative(Derivative),
+    /// Of a value, and then pairs: an *example*, and the whole along whose first axis it runs. It gives the value for
+    /// each example, along a new first axis. The `derive` stage leaves none.
+    Batch(ToolkitMaker),
 }
 
 /// A function of elements.
@@ -156,6 +160,16 @@ impl Array {
     pub fn of_type(ty: ElementType) -> Self {
         let (dim, strides) = Default::default();
         Self { ty, dim, strides, alignment: 1, assigned: None, same_as: None }
+    }
+
+    /// Whether its elements follow its first with no gaps, in any order of the axes.
+    pub fn is_dense(&self) -> bool {
+        let mut axes =
+            Vec::from_iter(self.strides.iter().zip(&self.dim).filter(|axis| *axis.1 != 1));
+        axes.sort_unstable();
+        axes.iter()
+            .try_fold(1, |span, &(&stride, &len)| (stride == span).then(|| span * len as isize))
+            .is_some()
     }
 
     #[inline]

@@ -38,6 +38,7 @@ impl Graph {
             Step::Gather(axis) => format!("gather along {axis} of"),
             Step::Collective(collective) => collective.to_string(),
             Step::Derivative(derivative) => format!("{:?} of", derivative.mode),
+            Step::Batch(_) => "batch of".into(),
         }
     }
 

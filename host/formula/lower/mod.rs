@@ -208,7 +208,7 @@ impl<'a> Lowering<'a> {
                     &[],
                 )
             }
-            Step::Index(_) | Step::Count(_) | Step::Derivative(_) => {
+            Step::Index(_) | Step::Count(_) | Step::Derivative(_) | Step::Batch(_) => {
                 unreachable!("the first stages leave none")
             }
         })

@@ -5,7 +5,11 @@ use super::estimates::epilogues;
 use crate::formula::graph::{Function, Id, IndexMap, Move, Step};
 use crate::formula::program::Base;
 use crate::formula::shape::Shaped;
-use crate::formula::types::Dim;
+use crate::formula::types::{Dim, elements};
+use std::ops::RangeInclusive;
+
+/// The upper end bounds the time that comparing them takes.
+const MANY_PARTS: RangeInclusive<usize> = 17..=4096;
 
 pub struct Write {
     pub value: Id,
@@ -58,7 +62,17 @@ fn changed_parts(shaped: &Shaped, k: usize, mut value: Id) -> Option<Vec<(Id, In
         value = whole;
     }
     parts.reverse();
-    (shaped.step(value) == Step::Input(k)).then_some(parts)
+    (shaped.step(value) == Step::Input(k) || is_made_of_many(&shaped.dims[value], &parts))
+        .then_some(parts)
+}
+
+/// Whether these parts are all of a whole, and so many that no element should have to ask which it is in.
+fn is_made_of_many(whole: &Dim, parts: &[(Id, IndexMap)]) -> bool {
+    let is_apart = |k: usize| parts[..k].iter().all(|earlier| earlier.1.is_apart_from(&parts[k].1));
+    MANY_PARTS.contains(&parts.len())
+        && parts.iter().map(|part| elements(&part.1.dim) as u128).sum::<u128>()
+            == elements(whole) as u128
+        && (0..parts.len()).all(is_apart)
 }
 
 impl Write {

@@ -137,21 +137,36 @@ impl Rules<'_> {
                     .map_err(|misfit| self.explained(misfit, arguments))?
             }
             Step::Derivative(derivative) => self.derivative(derivative.mode, arguments)?,
+            Step::Batch(_) => self.batch(arguments[0], &arguments[1..])?,
         })
     }
 
     fn derivative(&self, mode: Mode, arguments: &[Id]) -> Result<Dim> {
         let (seeded, given) = mode.ends(arguments[0], arguments[1]);
-        match arguments.get(2) {
-            Some(&seed) if !fits(&self.known[seed], &self.known[seeded]) => {
-                Err(self.misfit(seed, self.name(seeded), &self.known[seeded]))
-            }
-            None if elements(&self.known[seeded]) != 1 => Err(Error::NotALoss {
+        if arguments.len() == 2 && elements(&self.known[seeded]) != 1 {
+            return Err(Error::NotALoss {
                 operand: self.name(seeded),
                 found: self.known[seeded].to_vec(),
-            }),
-            _ => Ok(self.known[given].clone()),
+            });
         }
+        for pair in [&[seeded], &arguments[2..]].concat().chunks_exact(2) {
+            if !fits(&self.known[pair[1]], &self.known[pair[0]]) {
+                return Err(self.misfit(pair[1], self.name(pair[0]), &self.known[pair[0]]));
+            }
+        }
+        Ok(self.known[given].clone())
+    }
+
+    fn batch(&self, y: Id, pairs: &[Id]) -> Result<Dim> {
+        let len = self.having(pairs[1], 0)?[0];
+        for pair in pairs.chunks(2) {
+            let whole = [&[len], &self.known[pair[0]][..]].concat();
+            if self.known[pair[1]][..] != whole {
+                return Err(self.misfit(pair[1], "the batch".into(), &whole));
+            }
+        }
+        require_axes(self.known[y].len() + 1)?;
+        Ok(Dim::from_iter([&[len], &self.known[y][..]].concat()))
     }
 
     fn moved(&self, step: &Move, arguments: &[Id]) -> Result<Dim> {

@@ -19,9 +19,13 @@ impl Shaped {
 
     /// Adds a node whose types and shapes are known to fit.
     pub fn push(&mut self, step: Step, arguments: &[Id]) -> Id {
+        self.try_push(step, arguments).expect("the shapes have been checked")
+    }
+
+    /// Likewise, where its shapes may be past a limit. After an error the graph is of no further use.
+    pub fn try_push(&mut self, step: Step, arguments: &[Id]) -> crate::Result<Id> {
         let id = self.graph.push(step, arguments).expect("the builder checked the types");
-        self.dims.catch_up(&self.graph).expect("the shapes have been checked");
-        id
+        self.dims.catch_up(&self.graph).map(|()| id)
     }
 
     pub fn push_move(&mut self, new: Move, arguments: &[Id]) -> Id {

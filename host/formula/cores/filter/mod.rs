@@ -12,7 +12,7 @@ mod tiling;
 
 use super::tiled::line_up;
 use super::{Loop, Misfit};
-use crate::description::Description;
+use crate::description::{Description, known_by};
 use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, Writer};
 use crate::formula::program::Program;
@@ -22,7 +22,6 @@ use crate::region::MAX_AXES;
 use crate::{ElementKind, Floating, op};
 use argand_kernels::formula::op as step;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 
 /// It bounds both the error of a run and the tile that it needs.
 const RUN: usize = 64;
@@ -82,19 +81,7 @@ impl FilterKind {
     }
 }
 
-impl PartialEq for FilterKind {
-    fn eq(&self, other: &Self) -> bool {
-        self.takes == other.takes
-    }
-}
-
-impl Eq for FilterKind {}
-
-impl Hash for FilterKind {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.takes.hash(state);
-    }
-}
+known_by! { FilterKind: kind => kind.takes; }
 
 impl Filter {
     pub fn axes(self) -> impl Iterator<Item = usize> + Clone {

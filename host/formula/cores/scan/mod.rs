@@ -15,6 +15,7 @@ mod look_back;
 
 use super::tiled::{Tile, line_sides, line_up, place_of, runs_across, tile_counts};
 use super::{Loop, Misfit, Site, elementwise};
+use crate::description::known_by;
 use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, STATIC_SHARED_BYTES, WARP, Writer};
 use crate::formula::program::Program;
@@ -23,7 +24,6 @@ use crate::{Element, ElementKind};
 use argand_kernels::formula::scans::{self, SEGMENT};
 use argand_kernels::skeleton::THREADS;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 
 /// Lines that lie side by side in memory are taken so many bytes at a time, or half as many if there are few.
 const ACROSS_BYTES: usize = 128;
@@ -82,19 +82,7 @@ impl ScanKind {
     }
 }
 
-impl PartialEq for ScanKind {
-    fn eq(&self, other: &Self) -> bool {
-        (self.name, self.term, self.factor) == (other.name, other.term, other.factor)
-    }
-}
-
-impl Eq for ScanKind {}
-
-impl Hash for ScanKind {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.term.hash(state);
-    }
-}
+known_by! { ScanKind: kind => (kind.name, kind.term, kind.factor); }
 
 impl Scan {
     pub fn type_of(self, arguments: &[Type]) -> Option<Type> {

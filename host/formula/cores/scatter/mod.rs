@@ -7,7 +7,7 @@ mod cpu;
 mod kernel;
 
 use super::{CoreInput, Loop, Misfit, Site, elementwise};
-use crate::description::Description;
+use crate::description::{Description, known_by};
 use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, Writer};
 use crate::formula::program::{Base, Cursor, Instruction, Program};
@@ -16,7 +16,6 @@ use crate::region::MAX_AXES;
 use crate::{ElementKind, ElementType, Real};
 use argand_kernels::formula::{MOST_SCATTERED, op as step};
 use std::fmt;
-use std::hash::{Hash, Hasher};
 
 pub const UNROLLING: usize = 4;
 
@@ -95,19 +94,7 @@ impl FixedPoint {
     }
 }
 
-impl PartialEq for FixedPoint {
-    fn eq(&self, other: &Self) -> bool {
-        self.part == other.part
-    }
-}
-
-impl Eq for FixedPoint {}
-
-impl Hash for FixedPoint {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.part.hash(state);
-    }
-}
+known_by! { FixedPoint: rows => rows.part; }
 
 impl Scatter {
     pub fn type_of(self, arguments: &[Type]) -> Option<Type> {

@@ -108,13 +108,19 @@ impl Writer {
             Some(last) => results = block.exchange(self, &last, spread).into_iter(),
             None => {}
         }
-        let mut places = Vec::new();
-        for Task { number: index, .. } in block.tasks(self, spread.count, spread.is_across) {
+        let (mut places, (start, has_a_pencil)) =
+            (Vec::new(), self.pencil_start(block, program, spread.is_across));
+        for Task { number: index, exists } in block.tasks(self, spread.count, spread.is_across) {
+            // A thread with no element of its own repeats another's, which it must not store.
+            let guard = if program.stores.is_empty() {
+                None
+            } else {
+                self.both(exists, Some(has_a_pencil))
+            };
             let place =
-                |r| Place { index, further: r * spread.count, guard: None, result: results.next() };
+                |r| Place { index, further: r * spread.count, guard, result: results.next() };
             places.extend((0..spread.radix).map(place));
         }
-        let (start, _) = self.pencil_start(block, program, spread.is_across);
         self.run_at(&start, &places)
     }
 

@@ -5,6 +5,7 @@ mod chain;
 mod cpu;
 mod exchange;
 mod factors;
+mod joins;
 mod kernel;
 mod looped;
 mod symbols;
@@ -14,7 +15,7 @@ mod totals;
 pub use factors::{longest_on_chip, prime_factors, radices_of, room_for_elements};
 
 use super::{Loop, Misfit, Pass, Site};
-use crate::description::Description;
+use crate::description::{Description, known_by};
 use crate::formula::program::Program;
 use crate::formula::tables::{Contents, Radices, Table};
 use crate::formula::types::{Dim, Type};
@@ -23,7 +24,6 @@ use argand_kernels::formula::op as step;
 use chain::Chain;
 use std::collections::VecDeque;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 
 /// The longest axis that can be transformed.
 pub const LONGEST: usize = 1 << 30;
@@ -95,7 +95,11 @@ pub fn arranged(
     later: &mut VecDeque<Pass>,
     site: &mut Site,
 ) -> Vec<Box<dyn Loop>> {
-    let chain = Chain::new(links, programs, site.target.shared_bytes);
+    let mut chain = Chain::new(links, programs, site.target.shared_bytes);
+    while let Some(longer) = chain.continued(later) {
+        chain = longer;
+        later.pop_front();
+    }
     totals::joined(&chain, later, site).unwrap_or_else(|| vec![Box::new(chain.arranged(None))])
 }
 
@@ -124,19 +128,7 @@ impl Precision {
     }
 }
 
-impl PartialEq for Precision {
-    fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind
-    }
-}
-
-impl Eq for Precision {}
-
-impl Hash for Precision {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.kind.hash(state);
-    }
-}
+known_by! { Precision: precision => precision.kind; }
 
 impl Transform {
     pub fn type_of(self, arguments: &[Type]) -> Option<Type> {

@@ -3,7 +3,7 @@
 use super::Totalled;
 use crate::formula::cores::transform::chain::{Chain, runs_across};
 use crate::formula::cores::{Pass, reduction};
-use crate::formula::program::{Base, Instruction, MAX_PARAMETERS, Program};
+use crate::formula::program::{MAX_PARAMETERS, Program};
 use crate::formula::types::Dim;
 use argand_kernels::formula::GROUP;
 
@@ -41,8 +41,7 @@ pub fn spliced<'a>(
         let kept = recipe.kept_axes().position(|kept| kept == factors[axis].axis)?;
         Some(Factor { axis: kept, ..factors[axis] })
     });
-    let mut chain = chain.clone();
-    append(&mut chain, &before, &after, rest)?;
+    let chain = chain.followed_by(&before, &[&after], rest)?;
     let parameters: usize = chain.programs.iter().chain([&after]).map(Program::parameters).sum();
     (parameters <= MAX_PARAMETERS / 2).then_some(())?;
 
@@ -113,46 +112,4 @@ fn factors(last: &Program, store: usize, before: &Program, load: usize) -> Optio
 fn on_axes(program: &Program, dim: &Dim, factor: impl Fn(usize) -> Option<Factor>) -> Program {
     let dim = Dim::from_iter((0..dim.len()).map(|axis| factor(axis).map_or(1, |_| dim[axis])));
     program.on_axes(&dim, |axis| factor(axis).map(|own| (own.axis, own.step)))
-}
-
-/// Has the chain's last program go on with the reduction's, unless the two passes meet in memory in any other
-/// way than that one loads just what the other has stored.
-fn append<'a>(
-    chain: &mut Chain,
-    before: &Program,
-    after: &Program,
-    rest: impl Iterator<Item = &'a Pass> + Clone,
-) -> Option<()> {
-    let touches = |program: &Program, base| program.cursors.iter().any(|own| own.base == base);
-    let mut written =
-        [before, after].into_iter().flat_map(|own| own.writes().map(|k| own.cursors[k].base));
-    let is_apart = !written.any(|base| chain.programs.iter().any(|program| touches(program, base)));
-
-    let last = chain.programs.last_mut().filter(|_| is_apart)?;
-    let stores =
-        Vec::from_iter(last.stores.iter().map(|&(cursor, line)| (last.cursors[cursor], line)));
-    let stored_at =
-        |k: usize| stores.iter().find(|store| store.0 == before.cursors[k]).map(|store| store.1);
-    let is_stored = |program: &Program, k: usize| {
-        stores.iter().any(|store| store.0.base == program.cursors[k].base)
-    };
-    let forwards =
-        |instruction| if let Instruction::Load(k) = instruction { stored_at(k) } else { None };
-    let reads_elsewhere = before.lines.iter().any(|line| match line.instruction {
-        Instruction::Load(k) | Instruction::Gather { cursor: k, .. } => {
-            is_stored(before, k) && forwards(line.instruction).is_none()
-        }
-        _ => false,
-    });
-    (!reads_elsewhere && !after.reads().any(|(k, _)| is_stored(after, k))).then_some(())?;
-
-    last.yields = last.append(before, |_, instruction| forwards(instruction));
-    let Program { stores, cursors, .. } = last;
-    stores.retain(|&(k, _)| {
-        let mut later = rest.clone().flat_map(Pass::programs);
-        !matches!(cursors[k].base, Some(Base::Temporary(_)))
-            || later.any(|own| touches(own, cursors[k].base))
-    });
-    *last = last.pruned();
-    Some(())
 }
