@@ -1,17 +1,21 @@
-//! Chooses the PTX to embed: `ptx/`, or with the feature `cuda-builder` a fresh build.
+//! Chooses the PTX to embed: `ptx/`, or with the feature `cuda-builder` a fresh build. It compresses the bodies of formulas.
 
 use std::error::Error;
 use std::path::PathBuf;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
+    let folder = ptx_folder()?;
     // With its own last separator, because in a Windows `\\?\` path a slash is not one.
-    println!("cargo::rustc-env=ARGAND_PTX_DIR={}", ptx_folder()?.join("").display());
+    println!("cargo::rustc-env=ARGAND_PTX_DIR={}", folder.join("").display());
+    let bodies = lz4_flex::compress_prepend_size(&std::fs::read(folder.join("bodies.txt"))?);
+    std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("bodies.lz4"), bodies)?;
     Ok(())
 }
 
 #[cfg(not(feature = "cuda-builder"))]
 fn ptx_folder() -> Result<PathBuf, Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=ptx/bodies.txt");
     Ok(PathBuf::from(std::env::var("CARGO_MANIFEST_DIR")?).join("ptx"))
 }
 

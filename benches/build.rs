@@ -2,8 +2,8 @@
 
 fn main() -> Result<(), argand_build::Error> {
     println!("cargo::rerun-if-changed=build.rs");
-    if cfg!(feature = "gpu") {
-        argand_build::Builder::new("kernels").build()?.write_to_out_dir("kernels.ptx")?;
-    }
-    Ok(())
+    let builder = argand_build::Builder::new("kernels");
+    #[cfg(feature = "cuda-builder")]
+    let builder = builder.rust_cuda();
+    if cfg!(feature = "gpu") { builder.build()?.write_to_out_dir("kernels.ptx") } else { Ok(()) }
 }

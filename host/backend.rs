@@ -7,9 +7,9 @@ use crate::region::{Home, Region};
 use crate::typed::{self, Results};
 use crate::{
     AsView, AsViewMut, Buffer, Coefficient, Coefficients, Complex32, ComplexFloat, Cpu, Element,
-    ElementType, Elements, Event, Explanation, Factor, Floating, FormulaOperands, FormulaResult,
-    FullFloating, FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned, PinnedRange, Result,
-    Sample, Var, Widened, blocks, op, total::Total, transforms, var,
+    Elements, Event, Explanation, Factor, Floating, FormulaOperands, FormulaResult, FullFloating,
+    FullPrecision, InPlace, Inputs, Operation, Outputs, Pinned, PinnedRange, Plain, Result, Sample,
+    Var, Widened, blocks, op, total::Total, transforms, var,
 };
 use std::fmt::Debug;
 
@@ -42,26 +42,25 @@ macro_rules! Out { ($T:ty) => { &mut (impl AsViewMut<Self, $T> + ?Sized) } }
 #[allow(private_bounds, reason = "it hides the engine's methods")]
 pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     /// A buffer of zeros.
-    fn zeros<T: Element>(&self, len: usize) -> Result<Buffer<Self, T>> {
-        self.allocate(ElementType::of::<T>(), len, Contents::Zeros).map(Buffer::new)
+    fn zeros<T: Plain>(&self, len: usize) -> Result<Buffer<Self, T>> {
+        self.allocate(T::TYPE, len, Contents::Zeros).map(Buffer::new)
     }
 
     /// A buffer that holds a copy of `host`.
-    fn upload<T: Element>(&self, host: &[T]) -> Result<Buffer<Self, T>> {
-        let mut buffer =
-            Buffer::new(self.allocate(ElementType::of::<T>(), host.len(), Contents::Unset)?);
+    fn upload<T: Plain>(&self, host: &[T]) -> Result<Buffer<Self, T>> {
+        let mut buffer = Buffer::new(self.allocate(T::TYPE, host.len(), Contents::Unset)?);
         self.write(host, &mut buffer).map(|()| buffer)
     }
 
     /// A copy of the elements, in the order of their layout and without padding.
-    fn download<T: Element>(&self, x: In!(T)) -> Result<Vec<T>> {
+    fn download<T: Plain>(&self, x: In!(T)) -> Result<Vec<T>> {
         let mut host = host_zeros(x.as_view().len())?;
         self.read(x, &mut host)?;
         Ok(host)
     }
 
     /// Copies from the host into an existing operand, in the order of its layout.
-    fn write<T: Element>(&self, host: &[T], out: Out!(T)) -> Result<()> {
+    fn write<T: Plain>(&self, host: &[T], out: Out!(T)) -> Result<()> {
         let (host, out) =
             (Region::vector(host.as_ptr(), host.len(), Home::Host), out.as_view_mut());
         // SAFETY: both are borrowed for this call, and `host` is not pinned.
@@ -69,7 +68,7 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// Copies an operand into existing host memory, in the order of its layout.
-    fn read<T: Element>(&self, x: In!(T), host: &mut [T]) -> Result<()> {
+    fn read<T: Plain>(&self, x: In!(T), host: &mut [T]) -> Result<()> {
         let len = host.len();
         let (host, x) = (Region::vector(host.as_mut_ptr(), len, Home::Host), x.as_view());
         // SAFETY: both are borrowed for this call, and `host` is not pinned.
@@ -78,12 +77,12 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
 
     /// Zeroed host memory for [`write_async`](Self::write_async) and
     /// [`read_async`](Self::read_async).
-    fn pinned<T: Element>(&self, len: usize) -> Result<Pinned<Self, T>> {
+    fn pinned<T: Plain>(&self, len: usize) -> Result<Pinned<Self, T>> {
         Pinned::new(self, len)
     }
 
     /// Queues a copy from pinned memory, and returns at once.
-    fn write_async<'a, T: Element>(
+    fn write_async<'a, T: Plain>(
         &self,
         host: impl Into<PinnedRange<'a, Self, T>>,
         out: Out!(T),
@@ -93,7 +92,7 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// Queues a copy to pinned memory, and returns at once.
-    fn read_async<'a, T: Element>(
+    fn read_async<'a, T: Plain>(
         &self,
         x: In!(T),
         host: impl Into<PinnedRange<'a, Self, T>>,
@@ -126,7 +125,7 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
     }
 
     /// Gives an operation of your own its kernels, and checks that they were built from the same
-    /// declaration. `Cpu` needs none, and ignores the text.
+    /// declaration. Formulas get its body too. `Cpu` needs neither, and ignores the text.
     ///
     /// # Safety
     /// `ptx` must be a compiler's output for kernels that `operation!` declared.

@@ -1,7 +1,7 @@
 //! Memory that a backend owns.
 
 use crate::engine::{Allocation, out_of_memory};
-use crate::{AsView, AsViewMut, Cpu, Element, ElementType, Result, View, ViewMut};
+use crate::{AsView, AsViewMut, Cpu, Plain, Result, View, ViewMut};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
@@ -13,7 +13,7 @@ pub struct Buffer<B, T> {
     holds: PhantomData<fn() -> (B, T)>,
 }
 
-impl<B, T: Element> Buffer<B, T> {
+impl<B, T: Plain> Buffer<B, T> {
     pub(crate) fn new(memory: Allocation) -> Self {
         Self { memory, holds: PhantomData }
     }
@@ -60,17 +60,17 @@ impl<B, T: Element> Buffer<B, T> {
     }
 
     /// The same bytes as another type, for reading.
-    pub fn view_as<U: Element>(&self) -> Result<View<'_, B, U>> {
+    pub fn view_as<U: Plain>(&self) -> Result<View<'_, B, U>> {
         self.view().view_as()
     }
 
     /// The same bytes as another type, for writing.
-    pub fn view_as_mut<U: Element>(&mut self) -> Result<ViewMut<'_, B, U>> {
+    pub fn view_as_mut<U: Plain>(&mut self) -> Result<ViewMut<'_, B, U>> {
         self.view_mut().view_as()
     }
 }
 
-impl<T: Element> Buffer<Cpu, T> {
+impl<T: Plain> Buffer<Cpu, T> {
     /// The elements, with no copy.
     pub fn as_slice(&self) -> &[T] {
         // SAFETY: the buffer owns this many elements, and `Cpu`'s calls have all finished.
@@ -84,13 +84,13 @@ impl<T: Element> Buffer<Cpu, T> {
     }
 }
 
-impl<B, T: Element> AsView<B, T> for Buffer<B, T> {
+impl<B, T: Plain> AsView<B, T> for Buffer<B, T> {
     fn as_view(&self) -> View<'_, B, T> {
         self.view()
     }
 }
 
-impl<B, T: Element> AsViewMut<B, T> for Buffer<B, T> {
+impl<B, T: Plain> AsViewMut<B, T> for Buffer<B, T> {
     fn as_view_mut(&mut self) -> ViewMut<'_, B, T> {
         self.view_mut()
     }
@@ -103,9 +103,10 @@ impl<B, T> fmt::Debug for Buffer<B, T> {
 }
 
 /// Zeros in host memory, or an error where `vec!` would abort.
-pub(crate) fn host_zeros<T: Element>(len: usize) -> Result<Vec<T>> {
+pub(crate) fn host_zeros<T: Plain>(len: usize) -> Result<Vec<T>> {
     let mut zeros = Vec::new();
-    zeros.try_reserve_exact(len).map_err(|_| out_of_memory(ElementType::of::<T>(), len))?;
-    zeros.resize(len, T::default());
+    zeros.try_reserve_exact(len).map_err(|_| out_of_memory(T::TYPE, len))?;
+    // SAFETY: any bits are a plain value.
+    zeros.resize(len, unsafe { std::mem::zeroed() });
     Ok(zeros)
 }

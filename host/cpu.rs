@@ -147,24 +147,22 @@ impl Engine for Cpu {
     }
 }
 
+pub(crate) const fn with_loops<Op: Operation<I, O>, I: Elements, O: Elements>() -> Description {
+    let run = if Op::SIGNATURE.reduces() { reduce::run::<Op, I, O> } else { map::run::<Op, I, O> };
+    let mut description = Description::without_loops::<Op, I, O>();
+    description.host_loop = Some(run);
+    if Op::SIGNATURE.is_ready {
+        description.chunk_loop = Some(chunk_loop::<Op, I, O>);
+        description.total = TotalDescription::of::<Op::Total>();
+    }
+    description
+}
+
 impl Sealed for Cpu {
     type Marker = Instant;
 
     fn describe<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Description {
-        &const {
-            let run = if Op::SIGNATURE.reduces() {
-                reduce::run::<Op, I, O>
-            } else {
-                map::run::<Op, I, O>
-            };
-            let mut description = Description::without_loops::<Op, I, O>();
-            description.host_loop = Some(run);
-            if Op::SIGNATURE.is_ready {
-                description.chunk_loop = Some(chunk_loop::<Op, I, O>);
-                description.total = TotalDescription::of::<Op::Total>();
-            }
-            description
-        }
+        &const { with_loops::<Op, I, O>() }
     }
 
     fn fork(&self) -> Result<Self> {

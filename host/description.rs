@@ -22,6 +22,9 @@ pub struct Description {
     /// The inputs that must be read, for the coefficients at these addresses.
     pub(crate) inputs_wanted: unsafe fn(&[Operand]) -> Wanted,
     pub(crate) total: &'static TotalDescription,
+    /// The module of its ready kernels. `Cpu` leaves it out, and a program links only those that it names.
+    #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
+    pub(crate) module: Option<&'static &'static str>,
     /// The CPU's loop for a call. `Gpu` leaves the loops out, or every program would have to compile them.
     pub(crate) host_loop: Option<unsafe fn(&Request)>,
     /// Its loop for a step of a formula.
@@ -39,9 +42,14 @@ impl Description {
                 Op::inputs_wanted(unsafe { Elements::load::<1>(values, ALL, 0, 0)[0] })
             },
             total: const { &TotalDescription::without_loops::<Op::Total>() },
+            module: None,
             host_loop: None,
             chunk_loop: None,
         }
+    }
+
+    pub(crate) const fn with_module(self, module: Option<&'static &'static str>) -> Self {
+        Self { module, ..self }
     }
 
     /// Whether it is this operation, at any types.

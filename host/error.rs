@@ -1,6 +1,7 @@
 //! Why a call was refused, or failed.
 
 use crate::{ElementKind, Elements, Operation};
+use argand_kernels::{Group, Signature};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
@@ -190,6 +191,25 @@ pub enum Error {
         "a value is differentiated by one that it was not computed from; name that one with `let`, and use the name for both"
     )]
     Independent,
+    #[error(
+        "the operation `{name}` has no {} derivative; {}",
+        if *order == 1 { "first" } else { "second" },
+        if *order == 1 { "declare its partials after `=>`, or `detach` its result" } else { "its partials give only the first" }
+    )]
+    NoDerivative { name: &'static str, order: u32 },
+    #[error(
+        "the PTX has no body of `{name}` for formulas; build it with argand-build, or pass it through `argand_build::Ptx::parse`"
+    )]
+    NoBody { name: &'static str },
+    #[error(
+        "argument {index} of `{kernel}` is a pointer, which cannot show the view's strides {strides:?}; \
+         give adjacent elements, or `as_ptr()` to a kernel that takes strides"
+    )]
+    ArgumentStrides { kernel: String, index: usize, strides: Vec<isize> },
+    #[error(
+        "`{kernel}` asks for {bytes} bytes of dynamic shared memory, but this card leaves it {most}"
+    )]
+    TooMuchSharedMemory { kernel: String, bytes: u32, most: u32 },
 }
 
 /// A vector beside blocks as tall is blamed only if it is an input, so the hint always holds.
@@ -209,6 +229,20 @@ fn shortage(bytes: u128) -> String {
 }
 
 impl Error {
+    /// For a kernel or a body that was not built from this declaration.
+    pub(crate) fn signature_mismatch(kernel: String, signature: &Signature) -> Self {
+        let list = |Group { names, types, .. }| {
+            let operands = names.iter().zip(types).map(|(name, ty)| format!("{name}: {ty}"));
+            operands.collect::<Vec<_>>().join(", ")
+        };
+        let Signature { coefficients, inputs, outputs, results, .. } = *signature;
+        let total =
+            if signature.reduces() { format!(" + {}", list(results)) } else { String::new() };
+        let declared =
+            format!("[{}]({}) -> ({}){total}", list(coefficients), list(inputs), list(outputs));
+        Self::SignatureMismatch { kernel, declared }
+    }
+
     /// The same error, for a call whose parameters are not named as its operation's operands are.
     #[cold]
     fn renamed(mut self, names: &[(&'static str, &'static str)]) -> Self {

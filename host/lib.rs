@@ -21,6 +21,7 @@ mod backend;
 mod blocks;
 mod buffer;
 mod cpu;
+mod custom;
 mod description;
 mod engine;
 mod error;
@@ -68,9 +69,14 @@ pub use cust;
 pub use error::{Error, Result};
 pub use formula::{ExplainedPass, Explanation};
 #[cfg(feature = "gpu")]
-pub use gpu::{Argument, ByValue, ContextGuard, Function, Gpu, GpuInfo, Graph, Launch, Module};
+pub use gpu::{
+    Argument, ByValue, ContextGuard, Function, Gpu, GpuInfo, Graph, Launch, Launcher, Module,
+    TypedArgument, TypedArguments,
+};
 pub use operands::{Coefficient, Coefficients, InPlace, Input, Inputs, Output, Outputs};
 pub use region::Layout;
 pub use streaming::{Event, Pinned, PinnedRange};
-pub use var::{FormulaOperand, FormulaOperands, FormulaResult, IntoVar, Var, VarMut};
+pub use var::{
+    FormulaOperand, FormulaOperands, FormulaResult, IntoVar, IntoVars, OutputVars, Var, VarMut,
+};
 pub use view::{Access, AsView, AsViewMut, View, ViewMut, ViewOf};

@@ -7,7 +7,7 @@
 
 use crate::engine::{Allocation, Direction, Marker, Sealed};
 use crate::region::Region;
-use crate::{Element, ElementType, Result, typed};
+use crate::{Plain, Result, typed};
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 use std::time::Duration;
@@ -53,9 +53,9 @@ pub struct PinnedRange<'a, B: Sealed, T> {
     owner: &'a mut Pinned<B, T>,
 }
 
-impl<B: Sealed, T: Element> Pinned<B, T> {
+impl<B: Sealed, T: Plain> Pinned<B, T> {
     pub(crate) fn new(backend: &B, len: usize) -> Result<Self> {
-        let memory = backend.allocate_pinned(ElementType::of::<T>(), len)?;
+        let memory = backend.allocate_pinned(T::TYPE, len)?;
         Ok(Self { last_copy: None, memory, holds: PhantomData })
     }
 
@@ -95,7 +95,7 @@ impl<B: Sealed, T> Pinned<B, T> {
     }
 }
 
-impl<B: Sealed, T: Element> PinnedRange<'_, B, T> {
+impl<B: Sealed, T: Plain> PinnedRange<'_, B, T> {
     /// # Safety
     /// `view` is borrowed as `direction` needs.
     pub(crate) unsafe fn copy(self, backend: &B, view: Region, direction: Direction) -> Result<()> {

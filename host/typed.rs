@@ -1,12 +1,14 @@
 //! From typed arguments to the engine's. It is the only code that each call instantiates.
 
 use crate::engine::{self, Direction, Sealed, Transfer};
+use crate::formula::as_one_of;
 use crate::region::Region;
 use crate::request::Arguments;
 use crate::total::Total;
 use crate::{
-    Coefficient, Coefficients, Element, Elements, Factor, Floating, InPlace, Inputs, Operation,
-    Outputs, Result, ViewMut, op,
+    Coefficient, Coefficients, Complex32, Complex64, ComplexBf16, ComplexF16, ComplexI8,
+    ComplexI16, ComplexU8, Elements, Factor, Floating, InPlace, Inputs, Operation, Outputs, Plain,
+    Result, ViewMut, bf16, f16, op,
 };
 use argand_kernels::Role;
 use argand_kernels::skeleton::{ALL, Operand};
@@ -74,10 +76,10 @@ pub fn scale<B: Sealed, Z: Floating, A: Factor<Z::Scalar>>(
     unsafe { engine::call(b, operation, &arguments) }
 }
 
-pub fn transfer<B: Sealed, T: Element>(
-    host: Region,
-    view: Region,
-    direction: Direction,
-) -> Transfer {
-    Transfer { host, view, direction, copy: B::describe::<op::Copy, (T,), (T,)>() }
+pub fn transfer<B: Sealed, T: Plain>(host: Region, view: Region, direction: Direction) -> Transfer {
+    let copy = as_one_of!(N of T::TYPE.kind, [
+        Complex32, Complex64, ComplexF16, ComplexBf16, ComplexI16, ComplexI8, ComplexU8,
+        f32, f64, f16, bf16, i8, u8, i16, u16, i32, u32, i64, u64
+    ] => B::describe::<op::Copy, (N,), (N,)>());
+    Transfer { host, view, direction, copy }
 }

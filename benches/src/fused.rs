@@ -6,8 +6,8 @@ use crate::timing::{Measured, time};
 use crate::{Bench, PTX, cells};
 use anyhow::Result;
 use argand::registry::Description;
-use argand::{Backend, Complex32, Complex64, Element, Gpu, View, ViewMut, c32, op};
-use argand_bench_kernels::{Adjoint, Jones, Links, Matrix, Rotate, ThreeInputs};
+use argand::{Backend, Complex32, Element, Gpu, View, ViewMut, c32, matrix, op};
+use argand_bench_kernels::{Inverse32, Inverse64, Jones, Links32, Links64, Rotate, ThreeInputs};
 use argand_testing::cut::Cut;
 use argand_testing::inputs::Kind;
 
@@ -65,32 +65,72 @@ pub(crate) fn arrays(bench: &mut Bench, report: &mut Report) -> Result<()> {
         report: &mut Report,
         name: &str,
         inputs: usize,
-        call: Call<T>,
+        calls: [Call<T>; 3],
     ) -> Result<()> {
         let (copy, n) = (crate::formulas::copy_rate(bench)?, GIB / size_of::<T>());
         let ([x, y, _, out], len) = (&mut bench.arena.buffers, n * size_of::<T>());
         bench.gpu.copy(&*x, y)?;
         let [x, y] = [&*x, &*y].map(|input| input.view_as::<u8>()?.slice(..len)?.view_as());
         let (x, y, mut out) = (x?, y?, out.view_as_mut::<u8>()?.slice(..len)?.view_as()?);
-        let rate = time(&bench.gpu, || call(&bench.gpu, x, y, &mut out))?.rate((inputs + 1) * len);
-        report.row(cells![name, rate, rate.median / copy]);
+        let mut cells = cells![name];
+        for call in calls {
+            let rate =
+                time(&bench.gpu, || call(&bench.gpu, x, y, &mut out))?.rate((inputs + 1) * len);
+            cells.push((rate.median / copy).into());
+        }
+        report.row(cells);
         Ok(())
+    }
+
+    /// An operation, a formula of it, and the formula that it stands for.
+    macro_rules! calls {
+        ($Op:ident, $method:ident($($y:ident)?), $x:ident => $formula:expr) => {
+            [
+                |b, $x, _y, out| b.$method($Op, &$x, $(calls!(@or $y &_y),)? out),
+                |b, $x, y, out| b.fuse(($x, y, out), |($x, _y, out)| *out = $x.$method($Op $(, calls!(@or $y _y))?)),
+                |b, $x, y, out| b.fuse(($x, y, out), |($x, _y, out)| { $(let $y = _y;)? *out = $formula }),
+            ]
+        };
+        (@or $_name:ident $value:expr) => { $value };
     }
 
     // SAFETY: build.rs made this PTX from the crate that declares them.
     unsafe { bench.gpu.load_all(PTX)? };
-    report.table("A user's operations on arrays, at 1 GiB", &["operation", "GB/s", "of a copy"], 5);
-    row(bench, report, "product of `[Complex32; 4]`", 2, |b, x, y, out| b.zip(Jones, &x, &y, out))?;
-    row::<Matrix<Complex32>>(bench, report, "product of 3 × 3, cf32", 2, |b, x, y, out| {
-        b.zip(Links, &x, &y, out)
-    })?;
-    row::<Matrix<Complex64>>(bench, report, "product of 3 × 3, cf64", 2, |b, x, y, out| {
-        b.zip(Links, &x, &y, out)
-    })?;
-    row::<Matrix<Complex32>>(bench, report, "adjoint of 3 × 3, cf32", 1, |b, x, _, out| {
-        b.map(Adjoint, &x, out)
-    })?;
-    row::<Matrix<Complex64>>(bench, report, "adjoint of 3 × 3, cf64", 1, |b, x, _, out| {
-        b.map(Adjoint, &x, out)
-    })
+    let columns = ["function", "as an operation", "that in a formula", "as a formula"];
+    report.table("Small matrices at 1 GiB, as a share of a copy", &columns, 5);
+    row(
+        bench,
+        report,
+        "product of `[Complex32; 4]`",
+        2,
+        calls!(Jones, zip(v), u => matrix::product(u, v)),
+    )?;
+    row(
+        bench,
+        report,
+        "U·Vᴴ of 3 × 3, cf32",
+        2,
+        calls!(Links32, zip(v), u => matrix::product(u, matrix::adjoint(v))),
+    )?;
+    row(
+        bench,
+        report,
+        "U·Vᴴ of 3 × 3, cf64",
+        2,
+        calls!(Links64, zip(v), u => matrix::product(u, matrix::adjoint(v))),
+    )?;
+    row(
+        bench,
+        report,
+        "inverse of 3 × 3, cf32",
+        1,
+        calls!(Inverse32, map(), m => matrix::inverse(m)),
+    )?;
+    row(
+        bench,
+        report,
+        "inverse of 3 × 3, cf64",
+        1,
+        calls!(Inverse64, map(), m => matrix::inverse(m)),
+    )
 }

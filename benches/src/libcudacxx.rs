@@ -10,9 +10,9 @@ use std::process::Command;
 /// Names the `include` folder of a CCCL that is newer than the toolkit's.
 const CCCL_VARIABLE: &str = "CCCL_INCLUDE";
 
-/// A `libcudacxx.ptx` beside the source is used as it is, which spares a rented GPU the wait.
-pub fn load(gpu: &Gpu, peers: &Path) -> Result<Module> {
-    if let Ok(ptx) = std::fs::read_to_string(peers.join("libcudacxx.ptx")) {
+/// Compiles a `.cu` file of the peers'. A `.ptx` beside it is used as it is, which spares a rented GPU the wait.
+pub fn load(gpu: &Gpu, source: &Path) -> Result<Module> {
+    if let Ok(ptx) = std::fs::read_to_string(source.with_extension("ptx")) {
         return Ok(gpu.load_module(&ptx)?);
     }
     let (major, minor) = gpu.info().compute_capability;
@@ -28,7 +28,7 @@ pub fn load(gpu: &Gpu, peers: &Path) -> Result<Module> {
     if let Some(folder) = std::env::var_os(CCCL_VARIABLE) {
         nvcc.arg("-I").arg(folder);
     }
-    let output = nvcc.arg(peers.join("libcudacxx.cu")).output()?;
+    let output = nvcc.arg(source).output()?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     Ok(gpu.load_module(&String::from_utf8(output.stdout)?)?)
 }

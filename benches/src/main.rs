@@ -24,6 +24,7 @@ mod sustained;
 mod table;
 mod timing;
 mod transforms;
+mod twins;
 
 use anyhow::{Result, bail};
 use arena::Arena;
@@ -48,7 +49,7 @@ pub(crate) struct Bench {
 impl Bench {
     fn libcudacxx(&self) -> Option<&Module> {
         let load = || {
-            libcudacxx::load(&self.gpu, &self.peers)
+            libcudacxx::load(&self.gpu, &self.peers.join("libcudacxx.cu"))
                 .inspect_err(|why| eprintln!("libcu++ is missing: {why}"))
                 .ok()
         };
@@ -67,6 +68,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("sustained", sustained::beside_libcudacxx),
     ("loops", loops::beside_libcudacxx),
     ("real", loops::beside_cuda),
+    ("twins", twins::beside_cuda),
     ("arrays", fused::arrays),
     ("jobs", formulas::beside_peers),
     ("shapes", formulas::shapes),

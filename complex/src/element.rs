@@ -7,13 +7,13 @@ use crate::{
 use core::fmt::{self, Debug};
 use half::{bf16, f16};
 
-/// A type that a buffer can hold: a number, or an array of up to 32 of them, such as
+/// A type that operations and formulas take: a number, or an array of up to 32 of them, such as
 /// `[Complex32; 4]` or `[[Complex64; 3]; 3]`.
 ///
 /// It has no padding, every bit pattern is a value, and all-zero bits are its default. A number is
 /// aligned to its size, and an array as its numbers are.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be an element of a buffer",
+    message = "`{Self}` cannot be an element of an operation or a formula",
     note = "an element is a complex number, a float, an integer of a fixed size, or an array of up to 32 of one of those"
 )]
 pub trait Element: Copy + Debug + Default + PartialEq + Send + Sync + Sealed + 'static {
@@ -35,6 +35,55 @@ where
         T::KIND
     };
     type Scalar = T::Scalar;
+}
+
+/// A type that a buffer can hold: any [`Element`], or a struct of your own for your kernels.
+///
+/// ```
+/// use argand_complex::{Complex32, Plain};
+///
+/// #[derive(Clone, Copy)]
+/// #[repr(C)]
+/// struct Visibility {
+///     value: Complex32,
+///     weight: f32,
+///     antennas: [u16; 2],
+/// }
+///
+/// // SAFETY: its fields fill its 16 bytes, and each takes any bits.
+/// unsafe impl Plain for Visibility {}
+/// ```
+///
+/// It must be under 64 KiB, and aligned to at most 16 bytes.
+///
+/// # Safety
+/// The type has no padding, and every bit pattern is a value of it. So it holds no `bool`, enum or reference.
+#[diagnostic::on_unimplemented(
+    message = "a buffer cannot hold `{Self}`",
+    note = "it holds complex numbers, floats, integers of a fixed size, arrays of up to 32 of those, and structs that implement `Plain`"
+)]
+pub unsafe trait Plain: Copy + Send + Sync + 'static {
+    /// To the host, a struct is an array of numbers that have its alignment.
+    #[doc(hidden)]
+    const TYPE: ElementType = {
+        let kind = match align_of::<Self>() {
+            1 => ElementKind::U8,
+            2 => ElementKind::U16,
+            4 => ElementKind::U32,
+            8 => ElementKind::U64,
+            16 => ElementKind::Complex64,
+            _ => panic!("a buffer's elements are aligned to at most 16 bytes"),
+        };
+        let size = size_of::<Self>();
+        assert!(0 < size && size < 1 << 16, "a buffer's elements have from 1 to 65,535 bytes");
+        ElementType { kind, numbers: (size / kind.size()) as u16 }
+    };
+}
+
+// SAFETY: `Element` promises the same.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Element> Plain for T {
+    const TYPE: ElementType = ElementType::of::<T>();
 }
 
 /// What a formula can compute with: any [`Element`], or `bool`.
@@ -78,13 +127,13 @@ impl ElementOrBool for bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ElementType {
     pub kind: ElementKind,
-    pub numbers: u8,
+    pub numbers: u16,
 }
 
 impl ElementType {
     #[inline(always)]
     pub const fn of<T: Element>() -> Self {
-        Self { kind: T::KIND, numbers: (size_of::<T>() / T::KIND.size()) as u8 }
+        Self { kind: T::KIND, numbers: (size_of::<T>() / T::KIND.size()) as u16 }
     }
 
     #[inline(always)]
@@ -188,6 +237,7 @@ elements! {
     I64: i64, f32, "i64", 24;
     U32: u32, f32, "u32", 12;
     U64: u64, f32, "u64", 26;
+    U16: u16, f32, "u16", 22;
 }
 
 impl ElementKind {

@@ -34,10 +34,12 @@ pub mod fast;
 pub mod fft;
 mod floating;
 mod functions;
+pub mod generic;
 pub mod ghost;
 mod interop;
 #[doc(hidden)] // For argand's `Cpu`.
 pub mod lanes;
+pub mod matrix;
 mod named;
 mod odd;
 mod operators;
@@ -46,10 +48,13 @@ mod part;
 mod portable;
 #[doc(hidden)] // For argand-kernels, whose sums are built on it.
 pub mod precise;
+pub mod random;
 pub mod real;
 pub mod special;
 mod text;
 mod types;
+#[doc(hidden)] // For argand's other crates.
+pub mod unrolled;
 
 mod sealed {
     pub trait Sealed {}
@@ -57,7 +62,7 @@ mod sealed {
 
 pub use complex_float::{FullPrecision, Wide};
 pub use convert::{SliceCastError, as_parts, as_parts_mut, from_parts, from_parts_mut};
-pub use element::{Element, ElementKind, ElementOrBool, ElementType};
+pub use element::{Element, ElementKind, ElementOrBool, ElementType, Plain};
 pub use floating::{Floating, FullFloating, MagnitudeOf, Widened};
 pub use functions::ComplexFloat;
 pub use half::{bf16, f16};

@@ -3,10 +3,13 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <cuda/std/complex>
 #include <string>
 #include <vector>
 
-#include "argand.h"
+#include "argand.cuh"
+
+using cuda::std::complex;
 
 constexpr size_t N = 1 << 16;
 
@@ -17,10 +20,13 @@ static void check(cudaError_t code) {
     }
 }
 
-template <class X, class Y, Y (*function)(X)>
-__global__ void call(const X *x, Y *out) {
-    size_t k = blockIdx.x * blockDim.x + threadIdx.x;
-    out[k] = function(x[k]);
+__device__ size_t place() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+__global__ void exp_of_pairs(const float2 *x, float2 *out) { out[place()] = argand::exp(x[place()]); }
+__global__ void arg_of_classes(const complex<float> *x, float *out) { out[place()] = argand::arg(x[place()]); }
+__global__ void asin_of_pairs(const double2 *x, double2 *out) { out[place()] = argand::asin(x[place()]); }
+__global__ void tanh_of_classes(const complex<double> *x, complex<double> *out) {
+    out[place()] = argand::tanh(x[place()]);
 }
 
 // Runs `ours`, and the ready kernel `argand_<name>`, on the same inputs.
@@ -28,8 +34,8 @@ template <class X, class Y>
 static void compare(const std::string &folder, const std::string &name, void (*ours)(const X *, Y *)) {
     std::vector<X> values(N);
     for (size_t k = 0; k < N; k++) {
-        values[k].x = (k % 251) / 31.0 - 4;
-        values[k].y = k % 7 ? (k % 241) / 29.0 - 4 : 1e7 * k;
+        float re = (k % 251) / 31.0 - 4, im = k % 7 ? (k % 241) / 29.0 - 4 : 1e7 * k;
+        values[k] = X{re, im};
     }
     X *x;
     Y *out;
@@ -58,8 +64,8 @@ static void compare(const std::string &folder, const std::string &name, void (*o
 }
 
 int main(int, char **argv) {
-    compare(argv[1], "exp_cf32", call<float2, float2, argand_exp_cf32>);
-    compare(argv[1], "arg_cf32", call<float2, float, argand_arg_cf32>);
-    compare(argv[1], "tanh_cf64", call<double2, double2, argand_tanh_cf64>);
-    compare(argv[1], "asin_cf64", call<double2, double2, argand_asin_cf64>);
+    compare(argv[1], "exp_cf32", exp_of_pairs);
+    compare(argv[1], "arg_cf32", arg_of_classes);
+    compare(argv[1], "tanh_cf64", tanh_of_classes);
+    compare(argv[1], "asin_cf64", asin_of_pairs);
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds main.cu against the device functions with nvcc, and runs it unless given --build-only.
+# Builds main.cu with nvcc, and runs it unless given --build-only.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 ptx=$here/../../ptx
@@ -7,6 +7,5 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 architecture=${ARCHITECTURE:-native}
 
-nvcc -arch="$architecture" -dc "$ptx/device_functions.ptx" -o "$work/argand.o"
-nvcc -arch="$architecture" -rdc=true -I"$ptx" "$here/main.cu" "$work/argand.o" -o "$work/main"
+nvcc -arch="$architecture" -I"$ptx" "$here/main.cu" -o "$work/main"
 [ "${1:-}" = --build-only ] || "$work/main" "$ptx"

@@ -15,7 +15,10 @@ def launch(name: str, n: int, **arguments: np.generic | cupy.ndarray) -> None:
     manifest = json.loads((PTX / "manifest.json").read_text())
     kernel = next(kernel for kernel in manifest["kernels"] if kernel["name"] == name)
     given = {"n": np.uint64(n), "scratch": cupy.zeros(kernel["scratch_bytes"], np.uint8), **arguments}
-    blocks = max(min(math.ceil(n / kernel["rows_per_block"]), kernel["max_blocks"]), 1)
+    tiles, most = math.ceil(n / kernel["rows_per_block"]), kernel["max_blocks"]
+    if "turns" in kernel:
+        most = max(math.ceil(tiles / kernel["turns"]) | 63, kernel["min_blocks"])
+    blocks = max(min(tiles, most), 1)
     function = cupy.RawModule(path=str(PTX / kernel["module"])).get_function(name)
     function(
         (blocks, 1, 1), tuple(kernel["block"]), tuple(given[own["name"]] for own in kernel["parameters"])

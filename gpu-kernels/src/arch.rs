@@ -2,32 +2,8 @@
 //!
 //! Off the device, memory accesses are ordinary ones and everything else panics.
 
-/// The words in a slot of a body's ports: see `ports.rs`.
-pub const SLOT_WORDS: usize = 10;
-
-/// Declares a kernel, under whichever compiler builds it.
-///
-/// ```
-/// use argand_kernels::{Complex32, kernel, thread};
-///
-/// kernel! {
-///     /// # Safety
-///     /// `z` points at `n` elements.
-///     pub unsafe fn square(n: usize, z: *mut Complex32) {
-///         for k in thread::grid_stride(n) {
-///             unsafe { *z.add(k) *= *z.add(k) };
-///         }
-///     }
-/// }
-/// ```
-///
-/// Under Rust-CUDA the crate must depend on `cuda_std`. Off the device this is a plain function.
-#[macro_export]
-macro_rules! kernel {
-    ($(#[$attribute:meta])* pub unsafe fn $name:ident($($parameters:tt)*) $body:block) => {
-        $crate::__kernel! { stringify!($name); $(#[$attribute])* fn $name($($parameters)*) $body }
-    };
-}
+/// The slots of a body's ports: see `ports.rs`.
+pub const SLOTS: usize = 17;
 
 #[cfg(not(target_arch = "nvptx64"))]
 #[doc(hidden)]
@@ -216,21 +192,70 @@ pub unsafe fn take_ticket(counter: *mut u32, last: u32) -> bool {
     )
 }
 
-/// # Safety
-/// `target` is valid global or shared memory.
+#[cfg(target_arch = "nvptx64")]
+unsafe extern "C" {
+    #[link_name = "llvm.nvvm.isspacep.shared"]
+    safe fn is_in_shared_space(address: *const u8) -> bool;
+}
+
+/// An atomic instruction on a generic address is several times as long, so each names its memory. Wherever the compiler
+/// can see where an address came from, it drops this test.
 #[inline(always)]
-pub unsafe fn atomic_add_f32(target: *mut f32, term: f32) {
-    on_device!(target, term =>
-        asm!("red.add.f32 [{}], {};", in(reg64) target, in(reg32) term, options(nostack))
-    )
+pub fn is_shared<T>(address: *const T) -> bool {
+    on_device!(address => is_in_shared_space(address.cast()))
+}
+
+macro_rules! atomic_adds {
+    ($($name:ident($T:ty): $suffix:literal $reg:ident;)+) => {$(
+        /// # Safety
+        /// `target` is valid global or shared memory.
+        #[inline(always)]
+        pub unsafe fn $name(target: *mut $T, term: $T) {
+            on_device!(target, term =>
+                if is_shared(target) {
+                    asm!(
+                        concat!("{{ .reg .b64 at; cvta.to.shared.u64 at, {}; red.shared.add.", $suffix, " [at], {}; }}"),
+                        in(reg64) target, in($reg) term, options(nostack),
+                    )
+                } else {
+                    asm!(
+                        concat!("{{ .reg .b64 at; cvta.to.global.u64 at, {}; red.global.add.", $suffix, " [at], {}; }}"),
+                        in(reg64) target, in($reg) term, options(nostack),
+                    )
+                }
+            )
+        }
+    )+};
+}
+
+atomic_adds! {
+    atomic_add_f32(f32): "f32" reg32;
+    atomic_add_f64(f64): "f64" reg64;
+}
+
+/// PTX that adds to both parts of a `Complex32`. From sm_90 the host puts one instruction in its place, so it is
+/// spaced as `argand-build` prints.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __pair_of_atomics {
+    () => {
+        "red.global.add.f32 [argand_pair],re; red.global.add.f32 [argand_pair+4],im;"
+    };
 }
 
 /// # Safety
-/// `target` is valid global or shared memory.
+/// `target` is valid global memory.
 #[inline(always)]
-pub unsafe fn atomic_add_f64(target: *mut f64, term: f64) {
+pub unsafe fn atomic_add_global_pair(target: *mut crate::Complex32, term: crate::Complex32) {
     on_device!(target, term =>
-        asm!("red.add.f64 [{}], {};", in(reg64) target, in(reg64) term, options(nostack))
+        asm!(
+            concat!(
+                "{{ .reg .b64 argand_pair; .reg .b32 re,im; cvta.to.global.u64 argand_pair,{}; mov.b32 re,{}; mov.b32 im,{}; ",
+                __pair_of_atomics!(),
+                " }}"
+            ),
+            in(reg64) target, in(reg32) term.re, in(reg32) term.im, options(nostack),
+        )
     )
 }
 
@@ -242,10 +267,17 @@ pub unsafe fn atomic_add_f64(target: *mut f64, term: f64) {
 pub unsafe fn compare_and_swap(target: *mut u32, expected: u32, new: u32) -> u32 {
     on_device!(target, expected, new =>
         let held;
-        asm!(
-            "atom.cas.b32 {}, [{}], {}, {};",
-            out(reg32) held, in(reg64) target, in(reg32) expected, in(reg32) new, options(nostack),
-        );
+        if is_shared(target) {
+            asm!(
+                "{{ .reg .b64 at; cvta.to.shared.u64 at, {1}; atom.shared.cas.b32 {0}, [at], {2}, {3}; }}",
+                out(reg32) held, in(reg64) target, in(reg32) expected, in(reg32) new, options(nostack),
+            );
+        } else {
+            asm!(
+                "{{ .reg .b64 at; cvta.to.global.u64 at, {1}; atom.global.cas.b32 {0}, [at], {2}, {3}; }}",
+                out(reg32) held, in(reg64) target, in(reg32) expected, in(reg32) new, options(nostack),
+            );
+        }
         held
     )
 }
@@ -263,9 +295,58 @@ pub fn shared<V>() -> *mut V {
     )
 }
 
-/// Leaves a number in the kernel's PTX, as the name of a register that nothing uses.
+/// Tells the compiler where an address from `asm!` points, so that it uses shared memory's own instructions.
+///
+/// # Safety
+/// It points into shared memory.
+#[inline(always)]
+pub unsafe fn known_shared<T>(address: *mut T) -> *mut T {
+    // SAFETY: the caller's conditions.
+    unsafe { core::hint::assert_unchecked(is_shared(address)) };
+    address
+}
+
+// PTX declares dynamic shared memory outside any function.
+#[cfg(all(target_arch = "nvptx64", not(target_feature = "compute_50")))]
+core::arch::global_asm!(".extern .shared .align 16 .b8 argand_dynamic_shared[];");
+
+/// The start of the shared memory that the launch asked for.
+#[inline(always)]
+pub fn dynamic_shared() -> *mut u8 {
+    on_device!(=>
+        #[cfg(target_feature = "compute_50")]
+        {
+            #[repr(C, align(16))]
+            struct Start(core::cell::UnsafeCell<u8>);
+            unsafe extern "C" {
+                #[nvvm_internal::addrspace(3)]
+                static argand_dynamic_shared: Start;
+            }
+            argand_dynamic_shared.0.get()
+        }
+        #[cfg(not(target_feature = "compute_50"))]
+        {
+            let address;
+            asm!("cvta.shared.u64 {}, argand_dynamic_shared;", out(reg64) address, options(pure, nomem, nostack));
+            known_shared(address)
+        }
+    )
+}
+
+/// Its size in bytes.
+#[inline(always)]
+pub fn dynamic_shared_bytes() -> u32 {
+    on_device!(=>
+        let bytes;
+        asm!("mov.u32 {}, %dynamic_smem_size;", out(reg32) bytes, options(pure, nomem, nostack));
+        bytes
+    )
+}
+
+/// Leaves a number in the kernel's PTX, as the name of a register that nothing uses. Off the device it does nothing.
 #[inline(always)]
 pub fn leave_fingerprint<const FINGERPRINT: u64>() {
+    #[cfg(target_arch = "nvptx64")]
     on_device!(=>
         asm!("{{ .reg .pred argand_signature_{}; }}", const FINGERPRINT, options(nomem, nostack))
     )
@@ -367,67 +448,83 @@ pub unsafe fn store<T: crate::Element, V: Copy>(target: *mut V, value: V) {
     }
 }
 
-/// Takes a step for each pair of words that a `V` has.
+/// Takes a step for each pair of words that a `V` has, and says whether it has both.
 #[cfg(target_arch = "nvptx64")]
 macro_rules! for_each_pair {
-    ($step:ident) => {
-        for_each_pair!($step: 0 1 2 3 4)
-    };
-    ($step:ident: $($pair:literal)+) => {{
-        assert!(size_of::<V>() <= 4 * SLOT_WORDS);
-        $(if const { 8 * $pair < size_of::<V>() } {
-            $step!($pair, const { 8 * $pair + 4 < size_of::<V>() });
-        })+
+    ($step:ident) => {{
+        assert!(size_of::<V>() <= 4 * MOST_WORDS);
+        for_each_pair!($step: 0 8 16 24 32 40 48 56);
     }};
+    ($step:ident: $($eight:literal)+) => { $(for_each_pair!($step at $eight: 0 1 2 3 4 5 6 7);)+ };
+    ($step:ident at $eight:literal: $($one:literal)+) => {$(
+        if const { 8 * ($eight + $one) < size_of::<V>() } {
+            $step!(2 * ($eight + $one), const { 8 * ($eight + $one) + 4 < size_of::<V>() });
+        }
+    )+};
 }
 
-/// As much of a body's slot as a `V` fills. `is_wide` says to read its words in pairs.
+/// The words of the largest element.
+#[cfg(target_arch = "nvptx64")]
+const MOST_WORDS: usize = 128;
+
+/// Makes a body a valid kernel, for a module that is loaded with its bodies still in it.
+#[inline(always)]
+pub fn declare_ports() {
+    on_device!(=>
+        asm!(".reg .b32 %argand_in<{0}>, %argand_out<{0}>;", const SLOTS * MOST_WORDS, options(nomem, nostack))
+    )
+}
+
+/// Copies as much of a body's slot as a `V` fills. `is_wide` says to read its words in pairs.
+///
+/// # Safety
+/// `to` has room for a `V`, rounded up to whole pairs of words.
 #[inline(always)]
 #[allow(clippy::extra_unused_type_parameters, reason = "the device uses `V`")]
-pub fn read_slot<V, const FIRST: usize, const K: usize>(is_wide: bool) -> [u64; SLOT_WORDS / 2] {
-    on_device!(is_wide =>
-        let mut pairs = [0; SLOT_WORDS / 2];
+pub unsafe fn read_slot<V, const FIRST: usize, const K: usize>(to: *mut u32, is_wide: bool) {
+    on_device!(to, is_wide =>
         macro_rules! read {
-            ($pair:literal, $is_whole:expr) => {
-                let low: u32;
+            ($word:expr, $is_whole:expr) => {
+                let (pair, low): (u64, u32);
                 let mut high = 0_u32;
                 if is_wide & $is_whole {
                     asm!(
-                        "mov.b64 {}, {{%argand_in{}, %argand_in{}}};", out(reg64) pairs[$pair],
-                        const (FIRST + K) * SLOT_WORDS + 2 * $pair, const (FIRST + K) * SLOT_WORDS + 2 * $pair + 1,
-                        options(nomem, nostack),
+                        "mov.b64 {}, {{%argand_in{}, %argand_in{}}};", out(reg64) pair,
+                        const FIRST + K + SLOTS * $word, const FIRST + K + SLOTS * ($word + 1), options(nomem, nostack),
                     );
                 } else {
-                    asm!("mov.b32 {}, %argand_in{};", out(reg32) low, const (FIRST + K) * SLOT_WORDS + 2 * $pair, options(nomem, nostack));
+                    asm!("mov.b32 {}, %argand_in{};", out(reg32) low, const FIRST + K + SLOTS * $word, options(nomem, nostack));
                     if $is_whole {
-                        asm!("mov.b32 {}, %argand_in{};", out(reg32) high, const (FIRST + K) * SLOT_WORDS + 2 * $pair + 1, options(nomem, nostack));
+                        asm!("mov.b32 {}, %argand_in{};", out(reg32) high, const FIRST + K + SLOTS * ($word + 1), options(nomem, nostack));
                     }
-                    pairs[$pair] = u64::from(high) << 32 | u64::from(low);
+                    pair = u64::from(high) << 32 | u64::from(low);
                 }
+                to.add($word).cast::<u64>().write(pair);
             };
         }
-        for_each_pair!(read);
-        pairs
+        for_each_pair!(read)
     )
 }
 
 /// The reverse of [`read_slot`], for a result.
+///
+/// # Safety
+/// `from` holds a `V`, rounded up to whole words.
 #[inline(always)]
 #[allow(clippy::extra_unused_type_parameters, reason = "the device uses `V`")]
-pub fn write_slot<V, const K: usize>(words: [u32; SLOT_WORDS], is_wide: bool) {
-    on_device!(words, is_wide =>
+pub unsafe fn write_slot<V, const K: usize>(from: *const u32, is_wide: bool) {
+    on_device!(from, is_wide =>
         macro_rules! write {
-            ($pair:literal, $is_whole:expr) => {
+            ($word:expr, $is_whole:expr) => {
                 if is_wide & $is_whole {
                     asm!(
-                        "mov.b64 {{%argand_out{}, %argand_out{}}}, {};",
-                        const K * SLOT_WORDS + 2 * $pair, const K * SLOT_WORDS + 2 * $pair + 1, in(reg64) u64::from(words[2 * $pair + 1]) << 32 | u64::from(words[2 * $pair]),
-                        options(nomem, nostack),
+                        "mov.b64 {{%argand_out{}, %argand_out{}}}, {};", const K + SLOTS * $word, const K + SLOTS * ($word + 1),
+                        in(reg64) u64::from(*from.add($word + 1)) << 32 | u64::from(*from.add($word)), options(nomem, nostack),
                     );
                 } else {
-                    asm!("mov.b32 %argand_out{}, {};", const K * SLOT_WORDS + 2 * $pair, in(reg32) words[2 * $pair], options(nomem, nostack));
+                    asm!("mov.b32 %argand_out{}, {};", const K + SLOTS * $word, in(reg32) *from.add($word), options(nomem, nostack));
                     if $is_whole {
-                        asm!("mov.b32 %argand_out{}, {};", const K * SLOT_WORDS + 2 * $pair + 1, in(reg32) words[2 * $pair + 1], options(nomem, nostack));
+                        asm!("mov.b32 %argand_out{}, {};", const K + SLOTS * ($word + 1), in(reg32) *from.add($word + 1), options(nomem, nostack));
                     }
                 }
             };

@@ -4,9 +4,9 @@
 #[macro_export]
 macro_rules! __declare {
     (
-        $is_ready:literal $Name:ident $name:ident [$($T:ident: $Bound:ident),*]
+        $is_ready:tt $Name:ident $name:ident [$($T:ident: $Bound:ident),*]
         {[$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$($y:ident: $Y:ty),*] [$($total:ty, $($result:ident)+)?]}
-        {$(#[$attribute:meta])* $visibility:vis, [$(($($factor:ident)?))*] ($($position:tt)?) $body:block $_derivative:tt $cost:ident}
+        {$(#[$attribute:meta])* $visibility:vis, [$(($($factor:ident)?))*] ($($position:tt)?) $body:block $derivative:tt $cost:ident}
     ) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,6 +39,7 @@ macro_rules! __declare {
                 term_bytes: ::core::mem::size_of::<<($($total)?) as $crate::total::Total>::Term>(),
                 indexed: !stringify!($($position)?).is_empty(),
                 cost: $crate::Cost::$cost,
+                partials: $crate::__declare!(@count_partials $is_ready $derivative),
                 parameters: $crate::__kernels!(listed [$($c)*] [$($x)*] [$($y)*] [$($($result)+)?]),
             };
 
@@ -57,8 +58,33 @@ macro_rules! __declare {
             fn inputs_wanted(($($c,)*): ($($C,)*)) -> $crate::skeleton::Wanted {
                 $crate::skeleton::wanted(&[$(None $(.or(Some($factor != Default::default())))?),*])
             }
+
+            $crate::__declare! { @partials $is_ready $derivative [$($c: $C),*] [$($x: $X),*] [$($y: $Y),*] }
         }
     };
+    // The table's derivatives are written in a formula's symbols, and only the host reads those.
+    (@count_partials false [$([$($($partial:expr),+);+])+]) => { <[&str]>::len(&[$($($(stringify!($partial)),+),+),+]) };
+    (@count_partials $(true $_any:tt)? $(false [])?) => { 0 };
+    (@partials false [$([$($($partial:expr),+);+])+] [$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$($y:ident: $Y:ty),*]) => {
+        #[inline(always)]
+        #[allow(unused_variables)]
+        unsafe fn write_partials<__Z: $crate::FullPrecision>(coefficients: ($($C,)*), inputs: ($($X,)*), partials: *mut __Z) {
+            let ($($y,)*) = <Self as $crate::Operation<($($X,)*), ($($Y,)*)>>::apply(coefficients, inputs, 0).0;
+            let (($($c,)*), ($($x,)*)) = (coefficients, inputs);
+            const ARGUMENTS: usize = <[&str]>::len(&[$(stringify!($c),)* $(stringify!($x),)*]);
+            const OUTPUTS: usize = <[&str]>::len(&[$(stringify!($y)),*]);
+            let lists = [$({
+                let list: [[__Z; ARGUMENTS]; OUTPUTS] = [$([$($crate::formula::convert($partial)),+]),+];
+                list
+            }),+];
+            // SAFETY: the caller has room for them all.
+            unsafe { ::core::ptr::write(partials.cast(), lists) }
+        }
+    };
+    (@count_partials false $_other:tt) => {
+        ::core::compile_error!("an operation's partial derivatives are written `=> [by_first, by_second]`, with a `;` between outputs")
+    };
+    (@partials $($_none:tt)+) => {};
     (@position ($row:pat, $column:pat)) => { ($row, $column) };
     (@position $row:tt) => { ($row, _) };
     (@returned ($($y:ident)*); $body:block) => {{

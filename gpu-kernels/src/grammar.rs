@@ -65,13 +65,45 @@
 /// | `High` | up to 100 | `sqrt`, `exp`, `cis` |
 /// | `Higher` | up to 165 | `ln`, `sin`, `tanh` |
 /// | `Highest` | more | `asin`, `powc`, or several functions |
+///
+/// # In formulas
+///
+/// An operation with no total and no position is also a step of formulas, by `Var::map`, `Var::zip` and `Var::apply`.
+/// To be differentiated there, it needs its partial derivatives after `=>`:
+///
+/// ```
+/// use argand_kernels::{Complex32, operation, real};
+///
+/// operation! {
+///     /// Solves Kepler's equation. The partials follow the order of the coefficients and the inputs, and may use the outputs.
+///     pub fn Anomaly[e: f64](mean: f64) -> (anomaly: f64) where cost = Highest {
+///         let (mut x, mut step) = (core::f64::consts::PI, 1.0_f64);
+///         while step.abs() > 1e-12 {
+///             let (sin, cos) = real::sin_cos(x);
+///             step = (x - e * sin - mean) / (1.0 - e * cos);
+///             x -= step;
+///         }
+///         x
+///     } => [real::sin(anomaly) / (1.0 - e * real::cos(anomaly)), 1.0 / (1.0 - e * real::cos(anomaly))]
+///
+///     /// z·|z|² is not holomorphic, so it has partials by the conjugates too.
+///     pub fn Kerr(z: Complex32) -> (out: Complex32) { z * z.norm_sqr() } => [2.0 * z.norm_sqr()] + conjugated [z * z]
+/// }
+/// ```
+///
+/// With partials p and q, a change dz changes the output by p·dz + q·conj(dz), or by the real part of that if the output is
+/// real. A `;` parts the lists of several outputs, and a whole number's partial is `0`. The operands must be numbers,
+/// not arrays, and there may be 32 partials. They give first derivatives, and a formula that needs a second is refused.
 #[macro_export]
 macro_rules! operation {
     ($($rows:tt)*) => {
         $crate::__parse! { __declare false; $($rows)* }
 
         #[cfg(target_arch = "nvptx64")]
-        const _: () = { $crate::__parse! { __instances (__entry_points ""); $($rows)* } };
+        const _: () = {
+            $crate::__parse! { __instances (__entry_points ""); $($rows)* }
+            $crate::__parse! { __instances (__custom_bodies ()); $($rows)* }
+        };
     };
 }
 
@@ -81,8 +113,8 @@ macro_rules! operation {
 /// Name name [T: Bound, ..] {[c: C, ..] [x: X, ..] [y: Y, ..] [Total, result..]} {the rest}
 /// ```
 ///
-/// Only the table uses three parts of the grammar. An input marked `where c` is read only if
-/// coefficient `c` is not zero, `as` gives the kernels' name, and `=>` after the body its derivatives.
+/// Only the table uses two parts of the grammar. An input marked `where c` is read only if
+/// coefficient `c` is not zero, and `as` gives the kernels' name.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __parse {
@@ -93,14 +125,14 @@ macro_rules! __parse {
             ($($x:ident: $X:ty $(where $factor:ident)?),* $(,)?) $(at $position:tt)?
             -> ($($y:ident: $Y:ty),* $(,)?) $(+ $total:ty $([$($result:ident),+])?)?
             $(as $name:ident)? $(where cost = $cost:ident)?
-        $body:block $(=> $derivative:tt)?
+        $body:block $(=> $derivative:tt $(+ conjugated $by_conjugates:tt)?)?
     )+) => {$(
         $crate::__check! { $Name
             [$($($c)*)?] [$($x)*] [$($y)*] [$($total)?] [$($($Bound)+)?] [$($position)?] [$($cost)?]
         }
         $crate::__parse! { @defaults $next $first $Name [$($($T: $Bound),+)?]
             {[$($($c: $C),*)?] [$($x: $X),*] [$($y: $Y),*]}
-            {$(#[$attribute])* $visibility, [$(($($factor)?))*] ($($position)?) $body [$($derivative)?]}
+            {$(#[$attribute])* $visibility, [$(($($factor)?))*] ($($position)?) $body [$($derivative $($by_conjugates)?)?]}
             [$($name)? $Name] [$($cost)? Low] [$([$total, $($($result)+)?])?]
         }
     )+};
@@ -116,7 +148,7 @@ macro_rules! __parse {
     ($next:ident $first:tt; $($_rows:tt)*) => {
         ::core::compile_error! {
             "an operation is written like this, where only `fn`, the name, the inputs, the outputs and the body must be there:\n\
-             pub fn Name<T: Bound>[coefficient: Type](input: Type) at (row, column) -> (output: Type) + Total [result] where cost = High { body }"
+             pub fn Name<T: Bound>[coefficient: Type](input: Type) at (row, column) -> (output: Type) + Total [result] where cost = High { body } => [partial]"
         }
     };
 }

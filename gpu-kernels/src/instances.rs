@@ -34,10 +34,10 @@ macro_rules! __types_of {
         $crate::__instances! { $first Complex32 Complex64 f32 f64 }
     };
     (AnyWhole $first:tt) => {
-        $crate::__instances! { $first i8 u8 i16 i32 u32 i64 u64 }
+        $crate::__instances! { $first i8 u8 i16 u16 i32 u32 i64 u64 }
     };
     (AnyReal $first:tt) => {
-        $crate::__instances! { $first f32 f64 f16 bf16 i8 u8 i16 i32 u32 i64 u64 }
+        $crate::__instances! { $first f32 f64 f16 bf16 i8 u8 i16 u16 i32 u32 i64 u64 }
     };
     (Mixing $first:tt) => {
         $crate::__types_of! { ComplexFloat $first }
@@ -46,9 +46,10 @@ macro_rules! __types_of {
         $crate::__instances! { $first f32 f64 f16 bf16 }
     };
     ($Other:ident {@known $Name:ident}) => {
-        $crate::__check! { @refuse $Name "has the bound `", ::core::stringify!($Other),
+        ::core::compile_error! { ::core::concat!(
+            "`", ::core::stringify!($Name), "` has the bound `", ::core::stringify!($Other),
             "`, but kernels are made only for Real, Part, FullPrecision, ComplexFloat, FullFloating, Floating, Sample and Element"
-        }
+        )}
     };
     ($Other:ident $first:tt) => {};
 }

@@ -27,6 +27,7 @@ mod floating;
 pub mod formula;
 mod grammar;
 mod instances;
+mod kernel;
 mod operation;
 mod ports;
 mod signature;
@@ -37,7 +38,6 @@ mod toolkit;
 pub mod total;
 mod trading;
 mod tuning;
-mod unrolled;
 mod words;
 
 /// The ready operations. Pass one to a backend's `map`, `zip` or `apply`.
@@ -55,12 +55,14 @@ pub mod op {
 pub use argand_complex::*;
 pub use blas::Sample;
 pub use elements::Elements;
+pub use kernel::{Takes, TypedKernel};
 pub use operation::{Operation, Term};
 pub use toolkit::{atomic, block, pack, thread, warp};
 pub use words::Words;
 #[doc(hidden)]
 pub use {
     instances::{Visitor, types as __types, visit_bodies, visit_table},
+    kernel::fingerprint_of,
     operation::Instance,
-    signature::{Cost, Group, Parameter, Role, Signature},
+    signature::{Cost, Group, Parameter, Role, Signature, Stem},
 };

@@ -1,7 +1,7 @@
 //! What an operation is: a function of one element from each input.
 
 use crate::total::Total;
-use crate::{Elements, Signature};
+use crate::{Elements, FullPrecision, Signature};
 
 /// A function from one element of each input to one element of each output, and to a term that is
 /// added to a [`Total`]. Declare one with [`operation!`](crate::operation).
@@ -36,6 +36,15 @@ pub unsafe trait Operation<I: Elements, O: Elements>: Copy + Send + Sync + 'stat
     /// The inputs that must be read, given these coefficients.
     #[doc(hidden)]
     fn inputs_wanted(coefficients: Self::Coefficients) -> crate::elements::Wanted;
+
+    /// Writes the partial derivatives that a user has declared: for each output, one by each coefficient and input.
+    /// Any by their conjugates follow.
+    ///
+    /// # Safety
+    /// There is room for as many as the signature says.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn write_partials<Z: FullPrecision>(_: Self::Coefficients, _: I, _: *mut Z) {}
 }
 
 /// What an operation adds to its total for each element.

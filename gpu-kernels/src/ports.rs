@@ -1,10 +1,10 @@
 //! The registers through which a body meets the loop around it.
 //!
-//! Each argument has a numbered slot of 32-bit words: word w of slot s is `%argand_in{10·s + w}`.
+//! Each argument has a numbered slot of 32-bit words: word w of slot s is `%argand_in{s + 17·w}`.
 //! Results leave likewise, in `%argand_out`. A value of under a word is in its low bits.
 
-use crate::arch::{self, SLOT_WORDS};
-use crate::{Element, ElementKind};
+use crate::{Element, ElementKind, arch};
+use core::mem::MaybeUninit;
 
 /// An operation's coefficients start at slot 0, and its inputs here.
 pub const INPUTS: usize = 8;
@@ -25,13 +25,20 @@ pub fn element<T: Element, const FIRST: usize, const K: usize>() -> T {
     unsafe { take::<T, FIRST, K>(is_wide(T::KIND)) }
 }
 
+/// A value, with room to round it up to whole pairs of words.
+#[repr(C, align(8))]
+struct Padded<V>(V);
+
 /// # Safety
 /// Any bits are a `V`.
 #[inline(always)]
 pub unsafe fn take<V: Copy, const FIRST: usize, const K: usize>(is_wide: bool) -> V {
-    let words = arch::read_slot::<V, FIRST, K>(is_wide);
-    // SAFETY: the caller's conditions, and a value fits its slot.
-    unsafe { core::mem::transmute_copy(&words) }
+    let mut padded = MaybeUninit::<Padded<V>>::uninit();
+    // SAFETY: the caller's conditions, and the slot fills the whole value.
+    unsafe {
+        arch::read_slot::<V, FIRST, K>(padded.as_mut_ptr().cast(), is_wide);
+        padded.assume_init().0
+    }
 }
 
 /// Leaves a result in slot `K`.
@@ -40,56 +47,10 @@ pub unsafe fn take<V: Copy, const FIRST: usize, const K: usize>(is_wide: bool) -
 /// A `V` has no padding.
 #[inline(always)]
 pub unsafe fn give<V: Copy, const K: usize>(value: V, is_wide: bool) {
-    let mut words = [0_u32; SLOT_WORDS];
-    // SAFETY: the caller's conditions, and a value fits its slot.
+    let mut padded = MaybeUninit::<Padded<V>>::zeroed();
+    // SAFETY: the caller's conditions, and the bytes beyond the value are zeros.
     unsafe {
-        words.as_mut_ptr().cast::<V>().write_unaligned(value);
-    }
-    arch::write_slot::<V, K>(words, is_wide);
-}
-
-/// A value that runs on from one slot into the next.
-#[repr(C)]
-union Long<V: Copy> {
-    value: V,
-    slots: Slots,
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-struct Slots([u32; SLOT_WORDS], [u32; 4]);
-
-/// Like [`take`], for a value that may run on into the next slot.
-///
-/// # Safety
-/// Any bits are a `V`.
-#[inline(always)]
-pub unsafe fn take_long<V: Copy, const SLOT: usize>(is_wide: bool) -> V {
-    const { assert!(size_of::<V>() <= 4 * (SLOT_WORDS + 4)) };
-    // SAFETY: the caller's conditions.
-    unsafe {
-        if const { size_of::<V>() <= 4 * SLOT_WORDS } {
-            take::<V, SLOT, 0>(is_wide)
-        } else {
-            Long { slots: Slots(take::<_, SLOT, 0>(is_wide), take::<_, SLOT, 1>(is_wide)) }.value
-        }
-    }
-}
-
-/// Like [`give`], from slot 0 on.
-///
-/// # Safety
-/// A `V` has no padding.
-#[inline(always)]
-pub unsafe fn give_long<V: Copy>(value: V, is_wide: bool) {
-    // SAFETY: the caller's conditions, and the words beyond the value are zeros.
-    unsafe {
-        if const { size_of::<V>() <= 4 * SLOT_WORDS } {
-            return give::<V, 0>(value, is_wide);
-        }
-        let mut long = Long { slots: Default::default() };
-        long.value = value;
-        give::<_, 0>(long.slots.0, is_wide);
-        give::<_, 1>(long.slots.1, is_wide);
+        padded.as_mut_ptr().cast::<V>().write(value);
+        arch::write_slot::<V, K>(padded.as_ptr().cast(), is_wide);
     }
 }

@@ -53,6 +53,14 @@ impl Group {
         }
         Self { names, types: E::TYPES, kinds: E::KINDS, has_arrays, bytes, widest }
     }
+
+    const fn has_f64(&self) -> bool {
+        let mut k = 0;
+        while k < self.kinds.len() && !matches!(self.kinds[k].part(), ElementKind::F64) {
+            k += 1;
+        }
+        k < self.kinds.len()
+    }
 }
 
 /// How long a body is, by its instructions for one f32 element.
@@ -100,7 +108,7 @@ pub struct Signature {
     pub name: &'static str,
     /// What its type parameters stand for.
     pub types: &'static [ElementKind],
-    /// Whether it is one of our own rows, whose body a formula can use.
+    /// Whether it is one of our own rows, whose body ships in `ptx/`.
     pub is_ready: bool,
     /// Whether a call of it has kernels: a user's own, or those in `ptx/`.
     pub has_kernels: bool,
@@ -122,6 +130,8 @@ pub struct Signature {
     pub indexed: bool,
     /// How long its body is.
     pub cost: Cost,
+    /// How many partial derivatives a user has declared for it.
+    pub partials: usize,
     /// The parameters of its strided kernel, and of its contiguous one.
     pub parameters: [&'static [Parameter]; 2],
 }
@@ -129,8 +139,17 @@ pub struct Signature {
 /// The name and the types, such as `cast_cf32_to_cf64`.
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)?;
-        let mut types = ["_"].into_iter().chain(core::iter::repeat("_to_")).zip(self.types);
+        Stem(self.name, self.types).fmt(f)
+    }
+}
+
+/// A name and what its type parameters stand for, as kernels are named.
+pub struct Stem(pub &'static str, pub &'static [ElementKind]);
+
+impl fmt::Display for Stem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)?;
+        let mut types = ["_"].into_iter().chain(core::iter::repeat("_to_")).zip(self.1);
         types.try_for_each(|(joint, kind)| write!(f, "{joint}{}", kind.name()))
     }
 }
@@ -156,13 +175,20 @@ impl Signature {
         !self.results.kinds.is_empty()
     }
 
+    /// Whether any operand has `f64` parts.
+    pub const fn has_f64(&self) -> bool {
+        self.coefficients.has_f64() || self.inputs.has_f64() || self.outputs.has_f64()
+    }
+
+    /// The fingerprint of its bodies, which have their partial derivatives to agree on too.
+    pub const fn body_fingerprint(&self) -> u64 {
+        mix(self.fingerprint(), self.partials as u64) >> 1
+    }
+
     /// A hash of all that decides the kernels' parameters and the memory that they touch. Each
     /// kernel carries it, and the host compares it before the first launch.
     pub const fn fingerprint(&self) -> u64 {
         const ABI_VERSION: u64 = 1;
-        const fn mix(hash: u64, value: u64) -> u64 {
-            (hash ^ value).wrapping_mul(0x100_0000_01b3)
-        }
         let groups = [self.coefficients, self.inputs, self.outputs, self.results];
         let mut hash = mix(mix(mix(0, ABI_VERSION), self.indexed as u64), self.total_tag as u64);
         let mut g = 0;
@@ -184,4 +210,9 @@ impl Signature {
         }
         hash >> 1
     }
+}
+
+/// One step of the FNV-1a hash.
+pub(crate) const fn mix(hash: u64, value: u64) -> u64 {
+    (hash ^ value).wrapping_mul(0x100_0000_01b3)
 }

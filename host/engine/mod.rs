@@ -4,7 +4,7 @@ mod ready;
 
 use crate::description::Description;
 use crate::formula::{self, Costs};
-use crate::region::Region;
+use crate::region::{Layout, MAX_AXES, Region};
 use crate::request::{Arguments, Request, Route, Source};
 use crate::{Complex64, ElementType, Elements, Error, Operation, Result};
 use argand_kernels::Role;
@@ -113,7 +113,7 @@ pub(crate) struct Transfer {
     pub host: Region,
     pub view: Region,
     pub direction: Direction,
-    /// `op::Copy` for these elements.
+    /// `op::Copy` for the numbers that these elements are made of.
     pub copy: &'static Description,
 }
 
@@ -192,9 +192,29 @@ impl Transfer {
     /// # Safety
     /// As for [`Engine::transfer`].
     pub unsafe fn by_kernel(self, engine: &dyn Engine) -> Result<()> {
-        let view = self.view.column_major();
+        let mut view = self.view.column_major();
+        let (ty, numbers) = (ElementType::from(view.ty.kind), usize::from(view.ty.numbers));
+        if view.is_contiguous_as(Layout::ColumnMajor) {
+            view = Region::of_type(ty, view.address, view.len() * numbers, view.home);
+        } else if numbers > 1 && view.ndim == MAX_AXES {
+            // There is no room for the further axis below.
+            let (last, each) = (MAX_AXES - 1, view.len() / view.lens[MAX_AXES - 1].max(1));
+            return (0..view.lens[last]).try_for_each(|k| {
+                let (host, view) = (
+                    self.host.every(0, 1, k * each, each),
+                    view.every(last, 1, k, 1).without(last),
+                );
+                // SAFETY: the caller's conditions.
+                unsafe { Self { host, view, ..self }.by_kernel(engine) }
+            });
+        } else if numbers > 1 {
+            let axes =
+                view.axes().map(|(len, stride)| (len, stride.wrapping_mul(numbers as isize)));
+            let of_numbers = Region { ty, layout: Layout::ColumnMajor, ..view };
+            view = of_numbers.with_axes([(numbers, 1)].into_iter().chain(axes));
+        }
         let mut next = 1;
-        let host = self.host.with_axes(view.axes().map(|(len, _)| {
+        let host = Region { ty, ..self.host }.with_axes(view.axes().map(|(len, _)| {
             let stride = next;
             next *= len as isize;
             (len, stride)

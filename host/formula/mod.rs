@@ -47,7 +47,7 @@ pub use explanation::{ExplainedPass, Explanation};
 pub(crate) use graph::{Array, Step, Usage};
 pub use graph::{Graph, Mode, Move, Shift};
 pub(crate) use interpreter::Space;
-pub(crate) use kernel::{Geometry, Given, Kernel, NAME};
+pub(crate) use kernel::{CustomBodies, Geometry, Given, Kernel, NAME};
 pub(crate) use plan::{Plan, read_by};
 #[cfg(feature = "gpu")]
 pub(crate) use program::MAX_PARAMETERS;

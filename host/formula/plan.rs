@@ -6,7 +6,7 @@ use super::derive::derived;
 use super::expand::expanded;
 use super::graph::{Graph, Step};
 use super::interpreter::Context;
-use super::kernel::Kernel;
+use super::kernel::{CustomBodies, Kernel};
 use super::lower::lowered;
 use super::program::{Base, MAX_PARAMETERS, PACK_BYTES, Program};
 use super::schedule::{Costs, schedule};
@@ -72,8 +72,8 @@ impl Plan {
     }
 
     /// The kernel of each pass.
-    pub fn kernels(&self) -> impl Iterator<Item = Kernel> {
-        self.passes.iter().map(|pass| Kernel::of(|writer| pass.write(writer)))
+    pub fn kernels(&self, custom_bodies: &CustomBodies) -> impl Iterator<Item = Result<Kernel>> {
+        self.passes.iter().map(|pass| Kernel::of(custom_bodies, |writer| pass.write(writer)))
     }
 
     /// The memory that a pass stores to.

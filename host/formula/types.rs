@@ -97,6 +97,7 @@ impl Bits {
             ElementKind::Bf16 => float(self.get::<bf16>().into()),
             ElementKind::I8 => self.get::<i8>().to_string(),
             ElementKind::I16 => self.get::<i16>().to_string(),
+            ElementKind::U16 => self.get::<u16>().to_string(),
             ElementKind::I32 => self.get::<i32>().to_string(),
             ElementKind::I64 => self.get::<i64>().to_string(),
             _ if kind.is_complex() => {

@@ -69,6 +69,8 @@ pub struct Context {
     pub info: GpuInfo,
     pub memory: Memory,
     pub costs: Costs,
+    /// What a block may have.
+    pub most_shared_bytes: u32,
     /// A driver before CUDA 11.2 has none, nor do some virtual devices.
     pub pool: Option<Pool>,
     #[cfg(feature = "cuda")]
@@ -107,12 +109,14 @@ impl Context {
             call!(cuDevicePrimaryCtxRetain(&mut handle, device))?;
         }
         let (_current, info) = (ContextGuard::push(handle)?, GpuInfo::of(device, ordinal)?);
+        let most_shared_bytes = attribute(device, driver::DEVICE_MOST_SHARED_BYTES)?;
         Ok(Self {
             handle,
             pool: Pool::new(device, info.total_memory)?,
             info,
             memory: memory_of(device)?,
-            costs: Costs::of_gpu(attribute(device, driver::DEVICE_MOST_SHARED_BYTES)? as usize),
+            costs: Costs::of_gpu(most_shared_bytes as usize),
+            most_shared_bytes,
             #[cfg(feature = "cuda")]
             cust: cust::device::Device::get_device(ordinal)
                 .and_then(cust::context::Context::new)

@@ -42,6 +42,7 @@ pub const DEVICE_CAPABILITY_MAJOR: c_uint = 75;
 pub const DEVICE_CAPABILITY_MINOR: c_uint = 76;
 pub const DEVICE_MOST_SHARED_BYTES: c_uint = 97;
 pub const DEVICE_HAS_POOLS: c_uint = 115;
+pub const FUNCTION_STATIC_SHARED_BYTES: c_uint = 1;
 pub const FUNCTION_DYNAMIC_SHARED_BYTES: c_uint = 8;
 pub const JIT_ERROR_LOG_BUFFER: c_uint = 5;
 pub const JIT_ERROR_LOG_BUFFER_SIZE_BYTES: c_uint = 6;
@@ -175,6 +176,7 @@ functions! {
     fn cuLibraryGetModule(module: *mut Handle, library: Handle);
     fn cuLibraryUnload(library: Handle);
     fn cuModuleGetFunction(function: *mut Handle, module: Handle, name: *const c_char);
+    fn cuFuncGetAttribute(value: *mut c_uint, attribute: c_uint, function: Handle);
     fn cuFuncSetAttribute(function: Handle, attribute: c_uint, value: c_uint);
     fn cuModuleUnload(module: Handle);
     fn cuLaunchKernel(

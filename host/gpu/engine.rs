@@ -12,7 +12,7 @@ use crate::engine::{
 use crate::formula::{Call, Costs};
 use crate::region::{Home, Region};
 use crate::request::{Request, Route};
-use crate::{Backend, ElementType, Elements, Error, Operation, Result};
+use crate::{Backend, ElementType, Elements, Error, Operation, Result, ptx};
 use std::ptr;
 use std::sync::Arc;
 
@@ -131,7 +131,7 @@ impl Sealed for Gpu {
     type Marker = CudaEvent;
 
     fn describe<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Description {
-        &const { Description::without_loops::<Op, I, O>() }
+        &const { Description::without_loops::<Op, I, O>().with_module(ptx::module_of(&Op::SIGNATURE)) }
     }
 
     fn fork(&self) -> Result<Self> {

@@ -1,45 +1,68 @@
-//! Fits argand's own PTX, which is written for sm_75, to a newer card. No result changes.
-//!
-//! From sm_80 one instruction rounds to bf16. From sm_90 a kernel may be started while the one
-//! before it is ending, if it waits for that one itself.
+//! Fits PTX that is written for sm_75 to a newer card. No result changes.
 
+use super::requirements::{Version, cuda_for};
 use argand_ptx_reader::Module;
+use std::borrow::Cow;
 
-const END_OF_HEADER: &str = ".address_size 64\n";
 const BF16_ROUNDING: &str = "cvt.rn.bf16x2.f32 pair,high,low;";
+
+/// Sequences that argand's device code leaves in any module. With each stand the one instruction that does the same,
+/// and the architecture and the ISA that brought it.
+const NEWER_INSTRUCTIONS: [(&str, &str, u32, Version); 2] = [
+    (argand_complex::__bf16_rounding!(), BF16_ROUNDING, 80, (7, 0)),
+    (
+        argand_kernels::__pair_of_atomics!(),
+        "red.global.add.v2.f32 [argand_pair],{re,im};",
+        90,
+        (8, 1),
+    ),
+];
 
 /// The first thing that every thread does. No kernel of ours lets its successor start sooner than
 /// any other would, so the order that a stream promises holds whatever comes before or after.
 const WAIT: &str = "griddepcontrol.wait;\n";
 
-/// Whether the kernels that are fitted to this card wait for their predecessors themselves.
-pub fn kernels_wait(capability: (u32, u32)) -> bool {
+/// Any module, with the instructions that this card and this driver have.
+pub fn with_newer_instructions(
+    ptx: &str,
+    (major, minor): Version,
+    driver: Version,
+) -> Cow<'_, str> {
+    let mut ptx = Cow::from(ptx);
+    for (sequence, instruction, architecture, isa) in NEWER_INSTRUCTIONS {
+        if 10 * major + minor >= architecture && driver >= cuda_for(isa) && ptx.contains(sequence) {
+            // A module for an older card may hold instructions that later targets refuse.
+            if let Some(module) =
+                Module::read(&ptx).ok().filter(|module| module.architecture() >= Some(75))
+            {
+                ptx = module.raised(&ptx, isa, architecture).replace(sequence, instruction).into();
+            }
+        }
+    }
+    ptx
+}
+
+/// From sm_90 a kernel may be started while the one before it is ending, if it waits for that one itself.
+pub fn kernels_wait(capability: Version) -> bool {
     capability >= (9, 0)
 }
 
-/// `ptx` is a ready module or a formula's.
-pub fn fitted(ptx: &str, capability: (u32, u32)) -> String {
-    let (target, least_isa) = match capability {
-        (9.., _) => (90, (7, 8)),
-        (8, _) => (80, (7, 0)),
-        _ => return ptx.into(),
-    };
-    let (header, body) = ptx.split_once(END_OF_HEADER).expect("our modules have a header");
-    let isa = Module::read(header).ok().and_then(|header| header.isa);
-    let (major, minor) = isa.unwrap_or_default().max(least_isa);
-    let mut text = format!(".version {major}.{minor}\n.target sm_{target}\n{END_OF_HEADER}");
-
-    let body = body.replace(argand_complex::__bf16_rounding!(), BF16_ROUNDING);
-    let mut is_in_head = false;
-    for line in body.split_inclusive('\n') {
+/// A ready module or a formula's, whose kernels wait if they can on this card.
+pub fn waiting(ptx: &str, capability: Version) -> String {
+    if !kernels_wait(capability) {
+        return ptx.into();
+    }
+    let (mut text, mut is_in_head) = (String::new(), false);
+    for line in ptx.split_inclusive('\n') {
         text += line;
         is_in_head |= line.contains(".entry ");
-        if is_in_head && line == "{\n" && kernels_wait(capability) {
+        if is_in_head && line == "{\n" {
             text += WAIT;
             is_in_head = false;
         }
     }
-    text
+    let (header, _) = text.split_once(".address_size").expect("our modules have a header");
+    Module::read(header).expect("it is well formed").raised(&text, (7, 8), 90)
 }
 
 #[cfg(test)]
@@ -59,7 +82,7 @@ mod tests {
     #[test]
     fn every_kernel_waits_before_all_else_and_only_where_it_can() {
         for text in texts() {
-            let newest = fitted(&text, (12, 0));
+            let newest = waiting(&text, (12, 0));
             let module = Module::read(&newest).unwrap();
             assert!(module.target == Some("sm_90") && module.isa >= Some((7, 8)));
             for definition in module.definitions.iter().filter(|found| !found.is_prototype()) {
@@ -67,8 +90,7 @@ mod tests {
                 let waits = first.is_some_and(|token| token.text == "griddepcontrol.wait");
                 assert_eq!(waits, definition.is("entry"), "{}", definition.name);
             }
-            assert!(!fitted(&text, (8, 9)).contains(WAIT));
-            assert!(fitted(&text, (7, 5)) == text);
+            assert!(waiting(&text, (8, 9)) == text);
         }
     }
 
@@ -77,8 +99,40 @@ mod tests {
         let rounding: Vec<_> =
             texts().into_iter().filter(|text| text.contains("0x7fff;")).collect();
         assert!(rounding.iter().any(|text| text.contains(crate::formula::NAME)));
-        for text in rounding.iter().map(|text| fitted(text, (8, 0))) {
+        for text in rounding.iter().map(|text| with_newer_instructions(text, (8, 0), (11, 0))) {
             assert!(!text.contains("0x7fff;") && text.contains(BF16_ROUNDING));
+        }
+    }
+
+    #[test]
+    fn a_pair_of_atomics_becomes_one_only_where_all_allow_it() {
+        let module = |header| {
+            format!(
+                "// .version 1.0\n{header}\n.entry k() {{ {} }}",
+                argand_kernels::__pair_of_atomics!()
+            )
+        };
+        let fitted = |header, card, driver| {
+            with_newer_instructions(&module(header), card, driver).into_owned()
+        };
+        let (old, one) = (
+            ".version 7.0 .target sm_75",
+            "\n.entry k() { red.global.add.v2.f32 [argand_pair],{re,im}; }",
+        );
+        assert_eq!(
+            fitted(old, (9, 0), (12, 1)),
+            format!("// .version 1.0\n.version 8.1 .target sm_90{one}")
+        );
+        assert!(
+            fitted(".version 9.0 .target sm_100a", (10, 0), (13, 0))
+                .ends_with(&format!(" 9.0 .target sm_100a{one}"))
+        );
+        for (header, card, driver) in [
+            (old, (8, 9), (13, 0)),
+            (old, (9, 0), (12, 0)),
+            (".version 6.0 .target sm_52", (9, 0), (13, 0)),
+        ] {
+            assert_eq!(fitted(header, card, driver), module(header));
         }
     }
 }

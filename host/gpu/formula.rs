@@ -1,8 +1,8 @@
 //! Formulas on the GPU: their kernels, the cache of them, and their launches.
 
 use super::context::Context;
-use super::driver::{FUNCTION_DYNAMIC_SHARED_BYTES, Handle, call};
-use super::fitting::fitted;
+use super::driver::Handle;
+use super::fitting::waiting;
 use super::memory::wait_for_the_device;
 use super::module::{Function, Module};
 use super::tables::Tables;
@@ -10,21 +10,22 @@ use super::workspace::{Lend, Workspace};
 use super::{Gpu, Launch};
 use crate::engine::Totals;
 use crate::formula::{
-    Base, Bindings, Bits, Cache, Call, Costs, Geometry, Given, Graph, Kernel, MAX_PARAMETERS, NAME,
-    Plan, Table,
+    Base, Bindings, Bits, Cache, Call, Costs, CustomBodies, Geometry, Given, Graph, Kernel,
+    MAX_PARAMETERS, NAME, Plan, Table,
 };
 use crate::{Complex64, Error, Result};
 use argand_kernels::skeleton::SCRATCH_BYTES;
 use arrayvec::ArrayVec;
 use std::collections::HashMap;
 use std::ffi::c_void;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::{fmt, ptr};
 
 #[derive(Default)]
 pub struct Formulas {
     prepared: Cache<Graph, Prepared>,
     tables: Tables,
+    custom_bodies: Mutex<CustomBodies>,
     /// By their text, since many shapes share a kernel. Each lives while a plan has it.
     kernels: Mutex<HashMap<String, Weak<Slot>>>,
     /// Those that a CUDA graph has captured, by their addresses. It may run at any later time, so they are never evicted.
@@ -83,6 +84,10 @@ pub fn bytes_to_lend(call: &Call) -> Result<u128> {
 }
 
 impl Formulas {
+    pub fn custom_bodies(&self) -> MutexGuard<'_, CustomBodies> {
+        self.custom_bodies.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn prepare(&self, context: &Arc<Context>, call: &Call) -> Result<Prepared> {
         let plan = Plan::of(&call.graph, context.costs)?;
         // Only on a GPU, where no call is stopped halfway.
@@ -106,7 +111,9 @@ impl Formulas {
                     launch: Launch::new(grid, block).with_shared_bytes(shared_bytes),
                 })
             };
-        let launches: Vec<_> = plan.kernels().map(ready).collect::<Result<_>>()?;
+        let custom_bodies = self.custom_bodies().clone();
+        let launches: Vec<_> =
+            plan.kernels(&custom_bodies).map(|kernel| ready(kernel?)).collect::<Result<_>>()?;
         Ok(Prepared {
             wants_scratch: launches.iter().any(Ready::takes_scratch),
             launches,
@@ -138,18 +145,9 @@ impl Slot {
         if let Some(function) = self.function.get() {
             return Ok(function.handle);
         }
-        let text = fitted(text, context.info.compute_capability);
+        let text = waiting(text, context.info.compute_capability);
         let function = Module::load(context, &text)?.function(NAME)?;
-        if shared_bytes > 0 {
-            // SAFETY: the function is loaded, and the caller has made its context current.
-            unsafe {
-                call!(cuFuncSetAttribute(
-                    function.handle,
-                    FUNCTION_DYNAMIC_SHARED_BYTES,
-                    shared_bytes
-                ))?
-            };
-        }
+        function.allow_shared_bytes(shared_bytes)?;
         Ok(self.function.get_or_init(|| function).handle)
     }
 }

@@ -4,7 +4,7 @@ use super::driver::{self, Handle, LaunchConfig, call};
 use super::{Function, Gpu, fitting};
 use crate::engine::Engine;
 use crate::region::Region;
-use crate::{Access, Buffer, Element, Error, Result, ViewOf};
+use crate::{Access, Buffer, Error, Plain, Result, ViewOf};
 use argand_kernels::skeleton::THREADS;
 use std::ffi::c_void;
 use std::ptr;
@@ -27,8 +27,7 @@ impl Launch {
         Self { grid, block, shared_bytes: 0 }
     }
 
-    /// The same, with dynamic shared memory for each block. Beyond 48 KiB, CUDA needs
-    /// `cuFuncSetAttribute` on [`Function::as_raw`] first.
+    /// The same, with dynamic shared memory for each block, up to all that the card has.
     pub const fn with_shared_bytes(self, shared_bytes: u32) -> Self {
         Self { shared_bytes, ..self }
     }
@@ -48,6 +47,7 @@ pub trait Argument {
 }
 
 /// An argument as the driver takes it.
+#[derive(Clone, Copy)]
 pub struct Passed<'a> {
     bytes: *const c_void,
     size: usize,
@@ -55,11 +55,11 @@ pub struct Passed<'a> {
 }
 
 impl<'a> Passed<'a> {
-    fn value<T>(value: &'a T) -> Self {
+    pub(super) fn value<T>(value: &'a T) -> Self {
         Self { bytes: ptr::from_ref(value).cast(), size: size_of::<T>(), region: None }
     }
 
-    fn address_of(region: &'a Region) -> Self {
+    pub(super) fn address_of(region: &'a Region) -> Self {
         Self { region: Some(region), ..Self::value(&region.address) }
     }
 }
@@ -90,13 +90,13 @@ by_value! {
     for<T: cust::memory::DeviceCopy> (cust::memory::DevicePointer<T>)
 }
 
-impl<T: Element, A: Access> Argument for ViewOf<Gpu, T, A> {
+impl<T: Plain, A: Access> Argument for ViewOf<Gpu, T, A> {
     fn passed(&self) -> Passed<'_> {
         Passed::address_of(&self.region)
     }
 }
 
-impl<T: Element> Argument for Buffer<Gpu, T> {
+impl<T: Plain> Argument for Buffer<Gpu, T> {
     fn passed(&self) -> Passed<'_> {
         Passed::address_of(&self.memory.region)
     }
@@ -106,7 +106,7 @@ impl Gpu {
     /// Queues a kernel of your own on this stream.
     ///
     /// The number and sizes of the arguments are checked against the PTX, and buffers and views
-    /// against this device.
+    /// against this device. For a kernel from `kernel!`, a [`Launcher`](crate::Launcher) checks their types too.
     ///
     /// ```no_run
     /// # use argand::{Backend, Complex32, Gpu, Launch};
@@ -128,6 +128,20 @@ impl Gpu {
         launch: Launch,
         arguments: &[&dyn Argument],
     ) -> Result<()> {
+        // SAFETY: the caller's conditions.
+        unsafe {
+            self.launch_passed(function, launch, arguments.iter().map(|argument| argument.passed()))
+        }
+    }
+
+    /// # Safety
+    /// As for `launch`.
+    pub(super) unsafe fn launch_passed<'a>(
+        &self,
+        function: &Function,
+        launch: Launch,
+        arguments: impl ExactSizeIterator<Item = Passed<'a>>,
+    ) -> Result<()> {
         let (sizes, kernel) = (&function.entry.parameter_sizes, || function.name().to_owned());
         if function.module.context.handle != self.context.handle {
             return Err(Error::WrongContext { operand: "function" });
@@ -140,8 +154,8 @@ impl Gpu {
             });
         }
         let mut addresses = Vec::with_capacity(arguments.len());
-        for (index, (argument, &expected)) in arguments.iter().zip(sizes).enumerate() {
-            let Passed { bytes, size: found, region } = argument.passed();
+        for (index, (argument, &expected)) in arguments.zip(sizes).enumerate() {
+            let Passed { bytes, size: found, region } = argument;
             if found != expected {
                 return Err(Error::ArgumentSize { kernel: kernel(), index, expected, found });
             }
@@ -149,6 +163,7 @@ impl Gpu {
             addresses.push(bytes);
         }
         let _current = self.context.enter()?;
+        function.allow_shared_bytes(launch.shared_bytes)?;
         // SAFETY: the arguments fit the parameters, and the caller vouches for the rest.
         unsafe { self.enqueue(function.handle, launch, &addresses, false) }
     }

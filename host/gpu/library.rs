@@ -2,12 +2,12 @@
 
 use super::context::Context;
 use super::driver::Handle;
-use super::fitting::fitted;
+use super::fitting::waiting;
 use super::formula::Formulas;
 use super::module::{Function, Module};
 use crate::description::Description;
-use crate::{Error, Result, ptx};
-use argand_kernels::{Group, Signature};
+use crate::{Error, Result};
+use argand_kernels::Signature;
 use rustc_hash::FxHashMap;
 use std::any::TypeId;
 use std::collections::HashMap;
@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 pub struct Kernels {
     pub contiguous: Handle,
     pub strided: Handle,
-    /// Only argand's own are: a user's PTX is loaded as it is.
+    /// Whether they were made to wait for their predecessors, as only argand's own are.
     pub are_fitted: bool,
 }
 
@@ -46,12 +46,11 @@ impl Library {
 
     #[cold]
     fn find(&self, context: &Arc<Context>, operation: &Description) -> Result<Kernels> {
-        let &Signature { name, types, is_ready, .. } = operation.signature;
-        if let Some(kernel) = ptx::find(name, types).filter(|_| is_ready) {
-            let module =
-                self.module(context, &fitted(kernel.ptx(), context.info.compute_capability))?;
-            return self.take(&module, operation, kernel.name(), true);
+        if let Some(ptx) = operation.module {
+            let module = self.module(context, &waiting(ptx, context.info.compute_capability))?;
+            return self.take(&module, operation, &format!("argand_{}", operation.signature), true);
         }
+        let name = operation.signature.name;
         let (symbol, offered) = (
             operation.signature.to_string(),
             self.offered.lock().unwrap_or_else(PoisonError::into_inner),
@@ -63,6 +62,7 @@ impl Library {
     pub fn offer(&self, context: &Arc<Context>, ptx: &str) -> Result<()> {
         let module = self.module(context, ptx)?;
         self.offered.lock().unwrap_or_else(PoisonError::into_inner).push(module);
+        self.formulas.custom_bodies().offer(ptx);
         Ok(())
     }
 
@@ -73,7 +73,9 @@ impl Library {
         ptx: &str,
         name: &str,
     ) -> Result<Kernels> {
-        self.take(&self.module(context, ptx)?, operation, name, false)
+        let kernels = self.take(&self.module(context, ptx)?, operation, name, false)?;
+        self.formulas.custom_bodies().load((operation.identity)(), ptx);
+        Ok(kernels)
     }
 
     fn take(
@@ -109,13 +111,5 @@ fn agreeing(function: Function, signature: &Signature) -> Result<Handle> {
     if function.entry.fingerprint == Some(signature.fingerprint()) {
         return Ok(function.handle);
     }
-    let list = |Group { names, types, .. }| {
-        let operands = names.iter().zip(types).map(|(name, ty)| format!("{name}: {ty}"));
-        operands.collect::<Vec<_>>().join(", ")
-    };
-    let Signature { coefficients, inputs, outputs, results, .. } = *signature;
-    let total = if signature.reduces() { format!(" + {}", list(results)) } else { String::new() };
-    let declared =
-        format!("[{}]({}) -> ({}){total}", list(coefficients), list(inputs), list(outputs));
-    Err(Error::SignatureMismatch { kernel: function.entry.name, declared })
+    Err(Error::signature_mismatch(function.entry.name, signature))
 }

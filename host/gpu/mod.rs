@@ -12,6 +12,7 @@ mod foreign;
 mod formula;
 mod graph;
 mod launch;
+mod launcher;
 mod library;
 mod memory;
 mod module;
@@ -33,6 +34,7 @@ pub use context::{ContextGuard, GpuInfo};
 pub(crate) use formula::bytes_to_lend;
 pub use graph::Graph;
 pub use launch::{Argument, ByValue, Launch};
+pub use launcher::{Launcher, TypedArgument, TypedArguments};
 pub use module::{Function, Module};
 
 use crate::{Result, ptx};
@@ -121,7 +123,8 @@ impl Gpu {
         ContextGuard::push(self.context.handle)
     }
 
-    /// Compiles PTX of your own, for [`launch`](Self::launch).
+    /// Compiles PTX of your own, for [`launch`](Self::launch) or a [`Launcher`]. Where this card has a single instruction
+    /// for argand's rounding to bf16 or its atomic addition of a `Complex32`, the module gets that.
     pub fn load_module(&self, ptx: &str) -> Result<Module> {
         Module::load(&self.context, ptx)
     }

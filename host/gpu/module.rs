@@ -1,8 +1,9 @@
 //! PTX, compiled by the driver.
 
-use super::context::Context;
+use super::context::{Context, GpuInfo};
 use super::driver::{self, Handle, call};
 use super::entry::{Entry, entries};
+use super::fitting::with_newer_instructions;
 use super::owned::Owned;
 use super::requirements;
 use super::resource::InContext;
@@ -31,7 +32,12 @@ pub struct Function {
 
 impl Module {
     pub(super) fn load(context: &Arc<Context>, ptx: &str) -> Result<Self> {
-        let ptx = ptx.trim_end_matches('\0');
+        let GpuInfo { compute_capability, driver_version, .. } = context.info;
+        let ptx = &*with_newer_instructions(
+            ptx.trim_end_matches('\0'),
+            compute_capability,
+            driver_version,
+        );
         let image = CString::new(ptx).map_err(|error| Error::Jit {
             code: 0,
             log: format!("PTX is text, but byte {} is NUL", error.nul_position()),
@@ -42,11 +48,7 @@ impl Module {
         }
         let read = argand_ptx_reader::Module::read(ptx);
         if let Ok(read) = &read {
-            requirements::check(
-                read,
-                context.info.driver_version,
-                context.info.compute_capability,
-            )?;
+            requirements::check(read, driver_version, compute_capability)?;
         }
         let mut handle = Handle::NULL;
         let loaded = InContext::new(context, || {
@@ -85,6 +87,28 @@ impl Function {
     /// The kernel's name.
     pub fn name(&self) -> &str {
         &self.entry.name
+    }
+
+    /// Lets a launch ask for so much dynamic shared memory. The context must be current.
+    pub(super) fn allow_shared_bytes(&self, bytes: u32) -> Result<()> {
+        let attribute = |which| {
+            let mut value = 0;
+            // SAFETY: the function is loaded, and the pointer is to a local.
+            unsafe { call!(cuFuncGetAttribute(&mut value, which, self.handle)) }.map(|()| value)
+        };
+        if bytes == 0 || bytes <= attribute(driver::FUNCTION_DYNAMIC_SHARED_BYTES)? {
+            return Ok(());
+        }
+        let most = self.module.context.most_shared_bytes
+            - attribute(driver::FUNCTION_STATIC_SHARED_BYTES)?;
+        if bytes > most {
+            return Err(Error::TooMuchSharedMemory { kernel: self.name().into(), bytes, most });
+        }
+        // All that there is, so that no thread lowers the limit under another's launch.
+        // SAFETY: the function is loaded.
+        unsafe {
+            call!(cuFuncSetAttribute(self.handle, driver::FUNCTION_DYNAMIC_SHARED_BYTES, most))
+        }
     }
 
     /// The driver's `CUfunction`, valid while this value lives.

@@ -3,15 +3,12 @@
 use crate::{Error, Result};
 use argand_ptx_reader::Module;
 
-type Version = (u32, u32);
+pub type Version = (u32, u32);
 
 /// Whatever the header lacks is left for the driver to complain of.
 pub fn check(module: &Module, driver: Version, (major, minor): Version) -> Result<()> {
-    let architecture = module.target.and_then(|target| {
-        target.strip_prefix("sm_")?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-    });
     let found = major * 10 + minor;
-    match (module.isa, architecture) {
+    match (module.isa, module.architecture()) {
         (Some(isa), _) if cuda_for(isa) > driver => {
             Err(Error::DriverTooOld { isa, needed: cuda_for(isa), found: driver })
         }
@@ -21,7 +18,7 @@ pub fn check(module: &Module, driver: Version, (major, minor): Version) -> Resul
 }
 
 /// The CUDA release that brought a PTX ISA. The numbers run in step, but for 12.6's sharing 8.5.
-fn cuda_for(isa: Version) -> Version {
+pub fn cuda_for(isa: Version) -> Version {
     match isa {
         (8, minor @ 6..) => (12, minor.saturating_add(1)),
         (major @ 7.., minor) => (major.saturating_add(4), minor),

@@ -5,7 +5,9 @@ use super::driver::Handle;
 use super::queue::Queue;
 use crate::region::{Home, Region};
 use crate::request::Source;
-use crate::{Access, AsView, AsViewMut, Coefficient, Element, Gpu, Result, View, ViewMut, ViewOf};
+use crate::{
+    Access, AsView, AsViewMut, Coefficient, Element, Gpu, Plain, Result, View, ViewMut, ViewOf,
+};
 use cust::memory::{DeviceBuffer, DeviceCopy, DeviceSlice};
 use std::ptr;
 use std::sync::Arc;
@@ -29,19 +31,19 @@ fn address<T: DeviceCopy>(slice: &DeviceSlice<T>) -> *const T {
     ptr::without_provenance(slice.as_device_ptr().as_raw() as usize)
 }
 
-impl<T: Element + DeviceCopy> AsView<Gpu, T> for DeviceBuffer<T> {
+impl<T: Plain + DeviceCopy> AsView<Gpu, T> for DeviceBuffer<T> {
     fn as_view(&self) -> View<'_, Gpu, T> {
         View::new(Region::vector(address(self), self.len(), Home::Unknown))
     }
 }
 
-impl<T: Element + DeviceCopy> AsViewMut<Gpu, T> for DeviceBuffer<T> {
+impl<T: Plain + DeviceCopy> AsViewMut<Gpu, T> for DeviceBuffer<T> {
     fn as_view_mut(&mut self) -> ViewMut<'_, Gpu, T> {
         ViewMut::new(self.as_view().region)
     }
 }
 
-impl<T: Element + DeviceCopy, A: Access> ViewOf<Gpu, T, A> {
+impl<T: Plain + DeviceCopy, A: Access> ViewOf<Gpu, T, A> {
     /// A view of cust's `DeviceSlice`.
     ///
     /// # Safety

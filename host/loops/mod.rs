@@ -4,6 +4,7 @@
 pub mod bytes;
 pub mod call;
 mod contiguous;
+pub mod custom;
 mod lanes;
 pub mod map;
 pub mod planes;

@@ -52,7 +52,7 @@ const fn only_converts_or_counts(signature: &Signature) -> bool {
 
 /// Some of the arguments, with a stride that the compiler can see.
 #[inline(always)]
-fn arrays(arguments: &[*const u8], first: usize, count: usize) -> [Operand; MAX_OPERANDS] {
+pub fn arrays(arguments: &[*const u8], first: usize, count: usize) -> [Operand; MAX_OPERANDS] {
     unrolled(
         |k| if k < count { Operand::contiguous(arguments[first + k]) } else { Operand::ABSENT },
     )

@@ -1,7 +1,9 @@
 //! A formula's PTX for other runtimes, made with no GPU and no data.
 
 use super::manifest::{self, Address};
-use crate::formula::{Base, Call, Costs, Geometry, Given, Kernel, NAME, Plan, Uniform};
+use crate::formula::{
+    Base, Call, Costs, CustomBodies, Geometry, Given, Kernel, NAME, Plan, Uniform,
+};
 use crate::region::{Home, Region};
 use crate::var::{Lent, Vars, operands, record};
 use crate::{
@@ -125,9 +127,20 @@ pub enum Passed {
 /// # Ok::<(), argand::Error>(())
 /// ```
 pub fn formula<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>(
+    operands: O,
+    formula: impl for<'v> FnOnce(O::Vars<'v>) -> R,
+) -> Result<FormulaPtx> {
+    formula_with(&[], operands, formula)
+}
+
+/// Likewise for a formula that has operations of your own, from the modules that `argand-build` made of them.
+pub fn formula_with<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>(
+    modules: &[&str],
     mut operands: O,
     formula: impl for<'v> FnOnce(O::Vars<'v>) -> R,
 ) -> Result<FormulaPtx> {
+    let mut custom_bodies = CustomBodies::default();
+    modules.iter().for_each(|ptx| custom_bodies.offer(ptx));
     record(&mut operands, formula, |call, _| {
         let plan = Plan::of(&call.graph, Costs::GPU)?;
         let tables =
@@ -153,8 +166,9 @@ pub fn formula<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>(
             let parameters = kernel.parameters.into_iter().map(parameter).collect();
             FormulaKernel { name: NAME.into(), ptx: kernel.text, parameters, launch: kernel.launch }
         };
+        let kernels = plan.kernels(&custom_bodies).collect::<Result<Vec<_>>>()?;
         Ok(FormulaPtx {
-            kernels: plan.kernels().zip(0..).map(kernel).collect(),
+            kernels: kernels.into_iter().zip(0..).map(kernel).collect(),
             temporaries: plan.temporaries.slots,
             tables,
         })

@@ -11,15 +11,18 @@
 //! assert!(kernel.ptx().contains(".entry argand_axpy_cf32("));
 //! ```
 //!
-//! A program that names kernels only by their constants links only their modules. [`all`],
-//! [`find`] and `Gpu` link every one.
+//! A program that names kernels only by their constants links only their modules, and `Gpu` links those of
+//! the operations that it is called with. [`all`] and [`find`] link every one.
 
 mod formula;
 mod manifest;
 
-pub use formula::{FormulaKernel, FormulaParameter, FormulaPtx, Passed, Placeholder, formula};
+pub use formula::{
+    FormulaKernel, FormulaParameter, FormulaPtx, Passed, Placeholder, formula, formula_with,
+};
 
 use crate::ElementKind;
+use argand_kernels::Signature;
 use argand_kernels::skeleton::{PublishedGrid, SCRATCH_BYTES};
 use std::fmt;
 
@@ -43,6 +46,9 @@ pub const DEVICE_FUNCTIONS: &str = include_str!("../../ptx/device_functions.ptx"
 
 /// The C header that declares [`DEVICE_FUNCTIONS`].
 pub const DEVICE_FUNCTIONS_HEADER: &str = include_str!("../../ptx/argand.h");
+
+/// A C++ header that has those functions as inline PTX, and needs no linking. Give it to NVRTC as `argand.cuh`.
+pub const INLINE_HEADER: &str = include_str!("../../ptx/argand.cuh");
 
 /// The type of a kernel's parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,11 +180,35 @@ fn of_operation(operation: &str, types: &[ElementKind], strided: bool) -> Option
     })
 }
 
+/// The module of an operation's ready kernels, if it has any. In a constant, it links no other.
+pub(crate) const fn module_of(signature: &Signature) -> Option<&'static &'static str> {
+    const fn is_of(kernel: &Kernel, signature: &Signature) -> bool {
+        let (name, wanted) = (kernel.operation.as_bytes(), signature.name.as_bytes());
+        let (mut k, mut is_same) =
+            (0, name.len() == wanted.len() && kernel.types.len() == signature.types.len());
+        while is_same && (k < name.len() || k < kernel.types.len()) {
+            is_same = (k >= name.len() || name[k] == wanted[k])
+                && (k >= kernel.types.len() || kernel.types[k] as u8 == signature.types[k] as u8);
+            k += 1;
+        }
+        is_same
+    }
+
+    let mut k = 0;
+    while signature.is_ready && signature.has_kernels && k < KERNELS.len() {
+        if is_of(&KERNELS[k], signature) {
+            return Some(KERNELS[k].module);
+        }
+        k += 2; // The strided one follows.
+    }
+    None
+}
+
 /// Takes the generated index, which has a row for each module.
 macro_rules! index {
     ($($file:literal $operation:literal $types:tt {$(
         $CONSTANT:ident $name:literal $contiguous:literal $reduces:literal
-        $threads:literal $rows_per_block:literal $most_blocks:literal
+        $threads:literal $rows_per_block:literal $most_blocks:literal $turns:literal $least_blocks:literal
         ($($parameter:ident: $Type:ident $(($Kind:ident))?),*)
     )+} in $MODULE:ident;)+) => {
         $(
@@ -195,6 +225,8 @@ macro_rules! index {
                         threads: $threads,
                         rows_per_block: $rows_per_block,
                         most_blocks: $most_blocks,
+                        turns: $turns,
+                        least_blocks: $least_blocks,
                     },
                     parameters: &[$(Parameter {
                         name: stringify!($parameter),

@@ -8,7 +8,7 @@ pub use axes::{require_axes, require_axis};
 pub use overlap::span;
 pub use overlap::{overlap, overlapping_pairs};
 
-use crate::{Element, ElementType, Error, Result};
+use crate::{ElementType, Error, Plain, Result};
 use argand_kernels::skeleton::Operand;
 use std::fmt;
 use std::ops::{Bound, Range, RangeBounds};
@@ -70,8 +70,8 @@ unsafe impl Sync for Region {}
 impl Region {
     /// A vector that is known to exist.
     #[inline]
-    pub fn vector<T: Element>(address: *const T, len: usize, home: Home) -> Self {
-        Self::of_type(ElementType::of::<T>(), address.cast(), len, home)
+    pub fn vector<T: Plain>(address: *const T, len: usize, home: Home) -> Self {
+        Self::of_type(T::TYPE, address.cast(), len, home)
     }
 
     #[inline]
@@ -96,7 +96,7 @@ impl Region {
     }
 
     /// A vector at an address from outside.
-    pub fn checked_vector<T: Element>(address: *const T, len: usize, home: Home) -> Result<Self> {
+    pub fn checked_vector<T: Plain>(address: *const T, len: usize, home: Home) -> Result<Self> {
         let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes <= isize::MAX as usize);
         if bytes.and_then(|bytes| address.addr().checked_add(bytes)).is_none() {
             return Err(Error::TooLarge { rows: len, columns: 1 });

@@ -28,12 +28,11 @@ pub use crate::formula::{
 #[doc(hidden)]
 pub use unbound::{AnyArray, Bound, Unbound};
 
-use crate::engine::{self, Sealed};
 use crate::region::Region;
 use crate::request::{Arguments, Source};
 use crate::{
-    Access, Backend, Cpu, Element, ElementKind, ElementType, Elements, Error, Operation, Result,
-    ViewOf,
+    Access, Backend, Element, ElementKind, ElementType, Elements, Error, Operation, Result, ViewOf,
+    cpu, engine, ptx,
 };
 use argand_kernels::{Role, Visitor, visit_table};
 use std::marker::PhantomData;
@@ -114,7 +113,7 @@ pub struct Operands<'a, B> {
 impl Description {
     /// Any operation, a user's too.
     pub fn of<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Self {
-        Cpu::describe::<Op, I, O>()
+        &const { cpu::with_loops::<Op, I, O>().with_module(ptx::module_of(&Op::SIGNATURE)) }
     }
 
     /// [`Backend::apply_into`], with the types checked at run time.

@@ -23,7 +23,7 @@ impl AnyArray {
         strides: Option<&[isize]>,
     ) -> Result<Self> {
         // As bytes, because a formula's loads need no alignment.
-        let ty = ElementType { kind: ElementKind::U8, numbers: kind.size() as u8 };
+        let ty = ElementType { kind: ElementKind::U8, numbers: kind.size() as u16 };
         let whole = Region::of_type(ty, address, count(dim)?, Home::Unknown);
         strides
             .map_or_else(|| whole.shaped(dim), |strides| whole.foreign(dim, strides, false))

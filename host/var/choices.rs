@@ -17,7 +17,7 @@ impl<T: ElementOrBool> Var<T> {
                 for part in 0..=usize::from(kind.is_complex()) {
                     let parts =
                         both.map(|x| if kind.is_complex() { builder.part(x, part) } else { x });
-                    let is_equal = as_one_of!(P of <T::Stored>::KIND.part(), [f32, f64, f16, bf16, i8, u8, i16, i32, u32, i64, u64] => {
+                    let is_equal = as_one_of!(P of <T::Stored>::KIND.part(), [f32, f64, f16, bf16, i8, u8, i16, u16, i32, u32, i64, u64] => {
                         builder.apply::<(P, P), (u8,)>(step::Equal, &parts)
                     });
                     all = Some(all.map_or(is_equal, |all| {

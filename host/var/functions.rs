@@ -1,6 +1,6 @@
 //! Functions. A half type is widened, and its result rounded once, as for single numbers.
 
-use super::{IntoVar, Var, apply, elementwise, step};
+use super::{IntoVar, Var, elementwise, step};
 use crate::description::Description;
 use crate::formula::{Value, as_one_of};
 use crate::{
@@ -107,6 +107,8 @@ impl<Z: ComplexFloat> Var<Z> {
         mul_neg_i() -> Z = step::MulNegI;
         /// [`ComplexFloat::scale`].
         scale(factor: Z::Real) -> Z = op::MulReal;
+        /// [`ComplexFloat::scale_add`].
+        scale_add(factor: Z::Real, addend: Z) -> Z = step::ScaleAdd;
         /// [`ComplexFloat::unscale`].
         unscale(divisor: Z::Real) -> Z = step::DivReal;
         /// [`ComplexFloat::mul_conj_add`].
@@ -232,30 +234,5 @@ impl<P: Part> Var<P> {
     /// [`ComplexFloat::cis`] of this angle.
     pub fn cis(self) -> Var<ComplexOf<P>> {
         as_one_of!(W = Wide<P>, [Complex32, Complex64] => widened::<P, (PartOf<W>,), W, _, 1>(op::Cis, [self.value]))
-    }
-}
-
-impl<X: Element> Var<X> {
-    /// Any of [`op`] with one input, one output and no coefficient, such as `op::FastExp`.
-    pub fn map<Y: Element, Op>(self, op: Op) -> Var<Y>
-    where
-        Op: Operation<(X,), (Y,), Coefficients = (), Total = ()>,
-    {
-        const {
-            assert!(
-                Op::SIGNATURE.is_ready && !Op::SIGNATURE.has_arrays(),
-                "a formula takes only the ready operations, on numbers"
-            )
-        };
-        apply::<(X,), (Y,), _, 1>(op, [self.value])
-    }
-
-    /// Likewise with two, such as `op::FastDiv`.
-    pub fn zip<Y: Element, W: Element, Op>(self, op: Op, other: impl IntoVar<Y>) -> Var<W>
-    where
-        Op: Operation<(X, Y), (W,), Coefficients = (), Total = ()>,
-    {
-        const { assert!(Op::SIGNATURE.is_ready, "a formula takes only the ready operations") };
-        apply::<(X, Y), (W,), _, 2>(op, [self.value, other.into_var().value])
     }
 }

@@ -3,9 +3,11 @@
 mod choices;
 mod derivatives;
 mod functions;
+mod generic;
 mod lines;
 mod moves;
 mod operands;
+mod operations;
 mod operators;
 mod parts;
 mod products;
@@ -15,6 +17,7 @@ mod transforms;
 
 pub use operands::{FormulaOperand, FormulaOperands, FormulaResult};
 pub(crate) use operands::{Lent, Vars, fuse, operands, record};
+pub use operations::{IntoVars, OutputVars};
 pub use parts::VarMut;
 pub(crate) use recording::Operands;
 

@@ -121,7 +121,7 @@ number_first! {
     f64: f64, Complex64;
     f16: f16, ComplexF16;
     bf16: bf16, ComplexBf16;
-    i8: i8; u8: u8; i16: i16; i32: i32; u32: u32; i64: i64; u64: u64;
+    i8: i8; u8: u8; i16: i16; u16: u16; i32: i32; u32: u32; i64: i64; u64: u64;
 }
 
 impl<T: Element + Neg<Output = T>> Neg for Var<T> {

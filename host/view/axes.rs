@@ -2,10 +2,10 @@
 
 use super::{Access, View, ViewOf};
 use crate::region::{Home, Layout, Region, require_axes, require_axis};
-use crate::{Element, Error, Result};
+use crate::{Error, Plain, Result};
 use std::ops::RangeBounds;
 
-impl<B, T: Element, A: Access> ViewOf<B, T, A> {
+impl<B, T: Plain, A: Access> ViewOf<B, T, A> {
     /// Memory from outside with any strides, which count elements. `address` is that of the element
     /// whose indices are all 0. A mutable view must not name an element twice.
     ///
@@ -114,7 +114,7 @@ impl<B, T: Element, A: Access> ViewOf<B, T, A> {
     }
 }
 
-impl<B, T: Element> View<'_, B, T> {
+impl<B, T: Plain> View<'_, B, T> {
     /// The elements repeated to fill a shape, by NumPy's rule. Formulas do this by themselves.
     pub fn broadcast_to(self, dim: impl AsRef<[usize]>) -> Result<Self> {
         let (region, dim) = (self.region, dim.as_ref());

@@ -6,7 +6,7 @@ mod lend;
 pub use lend::{AsView, AsViewMut};
 
 use crate::region::{Home, Layout, Region};
-use crate::{Element, ElementType, Result};
+use crate::{Plain, Result};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
@@ -66,7 +66,7 @@ pub struct ViewOf<B, T, A> {
 /// How a view borrows: `&T` or `&mut T`.
 pub trait Access: crate::Sealed {
     /// The same borrow of another element type.
-    type Of<U: Element>: Access;
+    type Of<U: Plain>: Access;
     #[doc(hidden)]
     const WRITABLE: bool;
     #[doc(hidden)]
@@ -75,14 +75,14 @@ pub trait Access: crate::Sealed {
 
 impl<T> crate::Sealed for &T {}
 impl<'a, T> Access for &'a T {
-    type Of<U: Element> = &'a U;
+    type Of<U: Plain> = &'a U;
     const WRITABLE: bool = false;
     type Untyped = &'a ();
 }
 
 impl<T> crate::Sealed for &mut T {}
 impl<'a, T> Access for &'a mut T {
-    type Of<U: Element> = &'a mut U;
+    type Of<U: Plain> = &'a mut U;
     const WRITABLE: bool = true;
     type Untyped = &'a mut ();
 }
@@ -94,7 +94,7 @@ impl<B, T, A> ViewOf<B, T, A> {
     }
 }
 
-impl<B, T: Element, A: Access> ViewOf<B, T, A> {
+impl<B, T: Plain, A: Access> ViewOf<B, T, A> {
     /// A vector at an address from outside: a device pointer for `Gpu`.
     ///
     /// # Safety
@@ -225,19 +225,19 @@ impl<B, T: Element, A: Access> ViewOf<B, T, A> {
     }
 
     /// The bytes of a contiguous vector as another type. Size and alignment are checked.
-    pub fn view_as<U: Element>(self) -> Result<ViewOf<B, U, A::Of<U>>> {
-        self.region.reinterpret(ElementType::of::<U>()).map(ViewOf::new)
+    pub fn view_as<U: Plain>(self) -> Result<ViewOf<B, U, A::Of<U>>> {
+        self.region.reinterpret(U::TYPE).map(ViewOf::new)
     }
 }
 
-impl<B, T: Element> View<'_, B, T> {
+impl<B, T: Plain> View<'_, B, T> {
     /// A vector as every column of a block: one filter for many signals. Nothing is copied.
     pub fn broadcast(self, columns: usize) -> Result<Self> {
         self.region.broadcast(columns).map(Self::new)
     }
 }
 
-impl<B, T: Element> ViewMut<'_, B, T> {
+impl<B, T: Plain> ViewMut<'_, B, T> {
     /// The same elements, for a shorter time, so that this view can be used again afterwards.
     pub fn view_mut(&mut self) -> ViewMut<'_, B, T> {
         ViewMut::new(self.region)

@@ -4,28 +4,48 @@
 //! first line is a comment with its name and those of the records that must stand before the kernel,
 //! in order. The rest is a block of statements if it is a body, and otherwise a definition.
 
-use crate::cut::{Program, renamed};
+use crate::cut::{Program, renamed, short_name};
 use crate::{Error, constants};
 use argand_ptx_reader::{Definition, print};
 use std::collections::HashMap;
 
+/// How the name of a kernel that is a body begins.
+const PREFIX: &str = "argand_body_";
+
 /// Where a body's `ret` goes instead. A label in a block is seen only there.
 const END: &str = "$argand_end";
 
-pub fn library(program: &Program) -> Result<String, Error> {
-    let mut bodies: Vec<_> = program.exports().collect();
+/// The operation whose body a kernel is, if it is one.
+pub fn operation_of(kernel: &str) -> Option<&str> {
+    kernel.strip_prefix(PREFIX).map(|name| name.strip_suffix("_partials").unwrap_or(name))
+}
+
+/// The library of the operations that `keep` accepts, as comments for the end of a user's module. The host looks for
+/// their first three characters.
+pub fn as_comments(program: &Program, keep: impl Fn(&str) -> bool) -> Result<String, Error> {
+    if !program.exports().filter_map(operation_of).any(&keep) {
+        return Ok(String::new());
+    }
+    Ok(library(program, keep)?.lines().flat_map(|line| ["//|", line, "\n"]).collect())
+}
+
+pub fn library(program: &Program, keep: impl Fn(&str) -> bool) -> Result<String, Error> {
+    let mut bodies =
+        Vec::from_iter(program.exports().filter(|name| operation_of(name).is_some_and(&keep)));
     bodies.sort_unstable();
     let used = program.in_order_of_use(&bodies);
-    let names = Program::short_names(&used)?;
-    let name_of = |definition: &Definition| names.get(definition.name).cloned();
+    let internal = used.iter().filter(|used| !used.is("extern") && !used.name.starts_with(PREFIX));
+    let names = HashMap::from_iter(
+        internal.zip(0..).map(|(used, k)| (used.name, short_name(used.name, k))),
+    );
+    let name_of = |definition: &Definition| {
+        names.get(definition.name).cloned().unwrap_or(definition.name.into())
+    };
 
     let (mut text, mut pools) = (program.header(), HashMap::new());
     for definition in used {
-        let body = definition.name.strip_prefix("body_");
-        let name = body
-            .map(String::from)
-            .or(name_of(definition))
-            .ok_or_else(|| Error::Undefined(definition.name.into()))?;
+        let body = definition.name.strip_prefix(PREFIX);
+        let name = body.map_or_else(|| name_of(definition), String::from);
         let mut written = String::new();
         match body {
             Some(_) => as_block(definition, &names, &mut written)?,
@@ -39,7 +59,7 @@ pub fn library(program: &Program) -> Result<String, Error> {
         }
         text += &format!("\n// {name}");
         for needed in program.in_order_of_use(&[definition.name]) {
-            let own = name_of(needed).filter(|_| needed.name != definition.name);
+            let own = (needed.name != definition.name).then(|| name_of(needed));
             for name in pools.get(needed.name).into_iter().chain(&own) {
                 text += &format!(" {name}");
             }
@@ -56,6 +76,9 @@ fn as_block(
 ) -> Result<(), Error> {
     let mut block = String::new();
     renamed(kernel.name, &kernel.tokens[kernel.head().len()..], names, &mut block);
+    // The kernel that it is pasted into declares the ports.
+    let block =
+        String::from_iter(block.split_inclusive('\n').filter(|line| !line.contains("%argand_in<")));
     let tokens = argand_ptx_reader::tokens(&block).map_err(|why| Error::Malformed(why.0.into()))?;
     let mut statements = String::new();
     print(&tokens[..tokens.len() - 1], &mut statements, |token, text| match token.text {
@@ -75,8 +98,8 @@ fn a_body_becomes_a_block_and_names_what_it_needs() {
     let module = ".version 8.0 .target sm_75 .address_size 64\n\
         .const .b32 table[1] = {7};\n\
         .func rare() {\nmov.u64 %rd1, table;\nmov.b64 %rd2, 4614256656552045848;\nret;\n}\n\
-        .visible .entry body_f() .maxntid 32 { @%p1 ret.uni; call rare; ret; }";
-    let library = library(&Program::read(module).unwrap()).unwrap();
+        .visible .entry argand_body_f() .maxntid 32 { @%p1 ret.uni; call rare; ret; }";
+    let library = library(&Program::read(module).unwrap(), |_| true).unwrap();
     let records: Vec<_> =
         library.split("\n\n").skip(1).map(|record| record.split_once('\n').unwrap()).collect();
     let headings: Vec<_> = records.iter().map(|record| record.0).collect();

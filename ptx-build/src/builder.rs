@@ -60,7 +60,7 @@ impl Builder {
     /// Compiles. In a build script it also tells Cargo which files to watch, and of any
     /// [warnings](Ptx::warnings).
     pub fn build(&self) -> Result<Ptx, Error> {
-        let ptx = Ptx::parse(&self.build_with("")?.module(|_| true)?)?;
+        let ptx = Ptx::parse(&self.build_with("")?.program()?.cut(|_| true)?)?;
         if env::var_os("OUT_DIR").is_some() {
             ptx.warnings().for_each(|warning| println!("cargo::warning={warning}"));
         }
@@ -78,7 +78,8 @@ impl Builder {
             let text = program.cut(|name| name.trim_end_matches("_strided") == contiguous)?;
             Ok((file, constants::pooled(&text)))
         };
-        let bodies = bodies::library(&self.build_with("kernels::__bodies!();")?.program()?);
+        let bodies =
+            bodies::library(&self.build_with("kernels::__bodies!();")?.program()?, |_| true);
         let modules = ptx.exports().filter(|name| !name.ends_with("_strided")).map(module);
         modules.chain([bodies.map(|text| ("bodies.txt".into(), text))]).collect()
     }
@@ -108,7 +109,7 @@ impl Builder {
             return Err(Error::FloatRemainder(inexact));
         }
         let ptx = Ptx::parse(&compiled.text)?;
-        if ptx.exports().next().is_none() {
+        if ptx.program()?.exports().next().is_none() {
             return Err(Error::NoKernels(self.kernel_crate.clone()));
         }
         Ok(ptx)

@@ -12,7 +12,33 @@ const END_OF_HEADER: &str = ".address_size 64\n";
 /// `module` must be as `Ptx::module` prints it: an instruction to a line, with no spare spaces.
 pub fn pooled(module: &str) -> String {
     let (declaration, text) = taken_out(module, POOL);
+    let text = with_a_short_way(module, &text).unwrap_or(text);
     text.replacen(END_OF_HEADER, &format!("{END_OF_HEADER}{}", declaration.unwrap_or_default()), 1)
+}
+
+/// Every launch finds constant memory out of the cache, and waits for it a line at a time, which is up to a fifth of a
+/// short vector's time. So a contiguous elementwise kernel with many literals keeps a copy of its code that has them
+/// in place, for short vectors. Its first parameter is the length.
+fn with_a_short_way(module: &str, pooled: &str) -> Option<String> {
+    const LONGEST: usize = 1 << 19;
+    const LEAST_LITERALS: usize = 8;
+
+    let [plain, from_the_pool] = [module, pooled].map(|text| {
+        let kernel = text.split(".entry ").skip(1).find(|kernel| !kernel.contains("_strided("))?;
+        Some(&kernel[kernel.find("\n{\n")? + 1..kernel.rfind("\n}\n")? + 3])
+    });
+    let (plain, from_the_pool) = (plain?, from_the_pool?);
+    if from_the_pool.matches(POOL).count() < LEAST_LITERALS
+        || plain.contains("barrier")
+        || from_the_pool.contains(".func")
+    {
+        return None;
+    }
+    let both = format!(
+        "{{\n.reg .b64 length;\n.reg .pred is_long;\nld.param.b64 length,[$p0];\nsetp.gt.u64 is_long,length,{LONGEST};\n\
+         @is_long bra $long;\n{plain}$long:\n{from_the_pool}}}\n"
+    );
+    Some(pooled.replacen(from_the_pool, &both, 1))
 }
 
 /// The declaration of a pool with this name, if any is needed, and the text that uses it.
@@ -63,5 +89,18 @@ mod tests {
             )
         );
         assert_eq!(pooled(kept), kept);
+    }
+
+    #[test]
+    fn only_a_contiguous_kernel_with_many_literals_keeps_them_for_short_vectors() {
+        let literal = "mov.b64 %rd1,4614256656552045848;\n";
+        let kept = |name: &str, count: usize| {
+            let module = format!(
+                "{END_OF_HEADER}.entry {name}(\n)\n{{\n{}ret;\n}}\n",
+                literal.repeat(count)
+            );
+            (pooled(&module).matches(literal).count(), pooled(&module).matches("ld.const").count())
+        };
+        assert_eq!([kept("k", 9), kept("k", 2), kept("k_strided", 9)], [(9, 9), (0, 2), (0, 9)]);
     }
 }

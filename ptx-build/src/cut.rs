@@ -61,7 +61,7 @@ impl<'a> Program<'a> {
     }
 
     /// New names for those that are internal.
-    pub fn short_names(used: &[&Definition<'a>]) -> Result<HashMap<&'a str, String>, Error> {
+    fn short_names(used: &[&Definition<'a>]) -> Result<HashMap<&'a str, String>, Error> {
         let mut names = HashMap::new();
         for &definition @ Definition { name, .. } in used {
             if definition.is_prototype() && !DRIVER_FUNCTIONS.contains(name) {
@@ -99,12 +99,12 @@ fn is_export(definition: &Definition) -> bool {
     !definition.is_prototype() && (definition.is("entry") || visible)
 }
 
-fn demangled(name: &str) -> Option<String> {
+pub fn demangled(name: &str) -> Option<String> {
     rustc_demangle::try_demangle(name).ok().map(|name| format!("{name:#}"))
 }
 
 /// A Rust symbol holds hashes of the checkout's path. Its last two segments say enough.
-fn short_name(symbol: &str, serial: usize) -> String {
+pub fn short_name(symbol: &str, serial: usize) -> String {
     let path = demangled(symbol).unwrap_or_else(|| "data".into());
     let path = path.split("::<").next().unwrap_or_default();
     let mut segments: Vec<_> = path.rsplit("::").take(2).collect();

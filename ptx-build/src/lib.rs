@@ -29,6 +29,7 @@ mod ptx;
 mod rust_cuda;
 mod rustc;
 mod sysroot;
+mod warnings;
 
 pub use builder::Builder;
 pub use error::Error;

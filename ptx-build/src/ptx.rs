@@ -1,14 +1,17 @@
 //! What a build gives.
 
-use crate::Error;
 use crate::cut::{Program, as_written};
-use argand_ptx_reader::Definition;
+use crate::{Error, bodies, warnings};
 use std::path::PathBuf;
 use std::{env, fmt, fs};
 
-/// A compiled PTX module, without comments, indentation or debug information.
+/// A compiled PTX module, without the compiler's comments, indentation or debug information.
+///
+/// The bodies that formulas paste for its operations follow it, as comments.
 #[derive(Clone, Debug)]
 pub struct Ptx {
+    /// With those bodies as the kernels that they were compiled as.
+    compiled: String,
     text: String,
     exports: Vec<String>,
     warnings: Vec<String>,
@@ -18,13 +21,20 @@ impl Ptx {
     /// Reads the PTX that rustc or Rust-CUDA wrote.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let program = Program::read(text)?;
-        let mut text = program.header();
-        program.definitions().for_each(|definition| as_written(&definition.tokens, &mut text));
-        let warnings = program.definitions().filter_map(local_memory_warning).collect();
-        Ok(Self { text, exports: program.exports().map(String::from).collect(), warnings })
+        let is_no_body = |name: &str| bodies::operation_of(name).is_none();
+        let definitions = || program.definitions().filter(|definition| is_no_body(definition.name));
+        let mut printed = program.header();
+        definitions().for_each(|definition| as_written(&definition.tokens, &mut printed));
+        Ok(Self {
+            compiled: text.into(),
+            text: printed + &bodies::as_comments(&program, |_| true)?,
+            exports: program.exports().filter(|name| is_no_body(name)).map(String::from).collect(),
+            warnings: definitions().filter_map(warnings::about).collect(),
+        })
     }
 
-    /// What in the crate works, but slowly: each function that keeps data in local memory.
+    /// What in the crate works, but slowly: each function that keeps data in local memory, or that was not inlined
+    /// and passes arrays or structs.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(String::as_str)
     }
@@ -39,11 +49,13 @@ impl Ptx {
     /// Its order, internal names and labels follow from those exports alone, so it does not change
     /// with the checkout's folder or with other kernels.
     pub fn module(&self, keep: impl Fn(&str) -> bool) -> Result<String, Error> {
-        self.program()?.cut(keep)
+        let program = self.program()?;
+        let module = program.cut(|name| bodies::operation_of(name).is_none() && keep(name))?;
+        Ok(module + &bodies::as_comments(&program, keep)?)
     }
 
     pub(crate) fn program(&self) -> Result<Program<'_>, Error> {
-        Program::read(&self.text)
+        Program::read(&self.compiled)
     }
 
     /// Writes the module into a build script's `OUT_DIR`.
@@ -52,16 +64,6 @@ impl Ptx {
             PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NotInBuildScript)?).join(file_name);
         fs::write(&path, self.to_string()).map_err(Error::io(&path))
     }
-}
-
-fn local_memory_warning(function: &Definition) -> Option<String> {
-    function.tokens.iter().any(|token| token.text == ".local").then(|| {
-        format!(
-            "`{}` keeps data in local memory, which is far slower than registers; index its arrays \
-             by constants, and mark `#[inline(always)]` any function that takes one",
-            function.name
-        )
-    })
 }
 
 impl fmt::Display for Ptx {

@@ -26,6 +26,8 @@ pub fn compile(leaf: &Leaf, architecture: u32) -> Result<Compiled, Error> {
     }
     let sysroot = sysroot::prepare(&leaf.work_dir, &flags)?;
     flags.push(format!("--sysroot={}", sysroot.display()));
+    // A call passes arrays through local memory, so inline as readily as nvcc does.
+    flags.push("-Cllvm-args=--inline-threshold=3000".into());
     // So that kernel crates need no `#![feature]`, which stable Rust would refuse on the host.
     flags.extend(["-Zcrate-attr=feature(abi_ptx)".into(), "-Aunused_features".into()]);
 

@@ -96,6 +96,9 @@ fn the_standard_librarys_floats_get_a_hint() {
         "let mut a = [0.0; 64]; a[x.to_bits() as usize % 64] = *x; *x = a[*x as usize % 64]";
     let slow = build(indexed).unwrap();
     assert!(slow.warnings().any(|warning| warning.starts_with("`k` keeps data in local memory")));
+    let call = "#[inline(never)] fn turned(a: [f32; 9]) -> [f32; 9] { [a[8], a[7], a[6], a[5], a[4], a[3], a[2], a[1], a[0]] } \
+        let a = unsafe { &mut *(&raw mut *x).cast() }; *a = turned(*a)";
+    assert!(build(call).unwrap().warnings().any(|warning| warning.contains("`#[inline(always)]`")));
 }
 
 #[test]
@@ -121,14 +124,18 @@ fn a_signature_that_cannot_be_taken_is_refused_in_plain_words() {
         ("fn A<T: Copy>(x: T) -> (y: T) { x }", "has the bound `Copy`"),
         ("fn A(x: f32) at (i, j, k) -> (y: f32) { x }", "must name its position"),
         ("fn A(x: f32) -> (y: f32) where cost = Huge { x }", "has a cost other than"),
-        ("fn A(x: usize) -> (y: f32) { 0.0 }", "`usize` cannot be an element of a buffer"),
+        ("fn A(x: usize) -> (y: f32) { 0.0 }", "`usize` cannot be an element of an operation"),
         ("fn A(x: f32) -> () + f32 { x }", "`f32` is not a total"),
         ("fn A(x: f32) -> () + total::Peak<f32> { x }", "name each result of this total"),
         ("fn A(x: [[f32; 6]; 6]) -> (y: f32) { 0.0 }", "an element has from 1 to 32 numbers"),
+        ("fn A(x: f32) -> (y: f32) { x } => (1)", "partial derivatives are written"),
+        ("pub unsafe fn a(x: *mut f32) -> f32 { 0.0 }", "each kernel is written like this"),
+        ("pub unsafe fn a<T: Copy>(x: *mut T) {}", "`a` has the bound `Copy`"),
     ] {
+        let declaration = if row.starts_with("fn") { "operation" } else { "kernel" };
         fs::write(
             folder.join("src/lib.rs"),
-            format!("#![no_std] use argand_kernels::*; operation! {{ {row} }}"),
+            format!("#![no_std] use argand_kernels::*; {declaration}! {{ {row} }}"),
         )
         .unwrap();
         let message = Builder::new(&folder)

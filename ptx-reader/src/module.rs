@@ -43,6 +43,36 @@ impl<'a> Module<'a> {
     }
 }
 
+impl Module<'_> {
+    /// The number in its target: 90 for `sm_90a`.
+    pub fn architecture(&self) -> Option<u32> {
+        self.target?
+            .strip_prefix("sm_")?
+            .split(|letter: char| !letter.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+    }
+
+    /// `text`, from whose start this was read, with its version and its target raised to at least these.
+    pub fn raised(&self, text: &str, isa: (u32, u32), architecture: u32) -> String {
+        let mut raised = text.to_owned();
+        for directive in self.header.iter().rev() {
+            let new = match directive[0].text {
+                ".version" if self.isa < Some(isa) => format!("{}.{}", isa.0, isa.1),
+                ".target" if self.architecture() < Some(architecture) => {
+                    format!("sm_{architecture}")
+                }
+                _ => continue,
+            };
+            let old = directive[1].text;
+            let start = old.as_ptr().addr() - text.as_ptr().addr();
+            raised.replace_range(start..start + old.len(), &new);
+        }
+        raised
+    }
+}
+
 fn version(numbers: &str) -> Option<(u32, u32)> {
     let (major, minor) = numbers.split_once('.')?;
     Some((major.parse().ok()?, minor.parse().ok()?))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from . import _elementwise as each
-from ._dtypes import COMPLEX, INT32, INT64, REAL, TRUTH, UINT16, UINT64, WHOLE, DType, named
+from ._dtypes import COMPLEX, INT32, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
 from ._moves import axes_of, counted_from_the_front, expanded, permuted, rotated
 from ._steps import (
     Operand,
@@ -79,14 +79,13 @@ def _extreme(x: Operand, axis: Any, keepdims: bool, is_smallest: bool) -> tuple[
     if x.dtype.family == COMPLEX:
         raise TypeError(f"{x.dtype.name} has no order; search its abs, or call peak")
     over = axes_of(axis, len(x.shape))
-    terms = converted(x, INT32) if x.dtype == UINT16 else x
     (place, found), kept = (
-        current().recorder.search(terms.node, is_smallest, bits(over)),
+        current().recorder.search(x.node, is_smallest, bits(over)),
         without(x.shape, over),
     )
     signed = relabelled(Value(place, UINT64, kept), INT64)
     return _finished(signed, over, keepdims), _finished(
-        converted(Value(found, terms.dtype, kept), x.dtype), over, keepdims
+        Value(found, x.dtype, kept), over, keepdims
     )
 
 

@@ -54,7 +54,7 @@ DTYPES = {
         *(DType(f"complex{2 * bits}", COMPLEX, bits) for bits in (16, 32, 64)),
     ]
 }
-TRUTH, BYTE, UINT16 = (DTYPES[name] for name in ("bool", "uint8", "uint16"))
+TRUTH, BYTE = DTYPES["bool"], DTYPES["uint8"]
 INT32, INT64, UINT64 = (DTYPES[name] for name in ("int32", "int64", "uint64"))
 
 

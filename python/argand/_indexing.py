@@ -12,7 +12,7 @@ from typing import Any
 
 from . import _elementwise as each
 from . import _lines, _moves
-from ._dtypes import INT64, TRUTH, UINT16, WHOLE
+from ._dtypes import INT64, TRUTH, WHOLE
 from ._rules import answered, cast, computed, places
 from ._steps import Operand, as_value, broadcast, converted
 from ._values import Bounds, Number, Unfusable, Value, current, pinned
@@ -61,7 +61,7 @@ def gathered(x: Value, axis: int, at: Value) -> Value:
 def added(x: Value, axis: int, at: Value, terms: Operand) -> Value:
     """x, with the terms added at these places along an axis."""
     shape = (*x.shape[:axis], *at.shape, *x.shape[axis + 1 :])
-    if x.dtype in (TRUTH, UINT16) or math.prod(x.shape) > max(
+    if x.dtype == TRUTH or math.prod(x.shape) > max(
         MOST_UNTOUCHED * math.prod(shape), SMALL_TARGET
     ):
         raise Unfusable("it touches few of its target's elements, or those have no sums")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import _elementwise as each
-from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT16, UINT64, WHOLE, DType, named
+from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
 from ._moves import broadcast_to, concatenated, counted_from_the_front, permuted, with_length
 from ._steps import Operand, as_value, broadcast, converted, family, narrowed, result_type
 from ._values import Value, current
@@ -18,7 +18,7 @@ def _summable(x: Value, dtype: Any = None) -> Value:
     if dtype is None:
         longest = current().typing.held(UINT64 if x.dtype.is_unsigned else INT64)
         return x if x.dtype.family >= REAL else converted(x, longest)
-    if named(dtype) in (TRUTH, UINT16):
+    if named(dtype) == TRUTH:
         raise TypeError(f"argand has no running totals of {named(dtype).name}")
     return each.astype(x, dtype)
 

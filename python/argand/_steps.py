@@ -18,7 +18,6 @@ from ._dtypes import (
     INT64,
     REAL,
     TRUTH,
-    UINT16,
     WHOLE,
     DType,
     named,
@@ -69,8 +68,6 @@ def as_value(x: Operand, dtype: DType | None = None) -> Value:
     example = x.example if isinstance(x, Number) else x
     if dtype.family == WHOLE and int(example) not in dtype.range:
         raise OverflowError(f"{example} does not fit {dtype.name}")
-    if dtype == UINT16:
-        return relabelled(as_value(x, INT32), dtype)
     if not isinstance(x, Number):
         node = graph.once((repr(x), dtype), lambda: graph.recorder.constant(x, dtype.name))
     elif graph.typing.is_eager:
@@ -86,16 +83,6 @@ def converted(x: Value, dtype: DType) -> Value:
     """The nearest number of another type."""
     if x.dtype == dtype:
         return x
-    # The table has no rows for uint16, whose bits are held as an int16's.
-    if x.dtype == UINT16:
-        return converted(
-            step("and", INT32, converted(replace(x, dtype=DTYPES["int16"]), INT32), 0xFFFF), dtype
-        )
-    if dtype == UINT16:
-        wide = converted(x, DTYPES["uint32"])
-        return relabelled(
-            selected(truth("less", wide.dtype, wide, 0xFFFF), wide, as_value(0xFFFF, wide.dtype)), dtype
-        )
     stored = replace(x, dtype=BYTE) if x.dtype == TRUTH else x
     if stored.dtype == dtype:
         return stored
@@ -121,9 +108,6 @@ def instances(name: str) -> dict[tuple[str, ...], _native.Instance]:
 
 def steps(name: str, dtype: DType, operands: Sequence[Operand], over: Sequence[int] = ()) -> list[Value]:
     """A row at one type: its outputs, or its totals over some axes."""
-    if dtype == UINT16:
-        wide = steps(name, INT32, [as_value(x, dtype) for x in operands], over)
-        return [relabelled(x, dtype) if x.dtype == INT32 else x for x in wide]
     instance, recorder = instances(name)[(BYTE if dtype == TRUTH else dtype).name,], current().recorder
     values = []
     for operand, taken in zip(operands, map(DTYPES.__getitem__, instance.takes), strict=True):
@@ -146,8 +130,6 @@ def arithmetic(name: str, x: Operand, y: Operand, at_least: int = BOOL) -> Value
     """A real operand beside a complex one stays real, which is shorter and keeps infinities."""
     dtype = result_type(x, y, at_least=at_least)
     x, y = (as_value(z, dtype if family(z) == COMPLEX else dtype.part) for z in (x, y))
-    if dtype == UINT16:
-        return relabelled(arithmetic(name, converted(x, INT32), converted(y, INT32)), dtype)
     return Value(current().recorder.arithmetic(name, x.node, y.node), dtype, broadcast([x, y]))
 
 

@@ -21,6 +21,7 @@ pub fn encoded(number: &Bound<'_, PyAny>, kind: ElementKind) -> PyResult<Bits> {
         ElementKind::I32 => whole::<i32>(number)?,
         ElementKind::I64 => whole::<i64>(number)?,
         ElementKind::U8 => whole::<u8>(number)?,
+        ElementKind::U16 => whole::<u16>(number)?,
         ElementKind::U32 => whole::<u32>(number)?,
         ElementKind::U64 => whole::<u64>(number)?,
         _ => unreachable!("no type in Python has this kind"),

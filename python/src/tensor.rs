@@ -51,14 +51,14 @@ const DTYPES: [(&str, u8, ElementKind); 16] = [
     ("uint8", 1, ElementKind::U8),
     ("uint32", 1, ElementKind::U32),
     ("uint64", 1, ElementKind::U64),
-    ("uint16", 1, ElementKind::I16),
+    ("uint16", 1, ElementKind::U16),
     ("bool", 6, ElementKind::U8),
 ];
 
 /// Evaluates `$then` with `$T` as the Rust type of a kind, or returns an error if that is not of the group.
 macro_rules! with_type {
     ($T:ident = $kind:expr, any => $then:expr) => {
-        with_type!($T = $kind, [Complex32, Complex64, ComplexF16, f32, f64, f16, bf16, i8, i16, i32, i64, u8, u32, u64] => $then)
+        with_type!($T = $kind, [Complex32, Complex64, ComplexF16, f32, f64, f16, bf16, i8, i16, i32, i64, u8, u16, u32, u64] => $then)
     };
     ($T:ident = $kind:expr, floating => $then:expr) => {
         with_type!($T = $kind, [Complex32, Complex64, ComplexF16, f32, f64, f16, bf16] => $then)
@@ -67,7 +67,7 @@ macro_rules! with_type {
         with_type!($T = $kind, [Complex32, Complex64, ComplexF16] => $then)
     };
     ($T:ident = $kind:expr, real => $then:expr) => {
-        with_type!($T = $kind, [f32, f64, f16, bf16, i8, i16, i32, i64, u8, u32, u64] => $then)
+        with_type!($T = $kind, [f32, f64, f16, bf16, i8, i16, i32, i64, u8, u16, u32, u64] => $then)
     };
     ($T:ident = $kind:expr, [$($Type:ty),+] => $then:expr) => {
         match $kind {

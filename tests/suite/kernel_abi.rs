@@ -39,8 +39,10 @@ fn the_manifest_says_what_the_rust_api_does() {
             (&json!(kernel.block()), &json!(kernel.scratch_bytes()))
         );
         let number = |name: &str| entry[name].as_u64().unwrap() as usize;
-        for rows in [1_usize, 100_000, 1 << 40] {
-            let blocks = rows.div_ceil(number("rows_per_block")).min(number("max_blocks"));
+        for rows in [1_usize, 100_000, 1 << 22, 1 << 36] {
+            let tiles = rows.div_ceil(number("rows_per_block"));
+            let looping = |_| (tiles.div_ceil(number("turns")) | 63).max(number("min_blocks"));
+            let blocks = tiles.min(entry.get("turns").map_or(number("max_blocks"), looping));
             assert_eq!(kernel.grid(rows, 1)[usize::from(kernel.is_strided())] as usize, blocks);
         }
         let module = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))

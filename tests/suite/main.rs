@@ -12,6 +12,7 @@ mod lines;
 mod model;
 mod order;
 mod overflow;
+mod plain_structs;
 mod porting;
 mod products;
 mod ptx;

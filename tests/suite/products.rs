@@ -361,7 +361,7 @@ fn ptxas_takes_each_product_with_no_local_memory() {
             ];
             for kernel in made.into_iter().flat_map(|made| made.unwrap().kernels) {
                 assert_eq!(
-                    crate::formulas::stack_bytes(
+                    argand_testing::ptxas::stack_bytes(
                         kernel.ptx(),
                         ["sm_75", "sm_90", "sm_120"][turn % 3]
                     ),

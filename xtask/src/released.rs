@@ -8,7 +8,7 @@ use std::mem::discriminant;
 use std::process::Command;
 
 /// The fields whose values may change, though not their types. A fixed block may not.
-const FREE: [&str; 8] = [
+const FREE: [&str; 10] = [
     "argand_version",
     "compiler",
     "sources",
@@ -16,6 +16,8 @@ const FREE: [&str; 8] = [
     "block",
     "rows_per_block",
     "max_blocks",
+    "turns",
+    "min_blocks",
     "scratch_bytes",
 ];
 

@@ -3,6 +3,8 @@
 #![no_std]
 #![allow(missing_docs, clippy::missing_safety_doc, clippy::undocumented_unsafe_blocks)]
 
+pub mod twins;
+
 use argand_kernels::skeleton::unrolled;
 use argand_kernels::*;
 
@@ -13,17 +15,13 @@ operation! {
         a * x * h.conj() * Complex32::cis(phi)
     }
 
-    pub fn Jones(a: [Complex32; 4], b: [Complex32; 4]) -> (out: [Complex32; 4]) {
-        let entry = |row: usize, column: usize| a[2 * row + 1].mul_add(b[2 + column], a[2 * row] * b[column]);
-        [entry(0, 0), entry(0, 1), entry(1, 0), entry(1, 1)]
-    }
+    pub fn Jones(a: [Complex32; 4], b: [Complex32; 4]) -> (out: [Complex32; 4]) { matrix::product(a, b) }
 
-    pub fn Links<Z: FullPrecision>(a: Matrix<Z>, b: Matrix<Z>) -> (out: Matrix<Z>) { product(a, b) }
+    pub fn Links32(u: Matrix<Complex32>, v: Matrix<Complex32>) -> (out: Matrix<Complex32>) { matrix::product(u, matrix::adjoint(v)) }
+    pub fn Links64(u: Matrix<Complex64>, v: Matrix<Complex64>) -> (out: Matrix<Complex64>) { matrix::product(u, matrix::adjoint(v)) }
 
-    pub fn Adjoint<Z: FullPrecision>(a: Matrix<Z>) -> (out: Matrix<Z>) {
-        let row = |k: usize| [a[0][k].conj(), a[1][k].conj(), a[2][k].conj()];
-        [row(0), row(1), row(2)]
-    }
+    pub fn Inverse32(m: Matrix<Complex32>) -> (out: Matrix<Complex32>) { matrix::inverse(m) }
+    pub fn Inverse64(m: Matrix<Complex64>) -> (out: Matrix<Complex64>) { matrix::inverse(m) }
 }
 
 pub type Matrix<Z> = [[Z; 3]; 3];

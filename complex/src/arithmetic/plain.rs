@@ -69,6 +69,11 @@ pub fn mul_real<T: Format>((a, b): Parts<T>, r: Fp<T>) -> Parts<T> {
 }
 
 #[inline(always)]
+pub fn mul_real_add<T: Format>((a, b): Parts<T>, r: Fp<T>, (c, d): Parts<T>) -> Parts<T> {
+    (a.fma(r, c), b.fma(r, d))
+}
+
+#[inline(always)]
 pub fn div_real<T: Format>((a, b): Parts<T>, r: Fp<T>) -> Parts<T> {
     (a / r, b / r)
 }

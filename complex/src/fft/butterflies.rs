@@ -4,6 +4,7 @@
 use super::roots::all_roots;
 use crate::Complex64;
 use crate::precise::{Format, Fp};
+use crate::unrolled::{array_of, each};
 use core::ops::{Add, Mul, Neg, Sub};
 
 /// A real number whose every operation rounds once.
@@ -29,45 +30,6 @@ impl<T: Format> Scalar for Fp<T> {
 
 /// The real and the imaginary part.
 pub type Pair<S> = (S, S);
-
-/// Calls `body` with each number below `N`. It is unrolled, since a loop would index registers at run time.
-#[inline(always)]
-pub fn each<const N: usize>(mut body: impl FnMut(usize)) {
-    const { assert!(1 <= N && N <= 64, "a transform within a thread has 1 to 64 elements") };
-    macro_rules! calls {
-        ($($eight:literal)+) => { $(calls!(@ $eight: 0 1 2 3 4 5 6 7);)+ };
-        (@ $eight:literal: $($one:literal)+) => {$(
-            if const { $eight + $one < N } {
-                body($eight + $one);
-            }
-        )+};
-    }
-    calls!(0 8 16 24 32 40 48 56);
-}
-
-/// `core::array::from_fn`, unrolled.
-#[inline(always)]
-pub fn array_of<V: Copy, const N: usize>(mut member: impl FnMut(usize) -> V) -> [V; N] {
-    let mut array = [member(0); N];
-    each::<N>(
-        #[inline(always)]
-        |k| {
-            if k > 0 {
-                array[k] = member(k)
-            }
-        },
-    );
-    array
-}
-
-/// `array::map`, unrolled.
-#[inline(always)]
-pub fn mapped<U: Copy, V: Copy, const N: usize>(x: [U; N], function: impl Fn(U) -> V) -> [V; N] {
-    array_of(
-        #[inline(always)]
-        |k| function(x[k]),
-    )
-}
 
 #[inline(always)]
 pub fn add<S: Scalar>((a, b): Pair<S>, (c, d): Pair<S>) -> Pair<S> {

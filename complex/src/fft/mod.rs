@@ -20,7 +20,8 @@ pub mod roots;
 use crate::ComplexFloat;
 use crate::complex_float::{lift, round};
 use crate::precise::Fp;
-use butterflies::{butterfly, mapped};
+use crate::unrolled::mapped;
+use butterflies::butterfly;
 
 /// X\[k\] = Σ x\[j\]·exp(−2πi·jk/N).
 #[inline(always)]

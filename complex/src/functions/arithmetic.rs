@@ -66,7 +66,7 @@ macro_rules! with_arithmetic {
     /// self·factor + addend, in four FMAs.
     ///
     /// For (a + bi)(c + di) + (e + fi) they are `fma(-b, d, fma(a, c, e))` and
-    /// `fma(b, c, fma(a, d, f))`.
+    /// `fma(b, c, fma(a, d, f))`. A real factor takes `scale_add`.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(1.0, 2.0).mul_add(c32(3.0, 4.0), Complex32::ONE), c32(-4.0, 10.0));
@@ -82,6 +82,15 @@ macro_rules! with_arithmetic {
     /// ```
     fn mul_conj_add(self: Self, factor: Self, addend: Self) -> Self {
         round(plain::mul_add(plain::conj(lift(self)), lift(factor), lift(addend)))
+    }
+
+    /// self·factor + addend for a real factor, in an FMA for each part.
+    /// ```
+    /// # use argand_complex::*;
+    /// assert_eq!(c32(1.0, 2.0).scale_add(3.0, Complex32::ONE), c32(4.0, 6.0));
+    /// ```
+    fn scale_add(self: Self, factor: PartOf<Self>, addend: Self) -> Self {
+        round(plain::mul_real_add(lift(self), lift_real(factor), lift(addend)))
     }
 
     /// The product with each part within 1 ULP, and Annex G's infinities.

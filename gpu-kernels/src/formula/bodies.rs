@@ -1,7 +1,7 @@
 //! From an instance, a total or a scan, to its bodies.
 
 use crate::ports::{self, INPUTS, POSITION, TERM, element, is_wide};
-use crate::{Elements, Operation};
+use crate::{Complex32, Complex64, Elements, FullPrecision, Operation, arch};
 
 /// Emits every body. Only the leaf crate that becomes `ptx/bodies.txt` calls it.
 #[doc(hidden)]
@@ -39,7 +39,7 @@ macro_rules! __bodies {
         type Outputs = <Row as $crate::Instance<$types>>::Outputs;
         {
             use ::core::marker::Copy; // As in `__entry_points`.
-            $crate::__kernel! { concat!("body_", $stem); fn emit() { $crate::formula::body::<Row, Inputs, Outputs>() } }
+            $crate::__kernel! { concat!("argand_body_", $stem); fn emit() { $crate::formula::body::<Row, Inputs, Outputs>() } }
         }
     }};
     (@totals $types:tt $($name:literal $Total:ident),+) => { $($crate::__bodies!(@total $name $Total $types);)+ };
@@ -51,10 +51,71 @@ macro_rules! __bodies {
             first append join start skip step);
     )+};
     (@steps $module:ident ($stem:expr) ($Of:ty) $($step:ident)+) => {{$(
-        $crate::__kernel! { concat!("body_", $stem, "_", stringify!($step));
+        $crate::__kernel! { concat!("argand_body_", $stem, "_", stringify!($step));
             fn $step() { $crate::formula::$module::$step::<$Of>() }
         }
     )+}};
+}
+
+/// Emits the bodies of an instance of a user's operation, unless it has a total. `argand-build` takes them out of the
+/// module, and leaves them in it as comments.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __custom_bodies {
+    (() $Name:ident ($stem:expr) $types:tt {$_coefficients:tt $_inputs:tt $_outputs:tt []}) => {
+        const _: () = {
+            type __Operation = $Name;
+            type __Inputs = <$Name as $crate::Instance<$types>>::Inputs;
+            type __Outputs = <$Name as $crate::Instance<$types>>::Outputs;
+            const __SIGNATURE: $crate::Signature = <$Name as $crate::Operation<__Inputs, __Outputs>>::SIGNATURE;
+            const _: () = {
+                use ::core::marker::Copy; // As in `__entry_points`.
+                $crate::__kernel! { concat!("argand_body_", $stem);
+                    fn outputs() {
+                        $crate::formula::begin_custom_body::<{ __SIGNATURE.body_fingerprint() }>();
+                        $crate::formula::body::<__Operation, __Inputs, __Outputs>()
+                    }
+                }
+                $crate::__kernel! { concat!("argand_body_", $stem, "_partials");
+                    fn partials() {
+                        $crate::formula::begin_custom_body::<{ __SIGNATURE.body_fingerprint() }>();
+                        $crate::formula::partials_body::<__Operation, __Inputs, __Outputs, { __SIGNATURE.partials }>()
+                    }
+                }
+            };
+        };
+    };
+    ($($_with_a_total:tt)+) => {};
+}
+
+/// The start of each body of a user's operation.
+#[inline(always)]
+pub fn begin_custom_body<const FINGERPRINT: u64>() {
+    arch::declare_ports();
+    arch::leave_fingerprint::<FINGERPRINT>();
+}
+
+/// The body that gives its `N` partial derivatives, as one array.
+#[inline(always)]
+pub fn partials_body<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>() {
+    #[inline(always)]
+    fn of_type<Op: Operation<I, O>, I: Elements, O: Elements, Z: FullPrecision, const N: usize>() {
+        let mut partials = [Z::ZERO; N];
+        // SAFETY: there is room for them all, and complex numbers have no padding.
+        unsafe {
+            Op::write_partials(
+                Elements::from_ports::<0>(),
+                I::from_ports::<INPUTS>(),
+                partials.as_mut_ptr(),
+            );
+            ports::give::<_, 0>(partials, is_wide(Z::KIND));
+        }
+    }
+    if const { Op::SIGNATURE.has_f64() } {
+        of_type::<Op, I, O, Complex64, N>()
+    } else {
+        of_type::<Op, I, O, Complex32, N>()
+    }
 }
 
 /// An operation's body.
@@ -122,24 +183,23 @@ pub mod step {
 
 /// A scan's bodies, each named after the method of [`Scan`](super::scans::Scan) that it runs.
 ///
-/// A span or a carry may fill two slots. The first argument and the first result are in slot 0, and the second in
-/// slot 2. A term is in slot 2 too, and its factor in slot 3.
+/// The first argument and the first result are in slot 0, and the second in slot 2. A term is in slot 2 too, and its factor in slot 3.
 #[allow(missing_docs)]
 pub mod scan_step {
     use super::super::scans::Scan;
     use crate::Element;
-    use crate::ports::{element, give, give_long, is_wide, take_long};
+    use crate::ports::{element, give, is_wide, take};
 
     #[inline(always)]
     fn taken<S: Scan, V: Copy, const SLOT: usize>() -> V {
         // SAFETY: any bits are a span, or a carry.
-        unsafe { take_long::<V, SLOT>(is_wide(S::Term::KIND)) }
+        unsafe { take::<V, SLOT, 0>(is_wide(S::Term::KIND)) }
     }
 
     #[inline(always)]
     fn leave<S: Scan, V: Copy>(value: V) {
         // SAFETY: neither has padding.
-        unsafe { give_long(value, is_wide(S::Term::KIND)) }
+        unsafe { give::<V, 0>(value, is_wide(S::Term::KIND)) }
     }
 
     #[inline(always)]

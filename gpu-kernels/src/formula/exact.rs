@@ -48,6 +48,7 @@ fn part<T: Element>(x: T, k: usize) -> Exact {
         ElementKind::I32 => Exact::Signed(read::<T, i32>(&x, k).into()),
         ElementKind::I64 => Exact::Signed(read(&x, k)),
         ElementKind::U8 => Exact::Unsigned(read::<T, u8>(&x, k).into()),
+        ElementKind::U16 => Exact::Unsigned(read::<T, u16>(&x, k).into()),
         ElementKind::U32 => Exact::Unsigned(read::<T, u32>(&x, k).into()),
         _ => Exact::Unsigned(read(&x, k)),
     }
@@ -111,6 +112,7 @@ impl Exact {
             ElementKind::I32 => write(x, k, whole!(self, i32)),
             ElementKind::I64 => write(x, k, whole!(self, i64)),
             ElementKind::U8 => write(x, k, whole!(self, u8)),
+            ElementKind::U16 => write(x, k, whole!(self, u16)),
             ElementKind::U32 => write(x, k, whole!(self, u32)),
             _ => write(x, k, whole!(self, u64)),
         }

@@ -13,9 +13,10 @@ pub mod scans;
 mod steps;
 mod two_words;
 
-pub use crate::arch::SLOT_WORDS;
+pub use crate::arch::SLOTS;
 pub use crate::ports::{INPUTS, POSITION, TERM};
-pub use bodies::{body, scan_step, step};
+pub use bodies::{begin_custom_body, body, partials_body, scan_step, step};
+pub use exact::convert;
 pub use fixed_point::{MOST_SCATTERED, limbs_for};
 pub use mixed::mul_add;
 pub use steps::{GROUP, Largest, WrappingSum, add_group, add_group_unchecked};
@@ -27,7 +28,7 @@ pub mod op {
     use super::exact::{self, Exact};
     use super::fixed_point;
     pub use super::rows::{AnyReal, AnyWhole, Mixing};
-    use crate::floating::{by_kind, twin};
+    use crate::floating::{back, by_kind, twin};
     use crate::precise::{Fp, select};
     use crate::*;
     use core::ops::{Div, Sub};

@@ -47,10 +47,18 @@ macro_rules! __formula_rows {
             => [x.signs_of_parts().conj()]
         pub fn MulConjAdd<Z: ComplexFloat>(x: Z, y: Z, z: Z) -> (out: Z) as mul_conj_add { x.mul_conj_add(y, z) }
             => [conjugated(y), x.conj(), 1]
+        pub fn ScaleAdd<Z: ComplexFloat>(x: Z, y: PartOf<Z>, z: Z) -> (out: Z) as scale_add { x.scale_add(y, z) }
+            => [y, x, 1]
         pub fn CisTurns<Z: FullPrecision>(turns: u64) -> (out: Z) as cis_turns where cost = Medium { Z::cis_turns(turns) }
         pub fn Powu<Z: FullPrecision>(x: Z, n: u32) -> (out: Z) as powu where cost = Highest { x.powu(n) }
             => [of_whole_power(x, n, Symbol::powu), 0]
         pub fn Centered<S: Sample>(x: S) -> (out: Complex32) as centered { x.centered() }
+        pub fn Uniform<T: FullFloating>(seed: u64, index: u64) -> (out: T) as uniform where cost = High {
+            back(twin(random::uniform_number::<Widened<T>>(seed, index)).cast())
+        }
+        pub fn Normal<T: FullFloating>(seed: u64, index: u64) -> (out: T) as normal where cost = Highest {
+            back(twin(random::normal_number::<Widened<T>>(seed, index)).cast())
+        }
 
         pub fn MulAdd<T: Floating>(x: T, y: T, z: T) -> (out: T) as mul_add {
             by_kind!(x, y, z => complex: x.mul_add(y, z), real: x.fma(y, z))

@@ -31,6 +31,9 @@ pub const SCRATCH_BYTES: usize = COUNTER_BYTES + PARTIALS_BYTES;
 /// load and its prefetch a power of two apart, which costs an H100 up to 2%.
 const SKEW: usize = 63;
 
+/// The cap on a looping kernel's blocks, for an embedder who ignores its turns. It loses least over all lengths.
+const LOOPING_BLOCKS: usize = 16_383;
+
 /// CUDA's limits on a grid, in x and in y and z.
 const MAX_GRID: (usize, usize) = (i32::MAX as usize, u16::MAX as usize);
 
@@ -120,18 +123,28 @@ impl Signature {
         }
     }
 
-    /// The published rule cannot let a thread's turns grow with the length, so it caps the blocks
-    /// instead. A strided kernel's cap does not shrink with the columns, so its threads make a few
-    /// turns at any length. It is for fast memory, where a wrong guess costs the most.
+    /// One grid must serve every card, so a contiguous kernel's threads make the mean of the turns that suit either
+    /// kind of memory. A strided kernel's cap does not shrink with the columns, so its threads make a few turns at any length.
     pub fn published_grid(&self, contiguous: bool) -> PublishedGrid {
         let (threads, turns) = self.threads_and_turns(contiguous, Memory::Fast);
         let tile = threads * self.rows_per_thread(contiguous);
-        let (rows_per_block, most_blocks) = match (turns, contiguous) {
-            (1, _) | (2..=4, false) => (tile * turns, self.most_blocks(contiguous)),
-            (_, true) => (tile, BUSY_BLOCKS),
-            (_, false) => (tile * 4, BUSY_BLOCKS),
+        let (rows_per_block, most_blocks, turns) = match (turns, contiguous) {
+            (1, _) | (2..=4, false) => (tile * turns, self.most_blocks(contiguous), 1),
+            (_, true) => {
+                (tile, LOOPING_BLOCKS, ((turns + self.contiguous_turns(Memory::Usual)) / 2).max(2))
+            }
+            (_, false) => (tile * 4, BUSY_BLOCKS, 1),
         };
-        PublishedGrid { contiguous, reduces: self.reduces(), threads, rows_per_block, most_blocks }
+        let (reduces, least_blocks) = (self.reduces(), self.busy_blocks(BUSY_BLOCKS));
+        PublishedGrid {
+            contiguous,
+            reduces,
+            threads,
+            rows_per_block,
+            most_blocks,
+            turns,
+            least_blocks,
+        }
     }
 
     /// A block for every tile. One that is a single column wide has `threads` threads.
@@ -206,6 +219,9 @@ pub struct PublishedGrid {
     pub threads: usize,
     pub rows_per_block: usize,
     pub most_blocks: usize,
+    /// If it is above 1, each thread should make about so many turns, once there are `least_blocks`. That replaces the cap.
+    pub turns: usize,
+    pub least_blocks: usize,
 }
 
 impl PublishedGrid {
@@ -217,8 +233,12 @@ impl PublishedGrid {
         let (rows, columns) =
             if self.contiguous { (rows.saturating_mul(columns), 1) } else { (rows, columns) };
         let across = columns.clamp(1, MAX_GRID.0);
-        let most = self.most_blocks / if self.reduces { across } else { 1 };
-        self.of_blocks(across, rows.div_ceil(self.rows_per_block).min(most).max(1)).0
+        let tiles = rows.div_ceil(self.rows_per_block);
+        let most = match self.turns {
+            1 => self.most_blocks / if self.reduces { across } else { 1 },
+            turns => (tiles.div_ceil(turns) | SKEW).clamp(self.least_blocks, MAX_GRID.0),
+        };
+        self.of_blocks(across, tiles.min(most).max(1)).0
     }
 
     const fn of_blocks(&self, blocks_across: usize, blocks_down: usize) -> ([u32; 3], [u32; 3]) {

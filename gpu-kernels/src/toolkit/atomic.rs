@@ -14,8 +14,9 @@ pub trait AtomicAdd: Words {
 
 /// Adds `term` to `*target`, so that no other thread's addition is lost.
 ///
-/// The parts of a [`Complex32`] or [`Complex64`] are added one after the other. In global memory
-/// the hardware flushes subnormal `f32` terms and sums to zero.
+/// The parts of a [`Complex32`] or [`Complex64`] are each added atomically. From sm_90, `Gpu::load_module`
+/// makes one instruction of a `Complex32`'s two. In global memory the hardware flushes subnormal `f32` terms and
+/// sums to zero.
 ///
 /// # Safety
 /// `target` points into global or shared memory, and meanwhile is used only by atomic operations.
@@ -40,10 +41,22 @@ macro_rules! atomic_add {
 atomic_add! {
     f32: arch::atomic_add_f32;
     f64: arch::atomic_add_f64;
-    Complex32: add_parts;
+    Complex32: add_pair;
     Complex64: add_parts;
     ComplexF16: add_word;
     ComplexBf16: add_word;
+}
+
+#[inline(always)]
+unsafe fn add_pair(target: *mut Complex32, term: Complex32) {
+    // SAFETY: the conditions of `add`.
+    unsafe {
+        if arch::is_shared(target) {
+            add_parts(target, term)
+        } else {
+            arch::atomic_add_global_pair(target, term)
+        }
+    }
 }
 
 #[inline(always)]

@@ -24,7 +24,24 @@ pub unsafe fn barrier() {
 #[inline(always)]
 pub fn shared_array<T: Copy, const N: usize>() -> *mut T {
     const { assert!(N > 0 && size_of::<T>() > 0 && align_of::<T>() <= 16) };
-    arch::shared::<[T; N]>().cast()
+    // SAFETY: it is in shared memory.
+    unsafe { arch::known_shared(arch::shared::<[T; N]>().cast()) }
+}
+
+/// The start of the uninitialised shared memory that the launch asked for, aligned to 16 bytes.
+///
+/// Every call gives the same address. To hold several arrays, offset it.
+#[inline(always)]
+pub fn dynamic_shared<T: Copy>() -> *mut T {
+    const { assert!(align_of::<T>() <= 16) };
+    arch::dynamic_shared().cast()
+}
+
+/// How many `T`s fit in that.
+#[inline(always)]
+pub fn dynamic_shared_len<T: Copy>() -> usize {
+    const { assert!(size_of::<T>() > 0) };
+    arch::dynamic_shared_bytes() as usize / size_of::<T>()
 }
 
 /// The sum over the block, for every thread. It adds pairwise in the order of the threads'

@@ -2,9 +2,10 @@
 
 use super::thread;
 use crate::arch;
-use crate::fft::butterflies::{Pair, array_of, butterfly, each, mapped, twiddled};
+use crate::fft::butterflies::{Pair, butterfly, twiddled};
 use crate::fft::roots::all_roots;
 use crate::precise::Fp;
+use crate::unrolled::{array_of, each, mapped};
 use crate::{Complex32, Complex64, FullPrecision, Part};
 
 const MOST_BYTES: usize = 32 << 10;

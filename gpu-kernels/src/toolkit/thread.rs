@@ -1,6 +1,7 @@
 //! Where this thread is.
 
 use crate::arch;
+use crate::unrolled::unrolled;
 
 /// This thread's number in its block, counting x fastest, as warps are formed.
 #[inline(always)]
@@ -34,6 +35,50 @@ pub fn index() -> usize {
 pub fn count() -> usize {
     let [width, height, depth] = arch::grid_size();
     (height * depth) as usize * width as usize * count_in_block() as usize
+}
+
+/// This thread's place in its block, as CUDA's `threadIdx`.
+#[inline(always)]
+pub fn index_in_block_xyz() -> [u32; 3] {
+    arch::thread_index()
+}
+
+/// The shape of a block, as CUDA's `blockDim`.
+#[inline(always)]
+pub fn count_in_block_xyz() -> [u32; 3] {
+    arch::block_size()
+}
+
+/// This block's place in the grid, as CUDA's `blockIdx`.
+#[inline(always)]
+pub fn block_index_xyz() -> [u32; 3] {
+    arch::block_index()
+}
+
+/// The shape of the grid in blocks, as CUDA's `gridDim`.
+#[inline(always)]
+pub fn block_count_xyz() -> [u32; 3] {
+    arch::grid_size()
+}
+
+/// This thread's place in the whole grid.
+#[inline(always)]
+pub fn index_xyz() -> [usize; 3] {
+    let (block, size, thread) = (arch::block_index(), arch::block_size(), arch::thread_index());
+    unrolled(
+        #[inline(always)]
+        |axis| block[axis] as usize * size[axis] as usize + thread[axis] as usize,
+    )
+}
+
+/// The shape of the whole grid in threads.
+#[inline(always)]
+pub fn count_xyz() -> [usize; 3] {
+    let (blocks, size) = (arch::grid_size(), arch::block_size());
+    unrolled(
+        #[inline(always)]
+        |axis| blocks[axis] as usize * size[axis] as usize,
+    )
 }
 
 /// This thread's share of `0..n`. Together the threads of any grid take each index once.

@@ -18,7 +18,7 @@ const fn worked_in(kind: ElementKind) -> ElementKind {
     match kind {
         F16 | Bf16 => F32,
         ComplexF16 | ComplexBf16 => Complex32,
-        I8 | U8 | I16 | I32 => U32,
+        I8 | U8 | I16 | U16 | I32 => U32,
         I64 => U64,
         full => full,
     }

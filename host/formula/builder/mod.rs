@@ -19,6 +19,7 @@ use super::call::Call;
 use super::graph::{Array, Function, Id, Step};
 use super::shape::Dims;
 use super::types::{Bits, Dim, Type};
+use crate::custom::CustomStep;
 use crate::description::Description;
 use crate::region::Region;
 use crate::{ElementKind, ElementType, Elements, Error, Operation, Result};
@@ -118,6 +119,24 @@ impl Builder {
         self.row(Description::step(op), arguments)
     }
 
+    /// Each output of any operation that has no total or position, a user's too.
+    #[inline]
+    pub(crate) fn outputs_of<Op: Operation<I, O>, I: Elements, O: Elements>(
+        &mut self,
+        arguments: &[Value],
+    ) -> ArrayVec<Value, 8> {
+        if const { Op::SIGNATURE.is_ready } {
+            let whole = self.row(Description::of_step::<Op, I, O>(), arguments);
+            self.results(whole).into_iter().collect()
+        } else {
+            let step = CustomStep::of::<Op, I, O>();
+            let whole = self.function(Function::Custom(step), arguments);
+            (0..O::TYPES.len() as u8)
+                .map(|k| self.function(Function::Output(step, k), &[whole]))
+                .collect()
+        }
+    }
+
     /// The real (0) or imaginary (1) part.
     pub fn part(&mut self, z: Value, k: usize) -> Value {
         self.function(Function::Part(k), &[z])
@@ -130,7 +149,7 @@ impl Builder {
 
     /// So many numbers of an element that is an array, from its `first`.
     pub(crate) fn members(&mut self, array: Value, first: usize, numbers: usize) -> Value {
-        self.function(Function::Members { first: first as u8, numbers: numbers as u8 }, &[array])
+        self.function(Function::Members { first: first as u16, numbers: numbers as u16 }, &[array])
     }
 
     pub(crate) fn array(&mut self, members: &[Value]) -> Value {

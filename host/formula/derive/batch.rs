@@ -26,7 +26,9 @@ impl<'a> Batch<'a> {
     }
 
     pub fn whole_of(&mut self, y: Symbol<'a>) -> Result<Symbol<'a>> {
-        let path = between(&y.algebra.shaped.borrow(), &self.examples, &[y.id]);
+        let shaped = y.algebra.shaped.borrow();
+        let path = between(&self.examples, &[y.id], |id| shaped.graph.arguments(id));
+        drop(shaped);
         for node in path.into_iter().map(|id| y.algebra.symbol(id)) {
             if !self.twins.contains_key(&node.id) {
                 let twin = self.twin(node)?;

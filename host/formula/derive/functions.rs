@@ -1,8 +1,8 @@
 //! The links of elementwise steps.
 
 use super::link::{Linear, Link};
-use super::partials;
 use super::symbol::Symbol;
+use super::{custom, partials};
 use crate::formula::graph::Function;
 
 pub fn links<'a>(node: Symbol<'a>, function: Function) -> Vec<Link<'a>> {
@@ -19,6 +19,7 @@ pub fn links<'a>(node: Symbol<'a>, function: Function) -> Vec<Link<'a>> {
         // A copy or a fill of arrays.
         Function::Row(_) if arguments[0].slots() > 1 => each_slot(arguments[0], 0),
         Function::Row(row) => of_row(row.signature.name, &arguments),
+        Function::Output(step, k) => custom::links(node, step, k.into()),
         Function::Part(k) => vec![Link::of(arguments[0], [of_part(k)])],
         Function::Complex => {
             Vec::from_iter((0..2).map(|k| Link::of(arguments[k], [of_part(k).turned()])))
@@ -41,7 +42,7 @@ pub fn links<'a>(node: Symbol<'a>, function: Function) -> Vec<Link<'a>> {
         }
         Function::KnownImaginary | Function::Copy => each_slot(arguments[0], 0),
         Function::Detached => arguments.get(1).map_or(Vec::new(), |&like| each_slot(like, 0)),
-        Function::Truncate(_) | Function::Reinterpret(_) => Vec::new(),
+        Function::Custom(_) | Function::Truncate(_) | Function::Reinterpret(_) => Vec::new(),
     }
 }
 

@@ -9,6 +9,7 @@
 
 mod batch;
 mod collectives;
+mod custom;
 mod functions;
 mod link;
 mod moves;
@@ -64,7 +65,7 @@ pub fn derived(old: Shaped) -> Result<Shaped> {
         let arguments = Vec::from_iter(own.iter().map(|&argument| algebra.symbol(ids[argument])));
         let made = match (old.step(id), &arguments[..]) {
             (Step::Derivative(Derivative { needs_a_path: true, .. }), _)
-                if between(&old, &own[1..2], &own[..1]).is_empty() =>
+                if between(&own[1..2], &own[..1], |id| old.graph.arguments(id)).is_empty() =>
             {
                 return Err(Error::Independent);
             }
@@ -103,26 +104,32 @@ pub fn derived(old: Shaped) -> Result<Shaped> {
 }
 
 /// The nodes on any path from one of the xs to one of the ys, in order.
-fn between(shaped: &Shaped, xs: &[Id], ys: &[Id]) -> Vec<Id> {
+fn between<'g>(xs: &[Id], ys: &[Id], arguments: impl Fn(Id) -> &'g [Id]) -> Vec<Id> {
     let y = ys.iter().copied().max().unwrap_or_default();
     let (mut follows, mut leads) = (vec![false; y + 1], vec![false; y + 1]);
     xs.iter().filter(|&&x| x <= y).for_each(|&x| follows[x] = true);
     for id in 0..=y {
-        follows[id] |= shaped.graph.arguments(id).iter().any(|&argument| follows[argument]);
+        follows[id] |= arguments(id).iter().any(|&argument| follows[argument]);
     }
     ys.iter().for_each(|&y| leads[y] = true);
     for id in (0..=y).rev() {
         if leads[id] {
-            shaped.graph.arguments(id).iter().for_each(|&argument| leads[argument] = true);
+            arguments(id).iter().for_each(|&argument| leads[argument] = true);
         }
     }
     Vec::from_iter((0..=y).filter(|&id| follows[id] && leads[id]))
 }
 
+/// The nodes that a sweep visits.
+fn path(shaped: &Shaped, xs: &[Id], ys: &[Id]) -> Result<Vec<Id>> {
+    custom::require_partials(shaped, xs, ys)
+        .map(|()| between(xs, ys, |id| shaped.graph.arguments(id)))
+}
+
 /// Each of `seeds` in turn is an x, and its seed.
 fn forward<'a>(y: Symbol<'a>, seeds: &[Symbol<'a>]) -> Result<Changes<'a>> {
     let (xs, mut changes) = seeded(seeds);
-    let path = between(&y.algebra.shaped.borrow(), &xs, &[y.id]);
+    let path = path(&y.algebra.shaped.borrow(), &xs, &[y.id])?;
     for &id in &path {
         for link in links(y.algebra.symbol(id), &path)? {
             if let Some(change) = changes.get(&link.from) {
@@ -137,7 +144,7 @@ fn forward<'a>(y: Symbol<'a>, seeds: &[Symbol<'a>]) -> Result<Changes<'a>> {
 /// Likewise each is a y, and its seed.
 fn reverse<'a>(xs: &[Id], seeds: &[Symbol<'a>]) -> Result<Changes<'a>> {
     let (algebra, (ys, mut changes)) = (seeds[0].algebra, seeded(seeds));
-    let path = between(&algebra.shaped.borrow(), xs, &ys);
+    let path = path(&algebra.shaped.borrow(), xs, &ys)?;
     for &id in path.iter().rev() {
         let node = algebra.symbol(id);
         if !(0..node.slots()).any(|k| changes.contains_key(&(id, k))) {

@@ -121,7 +121,7 @@ impl<'a> Symbol<'a> {
         let number = match self.ty() {
             Type::Pair(..) => Self::function(Function::OfPair(slot), &[self]),
             _ if self.slots() == 1 => self,
-            _ => Self::function(Function::Members { first: slot as u8, numbers: 1 }, &[self]),
+            _ => Self::function(Function::Members { first: slot as u16, numbers: 1 }, &[self]),
         };
         number.to(widened(number.kind()))
     }

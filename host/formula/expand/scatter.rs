@@ -62,7 +62,7 @@ pub fn expanded(new: &mut Shaped, asked: Scatter, terms: Id, places: Id) -> Resu
         if let [only] = made[..] { only } else { new.function(joining, &made) }
     };
     let member = |new: &mut Shaped, array: Id, first: u8| {
-        new.function(Function::Members { first, numbers: 1 }, &[array])
+        new.function(Function::Members { first: first.into(), numbers: 1 }, &[array])
     };
 
     let own_scales = each_part(

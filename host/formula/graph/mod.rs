@@ -14,6 +14,7 @@ use super::cores::Collective;
 use super::tables::Table;
 use super::toolkit::ToolkitMaker;
 use super::types::{Axes, Bits, Dim, Type};
+use crate::custom::CustomStep;
 use crate::description::Description;
 use crate::region::{MAX_AXES, Region};
 use crate::{ElementKind, ElementType};
@@ -62,12 +63,16 @@ pub enum Function {
     /// A row of the table, of its coefficients, its inputs and perhaps a position. It gives its
     /// outputs, or else the term for its total.
     Row(&'static Description),
+    /// A user's operation, of its coefficients and its inputs.
+    Custom(&'static CustomStep),
+    /// One of its outputs, from its value.
+    Output(&'static CustomStep, u8),
     /// The real (0) or imaginary (1) part of a complex number.
     Part(usize),
     /// A complex number, from its parts.
     Complex,
     /// So many `numbers` of an array, from its `first`.
-    Members { first: u8, numbers: u8 },
+    Members { first: u16, numbers: u16 },
     /// An array, from its members.
     Array,
     /// The first (0) or second (1) of a pair.

@@ -8,6 +8,10 @@ impl fmt::Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Row(row) => f.write_str(row.signature.name),
+            Self::Custom(step) => step.fmt(f),
+            Self::Output(step, k) => {
+                write!(f, "{} of", step.signature.outputs.names[usize::from(k)])
+            }
             Self::Part(k) => f.write_str(if k == 0 { "re" } else { "im" }),
             Self::Complex => f.write_str("complex"),
             Self::Members { first, .. } => write!(f, "members from {first} of"),

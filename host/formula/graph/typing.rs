@@ -62,6 +62,11 @@ impl Function {
             return gives.filter(|_| fits && given.len() == 0 && signature.is_ready);
         }
 
+        if let Self::Custom(step) = self {
+            let taken = step.signature.coefficients.types.iter().chain(step.signature.inputs.types);
+            return given.eq(taken.copied().map(Type::Element)).then(|| Type::Element(step.ty()));
+        }
+
         let (count, first) = (given.len(), given.next()?);
         let is_whole = |kind: ElementKind| !kind.is_floating() && !kind.is_complex();
         match (self, count, first) {
@@ -79,7 +84,10 @@ impl Function {
             (Self::Array, _, Type::Element(ty)) if given.all(|other| other == first) => {
                 let numbers = count * usize::from(ty.numbers);
                 (numbers <= 32)
-                    .then_some(Type::Element(ElementType { numbers: numbers as u8, ..ty }))
+                    .then_some(Type::Element(ElementType { numbers: numbers as u16, ..ty }))
+            }
+            (Self::Output(step, k), 1, Type::Element(ty)) if ty == step.ty() => {
+                step.signature.outputs.types.get(usize::from(k)).copied().map(Type::Element)
             }
             (Self::OfPair(k), 1, Type::Pair(one, other)) => {
                 [one, other].get(k).copied().map(Type::number)

@@ -320,6 +320,12 @@ impl<'a> Chunks<'a> {
                     .expect("only `Gpu` leaves the loop out")(
                     &arguments(), to, len
                 ),
+                Instruction::Custom { step, has_mask } => (step.chunk_loop)(
+                    &arguments(),
+                    has_mask.then(|| argument(value.arguments.len() - 1)),
+                    to,
+                    len,
+                ),
                 Instruction::Quotient(divisor) => (0..len).for_each(|k| {
                     *to.cast::<u64>().add(k) = *argument(0).cast::<u64>().add(k) / divisor as u64;
                 }),

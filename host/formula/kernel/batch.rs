@@ -5,8 +5,10 @@
 
 use super::places::Places;
 use super::writer::{Register, Words, Writer, new};
+use crate::custom::CustomStep;
 use crate::description::Description;
 use crate::formula::program::{Cursor, Instruction, Line, Program};
+use argand_kernels::Signature;
 use argand_kernels::formula::{INPUTS, POSITION, TERM};
 use rustc_hash::FxHashMap;
 
@@ -240,6 +242,13 @@ impl Writer {
             Instruction::Uniform(uniform) => self.uniform(uniform),
             Instruction::Zero => vec![new!(self, Word, "mov.b32 0"); line.bytes.div_ceil(4)],
             Instruction::Apply(row) => self.apply(row, arguments),
+            Instruction::Custom { step, has_mask } => {
+                let (own, mask) = arguments.split_at(arguments.len() - usize::from(has_mask));
+                let (exists, mask) =
+                    (self.guard(run, lane), mask.first().map(|mask| self.as_flag(mask)));
+                let guard = self.both(exists, mask);
+                self.apply_custom(step, own, guard)
+            }
             Instruction::Quotient(divisor) => {
                 let index = self.as_long(&arguments[0]);
                 let quotient = self.quotient(index, divisor, "");
@@ -277,15 +286,50 @@ impl Writer {
 
     pub fn apply(&mut self, row: &Description, arguments: &[Words]) -> Words {
         let signature = row.signature;
-        let slots = (0..signature.coefficients.types.len())
-            .chain(INPUTS..INPUTS + signature.inputs.types.len())
-            .chain([POSITION]);
         let results: Vec<_> = match signature.reduces() {
             true => vec![(TERM, signature.term_bytes)],
             false => signature.outputs.types.iter().map(|ty| ty.size()).enumerate().collect(),
         };
-        let words =
-            self.paste(&signature.to_string(), slots.zip(arguments), results.iter().copied());
+        let words = self.paste(
+            &signature.to_string(),
+            slots_of(signature).zip(arguments),
+            results.iter().copied(),
+        );
         self.joined(&words, results[0].1)
     }
+
+    fn apply_custom(
+        &mut self,
+        step: &CustomStep,
+        arguments: &[Words],
+        guard: Option<Register>,
+    ) -> Words {
+        let value = self.zero_words(step.ty().size());
+        let Some(library) = self.library_of(step) else { return value };
+        let sizes = match step.gives_partials {
+            true => vec![step.ty().size()],
+            false => step.signature.outputs.types.iter().map(|ty| ty.size()).collect(),
+        };
+        let run = |this: &mut Self| {
+            let (arguments, results) =
+                (slots_of(step.signature).zip(arguments), sizes.iter().copied().enumerate());
+            for (k, words) in
+                this.paste_from(&library, &step.to_string(), arguments, results).iter().enumerate()
+            {
+                this.assign(&value[step.offset_of(k) / 4..], words);
+            }
+        };
+        match guard {
+            Some(guard) => self.when(guard, run),
+            None => run(self),
+        }
+        value
+    }
+}
+
+/// The slot of each argument of an operation's body.
+fn slots_of(signature: &Signature) -> impl Iterator<Item = usize> {
+    (0..signature.coefficients.types.len())
+        .chain(INPUTS..INPUTS + signature.inputs.types.len())
+        .chain([POSITION])
 }

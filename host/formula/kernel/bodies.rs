@@ -1,42 +1,103 @@
 //! The compiled bodies, as `argand-build` wrote them down: see its `bodies.rs` for the form.
 
-use rustc_hash::FxHashMap;
-use std::sync::LazyLock;
+use crate::custom::CustomStep;
+use crate::{Error, Result};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::any::TypeId;
+use std::hash::BuildHasher;
+use std::sync::{Arc, LazyLock};
 
 pub struct Library {
     /// `.version`, `.target` and `.address_size`.
-    pub header: &'static str,
-    records: FxHashMap<&'static str, Record>,
+    pub header: String,
+    records: FxHashMap<Box<str>, Record>,
 }
 
-#[derive(Clone, Copy)]
 pub struct Record {
-    needs: &'static str,
-    pub text: &'static str,
+    needs: Box<str>,
+    pub text: Box<str>,
 }
 
+/// Our own. The build script has compressed them, since every program with a `Gpu` holds them all.
 pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-    let mut parts = include_str!(concat!(env!("ARGAND_PTX_DIR"), "bodies.txt")).split("\n\n// ");
-    let record = |part: &'static str| {
-        let (heading, text) = part.split_once('\n')?;
-        let (name, needs) = heading.split_once(' ').unwrap_or((heading, ""));
-        Some((name, Record { needs, text }))
-    };
-    Library {
-        header: parts.next().unwrap_or_default(),
-        records: parts.filter_map(record).collect(),
-    }
+    let text = lz4_flex::decompress_size_prepended(include_bytes!(concat!(
+        env!("OUT_DIR"),
+        "/bodies.lz4"
+    )));
+    Library::read(str::from_utf8(&text.expect("it was compressed so")).expect("it was text"))
 });
 
 impl Library {
-    pub fn record(&self, name: &str) -> Record {
-        *self.records.get(name).unwrap_or_else(|| panic!("`{name}` has no body"))
+    fn read(text: &str) -> Self {
+        let mut parts = text.split("\n\n// ");
+        let record = |part: &str| {
+            let (heading, text) = part.split_once('\n')?;
+            let (name, needs) = heading.split_once(' ').unwrap_or((heading, ""));
+            Some((name.into(), Record { needs: needs.into(), text: text.into() }))
+        };
+        Self {
+            header: parts.next().unwrap_or_default().into(),
+            records: parts.filter_map(record).collect(),
+        }
+    }
+
+    /// The one in the comments of a user's module. Its own names all begin with `$`, and get a tag that keeps them
+    /// apart from any other library's.
+    fn in_module(ptx: &str) -> Self {
+        let lines = ptx.lines().filter_map(|line| line.strip_prefix("//|"));
+        let text = String::from_iter(lines.flat_map(|line| [line, "\n"]));
+        Self::read(&text.replace('$', &format!("$u{:x}_", FxBuildHasher.hash_one(&text))))
+    }
+
+    pub fn record(&self, name: &str) -> &Record {
+        self.records.get(name).unwrap_or_else(|| panic!("`{name}` has no body"))
+    }
+
+    /// A body, if all that it needs is there too.
+    fn whole_body(&self, name: &str) -> Option<&Record> {
+        self.records
+            .get(name)
+            .filter(|body| body.needs().all(|needed| self.records.contains_key(needed)))
     }
 }
 
 impl Record {
     /// The definitions that must stand before a kernel that has it, in order.
-    pub fn needs(self) -> impl Iterator<Item = &'static str> {
+    pub fn needs(&self) -> impl Iterator<Item = &str> {
         self.needs.split_whitespace()
+    }
+}
+
+/// The bodies in the modules that a user has loaded.
+#[derive(Clone, Default)]
+pub struct CustomBodies {
+    by_operation: FxHashMap<TypeId, Arc<Library>>,
+    /// Those in which to look for any other operation, the newest last.
+    offered: Vec<Arc<Library>>,
+}
+
+impl CustomBodies {
+    #[cfg(feature = "gpu")]
+    pub fn load(&mut self, operation: TypeId, ptx: &str) {
+        self.by_operation.insert(operation, Library::in_module(ptx).into());
+    }
+
+    pub fn offer(&mut self, ptx: &str) {
+        self.offered.push(Library::in_module(ptx).into());
+    }
+
+    /// The library that has a step's body.
+    pub(super) fn find(&self, step: &CustomStep) -> Result<Arc<Library>> {
+        let (name, body) = (step.signature.name, step.to_string());
+        let offered = || self.offered.iter().rfind(|library| library.records.contains_key(&*body));
+        let without_bodies = || self.offered.iter().find(|library| library.records.is_empty());
+        let library =
+            self.by_operation.get(&(step.identity)()).or_else(offered).or_else(without_bodies);
+        let library = library.ok_or(Error::NotLoaded { name })?;
+        let fingerprint = format!("argand_signature_{};", step.signature.body_fingerprint());
+        match library.whole_body(&body).ok_or(Error::NoBody { name })?.text.contains(&fingerprint) {
+            true => Ok(library.clone()),
+            false => Err(Error::signature_mismatch(step.signature.to_string(), step.signature)),
+        }
     }
 }

@@ -13,11 +13,13 @@ mod writer;
 
 pub use banks::wavefronts;
 pub use batch::{Batch, Exists, Loaded, Run};
+pub use bodies::CustomBodies;
 pub use memory::{Planes, listed};
 pub use places::Places;
 pub use writer::{Class, Given, NAME, Register, STATIC_SHARED_BYTES, Words, Writer};
 pub(crate) use writer::{emit, new};
 
+use crate::Result;
 use argand_kernels::skeleton::BUSY_BLOCKS;
 
 pub const WARP: usize = 32;
@@ -60,10 +62,12 @@ pub fn blocks_for(pieces: usize, turns: usize) -> usize {
 
 impl Kernel {
     /// `write` writes its code.
-    pub fn of(write: impl FnOnce(&mut Writer) -> Geometry) -> Self {
-        let mut writer = Writer::default();
+    pub fn of(
+        custom_bodies: &CustomBodies,
+        write: impl FnOnce(&mut Writer) -> Geometry,
+    ) -> Result<Self> {
+        let mut writer = Writer::new(custom_bodies);
         let launch = write(&mut writer);
-        let (text, parameters) = writer.finish();
-        Self { text, parameters, launch }
+        writer.finish().map(|(text, parameters)| Self { text, parameters, launch })
     }
 }

@@ -1,15 +1,22 @@
 //! Registers, labels, parameters and pasted bodies.
 
-use super::bodies::LIBRARY;
+use super::bodies::{CustomBodies, LIBRARY, Library};
+use crate::custom::CustomStep;
 use crate::formula::program::{Base, Program, Uniform};
-use argand_kernels::formula::{POSITION, SLOT_WORDS};
+use crate::{Error, Result};
+use argand_kernels::formula::SLOTS;
+use argand_ptx_reader::Module;
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 /// Each kernel has a module to itself, so all have this name.
 pub const NAME: &str = "argand_formula";
 
 /// The most shared memory that a kernel can declare, and that it gets without asking the driver.
 pub const STATIC_SHARED_BYTES: usize = 48 << 10;
+
+/// A body may touch so many words of any slot, even if its caller has no use for them.
+const LEAST_SLOT_WORDS: usize = 14;
 
 const EXCHANGE: &str = "$exchange";
 
@@ -72,7 +79,14 @@ pub struct Writer {
     registers: [usize; 3],
     labels: usize,
     parameters: Vec<Parameter>,
-    definitions: Vec<&'static str>,
+    /// The name and the text of each function and table that its bodies need.
+    definitions: Vec<(String, String)>,
+    /// The words of the widest value that has passed through a port.
+    slot_words: usize,
+    custom_bodies: CustomBodies,
+    /// Those of them that it has used, and why it could not use one.
+    custom_libraries: Vec<Arc<Library>>,
+    error: Option<Error>,
     /// The address of each program so far, and how many cursors it has.
     programs: Vec<(usize, usize)>,
     /// Directives for the kernel, and declarations that must stand outside it.
@@ -85,6 +99,10 @@ pub struct Writer {
 }
 
 impl Writer {
+    pub fn new(custom_bodies: &CustomBodies) -> Self {
+        Self { custom_bodies: custom_bodies.clone(), ..Self::default() }
+    }
+
     pub fn line(&mut self, instruction: &str) {
         self.code.extend([instruction, ";\n"]);
     }
@@ -253,28 +271,62 @@ impl Writer {
         arguments: impl IntoIterator<Item = (usize, &'w Words)>,
         results: impl IntoIterator<Item = (usize, usize)>,
     ) -> Vec<Words> {
-        let body = LIBRARY.record(name);
+        self.paste_from(&LIBRARY, name, arguments, results)
+    }
+
+    /// The library that has a step's body. If none has, the kernel ends as an error.
+    pub(super) fn library_of(&mut self, step: &CustomStep) -> Option<Arc<Library>> {
+        let library =
+            self.custom_bodies.find(step).map_err(|error| self.error = Some(error)).ok()?;
+        self.custom_libraries.push(library.clone());
+        Some(library)
+    }
+
+    pub(super) fn paste_from<'w>(
+        &mut self,
+        library: &Library,
+        name: &str,
+        arguments: impl IntoIterator<Item = (usize, &'w Words)>,
+        results: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Vec<Words> {
+        let body = library.record(name);
         for needed in body.needs() {
-            if !self.definitions.contains(&needed) {
-                self.definitions.push(needed);
+            if !self.definitions.iter().any(|known| known.0 == needed) {
+                self.definitions.push((needed.into(), library.record(needed).text.to_string()));
             }
         }
         for (slot, words) in arguments {
-            words.iter().enumerate().for_each(|(k, word)| {
-                emit!(self, "mov.b32 %argand_in{}, {word}", slot * SLOT_WORDS + k)
-            });
+            self.slot_words = self.slot_words.max(words.len());
+            for (k, word) in words.iter().enumerate() {
+                emit!(self, "mov.b32 %argand_in{}, {word}", slot + SLOTS * k);
+            }
         }
-        self.code.extend(["// ", name, "\n", body.text, "\n"]);
+        self.code.extend(["// ", name, "\n", &body.text, "\n"]);
         let result = |(slot, bytes): (usize, usize)| {
+            self.slot_words = self.slot_words.max(bytes.div_ceil(4));
             (0..bytes.div_ceil(4))
-                .map(|k| new!(self, Word, "mov.b32 %argand_out{}", slot * SLOT_WORDS + k))
+                .map(|k| new!(self, Word, "mov.b32 %argand_out{}", slot + SLOTS * k))
                 .collect()
         };
         results.into_iter().map(result).collect()
     }
 
+    /// Ours, unless a user's body was compiled for a later ISA or card.
+    fn header(&self) -> String {
+        self.custom_libraries.iter().fold(LIBRARY.header.clone(), |header, library| {
+            let [ours, theirs] =
+                [&header, &library.header].map(|text| Module::read(text).unwrap_or_default());
+            ours.raised(
+                &header,
+                theirs.isa.unwrap_or_default(),
+                theirs.architecture().unwrap_or_default(),
+            )
+        })
+    }
+
     /// The module, and its kernel's parameters: what follows from the shapes, captured numbers, and addresses.
-    pub fn finish(mut self) -> (String, Vec<(String, Given)>) {
+    pub fn finish(mut self) -> Result<(String, Vec<(String, Given)>)> {
+        self.error.take().map_or(Ok(()), Err)?;
         self.parameters.sort_by_key(|parameter| match parameter.argument {
             Given::Uniform(Uniform::Constant(..)) => (0, 0),
             Given::Uniform(Uniform::Captured(k, _) | Uniform::Shift(k, _)) => (1, k),
@@ -297,15 +349,15 @@ impl Writer {
         }
         let parameters = parameters.join(",\n");
         let definitions: String =
-            self.definitions.iter().flat_map(|name| [LIBRARY.record(name).text, "\n"]).collect();
+            self.definitions.iter().flat_map(|(_, text)| [text, "\n"]).collect();
         let (Self { declarations, code, directives, externals, .. }, [words, longs, flags]) =
             (&self, self.registers.map(|count| count.max(1)));
-        let (header, ports) = (LIBRARY.header, (POSITION + 1) * SLOT_WORDS);
+        let (header, ports) = (self.header(), SLOTS * self.slot_words.max(LEAST_SLOT_WORDS));
         let text = format!(
             "{header}\n{definitions}{externals}.visible .entry {NAME}(\n{parameters}\n)\n{directives}{{\n\
              .reg .b32 %w<{words}>, %argand_in<{ports}>, %argand_out<{ports}>;\n.reg .b64 %l<{longs}>;\n.reg .pred %c<{flags}>;\n\
              {declarations}{loads}{code}ret;\n}}\n"
         );
-        (text, self.parameters.into_iter().map(|own| (own.name, own.argument)).collect())
+        Ok((text, self.parameters.into_iter().map(|own| (own.name, own.argument)).collect()))
     }
 }

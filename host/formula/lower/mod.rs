@@ -188,7 +188,15 @@ impl<'a> Lowering<'a> {
             Step::Function(function) => {
                 let given =
                     arguments.iter().map(|&argument| self.get(argument, place.clone(), mask));
-                let given = given.collect::<Result<Vec<_>, _>>()?;
+                let mut given = given.collect::<Result<Vec<_>, _>>()?;
+                if let Function::Custom(step) = function {
+                    given.extend(mask);
+                    return Ok(self.lines.push(
+                        Instruction::Custom { step, has_mask: mask.is_some() },
+                        bytes,
+                        &given,
+                    ));
+                }
                 match self.instruction(function, arguments[0], bytes) {
                     Some(instruction) => self.lines.push(instruction, bytes, &given),
                     None => given[0],
@@ -222,6 +230,7 @@ impl<'a> Lowering<'a> {
             (Function::Complex | Function::Array, _) => return Some(Instruction::Join),
             (Function::Select, _) => return Some(Instruction::Select),
             (Function::Part(k) | Function::OfPair(k), _) => k * from.size() / 2,
+            (Function::Output(step, k), _) => step.offset_of(k.into()),
             (Function::Members { first, .. }, Type::Element(ty)) => {
                 usize::from(first) * ty.kind.size()
             }

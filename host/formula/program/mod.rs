@@ -6,9 +6,10 @@ mod edits;
 use super::tables::Table;
 use super::types::{Bits, Dim, elements};
 use crate::ElementKind;
+use crate::custom::CustomStep;
 use crate::description::Description;
 use crate::region::MAX_AXES;
-use argand_kernels::Cost;
+use argand_kernels::{Cost, Signature};
 
 /// CUDA allows a kernel's parameters 4096 bytes. They are counted in slots of 8.
 pub const MAX_PARAMETERS: usize = 512;
@@ -59,6 +60,11 @@ pub enum Instruction {
     },
     Zero,
     Apply(&'static Description),
+    /// A user's operation, of its arguments and then perhaps a mask. Where that is false it is not run, and gives zeros.
+    Custom {
+        step: &'static CustomStep,
+        has_mask: bool,
+    },
     /// A `u64` below 2⁶³, divided by this.
     Quotient(usize),
     /// The bytes of its argument from this one on.
@@ -131,9 +137,10 @@ pub fn parameter_slots(bytes: usize) -> usize {
 }
 
 /// About how many instructions a body has.
-pub fn instructions_of(row: &Description) -> usize {
-    let signature = row.signature;
+pub fn instructions_of(signature: &Signature) -> usize {
     match signature.cost {
+        // A user's body may loop, whatever it says, so it is worth storing rather than computing many times.
+        Cost::Low | Cost::Medium if !signature.is_ready => 70,
         Cost::Low => 4,
         Cost::Medium => 40,
         Cost::High => 70,
@@ -172,7 +179,8 @@ impl Program {
     /// About how many instructions of arithmetic an element takes.
     pub fn cost(&self) -> usize {
         let cost = |line: &Line| match line.instruction {
-            Instruction::Apply(row) => instructions_of(row),
+            Instruction::Apply(row) => instructions_of(row.signature),
+            Instruction::Custom { step, .. } => instructions_of(step.signature),
             Instruction::Quotient(_) => 8,
             _ => 0,
         };

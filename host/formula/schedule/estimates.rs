@@ -49,7 +49,21 @@ pub struct Size {
 }
 
 impl Size {
-    pub const LIMIT: Self = Self { instructions: 4096, parameters: 400, loaded: 128 };
+    /// An element that is an array gets more room, because both it and its members count while it is taken apart.
+    pub fn limit_for(shaped: &Shaped) -> Self {
+        let widest = shaped
+            .graph
+            .arrays
+            .iter()
+            .filter(|array| array.ty.numbers > 1)
+            .map(|array| array.ty.size())
+            .max();
+        Self {
+            instructions: 4096,
+            parameters: 400,
+            loaded: 128 + 3 * widest.unwrap_or(0).min(256) as isize / 4,
+        }
+    }
 
     pub fn divided(self, by: usize) -> Self {
         let (Self { instructions, parameters, loaded }, by) = (self, by as isize);
@@ -130,7 +144,8 @@ impl Sub for Size {
 /// About how many instructions a node's own step takes for an element.
 fn instructions(shaped: &Shaped, id: Id) -> usize {
     match (shaped.step(id), shaped.graph.move_of(id)) {
-        (Step::Function(Function::Row(row)), _) => instructions_of(row),
+        (Step::Function(Function::Row(row)), _) => instructions_of(row.signature),
+        (Step::Function(Function::Custom(step)), _) => instructions_of(step.signature),
         (Step::Function(_), _) => 1,
         (Step::Collective(_), _) if held_by(shaped, id).is_some() => HELD_INSTRUCTIONS,
         (Step::Gather(_), _) | (_, Some(Move::Roll { .. } | Move::Overlay(_))) => 8,

@@ -65,7 +65,7 @@ pub struct Storage {
 /// `shrink` divides the size that a kernel may have. Unless it is 1, no collective is held for a later step.
 pub fn schedule(mut shaped: Shaped, costs: Costs, shrink: usize) -> Schedule {
     let writes = writes::of(&mut shaped);
-    let limit = estimates::Size::LIMIT.divided(shrink);
+    let limit = estimates::Size::limit_for(&shaped).divided(shrink);
     let fragments = cut::fragments(&shaped, &writes, costs, limit, shrink == 1);
     let groups = group::grouped(&shaped, &fragments, &writes, limit);
     storage::finished(shaped, &fragments, groups, &writes)

@@ -64,7 +64,7 @@ fn of_complex_numbers<B: Backend>(b: &B) {
         check! { inputs, x y z:
             x + y, x - y, x * y, x / y, -x, x + y.re(), x - y.re(), x * y.im(), x / y.re(),
             x.conj(), x.mul_i(), x.mul_neg_i(), x.scale(y.re()), x.unscale(y.re()), x.mul_conj(y), x.mul_add(y, z),
-            x.mul_conj_add(y, z), x.mul_accurate(y), x.inv(), x.recip(), x.finv(), x.fdiv(y), x.signum(), x.proj(),
+            x.mul_conj_add(y, z), x.scale_add(y.im(), z), x.mul_accurate(y), x.inv(), x.recip(), x.finv(), x.fdiv(y), x.signum(), x.proj(),
             x.abs(), x.norm(), x.norm_sqr(), x.l1_norm(), x.arg(), x.to_polar().1,
             x.expf(y.re()), x.log(y.re()), x.powi(-3), x.powu(5), x.powf(y.re()), x.powc(y),
             x.re().cis() => Z::cis(x.re()),

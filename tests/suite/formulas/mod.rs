@@ -2,6 +2,7 @@
 
 mod assignment;
 mod functions;
+mod generic;
 mod large;
 pub mod moves;
 pub mod operands;
@@ -14,5 +15,3 @@ mod schedules;
 mod structure;
 mod totals;
 mod whole;
-
-pub use random::stack_bytes;

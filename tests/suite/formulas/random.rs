@@ -7,10 +7,9 @@ use super::pool::{Pool, both, pick};
 use argand::ptx::{self, FormulaPtx};
 use argand::*;
 use argand_testing::numbers::assert_same;
+use argand_testing::ptxas::stack_bytes;
 use argand_testing::scaled;
 use fastrand::Rng;
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 crate::on_each_backend!(each_gives_the_bits_of_a_plain_loop);
 
@@ -154,22 +153,6 @@ fn each_gives_the_bits_of_a_plain_loop<B: Backend>(b: &B) {
             if scaled(0, 1) == 1 { check() } else { drop(scope.spawn(check)) }
         }
     });
-}
-
-/// The bytes of local memory that `ptxas` gives each thread.
-pub fn stack_bytes(text: &str, architecture: &str) -> usize {
-    let mut ptxas = Command::new("ptxas")
-        .args(["--verbose", "--warning-as-error", "-arch", architecture, "-o", "/dev/null", "-"])
-        .stdin(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .expect("put the CUDA toolkit's bin/ on the PATH");
-    ptxas.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
-    let output = ptxas.wait_with_output().unwrap();
-    let report = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "for {architecture}: {report}");
-    let frames = report.lines().filter_map(|line| line.split_once(" bytes stack frame"));
-    frames.map(|(bytes, _)| bytes.trim().parse().unwrap()).max().expect("it reports the kernel's")
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn whole_numbers_wrap<B: Backend>(b: &B) {
             }
         )+};
     }
-    of!(i8, u8, i16, i32, u32, i64, u64);
+    of!(i8, u8, i16, u16, i32, u32, i64, u64);
     let inputs = Inputs::<B, i8>::new(b);
     check!(inputs, x y z: -x / -1 => x.wrapping_neg().wrapping_div(-1));
 }
@@ -123,8 +123,8 @@ fn casts_round_once_and_saturate<B: Backend>(b: &B) {
             $(compare(<$T>::KIND, bytes_of(&given), <$U>::KIND, bytes_of(&b.download(&$out).unwrap()));)+
         }};
     }
-    casts!([f32, f64, f16, bf16, i8, u8, i16, i32, u32, i64, u64]
-        [o0: f32, o1: f64, o2: f16, o3: bf16, o4: i8, o5: u8, o6: i16, o7: i32, o8: u32, o9: i64, o10: u64, o11: Complex64, o12: ComplexI16]);
+    casts!([f32, f64, f16, bf16, i8, u8, i16, u16, i32, u32, i64, u64]
+        [o0: f32, o1: f64, o2: f16, o3: bf16, o4: i8, o5: u8, o6: i16, o7: i32, o8: u32, o9: i64, o10: u64, o11: Complex64, o12: ComplexI16, o13: u16]);
     casts!([Complex32, Complex64, ComplexF16, ComplexBf16, ComplexI16, ComplexI8, ComplexU8]
         [o0: Complex32, o1: Complex64, o2: ComplexF16, o3: ComplexBf16, o4: ComplexI16, o5: ComplexI8, o6: ComplexU8]);
 }

@@ -1,10 +1,10 @@
-//! Every C function, called as `argand.h` declares it, gives the bits of its kernel.
+//! Every C function, called as `argand.h` declares it, gives the bits of its kernel. So does its twin in `argand.cuh`.
 
 use super::gpu;
 use argand::*;
 use argand_testing::cut::Cut;
 use argand_testing::erased::{Operands, every_operation};
-use argand_testing::inputs::fill;
+use argand_testing::inputs::{fill, vector};
 use argand_testing::numbers::{assert_same, bytes_of, bytes_of_mut, first_difference, storage};
 use argand_testing::real::Arguments;
 use std::fmt::Write;
@@ -65,17 +65,81 @@ fn caller(name: &str, types: &[&str]) -> String {
     )
 }
 
-fn callers() -> &'static Module {
-    static CALLERS: LazyLock<Module> = LazyLock::new(|| {
-        let callers: String = declarations().map(|(name, types)| caller(name, &types)).collect();
-        gpu().load_module(&format!("{}{callers}", ptx::DEVICE_FUNCTIONS)).unwrap()
-    });
-    &CALLERS
+/// The same kernel in C++.
+fn inline_caller(name: &str, types: &[&str]) -> String {
+    let (stem, _type) = name["argand_".len()..].rsplit_once('_').unwrap();
+    let function = stem.strip_prefix("real_").map_or(stem.into(), |real| format!("real::{real}"));
+    let arrays =
+        Vec::from_iter(types.iter().enumerate().map(|(k, c_type)| format!("{c_type} *array{k}")));
+    let arguments = Vec::from_iter((1..types.len()).map(|k| format!("array{k}[blockIdx.x]")));
+    format!(
+        "extern \"C\" __global__ void call_{name}({}) {{ array0[blockIdx.x] = argand::{function}({}); }}\n",
+        arrays.join(", "),
+        arguments.join(", ")
+    )
+}
+
+static LINKED: LazyLock<Module> = LazyLock::new(|| {
+    let callers: String = declarations().map(|(name, types)| caller(name, &types)).collect();
+    gpu().load_module(&format!("{}{callers}", ptx::DEVICE_FUNCTIONS)).unwrap()
+});
+
+static INLINED: LazyLock<Module> = LazyLock::new(|| {
+    let callers: String = declarations().map(|(name, types)| inline_caller(name, &types)).collect();
+    gpu()
+        .load_module(&argand_testing::nvrtc::compiled(&format!("#include <argand.cuh>\n{callers}")))
+        .unwrap()
+});
+
+#[test]
+fn the_linked_functions_give_our_bits() {
+    real_functions(&LINKED);
+    fused_products(&LINKED);
+    rows_of_the_table(&LINKED);
 }
 
 #[test]
-fn each_of_real_gives_the_cpus_bits() {
-    fn of<R: Real>(b: &Gpu) {
+fn the_inline_functions_give_our_bits() {
+    real_functions(&INLINED);
+    fused_products(&INLINED);
+    rows_of_the_table(&INLINED);
+}
+
+const FUSED: [&str; 3] = ["argand_mul_add_", "argand_mul_conj_add_", "argand_scale_add_"];
+
+fn fused_products(callers: &Module) {
+    fn of<Z: FullPrecision, Y: Element>(callers: &Module, name: &str, plain: fn(Z, Y, Z) -> Z) {
+        let (b, rng) = (gpu(), &mut fastrand::Rng::with_seed(15));
+        let (xs, ys, zs) =
+            (vector::<Z>(N, None, rng), vector::<Y>(N, None, rng), vector::<Z>(N, None, rng));
+        let (x, y, z, found) = (
+            b.upload(&xs).unwrap(),
+            b.upload(&ys).unwrap(),
+            b.upload(&zs).unwrap(),
+            b.zeros::<Z>(N).unwrap(),
+        );
+        let function = callers.function(&format!("call_{name}{}", Z::KIND.name())).unwrap();
+        // SAFETY: each array has an element for each thread.
+        unsafe {
+            b.launch(&function, Launch::new([N as u32, 1, 1], [1; 3]), &[&found, &x, &y, &z])
+                .unwrap()
+        };
+        assert_same(
+            &b.download(&found).unwrap(),
+            &Vec::from_iter((0..N).map(|k| plain(xs[k], ys[k], zs[k]))),
+        );
+    }
+    fn all<Z: FullPrecision>(callers: &Module) {
+        of(callers, FUSED[0], Z::mul_add);
+        of(callers, FUSED[1], Z::mul_conj_add);
+        of(callers, FUSED[2], Z::scale_add);
+    }
+    all::<Complex32>(callers);
+    all::<Complex64>(callers);
+}
+
+fn real_functions(callers: &Module) {
+    fn of<R: Real>(b: &Gpu, callers: &Module) {
         let mut rng = fastrand::Rng::with_seed(14);
         let call = |name: &str, arguments: &[Arguments], arity: usize, results: usize| {
             let column = |k: usize| {
@@ -88,7 +152,7 @@ fn each_of_real_gives_the_cpus_bits() {
             let arrays: [&dyn Argument; 4] =
                 [&found, &x, if name == "powi" { &whole } else { &y }, &z];
             let function =
-                callers().function(&format!("call_argand_real_{name}_{}", R::KIND.name())).unwrap();
+                callers.function(&format!("call_argand_real_{name}_{}", R::KIND.name())).unwrap();
             // SAFETY: each array has an element for each thread.
             unsafe {
                 b.launch(&function, Launch::new([N as u32, 1, 1], [1; 3]), &arrays[..=arity])
@@ -110,15 +174,16 @@ fn each_of_real_gives_the_cpus_bits() {
             }
         }
     }
-    of::<f32>(&gpu());
-    of::<f64>(&gpu());
+    of::<f32>(&gpu(), callers);
+    of::<f64>(&gpu(), callers);
 }
 
-#[test]
-fn each_gives_its_kernels_bits() {
-    let (b, module, mut rng) = (gpu(), callers(), fastrand::Rng::with_seed(13));
+fn rows_of_the_table(module: &Module) {
+    let (b, mut rng) = (gpu(), fastrand::Rng::with_seed(13));
     assert!(module.names().count() >= 122);
-    for (name, _) in declarations().filter(|(name, _)| !name.starts_with("argand_real_")) {
+    for (name, _) in declarations().filter(|(name, _)| {
+        !FUSED.iter().chain(&["argand_real_"]).any(|stem| name.starts_with(stem))
+    }) {
         let operation = every_operation()
             .iter()
             .find(|found| format!("argand_{}", found.signature) == name)

@@ -1,9 +1,9 @@
 //! What is fused around filters, scans and scatters.
 
-use crate::formulas::stack_bytes;
 use crate::transforms::is_cpu;
 use argand::ptx::{self, Placeholder};
 use argand::*;
+use argand_testing::ptxas::stack_bytes;
 
 crate::on_each_backend!(work_before_and_after_costs_no_pass);
 

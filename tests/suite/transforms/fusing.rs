@@ -4,11 +4,11 @@
 use super::{computed, in_parallel, is_cpu};
 use crate::formulas::moves::{self, Twin};
 use crate::formulas::operands::Operand;
-use crate::formulas::stack_bytes;
 use argand::ptx::{self, FormulaPtx};
 use argand::*;
 use argand_testing::inputs::{Kind, vector};
 use argand_testing::numbers::assert_same;
+use argand_testing::ptxas::stack_bytes;
 use argand_testing::scaled;
 use fastrand::Rng;
 

@@ -13,7 +13,9 @@ pub mod functions;
 pub mod inputs;
 pub mod model;
 pub mod numbers;
+pub mod nvrtc;
 pub mod oracle;
+pub mod ptxas;
 pub mod real;
 
 /// `full`, or `small` where ARGAND_TEST_SCALE says that the tests run under a slow checker.

@@ -1,4 +1,4 @@
-//! `ptx/argand.h`, which declares the functions of `ptx/device_functions.ptx`.
+//! The device functions as C knows them, and `ptx/argand.h`, which declares them.
 
 use super::catalog::signatures;
 use argand_kernels::{ElementKind, Signature};
@@ -20,65 +20,116 @@ extern \"C\" {
 
 const POSTAMBLE: &str = "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 
-/// The name and C declaration of each function.
-pub fn functions() -> Vec<(String, String)> {
-    signatures().iter().filter_map(function).chain(real_functions()).collect()
+pub struct Function {
+    /// Such as `argand_real_sin_f32`.
+    pub symbol: String,
+    /// Its name in C++, which the precisions share, and whether it is in the namespace `real`.
+    pub name: &'static str,
+    pub is_real: bool,
+    pub result: ElementKind,
+    pub parameters: Vec<(&'static str, ElementKind)>,
 }
 
-/// The name of each function of `real`, and its parameters, of which the last may be whole.
-macro_rules! listed {
-    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {
-        [$((stringify!($name), &[$(stringify!($x)),+][..], concat!($(", int ", stringify!($n))?))),+]
+const PRECISIONS: [(ElementKind, ElementKind); 2] =
+    [(ElementKind::F32, ElementKind::Complex32), (ElementKind::F64, ElementKind::Complex64)];
+
+pub fn functions() -> Vec<Function> {
+    signatures().iter().filter_map(of_row).chain(fused()).chain(real_functions()).collect()
+}
+
+fn of_row(signature: &Signature) -> Option<Function> {
+    let Signature { name, types, coefficients, inputs, outputs, indexed, .. } = *signature;
+    let (&[ElementKind::Complex32 | ElementKind::Complex64], &[result], false) =
+        (types, outputs.kinds, indexed || signature.reduces() || matches!(name, "copy" | "fill"))
+    else {
+        return None;
     };
+    let operands = [coefficients, inputs]
+        .map(|group| group.names.iter().copied().zip(group.kinds.iter().copied()));
+    let parameters = operands.into_iter().flatten().collect();
+    Some(Function {
+        symbol: format!("argand_{signature}"),
+        name,
+        is_real: false,
+        result,
+        parameters,
+    })
 }
 
-fn real_functions() -> impl Iterator<Item = (String, String)> {
-    let functions = argand_kernels::__real_functions!([listed]).into_iter().chain([(
-        "sin_cos",
-        &["x"][..],
-        "",
-    )]);
-    functions.flat_map(|(function, reals, whole)| {
-        [("f32", "float"), ("f64", "double")].map(|(suffix, real)| {
-            let parameters: Vec<_> = reals.iter().map(|name| format!("{real} {name}")).collect();
-            let (name, pair) = (
-                format!("argand_real_{function}_{suffix}"),
-                if function == "sin_cos" { "2" } else { "" },
-            );
-            (name.clone(), format!("{real}{pair} {name}({}{whole})", parameters.join(", ")))
+fn fused() -> impl Iterator<Item = Function> {
+    ["mul_add", "mul_conj_add", "scale_add"].into_iter().flat_map(|name| {
+        PRECISIONS.map(|(real, result)| {
+            let parameters = vec![
+                ("x", result),
+                ("y", if name == "scale_add" { real } else { result }),
+                ("z", result),
+            ];
+            Function {
+                symbol: format!("argand_{name}_{}", result.name()),
+                name,
+                is_real: false,
+                result,
+                parameters,
+            }
         })
     })
 }
 
-pub fn render(functions: &[(String, String)]) -> String {
-    let declarations: String =
-        functions.iter().map(|(_, text)| format!("__device__ {text};\n")).collect();
-    format!("{PREAMBLE}\n{declarations}{POSTAMBLE}")
-}
-
-fn function(signature: &Signature) -> Option<(String, String)> {
-    let Signature { types, coefficients, inputs, outputs, indexed, .. } = signature;
-    let (&[ElementKind::Complex32 | ElementKind::Complex64], &[output], false) =
-        (*types, outputs.kinds, *indexed || signature.reduces())
-    else {
-        return None;
+/// The name of each function of `real`, its real parameters, and any whole one.
+macro_rules! listed {
+    ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {
+        [$((stringify!($name), &[$(stringify!($x)),+][..], &[$(stringify!($n))?][..])),+]
     };
-    let operands =
-        [coefficients, inputs].into_iter().flat_map(|group| group.names.iter().zip(group.kinds));
-    let parameters: Option<Vec<_>> =
-        operands.map(|(name, &kind)| Some(format!("{} {name}", c_type(kind)?))).collect();
-    let name = format!("argand_{signature}");
-    let declaration = format!("{} {name}({})", c_type(output)?, parameters?.join(", "));
-    (!matches!(signature.name, "copy" | "fill")).then_some((name, declaration))
 }
 
-fn c_type(kind: ElementKind) -> Option<&'static str> {
+fn real_functions() -> impl Iterator<Item = Function> {
+    let functions = argand_kernels::__real_functions!([listed]).into_iter().chain([(
+        "sin_cos",
+        &["x"][..],
+        &[][..],
+    )]);
+    functions.flat_map(|(name, reals, wholes)| {
+        PRECISIONS.map(|(real, pair)| Function {
+            symbol: format!("argand_real_{name}_{}", real.name()),
+            name,
+            is_real: true,
+            result: if name == "sin_cos" { pair } else { real },
+            parameters: reals
+                .iter()
+                .map(|&x| (x, real))
+                .chain(wholes.iter().map(|&n| (n, ElementKind::I32)))
+                .collect(),
+        })
+    })
+}
+
+pub fn render(functions: &[Function]) -> String {
+    let declaration = |Function { symbol, result, parameters, .. }: &Function| {
+        format!(
+            "__device__ {} {symbol}({});\n",
+            c_type(*result),
+            listed(parameters, |kind| c_type(kind).into())
+        )
+    };
+    format!("{PREAMBLE}\n{}{POSTAMBLE}", String::from_iter(functions.iter().map(declaration)))
+}
+
+/// A list of parameters, whose types are spelled so.
+pub fn listed(
+    parameters: &[(&str, ElementKind)],
+    spelled: impl Fn(ElementKind) -> String,
+) -> String {
+    Vec::from_iter(parameters.iter().map(|&(name, kind)| format!("{} {name}", spelled(kind))))
+        .join(", ")
+}
+
+pub fn c_type(kind: ElementKind) -> &'static str {
     match kind {
-        ElementKind::Complex32 => Some("float2"),
-        ElementKind::Complex64 => Some("double2"),
-        ElementKind::F32 => Some("float"),
-        ElementKind::F64 => Some("double"),
-        ElementKind::I32 => Some("int"),
-        _ => None,
+        ElementKind::Complex32 => "float2",
+        ElementKind::Complex64 => "double2",
+        ElementKind::F32 => "float",
+        ElementKind::F64 => "double",
+        ElementKind::I32 => "int",
+        other => unreachable!("no device function takes {}", other.name()),
     }
 }

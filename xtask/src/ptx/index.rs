@@ -17,11 +17,19 @@ fn row(Module { signature, kernels }: &Module) -> String {
 }
 
 fn kernel(Kernel { name, grid, parameters }: &Kernel) -> String {
-    let PublishedGrid { contiguous, reduces, threads, rows_per_block, most_blocks } = grid;
+    let PublishedGrid {
+        contiguous,
+        reduces,
+        threads,
+        rows_per_block,
+        most_blocks,
+        turns,
+        least_blocks,
+    } = grid;
     let constant = name.trim_start_matches("argand_").to_uppercase();
     let parameters: Vec<_> = parameters.iter().map(parameter).collect();
     format!(
-        "  {constant} {name:?} {contiguous} {reduces} {threads} {rows_per_block} {most_blocks} ({})\n",
+        "  {constant} {name:?} {contiguous} {reduces} {threads} {rows_per_block} {most_blocks} {turns} {least_blocks} ({})\n",
         parameters.join(", ")
     )
 }

@@ -21,7 +21,7 @@ pub fn render(modules: &[Module], files: &Files, compiler: &str, sources: &str) 
         "sources": sources,
         "ptx_isa": directive(".version"),
         "lowest_architecture": directive(".target"),
-        "device_functions": { "module": super::LIBRARY, "header": "argand.h" },
+        "device_functions": { "module": super::LIBRARY, "header": "argand.h", "inline_header": "argand.cuh" },
     });
     // A kernel to a line, so that a change to one is a change to one line.
     let kernels =
@@ -42,7 +42,7 @@ pub fn field(files: &Files, name: &str) -> Result<String> {
 
 fn entry(Module { signature, .. }: &Module, kernel: &Kernel) -> Value {
     let reduces = signature.reduces();
-    json!({
+    let mut entry = json!({
         "name": kernel.name,
         "operation": signature.name,
         "types": signature.types.iter().map(|kind| kind.name()).collect::<Vec<_>>(),
@@ -54,7 +54,12 @@ fn entry(Module { signature, .. }: &Module, kernel: &Kernel) -> Value {
         "rows_per_block": kernel.grid.rows_per_block,
         "max_blocks": kernel.grid.most_blocks,
         "scratch_bytes": if reduces { SCRATCH_BYTES } else { 0 },
-    })
+    });
+    if kernel.grid.turns > 1 {
+        (entry["turns"], entry["min_blocks"]) =
+            (kernel.grid.turns.into(), kernel.grid.least_blocks.into());
+    }
+    entry
 }
 
 fn parameter((name, parameter, kind): &(String, Parameter, ElementKind)) -> Value {

@@ -3,6 +3,7 @@
 mod catalog;
 mod header;
 mod index;
+mod inline;
 mod manifest;
 mod sources;
 
@@ -85,10 +86,10 @@ fn generate() -> Result<Files> {
 
     let functions = header::functions();
     let library = builder.build_with("kernels::__device_functions!();")?;
-    files.insert(
-        LIBRARY.into(),
-        library.module(|name| functions.iter().any(|(wanted, _)| wanted == name))?,
-    );
+    let library =
+        library.module(|name| functions.iter().any(|function| function.symbol == name))?;
+    files.insert("argand.cuh".into(), inline::render(&library, &functions)?);
+    files.insert(LIBRARY.into(), library);
     files.insert("argand.h".into(), header::render(&functions));
     Ok(files)
 }
@@ -129,7 +130,7 @@ mod tests {
     }
 
     #[test]
-    fn ptx_stays_under_12_mb() {
-        assert!(read(&folder()).unwrap().values().map(String::len).sum::<usize>() < 12_000_000);
+    fn ptx_stays_under_16_mb() {
+        assert!(read(&folder()).unwrap().values().map(String::len).sum::<usize>() < 16_000_000);
     }
 }

@@ -1,30 +1,24 @@
 //! Applies a gate to each qubit of a quantum state, and checks the norm in the same pass.
 
-use argand::{Backend, ByValue, Complex64, Gpu, Launch, c64};
-use kernels::gate::Gate;
+use argand::{Backend, Complex64, Gpu, Launch, c64};
+use kernels::gate::{Gate, apply_gate};
 
 const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernels.ptx"));
 const QUBITS: u32 = 20;
 
 fn main() -> argand::Result<()> {
     let gpu = Gpu::new(0)?;
-    let apply_gate = gpu.load_module(PTX)?.function("apply_gate")?;
+    let kernel = gpu.load_module(PTX)?.launcher::<apply_gate>()?;
     let (stay, flip) = (c64(0.6, 0.0), c64(0.0, 0.8));
-    let gate = ByValue(Gate([[stay, flip], [flip, stay]]));
+    let gate = Gate([[stay, flip], [flip, stay]]);
 
     let mut state = gpu.zeros::<Complex64>(1 << QUBITS)?;
     gpu.fill(Complex64::ONE, &mut state.slice_mut(..1)?)?;
     let (pairs, mut norms) = (state.len() / 2, gpu.zeros::<f64>(QUBITS as usize)?);
     for qubit in 0..QUBITS {
-        let (state, norm) = (state.view_mut(), norms.slice_mut(qubit as usize..)?);
+        let arguments = (pairs, qubit, gate, &mut state, norms.slice_mut(qubit as usize..)?);
         // SAFETY: the state holds 2·pairs amplitudes, and has this qubit.
-        unsafe {
-            gpu.launch(
-                &apply_gate,
-                Launch::for_elements(pairs),
-                &[&pairs, &qubit, &gate, &state, &norm],
-            )?
-        };
+        unsafe { kernel.launch(&gpu, Launch::for_elements(pairs), arguments)? };
     }
 
     assert!(gpu.download(&norms)?.iter().all(|norm| (norm - 1.0).abs() < 1e-12));

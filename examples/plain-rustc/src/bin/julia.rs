@@ -9,12 +9,10 @@ const SIDE: u32 = 1024;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let gpu = Gpu::new(0)?;
-    let julia = gpu.load_module(PTX)?.function("julia")?;
+    let julia = gpu.load_module(PTX)?.launcher::<kernels::julia::julia>()?;
     let (c, mut image) = (c32(-0.8, 0.156), gpu.zeros::<u8>((SIDE * SIDE) as usize)?);
     // SAFETY: the image holds SIDE² bytes.
-    unsafe {
-        gpu.launch(&julia, Launch::for_elements(image.len()), &[&c, &SIDE, &image.view_mut()])?
-    };
+    unsafe { julia.launch(&gpu, Launch::for_elements(image.len()), (c, SIDE, &mut image))? };
     let pixels = gpu.download(&image)?;
 
     // The iteration is chaotic, so a single different bit would show.

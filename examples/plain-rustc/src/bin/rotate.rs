@@ -1,6 +1,6 @@
 //! An operation of one's own, checked against the chain of calls that it replaces.
 
-use argand::{Backend, Complex32, Cpu, Gpu, Result, c32, op};
+use argand::{Backend, Complex32, Cpu, Gpu, Result, Var, c32, op};
 use kernels::rotate::Rotate;
 
 const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernels.ptx"));
@@ -20,6 +20,12 @@ fn rotated<B: Backend>(b: &B) -> Result<Vec<Complex32>> {
     b.mult(a, &x, &turn, &mut chained)?;
     b.map(op::Cis, &phi, &mut turn)?;
     b.zip_in_place(op::Mul, &mut chained, &turn)?;
+    assert!(b.download(&fused)? == b.download(&chained)?);
+
+    // The same operation is a step of a formula.
+    b.fuse((&x, &h, &phi, &mut chained), |(x, h, phi, out)| {
+        *out = Var::apply(Rotate, (a,), (x, h, phi))
+    })?;
     assert!(b.download(&fused)? == b.download(&chained)?);
     b.download(&fused)
 }

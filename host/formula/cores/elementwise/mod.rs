@@ -1,18 +1,21 @@
 //! A pass with no core. The numbers here were measured on an H100 and an H200.
 
+mod staged;
 mod sweep;
 mod tiles;
 
 use super::{Loop, Site};
 use crate::formula::program::{PACK_BYTES, Program};
 use crate::formula::types::Dim;
+use staged::Staged;
 use sweep::Sweep;
 use tiles::Tiles;
 
 pub fn arranged(program: Program) -> Box<dyn Loop> {
-    match Tiles::of(in_memory_order(program)) {
+    match Tiles::of(in_memory_order(program)).map_err(|program| Staged::of(*program)) {
         Ok(tiles) => Box::new(tiles),
-        Err(program) => Box::new(Sweep::of(*program)),
+        Err(Ok(staged)) => Box::new(staged),
+        Err(Err(program)) => Box::new(Sweep::of(*program)),
     }
 }
 

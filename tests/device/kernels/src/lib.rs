@@ -5,6 +5,8 @@
 
 pub mod functions;
 pub mod operations;
+pub mod steps;
 pub mod toolkit;
 pub mod transforms;
+pub mod typed;
 pub mod wide;

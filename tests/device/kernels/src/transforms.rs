@@ -1,7 +1,7 @@
 //! Fourier transforms in a thread and in a block. Each kernel leaves the forward transform of its part of
 //! `x` in `spectra`, and the inverse of that in `x`.
 
-use argand_kernels::fft::butterflies::{array_of, each};
+use argand_kernels::unrolled::{array_of, each};
 use argand_kernels::*;
 
 macro_rules! in_a_thread {

@@ -95,7 +95,7 @@ mod on_gpu {
     use crate::PTX;
 
     fn loaded() -> Gpu {
-        let b = crate::kernel("visit").0;
+        let b = crate::module().0;
         // SAFETY: the PTX was built from these declarations.
         let loads = unsafe {
             [

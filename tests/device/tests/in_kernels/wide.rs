@@ -160,26 +160,4 @@ fn totals_and_positions<B: Backend>(b: &B) {
     );
 }
 
-macro_rules! on_each_backend {
-    ($($test:ident),+) => {
-        mod on_cpu {
-            $(#[test]
-            fn $test() {
-                super::$test(&argand::Cpu::new());
-            })+
-        }
-
-        #[cfg(feature = "gpu")]
-        mod on_gpu {
-            $(#[test]
-            fn $test() {
-                let b = crate::kernel("visit").0;
-                // SAFETY: the PTX was built from these declarations.
-                unsafe { argand::Backend::load_all(&b, crate::PTX).unwrap() };
-                super::$test(&b);
-            })+
-        }
-    };
-}
-
-on_each_backend!(eight_inputs_and_outputs, arrays, totals_and_positions);
+crate::on_each_backend!(eight_inputs_and_outputs, arrays, totals_and_positions);

@@ -1,0 +1,61 @@
+//! The derivatives of users' operations.
+
+use super::link::{Linear, Link};
+use super::symbol::Symbol;
+use crate::custom::CustomStep;
+use crate::formula::graph::{Function, Id, Step};
+use crate::formula::shape::Shaped;
+use crate::formula::types::Type;
+use crate::{Error, Result};
+
+/// The links of an output, which come straight from the operation's arguments.
+pub fn links<'a>(output: Symbol<'a>, step: &CustomStep, k: usize) -> Vec<Link<'a>> {
+    let Some(partials) = step.partials else { return Vec::new() };
+    let (arguments, outputs) =
+        (output.arguments()[0].arguments(), step.signature.outputs.types.len());
+    let partials = Symbol::function(Function::Custom(partials), &arguments);
+    let mut links = Vec::new();
+    for first in (k * arguments.len()..step.signature.partials).step_by(outputs * arguments.len()) {
+        let is_by_conjugates = first >= outputs * arguments.len();
+        for (slot, &argument) in (first..).zip(&arguments) {
+            let partial = partials.part_of(slot);
+            let partial =
+                if argument.is_complex() || output.is_complex() { partial } else { partial.re() };
+            // The partials have the precision of the widest operand, which a change need not have.
+            let to_its_precision = move |x: Symbol<'a>| {
+                x.to(if x.is_complex() { partials.kind() } else { partials.kind().part() })
+            };
+            let (widen, conjugate) =
+                (|| Linear::symmetric(to_its_precision), || Linear::symmetric(Symbol::conj));
+            let before = [widen()].into_iter().chain(is_by_conjugates.then(conjugate));
+            links.push(Link::of(argument, before.chain([Linear::times(partial), widen()])));
+        }
+    }
+    links
+}
+
+/// Refuses an operation that has no partials, if a change in one of the xs would reach one of the ys through it.
+pub fn require_partials(shaped: &Shaped, xs: &[Id], ys: &[Id]) -> Result<()> {
+    let lacks_partials = |id: Id| match shaped.step(id) {
+        Step::Function(Function::Custom(step)) if step.partials.is_none() => Some(step),
+        _ => None,
+    };
+    if (0..shaped.len()).find_map(lacks_partials).is_none() {
+        return Ok(());
+    }
+    let changing_arguments = |id: Id| match (shaped.step(id), shaped.graph.nodes[id].ty) {
+        (Step::Function(Function::Detached), _) => &shaped.graph.arguments(id)[1..],
+        (Step::Function(Function::Custom(_)), _) => shaped.graph.arguments(id),
+        (_, Type::Element(ty)) if !ty.kind.is_floating() => &[],
+        _ => shaped.graph.arguments(id),
+    };
+    super::between(xs, ys, changing_arguments).into_iter().find_map(lacks_partials).map_or(
+        Ok(()),
+        |step| {
+            Err(Error::NoDerivative {
+                name: step.signature.name,
+                order: 1 + u32::from(step.gives_partials),
+            })
+        },
+    )
+}

@@ -1,0 +1,25 @@
+//! What works in a module, but slowly.
+
+use argand_ptx_reader::Definition;
+
+/// The widest value that is sure to cross a call in registers.
+const MOST_PASSED_BYTES: usize = 16;
+
+pub fn about(function: &Definition) -> Option<String> {
+    let name = crate::cut::demangled(function.name).unwrap_or(function.name.into());
+    if function.tokens.iter().any(|token| token.text == ".local") {
+        return Some(format!(
+            "`{name}` keeps data in local memory, which is far slower than registers; index its arrays \
+             by constants, and mark `#[inline(always)]` any function that takes one"
+        ));
+    }
+    // Its head has the length of each parameter that is an array of bytes, and of such a result.
+    let lengths = function.head().windows(2).filter(|pair| pair[0].text == "[");
+    let bytes = lengths.filter_map(|pair| pair[1].text.parse::<usize>().ok()).max()?;
+    (function.is("func") && !function.is_prototype() && bytes > MOST_PASSED_BYTES).then(|| {
+        format!(
+            "`{name}` was not inlined, and passes {bytes} bytes through the stack, which is far slower than \
+             registers; mark it `#[inline(always)]`"
+        )
+    })
+}
