@@ -301,9 +301,13 @@ pub fn shared<V>() -> *mut V {
 /// It points into shared memory.
 #[inline(always)]
 pub unsafe fn known_shared<T>(address: *mut T) -> *mut T {
-    // SAFETY: the caller's conditions.
-    unsafe { core::hint::assert_unchecked(is_shared(address)) };
-    address
+    on_device!(address =>
+        let shared = is_shared(address);
+        // LLVM drops an assumption whose condition has no other use, before the pass that would read it.
+        asm!("/* {} */", in(reg32) shared as u32, options(nomem, nostack));
+        core::hint::assert_unchecked(shared);
+        address
+    )
 }
 
 // PTX declares dynamic shared memory outside any function.
