@@ -31,7 +31,7 @@ fn absorb<B: Backend>(b: &B) -> Result<()> {
         *spectrum =
             (strength.insert_axis(1) * z.faddeeva().re()).sum_axis(0) / (DOPPLER_WIDTH * PI.sqrt());
     })?;
-    draw(&b.download(&spectrum)?);
+    support::draw_curve(&b.download(&spectrum)?);
 
     // A line's area is its strength, less the wings outside the span, which are nearly Lorentz's.
     let inside = |centre: f64| {
@@ -43,18 +43,4 @@ fn absorb<B: Backend>(b: &B) -> Result<()> {
     println!("The band's area is {area:.5}, and its lines' {expected:.5}");
     assert!((area / expected - 1.0).abs() < 1e-5);
     Ok(())
-}
-
-fn draw(spectrum: &[f64]) {
-    const ROWS: usize = 12;
-    let highest = |values: &[f64]| values.iter().copied().fold(0.0, f64::max);
-    let (columns, top): (Vec<_>, _) =
-        (spectrum.chunks(POINTS / 96).map(highest).collect(), highest(spectrum));
-    let bars: Vec<_> = " ▁▂▃▄▅▆▇█".chars().collect();
-    for row in (0..ROWS).rev() {
-        let bar = |height: &f64| {
-            bars[(8.0 * (height / top * ROWS as f64 - row as f64)).round().clamp(0.0, 8.0) as usize]
-        };
-        println!("{}", columns.iter().map(bar).collect::<String>());
-    }
 }

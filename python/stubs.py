@@ -45,9 +45,10 @@ def value_and_grad(
 
 SPECIAL_HEAD = '''"""Written by python/stubs.py."""
 
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 _A = TypeVar("_A")
+_Number: TypeAlias = complex
 '''
 
 FFT_HEAD = '''"""Written by python/stubs.py."""
@@ -61,7 +62,7 @@ _Axes: TypeAlias = int | Sequence[int] | None
 
 FFT_TYPES = {"n": "int | None", "s": "Sequence[int] | None", "axis": "int", "axes": "_Axes", "norm": "str"}
 TYPES = {
-    "v": "int",
+    "derivative": "bool",
     "axis": "_Axes",
     "keepdims": "bool",
     "include_initial": "bool",

@@ -80,6 +80,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("gradients", gradients::beside_peers),
     ("products", products::beside_cublas),
     ("special", python::special_on_the_gpu),
+    ("real-special", python::real_special_on_the_gpu),
+    ("any-order-special", python::any_order_on_the_gpu),
     ("lengths", table::lengths),
     ("blocks", blocks::beside_vectors),
     ("embedding", embedding::beside_gpu),

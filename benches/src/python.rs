@@ -81,6 +81,20 @@ pub(crate) fn special_on_the_gpu(bench: &mut Bench, report: &mut Report) -> Resu
     Ok(())
 }
 
+pub(crate) fn real_special_on_the_gpu(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    let columns = ["function", "type", "GB/s", "PyTorch", "of PyTorch"];
+    let rows = answer(&bench.peers.join("special.py"), &["real"])?;
+    tabulate(report, "Real special functions at 1 GiB", &columns, &rows);
+    Ok(())
+}
+
+pub(crate) fn any_order_on_the_gpu(bench: &mut Bench, report: &mut Report) -> Result<()> {
+    let columns = ["function", "cf32, ns", "cf32, of SciPy", "cf64, ns", "cf64, of SciPy"];
+    let rows = answer(&bench.peers.join("special.py"), &["orders"])?;
+    tabulate(report, "Functions of any order, beside SciPy on one core", &columns, &rows);
+    Ok(())
+}
+
 pub(crate) fn special_on_the_cpu(peers: &Path, report: &mut Report) -> Result<()> {
     let columns = ["function", "cf32, ns", "cf32, of SciPy", "cf64, ns", "cf64, of SciPy"];
     let rows = answer(&peers.join("special.py"), &["cpu"])?;

@@ -237,3 +237,36 @@ pub mod approximate {
         cos(x) = "cos", portable::cos(x);
     }
 }
+
+/// Runs `work`, which must be inlined, with the FMA instruction if this processor has it. Without,
+/// `mul_add` calls the C library, which is slower and gives the same bits.
+#[inline(always)]
+pub fn with_fma<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(all(target_arch = "x86_64", feature = "std"))]
+    {
+        #[target_feature(enable = "avx2,fma")]
+        fn accelerated<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        if std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("fma") {
+            // SAFETY: the processor has both features.
+            return unsafe { accelerated(work) };
+        }
+    }
+    work()
+}
+
+/// A loop's count that the compiler cannot see, so that it keeps one copy of the loop's body.
+#[inline(always)]
+pub fn opaque(mut count: u32) -> u32 {
+    #[cfg(target_arch = "nvptx64")]
+    // SAFETY: it is only a comment.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg32) count, options(pure, nomem, nostack));
+    }
+    #[cfg(not(target_arch = "nvptx64"))]
+    {
+        count = core::hint::black_box(count);
+    }
+    count
+}

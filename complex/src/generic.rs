@@ -42,10 +42,28 @@ macro_rules! __generic_methods {
     (complex $how:tt) => {
         $crate::__generic_methods! { @each $how mul_i() mul_neg_i() rsqrt() exp10() powc(power) mul_accurate(other) }
     };
-    (special $how:tt) => { $crate::__special_functions! { [$crate::__generic_methods] @special $how } };
-    (@special $how:tt $(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block => $derivative:expr;)+) => {
+    (special $how:tt) => {
+        $crate::__special_functions! { [$crate::__generic_methods] @special $how }
+        $crate::__bessel_functions! { [$crate::__generic_methods] @bessel $how }
+    };
+    (@special $how:tt $(#[$doc:meta] $Name:ident $name:ident $z:tt $($algorithm:block)+ => $derivative:expr;)+) => {
         $crate::__generic_methods! { @each $how $($name())+ }
     };
+    (@bessel $how:tt $(#[$doc:meta] $Name:ident $name:ident $arguments:tt $algorithm:block => $derivative:expr;)+) => {
+        $($crate::__generic_methods! { @of_order $how $name })+
+    };
+    (@of_order (declared like $home:literal) $name:ident) => {
+        #[doc = concat!("[`", $home, "::", stringify!($name), "`].")]
+        fn $name(self, order: Self::Real) -> Self;
+    };
+    (@of_order (by $path:tt) $name:ident) => {
+        #[inline(always)]
+        fn $name(self, order: <Self as Numeric>::Real) -> Self {
+            $crate::__generic_methods!(@call $path $name self order)
+        }
+    };
+    (@call Self $name:ident $z:tt $order:tt) => { Self::$name($z, $order) };
+    (@call $module:ident $name:ident $z:tt $order:tt) => { $module::$name($order, $z) };
     (@each $how:tt $($name:ident $arguments:tt)+) => { $($crate::__generic_methods! { @one $how $name $arguments })+ };
     (@one (declared like $home:literal) $name:ident ($($argument:ident),*)) => {
         #[doc = concat!("[`", $home, "::", stringify!($name), "`].")]

@@ -25,7 +25,7 @@ macro_rules! functions {
     (@all $($name:ident[$($x:ident),+] $algorithm:block)+) => {
         /// Whether [`evaluate`] has this function.
         pub const fn has<F: Named>() -> bool {
-            $(is::<F>(stringify!($name), true) ||)+ crate::real::has_lanes::<F>()
+            $(is::<F>(stringify!($name), true) ||)+ crate::real::has_lanes::<F>() || crate::special::has_lanes::<F>()
         }
 
         /// From the parts of its arguments to those of its result, of which a real one has the first.
@@ -35,7 +35,9 @@ macro_rules! functions {
             let (Fp(re), Fp(im)) = $(if const { is::<F>(stringify!($name), true) } {
                 let [$($x,)+ ..] = arguments;
                 $algorithm
-            } else)+ {
+            } else)+ if const { crate::special::has_lanes::<F>() } {
+                crate::special::on_lanes::<F, _>((arguments[0], arguments[1]))
+            } else {
                 let value = crate::real::on_lanes::<F, _>(arguments);
                 (value, value)
             };

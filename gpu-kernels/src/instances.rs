@@ -24,6 +24,9 @@ macro_rules! __types_of {
     (InFormulas $first:tt) => {
         $crate::__types_of! { FullPrecision $first }
     };
+    (AnyInFormulas $first:tt) => {
+        $crate::__types_of! { FullFloating $first }
+    };
     (ComplexFloat $first:tt) => {
         $crate::__instances! { $first Complex32 Complex64 ComplexF16 ComplexBf16 }
     };
@@ -86,7 +89,7 @@ macro_rules! __instances {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __shipped {
-    ((__entry_points $_prefix:tt) $Name:ident $name:tt [$T:ident: InFormulas] $($rest:tt)+) => {};
+    ((__entry_points $_prefix:tt) $Name:ident $name:tt [$T:ident: $(InFormulas)? $(AnyInFormulas)?] $($rest:tt)+) => {};
     ($next:tt $Name:ident $name:tt [$($T:ident: Floating),+] $($rest:tt)+) => {
         $crate::__instances! { $next $Name $name [$($T: ComplexFloat),+] $($rest)+ }
     };
@@ -95,7 +98,7 @@ macro_rules! __shipped {
     };
     // The same rule, for a signature.
     (@includes $T:ident: $(Floating)? $(FullFloating)?) => { <$T as $crate::Element>::KIND.is_complex() };
-    (@includes $T:ident: InFormulas) => { false };
+    (@includes $T:ident: $(InFormulas)? $(AnyInFormulas)?) => { false };
     (@includes $T:ident: $_Bound:ident) => { $crate::ElementType::of::<$T>().numbers == 1 };
     ($($row:tt)+) => { $crate::__instances! { $($row)+ } };
 }

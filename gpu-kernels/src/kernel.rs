@@ -85,6 +85,7 @@ macro_rules! __declare_kernel {
     (@function [$([$($attribute:tt)*])*] $name:ident [$($generics:tt)+] [$($bounds:tt)*] $parameters:tt $body:block) => {
         $(#[$($attribute)*])*
         #[inline(always)]
+        #[allow(clippy::multiple_bound_locations, reason = "the first bound chooses the types, so others follow `where`")]
         pub unsafe fn $name<$($generics)+> $parameters where $($bounds)* $body
     };
 

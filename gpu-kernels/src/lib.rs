@@ -46,8 +46,8 @@ pub mod op {
     use crate::floating::{back, by_kind, twin, widened};
     use crate::precise::{Fp, select};
     use crate::*;
-    // The same bound, for a row that is too long to ship as kernels.
-    use crate::FullPrecision as InFormulas;
+    // The same bounds, for a row that is too long to ship as kernels.
+    use crate::{FullFloating as AnyInFormulas, FullPrecision as InFormulas};
 
     crate::__table!(__declare true);
 }

@@ -201,13 +201,31 @@ macro_rules! __table {
         pub fn Fill<T: Element>[value: T]() -> (out: T) as fill { value } => [1]
     }
     $crate::__special_functions! { [$crate::__table] @special $next $first }
+    $crate::__bessel_functions! { [$crate::__table] @bessel $next $first }
     };
 
-    (@special $next:ident $first:tt $(#[$doc:meta] $Name:ident $name:ident($z:ident) $algorithm:block => $derivative:expr;)+) => {
+    (@special $next:ident $first:tt $(
+        #[$doc:meta] $Name:ident $name:ident($z:ident: $Bound:ident) $($algorithm:block)+ => $derivative:expr;
+    )+) => {$(
+        $crate::__table! { @bound $Bound $next $first $Name $name $z $derivative }
+    )+};
+    (@bound FullPrecision $($row:tt)+) => { $crate::__table! { @long InFormulas $($row)+ } };
+    (@bound FullFloating $($row:tt)+) => { $crate::__table! { @long AnyInFormulas $($row)+ } };
+    (@long $Bound:ident $next:ident $first:tt $Name:ident $name:ident $z:ident $derivative:expr) => {
+        $crate::__parse! { $next $first;
+            #[doc = concat!("[`special::", stringify!($name), "`].")]
+            pub fn $Name<Z: $Bound>(x: Z) -> (out: Z) as $name where cost = Highest { special::$name(x) }
+                => [{ let $z = x; $derivative }]
+        }
+    };
+
+    // The order has no derivative, and asking for one is an error.
+    (@bessel $next:ident $first:tt $(#[$doc:meta] $Name:ident $name:ident $_arguments:tt $algorithm:block => $rule:ident($Family:ident);)+) => {
         $crate::__parse! { $next $first; $(
             #[doc = concat!("[`special::", stringify!($name), "`].")]
-            pub fn $Name<Z: InFormulas>(x: Z) -> (out: Z) as $name where cost = Highest { special::$name(x) }
-                => [{ let $z = x; $derivative }]
+            pub fn $Name<Z: InFormulas>(order: PartOf<Z>, x: Z) -> (out: Z) as $name where cost = Highest {
+                special::$name(order, x)
+            } => [0, bessel::$rule(bessel::Family::$Family, stringify!($name), order, x)]
         )+}
     };
 

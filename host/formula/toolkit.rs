@@ -13,9 +13,12 @@ macro_rules! rows_of_rules {
     ($next:ident) => { $next! {
         unary: is_nan signum inv mul_i mul_neg_i l1_norm centered sqrt rsqrt cbrt exp exp2 exp10 ln cis sin cos tan sinh cosh tanh
             round_ties_even fast_sqrt fast_exp fast_cis faddeeva dawson gamma digamma bessel_j0 bessel_j1 bessel_y0 bessel_y1
-            bessel_i0 bessel_i1 bessel_k0 bessel_k1 hankel1_0 hankel1_1 hankel2_0 hankel2_1;
+            bessel_i0 bessel_i1 bessel_k0 bessel_k1 hankel1_0 hankel1_1 hankel2_0 hankel2_1 airy_ai airy_ai_prime airy_bi
+            airy_bi_prime;
         binary: equal less and or whole_add whole_sub whole_mul hypot rem rem_euclid complex_rem expf powc powu;
         others: convert conj neg add add_real sub sub_real real_sub mul mul_real mul_conj div div_real real_div mul_add powf powi mix
+            bessel_j bessel_y bessel_i bessel_k hankel1 hankel2 bessel_j_scaled bessel_y_scaled bessel_i_scaled bessel_k_scaled
+            hankel1_scaled hankel2_scaled spherical_j spherical_y spherical_i spherical_k spherical_hankel1 spherical_hankel2
     }};
 }
 pub(super) use rows_of_rules;

@@ -25,25 +25,9 @@ pub unsafe fn typed<Op: Operation<I, O>, I: Elements, O: Elements>(
     }
 }
 
-/// Runs `work`, which must be inlined, with the FMA instruction if this processor has it. Without,
-/// `mul_add` calls the C library, which is slower and gives the same bits.
-#[inline(always)]
-pub fn with_fma<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    {
-        #[target_feature(enable = "avx2,fma")]
-        fn accelerated<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") {
-            // SAFETY: the processor has both features.
-            return unsafe { accelerated(work) };
-        }
-    }
-    work()
-}
+pub use argand_complex::precise::with_fma;
 
-/// Likewise, with AVX-512 too. Only long bodies gain enough to be worth a third copy.
+/// [`with_fma`], with AVX-512 too. Only long bodies gain enough to be worth a third copy.
 #[rustversion::since(1.89)]
 #[inline(always)]
 pub fn with_widest_lanes<R>(work: impl FnOnce() -> R) -> R {

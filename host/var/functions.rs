@@ -1,11 +1,11 @@
 //! Functions. A half type is widened, and its result rounded once, as for single numbers.
 
-use super::{IntoVar, Var, elementwise, step};
+use super::{IntoVar, Var, apply, elementwise, step};
 use crate::description::Description;
 use crate::formula::{Value, as_one_of};
 use crate::{
-    Complex32, Complex64, ComplexFloat, ComplexOf, Element, Elements, Floating, FullPrecision,
-    MagnitudeOf, Operation, Part, PartOf, Wide, Widened, op,
+    Complex32, Complex64, ComplexFloat, ComplexOf, Element, Elements, Floating, FullFloating,
+    FullPrecision, MagnitudeOf, Operation, Part, PartOf, Wide, Widened, op,
 };
 
 /// The result with this number of an operation at the precision that `T` computes in.
@@ -187,17 +187,30 @@ macro_rules! elementary {
 crate::__elementary!([elementary]);
 
 macro_rules! special {
-    ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block => $derivative:expr;)+) => {
-        impl<Z: FullPrecision> Var<Z> {$(
+    ($(#[$doc:meta] $Name:ident $name:ident($z:ident: $Bound:ident) $($algorithm:block)+ => $derivative:expr;)+) => {$(
+        impl<Z: $Bound> Var<Z> {
             #[doc = concat!("[`special::", stringify!($name), "`](crate::special::", stringify!($name), ").")]
             pub fn $name(self) -> Self {
                 self.map(op::$Name)
+            }
+        }
+    )+};
+}
+
+crate::__special_functions!([special]);
+
+macro_rules! bessel {
+    ($(#[$doc:meta] $Name:ident $name:ident $arguments:tt $algorithm:block => $derivative:expr;)+) => {
+        impl<Z: FullPrecision> Var<Z> {$(
+            #[doc = concat!("[`special::", stringify!($name), "`](crate::special::", stringify!($name), ").")]
+            pub fn $name(self, order: impl IntoVar<Z::Real>) -> Self {
+                apply::<(Z::Real, Z), (Z,), _, 2>(op::$Name, [order.into_var().value, self.value])
             }
         )+}
     };
 }
 
-crate::__special_functions!([special]);
+crate::__bessel_functions!([bessel]);
 
 macro_rules! only_real {
     (@wide $_argument:ident) => { Widened<P> };

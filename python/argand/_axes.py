@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from . import _elementwise as each
-from ._dtypes import COMPLEX, INT32, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
+from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
 from ._moves import axes_of, counted_from_the_front, expanded, permuted, rotated
 from ._steps import (
     Operand,
@@ -84,9 +84,7 @@ def _extreme(x: Operand, axis: Any, keepdims: bool, is_smallest: bool) -> tuple[
         without(x.shape, over),
     )
     signed = relabelled(Value(place, UINT64, kept), INT64)
-    return _finished(signed, over, keepdims), _finished(
-        Value(found, x.dtype, kept), over, keepdims
-    )
+    return _finished(signed, over, keepdims), _finished(Value(found, x.dtype, kept), over, keepdims)
 
 
 def max(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:

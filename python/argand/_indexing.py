@@ -61,9 +61,7 @@ def gathered(x: Value, axis: int, at: Value) -> Value:
 def added(x: Value, axis: int, at: Value, terms: Operand) -> Value:
     """x, with the terms added at these places along an axis."""
     shape = (*x.shape[:axis], *at.shape, *x.shape[axis + 1 :])
-    if x.dtype == TRUTH or math.prod(x.shape) > max(
-        MOST_UNTOUCHED * math.prod(shape), SMALL_TARGET
-    ):
+    if x.dtype == TRUTH or math.prod(x.shape) > max(MOST_UNTOUCHED * math.prod(shape), SMALL_TARGET):
         raise Unfusable("it touches few of its target's elements, or those have no sums")
     terms = _moves.broadcast_to(cast(terms, x.dtype.widened), shape)
     # Subtracting leaves a −0 as it is, where it has no terms.

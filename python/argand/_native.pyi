@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any, Self, final
 
 VERSION: str
+MAX_ORDER: int
 
 def are_among(things: tuple[Any, ...], kinds: set[Any], objects: tuple[Any, ...] | None = None) -> bool: ...
 def call_at_once(

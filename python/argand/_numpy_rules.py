@@ -11,7 +11,7 @@ from . import _axes, _contractions, _fourier_rules, _indexing, _line_rules, _mov
 from . import _elementwise as each
 from ._dtypes import WHOLE
 from ._library import Asking, Function, Rule
-from ._special import SPECIAL
+from ._special import FUSED
 from ._stand_ins import assign, assign_by, attribute, method, scalar_of, view_at
 from ._steps import Operand, family, own_type
 from ._values import Number, Unfusable, Value, pinned
@@ -244,4 +244,4 @@ def rules(module: Any) -> dict[Function, Rule]:
 
 def special_rules(special: Any) -> dict[Function, Rule]:
     """For SciPy's module, or CuPy's."""
-    return {getattr(special, name): Rule(_rules.special(name)) for name in SPECIAL if hasattr(special, name)}
+    return {getattr(special, name): Rule(_rules.special(name)) for name in FUSED if hasattr(special, name)}

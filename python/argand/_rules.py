@@ -16,7 +16,8 @@ from . import _axes, _bits, _moves
 from . import _elementwise as each
 from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType
 from ._functions import FUNCTIONS, Function
-from ._special import SPECIAL
+from ._native import MAX_ORDER
+from ._special import FUSED
 from ._steps import Operand, as_value, converted, family, row, step, with_derivatives_of
 from ._values import Unfusable, Value, current, pinned
 
@@ -333,6 +334,11 @@ OPERATORS = {
 def special(name: str) -> Function:
     def function(*operands: Operand) -> Value:
         *order, z = operands
-        return SPECIAL[name](*order, computed(z))
+        # SciPy has no limit on an order, and only a number can be checked against ours.
+        if any(isinstance(own, Value) or not abs(own) <= MAX_ORDER for own in pinned(order)):
+            raise Unfusable(
+                f"the order of `{name}` is an array, or beyond ±{MAX_ORDER}; `argand.special.{name}` fuses with an array"
+            )
+        return FUSED[name](*order, computed(z))
 
     return function

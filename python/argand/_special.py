@@ -1,52 +1,132 @@
 """The special functions over values and numbers, by SciPy's names."""
 
 import math
+from typing import Any
 
 from . import _elementwise as each
 from ._dtypes import COMPLEX, REAL
-from ._functions import Function
-from ._steps import Operand, as_value, result_type, row
+from ._functions import RESULTS, Function
+from ._native import MAX_ORDER
+from ._steps import Operand, as_value, family, result_type, row
 from ._values import Value, pinned
 
-#: They are not real on the negative axis.
-CUT = {"ln_gamma", "bessel_y0", "bessel_y1", "bessel_k0", "bessel_k1"}
-#: The sign of each one's infinity at +0, where a real argument has a side.
-POLES = {"gamma": 1, "ln_gamma": 1, "digamma": -1}
+
+def _floating(z: Operand) -> Value:
+    return as_value(z, result_type(z, at_least=REAL))
+
+
+def _is_complex(name: str, z: Operand) -> bool:
+    return family(z) == COMPLEX or name == "faddeeva" or "hankel" in name
 
 
 def _of_row(name: str) -> Function:
     def function(z: Operand, /) -> Value:
-        z = as_value(z, result_type(z, at_least=REAL))
-        [value] = row(name, z)
-        if z.dtype.family == COMPLEX or name.startswith(("faddeeva", "hankel")):
-            return value
-        value = each.real(value)
-        if name in POLES:
-            infinity = each.divide(POLES[name], each.abs(z) if name in CUT else z)
-            value = each.where(each.equal(z, 0), infinity, value)
-        return each.where(each.less(z, 0), math.nan, value) if name in CUT else value
+        [value] = row(name, _floating(z))
+        return value if _is_complex(name, z) else each.real(value)
 
     return function
 
 
-def _of_order(name: str, stem: str) -> Function:
+def _digamma(z: Operand, /) -> Value:
+    z = _floating(z)
+    value = _of_row("digamma")(z)
+    # A real zero has a side.
+    return value if family(z) == COMPLEX else each.where(each.equal(z, 0), each.divide(-1, z), value)
+
+
+def _loggamma(z: Operand, /) -> Value:
+    z = _floating(z)
+    [value] = row("ln_gamma", z)
+    return value if family(z) == COMPLEX else each.where(each.less(z, 0), math.nan, value)
+
+
+def _gammaln(z: Operand, /) -> Value:
+    """ln|Γ| of a real argument."""
+    if family(z) == COMPLEX:
+        raise TypeError("`gammaln` takes real numbers; `loggamma` takes complex ones")
+    return _of_row("ln_gamma")(z)
+
+
+def _airy(z: Operand, /) -> tuple[Value, ...]:
+    """Ai, Ai′, Bi and Bi′."""
+    return tuple(_of_row(f"airy_{name}")(z) for name in ("ai", "ai_prime", "bi", "bi_prime"))
+
+
+def _checked(name: str, order: Operand) -> Any:
+    """The order. Only one that is a number can be refused, and an array's bad ones give NaN."""
+    if family(order) == COMPLEX:
+        raise TypeError(f"`{name}` takes a real order, not a complex one")
+    order = pinned(order)
+    if not isinstance(order, Value) and abs(order) > MAX_ORDER:
+        raise ValueError(f"`{name}` takes orders up to ±{MAX_ORDER}, not {order}")
+    return order
+
+
+def _cylinder(name: str, stem: str, form: str) -> Function:
     def function(v: Operand, z: Operand, /) -> Value:
-        order = pinned(v)
-        if isinstance(order, Value) or order not in (0, 1):
-            given = "an array" if isinstance(order, Value) else order
-            raise ValueError(f"`{name}` takes the number 0 or 1 as its order, not {given}")
-        return _of_row(f"{stem}{int(order.real)}")(z)
+        order = _checked(name, v)
+        if not form and not isinstance(order, Value) and order in (0, 1):
+            return _of_row(f"{stem}{'_' * ('hankel' in stem)}{int(order)}")(z)
+        [value] = row(stem + form, order, z)
+        if _is_complex(stem, z):
+            return value
+        is_on_cut = each.less(_floating(z), 0)
+        if stem in ("bessel_j", "bessel_i"):
+            # Of a whole order, these have no cut.
+            order = as_value(order, value.dtype.part)
+            is_on_cut = each.logical_and(is_on_cut, each.not_equal(order, each.floor(order)))
+        return each.where(is_on_cut, math.nan, each.real(value))
 
     return function
 
 
-SPECIAL: dict[str, Function] = {
-    **{name: _of_row(name) for name in ("erf", "erfc", "erfcx", "erfi", "gamma", "digamma")},
+def _spherical(name: str, kind: str) -> Function:
+    below, above = {"i": (1, 1), "k": (-1, -1)}.get(kind, (1, -1))
+
+    def of_order(order: Operand, z: Operand) -> Value:
+        [value] = row(f"spherical_{kind}", order, z)
+        return value if _is_complex(kind, z) else each.real(value)
+
+    def function(n: Operand, z: Operand, /, derivative: bool = False) -> Value:
+        order = _checked(name, n)
+        if not isinstance(order, Value) and order % 1 > 0:
+            raise ValueError(f"`{name}` takes a whole order, not {order}")
+        if not pinned(derivative):
+            return of_order(order, z)
+        # DLMF 10.51.1 and 10.51.4. The order −1 has a pole at 0, and no weight.
+        order = as_value(order, result_type(order, z, at_least=REAL).part)
+        lower = each.where(each.equal(order, 0), 0, of_order(each.subtract(order, 1), z))
+        higher, share = (
+            of_order(each.add(order, 1), z),
+            each.divide(order, each.add(each.add(order, order), 1)),
+        )
+        rest = each.subtract(1, share)
+        return each.add(
+            each.multiply(each.multiply(share, below), lower),
+            each.multiply(each.multiply(rest, above), higher),
+        )
+
+    return function
+
+
+_STEMS = {**{f"{kind}v": f"bessel_{kind}" for kind in "jyik"}, "hankel1": "hankel1", "hankel2": "hankel2"}
+_SPHERICAL = {
+    **{f"spherical_{kind}n": kind for kind in "jyik"},
+    **{f"spherical_hankel{k}": f"hankel{k}" for k in "12"},
+}
+
+#: Those that stand in for SciPy's own in a fused function.
+FUSED: dict[str, Function] = {
+    **{name: _of_row(name) for name in ("erf", "erfc", "erfcx", "erfi", "gamma")},
     "wofz": _of_row("faddeeva"),
     "dawsn": _of_row("dawson"),
-    "loggamma": _of_row("ln_gamma"),
-    "psi": _of_row("digamma"),
+    "loggamma": _loggamma,
+    "gammaln": _gammaln,
+    "digamma": _digamma,
+    "psi": _digamma,
     **{f"{kind}{order}": _of_row(f"bessel_{kind}{order}") for kind in "jyik" for order in (0, 1)},
-    **{f"{kind}v": _of_order(f"{kind}v", f"bessel_{kind}") for kind in "jyik"},
-    **{name: _of_order(name, f"{name}_") for name in ("hankel1", "hankel2")},
+    **{name: _cylinder(name, stem, "") for name, stem in _STEMS.items()},
+    **{f"{name}e": _cylinder(f"{name}e", stem, "_scaled") for name, stem in _STEMS.items()},
 }
+SPECIAL = {**FUSED, "airy": _airy, **{name: _spherical(name, kind) for name, kind in _SPHERICAL.items()}}
+RESULTS["airy"] = 4

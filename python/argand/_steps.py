@@ -14,7 +14,6 @@ from ._dtypes import (
     BYTE,
     COMPLEX,
     DTYPES,
-    INT32,
     INT64,
     REAL,
     TRUTH,

@@ -385,11 +385,11 @@ def rules() -> dict[Function, Rule]:
         linalg.vecdot: lambda x, y, *, dim=-1: _axes.broadcast_dot("dotc", computed(x), computed(y), dim),
         **{
             getattr(torch.special, name): _rules.special(name)
-            for name in ("erf", "erfc", "erfcx", "digamma", "psi", "i0", "i1")
+            for name in ("erf", "erfc", "erfcx", "digamma", "psi", "gammaln", "i0", "i1")
         },
         **{
-            getattr(owner, name): _rules.special(name)
-            for name in ("erf", "erfc")
+            getattr(owner, name): _rules.special(own)
+            for name, own in [("erf", "erf"), ("erfc", "erfc"), ("lgamma", "gammaln"), ("i0", "i0")]
             for owner in (torch, tensor)
         },
     }

@@ -1,4 +1,4 @@
-"""Faddeeva's, the error, gamma and Bessel functions of real or complex arguments, by SciPy's names."""
+"""The error, gamma, Bessel and Airy functions of real or complex arguments, by SciPy's names."""
 
 from ._public import public
 from ._special import SPECIAL

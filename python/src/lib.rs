@@ -40,6 +40,9 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const MAX_ORDER: u32 = argand::special::MAX_ORDER;
 }
 
 /// Each error, in the terms of a Python user.

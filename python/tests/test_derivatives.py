@@ -1,5 +1,7 @@
 """The derivative that stands in each row: that there is one, that it is right, and that it keeps its digits."""
 
+from functools import partial
+
 import argand
 import mpmath as mp
 import numpy as np
@@ -54,6 +56,12 @@ def test_every_row_has_its_derivatives(name):
         if not is_plain or name == "convert" and instance.takes[0] == "complex128":
             continue
         xs = [noise(dtype) + (name == "acosh") for dtype in instance.takes]
+        if len(xs) == 2 and name.startswith(("bessel", "hankel", "spherical")):
+            # The order has no derivative.
+            xs[0], pairs = (
+                np.round(4 * xs[0]) if "spherical" in name else xs[0],
+                [own for own in pairs if own[1]],
+            )
         for output, k in pairs:
             value, jvp, vjp = (through(name, instance, output, k, mode) for mode in (None, "jvp", "vjp"))
             tangent = noise(instance.takes[k])
@@ -144,7 +152,12 @@ def test_a_derivative_keeps_its_digits(function, dtype):
         np.log10(np.finfo(dtype).max) - 1,
         np.random.default_rng(2),
     )
-    if dtype[0] == "f" and (function in SPECIAL or function in (argand.angle, argand.exp10, argand.rsqrt)):
+    has_real_body = function in (special.erf, special.erfc, special.gamma, special.i1, special.k1)
+    if (
+        dtype[0] == "f"
+        and function in (*SPECIAL, argand.angle, argand.exp10, argand.rsqrt)
+        and not has_real_body
+    ):
         pytest.skip("its real form is made of other rows")
     sizes = 10 ** np.concatenate(
         [rng.uniform(-whole, reach or whole, 30), rng.uniform(-1, min(reach or 2, 2), 60)]
@@ -157,3 +170,60 @@ def test_a_derivative_keeps_its_digits(function, dtype):
         with np.errstate(all="ignore"):
             z = z[np.isfinite(function(z))]
     assert worst_error(function, z, exact) < (8 if function in EXACT else 256)
+
+
+def spherical(cylinder):
+    return lambda n, z: mp.sqrt(mp.pi / 2) / mp.sqrt(z) * cylinder(n + 0.5, z)
+
+
+OF_AN_ORDER = {
+    special.jv: mp.besselj,
+    special.yv: mp.bessely,
+    special.iv: mp.besseli,
+    special.kv: mp.besselk,
+    special.hankel1: mp.hankel1,
+    special.hankel2: mp.hankel2,
+    special.jve: lambda v, z: mp.besselj(v, z) * mp.exp(-abs(z.imag)),
+    special.yve: lambda v, z: mp.bessely(v, z) * mp.exp(-abs(z.imag)),
+    special.ive: lambda v, z: mp.besseli(v, z) * mp.exp(-abs(z.real)),
+    special.kve: lambda v, z: mp.besselk(v, z) * mp.exp(z),
+    special.hankel1e: lambda v, z: mp.hankel1(v, z) * mp.exp(-1j * z),
+    special.hankel2e: lambda v, z: mp.hankel2(v, z) * mp.exp(1j * z),
+    special.spherical_jn: spherical(mp.besselj),
+    special.spherical_yn: spherical(mp.bessely),
+    special.spherical_in: spherical(mp.besseli),
+    special.spherical_kn: spherical(mp.besselk),
+    special.spherical_hankel1: spherical(mp.hankel1),
+    special.spherical_hankel2: spherical(mp.hankel2),
+}
+
+
+@pytest.mark.parametrize("function", OF_AN_ORDER, ids=lambda function: function.__name__)
+def test_the_gradient_in_z_at_any_order(function):
+    is_spherical = "spherical" in function.__name__
+    orders = np.array([0, 1, -3, 7] if is_spherical else [1e-9, 0.3, -3.3, 63.7])
+    z, weight = np.array([1e-6 - 2e-6j, -2 + 1j, 3 - 0.5j, 60 + 2j]), 0.6 - 0.8j
+    z[0] += is_spherical
+    found = argand.grad(lambda z, v: argand.sum(argand.real(weight * function(v, z))))(z, orders)
+    with mp.workdps(50):
+        for v, point, own in zip(orders.tolist(), z.tolist(), found):
+            step, exact = mp.mpf(1e-22), OF_AN_ORDER[function]
+            here, along, across = (mp.re(weight * exact(v, point + step * way)) for way in (0j, 1, 1j))
+            assert abs(own / complex((along - here + 1j * (across - here)) / step) - 1) < 1e-13
+
+
+def test_a_bessel_functions_derivative_where_its_value_vanishes():
+    orders, x = np.array([0, 1, 2, 2, 3.3]), np.array([0, 0, 0, 1e-200, 0])
+    found = argand.grad(lambda x, v: argand.sum(special.jv(v, x)))(x, orders)
+    np.testing.assert_allclose(found, [0, 0.5, 0, 2.5e-201, 0], rtol=1e-14)
+
+
+@pytest.mark.parametrize("k", range(4))
+def test_the_derivatives_of_airys_functions(k):
+    exact = partial([mp.airyai, mp.airybi][k // 2], derivative=k % 2 + 1)
+    assert worst_error(lambda z: special.airy(z)[k], np.array([0.1j, 2 - 1j, -9 + 1j]), exact) < 32
+
+
+def test_a_derivative_by_the_order_is_refused():
+    with pytest.raises(RuntimeError, match="`bessel_j` has a derivative in z, but none in its order"):
+        argand.grad(lambda v: argand.sum(special.jv(v, 2.0)))(np.array([2.5]))

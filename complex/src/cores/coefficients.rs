@@ -1,4 +1,4 @@
-//! Written by `complex/coefficients.py`. Errors are relative, in units of 2^-precision.
+//! Written by `complex/coefficients/cores.py`. Errors are relative, in units of 2^-precision.
 
 #![allow(clippy::approx_constant)]
 

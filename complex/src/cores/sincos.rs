@@ -30,6 +30,11 @@ impl<T: Format> Wave<T> {
     }
 
     #[inline(always)]
+    pub fn signed(self) -> Dw<T> {
+        self.value.times_sign_of(self.sign)
+    }
+
+    #[inline(always)]
     pub fn times(self, factor: Dw<T>) -> Fp<T> {
         self.value.rounded_product(factor).times_sign_of(self.sign)
     }
@@ -91,9 +96,13 @@ impl<T: Format> Angle<T> {
         (reduced, angle.hi.is_below(Self::SUM_REACH) & (reduced.r.hi.abs() >= least))
     }
 
-    /// The same for any size, to the same absolute error.
+    /// The same for any size, to the same absolute error. In a hurry, a large one becomes a NaN.
     #[inline(always)]
     pub fn of_any_sum(mut angle: Dw<T>) -> Self {
+        if const { T::IS_HURRIED } {
+            let lo = select(angle.hi.is_below(Self::SUM_REACH), angle.lo, Fp::new(f64::NAN));
+            return Self::of_near_sum(Dw { lo, ..angle });
+        }
         while angle.hi.is_within(Self::SUM_REACH, T::MAX_EXPONENT + 1) {
             let quadrants = (angle.hi * (FRAC_2_PI / 4.0)).trunc() * 4.0;
             let [first, second] = [QUADRANT.word(0), QUADRANT.word(1)];
@@ -102,12 +111,38 @@ impl<T: Format> Angle<T> {
         Self::of_near_sum(angle)
     }
 
+    /// Likewise below 2¹⁸, with no loop.
     #[inline(always)]
-    fn of_near_sum(angle: Dw<T>) -> Self {
+    pub fn of_near_sum(angle: Dw<T>) -> Self {
         let (multiple, quadrant) = angle.hi.nearest_whole(Fp::new(FRAC_2_PI));
         let first = multiple.fma(-QUADRANT.word(0), angle.hi);
         let r = Dw::ordered_sum(first, -multiple.fma(QUADRANT.word(1), -angle.lo));
         Self { r, quadrant: quadrant as u32, lift: 0 }
+    }
+
+    /// Any finite angle, to an absolute error of about u².
+    #[inline(always)]
+    pub fn of_any(angle: Fp<T>) -> Self {
+        if angle.is_below(Self::REACH) { Self::quickly(angle).0 } else { Self::carefully(angle) }
+    }
+
+    /// So many right angles, below 2^(precision − 2). At a whole number the sine and cosine are exact.
+    #[inline(always)]
+    pub fn of_quadrants(count: Fp<T>) -> Self {
+        let (whole, quadrant) = count.nearest_whole(Fp::new(1.0));
+        Self { r: HALF_PI.double_word() * (count - whole), quadrant: quadrant as u32, lift: 0 }
+    }
+
+    /// `multiple`·self + `more`, for a multiple from −2 to 2, and `more` below 2¹⁸.
+    #[inline(always)]
+    pub fn times_plus(self, multiple: i32, more: Dw<T>) -> Self {
+        let sum = (more + self.r.scaled(Fp(T::of_i32(multiple)))).normalized();
+        Self::of_near_sum(sum).plus_quadrants(multiple.wrapping_mul(self.quadrant as i32))
+    }
+
+    #[inline(always)]
+    pub fn plus_quadrants(self, count: i32) -> Self {
+        Self { quadrant: self.quadrant.wrapping_add(count as u32), ..self }
     }
 
     /// `turns` / 2⁶⁴ of a whole turn.

@@ -32,7 +32,7 @@ impl<const S: usize, const D: usize> Table<S, D> {
     /// Horner's rule, written out so that every coefficient becomes an immediate.
     #[inline(always)]
     pub fn at<T: Format>(&self, x: Fp<T>) -> Fp<T> {
-        const { assert!(S <= 13 && D <= 13) };
+        const { assert!(S <= 27 && D <= 27) };
         let top = self.len::<T>() - 1;
         let mut sum = self.word(top);
         macro_rules! steps {
@@ -42,7 +42,7 @@ impl<const S: usize, const D: usize> Table<S, D> {
                 }
             )+};
         }
-        steps!(11 10 9 8 7 6 5 4 3 2 1 0);
+        steps!(25 24 23 22 21 20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0);
         sum
     }
 }

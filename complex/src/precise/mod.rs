@@ -8,7 +8,7 @@ mod hurried;
 mod reciprocal;
 mod unbounded;
 
-pub use crate::arch::leading_zeros;
+pub use crate::arch::{leading_zeros, with_fma};
 pub use double_word::Dw;
 pub(crate) use format::Format;
 pub use fp::{Fp, select};

@@ -37,20 +37,21 @@ impl<T: Format> Decomposed<T> {
     }
 
     #[inline(always)]
-    fn half_ln(self) -> Dw<T> {
-        Split { power: Fp::new(1.0), excess: self.f.into() }.half_ln(self.k, Accuracy::ForRounding)
+    pub fn half_ln(self, accuracy: Accuracy) -> Dw<T> {
+        Split { power: Fp::new(1.0), excess: self.f.into() }.half_ln(self.k, accuracy)
     }
 
     #[inline(always)]
     fn log<const BASE: u32>(self) -> Fp<T> {
         let Self { k, f } = self;
-        let times = |factor: Dw<T>| self.half_ln().normalized().rounded_product(factor) * 2.0;
+        let half = self.half_ln(Accuracy::ForRounding);
+        let times = |factor: Dw<T>| half.normalized().rounded_product(factor) * 2.0;
         match BASE {
             2 => times(LOG2_E.double_word()),
             10 => times(LOG10_E.double_word()),
             // For so few bits, a polynomial in f is shorter than the series' division.
             _ if T::PRECISION == 24 => Fp(T::of_i32(k)).fma(LN_2.word(0), LN.at(f).fma(f * f, f)),
-            _ => self.half_ln().rounded() * 2.0,
+            _ => half.rounded() * 2.0,
         }
     }
 }

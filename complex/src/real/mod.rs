@@ -17,7 +17,7 @@ pub(crate) mod exact;
 mod exp;
 mod hyperbolic;
 mod inverse_circular;
-mod ln;
+pub(crate) mod ln;
 mod pow;
 mod roots;
 

@@ -1,5 +1,6 @@
 //! The Bessel functions over the whole plane, from I and K in the first quadrant (DLMF 10.27 and 10.34).
 
+use super::beside_axis;
 use super::modified_bessel as first_quadrant;
 use super::steps::{mirrored, odd, sizes, zero_if};
 use crate::arithmetic::plain::{add, conj, mul_i, mul_neg_i, mul_real, neg, sub};
@@ -31,6 +32,10 @@ pub fn k<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
 /// Y = i^(ν+1)·I(−iz) − 2/π · i^(−ν)·K(−iz) in the upper half plane.
 #[inline(always)]
 pub fn y<T: Format, const ORDER: u32>((x, y): Parts<T>) -> Parts<T> {
+    // At a subnormal x, the terms of that series overflow.
+    if beside_axis::is_close((x, y)) & x.is_within(1 - T::MAX_EXPONENT, T::MAX_EXPONENT + 1) {
+        return mirrored(beside_axis::bessel::<T, true, ORDER>((x, y.abs())), y);
+    }
     let turned @ (_, height) = (y.abs(), x.abs());
     let k = mirrored(first_quadrant::k::<T, ORDER>(turned, Fp::new(FRAC_2_PI)), -x);
     let i = mirrored(first_quadrant::i::<T, ORDER>(turned), -x);

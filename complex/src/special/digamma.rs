@@ -3,6 +3,7 @@
 use super::coefficients::{DIGAMMA, PI};
 use super::reflection::Point;
 use super::steps::{Sums, downwards, mirrored, parts, product, reciprocal, undefined, zero_if};
+use super::zeros;
 use crate::arithmetic::direction::is_finite;
 use crate::arithmetic::plain::{add, mul_real};
 use crate::cores::series::Accuracy;
@@ -14,6 +15,9 @@ pub fn digamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     if !is_finite(z) {
         let has_limit = !(x.is_nan() | y.is_nan()) & ((x != f64::NEG_INFINITY) | (y != 0.0));
         return select(has_limit, ln::careful::<T, { ln::E }>(z), undefined());
+    }
+    if let Some(value) = zeros::digamma(z) {
+        return value;
     }
     let point = Point::of((x, y.abs()));
     let (w, y_size) = (point.shifted(), point.y);

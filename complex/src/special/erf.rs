@@ -4,7 +4,9 @@ use super::coefficients::ERFI;
 use super::faddeeva::{gaussian, sum_and_pole};
 use super::steps::{mirrored, norm_sqr, odd, parts, product, sizes, undefined, zero_if};
 use crate::arithmetic::direction::is_finite;
-use crate::arithmetic::plain::{add, add_real, conj, mul_i, mul_real, real_sub, sub};
+use crate::arithmetic::plain::{
+    add, add_real, conj, mul_i, mul_neg_i, mul_real, real_sub, sub, sub_real,
+};
 use crate::elementary::rotated;
 use crate::precise::{Format, Fp, Parts, select};
 use core::f64::consts::FRAC_2_SQRT_PI;
@@ -21,7 +23,7 @@ pub fn faddeeva<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     // Next to the origin, the rule's imaginary parts cancel.
     let (sum, pole) = match norm_sqr(own) < 0.1 {
         true => (parts(0.0, 0.0), add_real(mul_i(erfi_series(own)), Fp::new(1.0))),
-        false => sum_and_pole(own),
+        false => sum_and_pole::<T, false>(own),
     };
     // Below the axis it is the conjugate of 2·exp(−z²) − w(z), at the mirror image.
     let peak = gaussian(own).times(select(y < 0.0, real_sub(Fp::new(2.0), pole), pole));
@@ -37,7 +39,7 @@ pub fn erfcx<T: Format>(z: Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 pub fn erfc<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
-    let (re, im) = erfc_in_first_quadrant(sizes(z));
+    let (re, im) = erfc_in_first_quadrant::<T, false>(sizes(z));
     mirrored((select(x < 0.0, 2.0 - re, re), im), y)
 }
 
@@ -46,7 +48,7 @@ pub fn erf<T: Format>(z: Parts<T>) -> Parts<T> {
     if is_near_zero(z) {
         return odd(rotated(erfi_series, sizes(z)), z);
     }
-    odd(real_sub(Fp::new(1.0), erfc_in_first_quadrant(sizes(z))), z)
+    odd(real_sub(Fp::new(0.0), erfc_in_first_quadrant::<T, true>(sizes(z))), z)
 }
 
 #[inline(always)]
@@ -64,22 +66,23 @@ pub fn dawson<T: Format>(z: Parts<T>) -> Parts<T> {
     let (share, sum) = if is_near_zero(z) {
         (erfi_series(own), parts(0.0, 0.0))
     } else {
-        let (sum, pole) = sum_and_pole(own);
-        (mul_i(real_sub(Fp::new(1.0), pole)), mul_i(sum))
+        let (sum, pole) = sum_and_pole::<T, true>(own);
+        (mul_neg_i(pole), mul_i(sum))
     };
     let (re, im) = sub(gaussian(own).times(mul_real(share, scale)), mul_real(sum, scale));
     odd((zero_if(x.is_zero(), re), zero_if(y.is_zero(), im)), z)
 }
 
-/// Its conjugate is exp(ζ²)·w(ζ), where ζ is z with its parts exchanged.
+/// Its conjugate is exp(ζ²)·w(ζ), where ζ is z with its parts exchanged. With `LESS_ONE` it is −erf z.
 #[inline(always)]
-fn erfc_in_first_quadrant<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
+fn erfc_in_first_quadrant<T: Format, const LESS_ONE: bool>(z @ (x, y): Parts<T>) -> Parts<T> {
+    let taken = Fp::new(select(LESS_ONE, 1.0, 0.0));
     if !is_finite(z) {
-        return conj(limit(z, parts(1.0, f64::INFINITY)));
+        return sub_real(conj(limit(z, parts(1.0, f64::INFINITY))), taken);
     }
-    let (sum, pole) = sum_and_pole((y, x));
+    let (sum, pole) = sum_and_pole::<T, LESS_ONE>((y, x));
     let (re, im) = add(gaussian(z).times(conj(sum)), conj(pole));
-    (select(x.is_zero(), Fp::new(1.0), re), -zero_if(y.is_zero(), -im))
+    (select(x.is_zero(), 1.0 - taken, re), -zero_if(y.is_zero(), -im))
 }
 
 /// Where 1 − erfc z would cancel.

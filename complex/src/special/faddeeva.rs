@@ -10,19 +10,28 @@ use super::steps::{Scaled, downwards, norm_sqr, parts};
 use crate::arithmetic::div::{Digits, real_div};
 use crate::cores::exp::{Reach, Reduced};
 use crate::cores::sincos::Angle;
-use crate::precise::{Dw, Format, Fp, Parts, select};
+use crate::precise::{Dw, Format, Fp, Outcome, Parts, select};
 use core::f64::consts::{FRAC_1_PI, FRAC_2_SQRT_PI};
 
-/// S and P, for a finite z.
+/// S and P, for a finite z. With `LESS_ONE` it gives P − 1, whose real part vanishes on the real axis.
 #[inline(always)]
-pub fn sum_and_pole<T: Format>(z @ (x, y): Parts<T>) -> (Parts<T>, Parts<T>) {
-    if !(x + y).is_below(T::PRECISION / 2 + 2) {
+pub fn sum_and_pole<T: Format, const LESS_ONE: bool>(z @ (x, y): Parts<T>) -> (Parts<T>, Parts<T>) {
+    let is_near = (x + y).is_below(T::PRECISION / 2 + 2);
+    if !is_near & !T::IS_HURRIED {
         // On the real axis P is 1 in part, but exp(−z²) has long underflowed.
-        return (asymptote(z), parts(0.0, 0.0));
+        return (asymptote(z), no_pole::<T, LESS_ONE>());
     }
     let half_step = STEP.word::<T>(0) * 0.5;
     let (multiple, nearest) = x.nearest_whole(RATE.word(0) * FRAC_1_PI);
-    (sum(z, nearest & 1 == 0), pole((multiple.fma(-half_step, x), y)))
+    (
+        sum(z, nearest & 1 == 0).or_nan(is_near),
+        pole::<T, LESS_ONE>((multiple.fma(-half_step, x), y)),
+    )
+}
+
+#[inline(always)]
+fn no_pole<T: Format, const LESS_ONE: bool>() -> Parts<T> {
+    parts(select(LESS_ONE, -1.0, 0.0), 0.0)
 }
 
 /// i / (√π·z) (DLMF 7.12.1).
@@ -51,15 +60,22 @@ fn sum<T: Format>(z @ (x, y): Parts<T>, takes_odd: bool) -> Parts<T> {
 
 /// 2G / (1 + G) for G = exp(2πi·offset / h), which lies on the right.
 #[inline(always)]
-fn pole<T: Format>((x, y): Parts<T>) -> Parts<T> {
+fn pole<T: Format, const LESS_ONE: bool>((x, y): Parts<T>) -> Parts<T> {
     let rate = RATE.word::<T>(0);
     let decay = Reduced::within_limit(-(y * rate));
-    let size = decay.exp().rounded() * Fp::pow2(decay.k);
+    let (digits, unit) = (decay.exp(), Fp::pow2(decay.k));
+    let size = digits.rounded() * unit;
     let (sin, cos) = Angle::quickly(x * rate).0.sin_cos();
     let (sin, cos) = (sin.rounded(), cos.rounded());
-    let scale = (size + size) * size.fma(size + (cos + cos), 1.0).close_reciprocal();
+    let inverse = size.fma(size + (cos + cos), 1.0).close_reciprocal();
+    let scale = (size + size) * inverse;
+    let less_one = digits.lo.fma(unit, digits.hi.fma(unit, -1.0)) * (size + 1.0) * inverse;
     // From y = π/h on, the rule is right without the pole.
-    select(y + y < rate, (scale * (cos + size), scale * sin), parts(0.0, 0.0))
+    select(
+        y + y < rate,
+        (select(LESS_ONE, less_one, scale * (cos + size)), scale * sin),
+        no_pole::<T, LESS_ONE>(),
+    )
 }
 
 /// exp(−z²), for a finite z in the first quadrant. Both parts of z² are kept in two words.

@@ -9,6 +9,7 @@ use super::reflection::Point;
 use super::steps::{
     Scaled, Sums, mirrored, parts, product, product_of_sums, reciprocal, undefined, zero_if,
 };
+use super::{real, zeros};
 use crate::arithmetic::direction::is_finite;
 use crate::arithmetic::plain::{conj, mul_real};
 use crate::cores::coefficients::LN_2;
@@ -27,6 +28,9 @@ const LONG_PHASE: i32 = 10;
 pub fn gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     if !is_within_reach(z) {
         return far_gamma(z);
+    }
+    if y.is_zero() & (x == x.trunc()) & (x > 0.0) & (x <= real::gamma::last_exact::<T>()) {
+        return (real::gamma::careful(x), y);
     }
     let point = Point::of((x, y.abs()));
     let w = (point.shifted().hi, point.y);
@@ -50,13 +54,19 @@ pub fn gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let inverse = (r_re.rounded_product(inverse), -r_im.rounded_product(inverse));
     let (re, im) =
         power.times(select(point.is_reflected, mul_real((r_re.hi, -r_im.hi), sign), inverse));
-    select(point.is_pole(), undefined(), mirrored((re, zero_if(y.is_zero(), im)), y))
+    // Far up the plane Γ is in range along a thin ridge, where two words no longer hold its phase.
+    let is_in_range = power.exponent.abs() < T::MAX_EXPONENT + 2 * T::PRECISION;
+    let is_lost = is_in_range & !y.is_below(T::PRECISION - 3);
+    select(point.is_pole() | is_lost, undefined(), mirrored((re, zero_if(y.is_zero(), im)), y))
 }
 
 #[inline(always)]
 pub fn ln_gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     if !is_within_reach(z) {
         return far_ln_gamma(z);
+    }
+    if let Some(value) = zeros::ln_gamma(z) {
+        return value;
     }
     let point = Point::of((x, y.abs()));
     let (re, im) = stirling(point, ln_as_sums((point.shifted().hi, point.y), Accuracy::ForPowers));
@@ -69,8 +79,7 @@ pub fn ln_gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let re = select(point.is_reflected, -re, re) + LN_2.double_word() * Fp(T::of_i32(point.lift));
     let im = im - angle + -rest.1 + PI.double_word() * turns.fma(-2.0, point.pole);
 
-    let is_one = y.is_zero() & ((x == 1.0) | (x == 2.0));
-    let value = (zero_if(is_one, re.rounded()), zero_if(y.is_zero() & (x > 0.0), im.rounded()));
+    let value = (re.rounded(), zero_if(y.is_zero() & (x > 0.0), im.rounded()));
     select(point.is_pole(), undefined(), mirrored(value, y))
 }
 
@@ -166,5 +175,7 @@ fn far_gamma<T: Format>((x, y): Parts<T>) -> Parts<T> {
     let (re, im) = far_ln_gamma((x, y.abs()));
     // A phase that has overflowed is no worse known than any other out here.
     let value = exp((re, select(im.is_infinite(), Fp::new(1.0), im)));
-    select(re.is_nan(), undefined(), mirrored(select(value.0 == 0.0, parts(0.0, 0.0), value), y))
+    // On the ridge, the error of the real part hides even whether Γ is 0 or infinite.
+    let is_lost = re.is_nan() | re.is_finite() & (re.abs() < y.abs() * Fp::pow2(2 - T::PRECISION));
+    select(is_lost, undefined(), mirrored(select(value.0 == 0.0, parts(0.0, 0.0), value), y))
 }

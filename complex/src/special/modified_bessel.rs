@@ -1,6 +1,7 @@
 //! I and K of orders 0 and 1, in the first quadrant. On a GPU they are out of line, since all twelve
 //! Bessel functions are made of them.
 
+use super::beside_axis;
 use super::coefficients::*;
 use super::steps::{Scaled, downwards, norm_sqr, parts, product, reciprocal, undefined, zero_if};
 use crate::arithmetic::direction::{is_finite, is_zero};
@@ -24,6 +25,11 @@ pub fn i<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
     let (size, radius) = (norm_sqr(z), if T::PRECISION == 24 { 9.5 } else { 20.0 });
     let (re, im) = if size <= 4.0 {
         i_series::<T, ORDER>(z)
+    } else if (x.is_zero() | (size >= radius * radius) & beside_axis::is_close((y, x)))
+        & y.is_finite()
+    {
+        let (re, im) = beside_axis::bessel::<T, false, ORDER>((y, x));
+        select(ORDER == 0, (re, -im), (im, re))
     } else if size < radius * radius {
         i_integral::<T, ORDER>(z)
     } else if is_finite(z) {

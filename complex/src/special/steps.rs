@@ -1,6 +1,6 @@
 //! The complex arithmetic that the special functions share.
 
-use crate::arithmetic::plain::{mul_add, mul_real};
+use crate::arithmetic::plain::{mul_add, mul_real, neg};
 use crate::cores::table::Table;
 use crate::precise::{Dw, Format, Fp, Parts, select};
 
@@ -58,6 +58,37 @@ pub fn reciprocal<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
 #[inline(always)]
 pub fn product_of_sums<T: Format>((a, b): Sums<T>, (c, d): Sums<T>) -> Sums<T> {
     ((a * c - b * d).normalized(), (a * d + b * c).normalized())
+}
+
+/// a·b + c, in two words. The high words do not wait for the low ones, which keeps a recurrence short.
+#[inline(always)]
+pub fn mul_add_of_sums<T: Format>((a, b): Sums<T>, (c, d): Sums<T>, (e, f): Sums<T>) -> Sums<T> {
+    let high = |x: Sums<T>| (x.0.hi, x.1.hi);
+    let low =
+        mul_add(high((a, b)), (c.lo, d.lo), mul_add((a.lo, b.lo), high((c, d)), (e.lo, f.lo)));
+    (
+        Dw { lo: low.0, ..e }.plus_product(a.hi, c.hi).plus_product(-b.hi, d.hi),
+        Dw { lo: low.1, ..f }.plus_product(a.hi, d.hi).plus_product(b.hi, c.hi),
+    )
+}
+
+/// For a divisor that [`reciprocal`] takes.
+#[inline(always)]
+pub fn quotient_of_sums<T: Format>(dividend: Sums<T>, divisor: Sums<T>) -> Sums<T> {
+    let inverse = reciprocal(rounded(divisor));
+    let high = product(rounded(dividend), inverse);
+    let low = product(rounded(mul_add_of_sums(sums(neg(high)), divisor, dividend)), inverse);
+    (Dw { hi: high.0, lo: low.0 }, Dw { hi: high.1, lo: low.1 })
+}
+
+#[inline(always)]
+pub fn sums<T: Format>((x, y): Parts<T>) -> Sums<T> {
+    (x.into(), y.into())
+}
+
+#[inline(always)]
+pub fn rounded<T: Format>((x, y): Sums<T>) -> Parts<T> {
+    (x.rounded(), y.rounded())
 }
 
 /// The number `digits`·2^`exponent`, which may lie far outside the range.

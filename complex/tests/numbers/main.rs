@@ -2,6 +2,7 @@
 
 mod annex_g_arithmetic;
 mod axes;
+mod bessel_functions;
 mod bounds;
 mod elementary;
 mod ghost;

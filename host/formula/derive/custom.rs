@@ -5,7 +5,6 @@ use super::symbol::Symbol;
 use crate::custom::CustomStep;
 use crate::formula::graph::{Function, Id, Step};
 use crate::formula::shape::Shaped;
-use crate::formula::types::Type;
 use crate::{Error, Result};
 
 /// The links of an output, which come straight from the operation's arguments.
@@ -34,28 +33,20 @@ pub fn links<'a>(output: Symbol<'a>, step: &CustomStep, k: usize) -> Vec<Link<'a
     links
 }
 
-/// Refuses an operation that has no partials, if a change in one of the xs would reach one of the ys through it.
-pub fn require_partials(shaped: &Shaped, xs: &[Id], ys: &[Id]) -> Result<()> {
-    let lacks_partials = |id: Id| match shaped.step(id) {
+/// The user's operation at this node, if it has no partials.
+pub fn without_partials(shaped: &Shaped, id: Id) -> Option<&'static CustomStep> {
+    match shaped.step(id) {
         Step::Function(Function::Custom(step)) if step.partials.is_none() => Some(step),
         _ => None,
-    };
-    if (0..shaped.len()).find_map(lacks_partials).is_none() {
-        return Ok(());
     }
-    let changing_arguments = |id: Id| match (shaped.step(id), shaped.graph.nodes[id].ty) {
-        (Step::Function(Function::Detached), _) => &shaped.graph.arguments(id)[1..],
-        (Step::Function(Function::Custom(_)), _) => shaped.graph.arguments(id),
-        (_, Type::Element(ty)) if !ty.kind.is_floating() => &[],
-        _ => shaped.graph.arguments(id),
-    };
-    super::between(xs, ys, changing_arguments).into_iter().find_map(lacks_partials).map_or(
-        Ok(()),
-        |step| {
-            Err(Error::NoDerivative {
-                name: step.signature.name,
-                order: 1 + u32::from(step.gives_partials),
-            })
-        },
-    )
+}
+
+/// Refuses a path of changes that goes through such an operation.
+pub fn require_partials(shaped: &Shaped, path: &[Id]) -> Result<()> {
+    path.iter().find_map(|&id| without_partials(shaped, id)).map_or(Ok(()), |step| {
+        Err(Error::NoDerivative {
+            name: step.signature.name,
+            order: 1 + u32::from(step.gives_partials),
+        })
+    })
 }

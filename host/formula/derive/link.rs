@@ -13,6 +13,9 @@ pub(super) struct Link<'a> {
     pub maps: Vec<Linear<'a>>,
 }
 
+/// A partial derivative: a sum of terms, each of which is some maps in turn.
+pub(super) struct Partial<'a>(pub Vec<Vec<Linear<'a>>>);
+
 type Map<'a> = Box<dyn Fn(Symbol<'a>) -> Symbol<'a> + 'a>;
 
 pub(super) struct Linear<'a> {

@@ -8,6 +8,7 @@
 //! with p is one with conj(p), and a gradient is ∂L/∂re + i·∂L/∂im.
 
 mod batch;
+mod bessel;
 mod collectives;
 mod custom;
 mod functions;
@@ -19,6 +20,7 @@ mod symbol;
 
 use super::graph::{Derivative, Function, Id, Mode, Step};
 use super::shape::Shaped;
+use super::types::Type;
 use crate::{Error, Result};
 use batch::Batch;
 use link::{Link, Slot};
@@ -120,10 +122,22 @@ fn between<'g>(xs: &[Id], ys: &[Id], arguments: impl Fn(Id) -> &'g [Id]) -> Vec<
     Vec::from_iter((0..=y).filter(|&id| follows[id] && leads[id]))
 }
 
-/// The nodes that a sweep visits.
+/// The nodes that a sweep visits. It is an error if a change would reach a step that has no derivative.
 fn path(shaped: &Shaped, xs: &[Id], ys: &[Id]) -> Result<Vec<Id>> {
-    custom::require_partials(shaped, xs, ys)
-        .map(|()| between(xs, ys, |id| shaped.graph.arguments(id)))
+    let may_refuse = |id| {
+        custom::without_partials(shaped, id).is_some() || bessel::order_of(shaped, id).is_some()
+    };
+    if (0..shaped.len()).any(may_refuse) {
+        let changing = between(xs, ys, |id| match (shaped.step(id), shaped.graph.nodes[id].ty) {
+            (Step::Function(Function::Detached), _) => &shaped.graph.arguments(id)[1..],
+            (Step::Function(Function::Custom(_)), _) => shaped.graph.arguments(id),
+            (_, Type::Element(ty)) if !ty.kind.is_floating() => &[],
+            _ => shaped.graph.arguments(id),
+        });
+        custom::require_partials(shaped, &changing)?;
+        bessel::require_fixed_orders(shaped, &changing)?;
+    }
+    Ok(between(xs, ys, |id| shaped.graph.arguments(id)))
 }
 
 /// Each of `seeds` in turn is an x, and its seed.

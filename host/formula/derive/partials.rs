@@ -6,13 +6,11 @@
 //!
 //! Each form keeps its digits, and is finite wherever the true derivative is. At kinks and ties it is PyTorch's.
 
-use super::link::Linear;
+use super::bessel;
+use super::link::{Linear, Partial};
 use super::series::{gaussian, of_dawson, of_faddeeva, over_z, trigamma};
 use super::symbol::Symbol;
 use std::f64::consts::{FRAC_2_SQRT_PI, LN_2, LN_10, LOG2_E, LOG10_E};
-
-/// A sum of terms, each of which is some maps in turn.
-pub(super) struct Partial<'a>(pub Vec<Vec<Linear<'a>>>);
 
 /// ±i.
 struct QuarterTurn {
@@ -61,6 +59,11 @@ pub fn of_row<'a>(name: &str, arguments: &[Symbol<'a>]) -> Option<Vec<Vec<Partia
     argand_kernels::__table!(__derivative(name, arguments));
     argand_kernels::__formula_rows!(__derivative(name, arguments));
     None
+}
+
+/// A function that has only a complex form, of any number.
+fn as_complex<'a>(z: Symbol<'a>, function: fn(Symbol<'a>) -> Symbol<'a>) -> Symbol<'a> {
+    if z.is_complex() { function(z) } else { function(z.joined(z.zero())).re() }
 }
 
 fn conjugated<'a>(partial: impl Into<Partial<'a>>) -> Partial<'a> {

@@ -34,6 +34,10 @@ fn tail(z: Symbol) -> Symbol {
 
 /// exp(−z²). The square is kept in two words, since its rounding would cost |z|² ULP.
 pub fn gaussian(z: Symbol) -> Symbol {
+    if !z.is_complex() {
+        let low = Symbol::row("mul_add", &[z, z, -z.squared()]).detached();
+        return (-z.squared()).exp() * low.size().less(z.one()).select(1.0 - low, z.one());
+    }
     let (x, y) = (z.re(), z.im());
     let [(xx, xx_low), (yy, yy_low), (xy, xy_low)] =
         [(x, x), (y, y), (x, y)].map(|(a, b)| (a * b, Symbol::row("mul_add", &[a, b, -(a * b)])));
@@ -82,5 +86,5 @@ pub fn trigamma(z: Symbol) -> Symbol {
 /// J₁(z)/z, or with a `sign` of 1, I₁(z)/z. Near 0 it is a series, whose own derivatives do not cancel.
 pub fn over_z<'a>(first_order: Symbol<'a>, z: Symbol<'a>, sign: f64) -> Symbol<'a> {
     let series = 0.5 * nested(z.squared(), (1..10).map(|k| sign / f64::from(4 * k * (k + 1))));
-    z.l1_norm().less(z.constant(1.0)).select(series, first_order / z)
+    z.size().less(z.constant(1.0)).select(series, first_order / z)
 }

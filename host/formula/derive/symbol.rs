@@ -240,6 +240,11 @@ impl<'a> Symbol<'a> {
         Self::row("powf", &[power, self])
     }
 
+    /// |re| + |im|.
+    pub fn size(self) -> Self {
+        if self.is_complex() { self.l1_norm() } else { self * self.signum() }
+    }
+
     pub fn is_zero(self) -> Self {
         let real = if self.is_complex() { self.l1_norm() } else { self };
         real.equal(real.zero())

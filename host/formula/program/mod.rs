@@ -145,6 +145,7 @@ pub fn instructions_of(signature: &Signature) -> usize {
         Cost::Medium => 40,
         Cost::High => 70,
         // The special functions, which are too long to ship as kernels.
+        Cost::Highest if !signature.has_kernels && signature.inputs.names == ["order", "x"] => 2000,
         Cost::Highest if !signature.has_kernels && signature.types[0].is_complex() => 400,
         Cost::Higher | Cost::Highest => 140,
     }

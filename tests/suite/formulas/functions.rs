@@ -1,11 +1,17 @@
 //! Each method of a floating-point `Var` gives the bits of its namesake on single numbers.
 
 use argand::*;
-use argand_testing::inputs::vector;
+use argand_testing::inputs::{aim_at_every_method, vector};
 use argand_testing::numbers::{assert_same, bytes_of, first_difference};
 use argand_testing::scaled;
 
-crate::on_each_backend!(of_complex_numbers, of_real_numbers, of_special_functions, of_mixed_types);
+crate::on_each_backend!(
+    of_complex_numbers,
+    of_real_numbers,
+    of_special_functions,
+    of_an_order,
+    of_mixed_types
+);
 
 pub struct Inputs<B, T> {
     b: B,
@@ -90,7 +96,7 @@ fn of_special_functions<B: Backend>(b: &B) {
     fn of<B: Backend, Z: FullPrecision>(b: &B) {
         let inputs = Inputs::<B, Z>::new(b);
         macro_rules! functions {
-            ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block => $derivative:expr;)+) => {
+            ($(#[$doc:meta] $Name:ident $name:ident $z:tt $($algorithm:block)+ => $derivative:expr;)+) => {
                 check!(inputs, x y z: $(x.$name() => special::$name(x)),+);
             };
         }
@@ -102,6 +108,46 @@ fn of_special_functions<B: Backend>(b: &B) {
         let expected: Vec<_> =
             inputs.host[0].iter().map(|&z| special::bessel_k1(special::gamma(z))).collect();
         assert_same(&b.download(&out).unwrap(), &expected);
+    }
+    fn of_reals<B: Backend, R: Real + FullFloating>(b: &B) {
+        let inputs = Inputs::<B, R>::new(b);
+        macro_rules! functions {
+            ($($name:ident)+) => { check!(inputs, x y z: $(x.$name() => special::$name(x)),+) };
+        }
+        functions!(erf erfc gamma ln_gamma bessel_j0 bessel_j1 bessel_y0 bessel_y1 bessel_i0 bessel_i1 bessel_k0 bessel_k1);
+    }
+    of::<B, Complex32>(b);
+    of::<B, Complex64>(b);
+    of_reals::<B, f32>(b);
+    of_reals::<B, f64>(b);
+}
+
+fn of_an_order<B: Backend>(b: &B) {
+    fn of<B: Backend, Z: FullPrecision>(b: &B) {
+        let mut inputs = Inputs::<B, Z>::new(b);
+        let [zs, orders, _] = &mut inputs.host;
+        aim_at_every_method(zs, orders, &mut fastrand::Rng::with_seed(1));
+        inputs.buffers = inputs.host.each_ref().map(|values| b.upload(values).unwrap());
+        macro_rules! functions {
+            ($(#[$doc:meta] $Name:ident $name:ident $arguments:tt $algorithm:block => $derivative:expr;)+) => {
+                check!(inputs, x y z: $(x.$name(y.re()) => special::$name(y.re(), x)),+);
+            };
+        }
+        argand::__bessel_functions!([functions]);
+
+        let ([zs, ..], order) = (&inputs.host, Z::Real::literal(2.5));
+        let mut out = b.zeros::<Z>(zs.len()).unwrap();
+        b.zip(
+            op::Hankel2,
+            &b.upload(&vec![order; zs.len()]).unwrap(),
+            &inputs.buffers[0],
+            &mut out,
+        )
+        .unwrap();
+        assert_same(
+            &b.download(&out).unwrap(),
+            &Vec::from_iter(zs.iter().map(|&z| special::hankel2(order, z))),
+        );
     }
     of::<B, Complex32>(b);
     of::<B, Complex64>(b);

@@ -1,7 +1,7 @@
 //! Seeded inputs, from the ordinary to those where functions go wrong.
 
 use crate::numbers::{bytes_of_mut, float_part, write_part};
-use argand::{Element, ElementKind};
+use argand::{Complex64, Element, ElementKind, Floating};
 use fastrand::Rng;
 use std::f64::consts::{FRAC_PI_2, LN_2, TAU};
 
@@ -180,4 +180,21 @@ pub fn vector<T: Element>(len: usize, kind: impl Into<Option<Kind>>, rng: &mut R
     let mut elements = vec![T::default(); len];
     fill(T::KIND, bytes_of_mut(&mut elements), kind.into(), rng);
     elements
+}
+
+/// Replaces three in four of the arguments and orders of a Bessel function. Random numbers would seldom be near the
+/// turning point, or be whole.
+pub fn aim_at_every_method<T: Floating>(zs: &mut [T], orders: &mut [T], rng: &mut Rng) {
+    let number = |z: Complex64| T::from_complex_twin(z.cast());
+    for (z, order) in
+        zs.iter_mut().zip(orders).enumerate().filter(|(k, _)| k % 4 != 0).map(|pair| pair.1)
+    {
+        let size = [3.0, 20.0, 100.0, 10_000.0][rng.usize(..4)] * rng.f64().powi(2);
+        let size = if rng.bool() { size.round() } else { size };
+        let offset =
+            Complex64::from_polar(14.0 * (size + 8.0).cbrt() * rng.f64().powi(2), 7.0 * rng.f64());
+        let point = size + if rng.u8(..8) == 0 { offset.re.into() } else { offset };
+        *z = number(point * Complex64::I.powi(rng.i32(0..4)));
+        *order = number(if rng.u8(..4) == 0 { -size } else { size }.into());
+    }
 }

@@ -38,8 +38,9 @@ pub fn functions() -> Vec<Function> {
 }
 
 fn of_row(signature: &Signature) -> Option<Function> {
+    use ElementKind::{Complex32, Complex64, F32, F64};
     let Signature { name, types, coefficients, inputs, outputs, indexed, .. } = *signature;
-    let (&[ElementKind::Complex32 | ElementKind::Complex64], &[result], false) =
+    let (&[Complex32 | Complex64 | F32 | F64], &[result], false) =
         (types, outputs.kinds, indexed || signature.reduces() || matches!(name, "copy" | "fill"))
     else {
         return None;

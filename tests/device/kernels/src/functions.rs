@@ -78,12 +78,26 @@ macro_rules! real_functions {
 __real_functions!([real_functions]);
 
 macro_rules! special_functions {
-    ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block => $derivative:expr;)+) => {
+    ($(#[$doc:meta] $Name:ident $name:ident $z:tt $algorithm:block $($real:block)? => $derivative:expr;)+) => {
         functions! { SPECIAL, special_function<Z: FullPrecision>(x, _y, _z): $(special::$name(x),)+ }
     };
 }
 
 __special_functions!([special_functions]);
+
+functions! { REAL_SPECIAL, real_special_function<R: FullFloating>(x, _y, _z):
+    special::erf(x), special::erfc(x), special::gamma(x), special::ln_gamma(x), special::bessel_j0(x),
+    special::bessel_j1(x), special::bessel_y0(x), special::bessel_y1(x), special::bessel_i0(x), special::bessel_i1(x),
+    special::bessel_k0(x), special::bessel_k1(x),
+}
+
+macro_rules! bessel_functions {
+    ($(#[$doc:meta] $Name:ident $name:ident $arguments:tt $algorithm:block => $derivative:expr;)+) => {
+        functions! { BESSEL, bessel_function<Z: FullPrecision>(x, y, _z): $(special::$name(y.re(), x),)+ }
+    };
+}
+
+__bessel_functions!([bessel_functions]);
 
 macro_rules! kernels {
     ($($name:ident: $evaluate:ident $T:ty;)+) => {$(
@@ -104,6 +118,10 @@ kernels! {
     method_cbf16: method ComplexBf16;
     special_cf32: special_function Complex32;
     special_cf64: special_function Complex64;
+    real_special_f32: real_special_function f32;
+    real_special_f64: real_special_function f64;
+    bessel_cf32: bessel_function Complex32;
+    bessel_cf64: bessel_function Complex64;
     real_f32: real_function f32;
     real_f64: real_function f64;
     ghost_f32: ghost_function f32;

@@ -3,14 +3,17 @@
 use crate::{PTX, kernel};
 use argand::*;
 use argand_test_kernels::functions::*;
-use argand_testing::inputs::vector;
+use argand_testing::inputs::{aim_at_every_method, vector};
 use argand_testing::numbers::{assert_same, bytes_of, first_difference};
 use argand_testing::scaled;
 
-fn compare<T: Element>(family: &str, names: &[&str], evaluate: fn(u32, T, T, T) -> T) {
+fn compare<T: Floating>(family: &str, names: &[&str], evaluate: fn(u32, T, T, T) -> T) {
     let (b, function) = kernel(&format!("{family}_{}", T::KIND.name()));
     let (n, mut rng) = (scaled(1 << 18, 200), fastrand::Rng::with_seed(1));
-    let [xs, ys, zs] = [(); 3].map(|()| vector::<T>(n, None, &mut rng));
+    let [mut xs, mut ys, zs] = [(); 3].map(|()| vector::<T>(n, None, &mut rng));
+    if family == "bessel" {
+        aim_at_every_method(&mut xs, &mut ys, &mut rng);
+    }
     let ([x, y, z], mut out) =
         ([&xs, &ys, &zs].map(|values| b.upload(values).unwrap()), b.zeros::<T>(n).unwrap());
     for (which, name) in (0_u32..).zip(names) {
@@ -48,6 +51,10 @@ tests! {
     methods_of_cbf16: "method" METHODS method::<ComplexBf16>;
     special_in_cf32: "special" SPECIAL special_function::<Complex32>;
     special_in_cf64: "special" SPECIAL special_function::<Complex64>;
+    special_in_f32: "real_special" REAL_SPECIAL real_special_function::<f32>;
+    special_in_f64: "real_special" REAL_SPECIAL real_special_function::<f64>;
+    bessel_in_cf32: "bessel" BESSEL bessel_function::<Complex32>;
+    bessel_in_cf64: "bessel" BESSEL bessel_function::<Complex64>;
     real_in_f32: "real" REAL real_function::<f32>;
     real_in_f64: "real" REAL real_function::<f64>;
     ghost_on_f32: "ghost" GHOST ghost_function::<f32>;

@@ -1,31 +1,9 @@
-"""Prints src/cores/coefficients.rs. Needs mpmath.
-
-Each polynomial is a weighted least-squares fit on Chebyshev nodes, which comes
-close to minimax. Coefficients are rounded from the lowest degree up, and the
-rest are fitted again after each, so that they absorb its rounding error.
-"""
+"""Prints src/cores/coefficients.rs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import mpmath as mp
-
-mp.mp.prec = 400
-PRECISIONS = (24, 53)
-NODES = 120
-
-Function = Callable[[mp.mpf], mp.mpf]
-
-
-@dataclass(frozen=True)
-class Fit:
-    name: str
-    about: str
-    target: Function
-    # Turns an error of the polynomial into a relative error of the result.
-    weight: Function
-    interval: tuple[float, float]
-    lengths: tuple[int, int]
+from fitting import PRECISIONS, Fit, Function, fitted, table, words
 
 
 def series(term: Callable[[int], mp.mpf]) -> Function:
@@ -77,49 +55,11 @@ CONSTANTS = [
 ]
 
 
-def rounded(value: mp.mpf, bits: int) -> mp.mpf:
-    with mp.workprec(bits):
-        return +value
-
-
-def polynomial(fit: Fit, length: int, bits: int) -> tuple[list[mp.mpf], mp.mpf]:
-    """The coefficients, and their worst relative error in units of 2^-bits."""
-    low, high = map(mp.mpf, fit.interval)
-    nodes = [low + (high - low) * mp.sin(mp.pi * (k + 0.5) / (2 * NODES)) ** 2 for k in range(NODES)]
-    weights = [fit.weight(z) for z in nodes]
-    residuals = [fit.target(z) * w for z, w in zip(nodes, weights)]
-    coefficients = []
-    for degree in range(length):
-        basis = mp.matrix([[w * z**n for n in range(degree, length)] for z, w in zip(nodes, weights)])
-        best = mp.lu_solve(basis.T * basis, basis.T * mp.matrix(residuals))
-        coefficients.append(rounded(best[0], bits))
-        residuals = [r - coefficients[-1] * basis[k, 0] for k, r in enumerate(residuals)]
-    return coefficients, max(map(abs, residuals)) * 2**bits
-
-
-def words(value: mp.mpf, count: int, bits: int, zeros: int, rounding: str = "n") -> list[mp.mpf]:
-    found = [mp.mpf(value, prec=bits - zeros, rounding=rounding)]
-    while len(found) < count:
-        found.append(rounded(value - sum(found), bits))
-    return found
-
-
-def table(name: str, about: str, rows: list[list[mp.mpf]]) -> str:
-    single, double = (", ".join(repr(float(value)) for value in row) for row in rows)
-    return (
-        f"\n/// {about}\n"
-        f"pub const {name}: Table<{len(rows[0])}, {len(rows[1])}> = Table {{\n"
-        f"    single: [{single}],\n    double: [{double}],\n}};"
-    )
-
-
 def main() -> None:
-    print("//! Written by `complex/coefficients.py`. Errors are relative, in units of 2^-precision.")
+    print("//! Written by `complex/coefficients/cores.py`. Errors are relative, in units of 2^-precision.")
     print("\n#![allow(clippy::approx_constant)]\n\nuse super::table::Table;")
     for fit in FITS:
-        found = [polynomial(fit, length, bits) for length, bits in zip(fit.lengths, PRECISIONS)]
-        errors = " and ".join(mp.nstr(error, 2) for values, error in found if values)
-        print(table(fit.name, f"{fit.about}. Error: {errors}.", [values for values, _ in found]))
+        print(fitted(fit))
     for name, about, value, count, zeros in CONSTANTS:
         print(table(name, f"{about}.", [words(value, count, *shape) for shape in zip(PRECISIONS, zeros)]))
     about = "π / 2 with a positive second word, so that subtracting 0 times it keeps a −0."

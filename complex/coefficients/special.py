@@ -1,9 +1,7 @@
-"""Prints src/special/coefficients.rs. Needs mpmath."""
-
-from collections.abc import Callable
+"""Prints src/special/coefficients.rs."""
 
 import mpmath as mp
-from coefficients import PRECISIONS, rounded, table, words
+from fitting import PRECISIONS, constant, heading, rounded, table, terms, words
 
 #: The step of Faddeeva's trapezoidal rule, and the nodes that it takes, for each precision.
 RULES = [(mp.mpf(11) / 16, 7), (mp.mpf(1) / 2, 13)]
@@ -20,11 +18,6 @@ def hankel(order: int, n: int) -> mp.mpf:
 
 def power_series(order: int, n: int) -> mp.mpf:
     return 1 / (4**n * mp.fac(n) * mp.fac(n + order))
-
-
-def terms(name: str, about: str, term: Callable[[int], mp.mpf], lengths: tuple[int, int]) -> str:
-    rows = [[rounded(term(n), bits) for n in range(length)] for length, bits in zip(lengths, PRECISIONS)]
-    return table(name, about, rows)
 
 
 def partial_fractions(order: int, count: int) -> tuple[list[mp.mpf], list[mp.mpf], mp.mpf]:
@@ -72,12 +65,26 @@ def gamma() -> None:
     about = "B₂ₙ / (2n·(2n − 1)) from n = 1."
     print(terms("STIRLING", about, lambda n: mp.bernoulli(2 * n + 2) / ((2 * n + 2) * (2 * n + 1)), (4, 11)))
     print(terms("DIGAMMA", "B₂ₙ / 2n from n = 1.", lambda n: mp.bernoulli(2 * n + 2) / (2 * n + 2), (4, 10)))
-    for name, about, value in [
-        ("PI", "π.", +mp.pi),
-        ("LN_PI", "ln π.", mp.ln(mp.pi)),
-        ("STIRLING_CONSTANT", "(ln 2π − 1) / 2.", (mp.ln(2 * mp.pi) - 1) / 2),
-    ]:
-        print(table(name, about, [words(value, 2, bits, 0) for bits in PRECISIONS]))
+    print(constant("PI", "π.", +mp.pi))
+    print(constant("LN_PI", "ln π.", mp.ln(mp.pi)))
+    print(constant("STIRLING_CONSTANT", "(ln 2π − 1) / 2.", (mp.ln(2 * mp.pi) - 1) / 2))
+
+
+def zeros_of_gamma_functions() -> None:
+    def taylor_of_digamma(x: mp.mpf, n: int) -> mp.mpf:
+        return (-1) ** (n + 1) * mp.zeta(n + 1, x) if n else mp.digamma(x)
+
+    for x in (1, 2):
+        about = f"ln Γ({x} + t) / t."
+        lengths = (8, 17) if x == 1 else (6, 13)
+        series = [taylor_of_digamma(x, n) / (n + 1) for n in range(lengths[1])]
+        print(terms(f"LN_GAMMA_AT_{x}", about, series.__getitem__, lengths))
+    for side, guess, shift, lengths in [("POSITIVE", 1.46, 1, (8, 17)), ("NEGATIVE", -0.504, 2, (7, 15))]:
+        zero = mp.findroot(mp.digamma, guess)
+        print(constant(f"{side}_ZERO", f"The {side.lower()} zero of ψ nearest the origin.", zero, 3))
+        series = [taylor_of_digamma(zero + shift, n + 1) for n in range(lengths[1])]
+        about = f"(ψ(x + t) − ψ(x)) / t, where x is {shift} more than that."
+        print(terms(f"DIGAMMA_BEYOND_{side}_ZERO", about, series.__getitem__, lengths))
 
 
 def bessel(order: int) -> None:
@@ -99,18 +106,14 @@ def bessel(order: int) -> None:
 
 
 def main() -> None:
-    print("//! Written by `complex/special_coefficients.py`. Errors are in units of 2^-precision.")
-    print(
-        "\n#![allow(clippy::approx_constant, clippy::excessive_precision)]\n\nuse crate::cores::table::Table;"
-    )
+    print(heading("special"))
     faddeeva()
     gamma()
+    zeros_of_gamma_functions()
     bessel(0)
     bessel(1)
     for name, count, bits in zip(("f32", "f64"), (7, 14), PRECISIONS):
-        cosines = [
-            words(mp.cospi(mp.mpf(2 * k + 1) / (4 * count)), 2, bits, 0) for k in reversed(range(count))
-        ]
+        cosines = [words(mp.cospi(mp.mpf(2 * k + 1) / (4 * count)), 2, bits) for k in reversed(range(count))]
         print(f"\n/// The cosines of the middles of {count} equal parts of a right angle, in two words.")
         print(f"pub static COSINES_{name.upper()}: [[{name}; 2]; {count}] = [")
         print("".join(f"    {[float(word) for word in pair]},\n" for pair in cosines) + "];")

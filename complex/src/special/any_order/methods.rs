@@ -1,0 +1,55 @@
+//! The choice of a method for I and for K/π, in the first quadrant.
+//!
+//! | where | I | K |
+//! | --- | --- | --- |
+//! | far from the turning point z = iν | [`debye`](super::debye) | the same |
+//! | nearer | [`recurrence`], from a higher order that is far | the same, from a lower one |
+//! | where no lower order is far | | from the order nearest 0, by [`miller`] |
+//! | small z and ν | [`series`] | the same |
+//!
+//! Every method gives a [`Term`], whose exponent stays apart until the end. So nothing
+//! overflows or underflows before the result does.
+
+use super::debye::Expansion;
+use super::term::{Solution, Term};
+use super::{miller, recurrence, series};
+use crate::precise::{Format, Fp, Parts, select};
+use crate::special::steps::{parts, sums};
+
+/// Both, or at least those that are `wanted`. `rest` has the low words of z, and `is_far` is [`holds`](super::debye::holds).
+#[inline(always)]
+pub fn terms<T: Format>(
+    order: Fp<T>,
+    z: Parts<T>,
+    rest: Parts<T>,
+    is_far: bool,
+    wanted: (bool, bool),
+) -> (Term<T>, Term<T>) {
+    let mut solution = select(wanted.0, Solution::Growing, Solution::Decaying);
+    let mut growing = Term { digits: sums(parts(0.0, 0.0)), exponent: sums(parts(0.0, 0.0)) };
+    // At most twice. Near and far points meet in one copy of the expansion, so a warp does that once.
+    loop {
+        let term = if !is_far & series::holds(solution, z) {
+            series::term(solution, order, z)
+        } else {
+            let start = recurrence::start(solution, order, z);
+            let (term, previous) = if start.is_far {
+                let expansion = Expansion::of(start.order, z, rest, !is_far);
+                if is_far {
+                    return (
+                        expansion.term(Solution::Growing).0,
+                        expansion.term(Solution::Decaying).0,
+                    );
+                }
+                expansion.term(solution)
+            } else {
+                miller::term(start.order.hi, z)
+            };
+            Term { digits: start.walk(solution, term.digits, previous, z, rest), ..term }
+        };
+        if (solution == Solution::Decaying) | !wanted.1 {
+            return (select(solution == Solution::Growing, term, growing), term);
+        }
+        (growing, solution) = (term, Solution::Decaying);
+    }
+}

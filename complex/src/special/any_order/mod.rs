@@ -1,0 +1,180 @@
+//! Bessel's functions of any real order, and the spherical and Airy functions that are made of them.
+//!
+//! Each is a·I + b·K/π of an order ν ≥ 0, at a point of the right half plane ([`mixture`]). There I is the
+//! solution that grows with z, and K the one that decays, so their sum cancels only at its own zeros.
+//! [`methods`] chooses how to find those two.
+
+mod airy;
+#[rustfmt::skip]
+mod coefficients;
+mod debye;
+mod methods;
+mod miller;
+mod mixture;
+mod recurrence;
+mod series;
+mod term;
+
+use super::steps::{mirrored, parts, undefined, zero_if};
+use crate::arithmetic::direction::{is_finite, is_zero};
+use crate::arithmetic::plain::{conj, mul_real, neg};
+use crate::cores::sincos::Angle;
+use crate::elementary::sqrt::rsqrt;
+use crate::precise::{Format, Fp, Parts, select};
+use core::f64::consts::{FRAC_2_SQRT_PI, SQRT_2};
+use mixture::Mixture;
+
+/// The largest size of an order. Beyond it, the functions of any order are NaN.
+///
+/// It leaves room for the derivatives of an order of 10,000, which are made of its neighbours.
+pub const MAX_ORDER: u32 = 10_016;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Family {
+    J,
+    Y,
+    I,
+    K,
+    Hankel1,
+    Hankel2,
+    Ai,
+    Bi,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Form {
+    Plain,
+    /// Without the exponential of z.
+    Scaled,
+    /// √(π/2z) times the function of an order that is larger by ½.
+    Spherical,
+    /// Of Airy's functions.
+    Derivative,
+}
+
+#[inline(always)]
+pub fn bessel<T: Format>(family: Family, form: Form, order: Fp<T>, z: Parts<T>) -> Parts<T> {
+    once_compiled(family, form, order, z)
+}
+
+#[inline(always)]
+pub fn hankel1<T: Format>(form: Form, order: Fp<T>, z @ (x, y): Parts<T>) -> Parts<T> {
+    // Before the turning point, J is too small to show in a sum with Y.
+    if (form != Form::Scaled) & y.is_zero() & (x >= 0.0) & (x <= order.abs()) {
+        let z = (x.abs(), y);
+        return (bessel(Family::J, form, order, z).0, bessel(Family::Y, form, order, z).0);
+    }
+    once_compiled(Family::Hankel1, form, order, z)
+}
+
+#[inline(always)]
+pub fn hankel2<T: Format>(form: Form, order: Fp<T>, z: Parts<T>) -> Parts<T> {
+    conj(hankel1(form, order, conj(z)))
+}
+
+#[inline(always)]
+pub fn airy<T: Format>(family: Family, form: Form, z: Parts<T>) -> Parts<T> {
+    once_compiled(family, form, Fp::new(0.0), z)
+}
+
+/// The code is long, so all the functions share one copy. It cannot inherit a caller's FMA instruction.
+#[inline(never)]
+fn once_compiled<T: Format>(family: Family, form: Form, order: Fp<T>, z: Parts<T>) -> Parts<T> {
+    crate::arch::with_fma(
+        #[inline(always)]
+        || anywhere(family, form, order, z),
+    )
+}
+
+#[inline(always)]
+fn anywhere<T: Format>(family: Family, form: Form, order: Fp<T>, z @ (x, y): Parts<T>) -> Parts<T> {
+    let (is_airy, is_spherical) =
+        (matches!(family, Family::Ai | Family::Bi), form == Form::Spherical);
+    let is_known =
+        (order.abs() <= f64::from(MAX_ORDER)) & (!is_spherical | (order == order.trunc()));
+    if !is_known | x.is_nan() | y.is_nan() {
+        return undefined();
+    }
+    // DLMF 10.47.4 makes y of j, so that it has j's parity, and is real on the whole axis.
+    let is_of_j = is_spherical & (family == Family::Y);
+    let (family, order) = select(is_of_j, (Family::J, -1.0 - order), (family, order));
+    let finished = |value: Parts<T>, side: Fp<T>| {
+        mirrored(select(is_of_j & is_odd(order), neg(value), value), side)
+    };
+    let cylinder_order = select(is_spherical, order + 0.5, order);
+    // Below the real axis each function mirrors itself, but H⁽¹⁾ mirrors H⁽²⁾. On the positive axis a zero must not choose.
+    let side = select((family == Family::Hankel1) & y.is_zero() & (x >= 0.0), Fp::new(1.0), y);
+    let family =
+        select((family == Family::Hankel1) & side.is_sign_negative(), Family::Hankel2, family);
+    // An infinite part is taken as a huge one, which shows whether the function vanishes there.
+    let huge = Fp::pow2(T::MAX_EXPONENT);
+    let finite = |part: Fp<T>| select(part.is_finite(), part, huge.copysign(part));
+    let upper = (finite(x), finite(y).abs());
+
+    let (mixture, factor) = if is_airy {
+        match airy::elementary(family, form, upper) {
+            Some(value) => return mirrored(value, y),
+            None => airy::mixture(family, form, upper),
+        }
+    } else if is_zero(z) {
+        return finished(at_the_origin(family, order, cylinder_order), side);
+    } else {
+        let mut factor = parts(1.0, 0.0);
+        if is_spherical {
+            factor = mul_real(rsqrt(upper), Fp::new(SQRT_2 / FRAC_2_SQRT_PI));
+        }
+        (Mixture::of(family, form == Form::Scaled, cylinder_order, upper), factor)
+    };
+    let mut value = mixture.value().times(factor);
+
+    if !is_finite(z) {
+        let keeps_turning = mixture.point.1.abs() == huge;
+        let grows = (mixture.point.0 == huge) & !is_finite(value);
+        value = select(grows, select(keeps_turning, undefined(), value), parts(0.0, 0.0));
+    }
+    finished(with_exact_zeros(family, order, upper, value), side)
+}
+
+/// On an axis of the upper half plane, a function may be real or imaginary.
+#[inline(always)]
+fn with_exact_zeros<T: Format>(
+    family: Family,
+    order: Fp<T>,
+    (x, y): Parts<T>,
+    (re, im): Parts<T>,
+) -> Parts<T> {
+    // J and I are z^order times an even function that is real on both axes.
+    let quadrants = order * select(x < 0.0, Fp::new(2.0), Fp::new(1.0));
+    let has_direction = matches!(family, Family::J | Family::I)
+        & (x.is_zero() | y.is_zero() & (x < 0.0))
+        & (quadrants == quadrants.trunc());
+    let is_real = match family {
+        Family::Hankel1 | Family::Hankel2 => false,
+        Family::Ai | Family::Bi => y.is_zero(),
+        _ => y.is_zero() & (x > 0.0) | has_direction & !is_odd(quadrants),
+    };
+    (zero_if(has_direction & is_odd(quadrants), re), zero_if(is_real, im))
+}
+
+/// DLMF 10.7.3 to 10.7.6, along the positive axis.
+#[inline(always)]
+fn at_the_origin<T: Format>(family: Family, order: Fp<T>, cylinder_order: Fp<T>) -> Parts<T> {
+    let (sin, cos) = Angle::of_quadrants(-2.0 * cylinder_order).sin_cos();
+    let pole = |weight: Fp<T>| zero_if(weight == 0.0, Fp::new(f64::INFINITY).copysign(weight));
+    let regular = select(order < 0.0, pole(sin.rounded()), zero_if(order != 0.0, Fp::new(1.0)));
+    let singular = pole(select(order < 0.0, -cos.rounded(), Fp::new(-1.0)));
+    match family {
+        Family::K => parts(f64::INFINITY, 0.0),
+        Family::Y => (singular, Fp::new(0.0)),
+        Family::Hankel1 => (regular, singular),
+        _ => (regular, Fp::new(0.0)),
+    }
+}
+
+/// For a whole number.
+#[inline(always)]
+fn is_odd<T: Format>(n: Fp<T>) -> bool {
+    n.nearest_whole(Fp::new(1.0)).1 & 1 == 1
+}
