@@ -91,7 +91,11 @@ class Source:
 
     def beside_an_axis(self, _: str) -> tuple[Any, Array]:
         along = self._mixed(self._uniform(0, 4), self._uniform(0, 30), self._scattered(-8, 10))
-        slope = self._mixed(self._scattered(-8, -2), self._scattered(-30, -2), self._scattered(-72, -2))
+        slope = self._mixed(
+            self._scattered(-8, -2),
+            self._scattered(-30, -2),
+            self._scattered(self.info.minexp + self.info.nmant + 12, -2),
+        )
         return 0, self._in_any_quadrant(along + 1j * np.minimum(along, 1) * slope, 0.5)
 
     def beside_a_zero(self, name: str) -> tuple[Any, Array]:

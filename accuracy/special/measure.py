@@ -36,10 +36,17 @@ class Kind:
     covers: Callable[[complex], bool] = lambda _: True
 
 
+def is_beside_an_axis(z: complex) -> bool:
+    small, large = sorted([abs(z.real), abs(z.imag)])
+    return 8 * small <= min(large, 1)
+
+
 KINDS = {
     "complex": Kind(list(TRUTHS), 8, reference.whole, Source.anywhere),
     "real": Kind(REAL, 8, reference.whole, Source.real),
-    "axes": Kind(list(TRUTHS), 64, reference.parts_along_an_axis, Source.beside_an_axis, 0.25),
+    "axes": Kind(
+        list(TRUTHS), 64, reference.parts_along_an_axis, Source.beside_an_axis, 0.25, is_beside_an_axis
+    ),
     "zeros": Kind(list(ZEROS), 32, reference.relative, Source.beside_a_zero),
     "parts": Kind(["faddeeva"], 32, reference.own_parts, Source.anywhere, covers=lambda z: z.imag >= 0),
     "airy": Kind(list(AIRY), 32, reference.whole, Source.of_airy, 0.5),

@@ -38,9 +38,11 @@ __device__ Z horner(unsigned steps, Z x, Z y) {
     return sum;
 }
 
+// Allowing for no steps, nvcc would load x only once y had arrived. rustc loads both at once.
 #define LOOP(name, R, function) \
     extern "C" __global__ void name(unsigned steps, const cuda::std::complex<R> *xs, \
                                     const cuda::std::complex<R> *ys, cuda::std::complex<R> *out) { \
+        __builtin_assume(steps > 0); \
         size_t k = size_t(blockIdx.x) * blockDim.x + threadIdx.x; \
         out[k] = function(steps, xs[k], ys[k]); \
     }

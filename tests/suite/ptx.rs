@@ -125,3 +125,19 @@ fn kernels_are_found_by_operation_and_type() {
     );
     assert_eq!((ptx::DOTC_CF32.scratch_bytes() > 0, ptx::MUL_CF32.scratch_bytes()), (true, 0));
 }
+
+#[test]
+#[ignore = "needs nvcc"]
+fn ptxas_takes_every_inline_function() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(folder.join("argand.cuh"), argand::ptx::INLINE_HEADER).unwrap();
+    std::fs::write(folder.join("callers.cu"), argand_testing::c_functions::inline_callers())
+        .unwrap();
+    let mut nvcc = std::process::Command::new("nvcc");
+    let output = nvcc
+        .current_dir(folder)
+        .args(["-arch=sm_75", "-cubin", "-I.", "callers.cu"])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -13,8 +13,11 @@ kernel! {
         let (tile, own_taps) = (block::shared_array::<Complex32, { THREADS * EACH + TAPS - 1 }>(), block::shared_array::<f32, TAPS>());
         let (thread, first) = (thread::index_in_block_xyz()[0] as usize, thread::block_index_xyz()[0] as usize * THREADS * EACH);
         unsafe {
-            for k in (thread..THREADS * EACH + TAPS - 1).step_by(THREADS) {
-                *tile.add(k) = if first + k < n { *x.add(first + k) } else { Complex32::ZERO };
+            // 32 bits, as the twin's `int` has.
+            let mut k = thread as u32;
+            while k < (THREADS * EACH + TAPS - 1) as u32 {
+                *tile.add(k as usize) = if first + (k as usize) < n { *x.add(first + k as usize) } else { Complex32::ZERO };
+                k += THREADS as u32;
             }
             if thread < TAPS {
                 *own_taps.add(thread) = *taps.add(thread);
@@ -28,8 +31,10 @@ kernel! {
             block::barrier();
             each::<EACH>(#[inline(always)] |k| *tile.add(thread * EACH + k) = sums[k]);
             block::barrier();
-            for k in (thread..THREADS * EACH).step_by(THREADS).take_while(|k| first + k + TAPS <= n) {
-                *y.add(first + k) = *tile.add(k);
+            let mut k = thread as u32;
+            while k < (THREADS * EACH) as u32 && first + k as usize + TAPS <= n {
+                *y.add(first + k as usize) = *tile.add(k as usize);
+                k += THREADS as u32;
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use super::gpu;
 use argand::*;
+use argand_testing::c_functions::{declarations, inline_callers};
 use argand_testing::cut::Cut;
 use argand_testing::erased::{Operands, every_operation};
 use argand_testing::inputs::{fill, vector};
@@ -11,15 +12,6 @@ use std::fmt::Write;
 use std::sync::LazyLock;
 
 const N: usize = 4096;
-
-/// A function's name, and the C types of its result and then its parameters.
-fn declarations() -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
-    ptx::DEVICE_FUNCTIONS_HEADER.lines().filter_map(|line| {
-        let words = line.strip_prefix("__device__ ")?.split([' ', '(', ',', ')', ';']);
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        Some((words[1], words.into_iter().step_by(2).collect()))
-    })
-}
 
 /// The bits of a C type's parts, and how many it has.
 fn layout(c_type: &str) -> (usize, usize) {
@@ -65,30 +57,13 @@ fn caller(name: &str, types: &[&str]) -> String {
     )
 }
 
-/// The same kernel in C++.
-fn inline_caller(name: &str, types: &[&str]) -> String {
-    let (stem, _type) = name["argand_".len()..].rsplit_once('_').unwrap();
-    let function = stem.strip_prefix("real_").map_or(stem.into(), |real| format!("real::{real}"));
-    let arrays =
-        Vec::from_iter(types.iter().enumerate().map(|(k, c_type)| format!("{c_type} *array{k}")));
-    let arguments = Vec::from_iter((1..types.len()).map(|k| format!("array{k}[blockIdx.x]")));
-    format!(
-        "extern \"C\" __global__ void call_{name}({}) {{ array0[blockIdx.x] = argand::{function}({}); }}\n",
-        arrays.join(", "),
-        arguments.join(", ")
-    )
-}
-
 static LINKED: LazyLock<Module> = LazyLock::new(|| {
     let callers: String = declarations().map(|(name, types)| caller(name, &types)).collect();
     gpu().load_module(&format!("{}{callers}", ptx::DEVICE_FUNCTIONS)).unwrap()
 });
 
 static INLINED: LazyLock<Module> = LazyLock::new(|| {
-    let callers: String = declarations().map(|(name, types)| inline_caller(name, &types)).collect();
-    gpu()
-        .load_module(&argand_testing::nvrtc::compiled(&format!("#include <argand.cuh>\n{callers}")))
-        .unwrap()
+    gpu().load_module(&argand_testing::nvrtc::compiled(&inline_callers())).unwrap()
 });
 
 #[test]

@@ -3,6 +3,7 @@
 #![allow(missing_docs, reason = "not a public crate")]
 
 pub mod bounds;
+pub mod c_functions;
 pub mod cublas;
 pub mod cut;
 pub mod driver;

@@ -255,10 +255,16 @@ fn with_operands(line: &str, values: &Parameters) -> Option<String> {
             _ => return None,
         };
         operand += bits / part_bits;
-        Some(if k == 0 {
-            format!("mov.b{bits} {parts},{register};\n")
-        } else {
-            format!("mov.b{bits} {register},{parts};\n")
+        // LLVM may keep a word in the low half of a long register, which a load or a store allows, and a move does not.
+        Some(match (k == 0, bits == 32 && register.starts_with("rd")) {
+            (true, false) => format!("mov.b{bits} {parts},{register};\n"),
+            (false, false) => format!("mov.b{bits} {register},{parts};\n"),
+            (true, true) => format!(
+                "{{ .reg .b32 word; cvt.u32.u64 word,{register}; mov.b32 {parts},word; }}\n"
+            ),
+            (false, true) => format!(
+                "{{ .reg .b32 word; mov.b32 word,{parts}; cvt.u64.u32 {register},word; }}\n"
+            ),
         })
     };
     registers.split([',', '{', '}']).filter(|word| !word.is_empty()).map(moved).collect()
