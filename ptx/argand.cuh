@@ -70191,8 +70191,8 @@ __device__ __forceinline__ float im(float2 x) {
     float result;
     asm(R"({
 .reg .b64 rd<2>;
-mov.b32 rd1,%2;
-mov.b32 %0,rd1;
+{ .reg .b32 word; mov.b32 word,%2; cvt.u64.u32 rd1,word; }
+{ .reg .b32 word; cvt.u32.u64 word,rd1; mov.b32 %0,word; }
 end:
 })" : "=f"(result) : "f"(x.x), "f"(x.y));
     return result;
@@ -70407,8 +70407,8 @@ __device__ __forceinline__ float2 join(float re, float im) {
     float2 result;
     asm(R"({
 .reg .b64 rd<5>;
-mov.b32 rd1,%2;
-mov.b32 rd2,%3;
+{ .reg .b32 word; mov.b32 word,%2; cvt.u64.u32 rd1,word; }
+{ .reg .b32 word; mov.b32 word,%3; cvt.u64.u32 rd2,word; }
 shl.b64 rd3,rd2,32;
 or.b64 rd4,rd3,rd1;
 mov.b64 {%0,%1},rd4;
@@ -81313,7 +81313,7 @@ __device__ __forceinline__ float re(float2 x) {
     asm(R"({
 .reg .b64 rd<2>;
 mov.b64 rd1,{%1,%2};
-mov.b32 %0,rd1;
+{ .reg .b32 word; cvt.u32.u64 word,rd1; mov.b32 %0,word; }
 end:
 })" : "=f"(result) : "f"(x.x), "f"(x.y));
     return result;
