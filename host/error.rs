@@ -197,7 +197,7 @@ pub enum Error {
         if *order == 1 { "declare its partials after `=>`, or `detach` its result" } else { "its partials give only the first" }
     )]
     NoDerivative { name: &'static str, order: u32 },
-    #[error("`{name}` has a derivative in z, but none in its order; `detach` the order")]
+    #[error("`{name}` has a derivative in z, but none in its order; hold the order constant")]
     DerivativeByOrder { name: &'static str },
     #[error(
         "the PTX has no body of `{name}` for formulas; build it with argand-build, or pass it through `argand_build::Ptx::parse`"

@@ -87,7 +87,8 @@ def stub(module: ModuleType, name: str) -> str:
         if own.kind == own.KEYWORD_ONLY and "*" not in spelled:
             spelled.append("*")
         spelled.append(f"{own.name}: {kind}" + ("" if own.default is own.empty else f" = {own.default!r}"))
-    spelled.insert(sum(own.kind == own.POSITIONAL_ONLY for own in parameters), "/")
+    if positional := sum(own.kind == own.POSITIONAL_ONLY for own in parameters):
+        spelled.insert(positional, "/")
     return f"def {name}({', '.join(spelled)}) -> {result}: ..."
 
 

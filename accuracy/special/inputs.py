@@ -118,7 +118,12 @@ class Source:
         )
         halves = np.round(2 * size) / 2
         order = self._mixed(
-            size, size, np.round(size), halves, self._beside(halves) + (halves == 0) * scattered(-80, 0)
+            size,
+            size,
+            np.floor(size / 16),
+            np.round(size),
+            halves,
+            self._beside(halves) + (halves == 0) * scattered(-80, 0),
         )
         order = np.minimum(np.round(size) if name.startswith("spherical") else order, LARGEST_ORDER)
         # The turning point's zone grows as the cube root.
@@ -129,6 +134,7 @@ class Source:
             order + offset * self._among([-1, 1]) + 1j * scattered(-30, 0) * self._among([0, 1]),
             uniform(0, 3) * (order + 1) * self._turn(),
             uniform(0, 3.2) * self._turn(),
+            uniform(0, 9) * self._turn(),
             uniform(0, 32) * self._turn(),
             uniform(0, 32) + 0j,
             scattered(-12, 24) * self._turn(),

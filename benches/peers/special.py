@@ -90,7 +90,8 @@ def of_any_order(count: int) -> Iterator[tuple[str, str, list[Any]]]:
 
 def in_both_precisions(arguments: list[Any]) -> list[list[Any]]:
     return [
-        [x.astype(pair if x.dtype == complex else real) for x in arguments] for real, pair in ["fF", "dD"]
+        [x.astype(pair if x.dtype == complex else real) for x in arguments]
+        for real, pair in [("f", "F"), ("d", "D")]
     ]
 
 

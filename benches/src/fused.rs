@@ -6,8 +6,8 @@ use crate::timing::{Measured, time};
 use crate::{Bench, PTX, cells};
 use anyhow::Result;
 use argand::registry::Description;
-use argand::{Backend, Complex32, Element, Gpu, View, ViewMut, c32, matrix, op};
-use argand_bench_kernels::{Inverse32, Inverse64, Jones, Links32, Links64, Rotate, ThreeInputs};
+use argand::{Backend, Complex32, Complex64, Element, Gpu, View, ViewMut, c32, matrix, op};
+use argand_bench_kernels::{Inverse, Jones, Links, Matrix, Rotate, ThreeInputs};
 use argand_testing::cut::Cut;
 use argand_testing::inputs::Kind;
 
@@ -105,32 +105,32 @@ pub(crate) fn arrays(bench: &mut Bench, report: &mut Report) -> Result<()> {
         2,
         calls!(Jones, zip(v), u => matrix::product(u, v)),
     )?;
-    row(
+    row::<Matrix<Complex32>>(
         bench,
         report,
         "U·Vᴴ of 3 × 3, cf32",
         2,
-        calls!(Links32, zip(v), u => matrix::product(u, matrix::adjoint(v))),
+        calls!(Links, zip(v), u => matrix::product(u, matrix::adjoint(v))),
     )?;
-    row(
+    row::<Matrix<Complex64>>(
         bench,
         report,
         "U·Vᴴ of 3 × 3, cf64",
         2,
-        calls!(Links64, zip(v), u => matrix::product(u, matrix::adjoint(v))),
+        calls!(Links, zip(v), u => matrix::product(u, matrix::adjoint(v))),
     )?;
-    row(
+    row::<Matrix<Complex32>>(
         bench,
         report,
         "inverse of 3 × 3, cf32",
         1,
-        calls!(Inverse32, map(), m => matrix::inverse(m)),
+        calls!(Inverse, map(), m => matrix::inverse(m)),
     )?;
-    row(
+    row::<Matrix<Complex64>>(
         bench,
         report,
         "inverse of 3 × 3, cf64",
         1,
-        calls!(Inverse64, map(), m => matrix::inverse(m)),
+        calls!(Inverse, map(), m => matrix::inverse(m)),
     )
 }

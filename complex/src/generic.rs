@@ -18,6 +18,9 @@
 //!
 //! An array cannot steer an `if`, so such a function chooses with [`Numeric::select`]. Each method is its namesake in
 //! [`ComplexFloat`], [`real`] or [`special`]. The names are shared, so these traits are not at the crate's root.
+//!
+//! The same bits need a type parameter. On a plain `f32` or `f64`, the host takes the standard library's `x.sin()`
+//! before this trait's, so there call [`real::sin`].
 
 use crate::ghost::{self, Number};
 use crate::precise::{Fp, select};

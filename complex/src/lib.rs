@@ -53,7 +53,6 @@ pub mod real;
 pub mod special;
 mod text;
 mod types;
-#[doc(hidden)] // For argand's other crates.
 pub mod unrolled;
 
 mod sealed {

@@ -1,6 +1,14 @@
-//! Loops over arrays that stay in registers.
+//! Loops that are written out, as by CUDA's `#pragma unroll`, so that the arrays which they index stay in registers.
+//!
+//! ```
+//! use argand_complex::unrolled::{array_of, each};
+//!
+//! let (squares, mut sum) = (array_of::<usize, 4>(|k| k * k), 0);
+//! each::<4>(|k| sum += squares[k]);
+//! assert_eq!(sum, 14);
+//! ```
 
-/// Calls `body` with each number below `N`. It is unrolled, since a loop would index registers at run time.
+/// Calls `body` with each number below `N`, which is at most 64. It is unrolled, since a loop would index registers at run time.
 #[inline(always)]
 pub fn each<const N: usize>(mut body: impl FnMut(usize)) {
     const { assert!(1 <= N && N <= 64, "an array in a thread's registers has 1 to 64 elements") };
@@ -40,6 +48,7 @@ pub fn mapped<U: Copy, V: Copy, const N: usize>(x: [U; N], function: impl Fn(U) 
 }
 
 /// [`array_of`] for up to ten members, which compiles faster.
+#[doc(hidden)]
 #[inline(always)]
 pub fn unrolled<V: Copy, const N: usize>(mut body: impl FnMut(usize) -> V) -> [V; N] {
     const { assert!(1 <= N && N <= 10) };

@@ -20,6 +20,7 @@ macro_rules! __kernel {
 macro_rules! __kernel {
     ($symbol:expr; $(#[$attribute:meta])* fn $($rest:tt)+) => {
         $(#[$attribute])*
+        #[allow(improper_ctypes_definitions, reason = "a kernel takes an array by value")]
         #[unsafe(export_name = $symbol)]
         pub unsafe extern "ptx-kernel" fn $($rest)+
     };

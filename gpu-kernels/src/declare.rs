@@ -12,14 +12,14 @@ macro_rules! __declare {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         $visibility struct $Name;
 
-        impl<$($T: $Bound),*> $crate::Instance<($($T,)*)> for $Name {
+        impl<$($T: $Bound + $crate::Element),*> $crate::Instance<($($T,)*)> for $Name {
             type Inputs = ($($X,)*);
             type Outputs = ($($Y,)*);
         }
 
         #[allow(unused_parens, clippy::unused_unit, clippy::let_unit_value)]
         // SAFETY: the signature is made from the very types that the kernels are made from.
-        unsafe impl<$($T: $Bound),*> $crate::Operation<($($X,)*), ($($Y,)*)> for $Name {
+        unsafe impl<$($T: $Bound + $crate::Element),*> $crate::Operation<($($X,)*), ($($Y,)*)> for $Name {
             type Coefficients = ($($C,)*);
             type Total = ($($total)?);
 
@@ -68,6 +68,8 @@ macro_rules! __declare {
     (@partials false [$([$($($partial:expr),+);+])+] [$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$($y:ident: $Y:ty),*]) => {
         #[inline(always)]
         #[allow(unused_variables)]
+        // The partials are a user's code, which this function must not make unsafe.
+        #[forbid(unsafe_op_in_unsafe_fn)]
         unsafe fn write_partials<__Z: $crate::FullPrecision>(coefficients: ($($C,)*), inputs: ($($X,)*), partials: *mut __Z) {
             let ($($y,)*) = <Self as $crate::Operation<($($X,)*), ($($Y,)*)>>::apply(coefficients, inputs, 0).0;
             let (($($c,)*), ($($x,)*)) = (coefficients, inputs);

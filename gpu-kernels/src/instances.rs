@@ -42,6 +42,15 @@ macro_rules! __types_of {
     (AnyReal $first:tt) => {
         $crate::__instances! { $first f32 f64 f16 bf16 i8 u8 i16 u16 i32 u32 i64 u64 }
     };
+    (Numeric $first:tt) => {
+        $crate::__types_of! { FullFloating $first }
+    };
+    (RealNumeric $first:tt) => {
+        $crate::__types_of! { Real $first }
+    };
+    (ComplexNumeric $first:tt) => {
+        $crate::__types_of! { FullPrecision $first }
+    };
     (Mixing $first:tt) => {
         $crate::__types_of! { ComplexFloat $first }
     };
@@ -51,7 +60,7 @@ macro_rules! __types_of {
     ($Other:ident {@known $Name:ident}) => {
         ::core::compile_error! { ::core::concat!(
             "`", ::core::stringify!($Name), "` has the bound `", ::core::stringify!($Other),
-            "`, but kernels are made only for Real, Part, FullPrecision, ComplexFloat, FullFloating, Floating, Sample and Element"
+            "`, but kernels are made only for Real, Part, FullPrecision, ComplexFloat, FullFloating, Floating, Sample, Element, Numeric, RealNumeric and ComplexNumeric"
         )}
     };
     ($Other:ident $first:tt) => {};

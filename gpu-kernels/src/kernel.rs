@@ -89,7 +89,7 @@ macro_rules! __declare_kernel {
         pub unsafe fn $name<$($generics)+> $parameters where $($bounds)* $body
     };
 
-    // What stands beside a function goes with it, if that has a `cfg`.
+    // A function's `cfg` also applies to its host type, and to its instances.
     (@under [] $($then:tt)+) => { $crate::__declare_kernel! { $($then)+ } };
     (@under [[cfg $condition:tt] $($rest:tt)*] $($then:tt)+) => {
         #[cfg $condition]
@@ -110,13 +110,13 @@ macro_rules! __declare_kernel {
             types: ::core::marker::PhantomData<($($T,)*)>,
         }
 
-        impl<$($T: $Bound),*> $crate::TypedKernel for $name<$($T),*> {
+        impl<$($T: $Bound + $crate::Element),*> $crate::TypedKernel for $name<$($T),*> {
             const NAME: &'static str = stringify!($name);
             const TYPES: &'static [$crate::ElementKind] = &[$(<$T as $crate::Element>::KIND),*];
             const PARAMETERS: &'static str = stringify!($parameters);
         }
 
-        impl<$($T: $Bound),*> $crate::Takes<($($P,)*)> for $name<$($T),*> where $($bounds)* {}
+        impl<$($T: $Bound + $crate::Element),*> $crate::Takes<($($P,)*)> for $name<$($T),*> where $($bounds)* {}
     };
 
     (@instances $name:ident [] $($_rest:tt)+) => {};

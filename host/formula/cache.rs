@@ -76,6 +76,13 @@ impl<K: Key, V> Cache<K, V> {
         drop(entries);
         Ok(kept)
     }
+
+    #[cfg(feature = "gpu")]
+    pub fn forget(&self, is_stale: impl Fn(&K) -> bool) {
+        let mut entries = self.entries.write().unwrap_or_else(PoisonError::into_inner);
+        let _stale = Vec::from_iter(entries.extract_if(|key, _| is_stale(key)));
+        drop(entries);
+    }
 }
 
 #[test]

@@ -33,6 +33,10 @@ mod schedule;
 mod shape;
 mod simplify;
 mod tables;
+#[cfg_attr(
+    not(feature = "gpu"),
+    allow(dead_code, reason = "only a GPU puts temporaries in outputs")
+)]
 mod temporaries;
 mod toolkit;
 mod types;

@@ -29,6 +29,10 @@ const SHRINKINGS: [usize; 3] = [1, 4, 32];
 pub struct Plan {
     pub passes: Vec<Box<dyn Loop>>,
     pub temporaries: Temporaries,
+    #[cfg_attr(
+        not(feature = "gpu"),
+        allow(dead_code, reason = "only a GPU puts temporaries in outputs")
+    )]
     pub vacancies: Vec<Vacancy>,
     /// All that its passes read.
     pub tables: Vec<Table>,

@@ -84,7 +84,14 @@ pub fn bytes_to_lend(call: &Call) -> Result<u128> {
 }
 
 impl Formulas {
-    pub fn custom_bodies(&self) -> MutexGuard<'_, CustomBodies> {
+    /// `change` says whether it may have replaced a body. Formulas that have one are then made again.
+    pub fn change_custom_bodies(&self, change: impl FnOnce(&mut CustomBodies) -> bool) {
+        if change(&mut self.custom_bodies()) {
+            self.prepared.forget(Graph::has_custom_steps);
+        }
+    }
+
+    fn custom_bodies(&self) -> MutexGuard<'_, CustomBodies> {
         self.custom_bodies.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

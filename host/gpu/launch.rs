@@ -168,7 +168,7 @@ impl Gpu {
         unsafe { self.enqueue(function.handle, launch, &addresses, false) }
     }
 
-    /// Whether a fitted kernel may start before its predecessor has ended. Not in a graph, where
+    /// Whether one of our own kernels may start before its predecessor has ended. Not in a graph, where
     /// that makes a kind of edge that CUDA's older queries refuse.
     pub(super) fn starts_early(&self, is_capturing: bool) -> bool {
         fitting::kernels_wait(self.context.info.compute_capability) && !is_capturing

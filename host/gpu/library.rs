@@ -18,8 +18,17 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 pub struct Kernels {
     pub contiguous: Handle,
     pub strided: Handle,
-    /// Whether they were made to wait for their predecessors, as only argand's own are.
-    pub are_fitted: bool,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// argand's own, which alone are made to wait for their predecessors.
+    Ready,
+    /// By `load`, which wins over any `load_all`.
+    Loaded,
+    /// By the newest `load_all` that has them.
+    Offered,
 }
 
 #[derive(Debug, Default)]
@@ -48,7 +57,12 @@ impl Library {
     fn find(&self, context: &Arc<Context>, operation: &Description) -> Result<Kernels> {
         if let Some(ptx) = operation.module {
             let module = self.module(context, &waiting(ptx, context.info.compute_capability))?;
-            return self.take(&module, operation, &format!("argand_{}", operation.signature), true);
+            return self.take(
+                &module,
+                operation,
+                &format!("argand_{}", operation.signature),
+                Origin::Ready,
+            );
         }
         let name = operation.signature.name;
         let (symbol, offered) = (
@@ -56,13 +70,17 @@ impl Library {
             self.offered.lock().unwrap_or_else(PoisonError::into_inner),
         );
         let module = offered.iter().rfind(|module| module.names().any(|known| known == symbol));
-        self.take(module.ok_or(Error::NotLoaded { name })?, operation, &symbol, false)
+        self.take(module.ok_or(Error::NotLoaded { name })?, operation, &symbol, Origin::Offered)
     }
 
     pub fn offer(&self, context: &Arc<Context>, ptx: &str) -> Result<()> {
         let module = self.module(context, ptx)?;
         self.offered.lock().unwrap_or_else(PoisonError::into_inner).push(module);
-        self.formulas.custom_bodies().offer(ptx);
+        self.kernels
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .retain(|_, own| own.origin != Origin::Offered);
+        self.formulas.change_custom_bodies(|bodies| bodies.offer(ptx));
         Ok(())
     }
 
@@ -73,8 +91,8 @@ impl Library {
         ptx: &str,
         name: &str,
     ) -> Result<Kernels> {
-        let kernels = self.take(&self.module(context, ptx)?, operation, name, false)?;
-        self.formulas.custom_bodies().load((operation.identity)(), ptx);
+        let kernels = self.take(&self.module(context, ptx)?, operation, name, Origin::Loaded)?;
+        self.formulas.change_custom_bodies(|bodies| bodies.load((operation.identity)(), ptx));
         Ok(kernels)
     }
 
@@ -83,13 +101,13 @@ impl Library {
         module: &Module,
         operation: &Description,
         name: &str,
-        are_fitted: bool,
+        origin: Origin,
     ) -> Result<Kernels> {
         let handle = |name: &str| agreeing(module.function(name)?, operation.signature);
         let kernels = Kernels {
             contiguous: handle(name)?,
             strided: handle(&format!("{name}_strided"))?,
-            are_fitted,
+            origin,
         };
         let key = (operation.identity)();
         self.kernels.write().unwrap_or_else(PoisonError::into_inner).insert(key, kernels);

@@ -1,6 +1,6 @@
 //! From a request to a launch of an operation's kernel.
 
-use super::library::Kernels;
+use super::library::{Kernels, Origin};
 use super::{Gpu, Launch};
 use crate::Result;
 use crate::request::Request;
@@ -35,7 +35,7 @@ impl Gpu {
         let function = if extent.contiguous { kernels.contiguous } else { kernels.strided };
         let _current = self.context.enter()?;
         let starts_early =
-            kernels.are_fitted && self.starts_early(self.queue.stream.is_capturing()?);
+            kernels.origin == Origin::Ready && self.starts_early(self.queue.stream.is_capturing()?);
         let launch = |scratch: *mut u8| {
             let argument = |parameter: &Parameter| match *parameter {
                 Parameter::Length | Parameter::Rows => address(&extent.rows),

@@ -9,7 +9,7 @@ use argand_kernels::skeleton::{ALL, MAX_OPERANDS, Operand, unrolled};
 pub type CustomLoop =
     unsafe fn(arguments: &[*const u8], masks: Option<*const u8>, values: *mut u8, len: usize);
 
-/// Where an output starts among them all. One past the last is where the next element's would. Each starts on a
+/// The offset of an output in an element's value. That of one past the last output is the value's size. Each starts on a
 /// word, which on a GPU is a register.
 #[inline(always)]
 pub const fn offset_of(outputs: &[ElementType], output: usize) -> usize {

@@ -140,7 +140,9 @@ pub fn formula_with<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>
     formula: impl for<'v> FnOnce(O::Vars<'v>) -> R,
 ) -> Result<FormulaPtx> {
     let mut custom_bodies = CustomBodies::default();
-    modules.iter().for_each(|ptx| custom_bodies.offer(ptx));
+    for ptx in modules {
+        custom_bodies.offer(ptx);
+    }
     record(&mut operands, formula, |call, _| {
         let plan = Plan::of(&call.graph, Costs::GPU)?;
         let tables =

@@ -10,7 +10,7 @@ pub fn about(function: &Definition) -> Option<String> {
     if function.tokens.iter().any(|token| token.text == ".local") {
         return Some(format!(
             "`{name}` keeps data in local memory, which is far slower than registers; index its arrays \
-             by constants, and mark `#[inline(always)]` any function that takes one"
+             by constants, as `unrolled::each` does, and mark `#[inline(always)]` any function that takes one"
         ));
     }
     // Its head has the length of each parameter that is an array of bytes, and of such a result.

@@ -335,10 +335,15 @@ def special(name: str) -> Function:
     def function(*operands: Operand) -> Value:
         *order, z = operands
         # SciPy has no limit on an order, and only a number can be checked against ours.
-        if any(isinstance(own, Value) or not abs(own) <= MAX_ORDER for own in pinned(order)):
+        if any(isinstance(own, Value) or not abs(float(own)) <= MAX_ORDER for own in pinned(order)):
             raise Unfusable(
                 f"the order of `{name}` is an array, or beyond ±{MAX_ORDER}; `argand.special.{name}` fuses with an array"
             )
-        return FUSED[name](*order, computed(z))
+        z = computed(z)
+        if order and family(operands[-1]) == COMPLEX:
+            # SciPy's Bessel functions take the upper side of the cut, whatever the sign of a zero.
+            [above] = row("join", each.real(z), each.where(each.equal(each.imag(z), 0), 0, each.imag(z)))
+            z = with_derivatives_of(above, z)
+        return FUSED[name](*order, z)
 
     return function

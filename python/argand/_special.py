@@ -7,12 +7,19 @@ from . import _elementwise as each
 from ._dtypes import COMPLEX, REAL
 from ._functions import RESULTS, Function
 from ._native import MAX_ORDER
-from ._steps import Operand, as_value, family, result_type, row
-from ._values import Value, pinned
+from ._steps import Operand, as_value, family, narrowed, result_type, row
+from ._values import Value, current, pinned
 
 
-def _floating(z: Operand) -> Value:
-    return as_value(z, result_type(z, at_least=REAL))
+def _floating(z: Operand, *others: Operand) -> Value:
+    """In a precision that the library also has complex numbers of, so that all the functions give the same."""
+    dtype = current().typing.held(result_type(z, *others, at_least=REAL).complex)
+    return as_value(z, dtype if family(z) == COMPLEX else dtype.part)
+
+
+def _undefined_where(holds: Value, value: Value) -> Value:
+    """By a product, so that the derivative is NaN there too."""
+    return each.multiply(value, each.where(holds, math.nan, as_value(1, value.dtype)))
 
 
 def _is_complex(name: str, z: Operand) -> bool:
@@ -37,7 +44,7 @@ def _digamma(z: Operand, /) -> Value:
 def _loggamma(z: Operand, /) -> Value:
     z = _floating(z)
     [value] = row("ln_gamma", z)
-    return value if family(z) == COMPLEX else each.where(each.less(z, 0), math.nan, value)
+    return value if family(z) == COMPLEX else _undefined_where(each.less(z, 0), value)
 
 
 def _gammaln(z: Operand, /) -> Value:
@@ -57,7 +64,7 @@ def _checked(name: str, order: Operand) -> Any:
     if family(order) == COMPLEX:
         raise TypeError(f"`{name}` takes a real order, not a complex one")
     order = pinned(order)
-    if not isinstance(order, Value) and abs(order) > MAX_ORDER:
+    if not isinstance(order, Value) and abs(float(order)) > MAX_ORDER:
         raise ValueError(f"`{name}` takes orders up to ±{MAX_ORDER}, not {order}")
     return order
 
@@ -65,50 +72,63 @@ def _checked(name: str, order: Operand) -> Any:
 def _cylinder(name: str, stem: str, form: str) -> Function:
     def function(v: Operand, z: Operand, /) -> Value:
         order = _checked(name, v)
+        z = _floating(z, order)
         if not form and not isinstance(order, Value) and order in (0, 1):
             return _of_row(f"{stem}{'_' * ('hankel' in stem)}{int(order)}")(z)
         [value] = row(stem + form, order, z)
         if _is_complex(stem, z):
             return value
-        is_on_cut = each.less(_floating(z), 0)
+        is_on_cut = each.less(z, 0)
         if stem in ("bessel_j", "bessel_i"):
             # Of a whole order, these have no cut.
-            order = as_value(order, value.dtype.part)
+            order = as_value(order, z.dtype.widened)
             is_on_cut = each.logical_and(is_on_cut, each.not_equal(order, each.floor(order)))
-        return each.where(is_on_cut, math.nan, each.real(value))
+        return _undefined_where(is_on_cut, each.real(value))
 
+    scaling = f", times exp({_EXPONENTS[stem]})" if form else ""
+    function.__doc__ = f"`{stem}` of a real order v up to ±{MAX_ORDER}{scaling}."
     return function
 
 
 def _spherical(name: str, kind: str) -> Function:
     below, above = {"i": (1, 1), "k": (-1, -1)}.get(kind, (1, -1))
 
-    def of_order(order: Operand, z: Operand) -> Value:
+    def of_order(order: Operand, z: Value) -> Value:
         [value] = row(f"spherical_{kind}", order, z)
         return value if _is_complex(kind, z) else each.real(value)
 
-    def function(n: Operand, z: Operand, /, derivative: bool = False) -> Value:
+    def function(n: Operand, z: Operand, derivative: bool = False) -> Value:
         order = _checked(name, n)
         if not isinstance(order, Value) and order % 1 > 0:
             raise ValueError(f"`{name}` takes a whole order, not {order}")
+        if isinstance(derivative, Value):
+            raise TypeError(f"`{name}` takes True or False for `derivative`, not an array or a tracer")
+        z = _floating(z, order)
         if not pinned(derivative):
             return of_order(order, z)
         # DLMF 10.51.1 and 10.51.4. The order −1 has a pole at 0, and no weight.
-        order = as_value(order, result_type(order, z, at_least=REAL).part)
-        lower = each.where(each.equal(order, 0), 0, of_order(each.subtract(order, 1), z))
-        higher, share = (
-            of_order(each.add(order, 1), z),
-            each.divide(order, each.add(each.add(order, order), 1)),
+        order, wide = as_value(order, z.dtype.widened.part), as_value(z, z.dtype.widened)
+        lower = each.where(each.equal(order, 0), 0, of_order(each.subtract(order, 1), wide))
+        share = each.divide(order, each.add(each.add(order, order), 1))
+        higher = each.multiply(
+            each.multiply(each.subtract(1, share), above), of_order(each.add(order, 1), wide)
         )
-        rest = each.subtract(1, share)
-        return each.add(
-            each.multiply(each.multiply(share, below), lower),
-            each.multiply(each.multiply(rest, above), higher),
-        )
+        return narrowed(each.add(each.multiply(each.multiply(share, below), lower), higher), z.dtype)
 
+    function.__doc__ = (
+        f"The spherical Bessel function `{kind}` of a whole order n up to ±{MAX_ORDER}, or its derivative."
+    )
     return function
 
 
+_EXPONENTS = {
+    "bessel_j": "−|Im z|",
+    "bessel_y": "−|Im z|",
+    "bessel_i": "−|Re z|",
+    "bessel_k": "z",
+    "hankel1": "−iz",
+    "hankel2": "iz",
+}
 _STEMS = {**{f"{kind}v": f"bessel_{kind}" for kind in "jyik"}, "hankel1": "hankel1", "hankel2": "hankel2"}
 _SPHERICAL = {
     **{f"spherical_{kind}n": kind for kind in "jyik"},

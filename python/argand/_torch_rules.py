@@ -389,7 +389,13 @@ def rules() -> dict[Function, Rule]:
         },
         **{
             getattr(owner, name): _rules.special(own)
-            for name, own in [("erf", "erf"), ("erfc", "erfc"), ("lgamma", "gammaln"), ("i0", "i0")]
+            for name, own in [
+                ("erf", "erf"),
+                ("erfc", "erfc"),
+                ("lgamma", "gammaln"),
+                ("digamma", "digamma"),
+                ("i0", "i0"),
+            ]
             for owner in (torch, tensor)
         },
     }

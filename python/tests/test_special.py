@@ -1,5 +1,7 @@
 """`argand.special`, beside SciPy."""
 
+from functools import partial
+
 import argand
 import numpy as np
 import pytest
@@ -109,3 +111,39 @@ def test_a_librarys_own_functions_fuse(lib):
 
     found = lib.host(argand.fuse(lambda x: mixture(own, x))(lib.array(x)))
     np.testing.assert_allclose(found, mixture(scipy.special, x), rtol=1e-12)
+
+
+@pytest.mark.parametrize("name", ["jv", "yv", "ive", "kv", "hankel1", "hankel2"])
+def test_a_fused_bessel_function_keeps_scipys_side_of_the_cut(name):
+    def on_the_cut(z):
+        return getattr(scipy.special, name)(0.3, -z)
+
+    z = np.array([2 + 0j])
+    np.testing.assert_allclose(argand.fuse(on_the_cut, strict=True)(z), on_the_cut(z), rtol=1e-13)
+
+
+def test_the_type_does_not_depend_on_the_orders_value():
+    for x in (np.ones(1, np.float16), np.ones(1, np.float32)):
+        for kind in (float, np.int64):
+            assert len({argand.special.jv(kind(order), x).dtype for order in range(3)}) == 1
+    assert argand.special.jv(np.int64(1), x).dtype == np.float64
+
+
+def test_a_half_type_does_not_round_the_order():
+    torch = pytest.importorskip("torch")
+    found = argand.special.spherical_jn(301, torch.tensor([320.0]).bfloat16(), True)
+    assert found.item() == pytest.approx(scipy.special.spherical_jn(301, 320.0, True), rel=1e-2)
+    assert argand.special.jv(1500.5, torch.tensor([-1600.0]).half()).isnan()
+
+
+def test_the_spherical_functions_take_keywords_but_no_array_of_choices():
+    x = np.array([2.0])
+    np.testing.assert_allclose(argand.special.spherical_jn(n=2, z=x), scipy.special.spherical_jn(2, x))
+    with pytest.raises(TypeError, match="True or False"):
+        argand.special.spherical_jn(2, x, np.array(False))
+
+
+def test_the_gradient_is_nan_on_a_cut():
+    for function in (partial(argand.special.jv, 2.5), partial(argand.special.yv, 2), argand.special.loggamma):
+        gradient = argand.grad(lambda x, function=function: argand.sum(function(x)))(np.array([-2.5, 1]))
+        assert np.isnan(gradient).tolist() == [True, False]

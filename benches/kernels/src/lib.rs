@@ -5,6 +5,7 @@
 
 pub mod twins;
 
+use argand_kernels::generic::ComplexNumeric;
 use argand_kernels::skeleton::unrolled;
 use argand_kernels::*;
 
@@ -17,11 +18,9 @@ operation! {
 
     pub fn Jones(a: [Complex32; 4], b: [Complex32; 4]) -> (out: [Complex32; 4]) { matrix::product(a, b) }
 
-    pub fn Links32(u: Matrix<Complex32>, v: Matrix<Complex32>) -> (out: Matrix<Complex32>) { matrix::product(u, matrix::adjoint(v)) }
-    pub fn Links64(u: Matrix<Complex64>, v: Matrix<Complex64>) -> (out: Matrix<Complex64>) { matrix::product(u, matrix::adjoint(v)) }
+    pub fn Links<Z: ComplexNumeric>(u: Matrix<Z>, v: Matrix<Z>) -> (out: Matrix<Z>) { matrix::product(u, matrix::adjoint(v)) }
 
-    pub fn Inverse32(m: Matrix<Complex32>) -> (out: Matrix<Complex32>) { matrix::inverse(m) }
-    pub fn Inverse64(m: Matrix<Complex64>) -> (out: Matrix<Complex64>) { matrix::inverse(m) }
+    pub fn Inverse<Z: ComplexNumeric>(m: Matrix<Z>) -> (out: Matrix<Z>) { matrix::inverse(m) }
 }
 
 pub type Matrix<Z> = [[Z; 3]; 3];

@@ -14,10 +14,9 @@ kernel! {
         let (thread, first) = (thread::index_in_block_xyz()[0] as usize, thread::block_index_xyz()[0] as usize * THREADS * EACH);
         unsafe {
             // 32 bits, as the twin's `int` has.
-            let mut k = thread as u32;
-            while k < (THREADS * EACH + TAPS - 1) as u32 {
-                *tile.add(k as usize) = if first + (k as usize) < n { *x.add(first + k as usize) } else { Complex32::ZERO };
-                k += THREADS as u32;
+            let indices = |end: usize| (thread as u32..end as u32).step_by(THREADS).map(|k| k as usize);
+            for k in indices(THREADS * EACH + TAPS - 1) {
+                *tile.add(k) = if first + k < n { *x.add(first + k) } else { Complex32::ZERO };
             }
             if thread < TAPS {
                 *own_taps.add(thread) = *taps.add(thread);
@@ -31,10 +30,8 @@ kernel! {
             block::barrier();
             each::<EACH>(#[inline(always)] |k| *tile.add(thread * EACH + k) = sums[k]);
             block::barrier();
-            let mut k = thread as u32;
-            while k < (THREADS * EACH) as u32 && first + k as usize + TAPS <= n {
-                *y.add(first + k as usize) = *tile.add(k as usize);
-                k += THREADS as u32;
+            for k in indices(THREADS * EACH).take_while(|k| first + k + TAPS <= n) {
+                *y.add(first + k) = *tile.add(k);
             }
         }
     }

@@ -111,7 +111,7 @@ impl<T: Format> Angle<T> {
         Self::of_near_sum(angle)
     }
 
-    /// Likewise below 2¹⁸, with no loop.
+    /// Likewise with no loop, below 2¹⁸ in f32 and 2³⁸ in f64.
     #[inline(always)]
     pub fn of_near_sum(angle: Dw<T>) -> Self {
         let (multiple, quadrant) = angle.hi.nearest_whole(Fp::new(FRAC_2_PI));
@@ -133,7 +133,7 @@ impl<T: Format> Angle<T> {
         Self { r: HALF_PI.double_word() * (count - whole), quadrant: quadrant as u32, lift: 0 }
     }
 
-    /// `multiple`·self + `more`, for a multiple from −2 to 2, and `more` below 2¹⁸.
+    /// `multiple`·self + `more`, for a multiple from −2 to 2, and a `more` that [`of_near_sum`](Self::of_near_sum) takes.
     #[inline(always)]
     pub fn times_plus(self, multiple: i32, more: Dw<T>) -> Self {
         let sum = (more + self.r.scaled(Fp(T::of_i32(multiple)))).normalized();

@@ -2,7 +2,7 @@
 //! the exponentials that it is made of elsewhere. This is their Taylor series about the axis.
 
 use super::real::bessel::{j, y};
-use crate::precise::{Format, Fp, Parts, select};
+use crate::precise::{Format, Fp, Parts, select, with_fma};
 
 /// Whether x + iy is that close, for x > 0.
 #[inline(always)]
@@ -13,14 +13,24 @@ pub fn is_close<T: Format>((x, y): Parts<T>) -> bool {
 /// Y if `IS_Y`, and otherwise J.
 #[cold]
 #[inline(never)]
-pub fn bessel<T: Format, const IS_Y: bool, const ORDER: u32>((x, height): Parts<T>) -> Parts<T> {
+pub fn bessel<T: Format, const IS_Y: bool, const ORDER: u32>(z: Parts<T>) -> Parts<T> {
+    // Data that is real comes here with every element, so it should not lack the FMA instruction.
+    with_fma(
+        #[inline(always)]
+        || series::<T, IS_Y, ORDER>(z),
+    )
+}
+
+#[inline(always)]
+fn series<T: Format, const IS_Y: bool, const ORDER: u32>((x, height): Parts<T>) -> Parts<T> {
     let (zeroth, first) =
         if IS_Y { (y::<T, 0>(x), y::<T, 1>(x)) } else { (j::<T, 0>(x), j::<T, 1>(x)) };
     if height.is_zero() {
         return (select(ORDER == 0, zeroth, first), height);
     }
     let (ratio, square) = (height / x, height * height);
-    // Term k, over iᵏ, from the newest. The derivatives are DLMF 10.6.2 and 10.6.3.
+    // a, b, c and d are the last four terms, the latest first, each without its power of i. The first
+    // derivatives are DLMF 10.6.2 and 10.6.3.
     let (mut a, mut b) =
         select(ORDER == 0, (-height * first, zeroth), (height.fma(zeroth, -ratio * first), first));
     let (mut c, mut d) = (Fp::new(0.0), Fp::new(0.0));

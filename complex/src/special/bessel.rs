@@ -4,7 +4,6 @@ use super::beside_axis;
 use super::modified_bessel as first_quadrant;
 use super::steps::{mirrored, odd, sizes, zero_if};
 use crate::arithmetic::plain::{add, conj, mul_i, mul_neg_i, mul_real, neg, sub};
-use crate::elementary::rotated;
 use crate::precise::{Format, Fp, Parts, select};
 use core::f64::consts::{FRAC_2_PI, PI};
 
@@ -16,7 +15,12 @@ pub fn i<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 pub fn j<T: Format, const ORDER: u32>(z: Parts<T>) -> Parts<T> {
-    if ORDER == 0 { i::<T, 0>(mul_i(z)) } else { rotated(i::<T, 1>, z) }
+    if ORDER == 0 {
+        return i::<T, 0>(mul_i(z));
+    }
+    // Not by `rotated`, whose call LLVM would not inline, so that it would lack a CPU's FMA instruction.
+    let (im, re) = i::<T, 1>((z.1, z.0));
+    (re, im)
 }
 
 #[inline(always)]

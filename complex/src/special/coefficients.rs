@@ -1,4 +1,4 @@
-//! Written by `complex/coefficients/special.py`. Errors are in units of 2^-precision.
+//! Written by `complex/coefficients/complex_special.py`. Errors are in units of 2^-precision.
 
 #![allow(clippy::approx_constant, clippy::excessive_precision)]
 

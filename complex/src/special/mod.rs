@@ -101,7 +101,7 @@ macro_rules! __special_functions {
     /// Hankel's function J₁ − i·Y₁, with a cut.
     Hankel2_1 hankel2_1(z: FullPrecision) { bessel::hankel2::<_, 1>(z) } => z.hankel2_0() - z.hankel2_1() / z;
 
-    /// Airy's function Ai. Like its kin, it is NaN once a part of z reaches 2^precision, unless it is surely 0 or ∞.
+    /// Airy's function Ai. Like its kin, it is NaN once a part of z reaches 2^precision, but where it surely vanishes, or is real and infinite.
     AiryAi airy_ai(z: FullPrecision) { any_order::airy(Family::Ai, Form::Plain, z) } => z.airy_ai_prime();
     /// The derivative of Ai.
     AiryAiPrime airy_ai_prime(z: FullPrecision) { any_order::airy(Family::Ai, Form::Derivative, z) } => z * z.airy_ai();

@@ -9,14 +9,11 @@ use crate::precise::{Format, Fp, Parts, select};
 #[inline(always)]
 pub fn ln_gamma<T: Format>((x, y): Parts<T>) -> Option<Parts<T>> {
     let t = (x - select(x < 1.5, Fp::new(1.0), Fp::new(2.0)), y.abs());
-    (norm_sqr(t) < 1.0 / 64.0).then(
-        #[inline(always)]
-        || {
-            let slope =
-                if x < 1.5 { LN_GAMMA_AT_1.at_complex(t) } else { LN_GAMMA_AT_2.at_complex(t) };
-            finished(t, slope, y)
-        },
-    )
+    if norm_sqr(t) < 1.0 / 64.0 {
+        let slope = if x < 1.5 { LN_GAMMA_AT_1.at_complex(t) } else { LN_GAMMA_AT_2.at_complex(t) };
+        return Some(finished(t, slope, y));
+    }
+    None
 }
 
 /// The poles nearest each zero are taken out of its series (DLMF 5.5.2).

@@ -102,6 +102,14 @@ fn hankels_real_part_shows_beside_a_huge_imaginary_one() {
     assert_eq!(hankel2(300.0, c64(1.0, 0.0)), c64(0.0, INFINITY));
 }
 
+/// The right values are mpmath's.
+#[test]
+fn a_tiny_order_at_a_tiny_point() {
+    assert!((evaluate::<Complex32>("bessel_i_scaled", 0.0, c64(1e-25, 0.0)) - 1.0).abs() < 3e-7);
+    assert!((bessel_j(1e-250, c64(1e-200, 0.0)) - 1.0).abs() < 5e-16);
+    assert!((bessel_k_scaled(0.0, c64(1e-200, 0.0)) - 460.6329501144676).abs() < 5e-13);
+}
+
 #[test]
 fn an_order_that_is_not_taken_gives_nan() {
     let largest = f64::from(MAX_ORDER);

@@ -258,6 +258,8 @@ fn exact_values_and_limits() {
         ("bessel_k0", (0.0, 0.0), (INFINITY, 0.0)),
         ("bessel_k1", (INFINITY, 0.0), (0.0, 0.0)),
         ("airy_ai", (INFINITY, 0.0), (0.0, 0.0)),
+        ("airy_ai", (1e17, 1.2e17), (0.0, 0.0)),
+        ("airy_bi", (-INFINITY, 0.0), (0.0, 0.0)),
         ("airy_bi", (INFINITY, 0.0), (INFINITY, 0.0)),
         ("hankel1_0", (0.0, 0.0), (1.0, -INFINITY)),
         ("hankel2_1", (0.0, 0.0), (0.0, INFINITY)),

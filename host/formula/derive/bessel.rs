@@ -29,7 +29,7 @@ fn neighbours<'a>(family: Family, name: &str, order: Symbol<'a>, z: Symbol<'a>) 
 pub fn plain<'a>(family: Family, name: &str, order: Symbol<'a>, z: Symbol<'a>) -> Symbol<'a> {
     let ([below, above], value) =
         (neighbours(family, name, order, z), Symbol::row(name, &[order, z]));
-    // The order that is nearer to 0 is exact, where the other may be rounded.
+    // Adding 1 to a large order may round it by many ULP of 1. So this takes only the neighbour that is nearer to 0.
     let share = order * value / z;
     let one_sided = order.less(order.constant(0.5)).select(above + share, below - share);
     // But the quotient fails at 0, and where the value underflows before its derivative.

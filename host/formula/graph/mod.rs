@@ -190,6 +190,11 @@ impl Array {
 }
 
 impl Graph {
+    #[cfg(feature = "gpu")]
+    pub fn has_custom_steps(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node.step, Step::Function(Function::Custom(_))))
+    }
+
     #[inline]
     pub(crate) fn arguments(&self, id: Id) -> &[Id] {
         let start = id.checked_sub(1).map_or(0, |before| self.nodes[before].end);

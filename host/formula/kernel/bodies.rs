@@ -7,12 +7,14 @@ use std::any::TypeId;
 use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock};
 
+#[derive(PartialEq)]
 pub struct Library {
     /// `.version`, `.target` and `.address_size`.
     pub header: String,
     records: FxHashMap<Box<str>, Record>,
 }
 
+#[derive(PartialEq)]
 pub struct Record {
     needs: Box<str>,
     pub text: Box<str>,
@@ -77,13 +79,18 @@ pub struct CustomBodies {
 }
 
 impl CustomBodies {
+    /// It says whether that may change a body, as `offer` does.
     #[cfg(feature = "gpu")]
-    pub fn load(&mut self, operation: TypeId, ptx: &str) {
-        self.by_operation.insert(operation, Library::in_module(ptx).into());
+    pub fn load(&mut self, operation: TypeId, ptx: &str) -> bool {
+        let library = Arc::new(Library::in_module(ptx));
+        self.by_operation.insert(operation, library.clone()) != Some(library)
     }
 
-    pub fn offer(&mut self, ptx: &str) {
-        self.offered.push(Library::in_module(ptx).into());
+    pub fn offer(&mut self, ptx: &str) -> bool {
+        let library = Arc::new(Library::in_module(ptx));
+        let is_new = self.offered.last() != Some(&library);
+        self.offered.extend(is_new.then_some(library));
+        is_new
     }
 
     /// The library that has a step's body.

@@ -136,6 +136,12 @@ pub fn parameter_slots(bytes: usize) -> usize {
     if bytes > 8 { 3 } else { 1 }
 }
 
+/// Whether it calls the one long function behind Bessel's of any order, and Airy's.
+fn is_of_any_order(signature: &Signature) -> bool {
+    signature.is_ready
+        && (signature.inputs.names == ["order", "x"] || signature.name.starts_with("airy"))
+}
+
 /// About how many instructions a body has.
 pub fn instructions_of(signature: &Signature) -> usize {
     match signature.cost {
@@ -144,8 +150,8 @@ pub fn instructions_of(signature: &Signature) -> usize {
         Cost::Low => 4,
         Cost::Medium => 40,
         Cost::High => 70,
-        // The special functions, which are too long to ship as kernels.
-        Cost::Highest if !signature.has_kernels && signature.inputs.names == ["order", "x"] => 2000,
+        _ if is_of_any_order(signature) => 2000,
+        // The other special functions, which are also too long to ship as kernels.
         Cost::Highest if !signature.has_kernels && signature.types[0].is_complex() => 400,
         Cost::Higher | Cost::Highest => 140,
     }
@@ -186,6 +192,10 @@ impl Program {
             _ => 0,
         };
         self.lines.iter().map(cost).sum()
+    }
+
+    pub fn calls_any_order(&self) -> bool {
+        self.lines.iter().any(|line| matches!(line.instruction, Instruction::Apply(row) if is_of_any_order(row.signature)))
     }
 
     /// The bytes that each step along an axis reads, and that it writes.

@@ -214,3 +214,39 @@ fn of_mixed_types<B: Backend>(b: &B) {
     let inputs = Inputs::<B, ComplexU8>::new(b);
     check!(inputs, x y z: x.centered());
 }
+
+#[test]
+#[ignore = "needs ptxas"]
+fn ptxas_takes_the_functions_of_any_order_with_no_local_memory() {
+    fn of<Z: FullPrecision>() {
+        type Formula<Z> = fn(Var<Z>, Var<PartOf<Z>>) -> Var<Z>;
+        let formulas: [Formula<Z>; 4] = [
+            |z, order| z.bessel_k(order),
+            |z, order| z.spherical_hankel1(order) * z,
+            |z, _| z.airy_ai() * z.airy_bi_prime() - z.airy_ai_prime() * z.airy_bi(),
+            |z, order| z.bessel_j(order).sum_axis(0),
+        ];
+        let (z, order) = (
+            ptx::Placeholder::<Z>::new([1 << 20]).unwrap(),
+            ptx::Placeholder::<Z::Real>::new([1 << 20]).unwrap(),
+        );
+        let mut out = ptx::Placeholder::<Z>::new([1 << 20]).unwrap();
+        for (k, formula) in formulas.into_iter().enumerate() {
+            let made =
+                ptx::formula((&z, &order, &mut out), |(z, order, out)| *out = formula(z, order))
+                    .unwrap();
+            for (kernel, card) in
+                made.kernels.iter().flat_map(|kernel| ["sm_75", "sm_90"].map(|card| (kernel, card)))
+            {
+                assert_eq!(
+                    argand_testing::ptxas::stack_bytes(kernel.ptx(), card),
+                    0,
+                    "{k} in {} on {card}",
+                    Z::KIND.name()
+                );
+            }
+        }
+    }
+    of::<Complex32>();
+    of::<Complex64>();
+}

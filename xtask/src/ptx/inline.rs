@@ -143,7 +143,7 @@ impl CarefulPath {
         ))
     }
 
-    /// That of `argand::detail::name<0>`, by the Itanium ABI, which device code follows on every host.
+    /// The mangled name of `argand::detail::name<0>`, by the Itanium ABI, which device code follows on every host.
     fn symbol(&self) -> String {
         let mangled = |kind: ElementKind| match c_type(kind) {
             pair if kind.is_complex() => format!("{}{pair}", pair.len()),
@@ -218,7 +218,7 @@ fn body(
     ))
 }
 
-/// One for each part.
+/// A value's operands in an `asm` statement, one for each part.
 fn operands_of((name, kind): (&str, ElementKind), mode: &str) -> Vec<String> {
     let class = match kind.part() {
         ElementKind::F32 => 'f',

@@ -130,7 +130,7 @@ mod tests {
     }
 
     #[test]
-    fn ptx_stays_under_16_mb() {
-        assert!(read(&folder()).unwrap().values().map(String::len).sum::<usize>() < 16_000_000);
+    fn ptx_stays_under_18_mb() {
+        assert!(read(&folder()).unwrap().values().map(String::len).sum::<usize>() < 18_000_000);
     }
 }

@@ -16,8 +16,11 @@ const ROOT_3: f64 = 1.732_050_807_568_877_2;
 #[inline(always)]
 pub fn elementary<T: Format>(family: Family, form: Form, z @ (x, y): Parts<T>) -> Option<Parts<T>> {
     if !(x.is_below(T::PRECISION) & y.is_below(T::PRECISION)) {
-        let limit = select(family == Family::Ai, parts(0.0, 0.0), parts(f64::INFINITY, 0.0));
-        return Some(select((x > y) & ((family == Family::Ai) | y.is_zero()), limit, undefined()));
+        // Ai vanishes within a sixth of a turn of the positive axis. Far along the negative one, so does Bi.
+        let vanishes = (family == Family::Ai) & (x * 1.7 > y);
+        let fades = (form == Form::Plain) & (x == f64::NEG_INFINITY) & y.is_zero();
+        let otherwise = select((x > 0.0) & y.is_zero(), parts(f64::INFINITY, 0.0), undefined());
+        return Some(select(vanishes | fades, parts(0.0, 0.0), otherwise));
     }
     if norm_sqr(z) > 0.75 {
         return None;

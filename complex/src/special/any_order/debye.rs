@@ -17,18 +17,20 @@ use crate::special::steps::{
     rounded, sums,
 };
 
-/// Up to this order, it can multiply the error of a logarithm that is made for powers.
+/// The order multiplies the error of a logarithm. Beyond this one, that needs all the digits of two words.
 const SHORT_PHASE: f64 = 128.0;
 
 /// Whether the terms fall below a third of an ULP.
 ///
 /// Term k is about Γ(k) / (π·Sᵏ), where S is twice the change of E since the turning point. At a
-/// distance d from that, S² is close to 4d³ / (|z| + ν/8). With ν/4 there, the terms' rounding is covered too.
+/// distance d from that, S² is close to 4d³ / (|z| + ν/8). We ask for a little more, with
+/// ν/4, because at a small z the polynomials cancel, and their rounding errors would show.
 #[inline(always)]
 pub fn holds<T: Format>(order: Fp<T>, z @ (x, y): Parts<T>) -> bool {
     let square = norm_sqr((x, y - order));
     let needed = order.fma(0.25, norm_sqr(z).sqrt()) * select(T::PRECISION == 24, 105.0, 700.0);
-    square * square * square >= needed * needed
+    // Near 0, both sides underflow.
+    (square > 1.0) & (square * square * square >= needed * needed)
 }
 
 /// Whether K is a part of I at z. That changes along a line from the turning point, where K is too small to count.

@@ -29,7 +29,7 @@ pub fn terms<T: Format>(
     let mut growing = Term { digits: sums(parts(0.0, 0.0)), exponent: sums(parts(0.0, 0.0)) };
     // At most twice. Near and far points meet in one copy of the expansion, so a warp does that once.
     loop {
-        let term = if !is_far & series::holds(solution, z) {
+        let term = if !is_far & series::holds(solution, order, z) {
             series::term(solution, order, z)
         } else {
             let start = recurrence::start(solution, order, z);

@@ -97,7 +97,7 @@ impl<T: Format> Mixture<T> {
 
         let (whole, count) = order.nearest_whole(Fp::new(1.0));
         let (fraction, turn) = (HALF_PI.double_word() * (order - whole), Angle::of_any(y));
-        // Twice this does not overflow, and its exponential does.
+        // A larger x gives the same 0 or infinity, and might overflow when it is doubled below.
         let x = x.size_up_to(const { (1_u64 << 62) as f64 });
 
         let mut total = Total::zero();

@@ -114,7 +114,7 @@ fn anywhere<T: Format>(family: Family, form: Form, order: Fp<T>, z @ (x, y): Par
     let upper = (finite(x), finite(y).abs());
 
     let (mixture, factor) = if is_airy {
-        match airy::elementary(family, form, upper) {
+        match airy::elementary(family, form, (x, y.abs())) {
             Some(value) => return mirrored(value, y),
             None => airy::mixture(family, form, upper),
         }

@@ -1,10 +1,10 @@
-//! I and K for a small z, and an order that is too small for Debye's expansion, so below 20.
+//! I and K for a small z, and an order that is too small for Debye's expansion, so below 32.
 //!
 //! The order is n + μ, with |μ| ≤ ½. Powers of z/2 go in the exponent.
 
 use super::coefficients::{EVEN_PART, ODD_PART};
 use super::term::{Solution, Term};
-use crate::arithmetic::plain::{add, mul_add, mul_real, mul_real_add, neg, sub};
+use crate::arithmetic::plain::{add, div_real, mul_add, mul_real, mul_real_add, neg, sub};
 use crate::cores::coefficients::LN_2;
 use crate::cores::exp::Reduced;
 use crate::cores::series::Accuracy;
@@ -14,11 +14,13 @@ use crate::precise::{Format, Fp, Parts, select};
 use crate::special::steps::{Sums, norm_sqr, parts, product, sums};
 use core::f64::consts::FRAC_1_PI;
 
-/// Beyond this the terms cancel: those of I most on the imaginary axis, and those of K on the real one.
+/// Beyond this the terms cancel: those of K on the real axis, and those of I away from it, by about
+/// exp(y² / 2m), where m is the larger of x and the order.
 #[inline(always)]
-pub fn holds<T: Format>(solution: Solution, z: Parts<T>) -> bool {
+pub fn holds<T: Format>(solution: Solution, order: Fp<T>, z @ (x, y): Parts<T>) -> bool {
     let size = norm_sqr(z).sqrt();
-    select(solution == Solution::Growing, size < 1.5, size + z.0 < 3.0)
+    let ascends = (size < 8.0) & (y * y < x.sorted(order).0.fma(2.0, 2.25));
+    select(solution == Solution::Growing, ascends, size + x < 3.0)
 }
 
 #[inline(always)]
@@ -37,11 +39,15 @@ pub fn term<T: Format>(solution: Solution, order: Fp<T>, z: Parts<T>) -> Term<T>
 /// I over (z/2)^ν (DLMF 10.25.2).
 #[inline(always)]
 fn ascending<T: Format>(order: Fp<T>, fraction: Fp<T>, quarter_square: Parts<T>) -> Parts<T> {
-    let (mut sum, mut k) = (parts(1.0, 0.0), Fp::new(select(T::PRECISION == 24, 6.0, 10.0)));
+    let (least, rate) = select(T::PRECISION == 24, (4.75, 2.75), (8.0, 4.25));
+    let mut k = norm_sqr(quarter_square).sqrt().sqrt().fma(rate, least).trunc();
+    // Horner's rule, with all the terms over one denominator.
+    let (mut sum, mut denominator) = (parts(1.0, 0.0), Fp::new(1.0));
     while k > 0.0 {
-        let ratio = mul_real(quarter_square, k.fma(order, k * k).close_reciprocal());
-        (sum, k) = (mul_add(sum, ratio, parts(1.0, 0.0)), k - 1.0);
+        denominator = denominator * k.fma(order, k * k);
+        (sum, k) = (mul_add(sum, quarter_square, (denominator, Fp::new(0.0))), k - 1.0);
     }
+    let sum = div_real(sum, denominator);
     let (mut factorial, mut factor) = (Fp::new(1.0), order);
     while factor > fraction {
         (factorial, factor) = (factorial * factor, factor - 1.0);

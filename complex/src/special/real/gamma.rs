@@ -69,7 +69,7 @@ pub fn ln_gamma<T: Format>(x: Fp<T>) -> Fp<T> {
     } else {
         (size - 0.5).fma(log - 1.0, STIRLING_CONSTANT.word(0) + tail(size))
     };
-    // Nearer to 0, the two sides are alike.
+    // Nearer to 0 it is −ln|x| on both sides, and the product below would underflow.
     if x < -Fp::pow2(-T::PRECISION - 2) {
         let reflected = LN_PI.word(0) - ln(sin_pi(x).rounded().abs() * size) - value;
         value = select(x == x.trunc(), Fp::new(f64::INFINITY), reflected);

@@ -13,7 +13,7 @@ use crate::formula::program::{Cursor, PACK_BYTES, Program};
 use crate::formula::types::elements;
 use argand_kernels::skeleton::THREADS;
 
-/// Those of the largest element.
+/// The size of the largest element that is staged.
 const MOST_BYTES: usize = 32 * PACK_BYTES;
 
 pub struct Staged {
@@ -48,7 +48,7 @@ impl Pieces {
 }
 
 impl Staged {
-    /// It gives the program back if none of its elements gain.
+    /// It gives the program back if staging would speed up none of its operands.
     pub fn of(program: Program) -> Result<Self, Box<Program>> {
         let this = Self { program };
         if this.program.len() >= WARP && this.staged().next().is_some() {

@@ -29,6 +29,8 @@ pub fn by_cofactors(m: [[Complex64; 3]; 3]) -> [[Complex64; 3]; 3] {
 operation! {
     pub fn Collatz(n: f32) -> (steps: f32) { collatz(n as u32) as f32 }
 
+    pub fn Root(x: f32) -> (out: f32) { real::sqrt(x) }
+
     /// Solves Kepler's equation.
     pub fn Anomaly[e: f64](mean: f64) -> (anomaly: f64, steps: u8) where cost = Highest {
         let (mut x, mut step, mut steps) = (core::f64::consts::PI, 1.0_f64, 0);

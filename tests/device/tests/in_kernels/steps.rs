@@ -177,6 +177,17 @@ mod as_text {
     }
 
     #[test]
+    fn a_formula_that_has_run_gets_a_body_that_is_loaded_later() {
+        let b = crate::module().0;
+        let x = b.upload(&[4.0_f32]).unwrap();
+        for (ptx, right) in [(PTX, 2.0), (&PTX.replace("sqrt.rn.f32", "rcp.rn.f32"), 0.25)] {
+            // SAFETY: both have the kernels of this declaration.
+            unsafe { b.load(Root, ptx).unwrap() };
+            assert_eq!(b.fuse((&x,), |(x,)| x.map(Root).sum()), Ok(right));
+        }
+    }
+
+    #[test]
     #[ignore = "needs ptxas"]
     fn ptxas_takes_the_module_and_its_bodies_with_no_local_memory() {
         let (z, mut out) = (

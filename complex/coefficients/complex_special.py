@@ -106,7 +106,7 @@ def bessel(order: int) -> None:
 
 
 def main() -> None:
-    print(heading("special"))
+    print(heading("complex_special"))
     faddeeva()
     gamma()
     zeros_of_gamma_functions()
