@@ -86,7 +86,11 @@ def _run(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         if twin := library.transformed:
             return _run_transformed(twin, function, args, kwargs)
         # An array of another library is the likeliest cause, and this names it.
+        known = len(library.array_types)
         _library_for((*args, *kwargs.values()))
+        # It also tells JAX of each type of array or tracer, at its first use.
+        if len(library.array_types) > known:
+            return _run(function, args, kwargs)
         raise TypeError(f"{function.__name__}(): {error}") from None
     except BufferError:
         return _run_on_copies(function, args, kwargs)

@@ -1,5 +1,8 @@
 """`grad`, `jvp` and `vmap`, in PyTorch and JAX. The plain function under the same transforms gives the right values."""
 
+import subprocess
+import sys
+
 import argand
 import numpy as np
 import pytest
@@ -203,3 +206,9 @@ def test_jaxs_kinks_and_custom_rules_are_its_own(lib):
         lambda x: jax.lax.stop_gradient(x * 2) * x,
     ]:
         assert_alike(lib, *(jax.jit(jax.jacobian(own))(x) for own in (argand.fuse(f), f)))
+
+
+def test_a_first_call_may_mix_a_tracer_and_an_array():
+    pytest.importorskip("jax")
+    program = "import argand, jax; y = jax.numpy.ones(3); print(jax.jit(lambda x: argand.add(x, y))(2.0))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[3. 3. 3.]\n"

@@ -194,10 +194,6 @@ impl Program {
         self.lines.iter().map(cost).sum()
     }
 
-    pub fn calls_any_order(&self) -> bool {
-        self.lines.iter().any(|line| matches!(line.instruction, Instruction::Apply(row) if is_of_any_order(row.signature)))
-    }
-
     /// The bytes that each step along an axis reads, and that it writes.
     pub fn traffic(&self, axis: usize) -> (usize, usize) {
         let moved =

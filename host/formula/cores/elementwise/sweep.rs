@@ -71,9 +71,7 @@ impl Writer {
         &mut self,
         &Sweep { ref program, lanes, runs, turns, looks_ahead }: &Sweep,
     ) -> Geometry {
-        // That function takes so many registers that a multiprocessor would hold only one full block.
-        let threads = if program.calls_any_order() { THREADS / 4 } else { THREADS };
-        let apart = threads * lanes;
+        let apart = THREADS * lanes;
         let (tile, is_flat) = (apart * runs, program.dim.len() <= 1);
         let (n, starts) = (self.known("n", program.len() as u64), self.starts(program));
         let [thread, block, blocks] =
@@ -95,7 +93,7 @@ impl Writer {
             self.prefetch_batch(&starts, ahead, n, runs, apart);
         }
         self.repeat(first, n, |this| {
-            let left = (tile > threads).then(|| this.left(first, n));
+            let left = (tile > THREADS).then(|| this.left(first, n));
             let run = |k: usize| {
                 let index = new!(this, Long, "add.u64 {first}, {}", k * apart);
                 let left = left.map(|left| new!(this, Word, "sub.s32 {left}, {}", k * apart));
@@ -116,7 +114,7 @@ impl Writer {
 
         Geometry::new(
             [blocks_for(program.len().div_ceil(tile), turns), 1],
-            [threads, 1],
+            [THREADS, 1],
             (program.dim.len() == 1 && program.suits_any_length())
                 .then_some((tile * turns, MAX_BLOCKS)),
         )
