@@ -199,11 +199,23 @@ unsafe extern "C" {
     safe fn is_in_shared_space(address: *const u8) -> bool;
 }
 
-/// An atomic instruction on a generic address is several times as long, so each names its memory. Wherever the compiler
+/// An atomic instruction on a generic address is several times as long, so each names its memory. Wherever rustc
 /// can see where an address came from, it drops this test.
 #[inline(always)]
 pub fn is_shared<T>(address: *const T) -> bool {
-    on_device!(address => is_in_shared_space(address.cast()))
+    on_device!(address =>
+        // libNVVM takes the intrinsic to be false at any offset into a shared array, so it must not see the test.
+        if cfg!(target_feature = "compute_50") {
+            let answer: u32;
+            asm!(
+                "{{ .reg .pred p; isspacep.shared p, {1}; selp.u32 {0}, 1, 0, p; }}",
+                out(reg32) answer, in(reg64) address, options(pure, nomem, nostack),
+            );
+            answer != 0
+        } else {
+            is_in_shared_space(address.cast())
+        }
+    )
 }
 
 macro_rules! atomic_adds {
@@ -303,7 +315,7 @@ pub fn shared<V>() -> *mut V {
 #[inline(always)]
 pub unsafe fn known_shared<T>(address: *mut T) -> *mut T {
     on_device!(address =>
-        let shared = is_shared(address);
+        let shared = is_in_shared_space(address.cast());
         // LLVM drops an assumption whose condition has no other use, before the pass that would read it.
         asm!("/* {} */", in(reg32) shared as u32, options(nomem, nostack));
         core::hint::assert_unchecked(shared);

@@ -107,6 +107,16 @@ fn atomic_additions_are_all_counted() {
 }
 
 #[test]
+fn both_parts_of_a_sum_in_shared_memory_use_its_atomics() {
+    for (kernel, opcode) in
+        [("atomics_cf32(", "red.shared.add.f32"), ("atomics_cf64(", "red.shared.add.f64")]
+    {
+        let body = crate::PTX.split(".entry ").find(|entry| entry.starts_with(kernel)).unwrap();
+        assert!(body.matches(opcode).count() >= 2, "{body}");
+    }
+}
+
+#[test]
 fn packs_pass_through_two_shared_arrays() {
     let (b, function) = kernel("reverse_packs");
     for block in BLOCKS {
