@@ -63,6 +63,8 @@ fn manifest_breaks(old: &Value, new: &Value) -> Vec<String> {
 fn changed_fields(owner: &str, old: &Value, new: &Value) -> Vec<String> {
     let has_changed = |&(field, value): &(&String, &Value)| match FREE.contains(&field.as_str()) {
         true => discriminant(value) != discriminant(&new[field]),
+        // An object may gain fields.
+        false if value.is_object() => !changed_fields(field, value, &new[field]).is_empty(),
         false => *value != new[field],
     };
     let changed = old.as_object().into_iter().flatten().filter(has_changed);
@@ -77,16 +79,22 @@ fn header_breaks(old: &str, new: &str) -> Vec<String> {
 
 #[test]
 fn each_kind_of_break_is_reported_and_additions_are_not() {
-    let old = r#"{ "format_version": 1, "sources": "a", "kernels": [{ "name": "k", "max_blocks": 5,
+    let old = r#"{ "format_version": 1, "sources": "a", "files": { "h": "f.h" }, "kernels": [{ "name": "k", "max_blocks": 5,
         "parameters": ["n", "x"], "block": [256], "block_is_fixed": true, "scratch_bytes": 64 }] }"#;
     let breaks = |from, to| {
         manifest_breaks(&old.parse().unwrap(), &old.replace(from, to).parse().unwrap()).len()
     };
-    for (from, to) in [("\"a\"", "\"b\", \"more\": 1"), ("5,", "9,"), ("64", "32")] {
+    for (from, to) in [
+        ("\"a\"", "\"b\", \"more\": 1"),
+        ("5,", "9,"),
+        ("64", "32"),
+        ("f.h", "f.h\", \"g\": \"g.h"),
+    ] {
         assert_eq!(breaks(from, to), 0, "{to}");
     }
     for (from, to) in [
         (": 1", ": 2"),
+        ("f.h", "g.h"),
         ("\"k\"", "\"j\""),
         ("\"n\", \"x\"", "\"x\", \"n\""),
         ("max_blocks", "most_blocks"),
