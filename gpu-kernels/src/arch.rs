@@ -209,7 +209,7 @@ pub fn is_shared<T>(address: *const T) -> bool {
             let answer: u32;
             asm!(
                 "{{ .reg .pred p; isspacep.shared p, {1}; selp.u32 {0}, 1, 0, p; }}",
-                out(reg32) answer, in(reg64) address, options(pure, nomem, nostack),
+                out(reg32) answer, in(reg64) address.addr(), options(pure, nomem, nostack),
             );
             answer != 0
         } else {
