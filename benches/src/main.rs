@@ -21,6 +21,7 @@ mod race;
 mod report;
 mod streaming;
 mod sustained;
+mod sweep;
 mod table;
 mod timing;
 mod transforms;
@@ -74,6 +75,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("shapes", formulas::shapes),
     ("programs", programs::beside_pytorch),
     ("python", python::on_the_gpu),
+    ("sweep", sweep::beside_pytorch),
     ("jobs-with-fft", transforms::jobs),
     ("fft", transforms::beside_cufft),
     ("lines", lines::beside_peers),
@@ -98,6 +100,7 @@ const HOST_SECTIONS: &[(&str, HostSection)] = &[
     ("cpu-threads", |_, report| host::threads_and_strides(report)),
     ("cpu-jobs", |_, report| host_formulas::beside_loops(report)),
     ("cpu-python", python::on_the_cpu),
+    ("cpu-sweep", sweep::beside_numpy),
     ("cpu-functions", python::functions_on_the_cpu),
     ("cpu-special", python::special_on_the_cpu),
     ("cpu-fft", transforms::on_the_cpu),
