@@ -32,7 +32,7 @@ pub fn terms<T: Format>(
         let term = if !is_far & series::holds(solution, order, z) {
             series::term(solution, order, z)
         } else {
-            let start = recurrence::start(solution, order, z);
+            let start = recurrence::start(solution, order, z, is_far);
             let (term, previous) = if start.is_far {
                 let expansion = Expansion::of(start.order, z, rest, !is_far);
                 if is_far {

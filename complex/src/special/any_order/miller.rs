@@ -5,7 +5,7 @@
 
 use super::coefficients::HALF_LN_TAU;
 use super::term::Term;
-use crate::arithmetic::plain::{add, add_real, mul_add, mul_real, neg, sub};
+use crate::arithmetic::plain::{add, mul_add, mul_real, neg, real_sub};
 use crate::cores::series::Accuracy;
 use crate::elementary::ln::ln_as_sums;
 use crate::precise::{Dw, Format, Fp, Parts, select};
@@ -35,7 +35,7 @@ pub fn term<T: Format>(order: Fp<T>, z @ (x, y): Parts<T>) -> (Term<T>, Sums<T>)
 
     let lack = product(tail, reciprocal(add(u, tail)));
     let digits = (Dw::sum(Fp::new(1.0), -lack.0), (-lack.1).into());
-    let more = add_real(sub(parts(0.0, 0.0), product(above, reciprocal(u))), 0.5 - order);
+    let more = real_sub(0.5 - order, product(above, reciprocal(u)));
     let (length, angle) = ln_as_sums(z, Accuracy::ForRounding);
     let exponent = (length.scaled(-0.5) - HALF_LN_TAU.double_word(), angle.scaled(-0.5));
     (Term { digits, exponent }, product_of_sums(digits, (Dw::sum(x, more.0), Dw::sum(y, more.1))))

@@ -54,9 +54,13 @@ pub enum Form {
     Derivative,
 }
 
-#[inline(always)]
+/// The code is long, so all the functions share one copy. It is not inlined, and so must itself ask for a CPU's FMA.
+#[inline(never)]
 pub fn bessel<T: Format>(family: Family, form: Form, order: Fp<T>, z: Parts<T>) -> Parts<T> {
-    once_compiled(family, form, order, z)
+    crate::arch::with_fma(
+        #[inline(always)]
+        || anywhere(family, form, order, z),
+    )
 }
 
 #[inline(always)]
@@ -66,7 +70,7 @@ pub fn hankel1<T: Format>(form: Form, order: Fp<T>, z @ (x, y): Parts<T>) -> Par
         let z = (x.abs(), y);
         return (bessel(Family::J, form, order, z).0, bessel(Family::Y, form, order, z).0);
     }
-    once_compiled(Family::Hankel1, form, order, z)
+    bessel(Family::Hankel1, form, order, z)
 }
 
 #[inline(always)]
@@ -76,16 +80,7 @@ pub fn hankel2<T: Format>(form: Form, order: Fp<T>, z: Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 pub fn airy<T: Format>(family: Family, form: Form, z: Parts<T>) -> Parts<T> {
-    once_compiled(family, form, Fp::new(0.0), z)
-}
-
-/// The code is long, so all the functions share one copy. It cannot inherit a caller's FMA instruction.
-#[inline(never)]
-fn once_compiled<T: Format>(family: Family, form: Form, order: Fp<T>, z: Parts<T>) -> Parts<T> {
-    crate::arch::with_fma(
-        #[inline(always)]
-        || anywhere(family, form, order, z),
-    )
+    bessel(family, form, Fp::new(0.0), z)
 }
 
 #[inline(always)]

@@ -21,9 +21,15 @@ pub struct Start<T> {
     steps: i32,
 }
 
+/// The order to start from. `is_far` is whether Debye's expansion holds at the wanted order itself.
 #[inline(always)]
-pub fn start<T: Format>(solution: Solution, order: Fp<T>, z: Parts<T>) -> Start<T> {
-    let (mut steps, mut is_far, mut shift) = (0, debye::holds(order, z), Fp::new(0.0));
+pub fn start<T: Format>(
+    solution: Solution,
+    order: Fp<T>,
+    z: Parts<T>,
+    mut is_far: bool,
+) -> Start<T> {
+    let (mut steps, mut shift) = (0, Fp::new(0.0));
     while !is_far & (steps < MOST_STEPS) & ((solution == Solution::Growing) | (order + shift > 0.5))
     {
         // A test costs a fifth of a step, so most cover two.
