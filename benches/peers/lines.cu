@@ -7,8 +7,11 @@ extern "C" __global__ void fir(const float2* x, const float* taps, float2* y, lo
     __shared__ float2 tile[THREADS * EACH + TAPS - 1];
     __shared__ float own_taps[TAPS];
     const long long first = blockIdx.x * (long long)(THREADS * EACH);
-    for (int k = threadIdx.x; k < THREADS * EACH + TAPS - 1; k += THREADS)
-        tile[k] = first + k < n ? x[first + k] : float2{};
+#pragma unroll
+    for (int turn = 0; turn <= EACH; turn++) {
+        const int k = threadIdx.x + turn * THREADS;
+        if (turn < EACH || threadIdx.x < TAPS - 1) tile[k] = first + k < n ? x[first + k] : float2{};
+    }
     if (threadIdx.x < TAPS) own_taps[threadIdx.x] = taps[threadIdx.x];
     __syncthreads();
 
@@ -25,7 +28,11 @@ extern "C" __global__ void fir(const float2* x, const float* taps, float2* y, lo
 #pragma unroll
     for (int k = 0; k < EACH; k++) tile[threadIdx.x * EACH + k] = sums[k];
     __syncthreads();
-    for (int k = threadIdx.x; k < THREADS * EACH && first + k + TAPS <= n; k += THREADS) y[first + k] = tile[k];
+#pragma unroll
+    for (int turn = 0; turn < EACH; turn++) {
+        const int k = threadIdx.x + turn * THREADS;
+        if (first + k + TAPS <= n) y[first + k] = tile[k];
+    }
 }
 
 // Of the samples' powers. The counts start at zero.

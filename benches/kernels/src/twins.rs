@@ -13,11 +13,13 @@ kernel! {
         let (tile, own_taps) = (block::shared_array::<Complex32, { THREADS * EACH + TAPS - 1 }>(), block::shared_array::<f32, TAPS>());
         let (thread, first) = (thread::index_in_block_xyz()[0] as usize, thread::block_index_xyz()[0] as usize * THREADS * EACH);
         unsafe {
-            // 32 bits, as the twin's `int` has.
-            let indices = |end: usize| (thread as u32..end as u32).step_by(THREADS).map(|k| k as usize);
-            for k in indices(THREADS * EACH + TAPS - 1) {
-                *tile.add(k) = if first + k < n { *x.add(first + k) } else { Complex32::ZERO };
-            }
+            // Unrolled, so that the loads are in flight together.
+            each::<{ EACH + 1 }>(#[inline(always)] |turn| {
+                let k = thread + turn * THREADS;
+                if turn < EACH || thread < TAPS - 1 {
+                    *tile.add(k) = if first + k < n { *x.add(first + k) } else { Complex32::ZERO };
+                }
+            });
             if thread < TAPS {
                 *own_taps.add(thread) = *taps.add(thread);
             }
@@ -30,9 +32,12 @@ kernel! {
             block::barrier();
             each::<EACH>(#[inline(always)] |k| *tile.add(thread * EACH + k) = sums[k]);
             block::barrier();
-            for k in indices(THREADS * EACH).take_while(|k| first + k + TAPS <= n) {
-                *y.add(first + k) = *tile.add(k);
-            }
+            each::<EACH>(#[inline(always)] |turn| {
+                let k = thread + turn * THREADS;
+                if first + k + TAPS <= n {
+                    *y.add(first + k) = *tile.add(k);
+                }
+            });
         }
     }
 
