@@ -8,8 +8,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let folder = ptx_folder()?;
     // With its own last separator, because in a Windows `\\?\` path a slash is not one.
     println!("cargo::rustc-env=ARGAND_PTX_DIR={}", folder.join("").display());
-    let bodies = lz4_flex::compress_prepend_size(&std::fs::read(folder.join("bodies.txt"))?);
-    std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("bodies.lz4"), bodies)?;
+    let bodies =
+        miniz_oxide::deflate::compress_to_vec(&std::fs::read(folder.join("bodies.txt"))?, 6);
+    std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("bodies.deflate"), bodies)?;
     Ok(())
 }
 

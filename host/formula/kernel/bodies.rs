@@ -22,9 +22,9 @@ pub struct Record {
 
 /// Our own. The build script has compressed them, since every program with a `Gpu` holds them all.
 pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-    let text = lz4_flex::decompress_size_prepended(include_bytes!(concat!(
+    let text = miniz_oxide::inflate::decompress_to_vec(include_bytes!(concat!(
         env!("OUT_DIR"),
-        "/bodies.lz4"
+        "/bodies.deflate"
     )));
     Library::read(str::from_utf8(&text.expect("it was compressed so")).expect("it was text"))
 });

@@ -208,7 +208,7 @@ impl Writer {
     }
 
     pub fn as_long(&mut self, words: &Words) -> Register {
-        self.define(Class::Long, &format!("mov.b64 {}", listed(words)))
+        new!(self, Long, "mov.b64 {}", listed(words))
     }
 }
 

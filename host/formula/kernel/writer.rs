@@ -43,11 +43,24 @@ pub enum Class {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Register(Class, usize);
+pub struct Register(u32);
+
+impl Register {
+    const CLASSES: [Class; 3] = [Class::Word, Class::Long, Class::Flag];
+
+    /// Both are packed in one word, so that the thousands of steps in the butterflies pass it in a CPU's register.
+    fn new(class: Class, number: u32) -> Self {
+        Self(number << 2 | class as u32)
+    }
+
+    fn class(self) -> Class {
+        Self::CLASSES[self.0 as usize & 3]
+    }
+}
 
 impl fmt::Display for Register {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "%{}{}", ["w", "l", "c"][self.0 as usize], self.1)
+        write!(f, "%{}{}", ["w", "l", "c"][self.class() as usize], self.0 >> 2)
     }
 }
 
@@ -56,18 +69,21 @@ pub type Words = Vec<Register>;
 
 /// Writes an instruction.
 macro_rules! emit {
-    ($writer:expr, $($text:tt)+) => {{
-        let line = format!($($text)+);
-        $writer.line(&line);
-    }};
+    ($writer:expr, $($text:tt)+) => {
+        // The arguments are evaluated first, since they may use the writer too.
+        match format_args!($($text)+) {
+            line => $writer.line(line),
+        }
+    };
 }
 
 /// Writes an instruction without its destination, which is a new register of this class, and gives that.
 macro_rules! new {
-    ($writer:expr, $class:ident, $($text:tt)+) => {{
-        let line = format!($($text)+);
-        $writer.define($crate::formula::kernel::Class::$class, &line)
-    }};
+    ($writer:expr, $class:ident, $($text:tt)+) => {
+        match format_args!($($text)+) {
+            line => $writer.define($crate::formula::kernel::Class::$class, line),
+        }
+    };
 }
 pub(crate) use {emit, new};
 
@@ -76,7 +92,7 @@ pub struct Writer {
     /// Declarations of shared memory.
     declarations: String,
     code: String,
-    registers: [usize; 3],
+    registers: [u32; 3],
     labels: usize,
     parameters: Vec<Parameter>,
     /// The name and the text of each function and table that its bodies need.
@@ -103,8 +119,9 @@ impl Writer {
         Self { custom_bodies: custom_bodies.clone(), ..Self::default() }
     }
 
-    pub fn line(&mut self, instruction: &str) {
-        self.code.extend([instruction, ";\n"]);
+    #[inline(never)] // This and `define` have about a thousand callers.
+    pub fn line(&mut self, instruction: fmt::Arguments) {
+        writeln!(self.code, "{instruction};").expect("a string takes any text");
     }
 
     /// Cursors are numbered through all of a kernel's programs. If two shared a stride's parameter, `ptxas`
@@ -119,14 +136,16 @@ impl Writer {
 
     pub fn register(&mut self, class: Class) -> Register {
         self.registers[class as usize] += 1;
-        Register(class, self.registers[class as usize] - 1)
+        Register::new(class, self.registers[class as usize] - 1)
     }
 
     pub fn words(&mut self, bytes: usize) -> Words {
         (0..bytes.div_ceil(4)).map(|_| self.register(Class::Word)).collect()
     }
 
-    pub fn define(&mut self, class: Class, instruction: &str) -> Register {
+    #[inline(never)]
+    pub fn define(&mut self, class: Class, instruction: fmt::Arguments) -> Register {
+        let instruction = instruction.to_string();
         let ((opcode, sources), new) =
             (instruction.split_once(' ').expect("it has sources"), self.register(class));
         emit!(self, "{opcode} {new}, {sources}");
@@ -173,7 +192,7 @@ impl Writer {
         end: impl fmt::Display,
         body: impl FnOnce(&mut Self),
     ) {
-        let (top, bits) = (self.label(), if counter.0 == Class::Long { 64 } else { 32 });
+        let (top, bits) = (self.label(), if counter.class() == Class::Long { 64 } else { 32 });
         let enters = new!(self, Flag, "setp.lt.u{bits} {counter}, {end}");
         self.when(enters, |this| {
             this.place(&top);
@@ -186,7 +205,11 @@ impl Writer {
     }
 
     pub fn barrier(&mut self) {
-        self.line("barrier.sync 0");
+        emit!(self, "barrier.sync 0");
+    }
+
+    pub fn warp_barrier(&mut self) {
+        emit!(self, "bar.warp.sync -1");
     }
 
     /// The shared-memory address of so many new words.

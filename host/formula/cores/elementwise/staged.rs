@@ -210,13 +210,13 @@ impl Writer {
             let (address, offset) = place(self, k, are_dealt);
             self.store_shared(address, offset, &piece.into(), None);
         }
-        self.line("bar.warp.sync -1");
+        self.warp_barrier();
         let read = |k| {
             let (address, offset) = place(self, k, !are_dealt);
             self.load_shared(address, offset, bytes)
         };
         let traded = (0..count).flat_map(read).collect();
-        self.line("bar.warp.sync -1");
+        self.warp_barrier();
         traded
     }
 }

@@ -223,16 +223,19 @@ impl Writer {
         // Only nodes of a whole warp or more pass from one warp to another.
         let meet = |this: &mut Self, size: Register| {
             if seat.segments <= WARP {
-                return this.line("bar.warp.sync -1");
+                return this.warp_barrier();
             }
             let is_large = new!(this, Flag, "setp.ge.u32 {size}, {WARP}");
-            this.either(is_large, |this, is_large| {
-                if is_large { this.barrier() } else { this.line("bar.warp.sync -1") }
-            });
+            this.either(
+                is_large,
+                |this, is_large| {
+                    if is_large { this.barrier() } else { this.warp_barrier() }
+                },
+            );
         };
         let distance = new!(self, Word, "mov.u32 1");
         self.store_planes(seat.nodes, seat.thread, node);
-        self.line("bar.warp.sync -1");
+        self.warp_barrier();
         self.repeat(distance, end, |this| {
             let mask = new!(this, Word, "mad.lo.s32 {distance}, 2, -1");
             let low_bits = new!(this, Word, "and.b32 {}, {mask}", seat.segment);

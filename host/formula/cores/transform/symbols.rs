@@ -58,7 +58,6 @@ impl Arithmetic {
 }
 
 impl Symbol<'_> {
-    #[inline(never)] // A butterfly is inlined whole, and has hundreds of these.
     fn instruction(self, opcode: &str, sources: &[Self]) -> Self {
         self.defined(
             opcode,
@@ -69,11 +68,12 @@ impl Symbol<'_> {
     fn defined(self, opcode: &str, sources: &str) -> Self {
         let (class, bits) =
             if self.arithmetic.is_double { (Class::Long, 64) } else { (Class::Word, 32) };
-        let instruction = format!("{opcode}.f{bits} {sources}");
-        Self { register: self.arithmetic.writer.borrow_mut().define(class, &instruction), ..self }
+        let mut writer = self.arithmetic.writer.borrow_mut();
+        Self { register: writer.define(class, format_args!("{opcode}.f{bits} {sources}")), ..self }
     }
 }
 
+// No operation is inlined, because a butterfly is inlined whole and has hundreds of them.
 impl Scalar for Symbol<'_> {
     #[inline(never)]
     fn constant(self, value: f64) -> Self {
@@ -84,6 +84,7 @@ impl Scalar for Symbol<'_> {
         self.defined("mov", &literal)
     }
 
+    #[inline(never)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
         self.instruction("fma.rn", &[self, factor, addend])
     }
@@ -94,6 +95,7 @@ macro_rules! operators {
         impl $Operator for Symbol<'_> {
             type Output = Self;
 
+            #[inline(never)]
             fn $method(self, other: Self) -> Self {
                 self.instruction(concat!(stringify!($method), ".rn"), &[self, other])
             }
@@ -106,6 +108,7 @@ operators!(Add add, Sub sub, Mul mul);
 impl Neg for Symbol<'_> {
     type Output = Self;
 
+    #[inline(never)]
     fn neg(self) -> Self {
         self.instruction("neg", &[self])
     }
