@@ -46,10 +46,14 @@ impl Walk {
     /// The address of these elements, if they are adjacent, and aligned for any type of their size.
     pub fn adjacent(&self, first: usize, len: usize, bytes: usize) -> Option<*mut u8> {
         let (run, step) = self.axes[0];
-        let alignment = 1 << (bytes | align_of::<crate::Complex64>()).trailing_zeros();
         (step == bytes as isize && first % run + len <= run)
             .then(|| self.locate(first).0)
-            .filter(|address| address.addr().is_multiple_of(alignment))
+            .filter(|&address| is_aligned(address, bytes))
+    }
+
+    /// The address of an element, and the stride of the run that it is in.
+    pub fn run_at(&self, place: usize) -> (*mut u8, isize) {
+        (self.locate(place).0, self.axes[0].1)
     }
 
     /// Asks for these elements, so that memory works while a step computes.
@@ -103,6 +107,11 @@ impl Walk {
         }
         (address, indices)
     }
+}
+
+/// Whether an address is aligned for any type of this size.
+pub fn is_aligned(address: *mut u8, bytes: usize) -> bool {
+    address.addr().is_multiple_of(1 << (bytes | align_of::<crate::Complex64>()).trailing_zeros())
 }
 
 fn prefetch(_address: *const u8) {

@@ -2,6 +2,7 @@
 
 use super::writer::{Given, Register, Writer, emit, new};
 use crate::formula::program::{Cursor, Program};
+use crate::formula::types::elements;
 use std::fmt::Display;
 
 /// Where each of a program's cursors stands.
@@ -124,8 +125,23 @@ impl Writer {
         lens: &[usize],
         index: Register,
     ) -> Places<'p> {
-        let coordinates = self.coordinates(first, lens, index);
-        self.at(from, (first..).zip(coordinates))
+        if lens.len() < 2 || i32::try_from(elements(lens)).is_err() {
+            let coordinates = self.coordinates(first, lens, index);
+            return self.at(from, (first..).zip(coordinates));
+        }
+        // In 32 bits, a division and a step each take a third as many instructions.
+        let (mut index, mut coordinates) = (new!(self, Word, "cvt.u32.u64 {index}"), Vec::new());
+        for (axis, &len) in (first..).zip(&lens[..lens.len() - 1]) {
+            let quotient = self.narrow_quotient(index, len.max(1), axis);
+            let len = self.known_word(format!("len{axis}"), len.max(1));
+            let whole = new!(self, Word, "mul.lo.u32 {quotient}, {len}");
+            coordinates.push(new!(self, Word, "sub.u32 {index}, {whole}"));
+            index = quotient;
+        }
+        coordinates.push(index);
+        (first..)
+            .zip(coordinates)
+            .fold(from.clone(), |places, (axis, steps)| self.nudged(&places, axis, steps))
     }
 
     /// The place along each of these axes that an index stands for.
@@ -151,16 +167,35 @@ impl Writer {
     /// Divides by multiplying, which is exact below 2⁶³ (Granlund and Montgomery, 1994). The parameters
     /// are named after `label`.
     pub fn quotient(&mut self, index: Register, divisor: usize, label: impl Display) -> Register {
-        let bits = divisor.next_power_of_two().ilog2();
-        let factor = self.known(
-            format!("reciprocal{label}"),
-            (1_u128 << (63 + bits)).div_ceil(divisor as u128) as u64,
-        );
-        let shift = self.known(format!("bits{label}"), bits.into());
-        let (doubled, shift) =
-            (new!(self, Long, "shl.b64 {index}, 1"), new!(self, Word, "cvt.u32.u64 {shift}"));
+        let (factor, shift) = self.reciprocal(divisor, label);
+        let doubled = new!(self, Long, "shl.b64 {index}, 1");
         let scaled = new!(self, Long, "mul.hi.u64 {doubled}, {factor}");
         new!(self, Long, "shr.u64 {scaled}, {shift}")
+    }
+
+    /// The same for a word below 2³¹, with the same parameters.
+    fn narrow_quotient(
+        &mut self,
+        index: Register,
+        divisor: usize,
+        label: impl Display,
+    ) -> Register {
+        let (factor, shift) = self.reciprocal(divisor, label);
+        let rounded_up = new!(self, Long, "add.u64 {factor}, {}", u32::MAX);
+        let (factor, doubled) =
+            (self.as_words(rounded_up)[1], new!(self, Word, "shl.b32 {index}, 1"));
+        let scaled = new!(self, Word, "mul.hi.u32 {doubled}, {factor}");
+        new!(self, Word, "shr.u32 {scaled}, {shift}")
+    }
+
+    /// The factor and the shift that stand for a division.
+    fn reciprocal(&mut self, divisor: usize, label: impl Display) -> (Register, Register) {
+        let bits = divisor.next_power_of_two().ilog2();
+        let factor = (1_u128 << (63 + bits)).div_ceil(divisor as u128) as u64;
+        (
+            self.known(format!("reciprocal{label}"), factor),
+            self.known_word(format!("bits{label}"), bits as usize),
+        )
     }
 
     /// The quotient and remainder of a word. `ptxas` turns them into a multiplication or a shift.

@@ -10,6 +10,8 @@ use crate::formula::kernel::{
 use crate::formula::program::{PACK_BYTES, Program, dividing};
 use argand_kernels::skeleton::{LOOKAHEAD, THREADS};
 
+const MOST_RUNS: usize = 8;
+
 /// In each turn of its loop, a thread takes `runs` runs of `lanes` adjacent elements.
 pub struct Sweep {
     program: Program,
@@ -34,7 +36,15 @@ impl Sweep {
         }
         let wants_more =
             lanes * (loaded + stored) <= if is_flat { PACK_BYTES } else { 2 * PACK_BYTES };
-        let runs = if wants_more && 2 * lanes * cost <= MOST_UNROLLED { 2 } else { 1 };
+        let mut runs = if wants_more && 2 * lanes * cost <= MOST_UNROLLED { 2 } else { 1 };
+        // Where narrow elements cannot move in packs, a thread takes more of them, to keep as many bytes in flight.
+        while !is_flat
+            && runs < MOST_RUNS
+            && runs * lanes * (loaded + stored) <= PACK_BYTES
+            && 2 * runs * lanes <= most
+        {
+            runs *= 2;
+        }
         let turns = match cost * lanes * runs {
             ..60 => 1,
             _ if loaded > PACK_BYTES && cost < 150 => 1,

@@ -1,12 +1,15 @@
 //! A program, run on a chunk of elements at a time.
 
+mod spans;
+
 use super::Space;
 use super::moves::{Gather, join, pack, select};
 use super::walk::Walk;
 use crate::formula::bindings::Bindings;
-use crate::formula::program::{Cursor, Instruction, Program};
+use crate::formula::program::{Cursor, Instruction, Line, Program};
 use crate::loops::bytes::copy;
 use arrayvec::ArrayVec;
+pub use spans::Spans;
 
 /// Enough elements to share out the cost of a step, and few enough for a dozen values to fit L1.
 pub const CHUNK: usize = 256;
@@ -14,11 +17,16 @@ pub const CHUNK: usize = 256;
 /// The members of the longest array, which a join takes.
 const MOST_ARGUMENTS: usize = 32;
 
-/// The chunk of a sweep. A lone step keeps nothing in L1, and the processor prefetches for it.
-pub fn chunk_of(program: &Program) -> usize {
-    let mut steps =
-        program.lines.iter().filter(|value| !matches!(value.instruction, Instruction::Load(_)));
-    if steps.nth(1).is_none() { 8 * CHUNK } else { CHUNK }
+/// The elements that these lines should take at once: as many as keep all their values in half of a small L1.
+pub fn chunk_of<'l>(lines: impl IntoIterator<Item = &'l Line>) -> usize {
+    const ROOM: usize = 16 << 10;
+    let (mut bytes, mut steps) = (0, 0);
+    for line in lines {
+        bytes += line.bytes;
+        steps += usize::from(!matches!(line.instruction, Instruction::Load(_)));
+    }
+    // A lone step keeps nothing in L1, and the processor prefetches for it.
+    if steps <= 1 { 8 * CHUNK } else { 1 << (ROOM / bytes).clamp(CHUNK, 8 * CHUNK).ilog2() }
 }
 
 pub struct Chunks<'a> {
@@ -156,7 +164,7 @@ impl<'a> Chunks<'a> {
                     let mut own =
                         program.stores.iter().filter(|store| store.1 == k).map(|store| store.0);
                     (
-                        false,
+                        last_use[k] != usize::MAX,
                         own.find(|&written| !program.reads().any(|(read, _)| meet(written, read))),
                     )
                 }
@@ -225,6 +233,12 @@ impl<'a> Chunks<'a> {
             };
         }
         self.last = part;
+        // SAFETY: the caller's conditions.
+        unsafe { self.store(first, len) }
+    }
+
+    /// Makes the program's stores, for a chunk whose lines have all been computed.
+    unsafe fn store(&self, first: usize, len: usize) {
         for &(cursor, value) in &self.program.stores {
             let (from, bytes) = (self.slots[value].current, self.program.lines[value].bytes);
             if self.walks[cursor].adjacent(first, len, bytes) != Some(from) {
