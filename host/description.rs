@@ -89,6 +89,8 @@ pub(crate) struct TotalDescription {
     pub results: &'static [ElementType],
     /// Whether it needs the number of each term.
     pub is_numbered: bool,
+    /// Whether the order of the terms can change its bits.
+    pub depends_on_order: bool,
     pub loops: Option<TotalLoops>,
 }
 
@@ -100,6 +102,7 @@ impl TotalDescription {
             term_bytes: size_of::<T::Term>(),
             results: T::Results::TYPES,
             is_numbered: T::IS_NUMBERED,
+            depends_on_order: T::DEPENDS_ON_ORDER,
             loops: None,
         }
     }

@@ -380,6 +380,23 @@ pub fn opaque(index: usize) -> usize {
     )
 }
 
+/// The low word of a quotient that is rounded toward zero. The size of each operand fits a word, and the divisor is not 0.
+///
+/// A CPU has no vector division of whole numbers, so it divides in f64, where such a quotient truncates exactly.
+#[inline(always)]
+pub fn quotient_of_words(dividend: i64, divisor: i64) -> u32 {
+    let (dividend_size, divisor_size) =
+        (dividend.unsigned_abs() as u32, divisor.unsigned_abs() as u32);
+    let size = if cfg!(target_arch = "nvptx64") {
+        dividend_size.checked_div(divisor_size).unwrap_or(0)
+    } else {
+        // Adding 2⁵² leaves a whole number in the low bits. LLVM makes no vector code of a saturating `as`.
+        let quotient = crate::real::trunc(f64::from(dividend_size) / f64::from(divisor_size));
+        (quotient + (1_u64 << 52) as f64).to_bits() as u32
+    };
+    if (dividend < 0) == (divisor < 0) { size } else { size.wrapping_neg() }
+}
+
 /// Reads global memory in one instruction, which a plain copy does not guarantee. If `wanted` is
 /// `Some(false)` it reads nothing and gives zeros, with no branch to keep the next load from starting.
 ///

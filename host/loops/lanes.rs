@@ -20,17 +20,23 @@ impl<Op: Operation<I, O>, I: Elements, O: Elements> Named for Function<Op, I, O>
     const IS_COMPLEX: bool = matches!(Op::SIGNATURE.types, [only] if only.is_complex());
 }
 
+/// Whether a ready call of this operation can use [`run`].
 pub const fn takes<Op: Operation<I, O>, I: Elements, O: Elements>() -> bool {
+    Op::SIGNATURE.coefficients.kinds.is_empty() && takes_step::<Op, I, O>()
+}
+
+/// Whether a formula's step can. There a coefficient, such as a real power, is an array like an input.
+pub const fn takes_step<Op: Operation<I, O>, I: Elements, O: Elements>() -> bool {
     use ElementKind::*;
     let signature = &Op::SIGNATURE;
     signature.is_ready
-        && signature.coefficients.kinds.is_empty()
         && matches!(signature.types, [Complex32 | Complex64 | F32 | F64])
         && lanes::has::<Function<Op, I, O>>()
 }
 
 /// # Safety
-/// [`takes`] holds, and the arrays have `len` elements. The output overlaps no input, unless it is that one.
+/// [`takes_step`] holds, and the arrays have `len` elements: the operation's inputs, and then its coefficient if it has one.
+/// The output overlaps no input, unless it is that one.
 #[inline(never)]
 pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
     inputs: [*const u8; 2],
@@ -78,7 +84,9 @@ unsafe fn in_strips<Op: Operation<I, O>, I: Elements, O: Elements, T: Real>(
         unsafe {
             let mut has_odd = false;
             for k in 0..count {
-                let part = |at: usize| match at / each < I::KINDS.len() {
+                let part = |at: usize| match at / each
+                    < I::KINDS.len() + Op::Coefficients::KINDS.len()
+                {
                     true => *inputs[at / each % 2].cast::<T>().add((first + k) * each + at % each),
                     false => T::default(),
                 };
@@ -90,7 +98,8 @@ unsafe fn in_strips<Op: Operation<I, O>, I: Elements, O: Elements, T: Real>(
             for k in (0..count).take_while(|_| has_odd) {
                 if (0..given).any(|part| is_nan(&*results.add(k * given + part))) {
                     let arguments = I::load::<1>(&operands, ALL, first + k, 0)[0];
-                    let (value, _) = Op::apply(Default::default(), arguments, 0);
+                    let coefficients = Elements::load::<1>(&operands[1..], ALL, first + k, 0)[0];
+                    let (value, _) = Op::apply(coefficients, arguments, 0);
                     O::store([value], &[Operand::contiguous(results)], k, 0);
                 }
             }

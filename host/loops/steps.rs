@@ -3,8 +3,8 @@
 use super::call::with_fma;
 use super::{contiguous, lanes};
 use crate::{ElementKind, ElementType, Elements, Operation};
-use argand_kernels::Signature;
 use argand_kernels::skeleton::{ALL, Call, MAX_OPERANDS, Operand, unrolled};
+use argand_kernels::{Cost, Signature};
 
 /// From an array for each argument to an array of so many results.
 pub type ChunkLoop = unsafe fn(arguments: &[*const u8], results: *mut u8, len: usize);
@@ -19,8 +19,12 @@ pub unsafe fn chunk_loop<Op: Operation<I, O>, I: Elements, O: Elements>(
     // Only a bare `if const` keeps the other arm from LLVM, and the Python package has a thousand of these.
     // SAFETY: the caller's conditions.
     unsafe {
-        if const { lanes::takes::<Op, I, O>() } {
-            lanes::run::<Op, I, O>([arguments[0], arguments[I::KINDS.len() - 1]], results, len);
+        if const { lanes::takes_step::<Op, I, O>() } {
+            let inputs = match Op::Coefficients::KINDS {
+                [] => [arguments[0], arguments[I::KINDS.len() - 1]],
+                _ => [arguments[1], arguments[0]],
+            };
+            lanes::run::<Op, I, O>(inputs, results, len);
         } else if const { goes_in_runs(&Op::SIGNATURE) } {
             with_fma(
                 #[inline(always)]
@@ -46,8 +50,9 @@ const fn goes_in_runs(signature: &Signature) -> bool {
         && !signature.indexed
 }
 
+/// Such a step is short and has no FMA, so a second copy of it for AVX2 would gain little.
 const fn only_converts_or_counts(signature: &Signature) -> bool {
-    !matches!(signature.types, [only] if only.is_floating())
+    !matches!(signature.types, [only] if only.is_floating() || !matches!(signature.cost, Cost::Low))
 }
 
 /// Some of the arguments, with a stride that the compiler can see.

@@ -65,7 +65,7 @@ macro_rules! searches {
     ($($word:literal $Extreme:ident: [$all:ident $along:ident $over:ident] [$place:ident $place_along:ident $place_over:ident];)+) => {$(
         #[doc = concat!("The ", $word, " element. A NaN wins, and no elements are an error.")]
         pub fn $all(&self) -> Self {
-            self.reduced(None, |builder, x, axes| builder.search::<T>(x, Extreme::$Extreme, axes)[1])
+            self.reduced(None, |builder, x, axes| builder.extreme::<T>(x, Extreme::$Extreme, axes))
         }
 
         #[doc = concat!("The ", $word, " along an axis, without that axis.")]
@@ -75,7 +75,7 @@ macro_rules! searches {
 
         #[doc = concat!("The ", $word, " over several axes at once, without those axes.")]
         pub fn $over(&self, axes: impl AsRef<[usize]>) -> Self {
-            self.reduced(Some(axes.as_ref()), |builder, x, axes| builder.search::<T>(x, Extreme::$Extreme, axes)[1])
+            self.reduced(Some(axes.as_ref()), |builder, x, axes| builder.extreme::<T>(x, Extreme::$Extreme, axes))
         }
 
         #[doc = concat!("The place of the first ", $word, " element, counted row-major.")]

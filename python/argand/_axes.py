@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from . import _elementwise as each
-from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
+from ._dtypes import BYTE, COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType, named
 from ._moves import axes_of, counted_from_the_front, expanded, permuted, rotated
 from ._steps import (
     Operand,
@@ -73,34 +73,42 @@ def mean(x: Operand, /, axis: Any = None, *, dtype: Any = None, keepdims: bool =
     return _finished(total, over, keepdims)
 
 
-def _extreme(x: Operand, axis: Any, keepdims: bool, is_smallest: bool) -> tuple[Value, Value]:
-    """The place and the value of the first largest or smallest."""
+def _ordered(x: Operand, axis: Any) -> tuple[Value, list[int]]:
     x = as_value(x)
     if x.dtype.family == COMPLEX:
         raise TypeError(f"{x.dtype.name} has no order; search its abs, or call peak")
-    over = axes_of(axis, len(x.shape))
-    (place, found), kept = (
-        current().recorder.search(x.node, is_smallest, bits(over)),
-        without(x.shape, over),
-    )
+    return x, axes_of(axis, len(x.shape))
+
+
+def search(x: Operand, axis: Any, keepdims: bool, is_smallest: bool) -> tuple[Value, Value]:
+    """The place and the value of the first largest or smallest."""
+    x, over = _ordered(x, axis)
+    place, found = current().recorder.search(x.node, is_smallest, bits(over))
+    kept = without(x.shape, over)
     signed = relabelled(Value(place, UINT64, kept), INT64)
     return _finished(signed, over, keepdims), _finished(Value(found, x.dtype, kept), over, keepdims)
 
 
+def _extreme(x: Operand, axis: Any, keepdims: bool, is_smallest: bool) -> Value:
+    x, over = _ordered(x, axis)
+    found = current().recorder.extreme(x.node, is_smallest, bits(over))
+    return _finished(Value(found, x.dtype, without(x.shape, over)), over, keepdims)
+
+
 def max(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
-    return _extreme(x, axis, keepdims, False)[1]
+    return _extreme(x, axis, keepdims, False)
 
 
 def min(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
-    return _extreme(x, axis, keepdims, True)[1]
+    return _extreme(x, axis, keepdims, True)
 
 
 def argmax(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
-    return _extreme(x, axis, keepdims, False)[0]
+    return search(x, axis, keepdims, False)[0]
 
 
 def argmin(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
-    return _extreme(x, axis, keepdims, True)[0]
+    return search(x, axis, keepdims, True)[0]
 
 
 def count_nonzero(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
@@ -108,7 +116,10 @@ def count_nonzero(x: Operand, /, axis: Any = None, *, keepdims: bool = False) ->
 
 
 def any(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
-    return each.astype(count_nonzero(x, axis, keepdims=keepdims), TRUTH)
+    x = each.astype(x, TRUTH)
+    over = axes_of(axis, len(x.shape))
+    found = Value(current().recorder.any(x.node, bits(over)), BYTE, without(x.shape, over))
+    return _finished(each.astype(found, TRUTH), over, keepdims)
 
 
 def all(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:

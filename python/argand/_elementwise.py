@@ -128,27 +128,26 @@ def rem_euclid(x: Operand, y: Operand, /) -> Value:
     return where(less(left, 0), add(left, abs(as_value(y, left.dtype))), left)
 
 
-def _divided(x: Operand, y: Operand) -> tuple[Value, Value, Value, Value]:
-    """The operands widened, the remainder that has the sign of x, and whether that is not the sign of y."""
-    dtype = _ordered("remainder", x, y)
-    x, y = (as_value(as_value(z, dtype), dtype.widened if dtype.family == REAL else dtype) for z in (x, y))
+def _divided(x: Operand, y: Operand, dtype: DType) -> tuple[Value, Value, Value, Value]:
+    """Floats widened, their remainder that has the sign of x, and whether that is not the sign of y."""
+    x, y = (as_value(as_value(z, dtype), dtype.widened) for z in (x, y))
     left = fmod(x, y)
     return x, y, left, logical_and(left, not_equal(less(left, 0), less(y, 0)))
 
 
 def remainder(x: Operand, y: Operand, /) -> Value:
-    _, divisor, left, is_beyond = _divided(x, y)
+    if (dtype := _ordered("remainder", x, y)).family < REAL:
+        return step("floor_rem", dtype, x, y)
+    _, divisor, left, is_beyond = _divided(x, y, dtype)
     left = where(is_beyond, add(left, divisor), left)
-    if left.dtype.family == REAL:
-        # Even a zero has the divisor's sign.
-        left = with_derivatives_of(where(less(divisor, 0), negative(abs(left)), abs(left)), left)
-    return converted(left, result_type(x, y))
+    # Even a zero has the divisor's sign.
+    return converted(with_derivatives_of(where(less(divisor, 0), negative(abs(left)), abs(left)), left), dtype)
 
 
 def floor_divide(x: Operand, y: Operand, /) -> Value:
-    dtype, (x, y, left, is_beyond) = result_type(x, y), _divided(x, y)
-    if dtype.family < REAL:
-        return subtract(step("whole_div", dtype, x, y), is_beyond)
+    if (dtype := _ordered("floor_divide", x, y)).family < REAL:
+        return step("floor_div", dtype, x, y)
+    x, y, left, is_beyond = _divided(x, y, dtype)
     quotient, floored = divide(x, y), subtract(round(divide(subtract(x, left), y)), is_beyond)
     # Even a zero has the quotient's sign.
     return converted(where(y, where(floored, floored, multiply(quotient, 0)), quotient), dtype)

@@ -136,17 +136,15 @@ def _own(function: Function) -> Function:
     return _over(lambda x, axis, keepdims: function(x, axis, keepdims=keepdims))
 
 
-def _extreme(total: Function, place: Function, pairwise: Function) -> Function:
+def _extreme(is_smallest: bool, pairwise: Function) -> Function:
     def extreme(input: Value, dim: Any = None, keepdim: Any = False) -> Any:
         if isinstance(dim, Value):
             return pairwise(input, dim)
         if dim is None:
-            return total(input)
+            return (_axes.min if is_smallest else _axes.max)(input)
         # Among equals, only the one that it names has a derivative.
-        axis, (value, found) = (
-            _moves.counted_from_the_front(dim, len(input.shape)),
-            (own(input, dim, keepdims=keepdim) for own in (total, place)),
-        )
+        axis = _moves.counted_from_the_front(dim, len(input.shape))
+        found, value = _axes.search(input, dim, keepdim, is_smallest)
         is_named = each.equal(
             cast(_rules.places(input.shape, axis), INT64),
             found if keepdim else _moves.expanded(found, [axis]),
@@ -325,8 +323,8 @@ def _computing() -> dict[str, Function]:
             name: _own(getattr(_axes, name.removeprefix("a") if name in ("amax", "amin") else name))
             for name in ("amax", "amin", "argmax", "argmin", "any", "all", "count_nonzero")
         },
-        "max": _extreme(_axes.max, _axes.argmax, standard["maximum"]),
-        "min": _extreme(_axes.min, _axes.argmin, standard["minimum"]),
+        "max": _extreme(False, standard["maximum"]),
+        "min": _extreme(True, standard["minimum"]),
         "var": _spread(_rules.variance),
         "std": _spread(_rules.deviation),
         "norm": _norm,

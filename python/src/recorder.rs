@@ -116,6 +116,18 @@ impl Recorder {
         Ok((self.node(place)?, self.node(value)?))
     }
 
+    /// The value that `search` finds, without its place.
+    fn extreme(&mut self, x: Node, is_smallest: bool, axes: u8) -> PyResult<Node> {
+        let extreme = if is_smallest { Extreme::Smallest } else { Extreme::Largest };
+        let value = with_type!(T = self.kind(x)?, real => self.builder.extreme::<T>(x.0, extreme, Axes::Mask(axes)));
+        self.node(value)
+    }
+
+    fn any(&mut self, truths: Node, axes: u8) -> PyResult<Node> {
+        let value = self.builder.any(truths.0, Axes::Mask(axes));
+        self.node(value)
+    }
+
     /// X·S, or with `conjugates` given, XᴴY or XᵀY.
     fn product(&mut self, x: Node, y: Node, conjugates: Option<bool>) -> PyResult<Node> {
         let kind =

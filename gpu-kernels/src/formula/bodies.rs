@@ -13,13 +13,14 @@ macro_rules! __bodies {
             $crate::__table!(__instances(__bodies ()));
         };
         const _: () = {
-            use $crate::formula::{Largest, WrappingSum, op::*};
+            use $crate::formula::{Largest, Maximum, WrappingSum, op::*};
             use $crate::total::{AbsoluteSum, Dot, Norm, Peak, Position, Sum};
             use $crate::*;
             $crate::__formula_rows!(__instances(__bodies ()));
             $crate::__bodies!(@totals [Complex32 Complex64 f32 f64] "sum" Sum, "dot" Dot, "norm" Norm, "absolute" AbsoluteSum);
             $crate::__bodies!(@totals [f32 f64] "peak" Peak, "position" Position);
-            $crate::__bodies!(@totals [f32 f64 i64 u64] "largest" Largest);
+            $crate::__bodies!(@totals [f32 f64 i32 i64 u64] "largest" Largest);
+            $crate::__bodies!(@totals [f32 f64 u8 i32 i64 u64] "maximum" Maximum);
             $crate::__bodies!(@totals [u64] "wrapping" WrappingSum);
         };
         const _: () = {

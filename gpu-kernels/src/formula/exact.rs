@@ -3,7 +3,7 @@
 //! Every `match` here is on a constant, and leaves only the instructions of the type at hand.
 
 use crate::precise::{Fp, select};
-use crate::{Element, ElementKind, Part, Real, bf16, f16, real};
+use crate::{Element, ElementKind, Part, Real, arch, bf16, f16, real};
 use core::cmp::Ordering;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -169,11 +169,38 @@ pub fn wrapping<T: Element>(x: T, y: T, step: impl FnOnce(u64, u64) -> u64) -> T
 /// The quotient and the remainder of whole numbers. A divisor of 0 gives zeros.
 #[inline(always)]
 pub fn divided<T: Element>(x: T, y: T) -> (T, T) {
-    let quotient = match (exact(x), exact(y)) {
-        (Exact::Signed(x), Exact::Signed(y)) if y != 0 => x.wrapping_div(y) as u64,
-        (Exact::Unsigned(x), Exact::Unsigned(y)) if y != 0 => x / y,
-        _ => return Default::default(),
+    if const { size_of::<T>() <= 4 } {
+        let [dividend, divisor] = [exact(x).bits() as i64, exact(y).bits() as i64];
+        let quotient = arch::quotient_of_words(dividend, select(divisor == 0, 1, divisor));
+        return select(divisor == 0, Default::default(), with_remainder(x, y, quotient.into()));
+    }
+    match (exact(x), exact(y)) {
+        (Exact::Signed(x_bits), Exact::Signed(y_bits)) if y_bits != 0 => {
+            with_remainder(x, y, x_bits.wrapping_div(y_bits) as u64)
+        }
+        (Exact::Unsigned(x_bits), Exact::Unsigned(y_bits)) if y_bits != 0 => {
+            with_remainder(x, y, x_bits / y_bits)
+        }
+        _ => Default::default(),
+    }
+}
+
+/// Like [`divided`], but the quotient is rounded down, as Python's is. So the remainder has the sign of the divisor.
+#[inline(always)]
+pub fn floor_divided<T: Element>(x: T, y: T) -> (T, T) {
+    let (quotient, remainder) = divided(x, y);
+    let was_rounded_up = match (exact(remainder), exact(y)) {
+        (Exact::Signed(remainder), Exact::Signed(y)) => (remainder != 0) & (remainder ^ y < 0),
+        _ => false,
     };
+    (
+        wrapping(quotient, y, |quotient, _| quotient.wrapping_sub(was_rounded_up.into())),
+        wrapping(remainder, y, |remainder, y| remainder.wrapping_add(select(was_rounded_up, y, 0))),
+    )
+}
+
+#[inline(always)]
+fn with_remainder<T: Element>(x: T, y: T, quotient: u64) -> (T, T) {
     (
         wrapping(x, y, |_, _| quotient),
         wrapping(x, y, |x, y| x.wrapping_sub(quotient.wrapping_mul(y))),

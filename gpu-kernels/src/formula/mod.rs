@@ -10,6 +10,7 @@ mod fixed_point;
 mod mixed;
 mod rows;
 pub mod scans;
+mod searches;
 mod steps;
 mod two_words;
 
@@ -19,7 +20,8 @@ pub use bodies::{begin_custom_body, body, partials_body, scan_step, step};
 pub use exact::convert;
 pub use fixed_point::{MOST_SCATTERED, limbs_for};
 pub use mixed::mul_add;
-pub use steps::{GROUP, Largest, WrappingSum, add_group, add_group_unchecked};
+pub use searches::{Largest, Maximum, Ranked};
+pub use steps::{GROUP, WrappingSum, add_group, add_group_unchecked};
 pub use two_words::{carry, merge_words};
 
 /// The rows that only formulas use.

@@ -88,6 +88,8 @@ macro_rules! __formula_rows {
         pub fn WholeMul<T: AnyWhole>(x: T, y: T) -> (out: T) as whole_mul { exact::wrapping(x, y, u64::wrapping_mul) }
         pub fn WholeDiv<T: AnyWhole>(x: T, y: T) -> (out: T) as whole_div where cost = Medium { exact::divided(x, y).0 }
         pub fn WholeRem<T: AnyWhole>(x: T, y: T) -> (out: T) as whole_rem where cost = Medium { exact::divided(x, y).1 }
+        pub fn FloorDiv<T: AnyWhole>(x: T, y: T) -> (out: T) as floor_div where cost = Medium { exact::floor_divided(x, y).0 }
+        pub fn FloorRem<T: AnyWhole>(x: T, y: T) -> (out: T) as floor_rem where cost = Medium { exact::floor_divided(x, y).1 }
         pub fn And<T: AnyWhole>(x: T, y: T) -> (out: T) as and { exact::wrapping(x, y, |x, y| x & y) }
         pub fn Or<T: AnyWhole>(x: T, y: T) -> (out: T) as or { exact::wrapping(x, y, |x, y| x | y) }
         pub fn Xor<T: AnyWhole>(x: T, y: T) -> (out: T) as xor { exact::wrapping(x, y, |x, y| x ^ y) }

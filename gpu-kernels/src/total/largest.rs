@@ -60,6 +60,7 @@ impl<R: Real> Total for Peak<R> {
     const TAG: u32 = 5;
     const NAME: (&'static str, ElementKind) = ("peak", R::KIND);
     const IS_NUMBERED: bool = true;
+    const DEPENDS_ON_ORDER: bool = false;
     const HAS_SHORTCUT: bool = true;
 
     #[inline(always)]
@@ -123,6 +124,7 @@ impl<R: Real> Total for Position<R> {
     const TAG: u32 = 6;
     const NAME: (&'static str, ElementKind) = ("position", R::KIND);
     const IS_NUMBERED: bool = true;
+    const DEPENDS_ON_ORDER: bool = false;
     const HAS_SHORTCUT: bool = true;
 
     #[inline(always)]

@@ -41,11 +41,20 @@ pub trait Total: Words + Send + Sync + 'static {
     /// Whether `add` looks at the element's number.
     #[doc(hidden)]
     const IS_NUMBERED: bool = false;
+    /// Whether the order of the terms can change its bits, as it does a sum's.
+    #[doc(hidden)]
+    const DEPENDS_ON_ORDER: bool = true;
 
     /// The total of no terms.
     fn empty() -> Self;
     /// Takes in the term of the element with this number.
     fn add(&mut self, term: Self::Term, number: u64);
+    /// Takes in terms whose numbers count up from `first`. Only for a total that does not depend on their order.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn add_all(&mut self, terms: &[Self::Term], first: u64) {
+        terms.iter().zip(first..).for_each(|(&term, number)| self.add(term, number));
+    }
     /// Tidies up after a few terms, so that rounding errors do not pile up in the low word.
     #[inline(always)]
     fn settle(&mut self) {}
@@ -56,8 +65,8 @@ pub trait Total: Words + Send + Sync + 'static {
     /// Unpacks the results.
     fn value(results: Self::Results) -> Self::Value;
 
-    /// Whether the methods below save anything. Steps without checks give the bits of those with
-    /// them, or else leave the total doubtful from then on.
+    /// Whether the `_unchecked` methods below save anything. They leave out the checks for overflow. So they
+    /// give the same bits as the checked ones, or else leave the total *doubtful* from then on.
     #[doc(hidden)]
     const HAS_SHORTCUT: bool = false;
     /// Whether `merge_unchecked` is among those that do.
@@ -87,6 +96,12 @@ pub trait Total: Words + Send + Sync + 'static {
     #[doc(hidden)]
     #[inline(always)]
     fn is_doubtful(&self) -> bool {
+        false
+    }
+    /// Whether it is a NaN throughout, which no further term can change.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_nan(&self) -> bool {
         false
     }
 }

@@ -49,12 +49,16 @@ impl<N: Number> Total for Norm<N> {
     #[inline(always)]
     fn add(&mut self, term: N, _: u64) {
         let (re, im) = term.into_parts();
-        let size = Fp(re).abs() + Fp(im).abs();
+        // The compiler may not drop arithmetic on the zero that a real term has for `im`.
+        let size = if N::IS_COMPLEX { Fp(re).abs() + Fp(im).abs() } else { Fp(re).abs() };
         if size * self.scale > HEADROOM {
             *self = self.at_scale(Fp::pow2(-size.exponent().min(Self::MAX_SHIFT)));
         }
         let (re, im) = (Fp(re) * self.scale, Fp(im) * self.scale);
-        self.squares = self.squares.plus_product(re, re).plus_product(im, im);
+        self.squares = self.squares.plus_product(re, re);
+        if N::IS_COMPLEX {
+            self.squares = self.squares.plus_product(im, im);
+        }
     }
 
     #[inline(always)]

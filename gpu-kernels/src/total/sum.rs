@@ -125,6 +125,11 @@ impl<N: Number> Total for Sum<N> {
         };
         !are_finite | (self.is_shrunk[0] | self.is_shrunk[1] != 0)
     }
+
+    #[inline(always)]
+    fn is_nan(&self) -> bool {
+        self.words[0].hi.is_nan() & (!N::IS_COMPLEX | self.words[1].hi.is_nan())
+    }
 }
 
 /// The sum of products, each taken exactly. A term is the pair of factors.
@@ -211,6 +216,11 @@ impl<N: Number> Total for Dot<N> {
     #[inline(always)]
     fn is_doubtful(&self) -> bool {
         self.0.is_doubtful()
+    }
+
+    #[inline(always)]
+    fn is_nan(&self) -> bool {
+        self.0.is_nan()
     }
 }
 

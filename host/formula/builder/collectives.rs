@@ -14,7 +14,7 @@ use crate::{
     Complex32, Complex64, ComplexOf, Element, ElementKind, Error, Floating, FullPrecision, Real,
     Widened, op,
 };
-use argand_kernels::formula::{Largest, WrappingSum, op as step};
+use argand_kernels::formula::{Largest, Maximum, WrappingSum, op as step};
 
 /// What a search looks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +32,15 @@ const fn kept_as(kind: ElementKind) -> ElementKind {
         ComplexF16 | ComplexBf16 => Complex32,
         I8 | U8 | I16 | U16 | I32 | U32 => I64,
         full => full,
+    }
+}
+
+/// The kind that searches compare this one in.
+const fn searched_as(kind: ElementKind) -> ElementKind {
+    use ElementKind::*;
+    match kind {
+        I8 | U8 | I16 | U16 | I32 => I32,
+        other => kept_as(other),
     }
 }
 
@@ -73,21 +82,51 @@ impl Builder {
 
     /// The place, as a `u64`, and the value of the first largest or smallest real `T`. A NaN wins.
     pub fn search<T: Element>(&mut self, x: Value, extreme: Extreme, axes: Axes) -> [Value; 2] {
-        as_one_of!(W of kept_as(T::KIND), [f32, f64, i64, u64] => {
-            // The smallest is the largest once the order is reversed.
-            let reversed = |this: &mut Self, x| match extreme {
-                Extreme::Largest => x,
-                Extreme::Smallest if const { W::KIND.is_floating() } => this.neg::<W>(x),
-                Extreme::Smallest => this.apply::<(W,), (W,)>(step::Not, &[x]),
-            };
-            let wide = self.convert::<T, W>(x);
-            let terms = reversed(self, wide);
-            let largest = Reduction { needs_a_term: true, ..Reduction::new(TotalDescription::of::<Largest<W>>(), axes) };
-            let found = self.reduce(largest, &[terms]);
+        as_one_of!(W of searched_as(T::KIND), [f32, f64, i32, i64, u64] => {
+            let found = self.largest::<T, W, Largest<W>>(x, extreme, axes);
             let found = self.results(found);
-            let value = reversed(self, found[1]);
+            let value = self.reversed::<W>(found[1], extreme);
             [found[0], self.convert::<W, T>(value)]
         })
+    }
+
+    /// The largest or smallest real `T`, which is quicker to find than its place. A NaN wins, and −0 is below +0.
+    pub fn extreme<T: Element>(&mut self, x: Value, extreme: Extreme, axes: Axes) -> Value {
+        as_one_of!(
+            W of (if let ElementKind::U8 = T::KIND { T::KIND } else { searched_as(T::KIND) }),
+            [f32, f64, u8, i32, i64, u64] => {
+                let found = self.largest::<T, W, Maximum<W>>(x, extreme, axes);
+                let value = self.reversed::<W>(found, extreme);
+                self.convert::<W, T>(value)
+            }
+        )
+    }
+
+    /// Whether any of some truth values holds. Of none, none does.
+    pub fn any(&mut self, truths: Value, axes: Axes) -> Value {
+        self.total::<Maximum<u8>>(truths, axes)
+    }
+
+    /// The total `S` of some `T`s as `W`s, in whose order the wanted extreme is the largest.
+    fn largest<T: Element, W: Element, S: Total>(
+        &mut self,
+        x: Value,
+        extreme: Extreme,
+        axes: Axes,
+    ) -> Value {
+        let wide = self.convert::<T, W>(x);
+        let terms = self.reversed::<W>(wide, extreme);
+        let reduction = Reduction::new(TotalDescription::of::<S>(), axes);
+        self.reduce(Reduction { needs_a_term: true, ..reduction }, &[terms])
+    }
+
+    /// For the smallest, a map that reverses the order of all `T`s and is its own inverse.
+    fn reversed<T: Element>(&mut self, x: Value, extreme: Extreme) -> Value {
+        match extreme {
+            Extreme::Largest => x,
+            Extreme::Smallest if const { T::KIND.is_floating() } => self.neg::<T>(x),
+            Extreme::Smallest => self.apply::<(T,), (T,)>(step::Not, &[x]),
+        }
     }
 
     /// A product of two blocks of `Z`s.

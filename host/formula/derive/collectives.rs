@@ -94,11 +94,12 @@ fn of_reduction<'a>(
             [Linear::times(terms.signs_of_parts().conj()), real_part(), sum()],
         )],
         // Equals share it.
-        "largest" => {
-            let wins = terms.equal(spread(node.part_of(1))).or(terms.is_nan());
+        name @ ("largest" | "maximum") => {
+            let (to, value) = if name == "largest" { (1, node.part_of(1)) } else { (0, node) };
+            let wins = terms.equal(spread(value)).or(terms.is_nan());
             let shares = wins.select(terms.one(), terms.zero()).summed(axes).inv();
             vec![Link {
-                to: 1,
+                to,
                 ..Link::of(terms, [Linear::keeping(wins, true), sum(), Linear::times(shares)])
             }]
         }

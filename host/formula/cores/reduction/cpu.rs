@@ -4,17 +4,26 @@ use super::rounds::{Reducing, Round};
 use super::team::Team;
 use crate::description::TotalDescription;
 use crate::formula::interpreter::{self, CHUNK, Chunks, Context, Space};
-use crate::formula::program::Program;
+use crate::formula::program::{Cursor, Instruction, Program};
 use crate::formula::types::{Type, elements};
+use crate::loops::ordered::FEWEST_LANES;
 use crate::loops::planes::Planes;
-use crate::loops::running::{Terms, TotalLoops};
+use crate::loops::running::TotalLoops;
+use crate::loops::terms::Terms;
 use crate::loops::threads;
 use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::tapered_share;
 use std::ops::Range;
 
 /// About how many terms are made before they are added.
-const BATCH: usize = 4 * CHUNK;
+const BATCH: usize = 1 << 12;
+
+/// About how many terms a batch has if they need no making, since they lie in an operand. It is also the fewest
+/// that a thread is given, of a total whose order is free.
+const LONG_BATCH: usize = 1 << 16;
+
+/// About the most running totals of a kind that a thread works on, where each team's lie together.
+const MOST_RUNNING: usize = 1024;
 
 /// Some arrays of bytes.
 struct Arrays {
@@ -61,8 +70,37 @@ pub struct Tally<'a> {
     pub depth: usize,
     /// Whether a batch has the terms of one total side by side, and not those of neighbouring totals.
     pub is_along: bool,
+    /// Where the terms of each kind lie, if they are added straight from memory and the [`Source`] is never asked.
+    pub in_place: Option<&'a [InPlace]>,
     pub gate: Option<&'a Program>,
     pub after: &'a Program,
+}
+
+/// An operand whose elements are terms as they stand. Its steps are as in [`Terms`].
+pub struct InPlace {
+    cursor: Cursor,
+    steps: (usize, usize),
+}
+
+impl InPlace {
+    /// One for each total of the round, if its program only loads their terms, from rows of adjacent elements.
+    fn all(reducing: &Reducing, Round { before, totals, .. }: &Round) -> Option<Vec<Self>> {
+        let (kept, team) = (reducing.kept.len(), &reducing.team);
+        let is_matrix = kept <= 1 && reducing.reduced.len() == 1;
+        (is_matrix && before.stores.is_empty() && team.reduced.is_sorted()).then_some(())?;
+        let of_line = |&line: &usize| {
+            let Instruction::Load(k) = before.lines[line].instruction else { return None };
+            let cursor = before.cursors[k];
+            let step = |axis: usize| {
+                let stride = usize::try_from(cursor.strides[axis]).ok()?;
+                stride.is_multiple_of(cursor.bytes).then_some(stride / cursor.bytes)
+            };
+            let steps = (step(kept)?, if kept == 0 { 0 } else { step(0)? });
+            let are_adjacent = if team.is_along { steps.0 == 1 } else { steps.1 == 1 };
+            (are_adjacent && cursor.alignment >= cursor.bytes).then_some(Self { cursor, steps })
+        };
+        before.yields[..totals.len()].iter().map(of_line).collect()
+    }
 }
 
 /// What makes the terms.
@@ -79,6 +117,8 @@ struct Computed<'a> {
     tally: &'a Tally<'a>,
     program: &'a Program,
     chunks: Chunks<'a>,
+    /// The most elements that `chunks` takes at once.
+    chunk: usize,
 }
 
 /// What a thread needs to add up one block's share of some neighbouring totals.
@@ -98,19 +138,38 @@ pub(super) unsafe fn run(reducing: &Reducing, round: &Round, context: &Context) 
         // SAFETY: the caller's conditions.
         return unsafe { interpreter::sweep(program, lane_axis, context) };
     }
-    let (team, kept, len) = (&reducing.team, elements(&reducing.kept), elements(&reducing.reduced));
+    let (kept, len, is_along) =
+        (elements(&reducing.kept), elements(&reducing.reduced), reducing.team.is_along);
+    let team = &match round.totals.iter().any(|total| total.depends_on_order) {
+        true => reducing.team.clone(),
+        // Any order gives these bits, so there are only as many shares as keep the threads busy.
+        false => {
+            let blocks = if kept < CHUNK { (len / LONG_BATCH).clamp(1, 64) } else { 1 };
+            Team { members: 1, run: 1, tile: BATCH, blocks, ..reducing.team.clone() }
+        }
+    };
     // Batches follow the order of memory. Where lines are short, they take whole ones.
-    let group = GROUP * team.members;
-    let places = if team.is_along { BATCH / len.max(1) } else { 4 * BATCH / group }
-        .clamp(1, CHUNK)
-        .min(kept);
-    let depth = (BATCH / places).max(1).next_multiple_of(group).min(len);
-    let (kinds, is_along, gate, after) =
-        (&round.totals, team.is_along, reducing.gate.as_ref(), &round.after);
-    let tally = &Tally { team, kinds, kept, len, places, depth, is_along, gate, after };
-    let chunks = || Chunks::new(program, lane_axis, CHUNK.min(places * depth), context.bindings);
+    let in_place = InPlace::all(reducing, round);
+    let (batch, group) =
+        (if in_place.is_some() { LONG_BATCH } else { BATCH }, GROUP * team.members);
+    let places = match is_along {
+        true if team.blocks > 1 => 1,
+        true => (batch / len.max(1)).min(MOST_RUNNING / team.members).min(CHUNK),
+        false => (batch / group).min(if team.members == 1 { MOST_RUNNING } else { CHUNK }),
+    }
+    .max(1)
+    .min(kept);
+    let depth = (batch / places).max(1).next_multiple_of(group).min(len);
+    let (kinds, in_place, gate, after) =
+        (&round.totals, in_place.as_deref(), reducing.gate.as_ref(), &round.after);
+    let tally = &Tally { team, kinds, kept, len, places, depth, is_along, in_place, gate, after };
+    let chunk = interpreter::chunk_of(&program.lines).min(places * depth);
+    let new_source = || {
+        let chunks = Chunks::new(program, lane_axis, chunk, context.bindings);
+        Computed { tally, program, chunks, chunk }
+    };
     // SAFETY: the caller's conditions.
-    unsafe { tally.run(context, || Computed { tally, program, chunks: chunks() }) }
+    unsafe { tally.run(context, new_source) }
 }
 
 impl Source for Computed<'_> {
@@ -123,7 +182,7 @@ impl Source for Computed<'_> {
             if along.len() == line_len {
                 return self.run(lines.start * line_len..lines.end * line_len, 0, arrays);
             }
-            self.chunks.ahead = if along.len() <= CHUNK { line_len } else { CHUNK };
+            self.chunks.ahead = if along.len() <= self.chunk { line_len } else { self.chunk };
             for (k, start) in lines.map(|line| line * line_len).enumerate() {
                 self.run(start + along.start..start + along.end, k * along.len(), arrays);
             }
@@ -134,8 +193,8 @@ impl Source for Computed<'_> {
 impl Computed<'_> {
     /// Runs the program on these elements, and puts what it yields in the arrays from place `at` on.
     unsafe fn run(&mut self, elements: Range<usize>, at: usize, arrays: &[*mut u8]) {
-        for first in elements.clone().step_by(CHUNK) {
-            let (len, at) = (CHUNK.min(elements.end - first), at + first - elements.start);
+        for first in elements.clone().step_by(self.chunk.max(1)) {
+            let (len, at) = (self.chunk.min(elements.end - first), at + first - elements.start);
             // SAFETY: the caller's conditions.
             unsafe {
                 self.chunks.run(first, len, &[]);
@@ -151,6 +210,13 @@ impl Computed<'_> {
 }
 
 impl Tally<'_> {
+    /// See [`Terms::members_are_adjacent`].
+    fn members_are_adjacent(&self) -> bool {
+        self.is_along
+            && self.team.members >= FEWEST_LANES
+            && (self.team.blocks == 1 || self.places == 1)
+    }
+
     /// # Safety
     /// The plan was made for the context's arrays.
     pub unsafe fn run<S: Source>(&self, context: &Context, new_source: impl Fn() -> S + Sync) {
@@ -212,7 +278,8 @@ impl<'a, S: Source> Adder<'a, S> {
         let Tally { team, kinds, places, depth, .. } = *tally;
         let numbers = kinds.iter().any(|total| total.is_numbered).then_some(size_of::<u64>());
         let sizes = kinds.iter().map(|total| total.term_bytes).chain(numbers);
-        let batch = Arrays::new(sizes.map(|bytes| places * depth * bytes));
+        let count = if tally.in_place.is_some() { 0 } else { places * depth };
+        let batch = Arrays::new(sizes.map(|bytes| count * bytes));
         Self { tally, context, source, batch, totals: Running::new(kinds, places * team.members) }
     }
 
@@ -225,12 +292,14 @@ impl<'a, S: Source> Adder<'a, S> {
         loops.enumerate().map(|(k, loops)| (k, loops, self.totals.planes(k)))
     }
 
-    /// Steps 1 to 3 of the team's order, which leave the first row of totals with the block's.
+    /// Steps 1 to 3 of the team's order, which leave the block's total for each place at the start of the running totals.
     unsafe fn add_block(&mut self, places: Range<usize>, block: usize) {
         let Tally { team, kinds, len, depth, is_along, .. } = *self.tally;
         let (share, &Team { members, run, .. }) =
             (tapered_share(len, team.tile, block, team.blocks), team);
-        let numbers = self.batch.addresses.get(kinds.len());
+        let members_are_adjacent = self.tally.members_are_adjacent();
+        // Where the reduced axes are taken in row-major order, a term's number is its place in the team's count.
+        let numbers = self.batch.addresses.get(kinds.len()).filter(|_| !team.reduced.is_sorted());
         let numbers = numbers.map_or(std::ptr::null(), |array| array.cast_const().cast());
         // SAFETY: the caller vouches for these places, and the arrays have room for a batch.
         unsafe {
@@ -240,31 +309,51 @@ impl<'a, S: Source> Adder<'a, S> {
                 share.clone().step_by(depth.max(1)).take_while(|_| !self.context.is_stopped())
             {
                 let rows = top..share.end.min(top + depth);
-                self.source.make(places.clone(), rows.clone(), &self.batch.addresses);
-                let (len, places) = (rows.len(), places.len());
-                let steps = if is_along { (1, len) } else { (places, 1) };
+                if self.tally.in_place.is_none() {
+                    self.source.make(places.clone(), rows.clone(), &self.batch.addresses);
+                }
+                let (len, first_place, places) = (rows.len(), places.start, places.len());
                 for (k, loops, totals) in self.each_total() {
-                    let terms = self.batch.addresses[k];
-                    (loops.add)(
-                        totals,
-                        &Terms { terms, numbers, len, places, members, run, steps },
-                    );
+                    let (terms, steps) = match self.tally.in_place.map(|all| &all[k]) {
+                        Some(&InPlace { cursor, steps }) => {
+                            let base =
+                                self.context.bindings.address(cursor.base.expect("a load has one"));
+                            let first = top * steps.0 + first_place * steps.1;
+                            (base.offset(cursor.offset).add(first * cursor.bytes), steps)
+                        }
+                        None => {
+                            (self.batch.addresses[k], if is_along { (1, len) } else { (places, 1) })
+                        }
+                    };
+                    let first_number = top as u64;
+                    let batch = Terms {
+                        terms,
+                        steps,
+                        len,
+                        places,
+                        numbers,
+                        first_number,
+                        members,
+                        run,
+                        members_are_adjacent,
+                    };
+                    (loops.add)(totals, &batch);
                 }
             }
             self.merge_members(places.len());
         }
     }
 
-    /// Each level of merges halves the rows.
+    /// Each level of merges halves the members.
     unsafe fn merge_members(&self, places: usize) {
         for (_, loops, totals) in self.each_total() {
             let row = |member: usize| totals.skip(member * places);
             for pairs in (0..self.tally.team.members.ilog2()).rev().map(|level| 1 << level) {
                 // SAFETY: there is a row for each member.
                 unsafe {
-                    match places {
-                        1 => (loops.merge_neighbours)(totals, pairs),
-                        _ => (0..pairs).for_each(|k| {
+                    match places == 1 || self.tally.members_are_adjacent() {
+                        true => (loops.merge_neighbours)(totals, places * pairs),
+                        false => (0..pairs).for_each(|k| {
                             (loops.merge)(row(k), [row(2 * k), row(2 * k + 1)], places)
                         }),
                     }
@@ -273,7 +362,7 @@ impl<'a, S: Source> Adder<'a, S> {
         }
     }
 
-    /// Step 4.
+    /// Step 4 of the team's order.
     unsafe fn merge_blocks(&self, partials: &Running, places: usize) {
         let Team { members, blocks, .. } = *self.tally.team;
         // SAFETY: there is a row for each member, and one of the partials for each block.

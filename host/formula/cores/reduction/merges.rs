@@ -72,7 +72,8 @@ impl Writer {
     pub fn results(&mut self, (total, words): &Running) -> Words {
         let sizes = total.results.iter().map(|ty| ty.size()).enumerate();
         let mut results = self.paste(&body(total, "finish"), [(0, words)], sizes).concat();
-        results.resize(Type::of_results(total.results).map_or(0, Type::size) / 4, results[0]);
+        results
+            .resize(Type::of_results(total.results).map_or(0, Type::size).div_ceil(4), results[0]);
         results
     }
 

@@ -125,6 +125,6 @@ impl Recipe {
 
     /// A search breaks ties by its terms' numbers, and whole numbers add up alike in any order.
     pub fn depends_on_order(&self) -> bool {
-        self.totals.iter().any(|total| !total.is_numbered && total.name.1.is_floating())
+        self.totals.iter().any(|total| total.depends_on_order)
     }
 }

@@ -26,6 +26,9 @@ const MOST_ROUND_COST: usize = 1024;
 /// About how many instructions it takes to add a term to a total.
 const COST_OF_A_TERM: usize = 20;
 
+/// What each thread must have on its way from memory, for a card to reach its bandwidth.
+const BYTES_IN_FLIGHT: usize = 32;
+
 pub struct Reducing {
     /// The lengths of the axes that the totals keep, and of those that they take away, each with the
     /// fastest first. A program over the terms has both in this order, and one over the totals the first.
@@ -266,8 +269,17 @@ impl Reducing {
     pub fn terms_at_once(&self, round: &Round) -> usize {
         let wants_more = self.loaded_bytes(round)
             <= if self.team.is_along { 4 * PACK_BYTES } else { PACK_BYTES / 2 };
+        let len = elements(&self.reduced);
         let has_room = 2 * GROUP * self.places() * round.cost() <= MOST_UNROLLED;
-        if wants_more && has_room && elements(&self.reduced) > GROUP { 2 * GROUP } else { GROUP }
+        let mut terms = if wants_more && has_room && len > GROUP { 2 * GROUP } else { GROUP };
+        // Narrow terms go in larger batches, so that as many bytes are in flight.
+        while terms < len.div_ceil(self.team.members * self.team.blocks)
+            && (1..=BYTES_IN_FLIGHT).contains(&(2 * terms * self.loaded_bytes(round)))
+            && 2 * terms * self.places() * round.cost() <= MOST_UNROLLED
+        {
+            terms *= 2;
+        }
+        terms
     }
 
     /// What a thread loads for each of its terms.

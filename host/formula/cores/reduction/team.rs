@@ -8,6 +8,7 @@ use crate::formula::program::{PACK_BYTES, dividing, lanes_of, slowness};
 use crate::formula::types::Dim;
 use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::{COUNTER_BYTES, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
+use std::ops::RangeInclusive;
 
 /// Threads that keep any card busy.
 const BUSY_THREADS: usize = 1 << 18;
@@ -16,6 +17,11 @@ const BUSY_THREADS: usize = 1 << 18;
 /// and end even when there is nothing to do.
 const SHARING_BLOCKS: usize = 3072;
 const GATED_BLOCKS: usize = 256;
+
+/// A block's merges take as long as several turns of its loop. So up to a middling size, a reduction has no more
+/// blocks than a large card runs at once, and each takes an equal share of this many turns.
+const RESIDENT_BLOCKS: usize = 1024;
+const EVEN_TURNS: RangeInclusive<usize> = 4..=16;
 
 const CACHE_LINE_BYTES: usize = 128;
 
@@ -26,8 +32,8 @@ const SHORT_LINE: usize = 128;
 /// in a cache. A quarter of this makes a normalisation up to 25% faster, but a plain sum 40% slower.
 const ROW_BYTES_PER_THREAD: usize = 256;
 
-/// Up to this many tiles, one block makes a lone total sooner than several that must merge.
-const LONE_TILES: usize = 4;
+/// Up to this many turns, one block makes a lone total sooner than several that must merge.
+const LONE_TURNS: usize = 8;
 
 /// An axis of the terms.
 #[derive(Clone, Copy)]
@@ -43,7 +49,7 @@ pub struct Axis {
 /// The threads that make each total.
 ///
 /// 1. The terms are counted through `reduced`, and cut into tiles. Each of `blocks` takes a share of the
-///    tiles, and later blocks take smaller ones.
+///    tiles. If there are more tiles than blocks, later blocks take smaller shares.
 /// 2. Within a share, the `members` take `run` adjacent terms in turn, and add theirs four at a time.
 /// 3. They merge their totals pairwise, neighbours first.
 /// 4. If there are several blocks, their totals are dealt to the members in turn, and merged as in 3.
@@ -119,9 +125,12 @@ impl Team {
             (members, if members == most { narrowest } else { teams.min(THREADS / members) })
         };
 
-        let (tile, groups) = (members * terms, teams.div_ceil(slots));
+        let (turns, groups) = (len.div_ceil(members * terms), teams.div_ceil(slots));
+        let stays_whole = if kept.is_empty() { turns <= LONE_TURNS } else { is_short_row };
+        let even_turns = turns.div_ceil((RESIDENT_BLOCKS / groups).max(1)).next_power_of_two();
+        let is_even = even_turns <= *EVEN_TURNS.end() && members > 1 && !is_gated;
+        let tile = members * terms * if is_even { even_turns.max(*EVEN_TURNS.start()) } else { 1 };
         let tiles = len.div_ceil(tile);
-        let stays_whole = if kept.is_empty() { tiles <= LONE_TILES } else { is_short_row };
         // Each group of blocks needs a counter. Arranging may cut a thread's totals to one, which makes
         // `places` times as many groups.
         let blocks = if members == 1 || stays_whole || groups > MAX_REDUCTION_BLOCKS / places {

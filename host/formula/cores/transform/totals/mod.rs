@@ -138,7 +138,18 @@ impl Loop for Totalled {
             None => (self.len(), width.min(kept), self.len()),
         };
         let (kinds, is_along, after) = (&self.totals, self.across.is_none(), &self.after);
-        let tally = Tally { team, kinds, kept, len, places, depth, is_along, gate: None, after };
+        let tally = Tally {
+            team,
+            kinds,
+            kept,
+            len,
+            places,
+            depth,
+            is_along,
+            in_place: None,
+            gate: None,
+            after,
+        };
         let new_source =
             || Transformed { totalled: self, worker: Worker::new(&self.chain, context) };
         // SAFETY: the caller's conditions.

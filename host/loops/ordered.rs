@@ -1,0 +1,189 @@
+//! Adding terms to totals in the order that a GPU's threads do, with a thread in each vector lane.
+
+use super::call::{with_fma, with_widest_lanes};
+use super::planes::{Planes, copy};
+use super::terms::Terms;
+use crate::total::Total;
+use argand_kernels::formula::{GROUP, add_group, add_group_unchecked};
+use argand_kernels::skeleton::{THREADS, unrolled};
+use std::mem::MaybeUninit;
+
+/// Fewer running totals than this are not worth vector lanes.
+pub const FEWEST_LANES: usize = 8;
+
+/// # Safety
+/// The terms exist, and so does a running total for each member at each place.
+pub unsafe fn add_in_order<T: Total>(totals: Planes, batch: &Terms) {
+    let &Terms { steps: (down, across), len, places, members, run, .. } = batch;
+    let (terms, turn) = (batch.terms.cast::<T::Term>(), GROUP * members);
+    // A member's group of terms, from its first.
+    let offsets: [usize; GROUP] = unrolled(|k| k / run * members * run + k % run);
+    let group = |first: usize| Group {
+        at: unrolled(|k| (first + offsets[k]) * down),
+        count: offsets.iter().filter(|&&offset| first + offset < len).count(),
+    };
+    // After the whole turns, the first few members may still have a whole group each.
+    let (turns, top) = (len / turn, len / turn * turn);
+    let whole = (len - top).saturating_sub(offsets[GROUP - 1]).div_ceil(run);
+
+    // SAFETY: the caller's conditions, and only terms in range are read.
+    unsafe {
+        if batch.members_are_adjacent {
+            let add =
+                [add_turns::<T, 1>, add_turns::<T, 2>, add_turns::<T, 4>][run.ilog2() as usize];
+            for place in 0..places {
+                let (totals, terms) = (totals.skip(place * members), terms.add(place * across));
+                add(totals, members, terms, members * run, turns);
+                add(totals, whole, terms.add(top), members * run, 1);
+                for member in (whole..members).take_while(|member| top + member * run < len) {
+                    group(top + member * run).add_one_by_one::<T>(totals.skip(member), 1, terms, 0);
+                }
+            }
+            return;
+        }
+        for member in 0..members {
+            let (totals, mut first) = (totals.skip(member * places), member * run);
+            if (across, run) == (1, 1) && places >= FEWEST_LANES {
+                let turns = turns + usize::from(member < whole);
+                add_turns::<T, 1>(
+                    totals,
+                    places,
+                    terms.wrapping_add(first * down),
+                    members * down,
+                    turns,
+                );
+                first += turns * turn;
+            }
+            for group in (first..len).step_by(turn).map(group) {
+                match group.count == GROUP && places >= FEWEST_LANES {
+                    true => group.add_transposed::<T>(totals, places, terms, across),
+                    false => group.add_one_by_one::<T>(totals, places, terms, across),
+                }
+            }
+        }
+    }
+}
+
+/// Adds a whole group of terms to each of `count` totals, `turns` times over.
+///
+/// The terms lie in rows that are `apart` elements from one to the next. Each total has `RUN` adjacent terms in a row.
+#[inline(never)]
+unsafe fn add_turns<T: Total, const RUN: usize>(
+    totals: Planes,
+    count: usize,
+    terms: *const T::Term,
+    apart: usize,
+    turns: usize,
+) {
+    let mut room = [const { MaybeUninit::<T>::uninit() }; THREADS];
+    let strip = Planes::new(room.as_mut_ptr().cast(), THREADS);
+    for first in (0..count).step_by(THREADS).take_while(|_| turns > 0) {
+        let (totals, count) = (totals.skip(first), THREADS.min(count - first));
+        // SAFETY: the caller vouches for the totals and the terms, and the strip has room for these totals.
+        unsafe {
+            let group = |turn: usize, k: usize| {
+                let start = terms.add(turn * (GROUP / RUN) * apart + (first + k) * RUN);
+                unrolled::<_, GROUP>(
+                    #[inline(always)]
+                    |term| (*start.add(term / RUN * apart + term % RUN), 0),
+                )
+            };
+            let is_doubtful = with_widest_lanes(
+                #[inline(always)]
+                || {
+                    copy::<T>(strip, totals, count);
+                    for turn in 0..turns {
+                        for k in 0..count {
+                            let total = strip.read::<T>(k);
+                            strip
+                                .write(k, add_group_unchecked(total, group(turn, k), GROUP as u32));
+                        }
+                    }
+                    (0..count).fold(false, |any, k| any | strip.read::<T>(k).is_doubtful())
+                },
+            );
+            // A total that has overflowed or met a NaN starts again, with the checks.
+            for k in (0..count).take_while(|_| is_doubtful) {
+                if strip.read::<T>(k).is_doubtful() {
+                    let mut total = totals.read::<T>(k);
+                    for turn in 0..turns {
+                        if total.is_nan() {
+                            break;
+                        }
+                        total = with_checks(total, group(turn, k), GROUP);
+                    }
+                    strip.write(k, total);
+                }
+            }
+            copy::<T>(totals, strip, count);
+        }
+    }
+}
+
+#[inline(never)]
+fn with_checks<T: Total>(total: T, terms: [(T::Term, u64); GROUP], count: usize) -> T {
+    with_fma(
+        #[inline(always)]
+        || add_group(total, terms, count as u32),
+    )
+}
+
+/// Where one member's next terms are, among those of a total. Only the first `count` exist.
+#[derive(Clone, Copy)]
+struct Group {
+    at: [usize; GROUP],
+    count: usize,
+}
+
+impl Group {
+    /// Adds the group at each of so many places, whose terms are `across` elements from one to the next.
+    #[inline(never)]
+    unsafe fn add_one_by_one<T: Total>(
+        self,
+        totals: Planes,
+        places: usize,
+        terms: *const T::Term,
+        across: usize,
+    ) {
+        let at: [usize; GROUP] = unrolled(|k| self.at[if k < self.count { k } else { 0 }]);
+        with_fma(
+            #[inline(always)]
+            || {
+                for place in 0..places {
+                    // SAFETY: the caller vouches for the totals and the terms.
+                    unsafe {
+                        let group =
+                            unrolled::<_, GROUP>(|k| (*terms.add(at[k] + place * across), 0));
+                        totals.write(
+                            place,
+                            add_group(totals.read::<T>(place), group, self.count as u32),
+                        );
+                    }
+                }
+            },
+        );
+    }
+
+    /// Does the same for a whole group. It first copies the terms into rows, since vector lanes need them adjacent.
+    unsafe fn add_transposed<T: Total>(
+        self,
+        totals: Planes,
+        places: usize,
+        terms: *const T::Term,
+        across: usize,
+    ) {
+        let mut rows = [const { MaybeUninit::<T::Term>::uninit() }; GROUP * THREADS];
+        for first in (0..places).step_by(THREADS) {
+            let count = THREADS.min(places - first);
+            // SAFETY: the caller vouches for the totals and the terms, and only what is copied is read.
+            unsafe {
+                for (row, at) in rows.chunks_exact_mut(THREADS).zip(self.at) {
+                    for (copy, place) in row[..count].iter_mut().zip(first..) {
+                        copy.write(*terms.add(at + place * across));
+                    }
+                }
+                add_turns::<T, 1>(totals.skip(first), count, rows.as_ptr().cast(), THREADS, 1);
+            }
+        }
+    }
+}

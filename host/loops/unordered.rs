@@ -1,0 +1,44 @@
+//! Adding terms to totals whose order does not matter: searches, and sums of whole numbers.
+
+use super::call::with_widest_lanes;
+use super::planes::Planes;
+use super::terms::Terms;
+use crate::total::Total;
+use std::slice;
+
+/// The first member of each team takes all of its terms.
+///
+/// # Safety
+/// The terms exist, and so does a running total for each member at each place.
+pub unsafe fn add_in_any_order<T: Total>(totals: Planes, batch: &Terms) {
+    let &Terms { steps: (down, across), len, places, numbers, first_number, .. } = batch;
+    let terms = batch.terms.cast::<T::Term>();
+    let apart = if batch.members_are_adjacent { batch.members } else { 1 };
+    let counts_up = !T::IS_NUMBERED || numbers.is_null();
+    with_widest_lanes(
+        #[inline(always)]
+        // SAFETY: the caller's conditions.
+        || unsafe {
+            if down == 1 || !counts_up {
+                for place in 0..places {
+                    let (mut total, first) = (totals.read::<T>(place * apart), place * across);
+                    if counts_up {
+                        total.add_all(slice::from_raw_parts(terms.add(first), len), first_number);
+                    } else {
+                        let own = (0..len).map(|k| first + k * down);
+                        own.for_each(|at| total.add(*terms.add(at), *numbers.add(at)));
+                    }
+                    totals.write(place * apart, total);
+                }
+                return;
+            }
+            for (row, number) in (0..len).zip(first_number..) {
+                for place in 0..places {
+                    let mut total = totals.read::<T>(place);
+                    total.add(*terms.add(row * down + place), number);
+                    totals.write(place, total);
+                }
+            }
+        },
+    );
+}
