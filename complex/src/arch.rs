@@ -14,7 +14,7 @@ pub(crate) trait Instructions: Copy {
     fn mul_rn(a: Self, b: Self) -> Self;
     fn div_rn(a: Self, b: Self) -> Self;
     fn fma_rn(a: Self, b: Self, c: Self) -> Self;
-    /// `c`, unless `is_wanted`.
+    /// `a · b + c` if `is_wanted`, and otherwise `c`.
     fn fma_rn_if(is_wanted: bool, a: Self, b: Self, c: Self) -> Self;
     fn sqrt_rn(a: Self) -> Self;
     fn rcp_rn(a: Self) -> Self;
@@ -29,7 +29,7 @@ pub(crate) trait Instructions: Copy {
     fn larger(a: Self, b: Self) -> Self;
 }
 
-/// One PTX instruction on the device, and the expression that equals it anywhere else.
+/// Expands to one PTX instruction on the device, and to an equivalent Rust expression on any other target.
 macro_rules! instruction {
     ($to:ident = $($opcode:literal)+, $from:ident($first:ident $(, $rest:ident)*), $portable:expr) => {{
         #[cfg(target_arch = "nvptx64")]
@@ -133,8 +133,8 @@ pub fn bf16_to_f32(x: bf16) -> f32 {
     f32::from_bits(u32::from(x.to_bits()) << 16)
 }
 
-/// PTX that rounds `low` and `high` to bf16s in `pair`, on a card that has no instruction for it.
-/// On a newer one the host puts that instruction in its place, so it is spaced as `argand-build` prints.
+/// PTX that rounds `low` and `high` to bf16 and packs them in `pair`, for cards that have no such instruction. On a
+/// newer card the host replaces this text by the instruction, so the spacing must match what `argand-build` prints.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bf16_rounding {
@@ -155,7 +155,7 @@ macro_rules! __bf16_rounding {
     };
 }
 
-/// Two at once, because packing them is then a single instruction.
+/// Rounds two numbers to bf16 at once, because packing the pair then takes a single instruction.
 #[inline(always)]
 pub fn f32s_to_bf16s(low: f32, high: f32) -> (bf16, bf16) {
     #[cfg(any(target_feature = "sm_80", target_feature = "compute_80"))]
@@ -165,7 +165,7 @@ pub fn f32s_to_bf16s(low: f32, high: f32) -> (bf16, bf16) {
     (bf16::from_bits(pair as u16), bf16::from_bits((pair >> 16) as u16))
 }
 
-/// This is half as long as `bf16::from_f32`.
+/// Rounds and packs two bf16s in half as many instructions as `bf16::from_f32` takes.
 #[cfg(not(any(target_feature = "sm_80", target_feature = "compute_80")))]
 #[inline(always)]
 fn rounded_in_software(low: f32, high: f32) -> u32 {
@@ -213,7 +213,7 @@ pub fn leading_zeros(x: u64) -> u32 {
     x.leading_zeros()
 }
 
-/// The special function unit's instructions, for `fast` alone.
+/// The approximate instructions of the GPU's special function unit. Only `fast` uses them.
 pub mod approximate {
     #[cfg(not(target_arch = "nvptx64"))]
     use crate::portable::f32 as portable;
@@ -238,8 +238,8 @@ pub mod approximate {
     }
 }
 
-/// Runs `work`, which must be inlined, with the FMA instruction if this processor has it. Without,
-/// `mul_add` calls the C library, which is slower and gives the same bits.
+/// Runs `work` with the FMA instruction enabled, if this processor has it. That takes effect only if `work` is inlined.
+/// Without the instruction, `mul_add` calls the C library, which is slower and gives the same bits.
 #[inline(always)]
 pub fn with_fma<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(target_arch = "x86_64", feature = "std"))]
@@ -256,11 +256,11 @@ pub fn with_fma<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
-/// A loop's count that the compiler cannot see, so that it keeps one copy of the loop's body.
+/// Hides a loop's trip count from the compiler, so that the loop is not unrolled.
 #[inline(always)]
 pub fn opaque(mut count: u32) -> u32 {
     #[cfg(target_arch = "nvptx64")]
-    // SAFETY: it is only a comment.
+    // SAFETY: the assembly is only a comment.
     unsafe {
         core::arch::asm!("/* {} */", inout(reg32) count, options(pure, nomem, nostack));
     }

@@ -4,8 +4,8 @@ use crate::part::lift_real;
 use crate::precise::Parts;
 use crate::{Complex32, Complex64, ComplexFloat, Element, Factor, FullFloating, Part, ScalarOf};
 
-/// Takes the list of functions. Each becomes a method of `ComplexFloat`, and an inherent method of
-/// all four types, so that calling it needs no import.
+/// Turns each function in a list into a method of `ComplexFloat`. Each also becomes an inherent method of all four
+/// types, so that calling it needs no import.
 macro_rules! complex_float {
     (; $(
         #[doc = $summary:expr] $(#[doc = $details:expr])*
@@ -108,7 +108,7 @@ pub trait FullPrecision:
 impl FullPrecision for Complex32 {}
 impl FullPrecision for Complex64 {}
 
-/// A number as the algorithms take it.
+/// Widens a number to the pair of `Fp`s that the algorithms take.
 #[inline(always)]
 pub(crate) fn lift<Z: ComplexFloat>(z: Z) -> Parts<Z::Scalar> {
     (lift_real(z.re()), lift_real(z.im()))

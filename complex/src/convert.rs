@@ -1,4 +1,4 @@
-//! Conversions that lose nothing, and slices seen as their parts.
+//! Lossless conversions, and casts between slices of complex numbers and slices of their parts.
 
 use crate::part::InferredPart;
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, ComplexFloat};
@@ -52,7 +52,7 @@ pub enum SliceCastError {
     Misaligned {
         /// Where the slice starts.
         address: usize,
-        /// What that must be a multiple of.
+        /// The number of bytes that the address must be a multiple of.
         alignment: usize,
     },
     /// The last real part has no imaginary part.
@@ -93,7 +93,7 @@ pub fn as_parts_mut<Z: ComplexFloat>(numbers: &mut [Z]) -> &mut [Z::Real] {
     unsafe { slice::from_raw_parts_mut(numbers.as_mut_ptr().cast(), numbers.len() * 2) }
 }
 
-/// Interleaved parts as complex numbers. They must be even in number, and aligned as `Z` is.
+/// Views interleaved parts as complex numbers. The slice must have an even length, and be aligned as `Z` is.
 #[inline]
 pub fn from_parts<Z: ComplexFloat>(parts: &[InferredPart<Z>]) -> Result<&[Z], SliceCastError> {
     Ok(match whole_numbers::<Z>(parts)? {

@@ -7,11 +7,11 @@ use crate::{
 use core::fmt::{self, Debug};
 use half::{bf16, f16};
 
-/// A type that operations and formulas take: a number, or an array of up to 32 of them, such as
+/// A type that operations and formulas take: a number, or an array of up to 32 numbers, such as
 /// `[Complex32; 4]` or `[[Complex64; 3]; 3]`.
 ///
-/// It has no padding, every bit pattern is a value, and all-zero bits are its default. A number is
-/// aligned to its size, and an array as its numbers are.
+/// It has no padding, every bit pattern is a valid value, and all-zero bits are its default. A number is aligned to its
+/// size, and an array has the alignment of its numbers.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an element of an operation or a formula",
     note = "an element is a complex number, a float, an integer of a fixed size, or an array of up to 32 of one of those"
@@ -63,7 +63,7 @@ where
     note = "it holds complex numbers, floats, integers of a fixed size, arrays of up to 32 of those, and structs that implement `Plain`"
 )]
 pub unsafe trait Plain: Copy + Send + Sync + 'static {
-    /// To the host, a struct is an array of numbers that have its alignment.
+    /// The host treats a struct as an array of numbers that have the struct's alignment.
     #[doc(hidden)]
     const TYPE: ElementType = {
         let kind = match align_of::<Self>() {
@@ -80,7 +80,7 @@ pub unsafe trait Plain: Copy + Send + Sync + 'static {
     };
 }
 
-// SAFETY: `Element` promises the same.
+// SAFETY: an `Element` has no padding, and every bit pattern is a valid value.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Element> Plain for T {
     const TYPE: ElementType = ElementType::of::<T>();
@@ -88,7 +88,7 @@ unsafe impl<T: Element> Plain for T {
 
 /// What a formula can compute with: any [`Element`], or `bool`.
 pub trait ElementOrBool: Copy + Sealed + 'static {
-    /// The element that holds it. A `bool` is a `u8` of 0 or 1.
+    /// The element type that stores this type. A `bool` is stored as a `u8` of 0 or 1.
     #[doc(hidden)]
     type Stored: Element;
 
@@ -122,7 +122,7 @@ impl ElementOrBool for bool {
     }
 }
 
-/// Any [`Element`] type as a value, an array too.
+/// An [`Element`] type as a value. Unlike [`ElementKind`], it can describe an array.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ElementType {
@@ -200,7 +200,7 @@ macro_rules! elements {
             $(($type) => { $name };)+
         }
 
-        /// Hands every element type to a macro, after one further token tree.
+        /// Calls a macro with the token tree `$first`, followed by every element type.
         #[doc(hidden)]
         #[macro_export]
         macro_rules! __element_types {
@@ -241,7 +241,7 @@ elements! {
 }
 
 impl ElementKind {
-    /// The type of a complex number's parts, or a real one's own.
+    /// The type of a complex number's parts. A real type returns itself.
     #[inline(always)]
     pub const fn part(self) -> Self {
         use ElementKind::*;
@@ -257,7 +257,7 @@ impl ElementKind {
         }
     }
 
-    /// Whether its parts are floating-point numbers, and not whole ones.
+    /// Whether its parts are floating-point numbers rather than integers.
     #[inline(always)]
     pub const fn is_floating(self) -> bool {
         matches!(self.part(), Self::F32 | Self::F64 | Self::F16 | Self::Bf16)

@@ -1,8 +1,8 @@
-//! Fewer instructions, on a stated range and with a stated error.
+//! Faster, less accurate functions, each with a stated range and error bound.
 //!
-//! For `f32` and the half types these use the GPU's approximate instructions, so their bits differ
-//! between the CPU and the GPU, and may between cards. The bounds hold on all. For `f64` they are
-//! the accurate functions' cores without their low words and range checks.
+//! For `f32` and the half types these use the GPU's approximate instructions. So their bits differ between the CPU and
+//! the GPU, and may differ between cards, but the bounds hold everywhere. For `f64` they use the accurate functions'
+//! algorithms, without the double-word corrections and range checks.
 //!
 //! Outside its range a function returns an unspecified value. *In range* means that the larger part
 //! is between 2⁻³⁰ and 2³⁰. Errors are in ULP of the result's modulus.
@@ -78,13 +78,13 @@ pub fn powc<Z: ComplexFloat>(z: Z, w: Z) -> Z {
     round(exponential(product(lift(w), logarithm(lift(z)))))
 }
 
-/// The approximate instruction's result, for the precision that has one.
+/// The approximate instruction's result in f32, and `None` in f64.
 #[inline(always)]
 fn hardware<T: Format>(instruction: impl FnOnce(f32) -> f32, x: Fp<T>) -> Option<Fp<T>> {
     if T::PRECISION == 24 { Some(Fp(T::of_f32(instruction(T::convert(x.0))))) } else { None }
 }
 
-/// Added to a divisor, it keeps zero from becoming a NaN and changes nothing in range.
+/// A term to add to a divisor, so that a zero input does not give a NaN. It changes no result in range.
 #[inline(always)]
 fn smallest<T: Format>() -> Fp<T> {
     Fp::pow2(-100)

@@ -17,7 +17,7 @@ pub type Widened<T> = <<T as Floating>::Family as Family>::Of<ScalarOf<T>>;
 /// A floating-point number of any precision, real or complex: a [`Part`] or a
 /// [`ComplexFloat`](crate::ComplexFloat).
 pub trait Floating: Element + Arithmetic + Neg<Output = Self> {
-    /// The type of its modulus: that of its parts, or its own if it is real.
+    /// The type of its modulus. That is the type of its parts, or `Self` for a real type.
     type Magnitude: Part<Scalar = Self::Scalar>;
     #[doc(hidden)]
     type Family: Family;
@@ -25,7 +25,7 @@ pub trait Floating: Element + Arithmetic + Neg<Output = Self> {
     /// The same number, as a complex one.
     #[doc(hidden)]
     fn complex_twin(self) -> ComplexOf<Self::Magnitude>;
-    /// A real type drops the imaginary part.
+    /// Converts a complex number to this type. A real type drops the imaginary part.
     #[doc(hidden)]
     fn from_complex_twin(twin: ComplexOf<Self::Magnitude>) -> Self;
 }
@@ -39,7 +39,7 @@ impl FullFloating for f64 {}
 impl FullFloating for Complex32 {}
 impl FullFloating for Complex64 {}
 
-/// The real types or the complex ones. A bound that names one tells generic code what [`Widened`] is.
+/// Marks a type as real or complex. A bound that names the family tells generic code what [`Widened`] is.
 pub trait Family {
     type Of<R: Real>: FullFloating<Scalar = R, Magnitude = R> + Number<Real = R>;
 }

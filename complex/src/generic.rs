@@ -1,4 +1,4 @@
-//! One function for single numbers and for a formula's arrays.
+//! Traits for writing one function that works both on single numbers and on a formula's arrays.
 //!
 //! A function that is generic over [`Numeric`] runs in a kernel and in a loop on the host. It also takes the `Var`s of
 //! `argand`'s formulas, where it fuses and has derivatives. All three give the same bits.
@@ -16,18 +16,20 @@
 //! assert_eq!(shrink(-4.0_f64, 1.0), -3.0);
 //! ```
 //!
-//! An array cannot steer an `if`, so such a function chooses with [`Numeric::select`]. Each method is its namesake in
-//! [`ComplexFloat`], [`real`] or [`special`]. The names are shared, so these traits are not at the crate's root.
+//! An `if` cannot branch on an array, so such a function chooses with [`Numeric::select`]. Each method does what the
+//! function of the same name does in [`ComplexFloat`], [`real`] or [`special`]. Those names would clash, so these
+//! traits are not exported at the crate's root.
 //!
-//! The same bits need a type parameter. On a plain `f32` or `f64`, the host takes the standard library's `x.sin()`
-//! before this trait's, so there call [`real::sin`].
+//! The bits are the same only where the number's type is a type parameter. On a plain `f32` or `f64` on the host,
+//! `x.sin()` resolves to the standard library's method instead of this trait's, so call [`real::sin`] there.
 
 use crate::ghost::{self, Number};
 use crate::precise::{Fp, select};
 use crate::{Arithmetic, Complex32, Complex64, ComplexFloat, Part, random, real, special};
 use core::ops::{BitAnd, BitOr, Neg, Not};
 
-/// Declares the methods whose arguments and result all have one type, or defines them `by` the functions under a path.
+/// Declares the methods whose arguments and result all have one type. With `by path`, it defines them instead, as calls
+/// to the functions of the same names under that path.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __generic_methods {
@@ -87,7 +89,7 @@ macro_rules! __generic_methods {
 pub trait Numeric:
     Copy + Arithmetic + Arithmetic<<Self as Numeric>::Real> + Neg<Output = Self>
 {
-    /// The type of its modulus, which for a real number is its own.
+    /// The type of its modulus. For a real type this is `Self`.
     type Real: RealNumeric<Complex = Self::Complex, Truth = Self::Truth, Index = Self::Index>;
     /// The complex type of its precision.
     type Complex: ComplexNumeric<Real = Self::Real, Truth = Self::Truth, Index = Self::Index>;
@@ -96,7 +98,7 @@ pub trait Numeric:
         + BitAnd<Output = Self::Truth>
         + BitOr<Output = Self::Truth>
         + Not<Output = Self::Truth>;
-    /// What [`random`] numbers are drawn by: `u64`, or `Var<u64>`.
+    /// The index that selects a [`random`] number: `u64`, or `Var<u64>`.
     type Index: Copy;
 
     /// A real constant, rounded to this type.
@@ -114,7 +116,7 @@ pub trait Numeric:
     fn conj(self) -> Self;
     /// The modulus.
     fn abs(self) -> Self::Real;
-    /// Its square.
+    /// The square of the modulus.
     fn norm_sqr(self) -> Self::Real;
     /// |re| + |im|.
     fn l1_norm(self) -> Self::Real;
@@ -124,9 +126,9 @@ pub trait Numeric:
     fn mul_conj(self, other: Self) -> Self;
     /// self·factor + addend for a real factor, in an FMA for each part.
     fn scale_add(self, factor: Self::Real, addend: Self) -> Self;
-    /// To a whole power.
+    /// Raises to an integer power.
     fn powi(self, n: i32) -> Self;
-    /// To a real power.
+    /// Raises to a real power.
     fn powf(self, power: Self::Real) -> Self;
     /// Whether any part is a NaN.
     fn is_nan(self) -> Self::Truth;
@@ -136,7 +138,7 @@ pub trait Numeric:
     fn equals(self, other: Self) -> Self::Truth;
     __generic_methods!(any(declared like "ComplexFloat"));
 
-    /// `*`, which Rust-CUDA could otherwise fuse with a sum of plain floats.
+    /// A product that is never contracted into an FMA. Rust-CUDA may contract a plain float's `*` with a later `+`.
     #[doc(hidden)]
     #[inline(always)]
     fn mul_unfused(self, other: Self) -> Self {
@@ -148,7 +150,7 @@ pub trait Numeric:
     fn normal(seed: u64, index: Self::Index) -> Self;
 }
 
-/// What only the real [`Numeric`] types have.
+/// The methods that only real [`Numeric`] types have.
 pub trait RealNumeric: Numeric<Real = Self> {
     /// Whether `<` holds.
     fn lt(self, other: Self) -> Self::Truth;
@@ -164,16 +166,16 @@ pub trait RealNumeric: Numeric<Real = Self> {
     fn ge(self, other: Self) -> Self::Truth {
         other.le(self)
     }
-    /// The smaller, or of equals this one. Beside a NaN it is the other.
+    /// The smaller of the two, or `self` if they are equal. If one is a NaN, the result is the other.
     fn min(self, other: Self) -> Self;
-    /// Likewise the larger.
+    /// The larger of the two, or `self` if they are equal. If one is a NaN, the result is the other.
     fn max(self, other: Self) -> Self;
     /// [`real::sin_cos`].
     fn sin_cos(self) -> (Self, Self);
     __generic_methods!(real(declared like "real"));
 }
 
-/// What only the complex [`Numeric`] types have.
+/// The methods that only complex [`Numeric`] types have.
 pub trait ComplexNumeric: Numeric<Complex = Self> {
     /// The number `re + im·i`.
     fn new(re: Self::Real, im: Self::Real) -> Self;
@@ -189,7 +191,7 @@ pub trait ComplexNumeric: Numeric<Complex = Self> {
     __generic_methods!(special(declared like "special"));
 }
 
-/// Methods that are each one expression.
+/// Defines inlined methods whose bodies are each one expression.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __inlined {

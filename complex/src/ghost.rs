@@ -1,4 +1,4 @@
-//! The vocabulary of the GHOST toolkit's `cu_complex.h`, in its argument order, for real and
+//! The functions of the GHOST toolkit's `cu_complex.h`, in its argument order, for real and
 //! complex types alike.
 //!
 //! ```
@@ -28,9 +28,9 @@ pub trait Number:
     /// Whether there is an imaginary part.
     const IS_COMPLEX: bool = Self::KIND.is_complex();
 
-    /// The number with these parts. A real type drops the second.
+    /// The number with these parts. A real type ignores `im`.
     fn from_parts(re: Self::Real, im: Self::Real) -> Self;
-    /// The real and imaginary parts. A real number's second is 0.
+    /// The real and imaginary parts. The imaginary part of a real number is 0.
     fn into_parts(self) -> (Self::Real, Self::Real);
 }
 
@@ -123,8 +123,8 @@ pub fn accu<T: Number>(x: T, y: T) -> T {
 
 /// y + x·a, as `x.mul_add(a, y)`.
 ///
-/// `a` is first rounded to `y`'s precision. A real `y` takes its real part, and a real `a` acts on
-/// each part.
+/// `a` is first rounded to `y`'s precision. If `y` is real, only the real part of `a` is used. A real `a` multiplies
+/// each part of `x`.
 #[inline(always)]
 pub fn axpy<T: Number, A: Number>(y: T, x: T, a: A) -> T {
     let (y, x, a) = (lift::<T::Real>(y), lift::<T::Real>(x), lift::<T::Real>(a));
@@ -160,7 +160,7 @@ pub fn scale<T: Number>(y: T, a: T) -> T {
     scale2(y, a)
 }
 
-/// a·y, for an `a` of any of the four types, taken as [`axpy`] takes it.
+/// a·y, for an `a` of any of the four types, which is converted as in [`axpy`].
 #[inline(always)]
 pub fn scale2<T: Number, A: Number>(y: T, a: A) -> T {
     let (y, a) = (lift::<T::Real>(y), lift::<T::Real>(a));

@@ -14,7 +14,7 @@
 //!
 //! `*` takes four products and no FMA, so it commutes and is within √5·u of the result's modulus.
 //! `/` keeps each part within 1 ULP for every input, and treats infinities as C17 Annex G does.
-//! A real operand acts on the parts: it is not first made complex.
+//! A real operand is applied to the parts directly, without first being converted to a complex number.
 
 #![no_std]
 #![allow(private_bounds, reason = "a bound on `Real` must not bring `Format`'s items into view")]

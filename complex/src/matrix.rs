@@ -128,8 +128,8 @@ pub fn trace<M: Matrix<N>, const N: usize>(m: M) -> M::Entry {
     sum
 }
 
-/// By cofactors, so it is exact for small whole numbers, and has derivatives where it is 0. Its error is a few ULP
-/// of the sum of its terms' sizes.
+/// The determinant, by cofactor expansion. It is exact for small whole numbers, and has derivatives even at a singular
+/// matrix. Its error is a few ULP of the sum of its terms' magnitudes.
 #[inline(always)]
 pub fn determinant<M: Matrix<N>, const N: usize>(m: M) -> M::Entry {
     const { assert!(N <= 4, "a matrix has at most 4 rows") };
@@ -158,9 +158,9 @@ pub fn determinant<M: Matrix<N>, const N: usize>(m: M) -> M::Entry {
     }
 }
 
-/// m⁻¹, by Gauss–Jordan elimination with partial pivoting. Its relative error is a few ULP times the condition
-/// number, at any scale: cofactors would overflow or underflow with the determinant. A pivot of 0 gives infinities
-/// or NaNs.
+/// m⁻¹, by Gauss–Jordan elimination with partial pivoting. Its relative error is a few ULP times the condition number,
+/// at any scale, whereas cofactors would overflow or underflow along with the determinant. A pivot of 0 gives
+/// infinities or NaNs.
 #[inline(always)]
 pub fn inverse<M: Matrix<N>, const N: usize>(m: M) -> M {
     let mut m = m.into_rows();
@@ -181,7 +181,7 @@ pub fn inverse<M: Matrix<N>, const N: usize>(m: M) -> M {
             m = eliminated(m, k);
         },
     );
-    // Each exchange of rows is undone by one of the inverse's columns, from the last to the first.
+    // Undo each exchange of rows by exchanging the same columns of the inverse, in reverse order.
     let mut columns = transpose(m);
     each::<N>(
         #[inline(always)]
@@ -200,7 +200,7 @@ pub fn inverse<M: Matrix<N>, const N: usize>(m: M) -> M {
     M::from_rows(transpose(columns))
 }
 
-/// One step of elimination, in place: column k makes way for a column of the inverse.
+/// One step of elimination, in place: column k is replaced by a column of the inverse.
 #[inline(always)]
 fn eliminated<T: Numeric, const N: usize>(m: [[T; N]; N], k: usize) -> [[T; N]; N] {
     let reciprocal = m[k][k].inv();
@@ -233,7 +233,7 @@ fn exchange_rows<T: Numeric, const N: usize>(
     )
 }
 
-/// The determinant of two columns, in a row and the next. With no FMA, equal rows give exactly 0.
+/// The 2 × 2 minor of rows `row` and `row + 1`, in the given columns. It uses no FMA, so equal rows give exactly 0.
 #[inline(always)]
 fn minor<T: Numeric, const N: usize>(m: [[T; N]; N], row: usize, [left, right]: [usize; 2]) -> T {
     m[row][left].mul_unfused(m[row + 1][right]) - m[row][right].mul_unfused(m[row + 1][left])

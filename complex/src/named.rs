@@ -1,10 +1,10 @@
 //! Choosing a function at compile time, by the name of its operation.
 
-/// A function, by the name of its operation.
+/// A type that identifies a function by the name of its operation.
 pub trait Named {
-    /// That name.
+    /// The operation's name.
     const NAME: &str;
-    /// Whether it is the one for complex numbers.
+    /// Whether the function takes complex numbers rather than real ones.
     const IS_COMPLEX: bool;
 }
 

@@ -1,9 +1,9 @@
-//! Rounding to odd: an inexact value gets a last bit of 1. It is then no tie of any format that has
-//! two bits fewer, so a second rounding gives what one would have (Boldo and Melquiond).
+//! Rounding to odd: an inexact value gets a last bit of 1. It then cannot be a tie in any format with at least two bits
+//! fewer, so rounding it again gives the same result as rounding once (Boldo and Melquiond).
 
 use core::cmp::Ordering;
 
-/// A value rounded to odd, from the `f64` nearest it and from how it compares with that.
+/// Rounds a value to odd, given the `f64` nearest to it, and how the value compares with that `f64`.
 #[inline]
 pub fn rounded_to_odd(nearest: f64, truth: Ordering) -> f64 {
     match truth {

@@ -36,7 +36,7 @@ macro_rules! binary {
     )+};
 }
 
-/// The assigning forms, which keep the left type.
+/// The compound assignments, such as `+=`. The result is rounded to the left operand's type.
 macro_rules! assigning {
     ($Z:ty, $Rhs:ty) => {
         assigning!($Z, $Rhs: AddAssign add_assign add, SubAssign sub_assign sub,
@@ -111,7 +111,7 @@ mixed_precision!(Add add, Sub sub, Mul mul, Div div);
 assigning!(Complex32, Complex64);
 assigning!(Complex64, Complex32);
 
-/// Folds from the left in the type that `Z` computes in, so a half type rounds once.
+/// `Sum` and `Product`. They fold from the left in the type that `Z` computes in, so a half type is rounded only once.
 macro_rules! folds {
     ($($Z:ty),+) => {$(
         folds!($Z: Sum sum, ZERO, add);

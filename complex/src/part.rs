@@ -102,7 +102,7 @@ pub trait Real:
 impl Real for f32 {}
 impl Real for f64 {}
 
-/// What can multiply numbers of precision `R`: `R` itself, or its complex type.
+/// A type that can multiply numbers of precision `R`: `R` itself, or its complex type.
 pub trait Factor<R: Real>: Element {
     /// The same number, as a complex one.
     fn to_complex(self) -> ComplexOf<R>;
@@ -151,7 +151,7 @@ parts! {
     bf16: ComplexBf16, arch::bf16_to_f32, arch::f32_to_bf16, arch::f32s_to_bf16s;
 }
 
-/// A part as the algorithms take it.
+/// Widens a part to the `Fp` that the algorithms take.
 #[inline(always)]
 pub(crate) fn lift_real<P: Part>(part: P) -> Fp<P::Scalar> {
     Fp(part.to_scalar())
@@ -168,7 +168,8 @@ pub(crate) const fn is_half<P: Part>() -> bool {
     size_of::<P>() < size_of::<P::Scalar>()
 }
 
-/// `x` in the type that `P` computes in, such that it rounds on to the `P` nearest `x`.
+/// Converts `x` to the type that `P` computes in, so that rounding the result to `P` gives the `P` nearest `x`. A plain
+/// conversion from f64 would round a half type twice.
 #[inline(always)]
 pub(crate) fn on_the_way_to<P: Part, T: Format>(x: Fp<T>) -> Fp<P::Scalar> {
     Fp(Format::convert(safe_for::<P, T>(x).0))
@@ -179,7 +180,7 @@ fn safe_for<P: Part, T: Format>(x: Fp<T>) -> Fp<T> {
     if const { is_half::<P>() && T::PRECISION > 24 } { x.shortened_for_halves() } else { x }
 }
 
-/// The half nearest a whole number, which even an `f64` may not hold.
+/// The half-precision number nearest an integer, which may have more bits than even an `f64` holds.
 #[cfg(any(feature = "num-traits", all(feature = "serde", not(target_arch = "nvptx64"))))]
 pub(crate) fn half_of_whole<P: Part>(n: i128) -> P {
     let nearest = n as f64;

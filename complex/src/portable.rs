@@ -1,9 +1,9 @@
-//! What `core` lacks, off the device. It comes from the standard library, or else from `libm`.
+//! The float functions that `core` lacks, for targets other than the GPU. They come from `std`, or else from `libm`.
 
 use crate::odd::rounded_to_odd;
 use core::cmp::Ordering;
 
-/// Where the instruction is not assumed, `mul_add` calls the C library, and MinGW's misrounds.
+/// Unless the target is known to have an FMA instruction, `mul_add` calls the C library, and MinGW's rounds wrongly.
 #[cfg(feature = "std")]
 const MUL_ADD_IS_RIGHT: bool = !cfg!(all(windows, target_env = "gnu"))
     || cfg!(any(target_feature = "fma", target_arch = "aarch64"));
@@ -42,10 +42,11 @@ macro_rules! functions {
 functions!(f32, super::fma_through_f64: sqrt trunc floor ceil exp2 log2 sin cos);
 functions!(f64, libm::fma: sqrt trunc floor ceil);
 
-/// `libm`'s own `fmaf` rounds a subnormal result twice.
+/// A correctly rounded f32 FMA. `libm`'s own `fmaf` rounds a subnormal result twice.
 #[inline]
 fn fma_through_f64(a: f32, b: f32, c: f32) -> f32 {
-    // The product is exact, and Knuth's two-sum gives the sum's error. `Dw` is built on this module.
+    // The product is exact, and Knuth's two-sum gives the sum's error. `Dw::sum` is not used, as it is built on this
+    // module.
     let (product, addend) = (f64::from(a) * f64::from(b), f64::from(c));
     let sum = product + addend;
     let added = sum - product;

@@ -1,4 +1,4 @@
-//! Random numbers that follow from a seed and an index, with the same bits everywhere.
+//! Counter-based random numbers: each depends only on a seed and an index, and has the same bits everywhere.
 //!
 //! ```
 //! use argand_complex::{Complex32, random};
@@ -9,8 +9,8 @@
 //! ```
 //!
 //! There is no state, so any thread can draw any index. Different seeds, different indices and the two
-//! distributions give independent numbers. The types are not independent: a real number is the real part of the
-//! complex one, but for a normal one's scale, and an `f32` is near the `f64`.
+//! distributions give independent numbers. Different types do not. A real number is the real part of the complex one
+//! (times √2 for [`normal`]), and an `f32` is close to the `f64`.
 //!
 //! Both functions take [`Numeric`] types, so they serve in formulas too. They are not for cryptography.
 
@@ -26,7 +26,8 @@ pub fn uniform<N: Numeric>(seed: u64, index: N::Index) -> N {
     N::uniform(seed, index)
 }
 
-/// A normal number with a mean of 0 and a mean |z|² of 1. So each part of a complex one has the variance ½.
+/// A normally distributed number with mean 0, for which |z|² has mean 1. So each part of a complex number has variance
+/// ½.
 #[inline(always)]
 pub fn normal<N: Numeric>(seed: u64, index: N::Index) -> N {
     N::normal(seed, index)
@@ -78,12 +79,12 @@ pub fn uniform_number<N: Number>(seed: u64, index: u64) -> N {
     N::from_parts(fraction(re), fraction(im))
 }
 
-/// By Box and Muller's method. The radius comes from 63 bits in either precision, so the tails reach 9σ.
+/// The Box–Muller transform. The radius comes from 63 random bits in either precision, so the tails reach 9σ.
 #[doc(hidden)] // For the steps of formulas.
 #[inline(always)]
 pub fn normal_number<N: Number>(seed: u64, index: u64) -> N {
     let [size, turns] = bits(seed, index, 1);
-    // Its last bit is set, so that it is never 0.
+    // Setting the last bit keeps the logarithm's argument from being 0.
     let uniform = Fp(<N::Real>::of_i64((size >> 1 | 1) as i64)) * Fp::pow2(-63);
     let radius = (Fp(real::ln(uniform.0)) * if N::IS_COMPLEX { -1.0 } else { -2.0 }).sqrt();
     let z = ComplexOf::<N::Real>::cis_turns(turns).scale(radius.0);

@@ -3,8 +3,8 @@
 use super::direction::{is_finite, is_infinity, is_zero};
 use crate::precise::{Format, Fp, Parts, Unbounded, usually};
 
-/// With the larger square kept exact in the FMA, the sum is within 1.5u. The root halves that and
-/// adds its own rounding: 1.25 ULP at most.
+/// The FMA keeps the larger square exact, so the sum of squares is within 1.5u. The square root halves that error and
+/// adds its own rounding, for at most 1.25 ULP.
 #[inline(always)]
 pub fn abs<T: Format>(z @ (x, y): Parts<T>) -> Fp<T> {
     let (large, small) = x.abs().sorted(y.abs());

@@ -1,4 +1,4 @@
-//! Infinities and zeros as directions, after C17 Annex G.
+//! Classifies complex numbers by size, and treats infinities and zeros as directions, as C17 Annex G does.
 
 use crate::precise::{Format, Fp, Parts, select};
 
@@ -29,13 +29,13 @@ pub fn is_moderate<T: Format>(z: Parts<T>) -> bool {
     has_parts_within(z, Fp::<T>::MODERATE)
 }
 
-/// Zero has not.
+/// Whether |x| + |y| is within a factor 2^`MODERATE` of 1. This is false for zero.
 #[inline(always)]
 pub fn has_moderate_size<T: Format>((x, y): Parts<T>) -> bool {
     (x.abs() + y.abs()).is_within(-Fp::<T>::MODERATE, Fp::<T>::MODERATE)
 }
 
-/// Whether the size is moderate, and off the axes so is the ratio of the parts.
+/// Whether z has a moderate size, and its smaller part is either zero or at least about 2^−`MODERATE` of that size.
 #[inline(always)]
 pub fn is_regular<T: Format>(z @ (x, y): Parts<T>) -> bool {
     let (size, (_, small)) = (x.abs() + y.abs(), x.sorted_sizes(y));

@@ -1,4 +1,4 @@
-//! Division as z·conj(w) / |w|², with numerator and denominator in double-word.
+//! Division as z·conj(w) / |w|², with the numerator and the denominator in double-word arithmetic.
 
 use super::abs::unbounded_norm_sqr;
 use super::direction::{self, has_parts_within, is_finite, is_infinity, is_regular, is_zero};
@@ -44,7 +44,8 @@ impl Digits {
 
 #[inline(always)]
 pub fn div<T: Format>(z: Parts<T>, w: Parts<T>, digits: Digits) -> Parts<T> {
-    // f32's easy range is narrow, and leaving the lanes costs far more than scaling.
+    // In f32 the unscaled formula's range is narrow. In vector code, always scaling costs far less than falling back to
+    // the scalar path.
     if const { T::IS_HURRIED && T::PRECISION == 24 } {
         return at_any_size(z, w);
     }
@@ -52,7 +53,8 @@ pub fn div<T: Format>(z: Parts<T>, w: Parts<T>, digits: Digits) -> Parts<T> {
     usually!(is_easy, formula(z, w, digits), careful(z, w))
 }
 
-/// The parts for which a quotient's low word cannot underflow, however much its numerator cancels.
+/// If each part is zero or within a factor 2^reach of 1, the quotient's low word cannot underflow, however much its
+/// numerator cancels.
 #[inline(always)]
 fn easy_reach<T: Format>() -> i32 {
     (T::MAX_EXPONENT + 1) / 4 - 2
@@ -71,13 +73,14 @@ fn formula<T: Format>((a, b): Parts<T>, w @ (c, d): Parts<T>, digits: Digits) ->
     (re.rounded_product(inverse), im.rounded_product(inverse))
 }
 
-/// The formula, with both operands scaled so that w is near 1. Where they were easy, no bit changes.
+/// Scales both operands so that w is near 1, and then applies the formula. For operands that were already in the
+/// formula's range, the scaling changes no bit of the result.
 #[inline(always)]
 fn at_any_size<T: Format>(z: Parts<T>, w @ (c, d): Parts<T>) -> Parts<T> {
     let size = c.abs() + d.abs();
     let scale = Fp::pow2(-size.exponent());
     let (scaled_z, scaled_w) = (plain::mul_real(z, scale), plain::mul_real(w, scale));
-    // All of the range that the divisor's size no longer needs goes to the dividend.
+    // The divisor is now near 1, so the dividend can have a wider range of exponents.
     let (reach, lowest) = (easy_reach::<T>(), -2 * easy_reach::<T>() - 8);
     let is_kept = |part: Fp<T>| (part * scale).is_within(lowest, 4 * reach) | (part == 0.0);
     let (_, small) = c.sorted_sizes(d);
@@ -138,7 +141,7 @@ fn careful<T: Format>(z: Parts<T>, w @ (c, _): Parts<T>) -> Parts<T> {
     }
 }
 
-/// For any w but zero.
+/// Divides with an unbounded exponent, and handles infinities and NaNs. w must not be zero.
 #[inline(always)]
 fn unbounded<T: Format>(z: Parts<T>, w: Parts<T>) -> Parts<T> {
     let infinity = Fp::new(f64::INFINITY);
@@ -149,7 +152,7 @@ fn unbounded<T: Format>(z: Parts<T>, w: Parts<T>) -> Parts<T> {
     } else if is_infinity(z) & is_finite(w) {
         plain::mul_real(plain::mul(direction::of_infinity(z), plain::conj(w)), infinity)
     } else if is_finite(z) & is_infinity(w) {
-        // The sums may overflow, so they lend only their signs.
+        // The sums may overflow, so only their signs are used.
         let (re, im) = plain::mul(z, plain::conj(direction::of_infinity(w)));
         (Fp::new(0.0).copysign(re), Fp::new(0.0).copysign(im))
     } else {

@@ -1,7 +1,7 @@
 //! Products, quotients and the modulus.
 //!
-//! Each accurate function has a straight-line path for operands of ordinary size, and one test that sends
-//! all others to a `careful` function, kept out of line so that it costs the caller no registers.
+//! Each accurate function has a straight-line path for operands of ordinary size. One test sends all other operands to
+//! a slow path, named `careful`, which is kept out of line so that it costs the caller no registers.
 
 pub mod abs;
 pub mod direction;

@@ -28,7 +28,7 @@ fn careful<T: Format>(z: Parts<T>, w: Parts<T>) -> Parts<T> {
     }
 }
 
-/// A finite stand-in for a factor of an infinite product.
+/// A finite number in the direction of z, to stand for it in an infinite product. NaN parts count as 0.
 #[inline(always)]
 fn heading<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let known = |part: Fp<T>| select(part.is_nan(), Fp::new(0.0), part);

@@ -1,4 +1,4 @@
-//! The plain formulas. Their order of operations is part of the contract.
+//! The textbook formulas. Their order of operations is part of the public contract.
 
 use crate::precise::{Format, Fp, Parts};
 
@@ -12,7 +12,7 @@ pub fn sub<T: Format>((a, b): Parts<T>, (c, d): Parts<T>) -> Parts<T> {
     (a - c, b - d)
 }
 
-/// No FMA: with one, products would not commute and z·conj(z) would not be real.
+/// This uses no FMA. With an FMA, products would not commute and z·conj(z) would not be real.
 #[inline(always)]
 pub fn mul<T: Format>((a, b): Parts<T>, (c, d): Parts<T>) -> Parts<T> {
     (a * c - b * d, a * d + b * c)

@@ -1,17 +1,19 @@
-//! The angle of a point in the upper half plane: a multiple of π/4, and one short series.
+//! The angle of a point in the upper half plane. Argument reduction rotates the point back by a multiple of π/4, and a
+//! short series for atan gives the angle that remains.
 
 use super::coefficients::QUARTER_PI;
 use super::series::{Accuracy, atan};
 use crate::precise::{Dw, Format, Fp, Parts, select};
 
-/// The angle of (x, |y|), whose size must be moderate. Unless it is regular, a tiny angle may underflow.
+/// The angle of (x, |y|). The point must have a moderate size. A tiny angle may underflow, unless the point also passes
+/// `is_regular`.
 #[inline(always)]
 pub fn angle<T: Format>(z: Parts<T>, accuracy: Accuracy) -> Dw<T> {
     let (eighths, rest) = eighths_and_rest(z, accuracy);
     QUARTER_PI.double_word().times_plus(eighths, rest)
 }
 
-/// The same angle, as 0 to 4 eighths of a turn and what is left.
+/// The angle of (x, |y|), as a multiple of π/4 (from 0 to 4) and a remainder.
 #[inline(always)]
 pub fn eighths_and_rest<T: Format>((x, y): Parts<T>, accuracy: Accuracy) -> (Fp<T>, Dw<T>) {
     let point = (x, y.abs());
@@ -24,7 +26,7 @@ pub fn eighths_and_rest<T: Format>((x, y): Parts<T>, accuracy: Accuracy) -> (Fp<
     (turn.eighths(), atan(slope, accuracy))
 }
 
-/// The angle of (x, y), for y ≥ 0.
+/// The angle of a point whose coordinates are double-words, for y ≥ 0.
 #[inline(always)]
 pub fn angle_of_sums<T: Format>(x: Dw<T>, y: Dw<T>) -> Fp<T> {
     let turn = Turn::towards((x.hi, y.hi));
@@ -32,7 +34,7 @@ pub fn angle_of_sums<T: Format>(x: Dw<T>, y: Dw<T>) -> Fp<T> {
     turn.plus_angle_of(Dw { hi: high.1, lo: low.1 } / Dw { hi: high.0, lo: low.0 })
 }
 
-/// A turn by a multiple of π/4, scaled so that its cosine and sine are 0 or ±1.
+/// A rotation by a multiple of π/4, scaled so that its cosine and sine are 0 or ±1.
 #[derive(Clone, Copy)]
 pub struct Turn<T> {
     cos: Fp<T>,
@@ -40,7 +42,7 @@ pub struct Turn<T> {
 }
 
 impl<T: Format> Turn<T> {
-    /// The turn that leaves a slope of at most ½.
+    /// The rotation which, when undone, leaves the point with a slope of at most ½.
     #[inline(always)]
     pub fn towards((x, y): Parts<T>) -> Self {
         let counts =
@@ -48,14 +50,16 @@ impl<T: Format> Turn<T> {
         Self { cos: counts(x.abs(), y).copysign(x), sin: counts(y, x.abs()) }
     }
 
-    /// The point, turned back. Its rise is exact, since a diagonal turn subtracts numbers within a
-    /// factor of 2. Its run is then rounded, which costs the angle up to 0.65u.
+    /// Rotates the point back, and returns its new coordinates (run, rise). The rise is exact, since a diagonal
+    /// rotation subtracts numbers within a factor of 2 of each other. The run is rounded, which adds up to 0.65u to the
+    /// angle's error.
     #[inline(always)]
     pub fn undo(self, (x, y): Parts<T>) -> Parts<T> {
         (self.sin.fma(y, self.cos * x), self.cos.fma(y, -(self.sin * x)))
     }
 
-    /// That run, before it is rounded: the longer side, and on a diagonal the shorter too.
+    /// The run of [`undo`](Self::undo) with no rounding. It is the larger of |x| and |y|, or their sum for a diagonal
+    /// rotation.
     #[inline(always)]
     pub fn exact_run(self, (x, y): Parts<T>) -> Dw<T> {
         let ((longer, shorter), diagonal) = (x.sorted_sizes(y), self.cos.abs() * self.sin);

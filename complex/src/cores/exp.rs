@@ -1,24 +1,24 @@
-//! eˣ, sinh x and cosh x, as a power of two times digits near 1.
+//! eˣ, sinh x and cosh x, each as a power of two times a factor near 1.
 
 use super::coefficients::{COSH, EXP, LN_2, LOG2_E, SINH};
 use super::range::padded_square;
 use crate::precise::{Dw, Format, Fp, select};
 
-/// x = k·ln 2 + r, with |r| ≤ ln 2 / 2. Of `r`'s low word only the first order counts.
+/// The argument reduction x = k·ln 2 + r, with |r| ≤ ln 2 / 2. The low word of `r` is used only to first order.
 #[derive(Clone, Copy)]
 pub struct Reduced<T> {
     pub k: i32,
     r: Dw<T>,
 }
 
-/// How large an |x| must be told from infinity.
+/// Where to clamp |x|. Beyond the limit, eˣ times the caller's other factor overflows or underflows in any case.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
-    /// Until eˣ overflows beside any sine that is not tiny. 2ᵏ is then two normal factors.
+    /// The other factor is a sine that is not tiny. 2ᵏ is then the product of two normal numbers.
     Near,
-    /// Until it overflows beside the smallest subnormal number.
+    /// The other factor may be as small as the smallest subnormal number.
     Far,
-    /// Until it overflows beside the least angle of a power: a quotient of floats, times a third.
+    /// The other factor may be as small as the angle of a power: a quotient of two floats, times a third float.
     Farthest,
 }
 
@@ -36,7 +36,7 @@ impl Reach {
         }
     }
 
-    /// Any x but a NaN. A huge or infinite one stands at the limit.
+    /// Clamps x to about ±limit. It may be infinite, but must not be a NaN.
     #[inline(always)]
     pub fn clamp<T: Format>(self, x: Fp<T>) -> Fp<T> {
         x.size_up_to(self.limit::<T>()).copysign(x)
@@ -50,7 +50,7 @@ impl Reach {
 }
 
 impl<T: Format> Reduced<T> {
-    /// Any x but a NaN.
+    /// Clamps and reduces x, which must not be a NaN.
     #[inline(always)]
     pub fn of(x: Fp<T>, reach: Reach) -> Self {
         Self::within_limit(reach.clamp(x))
@@ -77,7 +77,7 @@ impl<T: Format> Reduced<T> {
         reduced
     }
 
-    /// eˣ / 2ᵏ, so accurate near 1 that 1 can be taken off.
+    /// eˣ / 2ᵏ. Near 1 it is accurate enough that subtracting 1 leaves an accurate eˣ − 1.
     #[inline(always)]
     pub fn exp(self) -> Dw<T> {
         let r = self.r.hi;
@@ -86,7 +86,7 @@ impl<T: Format> Reduced<T> {
         Dw { hi, lo: hi.fma(self.r.lo, square.fma(curve, (1.0 - hi) + r)) }
     }
 
-    /// sinh x and cosh x, over 2ᵏ⁻¹, for x ≥ 0.
+    /// sinh x / 2ᵏ⁻¹ and cosh x / 2ᵏ⁻¹, for x ≥ 0.
     ///
     /// With q = 4⁻ᵏ they are (1 ∓ q)·cosh r + (1 ± q)·sinh r. For k = 0 the first term of sinh
     /// vanishes, so a small x keeps its relative accuracy with no branch.
@@ -99,7 +99,7 @@ impl<T: Format> Reduced<T> {
         let q = Fp::pow2((-2 * self.k).max(-T::MAX_EXPONENT));
         let plus = 1.0 + q;
         let minus = 2.0 - plus;
-        // Once 1 + q rounds to 1, what is lost is q·e⁻ʳ, and two terms of that are enough.
+        // Once 1 + q rounds to 1, the term q·e⁻ʳ is lost. Restoring it as q·(1 − r) is accurate enough.
         let lost = q - (plus - 1.0);
         let lost = (-lost).fma(r, lost);
 

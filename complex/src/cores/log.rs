@@ -1,4 +1,4 @@
-//! Half a logarithm, which is what the logarithm of a modulus needs.
+//! ½·ln w, since the logarithm of a modulus is ½·ln(x² + y²).
 //!
 //! With 2ᵏ the power of two nearest w, ½·ln w = k·ln 2 / 2 + atanh(f / (2·2ᵏ + f)) for f = w − 2ᵏ.
 //! The caller supplies f, because only it can compute that without cancellation.
@@ -20,13 +20,13 @@ fn power_beside<T: Format>(top: u32) -> Fp<T> {
     Fp::of_top_word(top.wrapping_add(one / 2) & !(one - 1))
 }
 
-/// One instruction, since a power has no sign to clear.
+/// The exponent of a positive power of two. It is cheaper than `Fp::exponent`, since there is no sign to clear.
 #[inline(always)]
 fn exponent_of<T: Format>(power: Fp<T>) -> i32 {
     (power.top_word() as i32 >> T::TOP_FRACTION_BITS) - T::MAX_EXPONENT
 }
 
-/// The number power + excess.
+/// The number `power` + `excess`, where `power` is a nearby power of two.
 #[derive(Clone, Copy)]
 pub struct Split<T> {
     pub power: Fp<T>,
@@ -34,7 +34,7 @@ pub struct Split<T> {
 }
 
 impl<T: Format> Split<T> {
-    /// `unit` + t, for a power of two and t ≥ −0.999·`unit`.
+    /// Splits `unit` + t, where `unit` is a power of two and t ≥ −0.999·`unit`.
     #[inline(always)]
     pub fn plus(unit: f64, t: Dw<T>) -> Self {
         let power = nearest_power(unit + t.hi);
@@ -60,11 +60,11 @@ pub fn half_ln_1p<T: Format>(t: Dw<T>) -> Fp<T> {
 /// ½·ln(1 + n/d) for n ≥ 0 and d > 0, in one division.
 #[inline(always)]
 pub fn half_ln_1p_quotient<T: Format>(n: Fp<T>, d: Dw<T>) -> Fp<T> {
-    // Subtracting encodings divides well enough to leave 1 + n/d within 1.5 times the power.
+    // Subtracting the encodings is a rough division. It finds a power of two within a factor 1.5 of 1 + n/d.
     let [sum, divisor, one] =
         [T::top_word((n + d.hi).0), T::top_word(d.hi.0), T::top_word(T::constant(1.0))];
     let power = power_beside::<T>(sum.wrapping_sub(divisor).wrapping_add(one));
-    // These round only from a power of 2 on, where the ratio is a small part of the result.
+    // The numerator and denominator round only if `power` ≥ 2, where the ratio is a small part of the result.
     let ratio = d.times_plus(1.0 - power, n.into()) / d.times_plus(1.0 + power, n.into());
     series(exponent_of(power), ratio, Accuracy::ForRounding).rounded()
 }
@@ -93,8 +93,8 @@ impl<T: Format> Squares<T> {
         Self { high: Dw::ordered_sum(large.hi, small.hi), low: Dw::ordered_sum(large.lo, small.lo) }
     }
 
-    /// The sum beside a power of two. The excess has a small relative error even on the unit
-    /// circle, where three of the four words can cancel.
+    /// Splits x² + y² into a power of two and an excess. The excess has a small relative error even on the unit circle,
+    /// where three of the four words can cancel.
     #[inline(always)]
     pub fn split(self) -> Split<T> {
         let power = nearest_power(self.high.hi);
@@ -102,14 +102,14 @@ impl<T: Format> Squares<T> {
         Split { power, excess: head.plus_smaller(self.low).normalized() }
     }
 
-    /// The same in half the operations, to an error of 2u² times the power.
+    /// Like [`split`](Self::split) in half the operations, but with an absolute error of 2u² times the power.
     #[inline(always)]
     pub fn rough_split(self) -> Split<T> {
         let power = nearest_power(self.high.hi);
         Split { power, excess: Dw::ordered_sum(self.high.hi - power, self.high.lo + self.low.hi) }
     }
 
-    /// The logarithm of the modulus, were the parts 2ᵉ times as large.
+    /// ln|2ᵉ·(x + iy)|.
     #[inline(always)]
     pub fn ln_modulus(self, e: i32, accuracy: Accuracy) -> Dw<T> {
         self.split().half_ln(2 * e, accuracy)

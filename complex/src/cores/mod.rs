@@ -1,7 +1,8 @@
-//! The real functions that all others are made of. Most return a high and a low word.
+//! The real functions that all others are built from. Most return a double-word result.
 //!
-//! A part is within 2 ULP if its relative error before the last rounding is under 1.5u, where u is
-//! 2^-precision. Each core spends under 0.5u of that, but for an angle, whose run is rounded.
+//! A part is within 2 ULP if its relative error before the last rounding is under 1.5u, where u is 2^-precision. Each
+//! function here uses under 0.5u of that budget. The exception is the angle, whose argument reduction rounds one
+//! coordinate.
 
 pub mod atan;
 #[rustfmt::skip]

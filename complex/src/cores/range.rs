@@ -1,11 +1,12 @@
-//! Which inputs the straight-line formulas take, and how the careful paths bring others to them.
+//! Which inputs the straight-line formulas accept, and how the slow paths scale other inputs into that range.
 //!
-//! A careful path seldom needs a formula of its own. It scales its input by powers of two, runs the
-//! ordinary one, and scales back whichever part of the result is proportional to what it scaled.
+//! A slow path (`careful`) seldom needs a formula of its own. It scales its input by powers of two, runs the ordinary
+//! formula, and scales back whichever part of the result is proportional to what it scaled. Scaling a tiny part up is
+//! called *lifting* it, and the exponent of that factor is its *lift*.
 
 use crate::precise::{Format, Fp, Parts, Unbounded, select};
 
-/// Below 2 to this power a part is tiny: its square is lost even beside the square of an ULP of 1.
+/// A nonzero part below 2 to this power is *tiny*: its square is negligible even beside the square of an ULP of 1.
 #[inline(always)]
 pub fn tiny_exponent<T: Format>() -> i32 {
     -2 * T::PRECISION - 2
@@ -16,16 +17,16 @@ pub fn is_tiny<T: Format>(x: Fp<T>) -> bool {
     x.is_below(tiny_exponent::<T>()) & (x != 0.0)
 }
 
-/// `x` where it is so small that x ± x³/3 is within a third of an ULP of it, and otherwise `value`.
-/// That gives an odd function its zeros and subnormals, and passes a NaN on.
+/// Returns `x` if it is so small that x ± x³/3 is within a third of an ULP of it, and otherwise `value`. That makes an
+/// odd function right for signed zeros and subnormals, and propagates a NaN.
 #[inline(always)]
 pub fn linear_near_zero<T: Format>(x: Fp<T>, value: Fp<T>) -> Fp<T> {
     select(x.abs() >= Fp::pow2(-(T::PRECISION + 1) / 2), value, x)
 }
 
-/// A thousandth of u, which f32's odd series add to x². Their low word is about x³, and would be
-/// subnormal from 10⁻¹² down, where an Intel processor takes a hundred times as long over each
-/// operation. In f64 that starts at 10⁻¹⁰², so it adds nothing.
+/// A thousandth of u, which the odd series add to x² in f32. Without it their low word, about x³, would be subnormal
+/// for x below 10⁻¹², and Intel processors take a hundred times as long over subnormal operands. In f64 that happens
+/// only below 10⁻¹⁰², so the padding is 0.
 #[inline(always)]
 pub fn padding<T: Format>() -> Fp<T> {
     select(T::PRECISION == 24, Fp::pow2(-T::PRECISION - 10), Fp::new(0.0))
@@ -37,13 +38,13 @@ pub fn padded_square<T: Format>(x: Fp<T>) -> Fp<T> {
     if T::PRECISION == 24 { x.fma(x, padding()) } else { x * x }
 }
 
-/// Whether 1 still counts beside this part. A NaN does not pass.
+/// Whether |x| < 2^precision, so that 1 is not negligible beside it. This is false for a NaN.
 #[inline(always)]
 pub fn is_near_one<T: Format>(x: Fp<T>) -> bool {
     x.is_below(T::PRECISION)
 }
 
-/// Whether both parts are neither tiny nor so large that 1 is lost beside them.
+/// Whether neither part is tiny, or so large that 1 is negligible beside it.
 #[inline(always)]
 pub fn is_ordinary<T: Format>((x, y): Parts<T>) -> bool {
     is_near_one(x) & is_near_one(y) & !is_tiny(x) & !is_tiny(y)
@@ -56,7 +57,7 @@ pub fn common_exponent<T: Format>((x, y): Parts<T>) -> i32 {
     x.exponent().max(y.exponent()).max(-reach).min(reach) & !1
 }
 
-/// x·2^(lift − e), and the least even `lift` that keeps it from being tiny.
+/// Returns x·2^(lift − e) and `lift`, which is the least even number ≥ 0 that keeps the result from being tiny.
 #[inline(always)]
 pub fn lifted<T: Format>(x: Fp<T>, e: i32) -> (Fp<T>, i32) {
     let Unbounded { digits, exponent } = x.into();

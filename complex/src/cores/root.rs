@@ -1,12 +1,12 @@
-//! Square roots in double-word: an estimate, and one step of Newton's method.
+//! Square roots in double-word arithmetic: an estimate, and one step of Newton's method.
 
 use crate::precise::{Dw, Format, Fp, select};
 
 /// 1/√x to a few bits more than half the precision, for a normal x. At zero it is finite.
 #[inline(always)]
 pub fn rough_rsqrt<T: Format>(x: Fp<T>) -> Fp<T> {
-    // Halving the encoding halves the logarithm. From this centre x·guess² lies in [0.63, 0.72],
-    // where the best quadratic correction is monic, and leaves an error of 2.2e-5.
+    // Halving the encoding halves the logarithm. With this constant x·guess² lies in [0.63, 0.72]. There the best
+    // quadratic correction is monic, which saves a multiplication, and it leaves an error of 2.2e-5.
     let centre = const {
         ((1.5 * T::MAX_EXPONENT as f64 - 47.0 / 128.0) * (1 << T::TOP_FRACTION_BITS) as f64) as u32
     };
@@ -38,8 +38,8 @@ pub fn real_root<T: Format>(w: Dw<T>) -> Dw<T> {
 }
 
 /// The parts of √(re + 2·half_im·i), for half_im ≥ 0. Each is accurate however small it is.
-/// The square of the modulus must be zero or a normal number. From [`rough_rsqrt`] they are within
-/// 0.05u, and must be normalized.
+/// The square of the modulus must be zero or a normal number. If `rsqrt` is [`rough_rsqrt`], the results are within
+/// 0.05u, and the caller must normalize them.
 #[inline(always)]
 pub fn root<T: Format>(
     re: Dw<T>,
@@ -53,7 +53,7 @@ pub fn root<T: Format>(
     let half_inverse = rsqrt(sum + sum);
     let (large, small) = (sum * half_inverse, b * half_inverse);
 
-    // What (large + small·i)² misses of a + b·i. The real part cancels, so it is taken exactly.
+    // The residual a + b·i − (large + small·i)², for Newton's step. Its real part cancels, so it is computed exactly.
     let square = Dw::product(large, large);
     let gap = Dw::ordered_sum(-square.hi, a);
     let missing_re = small.fma(small, gap.hi) + ((gap.lo - square.lo) + re.abs().lo);

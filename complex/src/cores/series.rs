@@ -4,7 +4,7 @@ use super::coefficients::{ATAN, ATAN_TAIL, ATANH, ATANH_TAIL, THIRD};
 use super::range::padded_square;
 use crate::precise::{Dw, Format, Fp};
 
-/// How good a logarithm or an angle must be.
+/// How accurate a logarithm or an angle must be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Accuracy {
     /// Within 0.4u, with a low word that may be a tenth of the high one.
@@ -15,7 +15,7 @@ pub enum Accuracy {
     Full,
 }
 
-/// For |s| ≤ 1/5.
+/// atanh s, for |s| ≤ 1/5.
 #[inline(always)]
 pub fn atanh<T: Format>(s: Dw<T>, accuracy: Accuracy) -> Dw<T> {
     let z = padded_square(s.hi);
@@ -26,14 +26,14 @@ pub fn atanh<T: Format>(s: Dw<T>, accuracy: Accuracy) -> Dw<T> {
     }
 }
 
-/// From the series' terms after the second, over s⁵, which set its accuracy.
+/// atanh s = s + s³/3 + s⁵·`from_fifth`. The accuracy of `from_fifth` sets that of the result.
 #[inline(always)]
 pub fn long_atanh<T: Format>(s: Dw<T>, from_fifth: Fp<T>) -> Dw<T> {
     let z = Dw::product(s.hi, s.hi);
     long(s, z, THIRD.double_word().plus_smaller_product(z.hi, from_fifth), z.hi.fma(z.hi, z.hi))
 }
 
-/// For |t| ≤ 1/2.
+/// atan t, for |t| ≤ 1/2.
 #[inline(always)]
 pub fn atan<T: Format>(t: Dw<T>, accuracy: Accuracy) -> Dw<T> {
     match accuracy {
@@ -57,8 +57,8 @@ fn short<T: Format>(t: Dw<T>, z: Fp<T>, from_third: Fp<T>) -> Dw<T> {
     Dw { hi: t.hi, lo: z.fma(t.hi.fma(from_third, t.lo), t.lo) }
 }
 
-/// The series at `t.hi`, of which z is the exact square. `t.lo` enters through the derivative,
-/// 1 + `steepening`, which must be 1/(1 − z) to two thousandths.
+/// Sums the series at `t.hi`, where z is exactly ±`t.hi`². `t.lo` enters through the derivative, 1 + `steepening`,
+/// which must match 1/(1 − z) to two parts in a thousand.
 #[inline(always)]
 fn long<T: Format>(t: Dw<T>, z: Dw<T>, from_third: Dw<T>, steepening: Fp<T>) -> Dw<T> {
     let (cube, first) = (z * t.hi, Dw { hi: t.hi, lo: t.lo.fma(steepening, t.lo) });
@@ -66,7 +66,7 @@ fn long<T: Format>(t: Dw<T>, z: Dw<T>, from_third: Dw<T>, steepening: Fp<T>) -> 
     Dw { hi, lo: cube.hi.fma(from_third.lo, cube.lo.fma(from_third.hi, lo)) }
 }
 
-/// Each term gains two bits.
+/// Sums the series in double-word arithmetic. Since |z| ≤ ¼, each term adds at least two bits.
 #[inline(always)]
 fn full<T: Format>(t: Dw<T>, z: Dw<T>) -> Dw<T> {
     let (mut sum, mut divisor) = (Dw::zero(), Fp::new((2 * T::PRECISION + 1).into()));

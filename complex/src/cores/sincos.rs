@@ -6,17 +6,17 @@ use super::range::{is_tiny, lifted, padding, tiny_exponent};
 use crate::precise::{Dw, Format, Fp, select};
 use core::f64::consts::FRAC_2_PI;
 
-/// The angle quadrant·π/2 + r, with |r| ≤ 0.83. A zero keeps its sign in `r.hi`.
+/// An angle after argument reduction: quadrant·π/2 + r, with |r| ≤ 0.83. A zero keeps its sign in `r.hi`.
 #[derive(Clone, Copy)]
 pub struct Angle<T> {
     r: Dw<T>,
     quadrant: u32,
-    /// A tiny angle is held as 2^lift times itself, and so is its sine.
+    /// A tiny angle is stored multiplied by 2^lift, to avoid underflow. Its sine comes out scaled by the same factor.
     pub lift: i32,
 }
 
-/// A sine or cosine: `value`, negated if `sign` is negative. One word is cheaper to negate than
-/// two, so that is left until last.
+/// A sine or cosine: `value`, negated if `sign` is negative. The sign is applied after rounding, because one word is
+/// cheaper to negate than two.
 #[derive(Clone, Copy)]
 pub struct Wave<T> {
     pub value: Dw<T>,
@@ -41,14 +41,14 @@ impl<T: Format> Wave<T> {
 }
 
 impl<T: Format> Angle<T> {
-    /// Up to 2 to this power, the quadrant that one multiplication finds leaves |r| ≤ 0.83.
+    /// For angles below 2 to this power, one multiplication by 2/π finds a quadrant that leaves |r| ≤ 0.83.
     const REACH: i32 = if T::PRECISION == 24 { 20 } else { 40 };
 
-    /// Likewise for an angle in two words.
+    /// The corresponding limit for a double-word angle.
     const SUM_REACH: i32 = Self::REACH - 2;
 
-    /// Subtracts a multiple of π/2 in three words, and says whether that was good enough: not for
-    /// a huge, tiny or non-finite angle, nor for the rare one that is too close to a multiple.
+    /// Cody and Waite's argument reduction, with π/2 in three words. The flag says whether the result is accurate. It
+    /// is false for a huge, tiny or non-finite angle, and for the rare angle that is too close to a multiple of π/2.
     #[inline(always)]
     pub fn quickly(angle: Fp<T>) -> (Self, bool) {
         let (multiple, quadrant) = angle.nearest_whole(Fp::new(FRAC_2_PI));
@@ -62,14 +62,14 @@ impl<T: Format> Angle<T> {
         (Self { r: Dw { hi, lo }, quadrant: quadrant as u32, lift: 0 }, is_good)
     }
 
-    /// To an absolute error of about |angle|·u, for `fast`.
+    /// Reduces with π/2 in one word, for `fast`. The absolute error is about |angle|·u.
     #[inline(always)]
     pub fn roughly(angle: Fp<T>) -> Self {
         let (multiple, quadrant) = angle.nearest_whole(Fp::new(FRAC_2_PI));
         Self { r: multiple.fma(-HALF_PI.word(0), angle).into(), quadrant: quadrant as u32, lift: 0 }
     }
 
-    /// Any finite angle.
+    /// Reduces any finite angle to a small relative error. This is the slow path.
     #[inline(always)]
     pub fn carefully(angle: Fp<T>) -> Self {
         let (size, lift) = select(is_tiny(angle), lifted(angle.abs(), 0), (angle.abs(), 0));
@@ -78,25 +78,27 @@ impl<T: Format> Angle<T> {
         Self { r: r.times_sign_of(angle), quadrant, lift }
     }
 
-    /// The least angle that is trusted. A zero may have underflowed, unless `is_exact`.
+    /// The smallest reduced angle that [`of_sum`](Self::of_sum) should accept. A tiny or zero angle may have
+    /// underflowed, so it is rejected unless the caller knows that it is exact.
     #[inline(always)]
     pub fn floor(is_exact: bool) -> Fp<T> {
         select(is_exact, Fp::new(0.0), Fp::pow2(tiny_exponent::<T>()))
     }
 
-    /// An angle that was itself computed, to an absolute error of about |angle|·u², and whether that
-    /// leaves both its sine and its cosine accurate, and above `floor`.
+    /// Reduces a double-word angle that was computed with an absolute error of about |angle|·u². The flag says whether
+    /// both its sine and its cosine are still accurate, and the reduced angle is at least `floor`.
     #[inline(always)]
     pub fn of_sum(angle: Dw<T>, floor: Fp<T>) -> (Self, bool) {
-        // The loop changes no good angle. But without one here, `ptxas` for sm_120 hoists an f64
-        // power's constants out of the kernel's loop, into more registers than a block of 1024 has.
+        // The loop in `of_any_sum` changes no angle that is accepted here. But without a loop, `ptxas` for sm_120
+        // hoists an f64 power's constants out of the kernel's loop, and needs too many registers for a block of 1024.
         let has_loop = const { T::PRECISION > 24 && !T::IS_HURRIED };
         let reduced = if has_loop { Self::of_any_sum(angle) } else { Self::of_near_sum(angle) };
         let least = angle.hi.abs().fma(Fp::pow2(6 - T::PRECISION), floor);
         (reduced, angle.hi.is_below(Self::SUM_REACH) & (reduced.r.hi.abs() >= least))
     }
 
-    /// The same for any size, to the same absolute error. In a hurry, a large one becomes a NaN.
+    /// Reduces a double-word angle of any size, to an absolute error of about |angle|·u². At the format `Hurried`,
+    /// which must not loop, a large angle becomes a NaN.
     #[inline(always)]
     pub fn of_any_sum(mut angle: Dw<T>) -> Self {
         if const { T::IS_HURRIED } {
@@ -111,7 +113,7 @@ impl<T: Format> Angle<T> {
         Self::of_near_sum(angle)
     }
 
-    /// Likewise with no loop, below 2¹⁸ in f32 and 2³⁸ in f64.
+    /// Like [`of_any_sum`](Self::of_any_sum) but with no loop, for angles below 2¹⁸ in f32 and 2³⁸ in f64.
     #[inline(always)]
     pub fn of_near_sum(angle: Dw<T>) -> Self {
         let (multiple, quadrant) = angle.hi.nearest_whole(Fp::new(FRAC_2_PI));
@@ -120,13 +122,13 @@ impl<T: Format> Angle<T> {
         Self { r, quadrant: quadrant as u32, lift: 0 }
     }
 
-    /// Any finite angle, to an absolute error of about u².
+    /// Reduces any finite angle, to an absolute error of about u².
     #[inline(always)]
     pub fn of_any(angle: Fp<T>) -> Self {
         if angle.is_below(Self::REACH) { Self::quickly(angle).0 } else { Self::carefully(angle) }
     }
 
-    /// So many right angles, below 2^(precision − 2). At a whole number the sine and cosine are exact.
+    /// The angle `count`·π/2, for |count| < 2^(precision − 2). A whole `count` gives an exact sine and cosine.
     #[inline(always)]
     pub fn of_quadrants(count: Fp<T>) -> Self {
         let (whole, quadrant) = count.nearest_whole(Fp::new(1.0));
@@ -152,7 +154,7 @@ impl<T: Format> Angle<T> {
         Self { r: huge_angle::radians(rest, 0), quadrant, lift: 0 }
     }
 
-    /// The product of the two waves' `sign`s.
+    /// A signed zero whose sign is the product of the sine's and the cosine's [`Wave::sign`].
     #[inline(always)]
     pub fn product_sign(self) -> Fp<T> {
         Fp::of_top_word(self.quadrant << 31)
@@ -163,7 +165,8 @@ impl<T: Format> Angle<T> {
         self.waves(false)
     }
 
-    /// In their quotient the errors of both add up, so this also counts the low word of r² in the sine.
+    /// A more accurate sine and cosine, for a caller that divides them and so adds their errors. The sine also includes
+    /// the low word of r².
     #[inline(always)]
     pub fn sin_cos_to_divide(self) -> (Wave<T>, Wave<T>) {
         self.waves(true)
@@ -173,7 +176,8 @@ impl<T: Format> Angle<T> {
     fn waves(self, is_fine: bool) -> (Wave<T>, Wave<T>) {
         let Dw { hi: r, lo: r_lo } = self.r;
         let square = Dw::product(r, r);
-        // The padding, even as +0, and summing the low words negated, keep the sign of sin(−0).
+        // Two things keep the sign of sin(−0): adding the padding, even where it is +0, and summing the low words
+        // negated.
         let (odd, even) = (square.hi.fma(SIN.at(square.hi), padding()), COS.at(square.hi));
         let (sin, cos) = (r.fma(odd, r), square.hi.fma(even, 1.0));
         let mut sin_excess = r_lo.fma(-cos, r.fma(-odd, sin - r));

@@ -1,8 +1,8 @@
 //! asin, acos and acosh, which share one formula in the first quadrant.
 //!
-//! With p − iq = √(1 − z²), the point (y + p, x + q) has asin's angle and e^|im| for its modulus,
-//! and that modulus squared, less 1, is 2·(y·(y + p) + q·(x + q)). Every term is positive,
-//! and p ≥ y and x ≥ q.
+//! Let p − iq = √(1 − z²). The point (y + p, x + q) has the angle Re asin z, and the modulus exp|Im asin z|. The square
+//! of that modulus, minus 1, is 2·(y·(y + p) + q·(x + q)). Every term is positive, so nothing cancels. Also p ≥ y and
+//! x ≥ q, which lets the sums use the cheaper, ordered addition.
 
 use super::{infinity, ln, nan};
 use crate::arithmetic::direction::is_infinity;
@@ -42,7 +42,7 @@ fn any<T: Format, const WHICH: u8>(z: Parts<T>) -> Parts<T> {
     )
 }
 
-/// The sizes of the result's parts: an angle and a logarithm.
+/// The magnitudes of the result's parts: an angle and a logarithm.
 #[inline(always)]
 fn formula<T: Format, const WHICH: u8>((x, y): Parts<T>) -> Parts<T> {
     let (side, x, y) = (x, x.abs(), y.abs());
@@ -77,7 +77,7 @@ fn careful<T: Format, const WHICH: u8>((x, y): Parts<T>) -> Parts<T> {
         let on_imaginary_axis = if WHICH == ASIN { x } else { HALF_PI.word(0) };
         (select(x == 0.0, on_imaginary_axis, nan()), select(is_infinity(z), infinity(), nan()))
     } else if !(is_near_one(x) & is_near_one(y)) {
-        // Far out, √(1 − z²) is −iz, and the point is twice z.
+        // For large z, √(1 − z²) is −iz, so the point is 2z, with its parts exchanged for asin.
         let (log, angle) = ln::careful::<T, { ln::E }>(if WHICH == ASIN {
             (y.abs(), x.abs())
         } else {
@@ -94,8 +94,8 @@ fn careful<T: Format, const WHICH: u8>((x, y): Parts<T>) -> Parts<T> {
 fn with_a_tiny_part<T: Format, const WHICH: u8>((x, y): Parts<T>) -> Parts<T> {
     let ((x, x_lift), (y, y_lift)) = (lifted(x, 0), lifted(y, 0));
     let (angle, log) = formula::<T, WHICH>((x, y));
-    // A tiny y shows in the logarithm between the branch points and in acos's angle beyond 1. At a
-    // branch point its root shows in both.
+    // Undo the lifts. Between the branch points the logarithm is proportional to a tiny y, and for x > 1 so is acos's
+    // angle. At a branch point they are proportional to √y instead, except that acos's angle at −1 is π.
     let at_branch_point = select(x.abs() == 1.0, y_lift / 2, 0);
     let log_lift = select(x.abs() < 1.0, y_lift, at_branch_point);
     let acos_lift = select(x > 1.0, y_lift, select(x > 0.0, at_branch_point, 0));

@@ -1,6 +1,6 @@
-//! eᶻ = eˣ·(cos y + i·sin y). The power of two goes on last, so a part overflows only if it must.
+//! eᶻ = eˣ·(cos y + i·sin y). The power of two in eˣ is applied last, so a part overflows only if its true value does.
 //!
-//! The errors of a wave and of the size add up to at most 0.45u, which keeps `exp` within 1 ULP.
+//! The errors of the sine or cosine and of eˣ add up to at most 0.45u, which keeps `exp` within 1 ULP.
 
 use super::{infinity, nan, zero_like, zero_or_nan};
 use crate::cores::coefficients::LN_2;
@@ -19,20 +19,20 @@ pub fn exp<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     )
 }
 
-/// eˣ·cis(angle) for a double-word x, whose low word a large result depends on. It must not be a NaN.
+/// eˣ·cis(angle) for a double-word x, which must not be a NaN. A large result needs the low word to be accurate.
 #[inline(always)]
 pub fn exp_of_sum<T: Format>(x: Dw<T>, angle: Angle<T>) -> Parts<T> {
     formula(Reduced::of_sum(x, Reach::Near), angle, Reach::Near)
 }
 
-/// Likewise for an x so small that its low word is far below 1.
+/// Like [`exp_of_sum`], for an x small enough that its low word is far below 1.
 #[inline(always)]
 pub fn exp_of_near_sum<T: Format>(x: Dw<T>, angle: Angle<T>) -> Parts<T> {
     let x = Dw { hi: Reach::Near.clamp(x.hi), ..x };
     formula(Reduced::of_sum_within_limit(x), angle, Reach::Near)
 }
 
-/// Likewise for any x and any angle y, which comes 2^`lift` times as large as it is.
+/// eˣ·cis(y·2^−`lift`), for any double-word x and y. The caller scales a tiny angle up so that it does not underflow.
 #[inline(always)]
 pub fn exp_of_lifted<T: Format>(x: Dw<T>, y: Dw<T>, lift: i32) -> Parts<T> {
     let is_endless = x.hi.abs() > Reach::Farthest.limit::<T>();
@@ -73,7 +73,7 @@ pub fn careful<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     formula(Reduced::of(x, Reach::Far), Angle::carefully(y), Reach::Far)
 }
 
-/// Annex G's values where the size or the direction is unknown.
+/// Annex G's values for an x that is a NaN, or a y that is not finite.
 #[inline(always)]
 fn undefined<T: Format>((x, y): Parts<T>) -> Parts<T> {
     if x == f64::NEG_INFINITY {
@@ -93,9 +93,9 @@ pub fn exp_m1<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
 fn formula_m1<T: Format>(x: Fp<T>, angle: Angle<T>, reach: Reach) -> Parts<T> {
     let reduced = Reduced::of(x, reach);
     let ((re, im), mut cos) = (formula(reduced, angle, reach), angle.sin_cos().1);
-    // A lifted angle's cosine is further from 1 than the true one.
+    // Lifting a tiny angle moved its cosine away from 1, so drop the low word.
     cos.value.lo = select(angle.lift == 0, cos.value.lo, Fp::new(0.0));
-    // Where the 1 can cancel, it comes off before the product is rounded.
+    // Where subtracting 1 can cancel, an FMA subtracts it before the product is rounded.
     let size = reduced.exp().scaled(Fp::pow2(reduced.k).copysign(cos.sign));
     let near_one =
         size.hi.fma(cos.value.hi, -1.0) + size.hi.fma(cos.value.lo, size.lo * cos.value.hi);
@@ -108,7 +108,7 @@ fn careful_m1<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     if y.is_finite() & !x.is_nan() {
         let angle = Angle::carefully(y);
         let (re, im) = formula_m1(x, angle, Reach::Far);
-        // A tiny angle's cosine is 1 − y²/2, which shows only where eˣ is 1.
+        // A tiny angle's cosine is 1 − y²/2. The second term matters only where eˣ is near 1.
         let shows = (angle.lift != 0) & (x.abs() < 1.0);
         return (select(shows, (-y).fma(y, re + re) * 0.5, re), im);
     }

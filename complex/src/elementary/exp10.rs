@@ -1,4 +1,4 @@
-//! 10ᶻ = e^(z·ln 10), with that product in two words.
+//! 10ᶻ = e^(z·ln 10), with that product in double-word arithmetic.
 
 use super::exp::{exp_of_lifted, exp_of_sum};
 use crate::cores::range::{is_tiny, lifted};
@@ -23,7 +23,7 @@ pub fn exp10<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
 #[inline(never)]
 fn careful<T: Format>((x, y): Parts<T>) -> Parts<T> {
     let (y, lift) = select(is_tiny(y), lifted(y, 0), (y, 0));
-    // An angle that would overflow has no digits left anyway, and must not become a NaN.
+    // y·ln 10 must not overflow and give a NaN. Such an angle has no accurate digits, so shrinking it does no harm.
     let y = select(y.is_within(T::MAX_EXPONENT - 2, T::MAX_EXPONENT + 1), y * 0.25, y);
     exp_of_lifted(times_ln_10(x), times_ln_10(y), lift)
 }

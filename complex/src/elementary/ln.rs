@@ -37,7 +37,7 @@ fn rebased<T: Format, const BASE: u32>(natural: Dw<T>) -> Fp<T> {
 #[cold]
 #[inline(never)]
 pub fn careful<T: Format, const BASE: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
-    // First, since some data is full of zeros.
+    // Zero is tested first, since some data is full of zeros.
     if is_zero(z) {
         let half_turn = rebased::<T, BASE>(HALF_PI.double_word()) * 2.0;
         return (-infinity(), select(x.is_sign_negative(), half_turn.copysign(y), y));
@@ -45,13 +45,13 @@ pub fn careful<T: Format, const BASE: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
     if x.is_nan() | y.is_nan() {
         return (select(is_infinity(z), infinity(), nan()), nan());
     }
-    // An infinity has the angle of the point that it lies towards.
+    // An infinity takes the angle of a finite point in its direction.
     let point = select(is_finite(z), z, of_infinity(z));
     let e = common_exponent(point);
     let ((x, x_lift), (y, y_lift)) = (lifted(point.0, e), lifted(point.1, e));
     let (re, im) = formula::<T, BASE>((x, y), e);
 
-    // Beside ±1 or ±i, ln|z| is half the square of the tiny part.
+    // Next to ±1 or ±i, ln|z| is half the square of the tiny part, so the lift is undone twice.
     let is_beside_one = (e == 0) & (x.sorted_sizes(y).0 == 1.0);
     let re = re.times_pow2(select(is_beside_one, -2 * (x_lift + y_lift), 0));
     let re = select(is_finite(z), re, infinity());
@@ -74,8 +74,8 @@ pub fn arg<T: Format>(z @ (_, y): Parts<T>) -> Fp<T> {
     )
 }
 
-/// Both parts in double-word, for any finite z but zero. A tiny part may underflow, and leave
-/// a tiny angle or none.
+/// ln|z| and arg z as double-words, for any finite, nonzero z. A tiny part may underflow, which leaves a tiny or zero
+/// angle.
 #[inline(always)]
 pub fn ln_as_sums<T: Format>(z: Parts<T>, accuracy: Accuracy) -> (Dw<T>, Dw<T>) {
     let e = common_exponent(z);
@@ -85,8 +85,8 @@ pub fn ln_as_sums<T: Format>(z: Parts<T>, accuracy: Accuracy) -> (Dw<T>, Dw<T>) 
     (re, with_sign(im, y))
 }
 
-/// Likewise for a z of moderate size. The words are not normalized, and the real
-/// part may be out by a further u².
+/// A cheaper [`ln_as_sums`], for a z of moderate size. The results are not normalized, and the real part has an extra
+/// absolute error of about u².
 #[inline(always)]
 pub fn ln_for_powers<T: Format>(z @ (_, y): Parts<T>) -> (Dw<T>, Dw<T>) {
     let re = Squares::of(z).rough_split().half_ln(0, Accuracy::ForPowers);

@@ -14,7 +14,7 @@ pub fn ln_1p<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 fn ln_modulus<T: Format>((x, y): Parts<T>) -> Fp<T> {
-    // Mirroring about −1 is exact, and keeps the modulus.
+    // Reflecting x about −1 is exact, and does not change |1 + z|.
     let x = select(x < -1.0, -2.0 - x, x);
     let excess = excess((x, y));
     let square = if excess.hi < -0.999 {
@@ -26,8 +26,8 @@ fn ln_modulus<T: Format>((x, y): Parts<T>) -> Fp<T> {
     square.half_ln(0, Accuracy::ForRounding).rounded()
 }
 
-/// |1 + z|² − 1 = 2x + x² + y², for x ≥ −1. On the circle |1 + z| = 1 all five words cancel, so they are added
-/// from the coarsest to the finest: each sum is then exact, or too large to cancel further.
+/// |1 + z|² − 1 = 2x + x² + y², for x ≥ −1. On the circle |1 + z| = 1 all five words cancel, so they are added from the
+/// largest to the smallest. Each partial sum is then exact, or too large to cancel further.
 #[inline(always)]
 fn excess<T: Format>((x, y): Parts<T>) -> Dw<T> {
     let (x_squared, y_squared) = (Dw::product(x, x), Dw::product(y, y));
@@ -48,7 +48,7 @@ fn careful<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
         // 1 + x is exact, or the 1 is at most half an ULP of the larger part.
         return ln::careful::<T, { ln::E }>((1.0 + x, y));
     }
-    // At the bottom of the range x + y²/2 is all there is, and its terms must not round apart.
+    // Near underflow the result is x + y²/2. Its terms are scaled up so that they are not rounded separately.
     let bottom = T::PRECISION + 7 - T::MAX_EXPONENT;
     let re = if x.is_below(bottom) & y.is_below(bottom / 2) {
         let up = Fp::pow2(T::PRECISION);

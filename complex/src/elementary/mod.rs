@@ -1,8 +1,8 @@
-//! The elementary functions, a family to a file.
+//! The elementary functions, with one file for each family.
 //!
-//! Each has one straight-line `formula` for ordinary inputs, the axes included. One test sends all
-//! others to `careful`, which is out of line, settles the cases of C17 Annex G, and brings what is
-//! left into the formula's range. docs/accuracy.md has the worst error found for each.
+//! Each has one straight-line `formula` for ordinary inputs, the axes included. One test sends all other inputs to
+//! `careful`, the out-of-line slow path. That handles the special values of C17 Annex G, and scales the remaining
+//! inputs into the formula's range. docs/accuracy.md has the worst error found for each function.
 
 pub mod asin;
 pub mod atanh;
@@ -20,8 +20,8 @@ pub mod tanh;
 
 use crate::precise::{Format, Fp, Parts};
 
-/// f(z) from its twin g on the other axis, where f(z) = −i·g(iz). For an odd g that commutes with
-/// conjugation, the two rotations are just an exchange of parts.
+/// f(z) = −i·g(iz), where g is `twin`, as sin follows from sinh. For an odd g that commutes with conjugation, each of
+/// the two rotations is just an exchange of parts.
 #[inline(always)]
 pub fn rotated<T: Format>(twin: impl FnOnce(Parts<T>) -> Parts<T>, (x, y): Parts<T>) -> Parts<T> {
     let (im, re) = twin((y, x));
@@ -38,7 +38,8 @@ fn infinity<T: Format>() -> Fp<T> {
     Fp::new(f64::INFINITY)
 }
 
-/// A zero stays, and all else becomes a NaN: what a part that vanishes on an axis is beside a NaN.
+/// Keeps a zero, and turns anything else into a NaN. A part of a result that vanishes on an axis still does so when the
+/// other input is a NaN.
 #[inline(always)]
 fn zero_or_nan<T: Format>(x: Fp<T>) -> Fp<T> {
     crate::precise::select(x == 0.0, x, nan())

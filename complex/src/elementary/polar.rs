@@ -1,4 +1,4 @@
-//! From a length and an angle.
+//! Complex numbers from polar coordinates.
 
 use super::{nan, zero_like, zero_or_nan};
 use crate::cores::sincos::{Angle, Wave};

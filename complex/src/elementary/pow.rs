@@ -1,4 +1,4 @@
-//! Real and complex powers, and which way each is taken: by squaring, or by the logarithm.
+//! Real and complex powers. This module chooses between repeated squaring and exp(w·ln z).
 
 use super::exp::exp_of_near_sum;
 use super::ln::ln_for_powers;
@@ -11,7 +11,7 @@ use crate::cores::series::Accuracy;
 use crate::cores::sincos::Angle;
 use crate::precise::{Dw, Format, Fp, Parts, select, usually};
 
-/// Whole exponents up to this multiply, so that their powers of small whole numbers are exact.
+/// Whole exponents up to this size use repeated squaring, so that powers of small whole numbers are exact.
 const SMALL: f64 = 1024.0;
 
 #[inline(always)]
@@ -22,10 +22,10 @@ pub fn powc<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
         Dw { hi, lo: second.lo.fma(b, lo) }
     };
     let (x, y) = (mixed(length, -angle).normalized(), mixed(angle, length));
-    // The angle must also outweigh b times the length's absolute error.
+    // The reduced angle must also be large compared with b times the absolute error of ln|z|.
     let floor = Angle::floor(z.1.is_zero() & b.is_zero());
     let (angle, is_good) = Angle::of_sum(y, b.abs().fma(Fp::pow2(4 - T::PRECISION), floor));
-    // Beyond this, the low word of y, which is not normalized, may not be small.
+    // y is not normalized, so beyond this bound its low word may not be small.
     let is_in_reach =
         has_moderate_size(z) & (x.hi.abs() + y.hi.abs()).is_below(T::PRECISION / 2 + 1);
     usually!(
@@ -37,7 +37,7 @@ pub fn powc<T: Format>(z: Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 pub fn powf<T: Format>(z: Parts<T>, a: Fp<T>) -> Parts<T> {
-    // All elements usually share the exponent, so it pays to look before the logarithm is taken.
+    // All elements usually share the exponent, so it pays to branch on it before taking the logarithm.
     if !has_logarithm(z) | is_small_whole(a) {
         return careful_real(z, a);
     }
@@ -46,7 +46,7 @@ pub fn powf<T: Format>(z: Parts<T>, a: Fp<T>) -> Parts<T> {
 
 #[inline(always)]
 pub fn cbrt<T: Format>(z: Parts<T>) -> Parts<T> {
-    // Dividing shrinks the logarithm's error, so the shorter series is enough.
+    // Dividing by 3 shrinks the logarithm's error, so the shorter series is enough.
     usually!(
         has_logarithm(z),
         real_power(z, THIRD.double_word(), Accuracy::ForRounding),
@@ -62,22 +62,22 @@ fn is_small_whole<T: Format>(a: Fp<T>) -> bool {
 #[cold]
 #[inline(never)]
 fn careful<T: Format>(z @ (x, y): Parts<T>, (a, b): Parts<T>) -> Parts<T> {
-    // First, since some data is full of zeros.
+    // Zeros are tested first, since some data is full of them.
     if is_zero((a, b)) | (is_zero(z) & (b != 0.0)) {
         return select(b == 0.0, (Fp::new(1.0), Fp::new(0.0)), power_of_zero(a));
     }
     if b != 0.0 {
         return pow_ln::careful(z, a.into(), b);
     }
-    // As in w·ln z, the zero b·ln|z| has a say in the sign of a zero angle. Off the axes and the
-    // diagonals a zero has underflowed, and keeps its own.
+    // In w·ln z, the signed zero b·ln|z| is added to the angle, so it affects the sign of a zero result. That applies
+    // only on the axes and diagonals. Elsewhere a zero result has underflowed, and keeps its own sign.
     let counts = has_logarithm(z) & (a != 1.0) & ((x == 0.0) | (y == 0.0) | (x.abs() == y.abs()));
     let zero = select(counts, select(plain::norm_sqr(z) < 1.0, -b, b), Fp::new(-0.0));
     let (re, im) = careful_real(z, a);
     (re, im + zero)
 }
 
-/// For an exponent that is not real. The direction matters only if the size is not 0.
+/// 0^(a + bi) for b ≠ 0. Its angle is undefined, so it has a NaN unless its modulus is 0.
 #[inline(always)]
 fn power_of_zero<T: Format>(a: Fp<T>) -> Parts<T> {
     select(a > 0.0, (Fp::new(0.0), Fp::new(0.0)), (select(a < 0.0, infinity(), nan()), nan()))

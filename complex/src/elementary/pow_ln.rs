@@ -1,7 +1,8 @@
-//! zʷ = exp(w·ln z), with the logarithm and the product in double-word.
+//! zʷ = exp(w·ln z), with the logarithm and the product in double-word arithmetic.
 //!
-//! That is accurate beside the modulus. For a result on or near an axis, [`careful`] keeps the
-//! angle's whole eighths of a turn apart, where a real exponent multiplies them exactly.
+//! That gives a small error relative to the modulus, but not to a part that is near zero. So for a result on or near an
+//! axis, [`careful`] splits arg z into a multiple of π/4 and a remainder. A real exponent then multiplies that multiple
+//! exactly.
 
 use super::exp::{self, exp_of_lifted, exp_of_sum};
 use super::infinity;
@@ -16,7 +17,7 @@ use crate::cores::series::Accuracy;
 use crate::cores::sincos::Angle;
 use crate::precise::{Dw, Format, Fp, Parts, Unbounded, select, usually};
 
-/// No part but a zero needs a lift of this much.
+/// Only a part that is exactly zero gets a larger lift than this.
 const ENDLESS_LIFT: i32 = 1 << 16;
 
 #[inline(always)]
@@ -24,7 +25,7 @@ pub fn has_logarithm<T: Format>(z: Parts<T>) -> bool {
     is_finite(z) & !is_zero(z)
 }
 
-/// zᵃ, for a z that has a logarithm.
+/// zᵃ, for a finite, nonzero z.
 #[inline(always)]
 pub fn real_power<T: Format>(z @ (_, y): Parts<T>, a: Dw<T>, accuracy: Accuracy) -> Parts<T> {
     let (length, angle) = ln_as_sums(z, accuracy);
@@ -32,19 +33,19 @@ pub fn real_power<T: Format>(z @ (_, y): Parts<T>, a: Dw<T>, accuracy: Accuracy)
     usually!(is_good, exp_of_sum(length * a, angle), careful(z, a, Fp::new(0.0)))
 }
 
-/// z to the power a + bi, for any exponent but 0, and any z that is not 0 unless b is.
+/// z to the power a + bi, for a nonzero exponent. z may be 0 only if b is 0.
 #[inline(always)]
 pub fn careful<T: Format>(z @ (x, y): Parts<T>, a: Dw<T>, b: Fp<T>) -> Parts<T> {
     let has_direction = !(x.is_nan() | y.is_nan()) & (has_logarithm(z) | (b == 0.0));
     if has_direction & is_finite((a.hi, b)) { by_eighths(z, a, b) } else { undefined(z, (a.hi, b)) }
 }
 
-/// A kernel needs the registers of its rarest path. So each long step here is a call of its own,
-/// and little is kept across it.
+/// A kernel is allocated the registers of its most demanding path, however rare. So each long step here is a separate
+/// call, and few values stay live across it.
 #[cold]
 #[inline(never)]
 fn by_eighths<T: Format>(z @ (x, y): Parts<T>, a: Dw<T>, b: Fp<T>) -> Parts<T> {
-    // The lower half plane mirrors the upper.
+    // The lower half plane follows from the upper by conjugation.
     let (point, b) = (stand_in((x, y.abs()), a.hi), b.times_sign_of(y));
     let e = common_exponent(point);
     let eighths = eighths_and_rest(plain::mul_real(point, Fp::pow2(-e)), Accuracy::ForPowers).0;
@@ -77,8 +78,8 @@ fn exponential<T: Format>(growth: Dw<T>, angle: Dw<T>, lift: i32) -> Parts<T> {
     exp_of_lifted(growth, angle, lift)
 }
 
-/// The power of two by which both b and z's smaller part can grow, and leave the angle tiny. The
-/// result's smaller part then grows by as much. If both are zero, it is beyond [`ENDLESS_LIFT`].
+/// The exponent of a power of two that can multiply both b and z's smaller part, and still leave the angle tiny. The
+/// result's smaller part then grows by the same factor. If both are zero, the exponent exceeds [`ENDLESS_LIFT`].
 #[inline(always)]
 fn common_lift<T: Format>((x, y): Parts<T>, a: Fp<T>, b: Fp<T>) -> i32 {
     let exponent = |x: Fp<T>| Unbounded::from(x).exponent;
@@ -89,7 +90,7 @@ fn common_lift<T: Format>((x, y): Parts<T>, a: Fp<T>, b: Fp<T>) -> i32 {
 /// z·2⁻ᵉ, with its smaller part 2^`lift` times as large.
 #[inline(always)]
 fn scaled_and_lifted<T: Format>((x, y): Parts<T>, e: i32, lift: i32, a: Fp<T>) -> Parts<T> {
-    // An endless lift makes a zero tiny, which gives the result's zero the sign of its limit.
+    // A zero part is replaced by a tiny number of its sign, so that a zero in the result gets the sign of the limit.
     let trace = Fp::new(1.0).times_pow2(tiny_exponent::<T>() - a.exponent().max(0));
     let scaled = |part: Fp<T>, other: Fp<T>| {
         let lift = select(part.abs() < other.abs(), lift, 0);
@@ -104,7 +105,7 @@ fn stand_in<T: Format>(z @ (x, y): Parts<T>, a: Fp<T>) -> Parts<T> {
     if !is_infinity(z) {
         return select(is_zero(z), (Fp::new(1.0).copysign(x), y), z);
     }
-    // Above the first power, a finite part beside an infinite one grows without bound too.
+    // For a > 1, a finite part next to an infinite one also gives an infinite part, so it must stay nonzero.
     let trace = |part: Fp<T>, unit: Fp<T>| {
         let grows = (a > 1.0) & part.is_finite() & (part != 0.0);
         select(grows, Fp::pow2(1 - T::MAX_EXPONENT).copysign(part), unit)
@@ -113,7 +114,7 @@ fn stand_in<T: Format>(z @ (x, y): Parts<T>, a: Fp<T>) -> Parts<T> {
     (trace(x, unit_x), trace(y, unit_y))
 }
 
-/// `a` times so many eighths of a turn, as a whole number of quadrants and a fraction of one.
+/// Splits the angle a·`eighths`·π/4 into a whole number of quadrants, modulo 4, and a fraction of a quadrant.
 #[inline(always)]
 fn whole_quadrants<T: Format>(a: Fp<T>, eighths: Fp<T>) -> (i32, Fp<T>) {
     let within_eight = (a * 0.125).trunc().fma(-8.0, a);
@@ -128,7 +129,7 @@ fn turned<T: Format>(z: Parts<T>, quadrants: i32) -> Parts<T> {
     select(quadrants & 2 == 2, plain::neg(z), z)
 }
 
-/// The power where its direction is unknown: what exp(w·ln z) gives by Annex G.
+/// The power for inputs that leave its angle undefined. It is what exp(w·ln z) gives under Annex G's rules.
 #[cold]
 #[inline(never)]
 fn undefined<T: Format>(z @ (x, y): Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> {
@@ -136,7 +137,7 @@ fn undefined<T: Format>(z @ (x, y): Parts<T>, w @ (a, b): Parts<T>) -> Parts<T> 
         return z;
     }
     let log @ (length, angle) = ln::careful::<T, { ln::E }>(z);
-    // A real exponent acts on the parts, and keeps a positive base on the real axis.
+    // A real exponent multiplies each part of ln z separately, so that a positive base gives a real result.
     let on_parts =
         (length * a, select(angle == 0.0, angle.times_sign_of(a.unsigned_nan()), angle * a));
     exp::careful(select(b == 0.0, on_parts, plain::mul(w, log)))

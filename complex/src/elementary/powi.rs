@@ -1,4 +1,4 @@
-//! Whole powers, by squaring in double-word with the exponent kept apart.
+//! Integer powers, by repeated squaring in double-word arithmetic, with a separate exponent to avoid overflow.
 
 use super::pow_ln::{self, has_logarithm};
 use crate::arch::leading_zeros;
@@ -9,8 +9,8 @@ use crate::precise::{Dw, Format, Fp, Parts, select};
 
 #[inline(always)]
 pub fn powi<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
-    // The error of squaring grows as n·u². Within the bound's range that matters only for f32, and
-    // only for a z so close to 1 that a huge n keeps n·ln z small.
+    // The error of repeated squaring grows as n·u². Where the error bound applies, that matters only for f32, and only
+    // for a z so close to 1 that n·ln z stays small for a huge n.
     let needs_logarithm =
         T::PRECISION == 24 && n.unsigned_abs() > 1 << 18 && plain::l1_norm((x - 1.0, y)) < 1e-3;
     if n == 2 && is_moderate(z) {
@@ -46,7 +46,7 @@ pub fn by_squaring<T: Format>(z @ (x, y): Parts<T>, n: i64) -> Parts<T> {
     let mut base = Scaled { re: x.into(), im: y.into(), exponent: 0 }.rescaled();
     let mut lifts = (0, 0);
     if base.re.hi.is_below(tiny_exponent::<T>()) | base.im.hi.is_below(tiny_exponent::<T>()) {
-        // The power's small part is proportional to a tiny one, and is real only for an odd power.
+        // The result's small part is proportional to z's tiny part. It is the real part only if x is tiny and n is odd.
         let ((re, re_lift), (im, im_lift)) = (lifted(x, base.exponent), lifted(y, base.exponent));
         (base.re, base.im) = (re.into(), im.into());
         lifts = select(n & 1 == 1, (re_lift, im_lift), (0, re_lift + im_lift));
@@ -78,7 +78,7 @@ struct Scaled<T> {
 }
 
 impl<T: Format> Scaled<T> {
-    /// A power that gets this far never comes back into range.
+    /// A power whose exponent reaches this never comes back into range, so the exponent can saturate here.
     const FAR: i32 = 1 << 20;
 
     #[inline(always)]

@@ -30,7 +30,7 @@ fn formula<T: Format, const IS_SINH: bool>(x: Fp<T>, angle: Angle<T>, reach: Rea
     let reduced = Reduced::within_limit(x.size_up_to(reach.limit::<T>()));
     let ((sinh, cosh), (sin, cos)) = (reduced.sinh_cosh(), angle.sin_cos());
     let (re, im) = if IS_SINH {
-        // In this order x·y², which is subnormal for small parts, is never a word of its own.
+        // With the factors in this order, no intermediate value is x·y², which would be subnormal for small parts.
         let re = sinh.rounded_product(cos.value).times_sign_of(cos.sign);
         (re.times_sign_of(x), sin.times(cosh))
     } else {

@@ -41,7 +41,7 @@ fn careful<T: Format, const INVERTED: bool>(z @ (x, y): Parts<T>) -> Parts<T> {
     let e = common_exponent(z);
     let (y, lift) = lifted(y, e);
     let (re, im) = formula::<T, INVERTED>((x * Fp::pow2(-e), y));
-    // The root's smaller part is proportional to a tiny y.
+    // The root's smaller part is proportional to a tiny y, so the lift is undone in that part.
     let half = if INVERTED { -e / 2 } else { e / 2 };
     let (re_lift, im_lift) = select(x < 0.0, (lift, 0), (0, lift));
     (re.times_pow2(half - re_lift), im.times_pow2(half - im_lift))

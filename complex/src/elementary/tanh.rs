@@ -1,5 +1,5 @@
 //! With w = e^(−2|x|) and h = (1 − w)/2, tanh z = (±(h − h²) + i·w·sin y·cos y) / (h² + w·cos² y).
-//! Nothing in that cancels or overflows.
+//! No term of that formula cancels or overflows.
 
 use super::{zero_like, zero_or_nan};
 use crate::cores::exp::Reduced;
@@ -15,7 +15,8 @@ pub fn tanh<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
 
 #[inline(always)]
 fn formula<T: Format>(x: Fp<T>, angle: Angle<T>) -> Parts<T> {
-    // Below 2^least, w shows only in the imaginary part, which takes the rest of the power last.
+    // A w below 2^least affects only the imaginary part. So clamp its exponent, and scale that part by the rest at the
+    // end.
     let least = -T::PRECISION - 16;
     let limit = const { (T::MAX_EXPONENT + T::PRECISION + 8) as f64 * LN_2 / 2.0 };
     let reduced = Reduced::within_limit(x.size_up_to(limit) * -2.0);

@@ -1,5 +1,5 @@
-//! The arithmetic of every transform. It is generic over the parts, so the same lines compute in a kernel,
-//! run on `Cpu`'s lanes, and write a formula's PTX. All of it is forward.
+//! The butterflies of every FFT. They are generic over the real type, so the same code computes in a kernel, runs on
+//! `Cpu`'s vector lanes, and writes a formula's PTX. All are forward transforms.
 
 use super::roots::all_roots;
 use crate::Complex64;
@@ -47,7 +47,7 @@ pub fn twiddled<S: Scalar>((a, b): Pair<S>, (c, d): Pair<S>) -> Pair<S> {
     ((-b).mul_add(d, a * c), b.mul_add(c, a * d))
 }
 
-/// Likewise with a constant one. The smaller products are the ones to be rounded.
+/// The product with a constant twiddle factor. The two smaller products are rounded, and the FMAs take the larger.
 #[inline(always)]
 fn rotated<S: Scalar>((a, b): Pair<S>, Complex64 { re: cos, im: sin }: Complex64) -> Pair<S> {
     let (c, d) = (a.constant(cos), a.constant(sin));
@@ -85,8 +85,8 @@ pub fn butterfly<S: Scalar, const N: usize>(x: [Pair<S>; N]) -> [Pair<S>; N] {
     of_odd_length(x)
 }
 
-/// `B` transforms of length `A`, and then `A` of length `B`. Coprime factors need no twiddles between
-/// (Good, 1958), and others do (Cooley and Tukey, 1965).
+/// `B` transforms of length `A`, and then `A` transforms of length `B`. Coprime factors need no twiddle factors in
+/// between (Good, 1958), and other factors do (Cooley and Tukey, 1965).
 #[inline(always)]
 fn composite<S: Scalar, const N: usize, const A: usize, const B: usize>(
     x: [Pair<S>; N],
@@ -122,8 +122,9 @@ fn composite<S: Scalar, const N: usize, const A: usize, const B: usize>(
     )
 }
 
-/// Elements j and N − j meet conjugate roots, so only their sum meets the cosine, and only their
-/// difference the sine. These are the two sums from which results k and N − k follow.
+/// Elements j and N − j are multiplied by conjugate roots of unity. So the cosine multiplies only their sum (`even`),
+/// and the sine only their difference (`odd`). This type holds that sum and difference, or the two totals over j from
+/// which results k and N − k follow.
 #[derive(Clone, Copy)]
 pub struct Halves<S> {
     pub even: Pair<S>,
@@ -131,13 +132,13 @@ pub struct Halves<S> {
 }
 
 impl<S: Scalar> Halves<S> {
-    /// Of elements j and N − j.
+    /// The sum and the difference of elements j and N − j.
     #[inline(always)]
     pub fn of(one: Pair<S>, other: Pair<S>) -> Self {
         Self { even: add(one, other), odd: sub(one, other) }
     }
 
-    /// Adds the terms of two elements, whose root is given.
+    /// Adds the terms of one pair of elements, given their root of unity.
     #[inline(always)]
     pub fn plus_term(self, Self { even, odd }: Self, (cos, sin): Pair<S>) -> Self {
         Self {

@@ -1,4 +1,4 @@
-//! Short Fourier transforms, within one thread and in its registers.
+//! Short FFTs that one thread computes in its registers.
 //!
 //! ```
 //! use argand_complex::{c32, fft};
@@ -10,7 +10,7 @@
 //! ```
 //!
 //! The length may be from 1 to 64, and the signs and scaling are NumPy's. A prime factor p costs about p
-//! instructions an element. Half types compute in f32.
+//! instructions per element. Half types compute in f32.
 
 #[doc(hidden)] // For the block-wide transform, and for formulas.
 pub mod butterflies;
@@ -32,7 +32,7 @@ pub fn forward<Z: ComplexFloat, const N: usize>(x: [Z; N]) -> [Z; N] {
 /// x\[j\] = Σ X\[k\]·exp(2πi·jk/N) / N.
 #[inline(always)]
 pub fn inverse<Z: ComplexFloat, const N: usize>(x: [Z; N]) -> [Z; N] {
-    // Exchanging the parts before and after turns the transform round.
+    // Exchanging the parts before and after a forward transform gives the inverse transform.
     let turned = butterfly(mapped(mapped(x, lift), |(re, im)| (im, re)));
     let scale = Fp::new(const { 1.0 / N as f64 });
     mapped(turned, |(im, re)| round((re * scale, im * scale)))

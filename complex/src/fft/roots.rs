@@ -1,9 +1,9 @@
-//! Roots of unity, in integer arithmetic. So they are constants where their order is, and every host
-//! makes the same tables.
+//! Roots of unity, computed in integer arithmetic. So roots of a constant order are compile-time constants, and every
+//! host computes the same tables.
 
 use crate::Complex64;
 
-/// The fraction bits of a part.
+/// The number of fraction bits in each fixed-point part of a root.
 pub const FRACTION_BITS: u32 = 62;
 
 const ONE: u64 = 1 << FRACTION_BITS;

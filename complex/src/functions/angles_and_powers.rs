@@ -1,19 +1,19 @@
 //! The methods that take or give an angle, a base or an exponent.
 
-/// Puts these rows before those that it is given, and hands all to the next macro.
+/// Prepends these method definitions to those that it is given, and passes them all to the next macro.
 macro_rules! with_angles_and_powers {
     ($next:ident $($later:ident)*; $($rows:tt)*) => { $next! { $($later)*;
 
     /// The angle in [-π, π], within 2 ULP.
     ///
-    /// The cut is the negative real axis, where the sign of a zero picks the side.
+    /// The branch cut is the negative real axis, where the sign of a zero picks the side.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(-1.0, -0.0).arg(), -core::f32::consts::PI);
     /// ```
     fn arg(self: Self) -> PartOf<Self> { round_real(ln::arg(lift(self))) }
 
-    /// `abs` and `arg`.
+    /// The modulus and the angle, as `abs` and `arg` give them.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(0.0, 2.0).to_polar(), (2.0, core::f32::consts::FRAC_PI_2));
@@ -38,7 +38,7 @@ macro_rules! with_angles_and_powers {
 
     /// `cis` of `turns` / 2⁶⁴ of a whole turn, within 2 ULP of the modulus.
     ///
-    /// A phase kept this way wraps exactly, so it never drifts.
+    /// A phase stored as such an integer wraps around exactly, so accumulating it adds no rounding error.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(Complex32::cis_turns(1 << 62), Complex32::I);
@@ -54,9 +54,9 @@ macro_rules! with_angles_and_powers {
         round(pow::powc((lift_real(base), Fp::new(0.0)), lift(self)))
     }
 
-    /// `ln` / ln base, within 4 ULP of the modulus. A negative base gives NaNs.
+    /// The logarithm in a real base, within 4 ULP of the modulus. A negative base gives NaNs.
     ///
-    /// The cut is the negative real axis, where the sign of a zero picks the side.
+    /// The branch cut is the negative real axis, where the sign of a zero picks the side.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(16.0, 0.0).log(4.0), c32(2.0, 0.0));
@@ -67,7 +67,7 @@ macro_rules! with_angles_and_powers {
 
     /// zⁿ, within 4 ULP of the modulus while |n·ln z| ≤ 128. Any z⁰ is 1.
     ///
-    /// For a square, and near the axes, that bound holds for each part.
+    /// For n = 2, and near the axes, that bound holds for each part.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(1.0, 1.0).powi(-2), c32(0.0, -0.5));
@@ -81,22 +81,21 @@ macro_rules! with_angles_and_powers {
     /// ```
     fn powu(self: &Self, n: u32) -> Self { round(powi::powi(lift(*self), n.into())) }
 
-    /// zᵃ for a real a, within 4 ULP of the modulus while |a·ln z| ≤ 128, and near the axes of
-    /// each part.
+    /// zᵃ for a real a, within 4 ULP of the modulus while |a·ln z| ≤ 128.
     ///
-    /// The cut is the negative real axis, where the sign of a zero picks the side.
-    /// A whole exponent up to 1024 multiplies, so small cases are exact.
+    /// Near the axes, that bound holds for each part. The branch cut is the negative real axis, where the sign of a
+    /// zero picks the side. A whole exponent up to 1024 uses repeated multiplication, so small cases are exact.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(-1.0, 0.0).powf(2.0), Complex32::ONE);
     /// ```
     fn powf(self: Self, a: PartOf<Self>) -> Self { round(pow::powf(lift(self), lift_real(a))) }
 
-    /// zʷ = exp(w·ln z), within 4 ULP of the modulus while |w·ln z| ≤ 128, and near the axes of
-    /// each part.
+    /// zʷ = exp(w·ln z), within 4 ULP of the modulus while |w·ln z| ≤ 128.
     ///
-    /// The cut is the negative real axis, where the sign of a zero picks the side.
-    /// A whole exponent up to 1024 multiplies, so small cases are exact, and 0⁰ is 1.
+    /// Near the axes, that bound holds for each part. The branch cut is the negative real axis, where the sign of a
+    /// zero picks the side. A whole exponent up to 1024 uses repeated multiplication, so small cases are exact. 0⁰
+    /// is 1.
     /// ```
     /// # use argand_complex::*;
     /// assert!((Complex32::I.powc(Complex32::I) - 0.20787957).abs() < 1e-7);

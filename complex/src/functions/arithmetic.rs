@@ -1,6 +1,6 @@
-//! The methods that need no series: products, quotients, sizes and tests.
+//! The methods that need no series: products, quotients, norms and classification.
 
-/// Puts these rows before those that it is given, and hands all to the next macro.
+/// Prepends these method definitions to those that it is given, and passes them all to the next macro.
 macro_rules! with_arithmetic {
     ($next:ident $($later:ident)*; $($rows:tt)*) => { $next! { $($later)*;
 
@@ -54,7 +54,7 @@ macro_rules! with_arithmetic {
 
     /// conj(self)·other: it is the *first* factor that is conjugated.
     ///
-    /// Four products and no FMA, like `*`: within √5·u of the result's modulus.
+    /// Like `*`, it uses four products and no FMA, and is within √5·u of the result's modulus.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(0.0, 1.0).mul_conj(c32(2.0, 0.0)), c32(0.0, -2.0));
@@ -66,7 +66,7 @@ macro_rules! with_arithmetic {
     /// self·factor + addend, in four FMAs.
     ///
     /// For (a + bi)(c + di) + (e + fi) they are `fma(-b, d, fma(a, c, e))` and
-    /// `fma(b, c, fma(a, d, f))`. A real factor takes `scale_add`.
+    /// `fma(b, c, fma(a, d, f))`. For a real factor, use `scale_add`.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(1.0, 2.0).mul_add(c32(3.0, 4.0), Complex32::ONE), c32(-4.0, 10.0));
@@ -95,7 +95,7 @@ macro_rules! with_arithmetic {
 
     /// The product with each part within 1 ULP, and Annex G's infinities.
     ///
-    /// `*` bounds only the error in the modulus: a part that cancels can lose every digit.
+    /// `*` bounds the error only relative to the modulus, so there a part that cancels can lose every digit.
     /// ```
     /// # use argand_complex::*;
     /// let z = c32(4097.0, 4096.0);
@@ -115,13 +115,13 @@ macro_rules! with_arithmetic {
     /// Another name for `inv`.
     fn recip(self: Self) -> Self { self.inv() }
 
-    /// Another name for `inv`, which needs no slower twin to avoid overflow.
+    /// Another name for `inv`, as in num-complex. Here `inv` already avoids needless overflow.
     fn finv(self: Self) -> Self { self.inv() }
 
-    /// Another name for `/`, which needs no slower twin to avoid overflow.
+    /// Another name for `/`, as in num-complex. Here `/` already avoids needless overflow.
     fn fdiv(self: Self, divisor: Self) -> Self { self / divisor }
 
-    /// The modulus, within 2 ULP. It is infinite if either part is, even beside a NaN.
+    /// The modulus, within 2 ULP. It is infinite if either part is, even if the other is a NaN.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(3.0, 4.0).abs(), 5.0);
@@ -145,7 +145,7 @@ macro_rules! with_arithmetic {
     /// ```
     fn l1_norm(self: &Self) -> PartOf<Self> { round_real(plain::l1_norm(lift(*self))) }
 
-    /// self / |self|, each part within 3 ULP. A zero stays, and an infinity gives its direction.
+    /// self / |self|, each part within 3 ULP. A zero is returned unchanged, and an infinity gives its direction.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(3.0, -4.0).signum(), c32(0.6, -0.8));

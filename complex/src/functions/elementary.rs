@@ -1,9 +1,10 @@
 //! The functions from one complex number to another.
 //!
-//! A row is the only declaration of its function. From it come the method, the operation with its
-//! kernels and C function, their tests and benchmarks, its gradients, and the bound that MPC holds it to.
+//! Each row of this table is the only declaration of its function. Macros derive from it the method, the operation with
+//! its kernels and C function, their tests and benchmarks, the gradients, and the error bound that is tested against
+//! MPC.
 
-/// Hands the rows to a macro, after any further tokens. A row reads
+/// Calls a macro with any further tokens, followed by the rows. A row reads
 /// `Operation method(z) { algorithm } Cost (within ULP of Measure [up to |z|]) => derivative;`.
 #[doc(hidden)]
 #[macro_export]
@@ -12,7 +13,7 @@ macro_rules! __elementary {
 
     /// The square root with re ≥ 0.
     ///
-    /// The cut is the negative real axis, where the sign of a zero picks the side.
+    /// The branch cut is the negative real axis, where the sign of a zero picks the side.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(-4.0, -0.0).sqrt(), c32(0.0, -2.0));
@@ -22,7 +23,7 @@ macro_rules! __elementary {
 
     /// 1 / `sqrt`.
     ///
-    /// The cut is the negative real axis, where the sign of a zero picks the side.
+    /// The branch cut is the negative real axis, where the sign of a zero picks the side.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(0.0, 2.0).rsqrt(), c32(0.5, -0.5));
@@ -58,7 +59,7 @@ macro_rules! __elementary {
 
     /// eᶻ − 1, with no loss near zero.
     ///
-    /// Near the axes, the bound holds for each part, but for the real one near x = y²/2.
+    /// Near the axes, the bound holds for each part, except for the real part near x = y²/2.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(1e-20, 2e-20).exp_m1(), c32(1e-20, 2e-20));
@@ -70,7 +71,7 @@ macro_rules! __elementary {
     ///
     /// Near the axes, the bound holds for each part.
     ///
-    /// The cut is the negative real axis, where the sign of a zero picks the side.
+    /// The branch cut is the negative real axis, where the sign of a zero picks the side.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(8.0, 0.0).cbrt(), c32(2.0, 0.0));
@@ -80,7 +81,7 @@ macro_rules! __elementary {
 
     /// The logarithm with im in [-π, π].
     ///
-    /// The cut is the negative real axis, where the sign of a zero picks the side.
+    /// The branch cut is the negative real axis, where the sign of a zero picks the side.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(0.6, 0.8).ln(), c32(2.3841858e-8, 0.9272952));
@@ -90,7 +91,7 @@ macro_rules! __elementary {
 
     /// ln(1 + z).
     ///
-    /// The cut is the real axis below -1.
+    /// The branch cut is the real axis below -1.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(1e-20, 2e-20).ln_1p(), c32(1e-20, 2e-20));
@@ -100,7 +101,7 @@ macro_rules! __elementary {
 
     /// `ln` / ln 2.
     ///
-    /// The cut is the negative real axis, where the sign of a zero picks the side.
+    /// The branch cut is the negative real axis, where the sign of a zero picks the side.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(8.0, 0.0).log2(), c32(3.0, 0.0));
@@ -110,7 +111,7 @@ macro_rules! __elementary {
 
     /// `ln` / ln 10.
     ///
-    /// The cut is the negative real axis, where the sign of a zero picks the side.
+    /// The branch cut is the negative real axis, where the sign of a zero picks the side.
     /// ```
     /// # use argand_complex::*;
     /// assert_eq!(c32(1000.0, 0.0).log10(), c32(3.0, 0.0));
@@ -168,7 +169,7 @@ macro_rules! __elementary {
 
     /// The inverse sine, with re in [-π/2, π/2].
     ///
-    /// The cuts are the real axis below -1 and above 1.
+    /// The branch cuts are the real axis below -1 and above 1.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).asin() - c32(0.427079, 1.528571)).abs() < 2e-6);
@@ -178,7 +179,7 @@ macro_rules! __elementary {
 
     /// The inverse cosine, with re in [0, π].
     ///
-    /// The cuts are the real axis below -1 and above 1.
+    /// The branch cuts are the real axis below -1 and above 1.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).acos() - c32(1.143718, -1.528571)).abs() < 2e-6);
@@ -188,7 +189,7 @@ macro_rules! __elementary {
 
     /// The inverse tangent, with re in [-π/2, π/2].
     ///
-    /// The cuts are the imaginary axis below -i and above i.
+    /// The branch cuts are the imaginary axis below -i and above i.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).atan() - c32(1.338973, 0.402359)).abs() < 2e-6);
@@ -198,7 +199,7 @@ macro_rules! __elementary {
 
     /// The inverse hyperbolic sine, with im in [-π/2, π/2].
     ///
-    /// The cuts are the imaginary axis below -i and above i.
+    /// The branch cuts are the imaginary axis below -i and above i.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).asinh() - c32(1.469352, 1.063440)).abs() < 2e-6);
@@ -208,7 +209,7 @@ macro_rules! __elementary {
 
     /// The inverse hyperbolic cosine, with re ≥ 0.
     ///
-    /// The cut is the real axis below 1.
+    /// The branch cut is the real axis below 1.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).acosh() - c32(1.528571, 1.143718)).abs() < 2e-6);
@@ -218,7 +219,7 @@ macro_rules! __elementary {
 
     /// The inverse hyperbolic tangent, with im in [-π/2, π/2].
     ///
-    /// The cuts are the real axis below -1 and above 1.
+    /// The branch cuts are the real axis below -1 and above 1.
     /// ```
     /// # use argand_complex::*;
     /// assert!((c32(1.0, 2.0).atanh() - c32(0.173287, 1.178097)).abs() < 2e-6);

@@ -1,4 +1,4 @@
-//! The lists of functions: what each promises, and which algorithm keeps the promise.
+//! The lists of methods, each with its documented error bound and the algorithm that implements it.
 
 #![allow(clippy::needless_arbitrary_self_type, reason = "the macro takes `self` as any argument")]
 
@@ -24,7 +24,8 @@ macro_rules! measure {
     };
 }
 
-/// Makes methods of the elementary rows. A trait is declared in one piece, so the other lists join them.
+/// Turns the elementary rows into methods. A trait must be declared in one piece, so this also pulls in the other
+/// lists.
 macro_rules! all_methods {
     ($(
         #[doc = $summary:literal] $(#[doc = $details:literal])*

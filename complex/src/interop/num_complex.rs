@@ -1,4 +1,4 @@
-//! num-complex's numbers and slices. They have our layout, but only a part's alignment.
+//! Conversions to and from num-complex. Its numbers have the same layout as ours, but only the alignment of one part.
 
 use crate::part::InferredPart;
 use crate::{ComplexFloat, SliceCastError, from_parts, from_parts_mut};

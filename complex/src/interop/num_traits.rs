@@ -16,7 +16,7 @@ fn nearest<P: Part<Scalar: NumCast>>(n: impl ToPrimitive) -> Option<P> {
     Some(beyond_f64.map_or(x.cast(), half_of_whole))
 }
 
-/// One trait's one-line methods.
+/// Implements a trait whose methods are each one line.
 macro_rules! implement {
     ($Trait:path, $Z:ty: $(type $Name:ident = $Type:ty;)? $(fn $method:ident $parameters:tt $(-> $Result:ty)? $body:block)+) => {
         impl $Trait for $Z {

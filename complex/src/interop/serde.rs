@@ -6,7 +6,8 @@ use core::fmt;
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A binary format holds an `f32`. Text may hold more digits, which must not be rounded to one first.
+/// Deserializes a half-precision part. A binary format stores an `f32`. Text may hold more digits, and going through
+/// `f32` would round those twice.
 #[derive(Default)]
 struct Half<P>(P);
 

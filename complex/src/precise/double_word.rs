@@ -1,10 +1,10 @@
-//! Numbers held as the unevaluated sum of two floats.
+//! Double-word arithmetic: numbers held as the unevaluated sum of two floats.
 //!
 //! The operators skip the final renormalisation of the textbook algorithms. That costs nothing
 //! while high words do not cancel; where they may, call [`Dw::normalized`].
 //!
-//! Adding −0 changes nothing, not even a zero's sign, as adding +0 does. So where that sign matters,
-//! small terms are summed negated: a sum that vanishes is +0, and negating it is free on a GPU.
+//! Adding −0 changes nothing, whereas adding +0 turns −0 into +0. So where the sign of a zero matters, the small terms
+//! are summed negated. If they vanish their sum is +0, and negating that, which is free on a GPU, gives −0.
 
 use super::{Format, Fp, select};
 use core::ops::{Add, Div, Mul, Neg, Sub};
@@ -49,7 +49,7 @@ impl<T: Format> Dw<T> {
         Self { hi, lo: a.fma(b, -hi) }
     }
 
-    /// `a / b`, for a `b` that [`Fp::close_reciprocal`] takes.
+    /// `a / b`, for a `b` in the range of [`Fp::close_reciprocal`].
     #[inline(always)]
     pub fn quotient(a: Fp<T>, b: Fp<T>) -> Self {
         let reciprocal = b.close_reciprocal();
@@ -63,7 +63,8 @@ impl<T: Format> Dw<T> {
         Self::ordered_sum(self.hi, self.lo)
     }
 
-    /// Likewise, but a zero keeps the sign of the high word, which is the plain formula's.
+    /// Like [`normalized`](Self::normalized), but a zero keeps the sign of the high word. That is the sign that the
+    /// same formula gives in plain floating point.
     #[inline(always)]
     pub fn normalized_with_sign(self) -> Self {
         let Self { hi, lo } = self.normalized();
@@ -98,29 +99,29 @@ impl<T: Format> Dw<T> {
         Self { hi, lo: (self.hi + self.hi).fma(self.lo, lo) }
     }
 
-    /// A shorter `+`, for high words that [`ordered_sum`](Self::ordered_sum) takes.
+    /// A cheaper `+`, for high words that meet the condition of [`ordered_sum`](Self::ordered_sum).
     #[inline(always)]
     pub fn plus_smaller(self, rhs: Self) -> Self {
         let Self { hi, lo } = Self::ordered_sum(self.hi, rhs.hi);
         Self { hi, lo: lo + (self.lo + rhs.lo) }
     }
 
-    /// Likewise, for one word.
+    /// `self + rhs`, where `self.hi` is a multiple of `rhs`'s ULP, as when |self| ≥ |rhs|.
     #[inline(always)]
     pub fn plus_finer(self, rhs: Fp<T>) -> Self {
         let Self { hi, lo } = Self::ordered_sum(self.hi, rhs);
         Self { hi, lo: lo + self.lo }
     }
 
-    /// Likewise, where the one word is the larger.
+    /// `self + rhs`, where `rhs` is a multiple of `self.hi`'s ULP, as when |rhs| ≥ |self|.
     #[inline(always)]
     pub fn plus_coarser(self, rhs: Fp<T>) -> Self {
         let Self { hi, lo } = Self::ordered_sum(rhs, self.hi);
         Self { hi, lo: lo + self.lo }
     }
 
-    /// `self + a · b`. After another exact product this is good to a rounding error of the *sum*,
-    /// however much cancels (Cornea, Harrison and Tang), and a zero keeps its sign.
+    /// `self + a · b`. If `self` is an exact product, the error is about one rounding of the *sum*, however much
+    /// cancels (Cornea, Harrison and Tang). A zero keeps its sign.
     #[inline(always)]
     pub fn plus_product(self, a: Fp<T>, b: Fp<T>) -> Self {
         let hi = self.hi + a * b;
@@ -129,7 +130,7 @@ impl<T: Format> Dw<T> {
         Self { hi, lo: -(excess - self.lo) }
     }
 
-    /// A shorter one, for a product under half of `self`.
+    /// A cheaper [`plus_product`](Self::plus_product), for |a·b| under half of |self|.
     #[inline(always)]
     pub fn plus_smaller_product(self, a: Fp<T>, b: Fp<T>) -> Self {
         let hi = a.fma(b, self.hi);
@@ -145,14 +146,15 @@ impl<T: Format> Dw<T> {
         Self { hi, lo: lo + lost }
     }
 
-    /// The same in 3 operations, at the price of one rounding error.
+    /// `self · factor + addend` in 3 operations, at the price of one rounding error.
     #[inline(always)]
     pub fn rough_mul_add(self, factor: Self, addend: Self) -> Self {
         let lo = self.hi.fma(factor.lo, self.lo.fma(factor.hi, addend.lo));
         Self { hi: self.hi.fma(factor.hi, addend.hi), lo }
     }
 
-    /// `self · n + smaller`. It is exact if `self.hi · n` is, and the other term is no larger.
+    /// `self · n + smaller`. The high words combine exactly if `self.hi · n` is exact, and is zero or at least as large
+    /// as `smaller`.
     #[inline(always)]
     pub fn times_plus(self, n: Fp<T>, smaller: Self) -> Self {
         let hi = n.fma(self.hi, smaller.hi);
@@ -165,7 +167,7 @@ impl<T: Format> Dw<T> {
         self.hi.fma(factor.hi, -(-self.hi).fma(factor.lo, (-self.lo).fma(factor.hi, 0.0)))
     }
 
-    /// Likewise, for a factor of one word.
+    /// Like [`rounded_product`](Self::rounded_product), for a factor of one word.
     #[inline(always)]
     pub fn rounded_times(self, factor: Fp<T>) -> Fp<T> {
         self.hi.fma(factor, -(-self.lo).fma(factor, 0.0))
@@ -204,8 +206,8 @@ impl<T: Format> Neg for Dw<T> {
 
 impl<T: Format> Add for Dw<T> {
     type Output = Self;
-    /// For two exact products this is good to a rounding error of the *sum*, however much cancels
-    /// (Cornea, Harrison and Tang).
+    /// For two exact products, the error is about one rounding of the *sum*, however much cancels (Cornea, Harrison and
+    /// Tang).
     #[inline(always)]
     fn add(self, rhs: Self) -> Self {
         let Self { hi, lo } = Self::sum(self.hi, rhs.hi);

@@ -14,7 +14,7 @@ pub(crate) trait Format: Instructions + PartialOrd {
     /// Whether it is a [`Hurried`](super::Hurried).
     const IS_HURRIED: bool = false;
 
-    /// Rounds a constant. It must fold at compile time, or f32 code would hold an f64 instruction.
+    /// Rounds a constant to this format. It must fold at compile time, or f32 code would contain an f64 instruction.
     fn constant(value: f64) -> Self;
     fn bits(x: Self) -> u64;
     fn top_word(x: Self) -> u32;
@@ -23,7 +23,7 @@ pub(crate) trait Format: Instructions + PartialOrd {
     fn of_i64(n: i64) -> Self;
     fn of_f32(x: f32) -> Self;
     fn of_f64(x: f64) -> Self;
-    /// Rounds to another format, or changes nothing.
+    /// Rounds to the format `U`, which is exact unless `U` is narrower.
     fn convert<U: Format>(x: Self) -> U;
 }
 

@@ -1,4 +1,4 @@
-//! A float whose operators each round once, so that formulas read as formulas.
+//! A float whose operators are each one correctly rounded instruction, so that algorithms can use ordinary notation.
 
 use super::Format;
 use core::cmp::Ordering;
@@ -57,7 +57,7 @@ impl<T: Format> Fp<T> {
         Self(T::fma_rn(self.0, factor.into().0, addend.into().0))
     }
 
-    /// `self + a · b` if `is_wanted`, rounded once. On a GPU the choice costs no instruction.
+    /// `self + a · b`, rounded once, if `is_wanted`, and otherwise `self`. On a GPU this is one predicated FMA.
     #[inline(always)]
     pub fn plus_if(self, is_wanted: bool, a: Self, b: impl Into<Self>) -> Self {
         Self(T::fma_rn_if(is_wanted, a.0, b.into().0, self.0))
@@ -83,8 +83,8 @@ impl<T: Format> Fp<T> {
         Self(T::truncate(self.0))
     }
 
-    /// The whole number nearest `self · factor`, as a float and as an integer. It must be small
-    /// enough that adding 1.5·2^(precision − 1) leaves it in the low bits.
+    /// The whole number nearest `self · factor`, as a float and as an integer. The product must be below
+    /// 2^(precision − 2), so that adding 1.5·2^(precision − 1) leaves that number in the low bits.
     #[inline(always)]
     pub fn nearest_whole(self, factor: Self) -> (Self, i32) {
         let shifter = Self::new(const { 1.5 * (1_u64 << (T::PRECISION - 1)) as f64 });
@@ -92,36 +92,36 @@ impl<T: Format> Fp<T> {
         (shifted - shifter, T::bits(shifted.0).wrapping_sub(T::bits(shifter.0)) as i32)
     }
 
-    /// `self` · 2ⁿ, for any n. Two steps reach from near 1 to zero and to infinity. A subnormal
-    /// result is rounded a second time, which can add a quarter of an ULP.
+    /// `self` · 2ⁿ, for any n. It multiplies by two powers of two, which is enough to take a number near 1 to zero or
+    /// to infinity. A subnormal result is rounded a second time, which can add a quarter of an ULP.
     #[inline(always)]
     pub fn times_pow2(self, n: i32) -> Self {
         let reach = 2 * (T::MAX_EXPONENT - 1);
         self.times_near_pow2(n.max(-reach).min(reach))
     }
 
-    /// Likewise, for an n whose half is in the normal range.
+    /// `self` · 2ⁿ, where 2^(n/2) is a normal number.
     #[inline(always)]
     pub fn times_near_pow2(self, n: i32) -> Self {
         self * Self::pow2(n >> 1) * Self::pow2(n - (n >> 1))
     }
 
-    /// Likewise in one integer addition, if `self` and the result are both normal.
+    /// `self` · 2ⁿ in one integer addition. Both `self` and the result must be normal.
     #[inline(always)]
     pub fn with_exponent_moved(self, n: i32) -> Self {
         let top = self.top_word().wrapping_add((n as u32) << T::TOP_FRACTION_BITS);
         Self(T::with_top_word(self.0, top))
     }
 
-    /// The larger and the smaller, in that order. A NaN stays.
+    /// The larger and the smaller, in that order. If either is a NaN, they are returned unswapped.
     #[inline(always)]
     pub fn sorted(self, other: Self) -> (Self, Self) {
         let swap = self < other;
         (select(swap, other, self), select(swap, self, other))
     }
 
-    /// The larger and the smaller magnitude of two numbers, neither a NaN. Only f32 has an
-    /// instruction for each.
+    /// The larger and the smaller magnitude of two numbers, neither of which may be a NaN. Only f32 has single
+    /// instructions for the maximum and the minimum.
     #[inline(always)]
     pub fn sorted_sizes(self, other: Self) -> (Self, Self) {
         let (a, b) = (self.abs(), other.abs());
@@ -194,8 +194,8 @@ impl<T: Format> Fp<T> {
         self.is_smaller_than(Self::pow2(n))
     }
 
-    /// Whether |self| < `limit`. Unless hurried, f64 compares the top words alone, as integers. That
-    /// spares a GPU's slower floating-point unit, and may say no just below a limit with a low word.
+    /// Whether |self| < `limit`. Except at the format `Hurried`, f64 compares only the top 32 bits, as integers, which
+    /// spares a GPU's slow f64 unit. If `limit` has nonzero low bits, a number just below it may give false.
     #[inline(always)]
     pub fn is_smaller_than(self, limit: Self) -> bool {
         select(
@@ -217,8 +217,8 @@ impl<T: Format> Fp<T> {
         self.is_within(-reach, reach) | (self == 0.0)
     }
 
-    /// The exponents of moderate numbers are within this: 50 for f32. A product of two such numbers
-    /// keeps every bit in two words.
+    /// A number is *moderate* if its exponent is within ± this, which is 50 for f32. The product of two moderate
+    /// numbers is exact as a double-word.
     pub const MODERATE: i32 = (T::MAX_EXPONENT - T::PRECISION - 3) / 2;
 
     /// The exponent field less the bias: ⌊log₂|self|⌋ for a normal number.
@@ -272,7 +272,8 @@ impl<T: Format> PartialEq<f64> for Fp<T> {
     }
 }
 
-/// Through `partial_cmp`, as is the default, a comparison can cost a second instruction for NaNs.
+/// Implements every comparison directly. The default methods go through `partial_cmp`, which can cost a second
+/// instruction to test for NaNs.
 macro_rules! comparisons {
     ($($Rhs:ty),+; $methods:tt) => {$(
         comparisons!(@one $Rhs $methods);

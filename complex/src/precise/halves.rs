@@ -1,12 +1,13 @@
-//! Reaching a half type by way of f32 with one rounding's error, by [rounding to odd](crate::odd).
+//! Converts f64 to a half type by way of f32. [Rounding to odd](crate::odd) first avoids double rounding.
 
 use super::{Format, Fp};
 
-/// Two more than f16 has. So few that bf16's subnormals and their ties are exact in f32 too.
+/// Two bits more than f16 has, as rounding to odd needs. That is few enough that f32 holds the value exactly even among
+/// bf16's subnormals.
 const BITS_FOR_HALVES: u32 = 13;
 
 impl<T: Format> Fp<T> {
-    /// A value that reaches the same f16 and bf16 by way of f32 as `self` would directly.
+    /// Rounds to odd, so that converting the result through f32 gives the f16 or bf16 nearest `self`.
     #[inline(always)]
     pub(crate) fn shortened_for_halves(self) -> Self {
         let last_kept = 1 << (T::TOP_FRACTION_BITS + 1 - BITS_FOR_HALVES);

@@ -1,6 +1,6 @@
-//! A float at which the algorithms leave out their careful paths, and give a NaN instead.
+//! A float format for which the algorithms return a NaN where they would take their slow paths.
 //!
-//! What is left has no branch, so that a CPU's compiler can run it on vector lanes.
+//! The code that remains has no branch, so that a CPU's compiler can vectorize it.
 
 use super::{Format, Fp, Parts, select};
 use crate::arch::Instructions;
@@ -80,7 +80,8 @@ impl<T: Format> Outcome for Parts<T> {
     }
 }
 
-/// The choice between a formula and its careful path, in an algorithm whose format is `T`.
+/// Evaluates `$formula` if `$is_good`, and otherwise the slow path, `$careful`. At the format `Hurried` a NaN replaces
+/// the slow path. The calling function's format must be named `T`.
 macro_rules! usually {
     ($is_good:expr, $formula:expr, $careful:expr) => {
         if const { T::IS_HURRIED } {

@@ -1,4 +1,5 @@
-//! The real arithmetic that algorithms are written in, each type more careful than the last.
+//! The real arithmetic that algorithms are written in: floats that are never fused (`Fp`), double-words (`Dw`), and
+//! double-words with an unbounded exponent (`Unbounded`).
 
 mod double_word;
 mod format;
@@ -15,5 +16,5 @@ pub use fp::{Fp, select};
 pub(crate) use hurried::{Hurried, Outcome, usually};
 pub use unbounded::Unbounded;
 
-/// The real and imaginary parts. Unlike a struct, a pair crosses a call in registers.
+/// The real and imaginary parts. Unlike a struct, a pair is passed to and from functions in registers.
 pub(crate) type Parts<T> = (Fp<T>, Fp<T>);

@@ -2,8 +2,8 @@
 
 use super::{Format, Fp};
 
-/// Subtracting x's encoding from a constant with this fraction negates its logarithm, roughly.
-/// At this value the best quadratic correction is monic, which saves a multiplication.
+/// Subtracting x's encoding from a constant roughly negates its logarithm, which gives a first guess at 1/x. With this
+/// fraction in the constant, the best quadratic correction is monic, which saves a multiplication.
 const FRACTION: f64 = 0.900_026;
 
 /// The range of x times that first guess.
@@ -21,13 +21,13 @@ impl<T: Format> Fp<T> {
         };
         let guess =
             Self(T::with_top_word(T::constant(0.0), centre.wrapping_sub(T::top_word(self.0))));
-        // This leaves Chebyshev's cubic as the error: 15 bits.
+        // After this correction the relative error is a scaled Chebyshev cubic, which gives 15 correct bits.
         let offset = (-self).fma(guess, 0.75 * (LOW + HIGH));
         let guess = guess * offset.fma(offset, 0.75 * LOW * HIGH);
         if T::PRECISION == 24 { guess } else { self.refine_reciprocal(guess) }
     }
 
-    /// 1 / self, to within an ULP, in the same range.
+    /// 1 / self, to within an ULP, in the range of [`rough_reciprocal`](Self::rough_reciprocal).
     #[inline(always)]
     pub fn close_reciprocal(self) -> Self {
         self.refine_reciprocal(self.rough_reciprocal())

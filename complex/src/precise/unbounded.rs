@@ -1,11 +1,11 @@
 //! Double-word numbers with an exponent of their own, so that nothing overflows or underflows.
 //!
-//! The arithmetic's careful paths evaluate their plain formula in this type, and then round.
+//! The slow paths of the arithmetic evaluate the textbook formula in this type, and then round.
 
 use super::{Dw, Format, Fp, select};
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-/// Below any exponent that a formula reaches, so that zero never sets the scale of a sum.
+/// The exponent of zero. It is below any that a formula reaches, so that zero never sets the scale of a sum.
 const ZERO_EXPONENT: i32 = -(1 << 20);
 
 /// The finite value `digits · 2^exponent`. `digits` is zero, or within a few binades of 1.
@@ -39,7 +39,7 @@ impl<T: Format> Unbounded<T> {
         self.digits.rounded().copysign(self.digits.hi).times_pow2(self.exponent)
     }
 
-    /// The digits that this number has beside a larger exponent.
+    /// This number's digits, rescaled to go with a larger exponent.
     #[inline(always)]
     pub fn digits_at(self, exponent: i32) -> Dw<T> {
         self.digits.scaled(Fp::pow2((self.exponent - exponent).max(-T::MAX_EXPONENT)))
@@ -49,7 +49,7 @@ impl<T: Format> Unbounded<T> {
 impl<T: Format> From<Fp<T>> for Unbounded<T> {
     #[inline(always)]
     fn from(x: Fp<T>) -> Self {
-        // Towards the middle of the range first, which makes a subnormal number normal.
+        // Scale towards the middle of the range first, which makes a subnormal number normal.
         let shift = select(x.abs() < 1.0, T::PRECISION, -1);
         let Self { digits, exponent } = Self::new((x * Fp::pow2(shift)).into(), -shift);
         Self { digits: digits.hi.into(), exponent }

@@ -1,10 +1,11 @@
-//! J and Y of orders 0 and 1 close to the positive axis, where the imaginary part is far smaller than
-//! the exponentials that it is made of elsewhere. This is their Taylor series about the axis.
+//! J and Y of orders 0 and 1 close to the positive real axis, by their Taylor series about a point on it. There the
+//! imaginary part is far smaller than the exponentials that the general method combines, and would be lost to
+//! cancellation.
 
 use super::real::bessel::{j, y};
 use crate::precise::{Format, Fp, Parts, select, with_fma};
 
-/// Whether x + iy is that close, for x > 0.
+/// Whether x + iy is close enough to the positive real axis for this series: |y| < min(x, 1) / 12.
 #[inline(always)]
 pub fn is_close<T: Format>((x, y): Parts<T>) -> bool {
     y.abs() * 12.0 < x.sorted(Fp::new(1.0)).1
@@ -14,7 +15,7 @@ pub fn is_close<T: Format>((x, y): Parts<T>) -> bool {
 #[cold]
 #[inline(never)]
 pub fn bessel<T: Format, const IS_Y: bool, const ORDER: u32>(z: Parts<T>) -> Parts<T> {
-    // Data that is real comes here with every element, so it should not lack the FMA instruction.
+    // Real data takes this path for every element, so it needs the FMA instruction even though it is out of line.
     with_fma(
         #[inline(always)]
         || series::<T, IS_Y, ORDER>(z),
@@ -40,7 +41,7 @@ fn series<T: Format, const IS_Y: bool, const ORDER: u32>((x, height): Parts<T>) 
     // Each term is under a twelfth of the one before.
     for _ in 0..(T::PRECISION + 10) / 8 {
         for _ in 0..2 {
-            // Bessel's equation, power by power.
+            // The recurrence comes from equating powers in Bessel's equation.
             let near = (k + 1.0) * k.fma(2.0, 1.0) * ratio * a
                 + k.fma(k, -f64::from(ORDER)) * ratio * ratio * b;
             let far = square * ratio.fma(ratio.fma(d, c + c), b);

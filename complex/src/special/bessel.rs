@@ -18,7 +18,7 @@ pub fn j<T: Format, const ORDER: u32>(z: Parts<T>) -> Parts<T> {
     if ORDER == 0 {
         return i::<T, 0>(mul_i(z));
     }
-    // Not by `rotated`, whose call LLVM would not inline, so that it would lack a CPU's FMA instruction.
+    // This avoids `rotated`. LLVM would not inline its call, and the callee would then lack the CPU's FMA instruction.
     let (im, re) = i::<T, 1>((z.1, z.0));
     (re, im)
 }
@@ -36,7 +36,7 @@ pub fn k<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
 /// Y = i^(ν+1)·I(−iz) − 2/π · i^(−ν)·K(−iz) in the upper half plane.
 #[inline(always)]
 pub fn y<T: Format, const ORDER: u32>((x, y): Parts<T>) -> Parts<T> {
-    // At a subnormal x, the terms of that series overflow.
+    // A subnormal x is excluded, because the terms of the Taylor series would overflow.
     if beside_axis::is_close((x, y)) & x.is_within(1 - T::MAX_EXPONENT, T::MAX_EXPONENT + 1) {
         return mirrored(beside_axis::bessel::<T, true, ORDER>((x, y.abs())), y);
     }
@@ -60,7 +60,7 @@ pub fn hankel1<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
     if turned.0.is_zero() & turned.1.is_zero() {
         return (Fp::new(f64::from(1 - ORDER)), Fp::new(f64::NEG_INFINITY));
     }
-    // On the positive axis both forms hold, and the sign of a zero must not choose.
+    // Both forms hold on the positive real axis. Always use the first there, so that the sign of a zero changes no bit.
     if !y.is_sign_negative() | y.is_zero() & (x > 0.0) {
         return above;
     }

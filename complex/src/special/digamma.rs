@@ -1,4 +1,5 @@
-//! ψ, by its asymptotic series (DLMF 5.11.2). The terms are summed in double-word, since they cancel at its zeros.
+//! The digamma function ψ, by its asymptotic series (DLMF 5.11.2). The terms are summed in double-word arithmetic,
+//! since they cancel at the zeros of ψ.
 
 use super::coefficients::{DIGAMMA, PI};
 use super::reflection::Point;

@@ -16,7 +16,7 @@ pub fn faddeeva<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     if !is_finite(z) {
         return mirrored(limit((x, -y), parts(f64::INFINITY, 0.0)), x);
     }
-    // The imaginary part is proportional to a tiny x, and must not underflow on the way.
+    // Near the origin the trapezoidal rule's imaginary parts cancel, so use the Taylor series.
     let (is_tiny, lift) =
         (x.is_below(2 * T::PRECISION - T::MAX_EXPONENT) & (y >= 0.0), 2 * T::PRECISION + 2);
     let own = (x.abs() * select(is_tiny, Fp::pow2(lift), Fp::new(1.0)), y.abs());
@@ -25,7 +25,7 @@ pub fn faddeeva<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
         true => (parts(0.0, 0.0), add_real(mul_i(erfi_series(own)), Fp::new(1.0))),
         false => sum_and_pole::<T, false>(own),
     };
-    // Below the axis it is the conjugate of 2·exp(−z²) − w(z), at the mirror image.
+    // Below the real axis, w is the conjugate of 2·exp(−z²) − w(z), evaluated at the reflected point.
     let peak = gaussian(own).times(select(y < 0.0, real_sub(Fp::new(2.0), pole), pole));
     let side = select(y < 0.0, Fp::new(-1.0), Fp::new(1.0));
     let (re, im) = (sum.0.fma(side, peak.0), sum.1.fma(side, peak.1));
@@ -62,7 +62,7 @@ pub fn dawson<T: Format>(z: Parts<T>) -> Parts<T> {
     if !is_finite(z) {
         return odd(limit(own, parts(0.0, f64::INFINITY)), z);
     }
-    // It is i·√π/2 · (exp(−z²) − w(z)).
+    // Dawson's integral is i·√π/2 · (exp(−z²) − w(z)).
     let (share, sum) = if is_near_zero(z) {
         (erfi_series(own), parts(0.0, 0.0))
     } else {
@@ -73,7 +73,8 @@ pub fn dawson<T: Format>(z: Parts<T>) -> Parts<T> {
     odd((zero_if(x.is_zero(), re), zero_if(y.is_zero(), im)), z)
 }
 
-/// Its conjugate is exp(ζ²)·w(ζ), where ζ is z with its parts exchanged. With `LESS_ONE` it is −erf z.
+/// erfc z, as the conjugate of exp(ζ²)·w(ζ), where ζ is z with its parts exchanged. With `LESS_ONE` it returns erfc
+/// z − 1, which is −erf z.
 #[inline(always)]
 fn erfc_in_first_quadrant<T: Format, const LESS_ONE: bool>(z @ (x, y): Parts<T>) -> Parts<T> {
     let taken = Fp::new(select(LESS_ONE, 1.0, 0.0));
@@ -85,19 +86,20 @@ fn erfc_in_first_quadrant<T: Format, const LESS_ONE: bool>(z @ (x, y): Parts<T>)
     (select(x.is_zero(), 1.0 - taken, re), -zero_if(y.is_zero(), -im))
 }
 
-/// Where 1 − erfc z would cancel.
+/// Whether z is so near 0 that 1 − erfc z would cancel.
 #[inline(always)]
 fn is_near_zero<T: Format>(z: Parts<T>) -> bool {
     norm_sqr(z) < 0.75
 }
 
-/// DLMF 7.6.1.
+/// The Taylor series of erfi (DLMF 7.6.1).
 #[inline(always)]
 fn erfi_series<T: Format>(z: Parts<T>) -> Parts<T> {
     product(z, ERFI.at_complex(product(z, z)))
 }
 
-/// A function that vanishes at infinity, except upwards. There it has a direction only on the axis.
+/// The value at a non-finite z of a function that vanishes at infinity, except as y → +∞. In that direction it has a
+/// limit only on the imaginary axis, and is NaN elsewhere.
 #[inline(always)]
 fn limit<T: Format>((x, y): Parts<T>, on_the_axis: Parts<T>) -> Parts<T> {
     let vanishes = (y < f64::INFINITY) & !x.is_nan();

@@ -1,8 +1,9 @@
-//! Γ and its logarithm, by Stirling's series (DLMF 5.11.1) in double-word.
+//! Γ and its logarithm, by Stirling's series (DLMF 5.11.1) in double-word arithmetic.
 //!
-//! Γ(z) is exp(A) / R on the right, and the conjugate of R / exp(A) on the left. A is the series. R has
-//! the factors of the shift, and of the reflection. Each of those lies in the upper half plane, so
-//! the logarithm's branch follows from how often their product leaves it (Hare, J. Algorithms 25, 1997).
+//! Γ(z) is exp(A) / R, or the conjugate of R / exp(A) where the reflection formula is used. A is the series. R is the
+//! product of the factors from the recurrence that shifts z into the series' range, and from the reflection. Each
+//! factor lies in the upper half plane, so the logarithm's branch follows from how often their running product leaves
+//! it (Hare, J. Algorithms 25, 1997).
 
 use super::coefficients::{LN_PI, PI, STIRLING, STIRLING_CONSTANT};
 use super::reflection::Point;
@@ -21,7 +22,7 @@ use crate::elementary::exp::exp;
 use crate::elementary::ln::ln_as_sums;
 use crate::precise::{Dw, Format, Fp, Parts, select};
 
-/// From this power of two on, Γ's phase needs all that two words can hold of a logarithm.
+/// Once a part reaches 2 to this power, Γ's phase needs the logarithm to full double-word accuracy.
 const LONG_PHASE: i32 = 10;
 
 #[inline(always)]
@@ -54,7 +55,7 @@ pub fn gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     let inverse = (r_re.rounded_product(inverse), -r_im.rounded_product(inverse));
     let (re, im) =
         power.times(select(point.is_reflected, mul_real((r_re.hi, -r_im.hi), sign), inverse));
-    // Far up the plane Γ is in range along a thin ridge, where two words no longer hold its phase.
+    // For large |y|, Γ is finite and nonzero only along a thin ridge. There a double-word cannot resolve its phase.
     let is_in_range = power.exponent.abs() < T::MAX_EXPONENT + 2 * T::PRECISION;
     let is_lost = is_in_range & !y.is_below(T::PRECISION - 3);
     select(point.is_pole() | is_lost, undefined(), mirrored((re, zero_if(y.is_zero(), im)), y))
@@ -83,25 +84,25 @@ pub fn ln_gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     select(point.is_pole(), undefined(), mirrored(value, y))
 }
 
-/// Beyond this, only the series' first term counts in the logarithm. A NaN does not pass.
+/// Whether z is small enough for the full series. Beyond this, ln Γ(z) is just z·(ln z − 1). This is false for a NaN.
 #[inline(always)]
 fn is_within_reach<T: Format>((x, y): Parts<T>) -> bool {
     x.is_below(T::PRECISION + 8) & y.is_below(T::PRECISION + 8)
 }
 
-/// A, from the logarithm of the shifted point's high words.
+/// The series A, given the logarithm of the shifted point's high words.
 #[inline(always)]
 fn stirling<T: Format>(point: Point<T>, (length, angle): Sums<T>) -> Sums<T> {
     let (Dw { hi: x, lo: x_rest }, y) = (point.shifted(), point.y);
     let inverse = reciprocal((x, y));
     let tail = product(inverse, STIRLING.at_complex(product(inverse, inverse)));
-    // The low word moves the value along its derivative, ln w − 1/2w.
+    // Correct for the low word to first order, by the derivative ln w − 1/2w.
     let tail = (
         x_rest.fma(inverse.0.fma(-0.5, length.hi), tail.0),
         x_rest.fma(inverse.1.fma(-0.5, angle.hi), tail.1),
     );
 
-    // (w − ½)·(ln w − 1), and the rest.
+    // The leading term is (w − ½)·(ln w − 1).
     let (re, im) =
         product_of_sums((Dw::sum(x, Fp::new(-0.5)), y.into()), (length + Fp::new(-1.0), angle));
     let reflection = point.growth() - LN_PI.double_word();
@@ -110,8 +111,9 @@ fn stirling<T: Format>(point: Point<T>, (length, angle): Sums<T>) -> Sums<T> {
     ((re + tail.0).normalized(), (im + tail.1).normalized())
 }
 
-/// R, with the factor that vanishes at the pole lifted, and the whole turns that its principal angle lacks.
-/// One word will do for the few factors of f32, unless a logarithm is to cancel against theirs.
+/// R, and the number of whole turns to add to its principal angle. The factor that vanishes at the pole is scaled up by
+/// 2^lift. `is_fine` selects double-word products. f32 has few factors, so it needs those only where ln R may cancel
+/// against A.
 #[inline(always)]
 fn factors<T: Format>(point: Point<T>, is_fine: bool) -> (Sums<T>, Fp<T>) {
     let multiplied = |a: Sums<T>, b: Sums<T>| {
@@ -125,7 +127,7 @@ fn factors<T: Format>(point: Point<T>, is_fine: bool) -> (Sums<T>, Fp<T>) {
         next
     };
     if point.is_shifted {
-        // The factors z + k pair off from both ends, and each pair is the first and a constant.
+        // Pair the factors z + k from both ends. The product of each pair is that of the first pair plus a constant.
         let (x, y) = (point.x, point.y);
         let lifted = select(
             point.is_reflected,
@@ -173,9 +175,9 @@ fn far_ln_gamma<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
 #[inline(never)]
 fn far_gamma<T: Format>((x, y): Parts<T>) -> Parts<T> {
     let (re, im) = far_ln_gamma((x, y.abs()));
-    // A phase that has overflowed is no worse known than any other out here.
+    // The phase is meaningless at this size anyway, so one that overflowed is replaced by a finite one.
     let value = exp((re, select(im.is_infinite(), Fp::new(1.0), im)));
-    // On the ridge, the error of the real part hides even whether Γ is 0 or infinite.
+    // On the ridge, the error of Re ln Γ is too large to tell even whether Γ underflows or overflows.
     let is_lost = re.is_nan() | re.is_finite() & (re.abs() < y.abs() * Fp::pow2(2 - T::PRECISION));
     select(is_lost, undefined(), mirrored(select(value.0 == 0.0, parts(0.0, 0.0), value), y))
 }

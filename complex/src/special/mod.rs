@@ -8,10 +8,10 @@
 //! assert!((special::bessel_j(2.5, c32(10.0, 0.0)) - 0.19665848).abs() < 1e-7);
 //! ```
 //!
-//! Each is within 8 ULP of |f| + min(1, |z|)·|f′|, a size that does not vanish at its zeros. For those
-//! that take an order, and for Airy's, the bound is 32. A cut is the negative real axis, where the sign
-//! of a zero picks the side. Symmetries under conjugation and negation are exact, and a real argument
-//! gives a real value where the function is real.
+//! Each function f is within 8 ULP of |f| + min(1, |z|)·|f′|, a scale that does not vanish at the zeros of f. For the
+//! functions that take an order, and for Airy's, the bound is 32 ULP. Every branch cut is the negative real axis, where
+//! the sign of a zero picks the side. Symmetries under conjugation and negation are exact, and a real argument gives a
+//! real value where the function is real.
 
 mod any_order;
 mod beside_axis;
@@ -36,9 +36,10 @@ use crate::precise::{Format, Fp, Parts};
 use crate::{FullFloating, FullPrecision};
 use any_order::{Family, Form};
 
-/// Hands the rows to a macro, after any further tokens. A row reads
-/// `Operation name(z: Bound) { algorithm } [{ real algorithm }] => derivative;`, and has a real algorithm if
-/// its bound is `FullFloating`. From it come the function, its operation, its C function, its method of `Var`, and their tests.
+/// Calls a macro with any further tokens, followed by the rows. A row reads
+/// `Operation name(z: Bound) { algorithm } [{ real algorithm }] => derivative;`, and has a real algorithm if its bound
+/// is `FullFloating`. Macros derive from it the function, its operation, its C function, its method of `Var`, and their
+/// tests.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __special_functions {
@@ -59,10 +60,10 @@ macro_rules! __special_functions {
     /// Dawson's integral, √π/2 · exp(−z²)·erfi z.
     Dawson dawson(z: FullPrecision) { erf::dawson(z) } => of_dawson(z);
 
-    /// Γ(z), which is NaN at a pole, but for a real ±0. It is exact at each factorial that the type can hold.
+    /// Γ(z). It is NaN at a pole, except that a real ±0 gives ±∞. It is exact at each factorial that the type can hold.
     Gamma gamma(z: FullFloating) { gamma::gamma(z) } { real::gamma::gamma(z) }
         => z.gamma() * as_complex(z, Symbol::digamma);
-    /// The logarithm of Γ(z) that is continuous off the negative axis, and NaN at a pole. For a real type it is ln|Γ|, and ∞ there.
+    /// ln Γ(z), continuous off the negative real axis and NaN at a pole. For a real type it is ln|Γ|, and ∞ at a pole.
     LnGamma ln_gamma(z: FullFloating) { gamma::ln_gamma(z) } { real::gamma::ln_gamma(z) }
         => as_complex(z, Symbol::digamma);
     /// Γ′(z) / Γ(z), which is NaN at a pole.
@@ -74,10 +75,10 @@ macro_rules! __special_functions {
     /// Bessel's function of the first kind, J₁.
     BesselJ1 bessel_j1(z: FullFloating) { bessel::j::<_, 1>(z) } { real::bessel::j::<_, 1>(z) }
         => z.bessel_j0() - over_z(z.bessel_j1(), z, -1.0);
-    /// Bessel's function of the second kind, Y₀, with a cut.
+    /// Bessel's function of the second kind, Y₀, with a branch cut.
     BesselY0 bessel_y0(z: FullFloating) { bessel::y::<_, 0>(z) } { real::bessel::y::<_, 0>(z) }
         => -z.bessel_y1();
-    /// Bessel's function of the second kind, Y₁, with a cut.
+    /// Bessel's function of the second kind, Y₁, with a branch cut.
     BesselY1 bessel_y1(z: FullFloating) { bessel::y::<_, 1>(z) } { real::bessel::y::<_, 1>(z) }
         => z.bessel_y0() - z.bessel_y1() / z;
     /// The modified Bessel function I₀.
@@ -86,22 +87,22 @@ macro_rules! __special_functions {
     /// The modified Bessel function I₁.
     BesselI1 bessel_i1(z: FullFloating) { bessel::i::<_, 1>(z) } { real::modified_bessel::i::<_, 1>(z) }
         => z.bessel_i0() - over_z(z.bessel_i1(), z, 1.0);
-    /// The modified Bessel function K₀, with a cut.
+    /// The modified Bessel function K₀, with a branch cut.
     BesselK0 bessel_k0(z: FullFloating) { bessel::k::<_, 0>(z) } { real::modified_bessel::k::<_, 0>(z) }
         => -z.bessel_k1();
-    /// The modified Bessel function K₁, with a cut.
+    /// The modified Bessel function K₁, with a branch cut.
     BesselK1 bessel_k1(z: FullFloating) { bessel::k::<_, 1>(z) } { real::modified_bessel::k::<_, 1>(z) }
         => -z.bessel_k0() - z.bessel_k1() / z;
-    /// Hankel's function J₀ + i·Y₀, with a cut.
+    /// Hankel's function J₀ + i·Y₀, with a branch cut.
     Hankel1_0 hankel1_0(z: FullPrecision) { bessel::hankel1::<_, 0>(z) } => -z.hankel1_1();
-    /// Hankel's function J₁ + i·Y₁, with a cut.
+    /// Hankel's function J₁ + i·Y₁, with a branch cut.
     Hankel1_1 hankel1_1(z: FullPrecision) { bessel::hankel1::<_, 1>(z) } => z.hankel1_0() - z.hankel1_1() / z;
-    /// Hankel's function J₀ − i·Y₀, with a cut.
+    /// Hankel's function J₀ − i·Y₀, with a branch cut.
     Hankel2_0 hankel2_0(z: FullPrecision) { bessel::hankel2::<_, 0>(z) } => -z.hankel2_1();
-    /// Hankel's function J₁ − i·Y₁, with a cut.
+    /// Hankel's function J₁ − i·Y₁, with a branch cut.
     Hankel2_1 hankel2_1(z: FullPrecision) { bessel::hankel2::<_, 1>(z) } => z.hankel2_0() - z.hankel2_1() / z;
 
-    /// Airy's function Ai. Like its kin, it is NaN once a part of z reaches 2^precision, but where it surely vanishes, or is real and infinite.
+    /// Airy's function Ai. All four Airy functions are NaN once a part of z reaches 2^precision, except where the result is certainly zero, or is real and infinite.
     AiryAi airy_ai(z: FullPrecision) { any_order::airy(Family::Ai, Form::Plain, z) } => z.airy_ai_prime();
     /// The derivative of Ai.
     AiryAiPrime airy_ai_prime(z: FullPrecision) { any_order::airy(Family::Ai, Form::Derivative, z) } => z * z.airy_ai();
@@ -113,8 +114,9 @@ macro_rules! __special_functions {
     }};
 }
 
-/// Likewise the functions of a real order. A row reads `Operation name(order, z) { algorithm } => rule(Family);`, and
-/// its derivative in z is that rule of `host/formula/derive/bessel.rs`.
+/// Like `__special_functions`, for the functions that take a real order. A row reads
+/// `Operation name(order, z) { algorithm } => rule(Family);`, where `rule` names the function in
+/// `host/formula/derive/bessel.rs` that gives the derivative in z.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bessel_functions {
@@ -175,7 +177,8 @@ macro_rules! functions {
             Z::from_complex_twin(round($algorithm))
         })+
 
-        /// Whether [`crate::lanes`] has this function: each real one, and the error functions. The others branch too much.
+        /// Whether [`crate::lanes`] can vectorize this function. It can for every real function, and for the complex
+        /// error functions. The others branch too much.
         pub(crate) const fn has_lanes<F: Named>() -> bool {
             is::<F>("faddeeva", true) || is::<F>("erf", true) || is::<F>("erfc", true) || is::<F>("erfcx", true)
                 || is::<F>("erfi", true) || is::<F>("dawson", true) $(|| is::<F>(stringify!($name), false))+

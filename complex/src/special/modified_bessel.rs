@@ -42,7 +42,7 @@ pub fn i<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
     (zero_if((ORDER == 1) & x.is_zero(), re), zero_if((ORDER == 0) & x.is_zero() | y.is_zero(), im))
 }
 
-/// `weight`·K(z), which overflows only if that does.
+/// `weight`·K(z). The weight is applied early, so that the result overflows only if that product does.
 #[cfg_attr(target_arch = "nvptx64", inline(never))]
 #[cfg_attr(not(target_arch = "nvptx64"), inline(always))]
 pub fn k<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>, weight: Fp<T>) -> Parts<T> {
@@ -57,14 +57,14 @@ pub fn k<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>, weight: Fp<T>) -> Pa
     }
 }
 
-/// DLMF 10.25.2.
+/// The power series of I (DLMF 10.25.2).
 #[inline(always)]
 fn i_series<T: Format, const ORDER: u32>(z: Parts<T>) -> Parts<T> {
     let sum = select(ORDER == 0, &I0_SERIES, &I1_SERIES).at_complex(product(z, z));
     select(ORDER == 0, sum, mul_real(product(z, sum), Fp::new(0.5)))
 }
 
-/// DLMF 10.31.1.
+/// The series of K about 0 (DLMF 10.31.1).
 #[inline(always)]
 fn k_series<T: Format, const ORDER: u32>(z: Parts<T>, weight: Fp<T>) -> Parts<T> {
     let square = product(z, z);
@@ -80,7 +80,7 @@ fn k_series<T: Format, const ORDER: u32>(z: Parts<T>, weight: Fp<T>) -> Parts<T>
 }
 
 /// The mean over θ of cosh(z·cos θ), or of cos θ·sinh(z·cos θ) (DLMF 10.32.3), by the midpoint rule.
-/// For a periodic function that converges faster than geometrically.
+/// For a periodic integrand like this, that rule converges faster than geometrically.
 #[inline(always)]
 fn i_integral<T: Format, const ORDER: u32>((x, y): Parts<T>) -> Parts<T> {
     let count = select(T::PRECISION == 24, COSINES_F32.len(), COSINES_F64.len());
@@ -112,7 +112,7 @@ fn i_expansion<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
 
     let (growth, turn) = (Reduced::of(x, Reach::Farthest), cis(y));
     let size = growth.exp();
-    // Near the real axis the smaller exponential is lost in rounding, and is no part of the function.
+    // For large x the decaying exponential is below the rounding error, and on the real axis it does not belong to I.
     let counts = x < const { (T::PRECISION + 2) as f64 * LN_2 / 2.0 };
     let smaller = select(counts, (Fp::pow2(-2 * growth.k) / size).rounded(), Fp::new(0.0));
     let receding = mul_i(product(add(even, odd), mul_real(conj(turn), smaller)));
@@ -121,7 +121,7 @@ fn i_expansion<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>) -> Parts<T> {
     Scaled { digits, exponent: growth.k }.times(mul_real(rsqrt(z), Fp::new(INVERSE_ROOT_TAU)))
 }
 
-/// √(π/2z)·exp(−z), times a Stieltjes function (DLMF 10.32.8), which a few partial fractions match.
+/// K as √(π/2z)·exp(−z) times a Stieltjes function (DLMF 10.32.8), which a few partial fractions approximate.
 #[inline(always)]
 fn k_fractions<T: Format, const ORDER: u32>(z @ (x, y): Parts<T>, weight: Fp<T>) -> Parts<T> {
     let (poles, residues) =

@@ -1,5 +1,5 @@
 //! J and Y of orders 0 and 1. Beyond 4 they are a modulus times the cosine and the sine of a phase (DLMF 10.18).
-//! The phase has two words, so few digits are lost beside a zero.
+//! The phase is a double-word, so few digits are lost near a zero.
 
 use super::coefficients::*;
 use crate::cores::coefficients::QUARTER_PI;
@@ -31,7 +31,8 @@ pub fn y<T: Format, const ORDER: u32>(x: Fp<T>) -> Fp<T> {
     }
 }
 
-/// Below 1 it is the series, which is exact at 0. Then the first zero is a factor, in three words.
+/// J for 0 ≤ x ≤ 4. Below 1 it uses the power series, which is exact at 0. From 1 on it factors out J's first positive
+/// zero, held in three words, to stay accurate near that zero.
 #[inline(always)]
 fn near_j<T: Format, const ORDER: u32>(x: Fp<T>) -> Fp<T> {
     let even = if x < 1.0 {
@@ -44,7 +45,7 @@ fn near_j<T: Format, const ORDER: u32>(x: Fp<T>) -> Fp<T> {
     select(ORDER == 0, even, even * x)
 }
 
-/// J and Y.
+/// J and Y, for x > 4.
 #[inline(always)]
 fn far<T: Format, const ORDER: u32>(x: Fp<T>) -> Parts<T> {
     usually!(
@@ -68,7 +69,7 @@ fn farthest<T: Format, const ORDER: u32>(x: Fp<T>) -> Parts<T> {
     on_circle(modulus, Angle::carefully(x).times_plus(1, lag))
 }
 
-/// The modulus, and the phase less x.
+/// The modulus, and the phase minus x.
 #[inline(always)]
 fn modulus_and_lag<T: Format, const ORDER: u32>(x: Fp<T>) -> (Fp<T>, Dw<T>) {
     let root = close_rsqrt(x);
@@ -76,7 +77,7 @@ fn modulus_and_lag<T: Format, const ORDER: u32>(x: Fp<T>) -> (Fp<T>, Dw<T>) {
     let start = QUARTER_PI.double_word() * Fp::new(select(ORDER == 0, -1.0, -3.0));
     let (first, rest) =
         (Fp::new(select(ORDER == 0, -0.125, 0.375)), select(ORDER == 0, &PHASE0, &PHASE1));
-    // What the rounding of 1/x took from the first term goes with the others.
+    // The error that rounding 1/x causes in the first term is added to the remaining terms.
     let rest = (inverse * inverse).fma(rest.at(inverse), (-x).fma(inverse, 1.0) * first);
     let lag = start.plus_smaller_product(inverse, first).plus_smaller_product(inverse, rest);
     (root * select(ORDER == 0, &MODULUS0, &MODULUS1).at(inverse), lag)

@@ -5,10 +5,10 @@ use crate::cores::coefficients::{EXP, LN_2, LOG2_E};
 use crate::cores::exp::Reduced;
 use crate::precise::{Dw, Format, Fp, select};
 
-/// 1 − exp(−t), where t = −ln erfc |x|.
+/// erf |x| = 1 − exp(−t), where a polynomial gives t = −ln erfc |x|.
 #[inline(always)]
 pub fn erf<T: Format>(x: Fp<T>) -> Fp<T> {
-    // From here on it rounds to 1.
+    // Beyond this bound erf rounds to 1.
     let size = x.size_up_to(select(T::PRECISION == 24, 4.125, 6.125));
     let t = ERF.at(size).fma(size, size);
     let (multiple, k) = t.nearest_whole(LOG2_E.word(0));
@@ -19,9 +19,9 @@ pub fn erf<T: Format>(x: Fp<T>) -> Fp<T> {
 
 #[inline(always)]
 pub fn erfc<T: Format>(x: Fp<T>) -> Fp<T> {
-    // From here on it rounds to 0.
+    // Beyond this bound erfc rounds to 0.
     let size = x.size_up_to(select(T::PRECISION == 24, 10.125, 27.375));
-    // 1 / (x + 3), in two words. Rounding that sum would move x by several ULP of 1.
+    // 1 / (x + 3) as a double-word. The residual uses x itself, since rounding x + 3 would move x by several ULP of 1.
     let hi = (size + 3.0).rough_reciprocal();
     let lo = hi * (-size).fma(hi, hi.fma(-3.0, 1.0));
     let scaled = Dw { hi, lo }.rounded_times(ERFC.at(lo.fma(-6.0, hi.fma(-6.0, 1.0))));

@@ -1,4 +1,5 @@
-//! Γ and ln|Γ|: a polynomial with the zeros taken out up to 3, Stirling's formula beyond, and reflection on the left.
+//! Γ and ln|Γ|. Up to 3, ln Γ is a polynomial with its zeros at 1 and 2 factored out. Larger arguments use Stirling's
+//! formula, and negative ones the reflection formula.
 
 use super::coefficients::{LN_GAMMA, STIRLING_TAIL};
 use crate::cores::exp::{Reach, Reduced};
@@ -34,13 +35,13 @@ fn formula<T: Format>(x: Fp<T>) -> Fp<T> {
     digits.times_near_pow2(growth.k)
 }
 
-/// Γ of this is the last factorial that the format holds exactly.
+/// The largest n for which the format holds Γ(n) = (n − 1)! exactly.
 #[inline(always)]
 pub fn last_exact<T: Format>() -> f64 {
     select(T::PRECISION == 24, 14.0, 23.0)
 }
 
-/// At the small whole numbers, the poles, and where the result is 1/x, zero or infinite.
+/// The slow path: small whole numbers, poles, and arguments where the result is 1/x, zero or infinite.
 #[cold]
 #[inline(never)]
 pub fn careful<T: Format>(x: Fp<T>) -> Fp<T> {
@@ -69,7 +70,7 @@ pub fn ln_gamma<T: Format>(x: Fp<T>) -> Fp<T> {
     } else {
         (size - 0.5).fma(log - 1.0, STIRLING_CONSTANT.word(0) + tail(size))
     };
-    // Nearer to 0 it is −ln|x| on both sides, and the product below would underflow.
+    // Closer to 0, ln|Γ| is −ln|x| for either sign, and the product below would underflow.
     if x < -Fp::pow2(-T::PRECISION - 2) {
         let reflected = LN_PI.word(0) - ln(sin_pi(x).rounded().abs() * size) - value;
         value = select(x == x.trunc(), Fp::new(f64::INFINITY), reflected);
@@ -86,7 +87,7 @@ fn between_zeros<T: Format>(x: Fp<T>) -> Fp<T> {
     (above_one * above_two).fma(LN_GAMMA.at(above_two), 0.0)
 }
 
-/// What ln Γ(x) has beyond (x − ½)·(ln x − 1) and the constant.
+/// The tail of Stirling's series: ln Γ(x) minus (x − ½)·(ln x − 1) and the constant term.
 #[inline(always)]
 fn tail<T: Format>(x: Fp<T>) -> Fp<T> {
     let inverse = x.size_up_to(1e15).close_reciprocal();
