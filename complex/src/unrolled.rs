@@ -1,4 +1,4 @@
-//! Loops that are written out, as by CUDA's `#pragma unroll`, so that the arrays which they index stay in registers.
+//! Fully unrolled loops, as with CUDA's `#pragma unroll`, so that the arrays which they index stay in registers.
 //!
 //! ```
 //! use argand_complex::unrolled::{array_of, each};
@@ -8,7 +8,8 @@
 //! assert_eq!(sum, 14);
 //! ```
 
-/// Calls `body` with each number below `N`, which is at most 64. It is unrolled, since a loop would index registers at run time.
+/// Calls `body` with each index below `N`, which must be from 1 to 64. The calls are unrolled, because an array that is
+/// indexed at run time goes to local memory.
 #[inline(always)]
 pub fn each<const N: usize>(mut body: impl FnMut(usize)) {
     const { assert!(1 <= N && N <= 64, "an array in a thread's registers has 1 to 64 elements") };
@@ -47,7 +48,7 @@ pub fn mapped<U: Copy, V: Copy, const N: usize>(x: [U; N], function: impl Fn(U) 
     )
 }
 
-/// [`array_of`] for up to ten members, which compiles faster.
+/// Like [`array_of`], but for at most ten elements, and faster to compile.
 #[doc(hidden)]
 #[inline(always)]
 pub fn unrolled<V: Copy, const N: usize>(mut body: impl FnMut(usize) -> V) -> [V; N] {

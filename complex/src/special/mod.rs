@@ -102,7 +102,7 @@ macro_rules! __special_functions {
     /// Hankel's function J₁ − i·Y₁, with a branch cut.
     Hankel2_1 hankel2_1(z: FullPrecision) { bessel::hankel2::<_, 1>(z) } => z.hankel2_0() - z.hankel2_1() / z;
 
-    /// Airy's function Ai. All four Airy functions are NaN once a part of z reaches 2^precision, except where the result is certainly zero, or is real and infinite.
+    /// Airy's function Ai. All four Airy functions are NaN once a part of z reaches 2^precision, unless the result is surely 0, or real and infinite.
     AiryAi airy_ai(z: FullPrecision) { any_order::airy(Family::Ai, Form::Plain, z) } => z.airy_ai_prime();
     /// The derivative of Ai.
     AiryAiPrime airy_ai_prime(z: FullPrecision) { any_order::airy(Family::Ai, Form::Derivative, z) } => z * z.airy_ai();

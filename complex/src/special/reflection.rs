@@ -1,7 +1,7 @@
-//! How the gamma functions bring a point of the upper half plane to where their series hold.
+//! Argument reduction for the gamma functions: moves a point of the upper half plane to where their series hold.
 //!
-//! On the left they reflect it to 1 − z̄ (DLMF 5.5.3 and 5.5.4). Near the origin they then shift it to
-//! the right (5.5.1 and 5.5.2).
+//! A point with x < −½ is reflected to 1 − z̄ (DLMF 5.5.3 and 5.5.4). A point near the origin is then shifted to the
+//! right by the recurrence (5.5.1 and 5.5.2).
 
 use super::coefficients::PI;
 use super::steps::{Sums, norm_sqr};
@@ -10,7 +10,7 @@ use crate::cores::sincos::Angle;
 use crate::precise::{Dw, Format, Fp, Parts, Unbounded, select};
 use crate::real::exact::round_ties_even;
 
-/// Above this height, |sin πz| is exp(πy) / 2 in either precision.
+/// For y above this, |sin πz| rounds to exp(πy) / 2 in either precision.
 const HIGH: f64 = 8.0;
 
 #[derive(Clone, Copy)]
@@ -19,20 +19,20 @@ pub struct Point<T> {
     /// The point after any reflection.
     pub x: Dw<T>,
     pub y: Fp<T>,
-    /// Whether it is then still too near the origin.
+    /// Whether that point is too near the origin, so that it needs the shift.
     pub is_shifted: bool,
     /// The nearest pole.
     pub pole: Fp<T>,
-    /// How far z is from that, times 2^`lift`, which keeps its square from underflowing.
+    /// z minus that pole, times 2^`lift`. The scaling keeps the square of a tiny offset from underflowing.
     pub offset: Parts<T>,
     pub lift: i32,
 }
 
 impl<T: Format> Point<T> {
-    /// The shift, and the modulus from which the series hold.
+    /// The size of the shift, which is also the smallest modulus for which the series are accurate.
     pub const SHIFT: f64 = if T::PRECISION == 24 { 4.0 } else { 8.0 };
 
-    /// For a finite z with y ≥ 0.
+    /// Reduces a finite z with y ≥ 0.
     #[inline(always)]
     pub fn of((x, y): Parts<T>) -> Self {
         let is_reflected = x < -0.5;
@@ -53,13 +53,13 @@ impl<T: Format> Point<T> {
         self.offset.0.is_zero() & self.y.is_zero()
     }
 
-    /// The real part of where the series is taken.
+    /// The real part of the point at which the series is evaluated.
     #[inline(always)]
     pub fn shifted(self) -> Dw<T> {
         (self.x + select(self.is_shifted, Fp::new(Self::SHIFT), Fp::new(0.0))).normalized()
     }
 
-    /// The sine of π times the offset, less a factor exp([`growth`](Self::growth)), and the cosine.
+    /// The sine and the cosine of π times the offset, each divided by exp([`growth`](Self::growth)) to avoid overflow.
     #[inline(always)]
     pub fn sin_cos(self) -> (Parts<T>, Parts<T>) {
         let (x, y) = (self.offset.0, select(self.y < HIGH, self.offset.1, Fp::new(HIGH)));

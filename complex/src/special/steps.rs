@@ -49,7 +49,7 @@ pub fn product<T: Format>((a, b): Parts<T>, (c, d): Parts<T>) -> Parts<T> {
     (a.fma(c, -(b * d)), a.fma(d, b * c))
 }
 
-/// For a z whose squared modulus is a normal number.
+/// 1 / z, for a z whose squared modulus is a normal number.
 #[inline(always)]
 pub fn reciprocal<T: Format>(z @ (x, y): Parts<T>) -> Parts<T> {
     mul_real((x, -y), norm_sqr(z).close_reciprocal())
@@ -60,7 +60,8 @@ pub fn product_of_sums<T: Format>((a, b): Sums<T>, (c, d): Sums<T>) -> Sums<T> {
     ((a * c - b * d).normalized(), (a * d + b * c).normalized())
 }
 
-/// a·b + c, in two words. The high words do not wait for the low ones, which keeps a recurrence short.
+/// A complex multiply-add in double-word arithmetic. The high words of the result do not depend on any low word, which
+/// shortens the dependency chain of a recurrence.
 #[inline(always)]
 pub fn mul_add_of_sums<T: Format>((a, b): Sums<T>, (c, d): Sums<T>, (e, f): Sums<T>) -> Sums<T> {
     let high = |x: Sums<T>| (x.0.hi, x.1.hi);
@@ -72,7 +73,7 @@ pub fn mul_add_of_sums<T: Format>((a, b): Sums<T>, (c, d): Sums<T>, (e, f): Sums
     )
 }
 
-/// For a divisor that [`reciprocal`] takes.
+/// A complex quotient in double-word arithmetic, for a divisor in the range of [`reciprocal`].
 #[inline(always)]
 pub fn quotient_of_sums<T: Format>(dividend: Sums<T>, divisor: Sums<T>) -> Sums<T> {
     let inverse = reciprocal(rounded(divisor));
@@ -91,7 +92,7 @@ pub fn rounded<T: Format>((x, y): Sums<T>) -> Parts<T> {
     (x.rounded(), y.rounded())
 }
 
-/// The number `digits`·2^`exponent`, which may lie far outside the range.
+/// The number `digits`·2^`exponent`, which may lie far outside the range of a float.
 #[derive(Clone, Copy)]
 pub struct Scaled<T> {
     pub digits: Parts<T>,
@@ -103,8 +104,8 @@ impl<T: Format> Scaled<T> {
     pub fn times(self, factor: Parts<T>) -> Parts<T> {
         let (mut digits, mut exponent) = (product(self.digits, factor), self.exponent);
         if exponent.abs() >= T::MAX_EXPONENT {
-            // Three steps reach from a subnormal digit to infinity. The shortest comes first, so
-            // that a result that is not far below the normal range is rounded once.
+            // Three multiplications are enough to take a subnormal number to infinity. The smaller steps come first, so
+            // that a result not far below the normal range is rounded only once.
             let last = (T::MAX_EXPONENT - 1) * exponent.signum();
             digits = (digits.0.times_pow2(exponent - last), digits.1.times_pow2(exponent - last));
             exponent = last;
@@ -113,8 +114,8 @@ impl<T: Format> Scaled<T> {
     }
 }
 
-/// Takes a step for each k below `count`, from the last. It is written out, so that what a step
-/// reads from a [`Table`] becomes an immediate.
+/// Runs `$step` for each k below `count`, in descending order. The loop is unrolled, so that what a step reads from a
+/// [`Table`] becomes an immediate.
 macro_rules! downwards {
     ($k:ident in ..$count:expr => $step:expr) => {
         downwards!($k, $count, $step, 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0)

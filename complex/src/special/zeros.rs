@@ -1,4 +1,4 @@
-//! ln Γ and ψ beside their zeros nearest the origin, where a Taylor series keeps every digit.
+//! ln Γ and ψ near their zeros closest to the origin, where a Taylor series keeps a small relative error.
 
 use super::coefficients::*;
 use super::steps::{mirrored, norm_sqr, product, reciprocal, zero_if};
@@ -16,11 +16,12 @@ pub fn ln_gamma<T: Format>((x, y): Parts<T>) -> Option<Parts<T>> {
     None
 }
 
-/// The poles nearest each zero are taken out of its series (DLMF 5.5.2).
+/// ψ near one of two zeros, or `None` elsewhere. The terms of the nearest poles are computed apart from the series
+/// (DLMF 5.5.2), so that it converges faster.
 #[inline(always)]
 pub fn digamma<T: Format>((x, y): Parts<T>) -> Option<Parts<T>> {
     let offset = |zero: &Table<3, 3>| (x - zero.word(0) - zero.word(1) - zero.word(2), y.abs());
-    // 1/x − 1/(x + t), over t.
+    // The divided difference (1/a − 1/(a + t)) / t = 1 / (a·(a + t)), where a is the zero plus `shift`.
     let pole = |shift: f64, zero: &Table<3, 3>| {
         reciprocal(mul_real((x + shift, y.abs()), zero.word::<T>(0) + shift + zero.word(1)))
     };

@@ -1,6 +1,6 @@
-//! A decimal number in any spelling, rounded once to any part.
+//! A decimal number, in any notation that the parser accepts, correctly rounded to any part type.
 //!
-//! `core` does the arithmetic, on a copy that is spelt as it wants.
+//! `core`'s parser does the arithmetic, on a copy of the number in the notation that it accepts.
 
 use crate::Part;
 use crate::odd::rounded_to_odd;
@@ -10,10 +10,10 @@ use core::fmt::{self, Write};
 use core::iter;
 use core::str::FromStr;
 
-/// No tie between two `f64` has more digits. Of later ones, it counts only whether all are 0.
+/// No midpoint between two `f64`s has more digits than this. For later digits, it matters only whether all are 0.
 const DECISIVE_DIGITS: usize = 768;
 
-/// Likewise for the half types.
+/// The corresponding bound for the half types.
 const DECISIVE_HALF_DIGITS: usize = 100;
 
 /// `mantissa`·10^`exponent`. The mantissa is ASCII digits, with at most one point.
@@ -51,7 +51,7 @@ impl Decimal<'_> {
         text.as_str()?.parse().ok()
     }
 
-    /// `None` for zero and infinity, which are no ties.
+    /// Compares this number with `x`. Returns `None` if `x` is zero or infinite, since neither can be a rounding tie.
     fn compare(self, x: f64) -> Option<Ordering> {
         let mut text = Text::new();
         write!(text, "{x:.DECISIVE_HALF_DIGITS$e}").ok()?;

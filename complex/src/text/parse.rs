@@ -1,4 +1,4 @@
-//! Reads what we print, and what Python, C++, Fortran, Julia, MATLAB and Mathematica do.
+//! Parses complex numbers as this crate prints them, and as Python, C++, Fortran, Julia, MATLAB and Mathematica do.
 //!
 //! ```text
 //! number = sum | "(" sum ")" | "(" real "," real ")"
@@ -14,13 +14,13 @@ use core::str::FromStr;
 
 const UNITS: [&str; 7] = ["im", "i", "j", "I", "J", "ⅈ", "ⅉ"];
 
-/// The hyphen, Unicode's minus, and the dash that word processors put for it.
+/// The hyphen, Unicode's minus sign, and the en dash that word processors substitute.
 const MINUSES: [char; 3] = ['-', '−', '–'];
 
 /// Fortran's D and Q, Julia's f for `Float32`, and Mathematica's `*^`.
 const EXPONENT_MARKS: [&str; 8] = ["e", "E", "d", "D", "q", "Q", "f", "*^"];
 
-/// In any case. The numbered ones are Julia's.
+/// These match in upper or lower case. The spellings with digits are Julia's.
 const WORDS: [(&[&str], f64); 2] = [
     (&["infinity", "inf32", "inf16", "inf", "∞"], f64::INFINITY),
     (&["nan32", "nan16", "nan"], f64::NAN),
@@ -33,7 +33,7 @@ const WORDS: [(&[&str], f64); 2] = [
 pub enum ParseComplexError {
     /// There is nothing but white space.
     Empty,
-    /// Something else should stand here. `found` is `None` at the end of the text.
+    /// The text has something other than `expected` at this position. `found` is `None` at the end of the text.
     Unexpected { position: usize, found: Option<char>, expected: &'static str },
     /// A comma stands outside `(re,im)`. It may be meant as a decimal mark.
     Comma { position: usize },
@@ -76,9 +76,9 @@ macro_rules! from_str {
             type Err = ParseComplexError;
 
             /// Reads `3+4i`, `3+4j`, `(3+4j)`, `(3,4)`, `3.0 + 4.0im`, `4i+3`, `3+j4`, `-i`, `7`,
-            /// `(3.0D+00,4d0)`, `3.0f0 + 4.0f0im`, `3.*^0 + 4.*I` and the like, and all that
-            /// num-complex reads. Each part is rounded once. What `Display` prints comes back bit
-            /// for bit, but for a NaN's sign and payload.
+            /// `(3.0D+00,4d0)`, `3.0f0 + 4.0f0im`, `3.*^0 + 4.*I` and the like, and everything that num-complex reads.
+            /// Each part is correctly rounded. What `Display` prints parses back to the same bits, except for a NaN's
+            /// sign and payload.
             fn from_str(text: &str) -> Result<Self, ParseComplexError> {
                 Reader { text, rest: text.trim_start() }.number()
             }
@@ -187,7 +187,7 @@ impl Reader<'_> {
     }
 }
 
-// Each of these reads one thing from the start of a text, and gives the rest.
+// Each function below parses one item from the start of a text, and returns it with the remaining text.
 
 fn after_sign(text: &str) -> Option<(bool, &str)> {
     text.strip_prefix('+').map(|rest| (false, rest)).or(Some(true).zip(text.strip_prefix(MINUSES)))
@@ -206,7 +206,7 @@ fn after_decimal(text: &str) -> Option<(Decimal<'_>, &str)> {
     if matches!(mantissa, "" | ".") || mantissa.matches('.').count() > 1 {
         return None;
     }
-    // Mathematica's note of the precision says nothing of the value.
+    // Mathematica's precision mark does not affect the value, so skip it.
     let rest = rest.strip_prefix('`').map_or(rest, |note| after_run(note, is_in_mantissa).1);
     let (exponent, rest) = after_exponent(rest).unwrap_or((0, rest));
     Some((Decimal { mantissa, exponent }, rest))
@@ -216,7 +216,7 @@ fn after_exponent(text: &str) -> Option<(i64, &str)> {
     let signed = EXPONENT_MARKS.iter().find_map(|mark| text.strip_prefix(mark))?;
     let (negative, unsigned) = after_sign(signed).unwrap_or((false, signed));
     let (digits, rest) = after_run(unsigned, |letter| letter.is_ascii_digit());
-    // In C's `1.0f-2i` the f is a suffix. Julia writes no plus after it, and no unit but `im`.
+    // In C's `1.0f-2i` the f is a suffix, not Julia's exponent mark. Julia never writes `f+`, or any unit except `im`.
     let after_number =
         rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '*');
     let has_other_unit = UNITS

@@ -1,4 +1,5 @@
-//! `3+4i`. Precision applies to each part, a `+` flag to the real part, and width to the whole.
+//! Formats numbers as `3+4i`. The precision applies to each part, a `+` flag to the real part, and the width to the
+//! whole.
 
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, Part};
 use core::fmt::{self, Alignment, Display, Formatter, LowerExp, UpperExp, Write};
@@ -31,7 +32,7 @@ macro_rules! formats {
 
 formats!(Complex32, Complex64, ComplexF16, ComplexBf16);
 
-/// Writes twice: once to learn the length, and once in earnest.
+/// Pads the output to the formatter's width. `write` runs twice, first to measure the length, so nothing is allocated.
 fn padded(f: &mut Formatter<'_>, write: &dyn Fn(&mut dyn Write) -> fmt::Result) -> fmt::Result {
     struct Length(usize);
     impl Write for Length {
