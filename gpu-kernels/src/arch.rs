@@ -1,8 +1,8 @@
 //! The one module that knows the compiler: the kernel attribute, intrinsics and `asm!`.
 //!
-//! Off the device, memory accesses are ordinary ones and everything else panics.
+//! Off the device, loads and stores are ordinary memory accesses, and whatever needs a GPU panics.
 
-/// The slots of a body's ports: see `ports.rs`.
+/// The number of slots for a body's arguments, and for its results. See `ports.rs`.
 pub const SLOTS: usize = 17;
 
 #[cfg(not(target_arch = "nvptx64"))]
@@ -40,7 +40,7 @@ macro_rules! __kernel {
     };
 }
 
-/// Code for the device alone, and the arguments that only it uses.
+/// Code that runs only on the device. Elsewhere it panics, and marks the listed arguments as used.
 macro_rules! on_device {
     ($($argument:ident),* => $($code:tt)+) => {{
         #[cfg(target_arch = "nvptx64")]
@@ -84,8 +84,8 @@ pub fn multiprocessors() -> u32 {
     )
 }
 
-/// Compilers copy a barrier into both arms of a branch, even `_syncthreads`, and the aligned
-/// `bar.sync` then hangs. `barrier.sync` lets a warp's threads arrive from different copies.
+/// A barrier for the whole block. Compilers may copy a barrier into both arms of a branch, even `_syncthreads`, and the
+/// aligned `bar.sync` then hangs. `barrier.sync` lets a warp's threads arrive from different copies.
 ///
 /// # Safety
 /// Every thread of the block calls it.
@@ -154,7 +154,8 @@ pub unsafe fn store_shared<V: Copy>(target: *mut V, value: V) {
     )
 }
 
-// As an intrinsic, a shuffle is known to need the whole warp, and is not copied.
+// The shuffle is an intrinsic and not `asm!`, so that LLVM knows it to be convergent and does not copy it into
+// branches.
 #[cfg(target_arch = "nvptx64")]
 unsafe extern "C" {
     #[link_name = "llvm.nvvm.shfl.sync.idx.i32"]
@@ -170,10 +171,11 @@ pub unsafe fn shuffle(mask: u32, word: u32, lane: u32) -> u32 {
     on_device!(mask, word, lane => shuffle_index(mask, word, lane, 31))
 }
 
-/// Adds 1 to a global counter, or resets it if it holds `last`. Returns whether it did.
+/// Adds 1 to a global counter, or resets it to 0 if it holds `last`. Returns whether it held `last`.
 ///
-/// The first fence and the atomic are a release, and the atomic and the second an acquire. So the
-/// holder of the last ticket sees all that each taker had seen, and barriers extend that to blocks.
+/// The first fence and the atomic form a release, and the atomic and the second fence form an acquire. So the thread
+/// that takes the last ticket sees every write that any earlier taker had seen. Barriers extend that to their whole
+/// blocks.
 ///
 /// # Safety
 /// `counter` is valid global memory.
@@ -199,8 +201,9 @@ unsafe extern "C" {
     safe fn is_in_shared_space(address: *const u8) -> bool;
 }
 
-/// An atomic instruction on a generic address is several times as long, so each names its memory. Wherever rustc
-/// can see where an address came from, it drops this test.
+/// Whether an address is in shared memory. An atomic on a generic address takes several times as many instructions, so
+/// ours test the address and name its state space. rustc drops the test wherever it can see where the address came
+/// from.
 #[inline(always)]
 pub fn is_shared<T>(address: *const T) -> bool {
     on_device!(address =>
@@ -246,8 +249,8 @@ atomic_adds! {
     atomic_add_f64(f64): "f64" reg64;
 }
 
-/// PTX that adds to both parts of a `Complex32`. From sm_90 the host puts one instruction in its place, so it is
-/// spaced as `argand-build` prints.
+/// PTX that atomically adds to both parts of a `Complex32`. From sm_90 the host replaces this text by one instruction,
+/// so the spacing must match what `argand-build` prints.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __pair_of_atomics {
@@ -272,7 +275,7 @@ pub unsafe fn atomic_add_global_pair(target: *mut crate::Complex32, term: crate:
     )
 }
 
-/// Stores `new` if `target` holds `expected`. Returns what it held.
+/// Stores `new` if `target` holds `expected`. Returns the previous value.
 ///
 /// # Safety
 /// `target` is valid global or shared memory.
@@ -295,7 +298,7 @@ pub unsafe fn compare_and_swap(target: *mut u32, expected: u32, new: u32) -> u32
     )
 }
 
-/// Reserves shared memory for a `V`, anew at each place where this is inlined.
+/// Reserves shared memory for a `V`. Each place where this is inlined gets a separate allocation.
 #[inline(always)]
 pub fn shared<V>() -> *mut V {
     on_device!(=>
@@ -311,7 +314,7 @@ pub fn shared<V>() -> *mut V {
 /// Tells the compiler where an address from `asm!` points, so that it uses shared memory's own instructions.
 ///
 /// # Safety
-/// It points into shared memory.
+/// `address` points into shared memory.
 #[inline(always)]
 pub unsafe fn known_shared<T>(address: *mut T) -> *mut T {
     on_device!(address =>
@@ -350,7 +353,7 @@ pub fn dynamic_shared() -> *mut u8 {
     )
 }
 
-/// Its size in bytes.
+/// The size in bytes of the shared memory that the launch asked for.
 #[inline(always)]
 pub fn dynamic_shared_bytes() -> u32 {
     on_device!(=>
@@ -369,8 +372,8 @@ pub fn leave_fingerprint<const FINGERPRINT: u64>() {
     )
 }
 
-/// `index`, with its origin hidden. Otherwise LLVM turns each address in a loop into a counter of
-/// its own, which costs dozens of registers and instructions in loops that mostly run once.
+/// Returns `index`, but hides from the compiler how it was computed. Otherwise LLVM gives each address in a loop its
+/// own induction variable, which costs dozens of registers and instructions in loops that mostly run once.
 #[inline(always)]
 pub fn opaque(index: usize) -> usize {
     on_device!(index =>
@@ -397,8 +400,8 @@ pub fn quotient_of_words(dividend: i64, divisor: i64) -> u32 {
     if (dividend < 0) == (divisor < 0) { size } else { size.wrapping_neg() }
 }
 
-/// Reads global memory in one instruction, which a plain copy does not guarantee. If `wanted` is
-/// `Some(false)` it reads nothing and gives zeros, with no branch to keep the next load from starting.
+/// Reads global memory in one instruction, which a plain copy does not guarantee. If `wanted` is `Some(false)` it reads
+/// nothing and returns zeros. That uses a predicate, since a branch would delay the next load.
 ///
 /// # Safety
 /// `V` is plain data made of `T`s, and a wanted `source` is valid for reading one. On the device
@@ -426,7 +429,7 @@ pub unsafe fn load<T: crate::Element, V: Copy>(source: *const V, wanted: Option<
                 core::mem::transmute_copy(&[$($name),+])
             }};
         }
-        // rustc carries an element of 8 bytes in one integer, so halves would only be joined again.
+        // rustc keeps an 8-byte element in one 64-bit integer, so loading it as two halves would only add a join.
         match const { (size_of::<V>(), size_of::<T>()) } {
             (16, 8..) => load!("ld.global.v2.b64 {{{}, {}}}, [{}];", reg64, u64, a b),
             (16, _) => load!("ld.global.v4.b32 {{{}, {}, {}, {}}}, [{}];", reg32, u32, a b c d),
@@ -482,7 +485,8 @@ pub unsafe fn store<T: crate::Element, V: Copy>(target: *mut V, value: V) {
     }
 }
 
-/// Takes a step for each pair of words that a `V` has, and says whether it has both.
+/// Runs `$step` for each pair of 32-bit words in a `V`. It passes the first word's index, and whether `V` has the
+/// second.
 #[cfg(target_arch = "nvptx64")]
 macro_rules! for_each_pair {
     ($step:ident) => {{
@@ -497,11 +501,11 @@ macro_rules! for_each_pair {
     )+};
 }
 
-/// The words of the largest element.
+/// The number of 32-bit words in the largest element.
 #[cfg(target_arch = "nvptx64")]
 const MOST_WORDS: usize = 128;
 
-/// Makes a body a valid kernel, for a module that is loaded with its bodies still in it.
+/// Declares the port registers, so that a body is a valid kernel if its module is loaded with the bodies still in it.
 #[inline(always)]
 pub fn declare_ports() {
     on_device!(=>
@@ -509,7 +513,7 @@ pub fn declare_ports() {
     )
 }
 
-/// Copies as much of a body's slot as a `V` fills. `is_wide` says to read its words in pairs.
+/// Copies a `V` from argument slot `FIRST` + `K` of a body. If `is_wide`, it reads the words in 64-bit pairs.
 ///
 /// # Safety
 /// `to` has room for a `V`, rounded up to whole pairs of words.

@@ -1,18 +1,18 @@
-//! Elements that are arrays, and so move in several accesses.
+//! Loads and stores of elements that are arrays. Each takes several memory accesses, of one *piece* each.
 
 use crate::{Element, ElementType, arch};
 use core::mem::MaybeUninit;
 
-/// The most accesses that an element takes.
+/// The most memory accesses that one element can take.
 const MAX_PIECES: usize = 32;
 
 /// Something to do for each piece of an element, whatever type the pieces have.
 pub trait Step {
-    /// For piece `k` of `count`.
+    /// Handles piece `k` of `count`.
     unsafe fn take<Piece: Copy>(&mut self, k: usize, count: usize);
 }
 
-/// Takes a step for each piece of a `V`. A piece has `bytes` bytes, which must be a constant.
+/// Runs `step` for each piece of a `V`. A piece has `bytes` bytes, which must be a compile-time constant.
 #[inline(always)]
 pub unsafe fn for_each_piece<V>(bytes: usize, step: &mut impl Step) {
     #[inline(always)]
@@ -40,7 +40,7 @@ pub unsafe fn for_each_piece<V>(bytes: usize, step: &mut impl Step) {
     }
 }
 
-/// Piece k of `value` comes from `memory`'s piece k·`spacing`.
+/// Loads piece k of `value` from piece k·`spacing` of `memory`.
 pub struct Load<T> {
     pub value: *mut T,
     pub memory: *const T,
@@ -50,7 +50,7 @@ pub struct Load<T> {
 impl<T: Element> Step for Load<T> {
     #[inline(always)]
     unsafe fn take<Piece: Copy>(&mut self, k: usize, _: usize) {
-        // SAFETY: whoever made this vouches for both.
+        // SAFETY: whoever built this `Load` vouches for both pointers.
         unsafe {
             let piece =
                 arch::load::<T::Scalar, _>(self.memory.cast::<Piece>().add(k * self.spacing), None);
@@ -69,7 +69,7 @@ pub struct Store<T> {
 impl<T: Element> Step for Store<T> {
     #[inline(always)]
     unsafe fn take<Piece: Copy>(&mut self, k: usize, _: usize) {
-        // SAFETY: whoever made this vouches for both.
+        // SAFETY: whoever built this `Store` vouches for both pointers.
         unsafe {
             let piece = self.value.cast::<Piece>().add(k).read_unaligned();
             arch::store::<T, _>(self.memory.cast::<Piece>().add(k * self.spacing), piece);
@@ -77,12 +77,12 @@ impl<T: Element> Step for Store<T> {
     }
 }
 
-/// On the device an array moves a number at a time, which is all that its alignment allows.
+/// On the device an array is accessed one number at a time, which is all that its alignment allows.
 const fn is_in_pieces<T: Element>() -> bool {
     cfg!(target_arch = "nvptx64") && ElementType::of::<T>().numbers > 1
 }
 
-/// [`arch::load`], for any element. On the device, a `V` that holds an array holds only one.
+/// [`arch::load`], for any element type. On the device, if `T` is an array, `V` must hold exactly one `T`.
 #[inline(always)]
 pub unsafe fn load<T: Element, V: Copy>(source: *const V, wanted: Option<bool>) -> V {
     // SAFETY: the caller's conditions, and zeros are plain data.
@@ -101,7 +101,7 @@ pub unsafe fn load<T: Element, V: Copy>(source: *const V, wanted: Option<bool>) 
     }
 }
 
-/// Likewise [`arch::store`].
+/// [`arch::store`], for any element type, with the same restriction as [`load`].
 #[inline(always)]
 pub unsafe fn store<T: Element, V: Copy>(target: *mut V, value: V) {
     // SAFETY: the caller's conditions.

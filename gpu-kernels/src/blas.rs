@@ -12,8 +12,8 @@ fn parts<Z: ComplexFloat>(z: Z) -> (Fp<Z::Scalar>, Fp<Z::Scalar>) {
     (Fp(z.re().to_scalar()), Fp(z.im().to_scalar()))
 }
 
-/// Whether a coefficient's imaginary part counts. A real one acts on each part alone, or 1 times
-/// ∞ + i would have a NaN. A coefficient of 0 is left to the plain formula.
+/// Whether to use the full complex product. A real coefficient multiplies each part separately, or else 1 times ∞ + i
+/// would have a NaN part. A coefficient of 0 uses the full product.
 #[inline(always)]
 fn mixes_parts<Z: ComplexFloat>(coefficient: Z) -> bool {
     let (re, im) = parts(coefficient);
@@ -50,7 +50,7 @@ pub fn axpy<Z: ComplexFloat>(alpha: Wide<Z>, x: Z, y: Z) -> Z {
 #[inline(always)]
 pub fn combine<Z: ComplexFloat, const N: usize>(terms: [(Wide<Z>, Z); N]) -> Z {
     let is_used = |k: usize| terms.get(k).is_none_or(|term| term.0 != ghost::zero());
-    // The usual call gets a copy with no branch for each term.
+    // The common case, with no zero coefficient, gets its own copy of the code with no branch per term.
     if is_used(0) & is_used(1) & is_used(2) {
         add_terms(terms, |_| true)
     } else {
@@ -86,7 +86,7 @@ fn add_terms<Z: ComplexFloat, const N: usize>(
 #[inline(always)]
 pub fn rot<Z: ComplexFloat>(c: Z::Scalar, s: Wide<Z>, x: Z, y: Z) -> (Z, Z) {
     let ((s_re, s_im), mixes) = (parts(s), mixes_parts(s));
-    // As `s.mul_add(other, own * c)`, for a sine with this real part.
+    // Computes `s.mul_add(other, own * c)`, with the real part of s replaced by `s_re`.
     let turned = |s_re: Fp<Z::Scalar>, own: Z, other: Z| {
         let ((e, f), (g, h)) = (parts(own), parts(other));
         let (re, im) = (s_re.fma(g, e * Fp(c)), s_re.fma(h, f * Fp(c)));
@@ -110,7 +110,7 @@ pub fn l1_rank<Z: ComplexFloat>(x: Z) -> Z::Scalar {
     select(may_overflow & (Fp(size) == f64::INFINITY), beyond_the_range(half.0), size)
 }
 
-/// Likewise the modulus, but a NaN if either part is one, so that a NaN wins.
+/// The modulus, as a term of a search for the largest. It is a NaN if either part is, so that a NaN wins the search.
 #[inline(always)]
 pub fn modulus_rank<Z: ComplexFloat>(x: Z) -> Z::Scalar {
     let x = x.cast::<Wide<Z>>();
@@ -127,12 +127,12 @@ fn huge_modulus_rank<R: Real>(re: R, im: R) -> R {
     select(size == f64::INFINITY, beyond_the_range(half), size.0)
 }
 
-/// `Complex32` as a bound, which puts it in a kernel's name.
+/// A bound that only `Complex32` meets. Making it a type parameter puts the type in the kernel's name.
 pub trait SinglePrecision: ComplexFloat<Real = f32> {}
 
 impl SinglePrecision for Complex32 {}
 
-/// An integer pair, as radios send them.
+/// A complex integer sample, as a software-defined radio produces.
 pub trait Sample: Element {
     /// The sample's value, exactly. An unsigned one is centred on 127.5.
     fn centered(self) -> Complex32;

@@ -1,4 +1,4 @@
-//! From a parsed row to a type that implements `Operation`.
+//! Turns a parsed row into a type that implements `Operation`.
 
 #[doc(hidden)]
 #[macro_export]
@@ -62,13 +62,14 @@ macro_rules! __declare {
             $crate::__declare! { @partials $is_ready $derivative [$($c: $C),*] [$($x: $X),*] [$($y: $Y),*] }
         }
     };
-    // The table's derivatives are written in a formula's symbols, and only the host reads those.
+    // Only a user's rows declare partials here. The table's are written in a formula's symbols, which only the host
+    // evaluates.
     (@count_partials false [$([$($($partial:expr),+);+])+]) => { <[&str]>::len(&[$($($(stringify!($partial)),+),+),+]) };
     (@count_partials $(true $_any:tt)? $(false [])?) => { 0 };
     (@partials false [$([$($($partial:expr),+);+])+] [$($c:ident: $C:ty),*] [$($x:ident: $X:ty),*] [$($y:ident: $Y:ty),*]) => {
         #[inline(always)]
         #[allow(unused_variables)]
-        // The partials are a user's code, which this function must not make unsafe.
+        // The partials are a user's code, which must not gain an unsafe context from this function.
         #[forbid(unsafe_op_in_unsafe_fn)]
         unsafe fn write_partials<__Z: $crate::FullPrecision>(coefficients: ($($C,)*), inputs: ($($X,)*), partials: *mut __Z) {
             let ($($y,)*) = <Self as $crate::Operation<($($X,)*), ($($Y,)*)>>::apply(coefficients, inputs, 0).0;

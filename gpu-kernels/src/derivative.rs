@@ -1,6 +1,6 @@
-//! From a parsed row to its partial derivatives. Only the host evaluates those, on the symbols of a formula.
+//! Turns a parsed row into its partial derivatives. Only the host evaluates them, on the symbols of a formula.
 
-/// A statement that returns them, a list for each output, if `$row` is this row's name.
+/// Expands to a statement that returns the row's partial derivatives, one list for each output, if `$row` is its name.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __derivative {

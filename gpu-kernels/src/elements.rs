@@ -9,9 +9,9 @@ use core::array::from_fn;
 pub struct Operand {
     /// The element in row 0 and column 0.
     pub address: *mut u8,
-    /// From one row to the next.
+    /// The stride from one row to the next.
     pub row_stride: isize,
-    /// From one column to the next.
+    /// The stride from one column to the next.
     pub column_stride: isize,
 }
 
@@ -37,7 +37,7 @@ impl Operand {
         self.at_size(size_of::<T>(), row, column).cast()
     }
 
-    /// Likewise for elements of `size` bytes.
+    /// The address of an element, where each element has `size` bytes.
     #[inline(always)]
     pub fn at_size(self, size: usize, row: usize, column: usize) -> *mut u8 {
         let bytes = |count: usize, stride: isize| {
@@ -51,16 +51,16 @@ impl Operand {
 /// The most operands that one role can have.
 pub const MAX_OPERANDS: usize = 8;
 
-/// For each operand, whether to read it. `None` is a yes that is known at compile time.
+/// For each operand, whether to read it. `None` means that it is always read, so the kernel needs no test.
 pub type Wanted = [Option<bool>; MAX_OPERANDS];
 
-/// Every operand.
+/// Every operand is read.
 pub const ALL: Wanted = [None; MAX_OPERANDS];
 
 /// A tuple of up to eight [`Element`]s: an operation's coefficients, inputs or outputs.
 ///
-/// In each method `operands` has one entry for each member of the tuple. `N` rows move in one
-/// access, so for `N` > 1 they must be adjacent, and on the device aligned to their joint size.
+/// In each method, `operands` has one entry for each member of the tuple. `N` rows are loaded or stored in one access,
+/// so for `N` > 1 they must be adjacent, and on the device aligned to their total size.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a tuple of up to eight elements")]
 pub trait Elements: Copy + Default + Send + Sync + 'static + sealed::Sealed {
     /// The type of each member.
@@ -77,7 +77,7 @@ pub trait Elements: Copy + Default + Send + Sync + 'static + sealed::Sealed {
         column: usize,
     ) -> [Self; N];
 
-    /// On the device, starts a row on its way to L2.
+    /// Prefetches a row into L2. It runs only on the device.
     #[doc(hidden)]
     fn prefetch(operands: &[Operand], wanted: Wanted, row: usize, column: usize);
 
@@ -90,30 +90,30 @@ pub trait Elements: Copy + Default + Send + Sync + 'static + sealed::Sealed {
         column: usize,
     );
 
-    /// Replaces each member whose operand is not absent by that column's value.
+    /// Loads this column's value for each member that has an address. Members whose operand is absent keep their value.
     #[doc(hidden)]
     unsafe fn or_load(self, operands: &[Operand], column: usize) -> Self;
 
-    /// With the rest of its warp, reads the rows from `first` on, and gives this thread's.
+    /// The whole warp reads 32 rows from `first` on, through shared memory. Returns this thread's row.
     #[doc(hidden)]
     unsafe fn load_through(exchange: Exchange, operands: &[Operand], first: usize) -> Self;
 
-    /// Likewise writes them.
+    /// The whole warp writes 32 rows from `first` on, through shared memory. `self` is this thread's row.
     #[doc(hidden)]
     unsafe fn store_through(self, exchange: Exchange, operands: &[Operand], first: usize);
 
-    /// In a formula's body, the arguments from slot `FIRST` on.
+    /// In a formula's body, reads the arguments from slot `FIRST` on.
     #[doc(hidden)]
     fn from_ports<const FIRST: usize>() -> Self;
 
-    /// Leaves them as its results.
+    /// In a formula's body, writes these values as the results.
     #[doc(hidden)]
     fn into_ports(self);
 }
 
 /// The type of a tuple's member, which a kernel's parameter must name.
 pub trait Member<const K: usize> {
-    /// That of member `K`.
+    /// The type of member `K`.
     type Type;
 }
 
@@ -179,7 +179,7 @@ macro_rules! tuples {
             unsafe fn load_through(exchange: Exchange, operands: &[Operand], first: usize) -> Self {
                 // SAFETY: the caller vouches for these rows.
                 unsafe {
-                    // All the loads start before the first is waited for.
+                    // Start every load before waiting for the first.
                     let dealt = ($(exchange.load_dealt::<$T>(operands[$k].at(first, 0)),)*);
                     ($(exchange.gather(dealt.$k),)*)
                 }

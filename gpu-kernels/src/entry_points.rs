@@ -1,5 +1,5 @@
-//! From an instance to its two kernels. This file alone says in what order their parameters stand:
-//! the host and the manifest read it from the `Signature`.
+//! Generates the two kernels of an instance. Only this file defines the order of their parameters. The host and the
+//! manifest read that order from the `Signature`.
 
 /// Emits the kernels of every operation in the table. Only the leaf crate that becomes `ptx/`
 /// calls it, so a crate that merely uses this one gets none of them.
@@ -37,8 +37,8 @@ macro_rules! __entry_points {
     };
 }
 
-/// Takes the names of the coefficients, inputs, outputs and results. After a
-/// symbol it emits the kernels, and after `listed` it is the lists of their `Parameter`s.
+/// Takes the names of the coefficients, inputs, outputs and results. If the first argument is a symbol, it emits the
+/// kernels. If that is `listed`, it expands to the lists of their `Parameter`s.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __kernels {
@@ -46,7 +46,8 @@ macro_rules! __kernels {
         $crate::__kernels! { @name $wanted {} 0 [$($c)*] {} [$($x)*] {} [$($y)*] {} [$($result)*] {} }
     };
 
-    // Each operand gets its number and three names. Only an expansion of its own makes them distinct.
+    // Each operand gets its index and three identifiers. Hygiene keeps those distinct only if each operand has its own
+    // expansion.
     (@name $wanted:tt $groups:tt $k:tt [$_next:ident $($todo:tt)*] {$($done:tt)*} $($rest:tt)*) => {
         $crate::__kernels! { @name $wanted $groups ($k + 1) [$($todo)*] {$($done)* ($k a b c)} $($rest)* }
     };

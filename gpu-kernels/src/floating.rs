@@ -1,5 +1,5 @@
-//! One row for real and complex numbers alike. A real number runs through the complex formula as
-//! its twin x + 0i where that gives the same bits, and the compiler drops the imaginary part.
+//! Lets one row serve both real and complex numbers. Where it gives the same bits, a real x goes through the complex
+//! formula as its *twin* x + 0i, and the compiler drops the imaginary part.
 
 use crate::{ComplexFloat, ComplexOf, Floating, MagnitudeOf, Part, Widened};
 use argand_complex::precise::Fp;
@@ -21,7 +21,7 @@ pub fn widened<T: Floating>(x: T) -> Widened<T> {
     back(twin(x).cast())
 }
 
-/// One formula for complex numbers, and another for real ones in the type that they compute in.
+/// Applies `complex` to complex operands, or `real` to real ones after widening them to the type that they compute in.
 #[inline(always)]
 pub fn either<T: Floating, const N: usize>(
     operands: [T; N],

@@ -1,7 +1,7 @@
-//! How an operation is written. One macro reads it, for the table and for users alike.
+//! The grammar of operations. One macro parses it, both for the table and for users' operations.
 
-/// Declares an operation of your own: a function of single elements, which becomes kernels at
-/// memory speed on the GPU and a loop with the same bits on the CPU.
+/// Declares an operation of your own, as a function of single elements. It becomes GPU kernels that run at memory
+/// speed, and a CPU loop that gives the same bits.
 ///
 /// ```
 /// use argand_kernels::{Complex32, operation, total::Sum};
@@ -53,10 +53,10 @@
 /// }
 /// ```
 ///
-/// A type parameter must itself be the type of an input or an output. Its bound is `Real`, `Part`,
-/// `FullPrecision`, `ComplexFloat`, `FullFloating`, `Floating`, `Sample` or `Element`.
+/// A type parameter must itself be the type of an input or an output. Its bound is `Real`, `Part`, `FullPrecision`,
+/// `ComplexFloat`, `FullFloating`, `Floating`, `Sample`, `Element`, `Numeric`, `RealNumeric` or `ComplexNumeric`.
 ///
-/// `where cost` says how long the body is, which chooses the shape of its launches:
+/// `where cost` says roughly how many instructions the body takes, which determines the grid and block of its launches:
 ///
 /// | cost | instructions for an f32 element | like |
 /// | --- | --- | --- |
@@ -68,8 +68,8 @@
 ///
 /// # In formulas
 ///
-/// An operation with no total and no position is also a step of formulas, by `Var::map`, `Var::zip` and `Var::apply`.
-/// To be differentiated there, it needs its partial derivatives after `=>`:
+/// An operation with no total and no position can also be used in formulas, through `Var::map`, `Var::zip` and
+/// `Var::apply`. To be differentiated there, it needs its partial derivatives after `=>`:
 ///
 /// ```
 /// use argand_kernels::{Complex32, operation, real};
@@ -91,9 +91,10 @@
 /// }
 /// ```
 ///
-/// With partials p and q, a change dz changes the output by p·dz + q·conj(dz), or by the real part of that if the output is
-/// real. A `;` parts the lists of several outputs, and a whole number's partial is `0`. The operands must be numbers,
-/// not arrays, and there may be 32 partials. They give first derivatives, and a formula that needs a second is refused.
+/// If p is the partial by z and q the partial by conj(z), a change dz changes the output by p·dz + q·conj(dz), or by
+/// the real part of that if the output is real. A `;` separates the lists of several outputs, and the partial by an
+/// integer is `0`. The operands must be numbers, not arrays, and there may be up to 32 partials. They give first
+/// derivatives only, so a formula that needs a second derivative is refused.
 #[macro_export]
 macro_rules! operation {
     ($($rows:tt)*) => {
@@ -113,8 +114,8 @@ macro_rules! operation {
 /// Name name [T: Bound, ..] {[c: C, ..] [x: X, ..] [y: Y, ..] [Total, result..]} {the rest}
 /// ```
 ///
-/// Only the table uses two parts of the grammar. An input marked `where c` is read only if
-/// coefficient `c` is not zero, and `as` gives the kernels' name.
+/// Two features of the grammar are meant only for the table. An input marked `where c` is read only if coefficient `c`
+/// is not zero, and `as` gives the kernels' name.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __parse {
@@ -153,7 +154,7 @@ macro_rules! __parse {
     };
 }
 
-/// Says in plain words what is wrong with a row that the grammar accepts.
+/// Gives a readable compile error for a row that parses but is invalid.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __check {

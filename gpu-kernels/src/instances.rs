@@ -1,4 +1,4 @@
-//! From a parsed row to its instances: the operation at each choice of its types.
+//! Expands a parsed row into its instances: the operation at each choice of its types.
 
 use crate::{Elements, Operation};
 
@@ -66,8 +66,8 @@ macro_rules! __types_of {
     ($Other:ident $first:tt) => {};
 }
 
-/// Hands each instance to the macro `$next`, as `$first Name (stem) (types,) {operands}`, in a block where
-/// the type parameters are aliases. The stem is what its `Signature` prints.
+/// Passes each instance to the macro `$next`, as `$first Name (stem) (types,) {operands}`, in a block where the type
+/// parameters are type aliases. The stem is the name that the instance's `Signature` prints.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __instances {
@@ -94,7 +94,7 @@ macro_rules! __instances {
     };
 }
 
-/// Like [`__instances`], for only those of a ready row that ship as kernels or C functions.
+/// Like [`__instances`], but only for the instances of a ready row that ship as kernels or C functions.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __shipped {
@@ -105,22 +105,22 @@ macro_rules! __shipped {
     ($next:tt $Name:ident $name:tt [$($T:ident: FullFloating),+] $($rest:tt)+) => {
         $crate::__instances! { $next $Name $name [$($T: FullPrecision),+] $($rest)+ }
     };
-    // The same rule, for a signature.
+    // `@includes` states the same rule as a `bool`, for `Signature::has_kernels`.
     (@includes $T:ident: $(Floating)? $(FullFloating)?) => { <$T as $crate::Element>::KIND.is_complex() };
     (@includes $T:ident: $(InFormulas)? $(AnyInFormulas)?) => { false };
     (@includes $T:ident: $_Bound:ident) => { $crate::ElementType::of::<$T>().numbers == 1 };
     ($($row:tt)+) => { $crate::__instances! { $($row)+ } };
 }
 
-/// Every element type, under the name that its row has.
+/// Every element type, under the name that `__element_types` uses for it.
 pub mod types {
     pub use argand_complex::*;
     pub use core::primitive::*;
 }
 
-/// Something to do for each instance of the table.
+/// A callback that is generic over the instances of the table.
 pub trait Visitor {
-    /// Does it for one.
+    /// Called once for each instance.
     fn visit<Op: Operation<I, O>, I: Elements, O: Elements>(&mut self);
 }
 

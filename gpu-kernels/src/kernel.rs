@@ -1,4 +1,4 @@
-//! Kernels that are written by hand, and what the host needs to launch one by its types.
+//! Hand-written kernels, and the type information that lets the host check a launch's arguments.
 
 use crate::ElementKind;
 use crate::signature::mix;
@@ -35,8 +35,9 @@ use crate::signature::mix;
 ///
 /// A type parameter takes one of the bounds that [`operation!`](crate::operation) lists, and any others follow `where`.
 ///
-/// Off the device each kernel is a plain function, and beside it stands a type of the same name. The host gives that to
-/// `Module::launcher`, as `square` or `scatter<Complex32>`. Under Rust-CUDA the crate must depend on `cuda_std`.
+/// Off the device, each kernel is a plain function, and the macro also declares a type of the same name. The host
+/// passes that type to `Module::launcher`, as `square` or `scatter<Complex32>`. Under Rust-CUDA the crate must depend
+/// on `cuda_std`.
 #[macro_export]
 macro_rules! kernel {
     ($(
@@ -153,18 +154,19 @@ macro_rules! __declare_kernel {
 pub trait TypedKernel {
     #[doc(hidden)]
     const NAME: &'static str;
-    /// What its type parameters stand for.
+    /// The types that its type parameters stand for.
     #[doc(hidden)]
     const TYPES: &'static [ElementKind];
-    /// As they are written.
+    /// The source text of its parameter list.
     #[doc(hidden)]
     const PARAMETERS: &'static str;
 }
 
-/// A kernel whose parameters have the types in this tuple. An associated type could not name a private struct.
+/// A kernel whose parameters have the types in this tuple. The tuple is a type parameter because an associated type
+/// could not name a private struct.
 pub trait Takes<Parameters>: TypedKernel {}
 
-/// A hash of a kernel's parameters as they are written, but for spaces, which compilers print differently.
+/// A hash of the source text of a kernel's parameters. It ignores white space, which compilers print differently.
 #[doc(hidden)]
 pub const fn fingerprint_of(parameters: &str) -> u64 {
     let (letters, mut hash, mut k) = (parameters.as_bytes(), 0, 0);

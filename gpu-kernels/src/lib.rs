@@ -46,7 +46,7 @@ pub mod op {
     use crate::floating::{back, by_kind, twin, widened};
     use crate::precise::{Fp, select};
     use crate::*;
-    // The same bounds, for a row that is too long to ship as kernels.
+    // Aliases of the same bounds, which mark a row whose code is too long to ship as kernels.
     use crate::{FullFloating as AnyInFormulas, FullPrecision as InFormulas};
 
     crate::__table!(__declare true);

@@ -9,7 +9,7 @@ use crate::{Elements, FullPrecision, Signature};
 /// `I` and `O` are the tuples of input and output types.
 ///
 /// # Safety
-/// Launches trust the hidden description of its kernels, so only that macro may implement it.
+/// Launches trust the hidden `SIGNATURE` to describe the kernels, so only `operation!` may implement this trait.
 pub unsafe trait Operation<I: Elements, O: Elements>: Copy + Send + Sync + 'static {
     /// Values that are the same for a whole column.
     type Coefficients: Elements;
@@ -37,11 +37,11 @@ pub unsafe trait Operation<I: Elements, O: Elements>: Copy + Send + Sync + 'stat
     #[doc(hidden)]
     fn inputs_wanted(coefficients: Self::Coefficients) -> crate::elements::Wanted;
 
-    /// Writes the partial derivatives that a user has declared: for each output, one by each coefficient and input.
-    /// Any by their conjugates follow.
+    /// Writes the partial derivatives that a user has declared: for each output, one with respect to each coefficient
+    /// and input. The partials with respect to their conjugates follow, if any were declared.
     ///
     /// # Safety
-    /// There is room for as many as the signature says.
+    /// The pointer has room for `SIGNATURE.partials` values.
     #[doc(hidden)]
     #[inline(always)]
     unsafe fn write_partials<Z: FullPrecision>(_: Self::Coefficients, _: I, _: *mut Z) {}

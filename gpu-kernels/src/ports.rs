@@ -1,19 +1,19 @@
-//! The registers through which a body meets the loop around it.
+//! The registers through which a pasted body exchanges values with the loop around it.
 //!
-//! Each argument has a numbered slot of 32-bit words: word w of slot s is `%argand_in{s + 17·w}`.
-//! Results leave likewise, in `%argand_out`. A value of under a word is in its low bits.
+//! Each argument has a numbered slot of 32-bit words: word w of slot s is `%argand_in{s + 17·w}`. Results use
+//! `%argand_out` in the same way. A value smaller than a word is in the word's low bits.
 
 use crate::{Element, ElementKind, arch};
 use core::mem::MaybeUninit;
 
-/// An operation's coefficients start at slot 0, and its inputs here.
+/// The first argument slot of an operation's inputs. Its coefficients start at slot 0.
 pub const INPUTS: usize = 8;
-/// The slot of its row's number.
+/// The argument slot of the element's row index.
 pub const POSITION: usize = 16;
-/// Its outputs start at slot 0, and its term is here.
+/// The result slot of an operation's term. Its outputs start at slot 0.
 pub const TERM: usize = 8;
 
-/// Whether the compiler keeps this kind in 64-bit registers. Either answer gives the same words.
+/// Whether the compiler keeps this kind in 64-bit registers. This affects only which moves are emitted, not the words.
 pub const fn is_wide(kind: ElementKind) -> bool {
     kind.part().size() == 8
 }

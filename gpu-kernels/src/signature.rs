@@ -17,7 +17,7 @@ pub enum Role {
 }
 
 impl Role {
-    /// Every role, each at its own number.
+    /// Every role, in the order of the discriminants.
     pub const ALL: [Self; 4] = [Self::Coefficient, Self::Input, Self::Output, Self::Result];
 }
 
@@ -28,13 +28,13 @@ pub struct Group {
     pub names: &'static [&'static str],
     /// Their types.
     pub types: &'static [ElementType],
-    /// The types of their numbers.
+    /// Their kinds. For an array, that is the type of its numbers.
     pub kinds: &'static [ElementKind],
     /// Whether any is an array.
     pub has_arrays: bool,
-    /// The size of one element of each, together.
+    /// The sum of their element sizes.
     pub bytes: usize,
-    /// The largest of those sizes, or 1.
+    /// The largest element size, or 1 if the group is empty.
     pub widest: usize,
 }
 
@@ -63,7 +63,7 @@ impl Group {
     }
 }
 
-/// How long a body is, by its instructions for one f32 element.
+/// The cost of an operation's body, by the number of instructions for one f32 element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cost {
     /// Up to about 15: a few products.
@@ -72,9 +72,9 @@ pub enum Cost {
     Medium,
     /// Up to 100: a root or an exponential.
     High,
-    /// Up to 165: a logarithm or a tangent, which an H100's memory just hides.
+    /// Up to 165: a logarithm or a tangent. An H100 can just hide this much arithmetic behind its memory traffic.
     Higher,
-    /// More.
+    /// More than 165.
     Highest,
 }
 
@@ -85,19 +85,19 @@ pub enum Parameter {
     Length,
     /// The rows of strided operands.
     Rows,
-    /// Their columns.
+    /// The columns of strided operands.
     Columns,
-    /// A coefficient's value, unless it has an address.
+    /// A coefficient's value, which is used unless the coefficient has an address.
     Value(usize),
-    /// An operand's first element.
+    /// The address of an operand's first element.
     Address(Role, usize),
-    /// From one of its rows to the next.
+    /// An operand's stride from one row to the next.
     RowStride(Role, usize),
-    /// From one of its columns to the next.
+    /// An operand's stride from one column to the next.
     ColumnStride(Role, usize),
     /// A reduction's scratch memory.
     Scratch,
-    /// What a result covers.
+    /// Whether a reduction gives a result for each column or one for all. See `skeleton::Scope`.
     Scope,
 }
 
@@ -110,7 +110,7 @@ pub struct Signature {
     pub types: &'static [ElementKind],
     /// Whether it is one of our own rows, whose body ships in `ptx/`.
     pub is_ready: bool,
-    /// Whether a call of it has kernels: a user's own, or those in `ptx/`.
+    /// Whether it has precompiled kernels, in a user's module or in `ptx/`.
     pub has_kernels: bool,
     /// Its coefficients.
     pub coefficients: Group,
@@ -124,11 +124,11 @@ pub struct Signature {
     pub total_tag: u32,
     /// The size of a running total.
     pub total_bytes: usize,
-    /// The size of what an element adds to it.
+    /// The size of the term that an element adds to the total.
     pub term_bytes: usize,
     /// Whether it uses its position, so that a block cannot be run as one long vector.
     pub indexed: bool,
-    /// How long its body is.
+    /// The cost of its body.
     pub cost: Cost,
     /// How many partial derivatives a user has declared for it.
     pub partials: usize,
@@ -143,7 +143,7 @@ impl fmt::Display for Signature {
     }
 }
 
-/// A name and what its type parameters stand for, as kernels are named.
+/// An operation's name and its type arguments, which print as the stem of its kernels' names.
 pub struct Stem(pub &'static str, pub &'static [ElementKind]);
 
 impl fmt::Display for Stem {
@@ -180,13 +180,13 @@ impl Signature {
         self.coefficients.has_f64() || self.inputs.has_f64() || self.outputs.has_f64()
     }
 
-    /// The fingerprint of its bodies, which have their partial derivatives to agree on too.
+    /// The fingerprint of its bodies for formulas. It also covers the number of partial derivatives.
     pub const fn body_fingerprint(&self) -> u64 {
         mix(self.fingerprint(), self.partials as u64) >> 1
     }
 
-    /// A hash of all that decides the kernels' parameters and the memory that they touch. Each
-    /// kernel carries it, and the host compares it before the first launch.
+    /// A hash of everything that determines the kernels' parameters and the memory that they touch. Each kernel embeds
+    /// it, and the host compares it before the first launch.
     pub const fn fingerprint(&self) -> u64 {
         const ABI_VERSION: u64 = 1;
         let groups = [self.coefficients, self.inputs, self.outputs, self.results];

@@ -1,9 +1,10 @@
 //! The table of ready operations.
 //!
-//! A row is the only declaration of its operation, in the grammar of [`operation!`](crate::operation).
-//! From it come the `op::` value, the kernels for each type, the manifest entries, the C function,
-//! the CPU loop, the entry in the registry, and so its tests and its row in the benchmarks.
-//! After `=>` stand its partial derivatives, which `host/formula/derive/partials.rs` explains.
+//! Each row is the only declaration of its operation, in the grammar of [`operation!`](crate::operation). Macros derive
+//! from it the `op::` value, the kernels for each type, the manifest entries, the C function, the CPU loop and the
+//! entry in the registry, and through that its tests and benchmark. Its partial derivatives follow `=>`, as
+//! `host/formula/derive/partials.rs` explains.
+//!
 //! Kernels ship for the complex types. A call on a real type, or of a special function, runs as a formula.
 
 /// Hands each parsed row to the macro `$next`, after `$first`.
@@ -36,15 +37,15 @@ macro_rules! __table {
         /// |x|².
         pub fn NormSqr<Z: Floating>(x: Z) -> (out: MagnitudeOf<Z>) as norm_sqr { twin(x).norm_sqr() }
             => [2.0 * x.conj()]
-        /// The parts, into a plane each.
+        /// The real and imaginary parts, as two separate arrays.
         pub fn Split<Z: ComplexFloat>(x: Z) -> (re: PartOf<Z>, im: PartOf<Z>) as split { (x.re(), x.im()) }
             => [1; -I]
-        /// Two planes, as complex numbers.
+        /// Complex numbers from separate arrays of real and imaginary parts.
         pub fn Join<Z: ComplexFloat>(re: PartOf<Z>, im: PartOf<Z>) -> (out: Z) as join { Z::new(re, im) } => [1, I]
         /// (y, x).
         pub fn Swap<Z: Floating>(x: Z, y: Z) -> (x_out: Z, y_out: Z) as swap { (y, x) } => [0, 1; 1, 0]
 
-        /// α·x. It multiplies even by 0, so a NaN stays.
+        /// α·x. It multiplies even if α is 0, so a NaN in x gives a NaN.
         pub fn Scale<Z: Floating>[alpha: Widened<Z>](x: Z) -> (out: Z) as scale {
             back(blas::times(twin(alpha), twin(x).cast()).cast())
         } => [x, alpha]
@@ -106,14 +107,14 @@ macro_rules! __table {
         pub fn Div<Z: Floating>(x: Z, y: Z) -> (out: Z) as div where cost = Medium {
             by_kind!(x, y => complex: x / y, real: x / y)
         } => [of_quotient(x, y)[0], of_quotient(x, y)[1]]
-        /// x / y, or 0 where y is 0: for a solver's columns that have converged.
+        /// x / y, or 0 where y is 0, as in the columns of an iterative solver that have converged.
         pub fn DivOrZero<Z: Floating>(x: Z, y: Z) -> (out: Z) as div_or_zero where cost = Medium {
             by_kind!(x, y => complex: blas::div_or_zero(x, y), real: select(y.is_zero(), Fp::new(0.0), x / y))
         } => [y.inv_or_zero(), -(x * y.inv_or_zero()) * y.inv_or_zero()]
         /// 1 / x.
         pub fn Inv<Z: Floating>(x: Z) -> (out: Z) as inv where cost = Medium { by_kind!(x => complex: x.inv(), real: 1.0 / x) }
             => [-x.inv().squared()]
-        /// The frequency shift x·cis(phase + k·step) of row k, in 2⁻⁶⁴ of a turn.
+        /// The frequency shift x·cis(phase + k·step) of row k. Both angles are in units of 2⁻⁶⁴ of a turn.
         pub fn Mix<Z: ComplexFloat>[phase: u64, step: u64](x: Z) at k -> (out: Z) as mix where cost = Medium {
             (x.cast::<Wide<Z>>() * Wide::<Z>::cis_turns(k.wrapping_mul(step).wrapping_add(phase))).cast()
         } => [0, 0, Symbol::row("mix", &[phase, step, x.one(), k])]
@@ -249,7 +250,8 @@ macro_rules! __table {
     )+};
 }
 
-/// Chooses by whether a function's name is both a method of complex numbers and in `real`.
+/// Expands to the first block if the name is both a method of complex numbers and a function of `real`, and otherwise
+/// to the second.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __if_also_real {

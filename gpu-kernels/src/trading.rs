@@ -1,15 +1,15 @@
-//! Moving a warp's array elements between memory and registers.
+//! Coalesced loads and stores of elements that are arrays.
 //!
-//! If each thread moved its own element, a warp's access would touch a little of many cache lines.
-//! So a warp moves its 32 elements as one run of pieces, dealt out to its threads in turn, and the
-//! threads trade pieces through shared memory.
+//! If each thread accessed its own element, a warp's access would touch a small part of many cache lines. So a warp
+//! accesses its 32 elements as one contiguous run of pieces, which are *dealt* to its threads round-robin. The threads
+//! then exchange pieces through shared memory, so that each has its own element.
 
 use crate::arrays::{Load, Step, Store, for_each_piece};
 use crate::{Element, arch};
 
 pub const WARP: usize = 32;
 
-/// The widest access that divides an element.
+/// The size of a piece: the largest power of two, up to 16, that divides the element's size.
 pub const fn piece_bytes(size: usize) -> usize {
     (size | 16) & (size | 16).wrapping_neg()
 }
@@ -35,7 +35,7 @@ impl<T> Step for Trade<T> {
     unsafe fn take<Piece: Copy>(&mut self, k: usize, count: usize) {
         let Exchange { shared, lane } = self.exchange;
         let dealt = (k * WARP + lane) as u32;
-        // Elements stand an odd number of pieces apart, and so fall in different banks.
+        // Pad each element to an odd number of pieces, to avoid bank conflicts.
         let place = match (self.is_dealt, count % 2) {
             (false, _) => lane * (count | 1) + k,
             (true, 1) => dealt as usize,
@@ -55,7 +55,7 @@ impl<T> Step for Trade<T> {
 }
 
 impl Exchange {
-    /// Every 32nd piece of the 32 elements at `first`.
+    /// Loads this thread's dealt pieces: every 32nd piece of the 32 elements at `first`.
     #[inline(always)]
     pub unsafe fn load_dealt<T: Element>(self, first: *const T) -> T {
         let (mut value, bytes) = (T::default(), const { piece_bytes(size_of::<T>()) });
@@ -93,7 +93,8 @@ impl Exchange {
     unsafe fn trade<T: Element>(self, mut value: T, is_dealt: bool) -> T {
         if const { piece_bytes(size_of::<T>()) < size_of::<T>() } {
             let (bytes, value) = (const { piece_bytes(size_of::<T>()) }, &raw mut value);
-            // SAFETY: the whole warp is here, and a barrier parts each write from its read and that from the next write.
+            // SAFETY: the whole warp is here. A barrier separates each write from its read, and that from the next
+            // write.
             unsafe {
                 for_each_piece::<T>(
                     bytes,

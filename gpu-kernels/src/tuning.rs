@@ -1,9 +1,9 @@
-//! How much a thread takes at a time, from an operation's signature. Every choice was measured on
-//! an H100 or an H200. Only a reduction's bits depend on any of them.
+//! Tuning: how much work a thread takes at a time, given an operation's signature. Every choice was measured on an H100
+//! or an H200. These choices affect the bits of reductions, but of nothing else.
 
 use crate::{Cost, Signature};
 
-/// Blocks that keep any card busy. Short of these, only the longest bodies take further turns.
+/// Enough blocks to keep any card busy. With fewer tiles than this, only the costliest operations loop.
 pub const BUSY_BLOCKS: usize = 4096;
 
 /// The usual threads in a block, and the most that a reduction allows.
@@ -12,28 +12,29 @@ pub const THREADS: usize = 256;
 /// The widest access that a thread can make.
 const PACK_BYTES: usize = 16;
 
-/// The most bytes of which a thread has the registers to load twice as many.
+/// A limit on input bytes that saves registers. A reduction whose pack exceeds it loads only one pack at a time, and
+/// the strided elementwise kernel halves its rows if they would exceed it.
 const MOST_LOADED: usize = 4 * PACK_BYTES;
 
-/// A card's memory beside its arithmetic. Faster memory needs more loads in flight, and leaves less
-/// time for a thread's set-up, so it favours longer loops.
+/// A card's memory bandwidth relative to its arithmetic. Faster memory needs more loads in flight, and leaves less time
+/// for a thread's set-up, so it favours longer loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
-    /// As on an H100, which moves 13 bytes in a cycle of each multiprocessor.
+    /// As on an H100, which moves 13 bytes per clock cycle per multiprocessor.
     Usual,
     /// As on an H200, which moves 18.
     Fast,
 }
 
 impl Memory {
-    /// For memory that can move `bytes` while the multiprocessors run `cycles` between them.
+    /// Classifies memory that moves `bytes` in the time that all the multiprocessors together run `cycles` cycles.
     pub const fn of(bytes: u64, cycles: u64) -> Self {
         if bytes > 15 * cycles { Self::Fast } else { Self::Usual }
     }
 }
 
 impl Signature {
-    /// Whether its body is too long to repeat, beyond the lanes of one pack.
+    /// Whether its body is too long to be unrolled any further than the lanes of one pack.
     pub const fn is_costly(&self) -> bool {
         !matches!(self.cost, Cost::Low)
     }
@@ -55,7 +56,7 @@ impl Signature {
         self.inputs.has_arrays || self.outputs.has_arrays
     }
 
-    /// Adjacent elements that a thread takes together: a pack of the widest operand.
+    /// The number of adjacent elements that a thread takes together: one pack of the widest operand, and at most 4.
     pub const fn lanes(&self) -> usize {
         if self.has_arrays() { 1 } else { min(PACK_BYTES / self.widest(), 4) }
     }
@@ -83,15 +84,15 @@ impl Signature {
         if contiguous || self.reduces() { self.lanes() * self.packs() } else { self.strided_rows() }
     }
 
-    /// Whether one turn, in small blocks, is enough for a body that is not the shortest. That needs
-    /// few stores, and is then 2% faster than a loop.
+    /// Whether an operation of medium cost should run in small blocks, with one turn for each thread. Where it loads
+    /// more than it stores, that is 2% faster than a loop.
     const fn needs_no_loop(&self, memory: Memory) -> bool {
         let mostly_loads = self.inputs.bytes > self.outputs.bytes && !self.has_arrays();
         matches!((self.cost, memory), (Cost::Medium, Memory::Usual)) && mostly_loads
     }
 
-    /// The turns that a thread of the contiguous elementwise kernel makes of its loop. More share
-    /// out its set-up, and fewer keep memory faster.
+    /// The loop iterations (turns) that a thread of the contiguous elementwise kernel makes. More turns amortize its
+    /// set-up, and fewer make better use of memory bandwidth.
     pub const fn contiguous_turns(&self, memory: Memory) -> usize {
         let (loaded, stored) = (self.inputs.bytes, self.outputs.bytes);
         let moved = self.lanes() * (loaded + stored);
@@ -101,7 +102,7 @@ impl Signature {
             (Cost::Low, _) if moved < 32 && loaded >= stored => 2,
             (Cost::Low, _) => 1,
             _ if self.needs_no_loop(memory) => 1,
-            // Half types have twice the instructions for each byte, and two inputs fewer.
+            // Half types have twice the instructions per byte, whereas operations with two inputs have fewer.
             (Cost::Medium | Cost::High, _) if self.lanes() == 4 => 4,
             (Cost::Medium, _) if self.inputs.kinds.len() > 1 => 1,
             (Cost::Medium, _) | (Cost::High, Memory::Usual) => 2,
@@ -114,7 +115,7 @@ impl Signature {
         }
     }
 
-    /// Likewise for the strided kernel, whose threads have more to set up.
+    /// The turns that a thread of the strided elementwise kernel makes. These threads have more set-up to amortize.
     pub const fn strided_turns(&self) -> usize {
         match self.cost {
             Cost::Low if self.lanes() == 4 && self.coefficients.kinds.len() > 2 => 4,
@@ -126,8 +127,8 @@ impl Signature {
         }
     }
 
-    /// Of so many blocks' worth of work, the blocks that are needed to keep a card busy. The longest
-    /// bodies need fewer, and gain from a second turn.
+    /// The number of blocks needed to keep a card busy, given this many tiles of work. The costliest operations need
+    /// fewer blocks, and gain from a second turn.
     pub const fn busy_blocks(&self, tiles: usize) -> usize {
         match self.cost {
             Cost::Highest => min(max(tiles / 2, BUSY_BLOCKS / 4), BUSY_BLOCKS),
@@ -135,8 +136,8 @@ impl Signature {
         }
     }
 
-    /// The threads in a block of the contiguous elementwise kernel. A short body that loads two packs
-    /// is fastest with 1536 threads on a multiprocessor, which the largest blocks leave room for.
+    /// The threads in a block of the contiguous elementwise kernel. A short body that loads two packs is fastest with
+    /// 1536 threads on a multiprocessor, which is what two blocks of 768 give.
     pub const fn contiguous_threads(&self, memory: Memory) -> usize {
         let loads_two_packs =
             self.lanes() * self.inputs.bytes == 32 && self.outputs.kinds.len() == 1;

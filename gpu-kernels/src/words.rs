@@ -1,4 +1,4 @@
-//! Values as 32-bit words, which is how they cross between threads.
+//! Values as 32-bit words, which is the form in which threads exchange them.
 
 use crate::unrolled::unrolled;
 use crate::{Complex32, Complex64, ComplexBf16, ComplexF16, arch};
@@ -10,7 +10,7 @@ const MAX_WORDS: usize = 10;
 #[allow(private_bounds, reason = "it hides how a value is taken apart")]
 pub trait Words: Copy + Sealed {}
 
-/// What it provides suits a type of up to ten words with no padding.
+/// The default methods suit any type of up to ten words with no padding.
 pub(crate) trait Sealed: Copy {
     const WORDS: usize = size_of::<Self>() / 4;
 
@@ -26,7 +26,7 @@ pub(crate) trait Sealed: Copy {
         unsafe { Split { words }.value }
     }
 
-    /// `k` must be known once this is inlined.
+    /// Word `k` of the value. `k` must be a constant once this is inlined.
     #[inline(always)]
     fn word(self, k: usize) -> u32 {
         let mut split = Split { words: [0; MAX_WORDS] };

@@ -1,20 +1,22 @@
 //! Floats as fixed-point numbers, so that a scatter can add them in any order.
 //!
-//! A bin's *scale* follows from its largest term. Each term is then cut into signed *limbs* of [`LIMB_BITS`]
-//! bits, counted down from that scale, and each limb has its own sum in 64 bits. Bits below the last limb are dropped.
+//! A bin's *scale* is the exponent of its largest term. Each term is cut into signed *limbs* of [`LIMB_BITS`] bits,
+//! counted down from that scale, and each limb is summed in its own 64-bit integer. Bits below the last limb are
+//! dropped.
 
 use super::exact::{Exact, convert, exact};
 use crate::Real;
 use argand_complex::precise::{Fp, leading_zeros, select};
 
-/// The other bits of a limb's sum leave room for [`MOST_SCATTERED`] terms.
+/// The bits in a limb. The rest of its 64-bit sum is headroom for [`MOST_SCATTERED`] terms.
 const LIMB_BITS: i32 = 30;
 const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
 
 /// The most floats that can go to one bin.
 pub const MOST_SCATTERED: u64 = 1 << (63 - LIMB_BITS);
 
-/// So many limbs that all the dropped bits together stay under a quarter of an ULP of the largest term.
+/// The number of limbs, chosen so that all the dropped bits together stay under a quarter of an ULP of the largest
+/// term.
 pub const fn limbs_for(part_bytes: usize) -> usize {
     if part_bytes == 4 { 2 } else { 3 }
 }
@@ -24,25 +26,25 @@ const fn infinite_scale<R: Real>() -> u32 {
     2 * Fp::<R>::MAX_EXPONENT as u32 + 1
 }
 
-/// The biased exponent. That of a NaN is one above an infinity's, so the largest in a bin says if it has either.
+/// The biased exponent, plus 1 for a NaN. So a bin's maximum also says whether it has an infinity or a NaN.
 #[inline(always)]
 pub fn scale_of<R: Real>(x: R) -> u32 {
     (Fp(x).exponent() + Fp::<R>::MAX_EXPONENT) as u32 + u32::from(Fp(x).is_nan())
 }
 
-/// Limb k of a term. In a bin that has an infinity, limbs 0 and 1 count those of each sign instead.
+/// Limb k of a term. In a bin that has an infinity, limbs 0 and 1 instead count the +∞ and the −∞ terms.
 #[inline(always)]
 pub fn limb<R: Real>(x: R, scale: u32, k: u32) -> i64 {
     let unit = scale.max(1) as i32 - Fp::<R>::MAX_EXPONENT + 1 - (k as i32 + 1) * LIMB_BITS;
     let (units, is_special) = (Fp(x).times_near_pow2(-unit), scale >= infinite_scale::<R>());
-    // Every step is exact, but for bits that underflow, which lie far below the last limb.
+    // Every step is exact, except for bits that underflow, and those lie far below the last limb.
     let earlier = (units * Fp::pow2(-LIMB_BITS)).trunc();
     let own = select(is_special, Fp::new(0.0), (-earlier).fma(Fp::pow2(LIMB_BITS), units));
     let counted = Fp(x).is_infinite() & (k == u32::from(Fp(x).is_sign_negative()));
     i64::from(truncated(own.0) + i32::from(counted))
 }
 
-/// Of a number that fits.
+/// Truncates to an integer. The value must fit in an `i32`.
 #[inline(always)]
 fn truncated<R: Real>(x: R) -> i32 {
     match exact(x) {
@@ -66,7 +68,7 @@ pub fn from_limbs<R: Real>([high, middle, low]: [i64; 3], scale: u32) -> R {
     let fraction =
         select(is_negative, fraction.wrapping_neg() & ((1 << FRACTION_BITS) - 1), fraction);
 
-    // The top 64 bits, of which the last says whether any follow, so that the cast rounds as it would all of them.
+    // Keep the top 64 bits, with a sticky last bit for the rest, so that the conversion rounds correctly.
     let shift = leading_zeros(whole).min(FRACTION_BITS);
     let kept = fraction >> (FRACTION_BITS - shift);
     let top = whole << shift | kept | u64::from(kept << (FRACTION_BITS - shift) != fraction);

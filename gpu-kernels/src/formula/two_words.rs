@@ -1,9 +1,9 @@
-//! A complex sum in a high and a low word, for the products of tall blocks.
+//! Complex sums in double-word arithmetic, for the products of tall blocks.
 
 use crate::FullPrecision;
 use crate::precise::{Dw, Fp, select};
 
-/// x + y, and its rounding error. A sum that is not finite has none, so an infinity stays one.
+/// x + y, and its rounding error. The error of a non-finite sum is 0, so that an infinity does not become a NaN.
 #[inline(always)]
 pub fn carry<Z: FullPrecision>(x: Z, y: Z) -> (Z, Z) {
     let part = |x, y| {
@@ -14,7 +14,7 @@ pub fn carry<Z: FullPrecision>(x: Z, y: Z) -> (Z, Z) {
     (Z::new(re.0, im.0), Z::new(re.1, im.1))
 }
 
-/// The sum of two such sums.
+/// Adds two double-word sums, each given as (high, low).
 #[inline(always)]
 pub fn merge_words<Z: FullPrecision>(ours: (Z, Z), theirs: (Z, Z)) -> (Z, Z) {
     let (high, error) = carry(ours.0, theirs.0);

@@ -1,15 +1,16 @@
-//! A thread's place in each operand of a strided kernel.
+//! A thread's current position in each operand of a strided kernel.
 
 use crate::elements::{MAX_OPERANDS, Operand};
 use crate::unrolled::unrolled;
 use crate::{Elements, arch};
 
-/// What one thread takes of each operand, as a block of its own with two strides. Every address is
-/// then an addition away from the last, where a row's would take a 64-bit multiplication.
+/// The elements that one thread takes of each operand, viewed as a 2-D block with its own strides. Each address is then
+/// one addition away from the last, whereas computing it from the row would take a 64-bit multiplication.
 pub struct Cursors(pub [Operand; MAX_OPERANDS]);
 
 impl Cursors {
-    /// Starts at a position. A row of the new block is `near` rows on, and a column `far` rows.
+    /// Starts at (`row`, `column`). The view's row stride is `near` rows of the operand, and its column stride `far`
+    /// rows.
     #[inline(always)]
     pub fn new<E: Elements>(
         operands: &[Operand],

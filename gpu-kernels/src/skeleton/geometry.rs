@@ -1,23 +1,23 @@
 //! The grid and block of a launch.
 //!
-//! A reduction's follow from the operation and the operands' shape alone, never from the card,
-//! because its bits depend on them.
+//! A reduction's grid and block depend only on the operation and the operands' shape, never on the card, because they
+//! determine the bits of its result.
 
 use crate::Signature;
 use crate::tuning::{BUSY_BLOCKS, Memory, THREADS};
 use core::ops::Range;
 
-/// Scratch memory starts with one `u32` counter for each column of blocks. Each launch finds them
-/// zero and leaves them so. The blocks' totals follow.
+/// Scratch memory starts with one `u32` counter for each column of blocks. The counters must be zero before a launch,
+/// and are zero again after it. The blocks' partial totals follow them.
 pub const COUNTER_BYTES: usize = 16 << 10;
 
-/// The most blocks that share a result. Each leaves a total, which a single block must merge.
+/// The most blocks that can share one result. Each leaves a partial total, and a single block must merge them all.
 pub const MAX_REDUCTION_BLOCKS: usize = COUNTER_BYTES / size_of::<u32>();
 
-/// The blocks of a long reduction: a few waves on the largest card, and few totals to merge.
+/// The number of blocks in a long reduction: enough for a few waves on the largest card, but few totals to merge.
 const REDUCTION_BLOCKS: usize = 3072;
 
-/// Over columns, fewer blocks run at once, and each may leave several totals.
+/// The number of blocks for several columns. It is lower because fewer run at once, and each may leave several totals.
 const COLUMN_REDUCTION_BLOCKS: usize = 1024;
 
 /// The most totals that blocks leave in scratch memory, and the room for them.
@@ -27,18 +27,18 @@ const PARTIALS_BYTES: usize = 1 << 20;
 /// Scratch memory that is enough for any reduction. Embedders rely on it, so it must not grow.
 pub const SCRATCH_BYTES: usize = COUNTER_BYTES + PARTIALS_BYTES;
 
-/// Set in the count of blocks that loop. Otherwise a length that is a power of two puts a thread's
-/// load and its prefetch a power of two apart, which costs an H100 up to 2%.
+/// These bits are set in the block count of a looping kernel. Otherwise, at a length that is a power of two, a thread's
+/// load and its prefetch would be a power of two apart, which costs an H100 up to 2%.
 const SKEW: usize = 63;
 
-/// The cap on a looping kernel's blocks, for an embedder who ignores its turns. It loses least over all lengths.
+/// The cap on a looping kernel's blocks, for an embedder who ignores `turns`. This value loses least over all lengths.
 const LOOPING_BLOCKS: usize = 16_383;
 
 /// CUDA's limits on a grid, in x and in y and z.
 const MAX_GRID: (usize, usize) = (i32::MAX as usize, u16::MAX as usize);
 
-/// The rows that one of a reduction's blocks takes: a tile, and a share of the spare tiles that
-/// shrinks with its index. Blocks start in that order, so they end together on a card of any size.
+/// The rows that one block of a reduction takes: one tile, and a share of the remaining tiles that shrinks as the
+/// block's index grows. Blocks start in the order of their indices, so they finish together on a card of any size.
 /// Equal shares would leave a few late blocks running alone.
 #[inline(always)]
 pub fn tapered_share(rows: usize, tile: usize, block: usize, blocks: usize) -> Range<usize> {
@@ -53,11 +53,11 @@ pub fn tapered_share(rows: usize, tile: usize, block: usize, blocks: usize) -> R
     start(block)..start(block + 1)
 }
 
-/// What one result of a strided reduction covers, and how its elements are numbered.
+/// The elements that one result of a strided reduction covers, and the order in which they are numbered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Scope {
-    /// A column.
+    /// Each column has its own result.
     EachColumn = 0,
     /// Everything, numbered down each column in turn.
     AllByColumns = 1,
@@ -66,7 +66,7 @@ pub enum Scope {
 }
 
 impl Scope {
-    /// How far an element's number moves for a row and for a column.
+    /// How much an element's number increases from one row to the next, and from one column to the next.
     #[inline(always)]
     pub fn numbering(self, rows: usize, columns: usize) -> (u64, u64) {
         match self {
@@ -84,7 +84,7 @@ pub struct Extent {
     pub columns: usize,
     /// Whether neighbours in memory are in the same row.
     pub row_major: bool,
-    /// Whether the contiguous kernel serves: contiguous vectors, and coefficients by value.
+    /// Whether the contiguous kernel can be used. It needs contiguous vectors, and coefficients passed by value.
     pub contiguous: bool,
     pub scope: Scope,
 }
@@ -105,7 +105,7 @@ pub struct Geometry {
 }
 
 impl Signature {
-    /// The most blocks down a vector.
+    /// The most blocks along the length of a vector.
     const fn most_blocks(&self, contiguous: bool) -> usize {
         match (self.reduces(), contiguous) {
             (true, _) => REDUCTION_BLOCKS,
@@ -114,7 +114,7 @@ impl Signature {
         }
     }
 
-    /// The threads of a block that is one column wide, and the turns that each makes.
+    /// The threads in a block that is one column wide, and the loop iterations (turns) that each thread makes.
     const fn threads_and_turns(&self, contiguous: bool, memory: Memory) -> (usize, usize) {
         match (self.reduces(), contiguous) {
             (true, _) => (THREADS, 1),
@@ -123,8 +123,9 @@ impl Signature {
         }
     }
 
-    /// One grid must serve every card, so a contiguous kernel's threads make the mean of the turns that suit either
-    /// kind of memory. A strided kernel's cap does not shrink with the columns, so its threads make a few turns at any length.
+    /// The launch rule that the manifest publishes. One rule must suit every card, so a contiguous kernel takes the
+    /// mean of the turns that suit the two kinds of [`Memory`]. A strided kernel's cap on blocks does not shrink as the
+    /// columns grow, so its threads make a few turns at any length.
     pub fn published_grid(&self, contiguous: bool) -> PublishedGrid {
         let (threads, turns) = self.threads_and_turns(contiguous, Memory::Fast);
         let tile = threads * self.rows_per_thread(contiguous);
@@ -147,14 +148,14 @@ impl Signature {
         }
     }
 
-    /// A block for every tile. One that is a single column wide has `threads` threads.
+    /// A grid with one block for each tile. A block that is a single column wide has `threads` threads.
     fn tiles(&self, extent: &Extent, threads: usize) -> Geometry {
         let columns = extent.columns.max(1);
         let threads_down = extent.rows.div_ceil(self.rows_per_thread(extent.contiguous)).max(1);
-        // A reduction's block spans a cache line. A wider one leaves each column too few threads.
+        // A reduction's block is about a cache line wide. A wider block would leave each column too few threads.
         let widest = if self.reduces() { (8 * self.lanes()).max(16) } else { THREADS };
         let (width, height) = if extent.row_major {
-            // Equal widths, so that the last block across is not nearly idle.
+            // Give all blocks the same width, so that the last one across is not nearly idle.
             let width = columns.div_ceil(columns.div_ceil(widest));
             (width, 1 << (THREADS / width).ilog2())
         } else if columns > 1 && threads_down < THREADS {
@@ -196,9 +197,9 @@ impl Signature {
 }
 
 impl Geometry {
-    /// The grid and block that CUDA takes. Contiguous kernels run down x.
+    /// The grid and block dimensions for CUDA. A contiguous kernel has its rows along x, and a strided one along y.
     pub const fn dimensions(self, contiguous: bool) -> ([u32; 3], [u32; 3]) {
-        // The driver refuses a grid that is too wide, where a cast would silently shrink it.
+        // Saturate, so that the driver refuses a grid that is too wide. A cast would silently shrink it.
         const fn narrow(count: usize) -> u32 {
             if count > u32::MAX as usize { u32::MAX } else { count as u32 }
         }
@@ -211,7 +212,7 @@ impl Geometry {
     }
 }
 
-/// The simpler rule that embedders are given, which the manifest's format fixes.
+/// The simplified launch rule that embedders are given. The manifest's format fixes its fields.
 #[derive(Clone, Copy, Debug)]
 pub struct PublishedGrid {
     pub contiguous: bool,
@@ -219,7 +220,8 @@ pub struct PublishedGrid {
     pub threads: usize,
     pub rows_per_block: usize,
     pub most_blocks: usize,
-    /// If it is above 1, each thread should make about so many turns, once there are `least_blocks`. That replaces the cap.
+    /// If this is above 1, it replaces `most_blocks`: once the grid has `least_blocks`, each thread should make about
+    /// this many turns of its loop.
     pub turns: usize,
     pub least_blocks: usize,
 }

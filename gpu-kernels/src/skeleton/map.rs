@@ -1,7 +1,7 @@
 //! The elementwise kernels. Both are correct for any grid and block size.
 //!
-//! A thread loads little at a time, which leaves its registers to the operation. Prefetches into L2
-//! keep memory busy in its place.
+//! A thread loads little at a time, which leaves its registers to the operation. Prefetches into L2 keep the memory
+//! system busy instead.
 
 use super::cursors::Cursors;
 use super::{Call, apply_once, load_run, packs_are_aligned, staged};
@@ -12,15 +12,15 @@ use core::ops::Range;
 
 const CACHE_LINE: usize = 128;
 
-/// How far ahead a new thread prefetches, in threads for each multiprocessor: about half as many as
-/// run at once. It follows the card's size, so what waits in L2 fits any card's.
+/// How far ahead a new thread prefetches, in threads per multiprocessor. That is about half as many as run at once. The
+/// distance scales with the card, so the prefetched data fits in any card's L2.
 pub const LOOKAHEAD: u32 = 1024;
 
-/// Contiguous operands, in packs of `LANES` elements that each move in one access.
+/// The kernel for contiguous operands. It loads and stores packs of `LANES` elements, each in one access.
 ///
-/// Packs start at the first output's next cache line, so that warps store whole lines wherever a
-/// slice begins. The ragged ends move one element at a time, as does everything if the other
-/// operands are then misaligned. Only a short body still stores in packs beside such inputs.
+/// Packs start at the first output's next cache line, so that warps store whole lines wherever a slice begins. The
+/// leftover elements at both ends are done one at a time. So is everything, if another operand's packs are then
+/// misaligned. The exception is a cheap operation whose outputs are aligned: it loads single elements and stores packs.
 #[inline(always)]
 pub unsafe fn map_contiguous<Op, I, O, const LANES: usize, const STAGE_BYTES: usize>(
     call: &Call<Op::Coefficients>,
@@ -44,7 +44,7 @@ pub unsafe fn map_contiguous<Op, I, O, const LANES: usize, const STAGE_BYTES: us
         } else {
             0
         };
-        // Whole lines are not worth a second copy of a long body.
+        // Aligning to cache lines is not worth a second copy of a long body.
         // SAFETY: these are the call's rows.
         return unsafe {
             sweep::<Op, I, O, 1>(
@@ -83,7 +83,7 @@ pub unsafe fn map_contiguous<Op, I, O, const LANES: usize, const STAGE_BYTES: us
         }
         done = (n - head) / LANES * LANES;
     }
-    // The rest starts after the packs, and wraps round to the rows before them.
+    // The leftover rows start after the packs, and wrap around to the rows before the packs.
     let first = (head + done).min(n);
     // SAFETY: these rows are in range.
     unsafe {
@@ -98,7 +98,7 @@ pub unsafe fn map_contiguous<Op, I, O, const LANES: usize, const STAGE_BYTES: us
     }
 }
 
-/// Applies the operation to a run of `N` rows at every `step`th place.
+/// Applies the operation to a run of `N` rows at every `step`th position in the range.
 #[inline(always)]
 unsafe fn sweep<Op, I, O, const N: usize>(
     call: &Call<Op::Coefficients>,
@@ -133,9 +133,9 @@ unsafe fn sweep<Op, I, O, const N: usize>(
     }
 }
 
-/// Any strides. Threads spread over columns in x, and over rows in y.
+/// The kernel for any strides. Threads spread over columns in x, and over rows in y.
 ///
-/// A thread stays in one column, so it reads that column's coefficients once and divides nothing.
+/// A thread works down one column at a time, so it reads that column's coefficients once and needs no division.
 /// The host shapes the block to the layout: one column wide where columns are contiguous.
 #[inline(always)]
 pub unsafe fn map_strided<Op, I, O, const ROWS: usize>(call: &Call<Op::Coefficients>)
@@ -193,7 +193,7 @@ where
             outputs.advance::<O>(0, 1);
             first = arch::opaque(first + step);
         }
-        // The last tile, if it is ragged.
+        // The last tile, if it is partial.
         while ROWS > 1 && first < call.rows {
             // SAFETY: the row is in range.
             unsafe {
@@ -213,9 +213,8 @@ where
     }
 }
 
-/// Renumbers the blocks, which start in the order of x, so that they run down a stretch of one
-/// column before the next. Memory is fastest in long runs, and a stretch of an input that the
-/// columns share still fits in L2.
+/// Renumbers the blocks, which start in the order of x, so that they cover a stretch of one column before the next
+/// column. Memory is fastest in long runs, and one stretch of an input that the columns share still fits in L2.
 #[inline(always)]
 fn down_first((x, y): (u32, u32), (across, down): (u32, u32)) -> (u32, u32) {
     const STRETCH: u32 = 256;

@@ -1,4 +1,4 @@
-//! The loops that make kernels of an operation. Each is written once, for every operation.
+//! The loops that turn an operation into kernels. Each is written once, and is generic over the operation.
 //!
 //! # Safety
 //! Every skeleton requires what [`Call`] describes to be true.
@@ -26,9 +26,9 @@ use crate::{Elements, Operation};
 
 /// One call of an operation, on the CPU or the GPU.
 ///
-/// Each input and output holds `rows` × `columns` elements of its type, and no element is both
-/// written and used at another position. A coefficient that is not absent, and each result, holds
-/// one element for each column.
+/// Each input and output holds `rows` × `columns` elements of its type. An element that is written at one position must
+/// not be read or written at another. Each result, and each coefficient that is not absent, holds one element for each
+/// column.
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a, C> {
     pub rows: usize,
@@ -69,7 +69,8 @@ impl<C: Elements> Call<'_, C> {
     }
 }
 
-/// Loads the inputs at one place, applies the operation as at `position`, and stores its outputs.
+/// Loads the inputs at (`row`, `column`), applies the operation, and stores the outputs there. The operation itself is
+/// told that it is at `position`.
 #[inline(always)]
 unsafe fn apply_once<Op: Operation<I, O>, I: Elements, O: Elements>(
     coefficients: Op::Coefficients,
@@ -88,7 +89,7 @@ unsafe fn apply_once<Op: Operation<I, O>, I: Elements, O: Elements>(
     }
 }
 
-/// Pads a list with an entry for each input.
+/// Pads a list that has an entry for each input to the fixed length of a [`Wanted`].
 #[inline(always)]
 pub fn wanted(inputs: &[Option<bool>]) -> Wanted {
     unrolled(
@@ -97,7 +98,7 @@ pub fn wanted(inputs: &[Option<bool>]) -> Wanted {
     )
 }
 
-/// `N` rows of a column: in one access if they are adjacent and aligned, or else one by one.
+/// Loads `N` rows of a column: in one access if `is_pack` says that they are adjacent and aligned, or else one by one.
 #[inline(always)]
 unsafe fn load_run<I: Elements, const N: usize>(
     inputs: &[Operand],
@@ -129,7 +130,7 @@ fn packs_are_aligned<E: Elements>(
         #[inline(always)]
         |k| {
             if let (Some(ty), Some(operand)) = (E::TYPES.get(k), operands.get(k)) {
-                // An array is never in a pack with others, and asks for no more than it has.
+                // An array is never packed with other elements, so it needs only the alignment of its numbers.
                 let pack = lanes * ty.kind.size();
                 misalignment |= operand.at_size(ty.size(), row, column).addr() & (pack - 1)
                     | (operand.row_stride ^ 1) as usize;

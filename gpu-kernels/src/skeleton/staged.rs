@@ -11,7 +11,8 @@ use crate::{Elements, Operation, Signature, arch};
 const SHARED_BYTES: usize = 48 << 10;
 
 impl Signature {
-    /// The shared memory for the contiguous elementwise kernel's trades, or 0 if it makes none.
+    /// The shared memory that the contiguous elementwise kernel uses to exchange pieces of arrays, or 0 if it uses
+    /// none.
     pub const fn stage_bytes(&self) -> usize {
         let bytes = THREADS * (self.widest() + 16).next_multiple_of(16);
         if self.has_arrays() && bytes <= SHARED_BYTES { bytes } else { 0 }
@@ -32,7 +33,8 @@ fn pieces_are_aligned<E: Elements>(operands: &[Operand]) -> bool {
     misalignment == 0
 }
 
-/// Does the rows that fill whole warps, if the block and the addresses allow. Returns how many.
+/// Processes the rows that fill whole warps, and returns how many. It returns 0 if the block size or the alignment is
+/// unsuitable.
 #[inline(always)]
 pub unsafe fn sweep<Op, I, O, const STAGE_BYTES: usize>(
     call: &Call<Op::Coefficients>,

@@ -14,9 +14,9 @@ pub trait AtomicAdd: Words {
 
 /// Adds `term` to `*target`, so that no other thread's addition is lost.
 ///
-/// The parts of a [`Complex32`] or [`Complex64`] are each added atomically. From sm_90, `Gpu::load_module`
-/// makes one instruction of a `Complex32`'s two. In global memory the hardware flushes subnormal `f32` terms and
-/// sums to zero.
+/// Each part of a [`Complex32`] or [`Complex64`] is added atomically, but not the two together. From sm_90,
+/// `Gpu::load_module` merges a `Complex32`'s two additions into one instruction. In global memory the hardware flushes
+/// subnormal `f32` terms and sums to zero.
 ///
 /// # Safety
 /// `target` points into global or shared memory, and meanwhile is used only by atomic operations.
@@ -68,7 +68,7 @@ unsafe fn add_parts<Z: crate::ComplexFloat<Real: AtomicAdd>>(target: *mut Z, ter
     }
 }
 
-/// Both parts at once, rounded as `+` rounds them. sm_75 has no instruction for bf16.
+/// Adds both parts at once by compare-and-swap, rounded as `+` rounds them. sm_75 has no atomic addition for bf16.
 #[inline(always)]
 unsafe fn add_word<Z: Words + Add<Output = Z>>(target: *mut Z, term: Z) {
     let mut expected = 0;

@@ -30,22 +30,22 @@ pub fn shared_array<T: Copy, const N: usize>() -> *mut T {
 
 /// The start of the uninitialised shared memory that the launch asked for, aligned to 16 bytes.
 ///
-/// Every call gives the same address. To hold several arrays, offset it.
+/// Every call returns the same address. To hold several arrays, place them at offsets from it.
 #[inline(always)]
 pub fn dynamic_shared<T: Copy>() -> *mut T {
     const { assert!(align_of::<T>() <= 16) };
     arch::dynamic_shared().cast()
 }
 
-/// How many `T`s fit in that.
+/// How many `T`s fit in the memory of [`dynamic_shared`].
 #[inline(always)]
 pub fn dynamic_shared_len<T: Copy>() -> usize {
     const { assert!(size_of::<T>() > 0) };
     arch::dynamic_shared_bytes() as usize / size_of::<T>()
 }
 
-/// The sum over the block, for every thread. It adds pairwise in the order of the threads'
-/// numbers, neighbours first: ((v₀ + v₁) + (v₂ + v₃)) + …
+/// Returns the sum over the block to every thread. It adds pairwise in the order of the threads' indices, neighbours
+/// first: ((v₀ + v₁) + (v₂ + v₃)) + …
 ///
 /// # Safety
 /// Every thread of the block must make the same call.
@@ -55,7 +55,7 @@ pub unsafe fn sum<N: Number + Words>(value: N) -> N {
     unsafe { fold(value, ghost::accu) }
 }
 
-/// Merges the threads' totals in the order of [`sum`], for every thread.
+/// Merges the threads' totals in the order of [`sum`], and returns the result to every thread.
 ///
 /// # Safety
 /// Every thread of the block must make the same call.
@@ -73,8 +73,8 @@ unsafe fn fold<V: Words>(value: V, combine: impl Fn(V, V) -> V + Copy) -> V {
     const RESULT: usize = warp::SIZE as usize;
     let of_warp = arch::shared::<[V; RESULT + 1]>().cast::<V>();
     let (index, warps) = (thread::index_in_block(), thread::count_in_block().div_ceil(warp::SIZE));
-    // SAFETY: the caller brings the whole block, which has at most 32 warps. A barrier separates
-    // each write from its reads, and those from the write of a next call in a loop.
+    // SAFETY: the caller brings the whole block, which has at most 32 warps. A barrier separates each write from its
+    // reads, and separates those reads from the next call's write when this is in a loop.
     unsafe {
         let value = warp::fold(value, warp::lanes(), combine);
         if warp::lane() == 0 {

@@ -1,4 +1,4 @@
-//! A Fourier transform that a whole block makes together, by Stockham's method.
+//! An FFT that a whole block computes together, by Stockham's method.
 
 use super::thread;
 use crate::arch;
@@ -10,13 +10,13 @@ use crate::{Complex32, Complex64, FullPrecision, Part};
 
 const MOST_BYTES: usize = 32 << 10;
 
-/// Shared memory gets one element of padding after so many, which spreads a butterfly's results over the banks.
+/// Shared memory has one element of padding after this many, which spreads a butterfly's results over the banks.
 const PADDED_AFTER: usize = 16;
 
-/// Transforms of `N` elements, by a block of `N` / `E` threads that each hold `E`.
+/// FFTs of `N` elements, computed by a block of `N` / `E` threads that each hold `E` elements.
 ///
-/// Thread j has the elements j, j + `N`/`E`, j + 2·`N`/`E` and so on, both before and after. So its loads and
-/// stores are coalesced, and a product between two transforms needs no exchange.
+/// Thread j holds the elements j, j + `N`/`E`, j + 2·`N`/`E` and so on, both of the input and of the result. So its
+/// loads and stores are coalesced, and an elementwise product between two transforms needs no exchange between threads.
 ///
 /// ```
 /// use argand_kernels::{Complex32, block, kernel, thread};
@@ -35,7 +35,7 @@ const PADDED_AFTER: usize = 16;
 /// }
 /// ```
 ///
-/// `N` and `E` are powers of two. `E` is from 2 to 32, and the elements may come to 32 KiB.
+/// `N` and `E` are powers of two. `E` is from 2 to 32, and the `N` elements may take at most 32 KiB.
 #[derive(Clone, Copy, Debug)]
 pub struct Fft<Z, const N: usize> {
     shared: *mut Z,
@@ -50,7 +50,7 @@ impl<Z: FullPrecision, const N: usize> Fft<Z, N> {
         Self { shared: arch::shared::<([Z; N], [u8; MOST_BYTES / PADDED_AFTER])>().cast() }
     }
 
-    /// With the signs of [`fft::forward`](crate::fft::forward).
+    /// The forward transform, with the signs of [`fft::forward`](crate::fft::forward).
     ///
     /// # Safety
     /// The block has `N` / `E` threads, and all make the same call.
@@ -60,13 +60,13 @@ impl<Z: FullPrecision, const N: usize> Fft<Z, N> {
         mapped(unsafe { self.transformed(mapped(x, Self::parts)) }, Self::number)
     }
 
-    /// Its inverse, which divides by `N`.
+    /// The inverse transform, which divides by `N`.
     ///
     /// # Safety
     /// As for [`forward`](Self::forward).
     #[inline(always)]
     pub unsafe fn inverse<const E: usize>(self, x: [Z; E]) -> [Z; E] {
-        // Exchanging the parts before and after turns the transform round.
+        // Exchanging the parts before and after a forward transform gives the inverse transform.
         // SAFETY: the caller's conditions.
         let turned = unsafe { self.transformed(mapped(x, |z| (Fp(z.im()), Fp(z.re())))) };
         let scale = Fp(Z::Real::literal(const { 1.0 / N as f64 }));
@@ -79,7 +79,7 @@ impl<Z: FullPrecision, const N: usize> Fft<Z, N> {
         x: [Pair<Fp<Z::Scalar>>; E],
     ) -> [Pair<Fp<Z::Scalar>>; E] {
         const { assert!(E.is_power_of_two() && 2 <= E && E <= 32 && E <= N) };
-        // Every stage has the radix `E`, but for a last one that takes what is left.
+        // Every stage has the radix `E`, except for a last stage whose radix is the factor that remains.
         let (mut x, mut done) = (butterfly(x), E);
         // SAFETY: the caller's conditions.
         unsafe {
@@ -99,7 +99,8 @@ impl<Z: FullPrecision, const N: usize> Fft<Z, N> {
         x
     }
 
-    /// From the results of a stage of radix `E`, which followed transforms of this length, to the next one's elements.
+    /// Redistributes the results of a stage of radix `E` through shared memory, for the next stage. `done` is the
+    /// length of the transforms that were complete before the stage that gave `x`.
     #[inline(always)]
     unsafe fn exchanged<const E: usize>(
         self,
@@ -126,7 +127,7 @@ impl<Z: FullPrecision, const N: usize> Fft<Z, N> {
         }
     }
 
-    /// A thread's butterflies of radix `R`, after transforms of this length.
+    /// This thread's butterflies for a stage of radix `R`, which combines transforms of length `done`.
     #[inline(always)]
     fn stage<const E: usize, const R: usize>(
         mut x: [Pair<Fp<Z::Scalar>>; E],

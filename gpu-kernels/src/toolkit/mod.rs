@@ -1,4 +1,4 @@
-//! What our own kernels are made of, for those who write theirs by hand.
+//! The building blocks of argand's own kernels, for users who write kernels by hand.
 //!
 //! All of it builds under rustc's NVPTX target and under Rust-CUDA. Off the device it compiles, so
 //! that a kernel crate can be a dependency of its host, and whatever needs a GPU panics.

@@ -1,4 +1,4 @@
-//! Several adjacent elements of global memory in one instruction.
+//! Vector loads and stores: several adjacent elements of global memory in one instruction.
 //!
 //! A pack is 2, 4, 8 or 16 bytes. At 16, a simple kernel reaches the memory's full speed.
 

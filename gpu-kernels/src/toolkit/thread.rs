@@ -1,4 +1,4 @@
-//! Where this thread is.
+//! This thread's position in its block and in the grid.
 
 use crate::arch;
 use crate::unrolled::unrolled;
@@ -81,7 +81,7 @@ pub fn count_xyz() -> [usize; 3] {
     )
 }
 
-/// This thread's share of `0..n`. Together the threads of any grid take each index once.
+/// A grid-stride loop: this thread's share of `0..n`. Together the threads of any grid take each index once.
 #[inline(always)]
 pub fn grid_stride(n: usize) -> impl Iterator<Item = usize> {
     let (mut next, step) = (index(), count());

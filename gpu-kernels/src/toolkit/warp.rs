@@ -63,15 +63,14 @@ pub unsafe fn shuffle_up<V: Words>(value: V, distance: u32) -> V {
     unsafe { shuffle(value, lane().checked_sub(distance).unwrap_or(SIZE)) }
 }
 
-/// The `value` of the lane whose number differs in `bits`, or this thread's own if there is none.
+/// The `value` of lane `lane() ^ bits`, or this thread's own if there is no such lane.
 #[inline(always)]
 pub unsafe fn shuffle_xor<V: Words>(value: V, bits: u32) -> V {
     // SAFETY: the caller brings the whole warp.
     unsafe { shuffle(value, lane() ^ bits) }
 }
 
-/// The sum over the warp, for every lane. It adds pairwise, neighbours first:
-/// ((v₀ + v₁) + (v₂ + v₃)) + …
+/// Returns the sum over the warp to every lane. It adds pairwise, neighbours first: ((v₀ + v₁) + (v₂ + v₃)) + …
 #[inline(always)]
 pub unsafe fn sum<N: Number + Words>(value: N) -> N {
     // SAFETY: the caller brings the whole warp.

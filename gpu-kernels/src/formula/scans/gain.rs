@@ -1,7 +1,7 @@
-//! The product of many factors, which neither overflows nor gathers rounding errors.
+//! A product of many factors, held so that it neither overflows nor accumulates rounding errors.
 //!
-//! A span's product may be far out of range while every result is in it. And a recurrence often has one
-//! factor throughout, so that every span would be rounded alike, and those errors would add up.
+//! A span's product may be far out of range even though every result of the scan is in range. Also, a recurrence often
+//! has the same factor throughout. Every span would then have the same rounding error, and those errors would add up.
 
 use crate::Real;
 use crate::formula::mixed::{mul_add, parts, product};
@@ -17,7 +17,7 @@ pub struct Gain<N> {
     exponent: i32,
 }
 
-/// Far beyond any float's, and far from overflow.
+/// Where the exponent saturates: far beyond any float's exponent, and far from overflowing an `i32`.
 const MOST_EXPONENT: i32 = 1 << 29;
 
 impl<N: Number> Gain<N> {
@@ -37,7 +37,7 @@ impl<N: Number> Gain<N> {
         Self::new([re.into(), im.into()], exponent)
     }
 
-    /// The digits grow by under 3 bits, so a segment's product needs no rescaling on the way.
+    /// Multiplies by one more factor. The digits grow by under 3 bits each time, so a segment needs no rescaling.
     #[inline(always)]
     pub fn times(self, factor: N) -> Self {
         let (digits, exponent) = normalized(factor);
@@ -82,14 +82,14 @@ impl<N: Number> Gain<N> {
     }
 }
 
-/// A zero keeps its sign, and an infinity drops the NaN that its low word has become.
+/// Renormalizes `hi + lo`. A zero keeps its sign, and an infinity drops the NaN that its low word has become.
 #[inline(always)]
 fn settled<R: Real>(hi: Fp<R>, lo: Fp<R>) -> Dw<R> {
     let (sum, counts) = (Dw::sum(hi, lo), lo.is_finite() & !lo.is_zero());
     Dw { hi: select(counts, sum.hi, hi), lo: select(counts, sum.lo, Fp::new(0.0)) }
 }
 
-/// Digits whose parts are below 4, and the power of two that they were divided by.
+/// Splits a number into digits whose parts are below 4, and the exponent of the power of two that was divided out.
 #[inline(always)]
 fn normalized<N: Number>(number: N) -> (N, i32) {
     let [re, im] = parts(number);

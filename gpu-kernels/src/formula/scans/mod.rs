@@ -1,8 +1,8 @@
 //! The arithmetic of scans: running sums, running products and first-order recurrences.
 //!
-//! A scan cuts each line into short segments. It sums up what each segment does as a *span*, and joins
-//! neighbouring spans into longer ones. From those it finds the *carry* that enters each segment, and
-//! then steps through the segment as a plain loop would.
+//! A scan cuts each line into short segments. It summarizes the effect of each segment as a *span*, and joins
+//! neighbouring spans into longer ones. From the spans it finds the *carry* that enters each segment, and then steps
+//! through the segment as a plain loop would.
 
 mod gain;
 mod products;
@@ -13,7 +13,7 @@ pub use sums::{RunningSum, WrappingRunningSum};
 
 use crate::Element;
 
-/// A kind of scan, at one choice of types. Neither a span nor a carry has padding.
+/// A kind of scan, at one choice of types. The `Span` and `Carry` types must have no padding.
 #[allow(missing_docs, reason = "the module says what they are")]
 pub trait Scan: 'static {
     type Term: Element;
@@ -26,7 +26,7 @@ pub trait Scan: 'static {
 
     /// The span of one element.
     fn first(term: Self::Term, factor: Self::Factor) -> Self::Span;
-    /// With one more element. A segment has at most [`SEGMENT`].
+    /// Extends a span by one element. A segment has at most [`SEGMENT`] elements.
     fn append(span: Self::Span, term: Self::Term, factor: Self::Factor) -> Self::Span;
     fn join(earlier: Self::Span, later: Self::Span) -> Self::Span;
 
@@ -34,7 +34,7 @@ pub trait Scan: 'static {
     fn start() -> Self::Carry;
     /// The carry after a span.
     fn skip(carry: Self::Carry, span: Self::Span) -> Self::Carry;
-    /// The carry after an element, and the result there.
+    /// The carry after an element, and the scan's result at that element.
     fn step(
         carry: Self::Carry,
         term: Self::Term,
@@ -42,6 +42,7 @@ pub trait Scan: 'static {
     ) -> (Self::Carry, Self::Term);
 }
 
-/// The elements in a segment. It is odd, so that threads which each walk their own meet in no bank of
-/// shared memory. And it is just above a power of two, so that lines of such lengths nearly fill a block.
+/// The number of elements in a segment. It is odd, so that threads which each walk their own segment have no bank
+/// conflicts in shared memory. It is just above a power of two, so that lines whose length is a power of two nearly
+/// fill a block.
 pub const SEGMENT: usize = 17;

@@ -44,7 +44,7 @@ impl<N: Number> Scan for RunningProduct<N> {
         span.applied(carry)
     }
 
-    /// The first result is the first term itself, where a product with 1 + 0i would turn ∞ into a NaN.
+    /// A carry of 1 returns the term itself, because a complex product with 1 + 0i would turn ∞ into a NaN.
     #[inline(always)]
     fn step(carry: N, term: N, _: N) -> (N, N) {
         let ((re, im), made) = (carry.into_parts(), product(term, carry));

@@ -12,14 +12,15 @@ use argand_complex::precise::{Dw, Fp, select};
 #[repr(C)]
 pub struct RunningSum<N> {
     rounded: N,
-    /// By how much that is too large. Held with this sign, it leaves a sum of −0 as it is.
+    /// The amount by which `rounded` is too large. Storing the error with this sign preserves a sum of −0.
     excess: N,
-    /// The plain sum, scaled down so far that it cannot overflow. A span can overflow where no result does,
-    /// and this then stands in. It also says where the terms' own infinities and NaNs have gone.
+    /// The uncompensated sum, scaled down so far that it cannot overflow. It replaces the compensated sum when that is
+    /// not finite, since a span can overflow where no result does. It also propagates the terms' own infinities and
+    /// NaNs.
     shrunk: N,
 }
 
-/// One part of that.
+/// The real or the imaginary part of a [`RunningSum`].
 #[derive(Clone, Copy)]
 struct PartSum<R> {
     rounded: Fp<R>,
@@ -129,7 +130,7 @@ impl<N: Number> Scan for RunningSum<N> {
     }
 }
 
-/// A scan of whole numbers, whose operation has this identity. `T` is `u32` or `u64`.
+/// Defines a scan of integers from a wrapping operation and its identity. `T` is `u32` or `u64`.
 macro_rules! wrapping_scan {
     ($(#[$doc:meta])* $Name:ident $name:literal, $operation:path, $identity:literal) => {
         $(#[$doc])*

@@ -1,14 +1,15 @@
-//! The kernels of operations that have a total. One launch does it all.
+//! The kernels of operations that have a total. A single launch does the whole reduction.
 //!
 //! The order of additions, which `Cpu` repeats:
 //! 1. Each block takes its [`tapered_share`] of the tiles. In a tile, each thread adds `PACKS`
-//!    runs of `LANES` rows, whatever the strides and alignment, and then settles its total. In a
+//!    runs of `LANES` rows, whatever the strides and alignment, and then calls `Total::settle`. In a
 //!    block that is several columns wide the runs are single rows, so that a warp reads whole lines.
-//! 2. A block merges its threads' totals pairwise, neighbours first, and leaves that in scratch.
-//! 3. The last block to finish deals those to its threads in turn, and merges as in 2.
+//! 2. A block merges its threads' totals pairwise, neighbours first, and writes the result to scratch.
+//! 3. The last block to finish gives those results to its threads round-robin, and merges as in step 2.
 //!
-//! Each step runs with no check for overflow, and again with the checks if it leaves a doubtful
-//! total. An operation with outputs may have overwritten its inputs, so it checks from the start.
+//! Each step first runs with no overflow checks, and runs again with them if its total may have overflowed (is
+//! *doubtful*). An operation with outputs may have overwritten its inputs, so it cannot run again, and checks from the
+//! start.
 
 mod share;
 mod team;
@@ -22,7 +23,7 @@ use crate::{Elements, Operation, arch};
 use share::{Runs, add_column, add_column_again, is_unchecked};
 use team::{Member, Team};
 
-/// Contiguous operands, in a one-dimensional grid.
+/// The kernel for contiguous operands, in a one-dimensional grid.
 #[inline(always)]
 pub unsafe fn reduce_contiguous<Op, I, O, const LANES: usize, const PACKS: usize>(
     call: &Call<Op::Coefficients>,
@@ -74,7 +75,7 @@ pub unsafe fn reduce_contiguous<Op, I, O, const LANES: usize, const PACKS: usize
     }
 }
 
-/// Any strides. Threads and blocks spread over columns in x, and over rows in y. For
+/// The kernel for any strides. Threads and blocks spread over columns in x, and over rows in y. For
 /// [`Scope::EachColumn`] the grid must be wide enough to give each column a thread.
 #[inline(always)]
 pub unsafe fn reduce_strided<Op, I, O, const LANES: usize, const PACKS: usize>(
@@ -94,7 +95,7 @@ pub unsafe fn reduce_strided<Op, I, O, const LANES: usize, const PACKS: usize>(
         1 => Scope::AllByColumns,
         _ => Scope::AllByRows,
     };
-    // Scratch memory has room for only so many blocks to share one result.
+    // Scratch memory limits how many blocks can share one result.
     let widest = if scope == Scope::EachColumn { u32::MAX } else { MAX_REDUCTION_BLOCKS as u32 };
     if block_x >= widest {
         return;

@@ -12,14 +12,14 @@ use argand_complex::precise::select;
 /// How a thread's rows lie in a tile.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Runs {
-    /// `LANES` together, which may be contiguous and aligned.
+    /// Runs of `LANES` adjacent rows. `are_packs` says whether each run can be loaded in one access.
     Adjacent { are_packs: bool },
-    /// One at a time, in turn with the other threads.
+    /// Single rows, interleaved with those of the other threads.
     Single,
 }
 
 impl Runs {
-    /// The rows from a thread's first to the next thread's, and from one lane to the next.
+    /// The distance in rows from one thread's first row to the next thread's, and from one lane to the next.
     #[inline(always)]
     fn steps(self, lanes: usize, thread: Member) -> (usize, usize) {
         if self == Self::Single { (1, thread.count) } else { (lanes, 1) }
@@ -59,7 +59,7 @@ pub unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
     let mut first = rows.start + thread.index * thread_step;
     let whole_below = rows.end.saturating_sub(run_step * (PACKS - 1) + lane_step * (LANES - 1));
 
-    // Each column of these blocks is a run.
+    // In these cursors, a row is a lane and a column is a run.
     let mut inputs = Cursors::new::<I>(call.inputs, (first, column), lane_step, run_step);
     let mut outputs = Cursors::new::<O>(call.outputs, (first, column), lane_step, run_step);
     while first < whole_below {
@@ -75,7 +75,8 @@ pub unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
         unrolled::<(), PACKS>(
             #[inline(always)]
             |pack| {
-                // The checks need the registers that would hold the offsets of all the rows.
+                // The overflow checks need registers, so keep the compiler from holding the offsets of all the rows at
+                // once.
                 let first = first + pack * run_step;
                 let first = if unchecked { first } else { arch::opaque(first) };
                 let results: [O; LANES] = unrolled(
@@ -110,7 +111,7 @@ pub unsafe fn add_column<Op, I, O, const LANES: usize, const PACKS: usize>(
         first = arch::opaque(first + tile);
     }
 
-    // The last tile, if it is ragged.
+    // The last tile, if it is partial.
     let mut k = 0;
     loop {
         let (lane, pack) = (k % LANES, k / LANES);
@@ -143,8 +144,8 @@ fn settle<T: Total>(total: &mut T, unchecked: bool) {
     if unchecked { total.settle_unchecked() } else { total.settle() }
 }
 
-/// The same rows in the same order, with the checks. It keeps no cursors, which would cost every
-/// launch more registers.
+/// Adds the same rows as [`add_column`] in the same order, with the overflow checks. It uses no cursors, whose
+/// registers every launch would pay for, although this path is rare.
 #[inline(always)]
 pub unsafe fn add_column_again<Op, I, O, const LANES: usize, const PACKS: usize>(
     total: &mut Op::Total,

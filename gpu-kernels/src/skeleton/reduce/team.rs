@@ -1,4 +1,4 @@
-//! Steps 2 and 3: the totals of threads, and then of blocks, become one.
+//! Steps 2 and 3: merging the totals of a block's threads, and then those of the blocks.
 
 use crate::skeleton::geometry::COUNTER_BYTES;
 use crate::total::Total;
@@ -24,9 +24,9 @@ impl Member {
 pub struct Team {
     pub thread: Member,
     pub block: Member,
-    /// Which of the teams that share these blocks this is.
+    /// This team's index among the teams that share these blocks.
     pub slot: Member,
-    /// Which counter these blocks use.
+    /// The index of the counter in scratch memory that these blocks use.
     pub group: usize,
 }
 
@@ -53,8 +53,8 @@ impl Team {
                 return (thread.index == 0).then_some(total);
             }
             let last = block.count as u32 - 1;
-            // SAFETY: the launch gave enough scratch. From each write of a total to its reads there
-            // run a barrier, the tickets and another barrier, which is an order in PTX's memory model.
+            // SAFETY: the launch gave enough scratch. Between the write of each total and its reads come a barrier, the
+            // tickets and another barrier, which orders them in PTX's memory model.
             unsafe {
                 if thread.index == 0 {
                     words::write_volatile(partial(block.index), total);
@@ -73,7 +73,8 @@ impl Team {
         }
     }
 
-    /// The order of `block::merge`, for teams whose threads are interleaved.
+    /// Merges the threads' totals through shared memory, in the order of `block::merge`. Unlike that, it works where
+    /// the threads of several teams are interleaved in a block.
     #[inline(always)]
     pub unsafe fn merge_through<T: Total>(self, totals: *mut T, mut total: T) -> T {
         let Self { thread, slot, .. } = self;
@@ -97,7 +98,7 @@ impl Team {
     }
 }
 
-/// The total of those of `count` blocks' totals that are dealt to this thread.
+/// Merges this thread's share of the `count` blocks' totals, which are assigned to threads round-robin.
 #[inline(always)]
 unsafe fn merge_dealt<T: Total>(
     thread: Member,
@@ -108,8 +109,8 @@ unsafe fn merge_dealt<T: Total>(
     let read = |index: usize| unsafe { words::read_global(partial(index)) };
     let (mut total, mut next) = (T::empty(), thread.index);
     while next < count {
-        // Two loads in flight, because the whole device waits for this loop. More would cost the
-        // whole kernel registers.
+        // Keep two loads in flight, because the whole device waits for this loop. More would raise the register count
+        // of the whole kernel.
         let later = next + thread.count;
         let pair = (read(next), select(later < count, read(later.min(count - 1)), T::empty()));
         total = total.merge_unchecked(pair.0).merge_unchecked(pair.1);
