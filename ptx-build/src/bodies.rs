@@ -1,27 +1,27 @@
-//! Turns the bodies of formulas into text that can be pasted into a kernel, with no more reading.
+//! Turns the bodies of formulas into text that the host can paste into a kernel without parsing it.
 //!
-//! The result is a module's header and then records, with an empty line between each two. A record's
-//! first line is a comment with its name and those of the records that must stand before the kernel,
-//! in order. The rest is a block of statements if it is a body, and otherwise a definition.
+//! The result is a module's header followed by records, separated by empty lines. A record's first line is a comment.
+//! It gives the record's name, and then, in order, the names of the records that must precede a kernel that uses it.
+//! The rest of the record is a block of statements for a body, and otherwise a definition.
 
 use crate::cut::{Program, renamed, short_name};
 use crate::{Error, constants};
 use argand_ptx_reader::{Definition, print};
 use std::collections::HashMap;
 
-/// How the name of a kernel that is a body begins.
+/// The prefix of the name of each kernel that is really a body.
 const PREFIX: &str = "argand_body_";
 
-/// Where a body's `ret` goes instead. A label in a block is seen only there.
+/// The label that replaces a body's `ret`. A label is local to its block, so every body can use this name.
 const END: &str = "$argand_end";
 
-/// The operation whose body a kernel is, if it is one.
+/// If this kernel is a body, the name of its operation.
 pub fn operation_of(kernel: &str) -> Option<&str> {
     kernel.strip_prefix(PREFIX).map(|name| name.strip_suffix("_partials").unwrap_or(name))
 }
 
-/// The library of the operations that `keep` accepts, as comments for the end of a user's module. The host looks for
-/// their first three characters.
+/// The library of the operations that `keep` accepts, as comments to append to a user's module. The host recognizes
+/// these lines by the prefix `//|`.
 pub fn as_comments(program: &Program, keep: impl Fn(&str) -> bool) -> Result<String, Error> {
     if !program.exports().filter_map(operation_of).any(&keep) {
         return Ok(String::new());
@@ -76,7 +76,7 @@ fn as_block(
 ) -> Result<(), Error> {
     let mut block = String::new();
     renamed(kernel.name, &kernel.tokens[kernel.head().len()..], names, &mut block);
-    // The kernel that it is pasted into declares the ports.
+    // Drop the ports' declaration, since the kernel that the body is pasted into has its own.
     let block =
         String::from_iter(block.split_inclusive('\n').filter(|line| !line.contains("%argand_in<")));
     let tokens = argand_ptx_reader::tokens(&block).map_err(|why| Error::Malformed(why.0.into()))?;

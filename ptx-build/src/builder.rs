@@ -57,7 +57,7 @@ impl Builder {
         self
     }
 
-    /// Compiles. In a build script it also tells Cargo which files to watch, and of any
+    /// Compiles the crate. In a build script it also tells Cargo which files to watch, and reports any
     /// [warnings](Ptx::warnings).
     pub fn build(&self) -> Result<Ptx, Error> {
         let ptx = Ptx::parse(&self.build_with("")?.program()?.cut(|_| true)?)?;
@@ -84,7 +84,7 @@ impl Builder {
         modules.chain([bodies.map(|text| ("bodies.txt".into(), text))]).collect()
     }
 
-    /// `source` goes into the leaf crate, where the kernel crate is called `kernels`.
+    /// Compiles with `source` added to the leaf crate, where the kernel crate is called `kernels`.
     #[doc(hidden)]
     pub fn build_with(&self, source: &str) -> Result<Ptx, Error> {
         let architecture = parse_architecture(&self.architecture)?;

@@ -9,7 +9,7 @@ use std::{env, fs};
 /// A compiler's output, and the files that it was made from.
 pub struct Compiled {
     pub text: String,
-    /// The whole program as LLVM's text.
+    /// The whole program as textual LLVM IR.
     pub intermediate: String,
     pub sources: Vec<PathBuf>,
 }
@@ -102,8 +102,8 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-/// The files that went into an artifact, from the list that Cargo leaves beside it. The leaf's own
-/// are left out: they are written during the build, so watching them would rebuild for ever.
+/// The source files of an artifact, from the dependency file that Cargo leaves beside it. The leaf crate's own files
+/// are left out: they are written during the build, so watching them would make every build stale.
 pub fn sources_of(artifact: &Path, work_dir: &Path) -> Result<Vec<PathBuf>, Error> {
     let list = artifact.with_extension("d");
     let rule = fs::read_to_string(&list).map_err(Error::io(&list))?;

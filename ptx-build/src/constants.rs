@@ -1,24 +1,25 @@
 //! Moves a module's 64-bit literals into constant memory.
 //!
-//! `ptxas` builds a 64-bit literal from two moves at every use, which is a third of the
-//! instructions of an f64 function. From constant memory it is an operand. Only the ready modules
-//! and the bodies of formulas are treated so, because a user's constant memory is theirs.
+//! `ptxas` builds a 64-bit literal from two moves at every use, which adds up to a third of the instructions of an f64
+//! function. A value in constant memory can be an operand directly. Only the ready modules and the bodies of formulas
+//! get this treatment, because a user may need their constant memory.
 
 use std::fmt::Write;
 
 const POOL: &str = "$constants";
 const END_OF_HEADER: &str = ".address_size 64\n";
 
-/// `module` must be as `Ptx::module` prints it: an instruction to a line, with no spare spaces.
+/// Moves a module's long literals to a constant pool. `module` must be formatted as `Ptx::module` prints it: one
+/// instruction per line, with no extra spaces.
 pub fn pooled(module: &str) -> String {
     let (declaration, text) = taken_out(module, POOL);
     let text = with_a_short_way(module, &text).unwrap_or(text);
     text.replacen(END_OF_HEADER, &format!("{END_OF_HEADER}{}", declaration.unwrap_or_default()), 1)
 }
 
-/// Every launch finds constant memory out of the cache, and waits for it a line at a time, which is up to a fifth of a
-/// short vector's time. So a contiguous elementwise kernel with many literals keeps a copy of its code that has them
-/// in place, for short vectors. Its first parameter is the length.
+/// Adds a path for short vectors. Each launch starts with a cold constant cache and waits for one line at a time, which
+/// takes up to a fifth of a short vector's time. So a contiguous elementwise kernel with many literals keeps a second
+/// copy of its code with the literals inline. It chooses by its first parameter, which is the length.
 fn with_a_short_way(module: &str, pooled: &str) -> Option<String> {
     const LONGEST: usize = 1 << 19;
     const LEAST_LITERALS: usize = 8;
@@ -41,7 +42,7 @@ fn with_a_short_way(module: &str, pooled: &str) -> Option<String> {
     Some(pooled.replacen(from_the_pool, &both, 1))
 }
 
-/// The declaration of a pool with this name, if any is needed, and the text that uses it.
+/// Moves long literals to a pool with this name. Returns the pool's declaration, if one is needed, and the new text.
 pub fn taken_out(module: &str, name: &str) -> (Option<String>, String) {
     let mut pool: Vec<u64> = Vec::new();
     let mut text = String::with_capacity(module.len());
@@ -62,7 +63,7 @@ pub fn taken_out(module: &str, name: &str) -> (Option<String>, String) {
     ((!pool.is_empty()).then_some(declaration), text)
 }
 
-/// The register and value of a move, if the value's halves both count. Any other fits an immediate.
+/// The register and value of a move whose literal needs both of its 32-bit halves. Other literals fit in an immediate.
 fn long_literal(line: &str) -> Option<(&str, u64)> {
     let operands = line.strip_prefix("mov.b64 ").or_else(|| line.strip_prefix("mov.u64 "))?;
     let (register, literal) = operands.strip_suffix(';')?.split_once(',')?;

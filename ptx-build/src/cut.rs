@@ -1,4 +1,4 @@
-//! Cuts small and reproducible modules from a compiler's whole output.
+//! Extracts small, reproducible modules from a compiler's whole output.
 
 use crate::Error;
 use argand_ptx_reader::{Definition, Module, Token, print};
@@ -48,7 +48,7 @@ impl<'a> Program<'a> {
 
         let (functions, variables): (Vec<&Definition>, _) =
             used.iter().partition(|used| used.is_function() && !used.is_prototype());
-        // Prototypes first, because functions and tables may name one another in any order.
+        // Prototypes come first, because functions and tables may refer to one another in any order.
         let mut text = self.header();
         for function in functions.iter().filter(|function| function.is("func")) {
             renamed(function.name, function.head(), &names, &mut text);
@@ -60,7 +60,7 @@ impl<'a> Program<'a> {
         Ok(text)
     }
 
-    /// New names for those that are internal.
+    /// Short new names for the internal definitions. It is an error if a function is undefined.
     fn short_names(used: &[&Definition<'a>]) -> Result<HashMap<&'a str, String>, Error> {
         let mut names = HashMap::new();
         for &definition @ Definition { name, .. } in used {
@@ -74,7 +74,7 @@ impl<'a> Program<'a> {
         Ok(names)
     }
 
-    /// The roots and all that they name, each after what it names.
+    /// The roots and everything that they refer to, with each definition after those that it refers to.
     pub fn in_order_of_use(&self, roots: &[&'a str]) -> Vec<&Definition<'a>> {
         let (mut order, mut seen) = (Vec::new(), HashSet::new());
         let mut stack: Vec<_> = roots.iter().rev().map(|&name| (name, false)).collect();
@@ -93,7 +93,7 @@ impl<'a> Program<'a> {
     }
 }
 
-/// Whether the user chose its name, for the host or a linker to find.
+/// Whether the user chose this definition's name, so that the host or a linker can find it.
 fn is_export(definition: &Definition) -> bool {
     let visible = definition.is("visible") && demangled(definition.name).is_none();
     !definition.is_prototype() && (definition.is("entry") || visible)
@@ -103,7 +103,7 @@ pub fn demangled(name: &str) -> Option<String> {
     rustc_demangle::try_demangle(name).ok().map(|name| format!("{name:#}"))
 }
 
-/// A Rust symbol holds hashes of the checkout's path. Its last two segments say enough.
+/// A name that does not depend on the checkout's path, as a Rust symbol's hashes do. It keeps the last two segments.
 pub fn short_name(symbol: &str, serial: usize) -> String {
     let path = demangled(symbol).unwrap_or_else(|| "data".into());
     let path = path.split("::<").next().unwrap_or_default();
@@ -117,7 +117,8 @@ pub fn as_written(tokens: &[Token], text: &mut String) {
     print(tokens, text, |token, text| *text += token.text);
 }
 
-/// Applies new names, and takes the owner's name out of its parameters and its number out of labels.
+/// Prints tokens with their new names. It also removes the function's name from its parameters, and the function's
+/// number from its labels, so that the text does not depend on other functions.
 pub fn renamed(owner: &str, tokens: &[Token], names: &HashMap<&str, String>, text: &mut String) {
     print(tokens, text, |&Token { text: word, .. }, text| {
         let parameter = word.strip_prefix(owner).and_then(|rest| rest.strip_prefix("_param_"));

@@ -18,7 +18,7 @@ pub enum Error {
     Failed {
         /// What it was asked to do.
         task: String,
-        /// What it said.
+        /// The tool's output.
         output: String,
     },
     /// The crate compiled, but declares no kernel.

@@ -1,8 +1,8 @@
-//! What to call instead, where the standard library's floats fail on the GPU or differ there.
+//! Hints for error messages: what to call when a standard float function is missing on the GPU, or differs there.
 
 use std::collections::BTreeSet;
 
-/// Each function of `real`, and after it its other names in C.
+/// Each function of `real`, followed by its other names in C.
 const FUNCTIONS: &str = "sqrt, mul_add fma, floor, ceil, round, round_ties_even rint roundeven nearbyint, trunc, \
     rem fmod, rem_euclid, cbrt, hypot, exp, exp2, exp_m1 expm1, ln log, ln_1p log1p, log2, log10, powi, powf pow, \
     sin, cos, sin_cos sincos, tan, asin, acos, atan, atan2, sinh, cosh, tanh, asinh, acosh, atanh";
@@ -15,13 +15,13 @@ fn hint(name: &str) -> Option<String> {
     ))
 }
 
-/// For a symbol that nothing defines, such as `sinf` or `__nv_sinf`.
+/// The hint for an undefined symbol, such as `sinf` or `__nv_sinf`.
 pub fn for_symbol(symbol: &str) -> Option<String> {
     let name = symbol.trim_start_matches("__nv_");
     hint(name).or_else(|| hint(name.strip_suffix('f')?))
 }
 
-/// For each function of floats that the compiler's messages say is missing.
+/// The hints for each float method that the compiler's messages report as missing.
 pub fn for_messages(messages: &str) -> BTreeSet<String> {
     let is_of_a_float =
         |line: &&str| ["f32`", "f64`", "{float}"].iter().any(|ty| line.contains(ty));
@@ -29,7 +29,7 @@ pub fn for_messages(messages: &str) -> BTreeSet<String> {
     messages.lines().filter(is_of_a_float).filter_map(missing).collect()
 }
 
-/// The functions in LLVM's text that take `%` of floats. In PTX it can no longer be told from a division.
+/// The functions that take `%` of floats. This reads the LLVM IR, because in PTX a remainder looks like a division.
 pub fn users_of_remainders(intermediate: &str) -> Vec<String> {
     let name = |function: &str| {
         let symbol = function.split_once('@')?.1.split('(').next()?.trim_matches('"');

@@ -5,8 +5,8 @@ use crate::cargo::Package;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Where either compiler leaves the program as LLVM's text. It is relative to the leaf's folder, because
-/// both would split a whole path: rustc at a comma, and Rust-CUDA at a space.
+/// Where either compiler writes the program's LLVM IR. The path is relative to the leaf's folder, because both would
+/// split an absolute path: rustc at a comma, and Rust-CUDA at a space.
 pub const INTERMEDIATE: &str = "program.ll";
 
 pub struct Leaf<'a> {
@@ -44,8 +44,8 @@ impl Leaf<'_> {
             .filter(|path| path.is_file())
     }
 
-    /// The kernel crate's Cargo configurations that the leaf does not lie under, outermost first. They
-    /// say where vendored dependencies are, and the target folder may be outside the project.
+    /// The Cargo configuration files that apply to the kernel crate but not to the leaf, outermost first. The leaf may
+    /// be outside the project, and still needs them to find vendored dependencies.
     pub fn configurations(&self) -> impl Iterator<Item = PathBuf> {
         let folders: Vec<_> = self.package.folder.ancestors().collect();
         (folders.into_iter().rev().filter(|folder| !self.work_dir.starts_with(folder)))
@@ -77,9 +77,9 @@ impl Leaf<'_> {
         fs::create_dir_all(&folder).map_err(Error::io(&folder))?;
         write_if_changed(&folder.join("Cargo.toml"), manifest.as_bytes())?;
         let source = format!("#![no_std]\n{runtime}\nextern crate kernels;\n{}\n", self.source);
-        // Always anew, so that Cargo compiles the leaf, and the compiler writes its PTX.
+        // Always rewrite this file, so that Cargo recompiles the leaf and the compiler writes its PTX.
         fs::write(folder.join("lib.rs"), source).map_err(Error::io(&folder))?;
-        // The versions that the host build uses, which are downloaded already.
+        // Use the same dependency versions as the host build, which are already downloaded.
         match fs::read(self.package.workspace.join("Cargo.lock")) {
             Ok(lock) => write_if_changed(&folder.join("Cargo.lock"), &lock),
             Err(_) => Ok(()),
@@ -87,12 +87,12 @@ impl Leaf<'_> {
     }
 }
 
-/// A TOML string that holds exactly `text`. JSON's escapes are TOML's, but for DEL.
+/// A TOML string that holds exactly `text`. JSON's escaping is valid TOML, except that TOML must also escape DEL.
 pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
 }
 
-/// An unchanged file keeps its time, so Cargo does not compile it again.
+/// An unchanged file keeps its modification time, so Cargo does not rebuild because of it.
 fn write_if_changed(path: &Path, contents: &[u8]) -> Result<(), Error> {
     if fs::read(path).is_ok_and(|old| old == contents) {
         return Ok(());

@@ -1,4 +1,4 @@
-//! A kernel crate in, PTX out, with a stable toolchain.
+//! Compiles a kernel crate to PTX, with a stable toolchain.
 //!
 //! In `build.rs`:
 //!

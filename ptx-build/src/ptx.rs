@@ -1,4 +1,4 @@
-//! What a build gives.
+//! The result of a build.
 
 use crate::cut::{Program, as_written};
 use crate::{Error, bodies, warnings};
@@ -7,10 +7,10 @@ use std::{env, fmt, fs};
 
 /// A compiled PTX module, without the compiler's comments, indentation or debug information.
 ///
-/// The bodies that formulas paste for its operations follow it, as comments.
+/// The bodies of its operations, which formulas paste into their kernels, follow the module as comments.
 #[derive(Clone, Debug)]
 pub struct Ptx {
-    /// With those bodies as the kernels that they were compiled as.
+    /// The module as it was parsed, in which the bodies are still kernels.
     compiled: String,
     text: String,
     exports: Vec<String>,
@@ -33,8 +33,8 @@ impl Ptx {
         })
     }
 
-    /// What in the crate works, but slowly: each function that keeps data in local memory, or that was not inlined
-    /// and passes arrays or structs.
+    /// Warnings about code that works, but slowly. There is one for each function that keeps data in local memory, or
+    /// that was not inlined and passes arrays or structs.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
         self.warnings.iter().map(String::as_str)
     }
@@ -46,8 +46,8 @@ impl Ptx {
 
     /// A module of the exports that `keep` accepts, and of all that they use.
     ///
-    /// Its order, internal names and labels follow from those exports alone, so it does not change
-    /// with the checkout's folder or with other kernels.
+    /// Its order, internal names and labels depend only on those exports, so it does not change with the checkout's
+    /// folder or with other kernels.
     pub fn module(&self, keep: impl Fn(&str) -> bool) -> Result<String, Error> {
         let program = self.program()?;
         let module = program.cut(|name| bodies::operation_of(name).is_none() && keep(name))?;

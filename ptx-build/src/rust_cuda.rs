@@ -1,4 +1,4 @@
-//! The route through Rust-CUDA's `cuda_builder`.
+//! Compiles with Rust-CUDA's `cuda_builder`.
 
 use crate::Error;
 use crate::cargo::{self, Compiled};
@@ -7,8 +7,8 @@ use cuda_builder::{CudaBuilder, NvvmArch};
 use std::env;
 use std::path::{Path, PathBuf};
 
-/// Names the folder of `cuda_std`, which a `[patch]` in the user's manifest does not tell a second
-/// Cargo.
+/// The environment variable that names the folder of `cuda_std`. It is needed because a `[patch]` in the user's
+/// manifest does not apply to the leaf crate.
 const CUDA_STD_VARIABLE: &str = "ARGAND_CUDA_STD";
 
 pub fn compile(leaf: &Leaf, architecture: u32) -> Result<Compiled, Error> {

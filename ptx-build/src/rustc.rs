@@ -1,5 +1,5 @@
-//! The route through rustc's own NVPTX target. With fat LTO, the assembly of a static library is
-//! the whole program, so no linker is needed.
+//! Compiles with rustc's own NVPTX target. With fat LTO, the assembly of a static library is the whole program, so no
+//! linker is needed.
 
 use crate::Error;
 use crate::cargo::{self, Compiled};
@@ -9,8 +9,8 @@ use serde_json::Value;
 use std::fs;
 use std::path::PathBuf;
 
-/// In the leaf's folder, where Cargo runs rustc. A whole path could hold a comma, which `--emit`
-/// would take for the start of a second item.
+/// Relative to the leaf's folder, where Cargo runs rustc. An absolute path could contain a comma, which `--emit` would
+/// read as a separator.
 const ASSEMBLY: &str = "program.ptx";
 
 const PROFILE: &str = "\n[profile.release]\nlto = \"fat\"\ncodegen-units = 1\npanic = \"abort\"\n";
@@ -33,7 +33,7 @@ pub fn compile(leaf: &Leaf, architecture: u32) -> Result<Compiled, Error> {
 
     leaf.write("[\"staticlib\"]", PROFILE, PANIC_HANDLER)?;
     let assembly = leaf.folder().join(ASSEMBLY);
-    // What other settings left there must not pass for this build's.
+    // Clear the file, so that the output of a build with other settings cannot be mistaken for this one's.
     fs::write(&assembly, "").map_err(Error::io(&assembly))?;
 
     let mut cargo = cargo::command();
@@ -41,7 +41,7 @@ pub fn compile(leaf: &Leaf, architecture: u32) -> Result<Compiled, Error> {
         .current_dir(leaf.folder())
         .env("RUSTC_BOOTSTRAP", "1")
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
-        // Its own folders, whatever the user's configuration says: the outer Cargo locks those.
+        // Use separate folders, whatever the user's configuration says, because the outer Cargo has locked its own.
         .env("CARGO_TARGET_DIR", leaf.target_dir())
         .env("CARGO_BUILD_BUILD_DIR", leaf.target_dir())
         .args(leaf.configurations().flat_map(|file| ["--config".into(), file]))
@@ -59,7 +59,7 @@ pub fn compile(leaf: &Leaf, architecture: u32) -> Result<Compiled, Error> {
     Ok(Compiled { text: leaf.read(ASSEMBLY)?, intermediate: leaf.read(INTERMEDIATE)?, sources })
 }
 
-/// The leaf's, since it depends on all the rest.
+/// The last artifact in Cargo's messages. That is the leaf's, since the leaf depends on every other crate.
 fn last_artifact(messages: &str) -> Option<PathBuf> {
     messages.lines().rev().find_map(|line| {
         Some(serde_json::from_str::<Value>(line).ok()?["filenames"][0].as_str()?.into())

@@ -11,12 +11,12 @@ use std::{env, fs};
 
 pub const TARGET: &str = "nvptx64-nvidia-cuda";
 
-/// Every crate links this one, but LTO leaves it out of the assembly, so it need hold nothing.
+/// Every crate links `compiler_builtins`, but LTO leaves it out of the assembly, so an empty crate will do.
 const COMPILER_BUILTINS: &str =
     "#![feature(compiler_builtins)]\n#![compiler_builtins]\n#![no_std]\n";
 
-/// The sysroot for these flags. `core` is built from its sources where they are installed, so that
-/// the PTX does not depend on whether the target is too.
+/// The sysroot for these flags. `core` is built from source whenever `rust-src` is installed, so that the PTX does not
+/// depend on whether the prebuilt target is installed too.
 pub fn prepare(work_dir: &Path, flags: &[String]) -> Result<PathBuf, Error> {
     let installed = cargo::run(rustc().args(["--print", "sysroot"]), "ask rustc for its sysroot")?;
     let installed = PathBuf::from(installed.trim_end());

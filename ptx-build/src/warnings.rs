@@ -1,8 +1,8 @@
-//! What works in a module, but slowly.
+//! Warnings about code in a module that works, but slowly.
 
 use argand_ptx_reader::Definition;
 
-/// The widest value that is sure to cross a call in registers.
+/// The size of the largest value that is sure to be passed to or from a function in registers.
 const MOST_PASSED_BYTES: usize = 16;
 
 pub fn about(function: &Definition) -> Option<String> {
@@ -13,7 +13,7 @@ pub fn about(function: &Definition) -> Option<String> {
              by constants, as `unrolled::each` does, and mark `#[inline(always)]` any function that takes one"
         ));
     }
-    // Its head has the length of each parameter that is an array of bytes, and of such a result.
+    // An aggregate parameter or result appears in the function's head as an array of bytes, with its length.
     let lengths = function.head().windows(2).filter(|pair| pair[0].text == "[");
     let bytes = lengths.filter_map(|pair| pair[1].text.parse::<usize>().ok()).max()?;
     (function.is("func") && !function.is_prototype() && bytes > MOST_PASSED_BYTES).then(|| {

@@ -8,7 +8,7 @@ use crate::{Malformed, Token};
 pub struct Definition<'a> {
     /// The symbol that it declares.
     pub name: &'a str,
-    /// All of it.
+    /// All its tokens.
     pub tokens: Vec<Token<'a>>,
     name_at: usize,
     head_len: usize,
@@ -29,7 +29,7 @@ impl<'a> Definition<'a> {
         Ok(Self { name, tokens, name_at, head_len })
     }
 
-    /// All that stands before its body or initial value.
+    /// The tokens before its body or initial value.
     pub fn head(&self) -> &[Token<'a>] {
         &self.tokens[..self.head_len]
     }
@@ -49,7 +49,7 @@ impl<'a> Definition<'a> {
         self.is_function() && self.head_len == self.tokens.len()
     }
 
-    /// The bytes of each of a function's parameters, if all have plain types.
+    /// The size in bytes of each of a function's parameters, or `None` if any has a type of unknown size.
     pub fn parameter_sizes(&self) -> Option<Vec<usize>> {
         let list =
             self.head()[self.name_at..].split(|token| matches!(token.text, "(" | ")")).nth(1);

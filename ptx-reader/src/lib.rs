@@ -1,7 +1,7 @@
-//! Reads PTX as far as its grammar of modules: a header, and definitions that are runs of tokens.
+//! Parses the top level of a PTX module: a header, and definitions that are each a list of tokens.
 //!
-//! It assumes nothing of a compiler's habits, and knows no instruction. It serves argand's own
-//! crates, and may change in any release.
+//! It does not depend on how any compiler formats its output, and does not interpret instructions. It is meant for
+//! argand's own crates, and may change in any release.
 //!
 //! ```
 //! let text = ".version 7.0 .entry twice(.param .u64 x) { ret; /* soon */ }";

@@ -6,13 +6,13 @@ use crate::{Definition, Malformed, Token};
 /// A PTX text, without its comments and debug information.
 #[derive(Clone, Debug, Default)]
 pub struct Module<'a> {
-    /// The numbers of `.version`.
+    /// The major and minor numbers of `.version`.
     pub isa: Option<(u32, u32)>,
     /// The first word of `.target`, such as `sm_90a`.
     pub target: Option<&'a str>,
     /// `.version`, `.target`, `.address_size` and the `.pragma`s that hold for the whole module.
     pub header: Vec<Vec<Token<'a>>>,
-    /// All else, in order.
+    /// All other top-level statements, in order.
     pub definitions: Vec<Definition<'a>>,
 }
 
@@ -54,7 +54,8 @@ impl Module<'_> {
             .ok()
     }
 
-    /// `text`, from whose start this was read, with its version and its target raised to at least these.
+    /// Returns `text` with its version and its target raised to at least these. This module must have been read from
+    /// `text` itself, or from a prefix of it.
     pub fn raised(&self, text: &str, isa: (u32, u32), architecture: u32) -> String {
         let mut raised = text.to_owned();
         for directive in self.header.iter().rev() {

@@ -5,12 +5,12 @@ use crate::Malformed;
 /// A word with its dots, such as `ld.global.f32`; a string with its quotes; or one other character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token<'a> {
-    /// As it was written.
+    /// The token's source text.
     pub text: &'a str,
     gap: Gap,
 }
 
-/// What stood before a token.
+/// The white space that preceded a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
     Nothing,
@@ -36,7 +36,7 @@ fn is_in_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || matches!(letter, '_' | '$' | '%' | '.')
 }
 
-/// Splits any part of a module.
+/// Splits a module, or any part of one, into tokens.
 pub fn tokens(mut rest: &str) -> Result<Vec<Token<'_>>, Malformed> {
     let (mut tokens, mut gap) = (Vec::new(), Gap::Line);
     while let Some(first) = rest.chars().next() {
@@ -64,8 +64,8 @@ pub fn tokens(mut rest: &str) -> Result<Vec<Token<'_>>, Malformed> {
     Ok(tokens)
 }
 
-/// Appends tokens on the lines that they had, with few spaces, and ends the last line. `spell`
-/// appends one token, and may rename it.
+/// Appends tokens to `text`, keeping their line breaks but few spaces, and ends the last line. `spell` appends one
+/// token, and may rename it.
 pub fn print(tokens: &[Token], text: &mut String, mut spell: impl FnMut(&Token, &mut String)) {
     for (k, token) in tokens.iter().enumerate() {
         match token.gap {

@@ -43,7 +43,7 @@ pub fn build() -> Result<()> {
     let (wheel, _) = crate::python::build()?;
     fs::copy(&wheel, staging.join(wheel.file_name().context("the wheel has no name")?))?;
 
-    // Each program embeds the same PTX, and xz's window reaches from one copy to the next.
+    // Each program embeds the same PTX. With a 64 MiB dictionary, xz stores the later copies as references.
     let bundle = root().join("bundle");
     let archive = bundle.join("programs.tar.xz");
     fs::create_dir_all(&bundle)?;

@@ -19,7 +19,7 @@ pub fn command(arguments: &[&str]) -> Command {
 /// Cargo, or a program that runs it.
 pub fn tool(program: impl AsRef<OsStr>) -> Command {
     let mut cargo = Command::new(program);
-    // What `cargo run` told xtask about itself would make build scripts that watch it run again.
+    // Remove the variables that `cargo run` set for xtask, or build scripts that watch them would run again.
     for (name, _) in env::vars_os() {
         if ["CARGO_PKG_", "CARGO_MANIFEST_"]
             .iter()
@@ -48,8 +48,8 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// The tests' and benchmarks' own kernels are compiled on the spot. If this fails, their build
-/// says what is missing.
+/// Installs `rust-src` if it is missing, because the tests and benchmarks compile kernels of their own. If the
+/// installation fails, their build says what is missing.
 pub fn ensure_rust_src() {
     let sysroot = output(Command::new("rustc").args(["--print", "sysroot"])).unwrap_or_default();
     if !Path::new(sysroot.trim()).join("lib/rustlib/src").is_dir() {

@@ -4,7 +4,7 @@ use libloading::Library;
 
 const LIBRARY: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
 
-/// The error completes "because …".
+/// Checks for a driver and a device. The error is a clause that can follow "because".
 pub fn find() -> Result<(), String> {
     // SAFETY: loading the driver is what any CUDA program does, and `cuInit` has this type.
     let (library, code) = unsafe {

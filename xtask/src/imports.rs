@@ -1,4 +1,4 @@
-//! No module of the host crate imports one that imports it, at any depth.
+//! Checks that the modules of the host crate have no import cycles.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -37,7 +37,8 @@ fn names_after<'a>(code: &'a str, prefix: &str) -> Vec<&'a str> {
     names
 }
 
-/// The modules of a folder that are on a circle, or import one that is. `prefix` is the folder's path.
+/// The modules of a folder that are in an import cycle, or import a module that is. `prefix` is the folder's module
+/// path.
 fn circles(folder: &str, root: &str, prefix: &str) -> Vec<String> {
     let folder = crate::cargo::root().join(folder);
     let paths = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());

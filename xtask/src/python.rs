@@ -19,7 +19,7 @@ fn install(target: &Path, arguments: &[&str]) -> Result<()> {
     )
 }
 
-/// Beside the libraries that Python has already, which the tests use if they are there.
+/// Installs the build and test tools in a folder of their own. The tests also use any other libraries that Python has.
 fn tools() -> Result<PathBuf> {
     let tools = folder("tools");
     if !tools.join("bin/maturin").exists() {
@@ -40,7 +40,7 @@ fn tools() -> Result<PathBuf> {
     Ok(tools)
 }
 
-/// Builds the wheel, installs it alone in a folder, and gives both.
+/// Builds the wheel and installs it alone in a folder. Returns the paths of the wheel and of that folder.
 pub fn build() -> Result<(PathBuf, PathBuf)> {
     let (wheels, site) = (folder("wheel"), folder("site"));
     let _ = fs::remove_dir_all(&wheels);
@@ -56,7 +56,7 @@ pub fn provide(command: &mut Command) -> Result<&mut Command> {
     Ok(command.env("PYTHONPATH", std::env::join_paths([build()?.1, tools()?])?))
 }
 
-/// From outside the checkout, so that only the installed package can be found.
+/// Runs pytest from outside the checkout, so that only the installed package can be imported.
 pub fn test(has_gpu: bool, arguments: &[&str]) -> Result<()> {
     let mut pytest = Command::new("python3");
     pytest.current_dir(std::env::temp_dir()).args(["-m", "pytest", "-q", "-p", "no:cacheprovider"]);
@@ -64,7 +64,7 @@ pub fn test(has_gpu: bool, arguments: &[&str]) -> Result<()> {
     cargo::run(provide(&mut pytest)?)
 }
 
-/// Through the package, because Arb and SciPy are at hand there.
+/// Runs an accuracy script against the Python package, because the references, Arb and SciPy, are available in Python.
 pub fn measure(script: &str, arguments: &[&str]) -> Result<()> {
     let mut python = Command::new("python3");
     cargo::run(provide(python.arg(root().join(script)).args(arguments))?)

@@ -1,4 +1,4 @@
-//! What embedders rely on in the last release's `ptx/`, which every later commit must keep.
+//! Checks that `ptx/` keeps everything that embedders rely on in the last release.
 
 use crate::cargo::{self, root};
 use crate::ptx;
@@ -7,7 +7,8 @@ use serde_json::Value;
 use std::mem::discriminant;
 use std::process::Command;
 
-/// The fields whose values may change, though not their types. A fixed block may not.
+/// The fields whose values may change, though not their types. `manifest_breaks` further limits `block` and
+/// `scratch_bytes`.
 const FREE: [&str; 10] = [
     "argand_version",
     "compiler",

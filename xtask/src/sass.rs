@@ -13,7 +13,8 @@ const HEADING: &str = "# Written by `cargo xtask sass`, for sm_90. Instructions 
     kernel\tinstructions\tregisters\n";
 const MEASURED: &str = "sm_90";
 const ALSO_CHECKED: [&str; 2] = ["sm_75", "sm_120"];
-/// What the blocks that docs/embedding.md allows leave a thread, in a contiguous and a strided kernel.
+/// The most registers per thread, in a contiguous and a strided kernel, that fit the blocks that docs/embedding.md
+/// allows.
 const MAX_REGISTERS: [usize; 2] = [64, 80];
 const TOLERANCE: f64 = 1.05;
 
@@ -97,7 +98,7 @@ fn assemble(module: &str, architecture: &str) -> Result<(std::path::PathBuf, Str
         .context("could not start ptxas; put the CUDA toolkit's bin/ on the PATH")?;
     let report = String::from_utf8(output.stderr)?;
     ensure!(output.status.success(), "ptxas refused {module} for {architecture}:\n{report}");
-    // Only a reduction has a barrier, and a fixed block.
+    // The limit is for elementwise kernels. Only a reduction has a barrier, and its block size is fixed.
     for (name, registers, _) in kernels(&report).filter(|kernel| kernel.2.contains(" 0 barriers")) {
         let most = MAX_REGISTERS[usize::from(name.ends_with("_strided"))];
         ensure!(
@@ -116,7 +117,7 @@ fn kernels(report: &str) -> impl Iterator<Item = (&str, usize, &str)> {
     })
 }
 
-/// A kernel's callees follow it in its listing, so it ends at the lowest address that it calls.
+/// Counts a kernel's own instructions. Its callees follow it in the listing, so it ends at the lowest address it calls.
 fn instructions(listing: &str, kernel: &str) -> Option<usize> {
     let code = listing.split("Function : ").find(|text| text.lines().next() == Some(kernel))?;
     let lines = || code.lines().filter(|line| line.contains(';') && !line.contains("NOP"));

@@ -14,7 +14,7 @@ pub struct Module {
 pub struct Kernel {
     pub name: String,
     pub grid: PublishedGrid,
-    /// Each with its name, and the type that it is or points at.
+    /// Each parameter with its name, and the type of its value or of what it points at.
     pub parameters: Vec<(String, Parameter, ElementKind)>,
 }
 

@@ -21,7 +21,7 @@ extern \"C\" {
 const POSTAMBLE: &str = "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 
 pub struct Function {
-    /// Such as `argand_real_sin_f32`.
+    /// The C symbol, such as `argand_real_sin_f32`.
     pub symbol: String,
     /// Its name in C++, which the precisions share, and whether it is in the namespace `real`.
     pub name: &'static str,
@@ -76,7 +76,7 @@ fn fused() -> impl Iterator<Item = Function> {
     })
 }
 
-/// The name of each function of `real`, its real parameters, and any whole one.
+/// Lists each function of `real`: its name, its real parameters, and its integer parameter if it has one.
 macro_rules! listed {
     ($(#[$doc:meta] $name:ident($($x:ident),+ $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {
         [$((stringify!($name), &[$(stringify!($x)),+][..], &[$(stringify!($n))?][..])),+]
@@ -115,7 +115,7 @@ pub fn render(functions: &[Function]) -> String {
     format!("{PREAMBLE}\n{}{POSTAMBLE}", String::from_iter(functions.iter().map(declaration)))
 }
 
-/// A list of parameters, whose types are spelled so.
+/// A C parameter list, in which `spelled` names each type.
 pub fn listed(
     parameters: &[(&str, ElementKind)],
     spelled: impl Fn(ElementKind) -> String,

@@ -34,7 +34,7 @@ fn kernel(Kernel { name, grid, parameters }: &Kernel) -> String {
     )
 }
 
-/// With its `argand::ptx::Type`.
+/// A parameter's name and its `argand::ptx::Type`.
 fn parameter((name, parameter, kind): &(String, Parameter, ElementKind)) -> String {
     match parameter {
         Parameter::Address(Role::Coefficient | Role::Input, _) => {

@@ -1,7 +1,7 @@
 //! `ptx/argand.cuh`: each function of `ptx/device_functions.ptx`, as a C++ function whose body is one `asm` statement.
 //!
-//! `ptxas` inlines no function, so this is the only way for C++ to get our instructions into its own loops. The careful
-//! paths stay out of line. They become C++ functions too, which the `asm` calls by their symbols.
+//! `ptxas` inlines no function, so this is the only way for C++ to get our instructions into its own loops. The slow
+//! (`careful`) paths stay out of line. They become C++ functions too, which the `asm` calls by their mangled names.
 
 use super::header::{Function, c_type, listed};
 use anyhow::{Context, Result, bail};
@@ -50,7 +50,7 @@ type Parameters<'a> = [(&'a str, ElementKind)];
 pub fn render(library: &str, functions: &[Function]) -> Result<String> {
     let module = Module::read(library).ok().context("the library is malformed")?;
     let mut text = String::from(PREAMBLE);
-    // Each comes after those that it calls.
+    // The module lists each function after those that it calls, which is the order that C++ needs.
     for definition in
         module.definitions.iter().filter(|own| own.is_function() && !own.is_prototype())
     {
@@ -77,7 +77,7 @@ fn public(function: &Function, definition: &Definition, module: &Module) -> Resu
     })
 }
 
-/// The overload for `cuda::std::complex` and its like. As a template, it needs none of their headers.
+/// The overload for `cuda::std::complex` and similar classes. As a template, it needs none of their headers.
 fn for_classes(Function { name, result, parameters, .. }: &Function) -> String {
     if !parameters.iter().any(|(_, kind)| kind.is_complex()) {
         return String::new();
@@ -109,7 +109,8 @@ struct CarefulPath {
 }
 
 impl CarefulPath {
-    /// Floats carry any bits unchanged, so each value is the float or the pair of its size.
+    /// Infers a C++ signature from the PTX. A float passes any bits unchanged, so each value is declared as the float,
+    /// or pair of floats, of its size.
     fn of(definition: &Definition) -> Result<Self> {
         let declarations = definition.head().split(|token| token.text == ".param").skip(1);
         let kinds = declarations.enumerate().map(|(k, tokens)| {
@@ -160,7 +161,8 @@ impl CarefulPath {
     }
 }
 
-/// `%` and `$` mean other things in an `asm`. Without its `%`, a register also cannot hide one of the caller's.
+/// Removes `%` and `$`, which are special in an `asm`. Without its `%`, a register also cannot shadow one of the
+/// caller's.
 fn renamed(word: &str) -> String {
     match word.as_bytes() {
         [b'$', b'0'..=b'9', ..] => format!("part_{}", &word[1..]),
@@ -192,7 +194,7 @@ fn body(
     let mut statements = String::new();
     print(inner, &mut statements, |token, text| match token.text {
         "ret" => *text += "bra end",
-        // These stay, to be told from the parameters of its own calls.
+        // Keep the `$` on this function's parameters, to tell them from the parameters of the calls that it makes.
         word if word.starts_with("$p") => *text += word,
         word => *text += &callees.get(word).map_or_else(|| renamed(word), CarefulPath::symbol),
     });
@@ -229,10 +231,11 @@ fn operands_of((name, kind): (&str, ElementKind), mode: &str) -> Vec<String> {
     members.iter().map(|member| format!("\"{mode}{class}\"({name}{member})")).collect()
 }
 
-/// The line, or if it loads a parameter or stores the result, moves from or to their operands. `values` has the result first.
+/// Rewrites a line that loads a parameter or stores the result as moves from or to the `asm`'s operands. Other lines
+/// pass through. `values` has the result first.
 fn with_operands(line: &str, values: &Parameters) -> Option<String> {
     if !line.contains("[$p") && !line.contains("[func_retval0") {
-        // A careful path's pair of floats is a `float2` now.
+        // A slow path that returns a pair of floats now returns a `float2`, which is aligned to 8 bytes.
         return Some(line.replace(".align 16 .b8 retval0[8]", ".align 8 .b8 retval0[8]") + "\n");
     }
     let (opcode, operands) = line.strip_suffix(';')?.split_once(' ')?;
@@ -255,7 +258,7 @@ fn with_operands(line: &str, values: &Parameters) -> Option<String> {
             _ => return None,
         };
         operand += bits / part_bits;
-        // LLVM may keep a word in the low half of a long register, which a load or a store allows, and a move does not.
+        // LLVM may keep a 32-bit value in a 64-bit register. A load or a store allows that, but a move needs a `cvt`.
         Some(match (k == 0, bits == 32 && register.starts_with("rd")) {
             (true, false) => format!("mov.b{bits} {parts},{register};\n"),
             (false, false) => format!("mov.b{bits} {register},{parts};\n"),

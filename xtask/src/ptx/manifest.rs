@@ -23,7 +23,7 @@ pub fn render(modules: &[Module], files: &Files, compiler: &str, sources: &str) 
         "lowest_architecture": directive(".target"),
         "device_functions": { "module": super::LIBRARY, "header": "argand.h", "inline_header": "argand.cuh" },
     });
-    // A kernel to a line, so that a change to one is a change to one line.
+    // One kernel per line, so that changing a kernel changes only one line.
     let kernels =
         modules.iter().flat_map(|module| module.kernels.iter().map(|kernel| entry(module, kernel)));
     let kernels: Vec<_> = kernels.map(|kernel| format!("    {kernel}")).collect();

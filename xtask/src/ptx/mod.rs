@@ -25,7 +25,7 @@ pub fn folder() -> PathBuf {
     root().join("ptx")
 }
 
-/// Another compiler rewrites every module, so that takes `new_compiler`.
+/// Regenerates `ptx/`. A different compiler would rewrite every module, so that requires `new_compiler`.
 pub fn write(new_compiler: bool) -> Result<()> {
     fs::create_dir_all(folder())?;
     let old = read(&folder())?;
@@ -38,7 +38,7 @@ pub fn write(new_compiler: bool) -> Result<()> {
     }
     let mut changed: Vec<_> =
         files.iter().filter(|&(name, text)| old.get(name) != Some(text)).collect();
-    // The manifest vouches for the rest, so it goes last.
+    // The manifest holds the hash that marks the other files as up to date, so it is written last.
     changed.sort_by_key(|&(name, _)| name == manifest::FILE);
     for (name, text) in changed {
         fs::write(folder().join(name), text)?;
@@ -75,7 +75,7 @@ fn require_its_compiler(files: &Files) -> Result<()> {
 }
 
 fn generate() -> Result<Files> {
-    // First, so that an edit during the build leaves ptx/ stale.
+    // Hash the sources first, so that an edit during the build leaves ptx/ marked as stale.
     let sources = sources::hash()?;
     let builder = Builder::new(root().join("gpu-kernels")).work_dir(root().join("target/ptx"));
     let mut files: Files = builder.build_ready_modules()?.into_iter().collect();

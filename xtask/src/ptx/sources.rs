@@ -1,4 +1,4 @@
-//! A hash of the sources that `ptx/` is made from, so that a machine with no GPU compiler sees staleness.
+//! A hash of the sources that `ptx/` is made from, so that a machine with no GPU compiler can tell when it is stale.
 
 use crate::cargo::root;
 use anyhow::Result;
