@@ -12,6 +12,7 @@
 //! # Ok::<(), argand::Error>(())
 //! ```
 //!
+//! - [`guide`] is the manual, and [`guide::tutorial`] takes one job from a plain loop to the GPU.
 //! - [`Backend`] lists the calls, [`op`] the operations and [`ViewOf`] the ways to cut a buffer.
 //! - [`Backend::fuse`] runs a formula as one kernel, and [`Var`] lists what it may use.
 //! - [`ComplexFloat`] lists the functions of single numbers, each with its error bound.
@@ -43,16 +44,59 @@ mod view;
 #[cfg(feature = "ndarray")]
 mod with_ndarray;
 
-/// The manual's code is tested.
+/// The README's code is tested.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/fft.md")]
-#[doc = include_str!("../docs/filters.md")]
-#[doc = include_str!("../docs/formulas.md")]
-#[doc = include_str!("../docs/gradients.md")]
-#[doc = include_str!("../docs/kernels.md")]
-#[doc = include_str!("../docs/vectors.md")]
-struct Manual;
+struct Readme;
+
+/// The manual, with a module for each page. Start with the [tutorial](guide::tutorial).
+///
+/// # Other pages
+///
+/// These pages are only in the repository's `docs/` folder: `python.md` on the Python package,
+/// `performance.md` with the measured speeds, and `accuracy.md` with the worst errors found.
+pub mod guide {
+    // Each page defines its links as files, for a code host. Of two definitions the first wins,
+    // so those here point the same links at modules.
+    macro_rules! pages {
+        ($($page:ident),*) => {
+            $(
+                /// [embedding.md]: crate::guide::embedding
+                /// [embedding.md#formulas]: crate::guide::embedding#formulas
+                /// [fft.md]: crate::guide::fft
+                /// [fft.md#examples]: crate::guide::fft#examples
+                /// [filters.md]: crate::guide::filters
+                /// [filters.md#examples]: crate::guide::filters#examples
+                /// [formulas.md]: crate::guide::formulas
+                /// [gradients.md]: crate::guide::gradients
+                /// [kernels.md]: crate::guide::kernels
+                /// [kernels.md#in-formulas]: crate::guide::kernels#in-formulas
+                /// [kernels.md#kernels-by-hand]: crate::guide::kernels#kernels-by-hand
+                /// [kernels.md#one-function-for-kernels-and-formulas]: crate::guide::kernels#one-function-for-kernels-and-formulas
+                /// [performance.md]: crate::guide#other-pages
+                /// [performance.md#embedded-kernels]: crate::guide#other-pages
+                /// [performance.md#filters-scans-and-scatters]: crate::guide#other-pages
+                /// [performance.md#fourier-transforms]: crate::guide#other-pages
+                /// [performance.md#gradients]: crate::guide#other-pages
+                /// [performance.md#your-own-kernels]: crate::guide#other-pages
+                /// [python.md]: crate::guide#other-pages
+                /// [python.md#fuse]: crate::guide#other-pages
+                /// [real.md]: crate::guide::real
+                /// [special.md]: crate::guide::special
+                /// [tutorial.md]: crate::guide::tutorial
+                /// [vectors.md]: crate::guide::vectors
+                /// [vectors.md#products-of-tall-blocks]: crate::guide::vectors#products-of-tall-blocks
+                /// [vectors.md#views]: crate::guide::vectors#views
+                ///
+                #[doc = include_str!(concat!("../docs/", stringify!($page), ".md"))]
+                pub mod $page {}
+            )*
+        };
+    }
+
+    pages!(tutorial, formulas, fft, filters, gradients, vectors, kernels);
+    pages!(real, special, embedding, porting);
+}
 
 mod sealed {
     pub trait Sealed {}
