@@ -1,13 +1,26 @@
-//! Derivatives of one value by an earlier one.
+//! Automatic differentiation.
 
 use super::{IntoVar, Var, elementwise};
 use crate::formula::{Mode, Usage, Value};
 use crate::{Element, ElementType};
 
+/// # Derivatives
+///
+/// Automatic differentiation, in reverse or forward mode. A derivative is a `Var` like any other, so it fuses with the
+/// steps around it.
+///
+/// ```
+/// # use argand::{Backend, Cpu};
+/// let (x, mut slopes) = ([1.0_f32, 2.0], [0.0; 2]);
+/// Cpu::new().fuse((&x, &mut slopes), |(x, slopes)| *slopes = (x * x * x).sum().grad(x))?;
+/// assert_eq!(slopes, [3.0, 12.0]);
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<T: Element> Var<T> {
-    /// The gradient of this loss by x, which is an operand or any value that the loss was computed from.
+    /// The gradient of this loss with respect to x, which is an operand or any value that the loss was computed from.
     ///
-    /// A loss is real, and has one element. For a complex x the gradient is ∂L/∂re + i·∂L/∂im, so a step against it descends.
+    /// A loss is real, and has one element. For a complex x the gradient is ∂L/∂re + i·∂L/∂im, so a step against it
+    /// descends.
     ///
     /// ```
     /// # use argand::{Backend, Cpu, c32};
@@ -33,18 +46,19 @@ impl<T: Element> Var<T> {
         self.derivative(Mode::Gradient, x, None)
     }
 
-    /// The transposed Jacobian by x, applied to a cotangent that broadcasts to this one's shape. It is the gradient
-    /// of Re Σ conj(cotangent)·self.
+    /// The vector-Jacobian product (reverse mode): the gradient of Re Σ conj(cotangent)·self with respect to x. The
+    /// cotangent must broadcast to the shape of `self`.
     pub fn vjp<X: Element>(&self, x: Var<X>, cotangent: impl IntoVar<T>) -> Var<X> {
         self.derivative(Mode::Reverse, x, Some(cotangent.into_var().value))
     }
 
-    /// How fast this changes as x moves along a tangent, which broadcasts to x's shape.
+    /// The Jacobian-vector product (forward mode): how fast `self` changes as x moves along a tangent. The tangent must
+    /// broadcast to the shape of x.
     pub fn jvp<X: Element>(&self, x: Var<X>, tangent: impl IntoVar<X>) -> Self {
         self.derivative(Mode::Forward, x, Some(tangent.into_var().value))
     }
 
-    /// The same elements, which derivatives take for constants.
+    /// The same elements, but treated as constants by `grad`, `vjp` and `jvp`.
     pub fn detach(self) -> Self {
         elementwise([self.value], |builder, [x]| builder.detached(x, None))
     }
@@ -56,7 +70,8 @@ impl<T: Element> Var<T> {
                 "whole numbers have no derivatives"
             )
         };
-        // This only refuses an x whose shape is ambiguous. The node that others were computed from is x's own.
+        // This call only refuses an x whose shape is ambiguous. Its node is not used, because the derivative must name
+        // `x.value`, from which `self` was computed.
         x.by_shape(Usage::Shape, |_, _| ());
         Var::of(self.by_shape(Usage::Shape, |builder, y| match seed {
             Some(seed) => builder.derivative(mode, &[y, x.value, seed], true),

@@ -1,4 +1,4 @@
-//! Functions. A half type is widened, and its result rounded once, as for single numbers.
+//! Elementwise functions. A half type is widened, and its result rounded once, as for single numbers.
 
 use super::{IntoVar, Var, apply, elementwise, step};
 use crate::description::Description;
@@ -8,7 +8,7 @@ use crate::{
     FullPrecision, MagnitudeOf, Operation, Part, PartOf, Wide, Widened, op,
 };
 
-/// The result with this number of an operation at the precision that `T` computes in.
+/// Records an operation at the precision that `T` computes in, and gives its output number `result`.
 fn widened_result<T: Floating, I: Elements, O: Elements, U, const N: usize>(
     op: impl Operation<I, O>,
     arguments: [Value; N],
@@ -19,7 +19,7 @@ fn widened_result<T: Floating, I: Elements, O: Elements, U, const N: usize>(
     })
 }
 
-/// Likewise its only one.
+/// `widened_result` for an operation with one output.
 fn widened<T: Floating, I: Elements, O: Element, U, const N: usize>(
     op: impl Operation<I, (O,)>,
     arguments: [Value; N],
@@ -41,6 +41,17 @@ macro_rules! direct {
 }
 pub(super) use direct;
 
+/// # Arithmetic
+///
+/// These work element by element, on real and complex floats alike.
+///
+/// ```
+/// # use argand::{Backend, Cpu, c32};
+/// let z = [c32(3.0, 4.0)];
+/// let results = Cpu::new().fuse((&z,), |(z,)| (z.abs(), z.conj(), z.powi(2)))?;
+/// assert_eq!(results, (5.0, c32(3.0, -4.0), c32(-7.0, 24.0)));
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<T: Floating> Var<T> {
     direct! { T:
         /// The conjugate, which for a real number is itself.
@@ -83,8 +94,8 @@ impl<T: Floating> Var<T> {
     }
 }
 
-/// Methods that are one step at the precision that `Z` computes in, where `W` is its type. The
-/// brackets order the arguments as the step takes them, and the tuples give its types.
+/// Methods that are one step at the precision that `Z` computes in. `W` is the complex type of that precision. The
+/// brackets list the arguments in the step's order, and `I => O` gives its input and output types.
 macro_rules! widening {
     ($Z:ident: $(
         $(#[$doc:meta])+ $name:ident($x:ident $(, $y:ident: $Y:ty)*) -> $Out:ty = $step:path [$($argument:ident),+] $I:ty => $O:ty;
@@ -99,6 +110,17 @@ macro_rules! widening {
     )+};
 }
 
+/// # Complex arithmetic
+///
+/// These are the methods of [`ComplexFloat`] with the same names, applied to each element.
+///
+/// ```
+/// # use argand::{Backend, Cpu, c32};
+/// let z = [c32(3.0, 4.0)];
+/// let results = Cpu::new().fuse((&z,), |(z,)| (z.mul_i(), z.scale(2.0), z.l1_norm()))?;
+/// assert_eq!(results, (c32(-4.0, 3.0), c32(6.0, 8.0), 7.0));
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<Z: ComplexFloat> Var<Z> {
     direct! { Z:
         /// [`ComplexFloat::mul_i`].
@@ -165,42 +187,116 @@ impl<Z: ComplexFloat> Var<Z> {
 }
 
 macro_rules! elementary {
-    ($($(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident $bound:tt => $derivative:expr;)+) => {$(
-        argand_kernels::__if_also_real! { $name {
-            impl<T: Floating> Var<T> {
+    ($($(#[$doc:meta])* $Name:ident $name:ident $z:tt $algorithm:block $cost:ident $bound:tt => $derivative:expr;)+) => {
+        /// # Elementary functions
+        ///
+        /// Roots, exponentials, logarithms, and circular and hyperbolic functions, of real or complex floats. Each
+        /// links to the function of one number, which gives the same bits.
+        ///
+        /// ```
+        /// # use argand::{Backend, Cpu, c32};
+        /// let (x, z) = ([9.0_f32], [c32(-4.0, 0.0)]);
+        /// let roots = Cpu::new().fuse((&x, &z), |(x, z)| (x.sqrt(), z.sqrt()))?;
+        /// assert_eq!(roots, (3.0, c32(0.0, 2.0)));
+        /// # Ok::<(), argand::Error>(())
+        /// ```
+        impl<T: Floating> Var<T> {$(
+            argand_kernels::__if_also_real! { $name {
                 #[doc = concat!("[`ComplexFloat::", stringify!($name), "`], or [`real::", stringify!($name), "`](crate::real::", stringify!($name), ").")]
                 pub fn $name(self) -> Self {
                     widened::<T, (Widened<T>,), Widened<T>, _, 1>(op::$Name, [self.value])
                 }
-            }
-        } else {
-            impl<Z: ComplexFloat> Var<Z> {
+            } else {}}
+        )+}
+
+        /// # Complex elementary functions
+        ///
+        /// These have no counterpart in [`real`](crate::real), so they take only complex floats.
+        ///
+        /// ```
+        /// # use argand::{Backend, Cpu, c64};
+        /// let z = [c64(-4.0, 0.0)];
+        /// let w = Cpu::new().fuse((&z,), |(z,)| z.rsqrt())?;
+        /// assert!((w - c64(0.0, -0.5)).abs() < 1e-15);
+        /// # Ok::<(), argand::Error>(())
+        /// ```
+        impl<Z: ComplexFloat> Var<Z> {$(
+            argand_kernels::__if_also_real! { $name {} else {
                 widening! { Z:
                     #[doc = concat!("[`ComplexFloat::", stringify!($name), "`].")]
                     $name(z) -> Z = op::$Name [z] (W,) => W;
                 }
-            }
-        }}
-    )+};
+            }}
+        )+}
+    };
 }
 
 crate::__elementary!([elementary]);
 
-macro_rules! special {
-    ($(#[$doc:meta] $Name:ident $name:ident($z:ident: $Bound:ident) $($algorithm:block)+ => $derivative:expr;)+) => {$(
-        impl<Z: $Bound> Var<Z> {
-            #[doc = concat!("[`special::", stringify!($name), "`](crate::special::", stringify!($name), ").")]
-            pub fn $name(self) -> Self {
-                self.map(op::$Name)
-            }
+/// A special function's method. It expands to nothing if the bound of the `impl` block, which comes first, is not the
+/// function's.
+macro_rules! special_method {
+    (FullFloating, FullPrecision, $($_names:ident)+) => {};
+    (FullPrecision, FullFloating, $($_names:ident)+) => {};
+    ($_Block:ident, $_Function:ident, $Name:ident $name:ident) => {
+        #[doc = concat!("[`special::", stringify!($name), "`](crate::special::", stringify!($name), ").")]
+        pub fn $name(self) -> Self {
+            self.map(op::$Name)
         }
-    )+};
+    };
+}
+
+macro_rules! special {
+    ($(#[$doc:meta] $Name:ident $name:ident($z:ident: $Bound:ident) $($algorithm:block)+ => $derivative:expr;)+) => {
+        /// # Special functions
+        ///
+        /// The functions of [`special`](crate::special) that take both real and complex floats, in single or double
+        /// precision.
+        ///
+        /// ```
+        /// # use argand::{Backend, Cpu};
+        /// let x = [1.0_f64];
+        /// let erf = Cpu::new().fuse((&x,), |(x,)| x.erf())?;
+        /// assert!((erf - 0.842_700_792_949_715).abs() < 1e-15);
+        /// # Ok::<(), argand::Error>(())
+        /// ```
+        impl<Z: FullFloating> Var<Z> {
+            $(special_method!(FullFloating, $Bound, $Name $name);)+
+        }
+
+        /// # Complex special functions
+        ///
+        /// The functions of [`special`](crate::special) that take one complex float, in single or double precision.
+        ///
+        /// ```
+        /// # use argand::{Backend, Cpu, c64};
+        /// let z = [c64(5.0, 0.0)];
+        /// let factorial = Cpu::new().fuse((&z,), |(z,)| z.gamma())?;
+        /// assert!((factorial - 24.0).abs() < 1e-13);
+        /// # Ok::<(), argand::Error>(())
+        /// ```
+        impl<Z: FullPrecision> Var<Z> {
+            $(special_method!(FullPrecision, $Bound, $Name $name);)+
+        }
+    };
 }
 
 crate::__special_functions!([special]);
 
 macro_rules! bessel {
     ($(#[$doc:meta] $Name:ident $name:ident $arguments:tt $algorithm:block => $derivative:expr;)+) => {
+        /// # Bessel functions of any order
+        ///
+        /// `self` is the complex argument. The order is real, and may be a `Var` that broadcasts against it.
+        ///
+        /// ```
+        /// # use argand::{Backend, Cpu, c64};
+        /// let z = [c64(1.0, 0.0)];
+        /// let j = Cpu::new().fuse((&z,), |(z,)| z.bessel_j(0.5))?;
+        /// // At order ½ it is √(2/πz)·sin z.
+        /// assert!((j - (2.0 / std::f64::consts::PI).sqrt() * 1.0_f64.sin()).abs() < 1e-14);
+        /// # Ok::<(), argand::Error>(())
+        /// ```
         impl<Z: FullPrecision> Var<Z> {$(
             #[doc = concat!("[`special::", stringify!($name), "`](crate::special::", stringify!($name), ").")]
             pub fn $name(self, order: impl IntoVar<Z::Real>) -> Self {
@@ -214,26 +310,48 @@ crate::__bessel_functions!([bessel]);
 
 macro_rules! only_real {
     (@wide $_argument:ident) => { Widened<P> };
-    ($(#[$doc:meta] $name:ident($x:ident $(, $y:ident)* $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {$(
-        argand_kernels::__if_also_real! { $name {} else {
-            impl<P: Part> Var<P> {
+    ($(#[$doc:meta] $name:ident($x:ident $(, $y:ident)* $(; $n:ident)?) $algorithm:block $bound:ident $(=> $derivative:tt)?;)+) => {
+        /// # Real functions
+        ///
+        /// The functions of [`real`](crate::real) that have no complex counterpart, such as rounding and remainders.
+        ///
+        /// ```
+        /// # use argand::{Backend, Cpu};
+        /// let x = [-2.5_f32];
+        /// let results = Cpu::new().fuse((&x,), |(x,)| (x.floor(), x.round_ties_even(), x.rem_euclid(2.0)))?;
+        /// assert_eq!(results, (-3.0, -2.0, 1.5));
+        /// # Ok::<(), argand::Error>(())
+        /// ```
+        impl<P: Part> Var<P> {$(
+            argand_kernels::__if_also_real! { $name {} else {
                 #[doc = concat!("[`real::", stringify!($name), "`](crate::real::", stringify!($name), ").")]
                 #[allow(clippy::should_implement_trait, reason = "`%` is there too")]
                 pub fn $name(self $(, $y: impl IntoVar<P>)*) -> Self {
                     let row = Description::step::<(Widened<P>, $(only_real!(@wide $y),)*), (Widened<P>,)>(step::$name);
                     elementwise([self.value $(, $y.into_var().value)*], |builder, arguments| builder.widened_row::<P>(row, &arguments)[0])
                 }
-            }
-        }}
-    )+};
+            }}
+        )+}
+    };
 }
 
 crate::__real_functions!([only_real]);
 
+/// # Angles
+///
+/// The sine and cosine of a real angle in radians, computed together.
+///
+/// ```
+/// # use argand::{Backend, Cpu, c64};
+/// let angle = [std::f64::consts::FRAC_PI_3];
+/// let z = Cpu::new().fuse((&angle,), |(angle,)| angle.cis())?;
+/// assert!((z - c64(0.5, 0.75_f64.sqrt())).abs() < 1e-15);
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<P: Part> Var<P> {
     /// [`real::sin_cos`](crate::real::sin_cos).
     pub fn sin_cos(self) -> (Self, Self) {
-        // The two are one node once the graph is simplified.
+        // The step is recorded twice, and simplification merges the two nodes.
         let result = |k| {
             widened_result::<P, (Widened<P>,), (Widened<P>, Widened<P>), _, 1>(
                 step::SinCos,

@@ -1,4 +1,4 @@
-//! `Var`s in functions that are generic over their numbers, and so in `matrix` and `random`.
+//! The numeric traits for `Var`, so that generic functions, such as those of `matrix` and `random`, work in formulas.
 
 use super::{IntoVar, Var, apply, elementwise, step};
 use crate::generic::{ComplexNumeric, Numeric, RealNumeric};
@@ -86,12 +86,13 @@ vars! {
     f64, Complex64;
 }
 
-/// The element that has these members. Unlike `from_members`, it does not ask for a length that is known to be short.
+/// Builds an array element from its members. Unlike `from_members`, it needs no bound `[T; N]: Element`, which code
+/// that is generic over `N` cannot meet.
 fn joined<Member, Whole, const N: usize>(members: [Var<Member>; N]) -> Var<Whole> {
     elementwise(members.map(|member| member.value), |builder, members| builder.array(&members))
 }
 
-/// The entries of a matrix, from the one with this number on.
+/// `N` consecutive entries of a matrix or vector, starting at entry `first`.
 fn entries<T, Whole, const N: usize>(whole: Var<Whole>, first: usize) -> [Var<T>; N] {
     std::array::from_fn(|k| {
         elementwise([whole.value], |builder, [x]| builder.members(x, first + k, 1))

@@ -5,11 +5,22 @@ use crate::formula::{Builder, Move, Usage};
 use crate::{Arithmetic, Element, Floating};
 use std::ops::{BitAnd, Mul};
 
+/// # Filters
+///
+/// FIR filters along one or two axes, and a first-order IIR filter.
+///
+/// ```
+/// # use argand::{Backend, Cpu};
+/// let (x, taps, mut differences) = ([1.0_f32, 4.0, 9.0, 16.0], [-1.0_f32, 1.0], [0.0; 3]);
+/// Cpu::new().fuse((&x, &taps, &mut differences), |(x, taps, out)| *out = x.correlate(0, taps))?;
+/// assert_eq!(differences, [3.0, 5.0, 7.0]);
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<T: Floating> Var<T> {
     /// The filter y\[k\] = Σ x\[k + j\]·taps\[j\] along an axis, wherever the window fits. Nothing is conjugated.
     ///
-    /// The taps have one axis, or else all of x's. Along the others the two then broadcast, so each line may have taps of
-    /// its own. Either may be real where the other is complex.
+    /// The taps have one axis, or as many axes as x. In the second case the two broadcast along the other axes, so each
+    /// line may have its own taps. Either may be real while the other is complex.
     ///
     /// ```
     /// # use argand::{Backend, Cpu};
@@ -28,7 +39,8 @@ impl<T: Floating> Var<T> {
         self.correlate_with_stride(axis, taps, 1)
     }
 
-    /// Likewise y\[k\] = Σ x\[k·stride + j\]·taps\[j\], which decimates. Only the results that it keeps are computed.
+    /// [`correlate`](Self::correlate) with decimation: y\[k\] = Σ x\[k·stride + j\]·taps\[j\]. Only the results that
+    /// are kept are computed.
     pub fn correlate_with_stride<W: Floating, Y: Floating>(
         &self,
         axis: usize,
@@ -44,7 +56,8 @@ impl<T: Floating> Var<T> {
         }))
     }
 
-    /// Likewise in two axes. The taps have those two, in the order given, or else all of x's.
+    /// [`correlate`](Self::correlate) along two axes. The taps have those two axes, in the order given, or as many axes
+    /// as x.
     pub fn correlate_axes<W: Floating, Y: Floating>(
         &self,
         mut axes: [usize; 2],
@@ -66,8 +79,9 @@ impl<T: Floating> Var<T> {
         )
     }
 
-    /// y\[k\] = a\[k\]·y\[k − 1\] + self\[k\] along an axis, from zero: a first-order IIR filter, or a state-space model
-    /// whose matrix is diagonal. `a` broadcasts to this one's shape, and may be real where that is complex.
+    /// y\[k\] = a\[k\]·y\[k − 1\] + self\[k\] along an axis, from zero: a first-order IIR filter, or a state-space
+    /// model whose matrix is diagonal. `a` must broadcast to the shape of `self`, and may be real while `self` is
+    /// complex.
     ///
     /// ```
     /// # use argand::{Backend, Cpu};
@@ -85,6 +99,17 @@ impl<T: Floating> Var<T> {
     }
 }
 
+/// # Scans and scatters
+///
+/// Inclusive prefix sums and products along an axis, and sums into bins that are chosen by an index.
+///
+/// ```
+/// # use argand::{Backend, Cpu};
+/// let mut x = [1, 2, 3, 4];
+/// Cpu::new().fuse((&mut x,), |(x,)| *x = x.cumsum(0))?;
+/// assert_eq!(x, [1, 3, 6, 10]);
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<T: Element + Arithmetic> Var<T> {
     /// The running sums along an axis. They are compensated, so their error does not grow with the length.
     pub fn cumsum(&self, axis: usize) -> Self {
@@ -96,9 +121,9 @@ impl<T: Element + Arithmetic> Var<T> {
         Self::of(self.by_shape(Usage::Axes, |builder, x| builder.cumprod::<T>(x, axis)))
     }
 
-    /// The transpose of [`take`](Self::take): each element is added at its index, along a new axis of `len` zeros.
-    /// That axis replaces those of `indices`, which this one has from `axis` on, or broadcasts to. An index that is
-    /// negative or past the end adds nothing.
+    /// The transpose of [`take`](Self::take): adds each element to the bin that its index names, along a new axis of
+    /// `len` zeros. That axis replaces the axes of `indices`, which `self` must have from `axis` on, or broadcast to.
+    /// An index that is negative or past the end adds nothing.
     ///
     /// A sum does not depend on the order of its terms, and is rounded once.
     ///

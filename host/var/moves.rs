@@ -1,5 +1,5 @@
-//! Shapes, the places of elements, and taking elements from elsewhere. A move takes no pass over memory
-//! of its own: it only changes the addresses that a later step loads from.
+//! Shapes, indices, moves and gathers. A move, such as a slice or a transpose, costs no pass over memory: it only
+//! changes the addresses that a later step loads from.
 
 use super::{IntoVar, Var, elementwise, recorded};
 use crate::formula::{Bits, Builder, Dim, Move, Shift, Usage, Value};
@@ -7,8 +7,19 @@ use crate::region::require_axes;
 use crate::{Element, ElementKind, ElementOrBool};
 use std::ops::{BitAnd, RangeBounds};
 
+/// # Shapes and indices
+///
+/// Shapes are known while the closure runs, so lengths are plain numbers. The index of each element is a `Var`.
+///
+/// ```
+/// # use argand::{Backend, Cpu};
+/// let mut ramp = [0.0_f32; 4];
+/// Cpu::new().fuse((&mut ramp,), |(ramp,)| *ramp = ramp.index(0).cast::<f32>() / ramp.len_of(0) as f32)?;
+/// assert_eq!(ramp, [0.0, 0.25, 0.5, 0.75]);
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<T: ElementOrBool> Var<T> {
-    /// The length of each axis. After a misfit there are none, and the call will fail.
+    /// The length of each axis. It is empty if this value comes from a step with an error, which the call will report.
     ///
     /// ```
     /// # use argand::{Backend, Cpu};
@@ -26,7 +37,7 @@ impl<T: ElementOrBool> Var<T> {
         self.dim().len()
     }
 
-    /// The length of one axis. For an axis that it lacks it is 0, and the call will fail.
+    /// The length of one axis. For an axis out of range it gives 0, and the call will fail.
     pub fn len_of(&self, axis: usize) -> usize {
         self.by_shape(Usage::Axes, |builder, x| {
             let indices = builder.index(x, axis);
@@ -34,12 +45,13 @@ impl<T: ElementOrBool> Var<T> {
         })
     }
 
-    /// Each element's index along an axis. It reads nothing, so an output may be asked too.
+    /// Each element's index along an axis. It needs only the shape, so it also works on an output that is not yet
+    /// assigned.
     pub fn index(&self, axis: usize) -> Var<u64> {
         Var::of(self.by_shape(Usage::Axes, |builder, x| builder.index(x, axis)))
     }
 
-    /// Likewise as an `i64`, for a difference that may be negative.
+    /// [`index`](Self::index) as an `i64`, for differences that may be negative.
     ///
     /// ```
     /// # use argand::{Backend, Cpu};
@@ -53,7 +65,21 @@ impl<T: ElementOrBool> Var<T> {
             builder.truncate(index, ElementKind::I64)
         })
     }
+}
 
+/// # Reshaping and slicing
+///
+/// These take the arguments that a [view](crate::ViewOf) takes, but work on computed values too. They cost no pass over
+/// memory, because they only change the addresses that later steps load from.
+///
+/// ```
+/// # use argand::{Backend, Cpu};
+/// let (x, mut column) = ([1, 2, 3, 4, 5, 6], [0; 3]);
+/// Cpu::new().fuse((&x, &mut column), |(x, column)| *column = x.shaped([3, 2]).index_axis(1, 0).invert_axis(0))?;
+/// assert_eq!(column, [5, 3, 1]);
+/// # Ok::<(), argand::Error>(())
+/// ```
+impl<T: ElementOrBool> Var<T> {
     /// The same elements in another shape. Both are read row-major, with the last axis fastest.
     ///
     /// ```
@@ -74,7 +100,8 @@ impl<T: ElementOrBool> Var<T> {
     /// The elements repeated to fill a shape, by NumPy's rule.
     pub fn broadcast_to(&self, dim: impl AsRef<[usize]>) -> Self {
         let dim = dim.as_ref();
-        // The result has this shape whichever was meant, so nothing needs settling.
+        // It does not matter whether `self` means an output or the smaller value assigned to it: either way the result
+        // has the shape `dim`. So there is no call to `settled`.
         Self::of(recorded(|recorder| {
             let x = recorder.by_reference(&self.value);
             with_dim(recorder.builder(), dim, Move::Broadcast, x)
@@ -94,22 +121,22 @@ impl<T: ElementOrBool> Var<T> {
         self.moved(slice(axis, range))
     }
 
-    /// `len` places along an axis, `stride` apart. A negative stride takes the same places in reverse.
+    /// `len` elements along an axis, `stride` apart. A negative stride takes the same elements in reverse.
     pub fn strided_axis(&self, axis: usize, len: usize, stride: isize) -> Self {
         self.moved(Move::Stride { axis, len, stride })
     }
 
-    /// One axis, from last to first.
+    /// Reverses the elements along an axis.
     pub fn invert_axis(&self, axis: usize) -> Self {
         self.moved(Move::Invert { axis })
     }
 
-    /// The elements at one place along an axis, without that axis.
+    /// The elements at one index along an axis, without that axis.
     pub fn index_axis(&self, axis: usize, index: usize) -> Self {
         self.moved(Move::Pick { axis, index })
     }
 
-    /// A new axis of length 1, which then has this number: for a total along an axis to broadcast back.
+    /// Inserts an axis of length 1 at position `axis`. Use it to broadcast a reduction's result against its input.
     pub fn insert_axis(&self, axis: usize) -> Self {
         Self::of(
             self.by_shape(Usage::Shape, |builder, x| {
@@ -123,12 +150,25 @@ impl<T: ElementOrBool> Var<T> {
         self.moved(Move::Permute(axes.as_ref().into()))
     }
 
-    /// Two axes, each in the other's place.
+    /// Swaps two axes, which for a matrix is the transpose.
     pub fn swap_axes(&self, a: usize, b: usize) -> Self {
         self.moved(Move::SwapAxes(a, b))
     }
+}
 
-    /// So many zeros before the elements along an axis, and so many after.
+/// # Padding, joining and gathering
+///
+/// These rearrange elements in ways that a view's strides cannot express.
+///
+/// ```
+/// # use argand::{Backend, Cpu};
+/// let (x, mut out) = ([1, 2, 3], [0; 4]);
+/// Cpu::new().fuse((&x, &mut out), |(x, out)| *out = x.roll(0, 1).pad(0, 0, 1))?;
+/// assert_eq!(out, [3, 1, 2, 0]);
+/// # Ok::<(), argand::Error>(())
+/// ```
+impl<T: ElementOrBool> Var<T> {
+    /// Pads an axis with `before` zeros at its start, and `after` zeros at its end.
     pub fn pad(&self, axis: usize, before: usize, after: usize) -> Self {
         self.moved(Move::Pad { axis, before, after })
     }
@@ -147,7 +187,7 @@ impl<T: ElementOrBool> Var<T> {
         Self::of(recorded(|recorder| recorder.builder().concatenate(axis, &values)))
     }
 
-    /// Values of one shape, along a new axis that then has this number.
+    /// Joins values of one shape along a new axis, inserted at position `axis`.
     pub fn stack(axis: usize, values: &[Self]) -> Self {
         Self::concatenate(axis, &Vec::from_iter(values.iter().map(|own| own.insert_axis(axis))))
     }
@@ -166,13 +206,13 @@ impl<T: ElementOrBool> Var<T> {
         self.moved(Move::Roll { axis, shift: Shift::Half })
     }
 
-    /// The inverse of [`fftshift`](Self::fftshift), from which it differs at an odd length.
+    /// The inverse of [`fftshift`](Self::fftshift). The two differ only for an odd length.
     pub fn ifftshift(&self, axis: usize) -> Self {
         self.moved(Move::Roll { axis, shift: Shift::HalfBack })
     }
 
-    /// The elements at these places along an axis, which the axes of `indices` replace, as in
-    /// NumPy's `take`. An index that is negative or past the end gives zero.
+    /// Gathers the elements at these indices along an axis, as NumPy's `take` does. The axes of `indices` replace that
+    /// axis. An index that is negative or past the end gives zero.
     pub fn take<N: Element + BitAnd<Output = N>>(
         &self,
         axis: usize,

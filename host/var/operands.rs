@@ -12,7 +12,7 @@ use arrayvec::ArrayVec;
 use std::marker::PhantomData;
 
 /// An operand of a formula. A view or a reference arrives as a `Var<T>`, and a mutable one as a
-/// `&mut Var<T>`, which the formula must assign. A `Vec` or an array of operands arrives as one of those.
+/// `&mut Var<T>`, which the formula must assign. A `Vec` or an array of operands arrives as a `Vec` or an array.
 ///
 /// ```
 /// use argand::{Backend, Cpu};
@@ -34,10 +34,10 @@ pub trait FormulaOperand<B, T: Element> {
     fn var<'v>(&self, vars: &mut Vars<'v>) -> Self::Var<'v>;
 }
 
-/// The memory of the operands so far.
+/// Collects the memory of each operand before the closure runs.
 pub struct Lent<'a>(pub(crate) &'a mut Operands);
 
-/// The `Var`s of the operands that are still to come.
+/// A cursor over the operands' `Var`s, in the order that the operands were lent.
 pub struct Vars<'v>(*mut Value, PhantomData<&'v mut Value>);
 
 impl<'v> Vars<'v> {
@@ -188,7 +188,7 @@ pub trait FormulaResult {
 /// The nodes that a closure returned.
 pub struct Returned(ArrayVec<Value, 8>);
 
-/// Their values, in order.
+/// The computed values of the nodes that a closure returned, in order.
 pub struct Values<'a>(std::slice::Iter<'a, crate::Complex64>);
 
 impl<T: ElementOrBool> FormulaResult for Var<T> {
@@ -240,7 +240,7 @@ results! {
     (0 A, 1 B, 2 C, 3 D, 4 E, 5 F, 6 G, 7 H)
 }
 
-/// Implements it for each tuple that starts the list.
+/// Implements `FormulaOperands` for every prefix of the list.
 macro_rules! tuples {
     ([$($done:tt)*]) => {};
     ([$($k:tt $T:ident $V:ident)*] $next:tt $U:ident $W:ident $($rest:tt)*) => {

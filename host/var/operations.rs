@@ -5,8 +5,20 @@ use crate::formula::Value;
 use crate::{Element, Elements, Operation};
 use arrayvec::ArrayVec;
 
+/// # Unary and binary operations
+///
+/// An [`Operation`] from [`op`](crate::op), or one of your own, can be a step of a formula.
+///
+/// ```
+/// # use argand::{Backend, Cpu, c32, op};
+/// let z = [c32(0.0, 2.0)];
+/// let product = Cpu::new().fuse((&z,), |(z,)| z.map(op::Conj).zip(op::Mul, z))?;
+/// assert_eq!(product, c32(4.0, 0.0));
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<X: Element> Var<X> {
-    /// An operation with one input, one output and no coefficient: one of [`op`](crate::op), such as `op::FastExp`, or your own.
+    /// Applies an operation with one input, one output and no coefficient: one of [`op`](crate::op), such as
+    /// `op::FastExp`, or your own.
     pub fn map<Y: Element, Op>(self, op: Op) -> Var<Y>
     where
         Op: Operation<(X,), (Y,), Coefficients = (), Total = ()>,
@@ -14,7 +26,7 @@ impl<X: Element> Var<X> {
         Var::apply::<Op, (X,), (Y,)>(op, (), (self,))
     }
 
-    /// Likewise with two, such as `op::FastDiv`.
+    /// Applies an operation with two inputs, one output and no coefficient, such as `op::FastDiv`.
     pub fn zip<Y: Element, W: Element, Op>(self, op: Op, other: impl IntoVar<Y>) -> Var<W>
     where
         Op: Operation<(X, Y), (W,), Coefficients = (), Total = ()>,
@@ -23,9 +35,20 @@ impl<X: Element> Var<X> {
     }
 }
 
+/// # General operations
+///
+/// `Var::apply` takes operations with coefficients, or with any number of inputs and outputs.
+///
+/// ```
+/// # use argand::{Backend, Cpu, Var, c32, op};
+/// let (x, y) = ([c32(1.0, 1.0)], [c32(0.5, 0.0)]);
+/// let sum = Cpu::new().fuse((&x, &y), |(x, y)| Var::apply(op::Axpy, (c32(2.0, 0.0),), (x, y)))?;
+/// assert_eq!(sum, c32(2.5, 2.0));
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl Var<()> {
-    /// Any operation that has no total and no position. Its coefficients and inputs come in tuples, and all broadcast
-    /// together. It gives a `Var`, or a tuple of them if there are several outputs.
+    /// Applies any operation that has no total and does not take its element's position. Its coefficients and inputs
+    /// come in tuples, and all broadcast together. It gives a `Var`, or a tuple of them if there are several outputs.
     ///
     /// ```
     /// use argand::{Backend, Complex32, Cpu, Var, c32};
@@ -92,7 +115,7 @@ pub trait IntoVars<E> {
 
 /// The types of an operation's outputs, as a tuple.
 pub trait OutputVars: Elements {
-    /// A `Var` of the only one, or a tuple of a `Var` of each.
+    /// A `Var` if there is one output, and otherwise a tuple with a `Var` for each.
     type Vars;
 
     #[doc(hidden)]

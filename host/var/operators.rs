@@ -95,7 +95,8 @@ impl<'a, T: Element + Arithmetic> Sum<&'a Self> for Var<T> {
     }
 }
 
-/// A number on the left. Each pair is named, because a blanket would send the compiler round in circles.
+/// Operators with a plain number on the left. Each pair of types is listed, because a blanket impl would make trait
+/// resolution recurse without end.
 macro_rules! number_first {
     ($($A:ty: $($B:ty),+;)+) => {$($(
         number_first!(@pair $A, $B: Add add, Sub sub, Mul mul, Div div);

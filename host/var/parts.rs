@@ -6,7 +6,7 @@ use crate::ElementOrBool;
 use crate::formula::{Move, Usage, Value};
 use std::ops::RangeBounds;
 
-/// A part of a [`Var`] that can be assigned. If that is an output, only this part is written.
+/// A part of a [`Var`] that can be assigned. If the `Var` is an output, only this part of its memory is written.
 ///
 /// ```
 /// use argand::{Backend, Cpu};
@@ -24,11 +24,22 @@ use std::ops::RangeBounds;
 #[must_use = "it changes nothing until it is assigned"]
 pub struct VarMut<'a, T> {
     var: &'a mut Var<T>,
-    /// The `Var`'s value, and the moves of it that are this part.
+    /// `whole` is the `Var`'s value, and `part` is the chain of slices of it that selects this part.
     whole: Value,
     part: Value,
 }
 
+/// # Assignment
+///
+/// Besides `*out = value`, a formula can assign a plain number, or only a part of an array (see [`VarMut`]).
+///
+/// ```
+/// # use argand::{Backend, Cpu};
+/// let mut x = [1, 2, 3, 4];
+/// Cpu::new().fuse((&mut x,), |(x,)| x.slice_axis_mut(0, 1..3).assign(0))?;
+/// assert_eq!(x, [1, 0, 0, 4]);
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<T: ElementOrBool> Var<T> {
     /// Replaces every element, and keeps the shape. The value may be a plain number.
     ///
@@ -41,17 +52,17 @@ impl<T: ElementOrBool> Var<T> {
         });
     }
 
-    /// [`slice_axis`](Self::slice_axis), to assign.
+    /// Like [`slice_axis`](Self::slice_axis), but gives a part that can be assigned.
     pub fn slice_axis_mut(&mut self, axis: usize, range: impl RangeBounds<usize>) -> VarMut<'_, T> {
         self.view_mut().slice_axis(axis, range)
     }
 
-    /// [`strided_axis`](Self::strided_axis), to assign.
+    /// Like [`strided_axis`](Self::strided_axis), but gives a part that can be assigned.
     pub fn strided_axis_mut(&mut self, axis: usize, len: usize, stride: isize) -> VarMut<'_, T> {
         self.view_mut().strided_axis(axis, len, stride)
     }
 
-    /// [`index_axis`](Self::index_axis), to assign.
+    /// Like [`index_axis`](Self::index_axis), but gives a part that can be assigned.
     pub fn index_axis_mut(&mut self, axis: usize, index: usize) -> VarMut<'_, T> {
         self.view_mut().index_axis(axis, index)
     }
@@ -85,7 +96,7 @@ impl<T: ElementOrBool> VarMut<'_, T> {
             recorded(|recorder| recorder.builder().moved(Move::AssignPart, &arguments));
     }
 
-    /// Replaces them by a function of what they are.
+    /// Replaces the part's elements by a function of their current values.
     pub fn mapv_inplace(self, function: impl FnOnce(Var<T>) -> Var<T>) {
         let value = function(Var::of(self.part));
         self.assign(value);

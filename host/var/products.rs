@@ -1,16 +1,27 @@
-//! Products of tall blocks. Unlike all else in a formula, they fuse each multiplication with an addition.
+//! Products of tall blocks. Unlike the operators of a formula, they use fused multiply-adds.
 
 use super::{Var, apply};
 use crate::formula::{ProductKind, Usage};
 use crate::{FullPrecision, op};
 
+/// # Products of tall blocks
+///
+/// Matrix products for blocks with many rows and few columns, as in a block Krylov solver.
+///
+/// ```
+/// # use argand::{Backend, Cpu, c32};
+/// let x = [c32(1.0, 2.0), c32(0.0, 3.0)];
+/// let gram = Cpu::new().fuse((&x,), |(x,)| x.shaped([2, 1]).block_dotc(x.shaped([2, 1])))?;
+/// assert_eq!(gram, c32(14.0, 0.0));
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<Z: FullPrecision> Var<Z> {
     /// selfᴴ·y, as [`Backend::block_dotc`](crate::Backend::block_dotc) gives it. Both have two axes.
     pub fn block_dotc(self, y: Self) -> Self {
         self.product(ProductKind::Dot { conjugates: true }, y)
     }
 
-    /// Likewise selfᵀ·y.
+    /// selfᵀ·y, with no conjugation. Both have two axes.
     pub fn block_dotu(self, y: Self) -> Self {
         self.product(ProductKind::Dot { conjugates: false }, y)
     }

@@ -1,4 +1,4 @@
-//! The formula that this thread's closure is adding to.
+//! The thread-local recording, to which the methods of `Var` add their steps.
 
 use crate::error::operand_name;
 use crate::formula::{Builder, Call, Move, Usage, Value};
@@ -17,27 +17,27 @@ thread_local! {
 #[derive(Default)]
 pub struct Operands {
     pub regions: Vec<Region>,
-    /// For each, whether it is an output.
+    /// Whether each operand is an output.
     pub are_outputs: Vec<bool>,
-    /// For each, its node.
+    /// The input node of each operand.
     inputs: Vec<Value>,
-    /// The `Var` of each. An output's is lent to the closure, which assigns to it.
+    /// The `Var` of each operand. An output's `Var` is lent to the closure, which assigns to it.
     vars: Vec<Value>,
-    /// The numbers of the outputs.
+    /// The indices of the operands that are outputs.
     outputs: Vec<usize>,
 }
 
 struct Recording {
     builder: Builder,
-    /// These outlive the recording, and do not move meanwhile.
+    /// These point into `Operands`, whose lists outlive the recording and do not move during it.
     inputs: *const [Value],
     vars: *const [Value],
     outputs: *const [usize],
-    /// Whether any value that an output holds has been used by value.
+    /// Whether a value that was assigned to an output has since been used by value. Until then no shape is ambiguous.
     has_met_a_held_value: bool,
 }
 
-/// Puts back the recording that a closure's own formula interrupted, even if that closure panics.
+/// A closure may itself call `fuse`. This guard restores the outer recording afterwards, even after a panic.
 struct Interrupted(Option<Recording>);
 
 impl Drop for Interrupted {
@@ -68,8 +68,8 @@ impl Operands {
         self.are_outputs.push(is_output);
     }
 
-    /// Records what `closure` does with the operands' `Var`s, of which it gets the address of the first.
-    /// It gives the values that the formula returns.
+    /// Records what `closure` does with the operands' `Var`s. The closure gets a pointer to the first `Var`, and
+    /// returns the formula's results.
     pub fn record(
         &mut self,
         closure: &mut dyn FnMut(*mut Value) -> ArrayVec<Value, 8>,
@@ -101,7 +101,7 @@ impl Operands {
     }
 }
 
-/// What a `Var`'s method does to the formula.
+/// Access to the current recording, for the methods of `Var`.
 pub struct Recorder<'a>(&'a mut Recording);
 
 /// Runs `work` on this thread's recording. Outside any closure it gives a default, which no formula accepts.
@@ -118,8 +118,8 @@ impl Recorder<'_> {
         &mut self.0.builder
     }
 
-    /// A `Var` that was passed by value. If an output holds that very value, it may stand for the output,
-    /// whose shape may be larger. `shape::assigned` says what follows from that.
+    /// The node for a `Var` that was passed by value. If the same value has been assigned to an output, the `Var` may
+    /// mean that output, whose shape may be larger. So the node is marked, and `shape::assigned` resolves it.
     pub fn by_value(&mut self, value: Value) -> Value {
         let Recording { builder, inputs, vars, outputs, has_met_a_held_value } = self.0;
         // SAFETY: the lists are alive, and only this thread has them. The closure holds a `&mut` to each
@@ -135,7 +135,7 @@ impl Recorder<'_> {
         )
     }
 
-    /// A `Var` that was passed by reference, which shows whether it is an output.
+    /// The node for a `Var` that was passed by reference. Its address shows whether it is an output.
     pub fn by_reference(&mut self, value: &Value) -> Value {
         let k =
             std::ptr::from_ref(value).addr().wrapping_sub(self.0.vars.addr()) / size_of::<Value>();
@@ -147,7 +147,7 @@ impl Recorder<'_> {
         }
     }
 
-    /// A value that is about to be used by a step that depends on its shape.
+    /// Asks the shape stage to resolve any ambiguity in a value's shape, before a step that depends on that shape.
     pub fn settled(&mut self, value: Value, usage: Usage) -> Value {
         if self.0.has_met_a_held_value {
             self.builder().moved(Move::Settle(usage), &[value])

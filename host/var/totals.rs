@@ -1,4 +1,4 @@
-//! Totals: of everything, or along some axes. They are `Var`s like any other.
+//! Reductions over all elements, or along some axes.
 
 use super::Var;
 use crate::formula::{Axes, Builder, Extreme, Usage, Value};
@@ -19,6 +19,17 @@ impl<T> Var<T> {
     }
 }
 
+/// # Sums
+///
+/// A reduction's result is a `Var` like any other: the closure may return it, assign it or compute with it.
+///
+/// ```
+/// # use argand::{Backend, Cpu};
+/// let mut x = [1.0_f32, 3.0, 4.0];
+/// Cpu::new().fuse((&mut x,), |(x,)| *x /= x.sum())?;
+/// assert_eq!(x, [0.125, 0.375, 0.5]);
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<T: Element + Arithmetic> Var<T> {
     /// The sum of all elements, as accurate as [`Backend::sum`](crate::Backend::sum).
     pub fn sum(&self) -> Self {
@@ -44,8 +55,19 @@ impl<T: Element + Arithmetic> Var<T> {
     }
 }
 
+/// # Means
+///
+/// A mean is a [sum](#sums) of floats, divided by their count.
+///
+/// ```
+/// # use argand::{Backend, Cpu};
+/// let (x, mut means) = ([1.0_f32, 3.0, 10.0, 30.0], [0.0; 2]);
+/// Cpu::new().fuse((&x, &mut means), |(x, means)| *means = x.shaped([2, 2]).mean_axis(1))?;
+/// assert_eq!(means, [2.0, 20.0]);
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<T: Floating> Var<T> {
-    /// The sum, divided by the count before it is rounded to a half type. Of nothing it is a NaN.
+    /// The mean of all elements, or a NaN if there are none. For a half type, the sum is divided before it is rounded.
     pub fn mean(&self) -> Self {
         self.reduced(None, Builder::mean::<T>)
     }
@@ -63,7 +85,7 @@ impl<T: Floating> Var<T> {
 
 macro_rules! searches {
     ($($word:literal $Extreme:ident: [$all:ident $along:ident $over:ident] [$place:ident $place_along:ident $place_over:ident];)+) => {$(
-        #[doc = concat!("The ", $word, " element. A NaN wins, and no elements are an error.")]
+        #[doc = concat!("The ", $word, " element. A NaN wins. Searching an empty array is an error.")]
         pub fn $all(&self) -> Self {
             self.reduced(None, |builder, x, axes| builder.extreme::<T>(x, Extreme::$Extreme, axes))
         }
@@ -78,7 +100,7 @@ macro_rules! searches {
             self.reduced(Some(axes.as_ref()), |builder, x, axes| builder.extreme::<T>(x, Extreme::$Extreme, axes))
         }
 
-        #[doc = concat!("The place of the first ", $word, " element, counted row-major.")]
+        #[doc = concat!("The row-major index of the first ", $word, " element.")]
         pub fn $place(&self) -> Var<u64> {
             self.reduced(None, |builder, x, axes| builder.search::<T>(x, Extreme::$Extreme, axes)[0])
         }
@@ -88,13 +110,24 @@ macro_rules! searches {
             self.$place_over([axis])
         }
 
-        #[doc = concat!("The place of the first ", $word, " over several axes, counted row-major through those in the array's order.")]
+        #[doc = concat!("The index of the first ", $word, " over several axes. It is row-major over those axes, in the array's order.")]
         pub fn $place_over(&self, axes: impl AsRef<[usize]>) -> Var<u64> {
             self.reduced(Some(axes.as_ref()), |builder, x, axes| builder.search::<T>(x, Extreme::$Extreme, axes)[0])
         }
     )+};
 }
 
+/// # Searches
+///
+/// The largest or smallest element, or its index. A NaN wins any search, and among equal elements the first wins.
+///
+/// ```
+/// # use argand::{Backend, Cpu};
+/// let x = [3, 9, 1, 9];
+/// let found = Cpu::new().fuse((&x,), |(x,)| (x.max_all(), x.argmax(), x.argmin()))?;
+/// assert_eq!(found, (9, 1, 2));
+/// # Ok::<(), argand::Error>(())
+/// ```
 impl<T: Element + PartialOrd + Arithmetic> Var<T> {
     searches! {
         "largest" Largest: [max_all max_axis max_axes] [argmax argmax_axis argmax_axes];
