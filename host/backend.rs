@@ -103,13 +103,13 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
 
     /// The same device with a stream of its own, so that its copies overlap this one's kernels.
     ///
-    /// Buffers serve on both. Order their uses with [`record`](Self::record) and
+    /// A buffer may be used on either stream. Order its uses with [`record`](Self::record) and
     /// [`wait`](Self::wait), or the values in them are unspecified.
     fn new_stream(&self) -> Result<Self> {
         self.fork()
     }
 
-    /// Marks the point that the stream has been filled to.
+    /// Records an event that completes once all the work queued on this stream so far has finished.
     fn record(&self) -> Result<Event<Self>> {
         self.mark().map(Event)
     }
@@ -124,8 +124,8 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
         self.drain()
     }
 
-    /// Gives an operation of your own its kernels, and checks that they were built from the same
-    /// declaration. Formulas get its body too. `Cpu` needs neither, and ignores the text.
+    /// Loads the kernels of an operation of your own, and checks that they were built from the same
+    /// declaration. Formulas can then use the operation too. `Cpu` needs no PTX, and ignores it.
     ///
     /// # Safety
     /// `ptx` must be a compiler's output for kernels that `operation!` declared.
@@ -314,7 +314,7 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
         self.apply(op::CastScaled, (scale,), (x,), (out,))
     }
 
-    /// The parts of `x`, into a plane each.
+    /// Splits `x` into its real and imaginary parts.
     fn split<Z: ComplexFloat>(
         &self,
         x: In!(Z),
@@ -493,7 +493,7 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
         blocks::dot(self, Var::block_dotc, [x.as_view(), y.as_view()], s.as_view_mut())
     }
 
-    /// Likewise S = XᵀY.
+    /// S = XᵀY: [`block_dotc`](Self::block_dotc) with no conjugation.
     fn block_dotu<Z: FullPrecision>(&self, x: In!(Z), y: In!(Z), s: Out!(Z)) -> Result<()> {
         blocks::dot(self, Var::block_dotu, [x.as_view(), y.as_view()], s.as_view_mut())
     }
@@ -538,7 +538,7 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
         transforms::call(self, |x| x.fftn(axes), x.as_view(), out.as_view_mut())
     }
 
-    /// Its inverse, which divides by the product of those axes' lengths.
+    /// The inverse of [`fft`](Self::fft), which divides by the product of the axes' lengths.
     fn ifft<Z: ComplexFloat>(
         &self,
         axes: impl AsRef<[usize]>,

@@ -1,4 +1,5 @@
-//! The calls on tall blocks. Each checks its shapes in its own terms, and then is a formula.
+//! The products of tall blocks. Each call checks its shapes, so that errors name its own parameters, and then runs as a
+//! formula.
 
 use crate::engine::Sealed;
 use crate::error::renaming;
@@ -7,7 +8,7 @@ use crate::request::Source;
 use crate::var::fuse;
 use crate::{Error, FullPrecision, Result, Var, View, ViewMut};
 
-/// With exactly two axes, of which a vector's second is 1.
+/// The region with exactly two axes. A vector becomes one column.
 fn as_block(region: Region) -> Result<Region> {
     match region.ndim {
         ..=2 => Ok(Region { ndim: 2, ..region }),
@@ -50,7 +51,7 @@ pub unsafe fn axpby<B: Sealed, Z: FullPrecision>(
     let columns = s.region.columns();
     require_shape("s", &s.region, (x.region.columns(), columns))?;
     require_shape("y", &y.region, (x.region.rows(), columns))?;
-    // A coefficient that is a value has an operand too, of no elements.
+    // A coefficient given by value gets an empty operand, so that the formula always has the same five operands.
     let operand = |operand, source: &Source| match *source {
         Source::Memory(region) if [1, columns].contains(&region.len()) => {
             region.shaped(&[region.len()])

@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 pub struct Cpu {}
 
 impl Cpu {
-    /// The host.
+    /// Creates the backend, which has no state.
     pub const fn new() -> Self {
         Self {}
     }
@@ -31,8 +31,8 @@ impl Cpu {
 /// A formula of fewer instructions than this ends within a few hundredths of a second.
 const BRIEF_WORK: f64 = 2e7;
 
-/// Runs a formula. During a long one, this thread only asks `should_stop` now and then, and a yes
-/// abandons the elements that have not been written yet.
+/// Runs a formula. During a long one, the calling thread does nothing but poll `should_stop`. If that returns true, the
+/// elements that have not been written yet are abandoned.
 ///
 /// # Safety
 /// As for `Engine::run_formula`.
@@ -41,8 +41,8 @@ pub(crate) unsafe fn run_formula(
     should_stop: Option<&mut dyn FnMut() -> bool>,
 ) -> Result<Totals> {
     thread_local! {
-        /// Each thread has its own, because a forked process would inherit a shared cache's lock
-        /// from a thread that it does not have.
+        /// The caches are per thread. A shared cache would need a lock, which a forked process could inherit while
+        /// another thread holds it.
         static PLANS: Cache<Graph, Plan> = Cache::default();
         static TABLES: Cache<Table, Computed> = Cache::default();
     }
@@ -78,7 +78,7 @@ pub(crate) unsafe fn run_formula(
 
 impl Engine for Cpu {
     fn allocate(&self, ty: ElementType, len: usize, contents: Contents) -> Result<Allocation> {
-        // The widest element is aligned for any.
+        // The memory is a `Vec` of the widest number, so that it is aligned for any element.
         let (mut memory, count) =
             (Vec::new(), size_in_bytes(ty, len)?.div_ceil(size_of::<Complex64>()));
         memory.try_reserve_exact(count).map_err(|_| out_of_memory(ty, len))?;

@@ -16,7 +16,7 @@ pub struct CustomStep {
     pub identity: fn() -> TypeId,
     pub gives_partials: bool,
     pub chunk_loop: CustomLoop,
-    /// The step that gives this one's partial derivatives.
+    /// The step that computes this operation's partial derivatives, if it declares any.
     pub partials: Option<&'static Self>,
 }
 
@@ -66,7 +66,7 @@ impl CustomStep {
         ElementType { kind, numbers: numbers as u16 }
     }
 
-    /// Where an output starts in that value.
+    /// The byte offset of an output within the step's value.
     pub fn offset_of(&self, output: usize) -> usize {
         custom::offset_of(self.signature.outputs.types, output)
     }

@@ -214,7 +214,8 @@ pub enum Error {
     TooMuchSharedMemory { kernel: String, bytes: u32, most: u32 },
 }
 
-/// A vector beside blocks as tall is blamed only if it is an input, so the hint always holds.
+/// The hint for a vector given where a block of the same height is needed. `request::mismatch` blames such a vector
+/// only if it is an input, so broadcasting it is always possible.
 fn broadcast_hint(expected: (usize, usize), found: (usize, usize)) -> String {
     if found == (expected.0, 1) {
         format!("; its view's `broadcast({})` would fit", expected.1)
@@ -245,7 +246,7 @@ impl Error {
         Self::SignatureMismatch { kernel, declared }
     }
 
-    /// The same error, for a call whose parameters are not named as its operation's operands are.
+    /// The same error, with the operation's operand names replaced by the names of the public call's parameters.
     #[cold]
     fn renamed(mut self, names: &[(&'static str, &'static str)]) -> Self {
         let rename = |name: &mut &'static str| {
@@ -270,7 +271,8 @@ impl Error {
     }
 }
 
-/// What errors call a formula's operand. They hold names as `&'static str`, so each is kept once it is needed.
+/// The name of a formula's operand in errors. Errors hold names as `&'static str`, so each name is leaked, once per
+/// thread.
 #[cold]
 pub(crate) fn operand_name(k: usize) -> &'static str {
     thread_local! {
@@ -279,12 +281,13 @@ pub(crate) fn operand_name(k: usize) -> &'static str {
     NAMES.with_borrow_mut(|names| *names.entry(k).or_insert_with(|| format!("operand {k}").leak()))
 }
 
-/// Makes an error name a call's own parameters, from pairs of an operand's name and theirs.
+/// A function for `map_err` that renames operands. Each pair is an operand's name, and the parameter's name to report
+/// instead.
 pub(crate) fn renaming(names: &[(&'static str, &'static str)]) -> impl FnOnce(Error) -> Error {
     |error| error.renamed(names)
 }
 
-/// Likewise for any operation, from the parameters that are its inputs and its outputs.
+/// Like [`renaming`] for any operation. Its inputs and outputs take the given names by position.
 pub(crate) fn by_position<Op: Operation<I, O>, I: Elements, O: Elements>(
     _: Op,
     inputs: &[&'static str],

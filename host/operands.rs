@@ -21,7 +21,7 @@ impl<B, T: Element> Coefficient<B, T> for T {
     }
 }
 
-/// A blanket over `AsView` would overlap the one for values.
+/// Each type is listed, because a blanket impl over `AsView` would overlap the impl for plain values.
 macro_rules! coefficients_in_memory {
     ($([$($generics:tt)*] $B:ty, $Vector:ty;)+) => {$(
         impl<T: Element, $($generics)*> Coefficient<$B, T> for $Vector {

@@ -7,7 +7,7 @@ use argand_kernels::skeleton::{Extent, MAX_OPERANDS, Operand, Scope, unrolled};
 use argand_kernels::{Role, Signature};
 use arrayvec::ArrayVec;
 
-/// What each operand of one role has. It stays on the stack, because a call must not allocate.
+/// A list with an entry for each operand of one role. It stays on the stack, because a call must not allocate.
 type List<T> = ArrayVec<T, MAX_OPERANDS>;
 
 /// What a caller gives for an operand.
@@ -49,7 +49,7 @@ pub struct Request {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Route {
     Own,
-    /// Either gives the same bits, and the CPU's own loop is as good.
+    /// A formula on a GPU, and the operation's own loop on the CPU, where that is as fast. Both give the same bits.
     FormulaOnGpu,
     Formula,
 }
@@ -101,7 +101,7 @@ impl Request {
             admit(name, region)?;
         }
 
-        // A broadcast vector suits either layout, so it chooses only if all are like it.
+        // The first block that is not a broadcast vector decides the layout, since a broadcast vector suits either one.
         let mut blocks = outputs.iter().chain(inputs).filter(|_| columns > 1);
         let layout = (blocks.clone().find(|(_, region)| region.strides[1] != 0))
             .or(blocks.next())
@@ -154,7 +154,7 @@ impl Request {
         &self.operands[role as usize]
     }
 
-    /// Sends result k to the kth of these places.
+    /// Makes the call write result k to `places[k]`.
     pub fn send_results_to(&mut self, places: *mut Complex64, signature: &Signature) {
         let each =
             (0..signature.results.kinds.len()).map(|k| Operand::contiguous(places.wrapping_add(k)));
@@ -184,7 +184,7 @@ fn route(signature: &Signature, extent: &Extent, operands: &[Named]) -> Result<R
             Err(Error::TooManyAxes { found: ndim, most: 2 })
         };
     }
-    // The strided kernels want long columns, and operands that all run the way of the layout.
+    // The strided kernels are slow unless the columns are long and every operand's fastest axis matches the layout.
     let runs_across = |(_, region): &Named| {
         let [down, across] = [0, 1].map(|axis| region.strides[axis].unsigned_abs());
         down != 0 && across != 0 && (across < down) != row_major
@@ -205,7 +205,7 @@ fn along_columns(region: &Region) -> Operand {
     Operand::new(region.address, 0, stride)
 }
 
-/// The first `read_only` operands are inputs.
+/// The shape that all the operands must share. The first `read_only` of them are inputs.
 fn common_shape(operands: &[Named], read_only: usize) -> Result<(usize, usize)> {
     let Some(&(other, first)) = operands.first() else { return Ok((0, 1)) };
     let differs = |(_, (_, region)): &(usize, Named)| region.lens != first.lens;
@@ -221,8 +221,8 @@ fn common_shape(operands: &[Named], read_only: usize) -> Result<(usize, usize)> 
     }
 }
 
-/// It blames the later operand. But of a vector and a block as tall, it blames the vector if that
-/// is an input, which a broadcast would mend, and otherwise the block.
+/// The error for two shapes that differ, which usually blames the later operand. For a vector and a block of the same
+/// height, it blames the vector if that is an input, which a broadcast would fix, and otherwise the block.
 #[cold]
 fn mismatch(pair: [Named; 2], are_inputs: [bool; 2]) -> Error {
     let shapes = pair.map(|(_, region)| region.shape());

@@ -99,7 +99,7 @@ impl<B: Sealed, T: Plain> PinnedRange<'_, B, T> {
     /// # Safety
     /// `view` is borrowed as `direction` needs.
     pub(crate) unsafe fn copy(self, backend: &B, view: Region, direction: Direction) -> Result<()> {
-        // The last copy may be on another stream. Following it lets one marker stand for both.
+        // The last copy may be on another stream. If this copy waits for it, one marker covers both.
         if let Some(last_copy) = &self.owner.last_copy {
             backend.wait_for(last_copy)?;
         }

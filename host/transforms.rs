@@ -1,4 +1,4 @@
-//! The plain calls of Fourier transforms, each of which is a formula.
+//! `Backend::fft` and `Backend::ifft`, which run as formulas.
 
 use crate::engine::Sealed;
 use crate::error::renaming;
@@ -11,7 +11,7 @@ pub fn call<B: Sealed, Z: ComplexFloat>(
     x: View<B, Z>,
     out: ViewMut<B, Z>,
 ) -> Result<()> {
-    // A formula would broadcast.
+    // A formula would broadcast the result to a larger output, but this call needs equal shapes.
     if x.region.dim() != out.region.dim() {
         let (found, expected) = (out.region.dim().into(), x.region.dim().into());
         return Err(Error::Broadcast { operand: "out".into(), found, other: "x".into(), expected });

@@ -56,7 +56,8 @@ pub fn apply_into<B: Sealed, Op: Operation<I, O>, I: Elements, O: Elements>(
     unsafe { engine::call(b, B::describe::<Op, I, O>(), &arguments) }
 }
 
-/// The coefficient's type chooses the operation, which bounds cannot say.
+/// Multiplies by a real or a complex coefficient. Those are two operations, and trait bounds cannot choose between
+/// them.
 pub fn scale<B: Sealed, Z: Floating, A: Factor<Z::Scalar>>(
     b: &B,
     alpha: impl Coefficient<B, A>,

@@ -49,8 +49,8 @@ macro_rules! operands {
 
 operands!(Ix0 Ix1 Ix2 Ix3 Ix4 Ix5 Ix6);
 
-/// ndarray takes only strides that are not negative, and turns an axis round afterwards. So this gives
-/// the lowest address, the shape from there, and the axes to turn.
+/// ndarray's constructors take no negative strides, so such axes must be inverted afterwards. This gives the lowest
+/// address, the shape and strides from there, and the axes to invert.
 fn forwards<T>(mut region: Region) -> (*mut T, StrideShape<IxDyn>, Vec<Axis>) {
     if region.is_empty() {
         (region.address, region.strides) =

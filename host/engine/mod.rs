@@ -14,10 +14,10 @@ use std::time::Duration;
 pub(crate) trait Engine {
     fn allocate(&self, ty: ElementType, len: usize, contents: Contents) -> Result<Allocation>;
 
-    /// Zeroed host memory that the backend can copy from and to on its own.
+    /// Zeroed host memory that the backend can copy from and to asynchronously.
     fn allocate_pinned(&self, ty: ElementType, len: usize) -> Result<Allocation>;
 
-    /// Refuses memory that this backend cannot reach, and readies any other for this stream.
+    /// Refuses memory that this backend cannot reach. Otherwise it makes the memory safe to use on this stream.
     fn admit(&self, operand: &'static str, region: &Region) -> Result<()>;
 
     /// Queues an operation.
@@ -39,7 +39,7 @@ pub(crate) trait Engine {
     /// Whether a call that has this route runs as a formula here.
     fn takes_as_formula(&self, route: Route) -> bool;
 
-    /// What the scheduler of formulas should weigh here.
+    /// The cost model that the formula scheduler uses for this backend.
     fn costs(&self) -> Costs;
 
     /// Queues a formula. If it returns anything, waits for that.
@@ -48,8 +48,8 @@ pub(crate) trait Engine {
     /// Its arrays have been admitted and are still borrowed, and its graph lists every overlap with an output.
     unsafe fn run_formula(&self, call: &formula::Call) -> Result<Totals>;
 
-    /// Copies between a view and as many elements of host memory. It returns once it is done with
-    /// host memory that is not pinned.
+    /// Copies between a view and as many elements of host memory. Unless the host memory is pinned, the copy has
+    /// finished with it when this returns.
     ///
     /// # Safety
     /// Both are valid, and borrowed as the direction needs. Pinned memory stays so until the stream
@@ -67,12 +67,12 @@ pub(crate) trait Engine {
     fn drain(&self) -> Result<()>;
 }
 
-/// The little of a backend that needs its type. It is private, so a bound on `Backend` shows none of
-/// this or of `Engine`.
+/// The part of a backend that cannot go through `dyn Engine`. The trait is private, so users who have a `Backend` bound
+/// see neither these methods nor those of `Engine`.
 pub(crate) trait Sealed: Engine + Sized {
     type Marker: Marker;
 
-    /// The operation with the body that this backend runs.
+    /// The operation's description, with only the code that this backend needs, so that no other code is linked.
     fn describe<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Description;
     fn fork(&self) -> Result<Self>;
     fn mark(&self) -> Result<Self::Marker>;
@@ -99,7 +99,7 @@ pub(crate) enum Contents {
     Unset,
 }
 
-/// A place for each result of a total, which fits any element.
+/// A slot for each result of a reduction. A `Complex64` has room for a number of any type.
 pub(crate) type Totals = [Complex64; MAX_OPERANDS];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -153,7 +153,7 @@ unsafe fn run(
     }
 }
 
-/// Likewise for a call with no results, and waits for its total.
+/// Checks a call whose total goes back to the caller, runs it, and waits for that total.
 ///
 /// # Safety
 /// As for [`call`].
@@ -187,7 +187,7 @@ impl Transfer {
         unsafe { engine.transfer(self) }
     }
 
-    /// For host memory that the engine's kernels can reach.
+    /// Makes the transfer with the copy kernel. The engine's kernels must be able to reach the host memory.
     ///
     /// # Safety
     /// As for [`Engine::transfer`].
@@ -197,7 +197,8 @@ impl Transfer {
         if view.is_contiguous_as(Layout::ColumnMajor) {
             view = Region::of_type(ty, view.address, view.len() * numbers, view.home);
         } else if numbers > 1 && view.ndim == MAX_AXES {
-            // There is no room for the further axis below.
+            // The next branch adds an axis for the numbers within an element. No axis is free, so each index along the
+            // last axis is copied separately.
             let (last, each) = (MAX_AXES - 1, view.len() / view.lens[MAX_AXES - 1].max(1));
             return (0..view.lens[last]).try_for_each(|k| {
                 let (host, view) = (

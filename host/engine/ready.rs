@@ -12,7 +12,7 @@ use arrayvec::ArrayVec;
 /// For each role, the node of each of its arguments that is in memory.
 type Nodes = [ArrayVec<Option<Value>, MAX_OPERANDS>; 4];
 
-/// A total goes back to the caller if the arguments have no place for it.
+/// Records a ready call as a formula. If the arguments have no memory for the total, the formula returns it.
 ///
 /// # Safety
 /// The request was made from these arguments, which are still borrowed.
@@ -64,7 +64,7 @@ pub unsafe fn as_formula(
         let axes = if scope == Scope::EachColumn { Axes::Mask(1) } else { Axes::All };
         (builder.row_total(operation, &given, axes), results)
     } else if operation.is(op::Copy) || operation.is(op::Fill) {
-        // These need no body, and so serve arrays too.
+        // A copy or a fill needs no compiled body, and so works for array elements too.
         (given[0], outputs)
     } else {
         (builder.row(operation, &given), outputs)

@@ -1,4 +1,4 @@
-//! A buffer's memory from the pool, and who has used it.
+//! A buffer's memory from the pool, and the streams that have used it.
 
 use super::context::Context;
 use super::driver::{self, Handle, call};
@@ -17,7 +17,7 @@ pub struct Block {
     pub address: Handle,
     pub context: Arc<Context>,
     maker: Arc<Stream>,
-    /// Where the maker has allocated and filled it. Any other user first waits for that.
+    /// An event on the `maker` stream, after the allocation and any zeroing. Other streams must wait for it first.
     ready: Option<Owned>,
     others: Mutex<Vec<Arc<Stream>>>,
     /// Whether streams that we do not know may have used it.
@@ -25,7 +25,7 @@ pub struct Block {
 }
 
 impl Block {
-    /// `pool` is the context's.
+    /// Allocates on the stream `maker`. `pool` must be the context's pool.
     pub fn new(
         context: &Arc<Context>,
         pool: &Pool,
@@ -56,7 +56,7 @@ impl Block {
         Ok(block)
     }
 
-    /// Comes before any work on `stream` that touches the block.
+    /// Notes that `stream` uses the block. Call it before queuing any work on that stream that touches the block.
     #[inline]
     pub fn use_on(&self, stream: &Arc<Stream>) -> Result<()> {
         if Arc::ptr_eq(stream, &self.maker) || self.is_exposed.load(Ordering::Acquire) {
@@ -76,7 +76,7 @@ impl Block {
         Ok(())
     }
 
-    /// On the host, because a stream that is being captured may not wait for an earlier event.
+    /// The host waits, and not the stream, because a stream that is being captured may not wait for an earlier event.
     fn wait_until_ready(&self) -> Result<()> {
         let Some(ready) = &self.ready else { return Ok(()) };
         let (_current, mut mode) = (self.context.enter()?, driver::CAPTURE_RELAXED);

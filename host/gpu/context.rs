@@ -69,16 +69,16 @@ pub struct Context {
     pub info: GpuInfo,
     pub memory: Memory,
     pub costs: Costs,
-    /// What a block may have.
+    /// The most shared memory that a block may have.
     pub most_shared_bytes: u32,
-    /// A driver before CUDA 11.2 has none, nor do some virtual devices.
+    /// The memory pool. Drivers before CUDA 11.2 have none, nor do some virtual devices.
     pub pool: Option<Pool>,
     #[cfg(feature = "cuda")]
     pub cust: cust::context::Context,
 }
 
 impl Context {
-    /// All of a device's handles share one context, and so one pool, which goes with the last.
+    /// All `Gpu`s on a device share one `Context`, and so one pool. It is dropped with the last of them.
     pub fn of_device(ordinal: u32) -> Result<Arc<Self>> {
         static OPEN: Mutex<Vec<Weak<Context>>> = Mutex::new(Vec::new());
         let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -152,7 +152,7 @@ pub struct ContextGuard<'a> {
 }
 
 impl ContextGuard<'_> {
-    /// Unlike `Context::enter`, it gives a guard that may outlive the one before it.
+    /// Always pushes, unlike `Context::enter`, so the guard stays valid if an earlier guard is dropped first.
     pub(super) fn push(context: Handle) -> Result<Self> {
         // SAFETY: the context is retained.
         unsafe { call!(cuCtxPushCurrent_v2(context))? };

@@ -97,7 +97,7 @@ pub struct LaunchConfig {
 
 static FUNCTIONS: OnceLock<Functions> = OnceLock::new();
 
-/// A failure is not kept, so a driver that is installed later is found.
+/// Loads the driver's library. A failure is not cached, so a driver that is installed later is found.
 pub fn load() -> Result<()> {
     if FUNCTIONS.get().is_none() {
         let absent =
@@ -112,7 +112,8 @@ pub fn load() -> Result<()> {
     Ok(())
 }
 
-/// Each function calls the driver's. One that this driver is too old for fails with a code that says so.
+/// Declares a wrapper for each driver function. If the driver is too old to have the function, the wrapper returns
+/// `NEEDS_NEWER_DRIVER`.
 macro_rules! functions {
     ($(fn $name:ident($($parameter:ident: $type:ty),* $(,)?);)+) => {
         struct Functions {

@@ -82,7 +82,7 @@ impl Engine for Gpu {
         request: &mut Request,
     ) -> Result<Totals> {
         self.queue.refuse_in_capture("a total for the host")?;
-        // First, so that no other thread waits for the staging memory while this compiles.
+        // Compile before locking the staging memory, so that no other thread waits for it during the compile.
         let kernels = self.library.get(&self.context, operation)?;
         // The kernel writes straight to the host, which saves a copy.
         self.queue.with_staging(|staging| {

@@ -6,7 +6,7 @@ use argand_ptx_reader::{Definition, Module};
 pub struct Entry {
     pub name: String,
     pub parameter_sizes: Vec<usize>,
-    /// What `operation!` left in the kernel, if it made it.
+    /// The hash of the kernel's declaration, which `operation!` and `kernel!` leave in its PTX.
     pub fingerprint: Option<u64>,
 }
 

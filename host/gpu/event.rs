@@ -25,7 +25,7 @@ impl CudaEvent {
         unsafe { call!(cuEventRecord(self.0.handle, stream)) }
     }
 
-    /// `stream` must be alive, and its context current.
+    /// Makes `stream` wait for this event. The stream must be alive, and its context current.
     pub(super) fn hold_back(&self, stream: Handle) -> Result<()> {
         // SAFETY: both handles are alive.
         unsafe { call!(cuStreamWaitEvent(stream, self.0.handle, 0)) }

@@ -6,8 +6,8 @@ use std::borrow::Cow;
 
 const BF16_ROUNDING: &str = "cvt.rn.bf16x2.f32 pair,high,low;";
 
-/// Sequences that argand's device code leaves in any module. With each stand the one instruction that does the same,
-/// and the architecture and the ISA that brought it.
+/// Instruction sequences that a newer card can do in one instruction. Each entry has the sequence as argand's device
+/// code emits it, its replacement, and the architecture and PTX ISA that the replacement needs.
 const NEWER_INSTRUCTIONS: [(&str, &str, u32, Version); 2] = [
     (argand_complex::__bf16_rounding!(), BF16_ROUNDING, 80, (7, 0)),
     (
@@ -18,11 +18,11 @@ const NEWER_INSTRUCTIONS: [(&str, &str, u32, Version); 2] = [
     ),
 ];
 
-/// The first thing that every thread does. No kernel of ours lets its successor start sooner than
-/// any other would, so the order that a stream promises holds whatever comes before or after.
+/// The first instruction of each of our kernels, which waits for the previous kernel. None of our kernels signals its
+/// successor to start early, so the stream's order holds whatever runs before or after.
 const WAIT: &str = "griddepcontrol.wait;\n";
 
-/// Any module, with the instructions that this card and this driver have.
+/// Replaces those sequences in any module, as far as this card and this driver support their replacements.
 pub fn with_newer_instructions(
     ptx: &str,
     (major, minor): Version,
@@ -42,12 +42,13 @@ pub fn with_newer_instructions(
     ptx
 }
 
-/// From sm_90 a kernel may be started while the one before it is ending, if it waits for that one itself.
+/// Whether the card has programmatic dependent launch: a kernel may start while the previous one is ending, and then
+/// waits for it by itself.
 pub fn kernels_wait(capability: Version) -> bool {
     capability >= (9, 0)
 }
 
-/// A ready module or a formula's, whose kernels wait if they can on this card.
+/// Inserts [`WAIT`] at the start of each kernel of a ready module or a formula's, if the card supports it.
 pub fn waiting(ptx: &str, capability: Version) -> String {
     if !kernels_wait(capability) {
         return ptx.into();

@@ -1,4 +1,4 @@
-//! Whether memory from outside is all there, as far as the driver can tell.
+//! Checks that memory from outside argand is mapped and reachable, as far as the driver can tell.
 
 use super::context::Context;
 use super::driver::{self, Handle, call};
@@ -6,15 +6,15 @@ use crate::region::{Region, span};
 use crate::{Error, Result};
 use std::ffi::{c_int, c_uint};
 
-/// What the driver says of an address. Of one that it does not know, it leaves zeros.
+/// The driver's attributes of an address. They are all zero for an address that it does not know.
 struct Attributes {
     context: Handle,
     memory_type: c_uint,
     is_managed: c_uint,
     ordinal: c_int,
-    /// Where kernels reach it, if they may.
+    /// The address at which kernels reach this memory, if they can.
     device_address: usize,
-    /// Its allocation, or for a virtual mapping the whole reservation.
+    /// The start and size of its allocation, or for a virtual mapping those of the whole reservation.
     range: (usize, usize),
 }
 

@@ -168,8 +168,8 @@ impl Gpu {
         unsafe { self.enqueue(function.handle, launch, &addresses, false) }
     }
 
-    /// Whether one of our own kernels may start before its predecessor has ended. Not in a graph, where
-    /// that makes a kind of edge that CUDA's older queries refuse.
+    /// Whether one of our own kernels may start before its predecessor has ended. This is off during a capture, where
+    /// it would make a kind of graph edge that CUDA's older queries refuse.
     pub(super) fn starts_early(&self, is_capturing: bool) -> bool {
         fitting::kernels_wait(self.context.info.compute_capability) && !is_capturing
     }

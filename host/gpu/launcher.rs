@@ -154,7 +154,8 @@ enum Held<'a> {
     Memory(Region),
 }
 
-/// A reference to the host's memory is no use to a kernel, and `'static` keeps most out.
+/// Any value may be passed as itself. The `'static` bound keeps out most references to host memory, which a kernel
+/// cannot use.
 impl<T: Copy + 'static> TypedArgument<T> for T {
     fn lend(&mut self) -> Lent<'_> {
         Lent(Held::Value(Passed::value(self)))
@@ -181,7 +182,7 @@ pointers! {
     [] ViewMut<'_, Gpu, T> => *mut T: view => view;
 }
 
-/// Implements it for the whole list, and for each of its tails.
+/// Implements `TypedArguments` for every suffix of the list.
 macro_rules! tuples {
     () => {
         tuples!(@one);

@@ -23,21 +23,21 @@ pub struct Kernels {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// argand's own, which alone are made to wait for their predecessors.
+    /// One of argand's own kernels. Only these wait for their predecessors, and so may be launched early.
     Ready,
-    /// By `load`, which wins over any `load_all`.
+    /// Given to `load`, which takes precedence over any `load_all`.
     Loaded,
-    /// By the newest `load_all` that has them.
+    /// Found in the newest module given to `load_all` that has the operation.
     Offered,
 }
 
 #[derive(Debug, Default)]
 pub struct Library {
     kernels: RwLock<FxHashMap<TypeId, Kernels>>,
-    /// By their text, so that a user's operations share one. None is unloaded before the library
-    /// goes, which keeps every handle above valid.
+    /// The compiled modules, keyed by their PTX, so that operations from the same text share a module. None is unloaded
+    /// until the library is dropped, which keeps the handles in `kernels` valid.
     modules: Mutex<HashMap<Box<str>, Slot>>,
-    /// Those in which to look for a user's operation, the newest last.
+    /// The modules given to `load_all`, the newest last.
     offered: Mutex<Vec<Module>>,
     pub formulas: Formulas,
 }

@@ -7,8 +7,8 @@ use super::resource::InContext;
 use crate::Result;
 use std::sync::Arc;
 
-/// Freeing it waits for the whole device. NVIDIA documents only that it may, so a test holds the
-/// driver to it.
+/// Device memory whose release waits for the whole device. NVIDIA documents only that `cuMemFree` may wait, so a test
+/// checks that it does.
 #[derive(Debug)]
 pub struct DeviceMemory(InContext<Owned>);
 
@@ -21,7 +21,7 @@ impl DeviceMemory {
         })
     }
 
-    /// Likewise a copy of some bytes.
+    /// A copy of some host bytes, which any stream may use at once.
     pub fn holding(context: &Arc<Context>, bytes: &[u8], stream: Handle) -> Result<Self> {
         // SAFETY: both have this many bytes, and the stream is alive.
         let copy = |memory: Handle| unsafe {
@@ -55,8 +55,8 @@ fn allocate(bytes: usize) -> Result<Owned> {
     Owned::new(driver::cuMemFree_v2, |address| unsafe { call!(cuMemAlloc_v2(address, bytes)) })
 }
 
-/// Waits for all work in the current context. It frees a byte to do so if it can, because the
-/// direct way would spoil a capture on any other thread.
+/// Waits for all work in the current context. If it can, it does so by allocating and freeing a byte, because
+/// `cuCtxSynchronize` would invalidate a capture on any other thread.
 pub fn wait_for_the_device() {
     if allocate(1).is_err() {
         // SAFETY: it takes no argument.

@@ -1,5 +1,5 @@
-//! The CUDA backend. `driver` is the raw layer, the files beside it own and check what it makes,
-//! and this one is what users hold.
+//! The CUDA backend. `driver` has the raw calls, and the other submodules wrap the driver's objects in checked, owning
+//! types. This file has `Gpu`, which is what users hold.
 
 mod block;
 mod context;
@@ -123,8 +123,8 @@ impl Gpu {
         ContextGuard::push(self.context.handle)
     }
 
-    /// Compiles PTX of your own, for [`launch`](Self::launch) or a [`Launcher`]. Where this card has a single instruction
-    /// for argand's rounding to bf16 or its atomic addition of a `Complex32`, the module gets that.
+    /// Compiles PTX of your own, for [`launch`](Self::launch) or a [`Launcher`]. If the card has a single instruction
+    /// for argand's rounding to bf16, or for its atomic addition of a `Complex32`, the PTX is patched to use it.
     pub fn load_module(&self, ptx: &str) -> Result<Module> {
         Module::load(&self.context, ptx)
     }

@@ -57,7 +57,8 @@ impl Module {
                     .inspect(|module| handle = module.handle)
             })
         })?;
-        // The driver has had its say first, since it gives the line.
+        // Our reader's error is reported only after the driver has accepted the text, because the driver's errors give
+        // a line number.
         let read =
             read.map_err(|why| Error::Jit { code: 0, log: format!("malformed PTX: {}", why.0) })?;
         Ok(Self { handle, loaded: Arc::new(loaded), entries: entries(&read).into() })
@@ -104,7 +105,7 @@ impl Function {
         if bytes > most {
             return Err(Error::TooMuchSharedMemory { kernel: self.name().into(), bytes, most });
         }
-        // All that there is, so that no thread lowers the limit under another's launch.
+        // The limit is raised to the maximum, so that one thread never lowers it while another is launching.
         // SAFETY: the function is loaded.
         unsafe {
             call!(cuFuncSetAttribute(self.handle, driver::FUNCTION_DYNAMIC_SHARED_BYTES, most))
@@ -117,7 +118,8 @@ impl Function {
     }
 }
 
-/// Loads it as a library, which needs CUDA 12. Only so can other threads launch while it compiles.
+/// Loads the PTX as a CUDA library, which needs CUDA 12. Unlike a module, a library lets other threads launch kernels
+/// while it compiles.
 fn compile_aside(module: &mut Handle, image: &CStr) -> Result<Owned> {
     let (no_names, no_values) = (ptr::null_mut(), ptr::null_mut());
     // SAFETY: the image ends in NUL, and the driver copies it. The other pointers are to locals.
@@ -138,7 +140,8 @@ fn compile_aside(module: &mut Handle, image: &CStr) -> Result<Owned> {
     }
 }
 
-/// The way of older drivers. It also tells why the other failed.
+/// Loads the PTX as a module. This is the fallback for older drivers, and it gives the log if `compile_aside` failed on
+/// an error in the PTX.
 fn compile(module: &mut Handle, image: &CStr) -> Result<()> {
     let mut log = vec![0_u8; LOG_BYTES];
     let mut names = [driver::JIT_ERROR_LOG_BUFFER, driver::JIT_ERROR_LOG_BUFFER_SIZE_BYTES];

@@ -10,7 +10,8 @@ use arrayvec::ArrayVec;
 use std::ffi::c_void;
 use std::ptr;
 
-/// Two sizes, up to three for each operand of four roles, the scratch and the scope.
+/// A ready kernel takes two sizes, up to three parameters for each operand in each of the four roles, the scratch
+/// address and the scope.
 const MAX_READY_PARAMETERS: usize = 2 + 3 * 4 * MAX_OPERANDS + 2;
 
 fn address<T>(argument: &T) -> *const c_void {

@@ -10,14 +10,15 @@ use crate::Result;
 use std::ffi::c_int;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// The pool keeps freed memory while it holds less than one part in this many of the device's.
+/// The pool keeps freed memory until it holds 1 / `KEPT_SHARE` of the device's memory.
 const KEPT_SHARE: usize = 4;
 
 #[derive(Debug)]
 pub struct Pool {
-    /// Our own, because the settings of the device's default pool are other libraries' too.
+    /// A pool of our own, because changing the settings of the device's default pool would affect other libraries.
     pool: Owned,
-    /// It waits for the streams that shared a block, so that none of them waits for another.
+    /// A stream for freeing blocks that several streams have used. It waits for them all, so that none of them has to
+    /// wait for another.
     janitor: Owned,
     /// Blocks that were dropped while one of their streams was being captured.
     postponed: Mutex<Vec<(Handle, Vec<Arc<Stream>>)>>,
@@ -58,7 +59,7 @@ impl Pool {
     /// # Safety
     /// The address is from `allocate`. All that may still use it is queued on these streams.
     pub unsafe fn free(&self, address: Handle, mut users: Vec<Arc<Stream>>) {
-        // Every thread takes its holds in one order.
+        // Every thread locks the streams in the same order, to avoid a deadlock.
         users.sort_by_key(Arc::as_ptr);
         let (open, holds): (Vec<&Stream>, Vec<_>) =
             users.iter().filter_map(|stream| Some((&**stream, stream.hold()?))).unzip();
@@ -99,12 +100,12 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        // Every stream has closed, so this needs no context.
+        // Every stream has closed by now, so these frees need no current context.
         self.free_postponed();
     }
 }
 
-/// An event at the end of what an open stream holds now.
+/// Records an event after all the work now queued on a stream, which must be open.
 pub fn mark(stream: &Stream) -> Result<Owned> {
     // SAFETY: the pointer is to a local, and then both handles are alive.
     unsafe {

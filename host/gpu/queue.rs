@@ -26,9 +26,10 @@ impl<T: Debug + Send + Sync + RefUnwindSafe + 'static> Keeper for T {}
 pub struct Queue {
     pub stream: Arc<Stream>,
     pub context: Arc<Context>,
-    /// For reductions. The stream runs them one after another, so they can share it.
+    /// Scratch memory for reductions. The stream runs them one after another, so they can share it.
     scratch: Option<DeviceMemory>,
-    /// The per-thread handle names many streams, which must take turns with `scratch`.
+    /// For the per-thread default stream only. That handle names a different stream on each thread, so this event
+    /// orders their uses of `scratch`.
     last_reduction: Option<Mutex<CudaEvent>>,
     staging: Mutex<Option<PinnedMemory>>,
     _keeper: InContext<Arc<dyn Keeper>>,
@@ -64,7 +65,7 @@ impl Queue {
         if queue.stream.is_per_thread() {
             queue.last_reduction = Some(Mutex::new(CudaEvent::new(context)?));
         }
-        // Now, because only a pool can allocate once a graph is being captured.
+        // The scratch memory is allocated now, because only a pool can allocate once a graph is being captured.
         queue.scratch = Some(DeviceMemory::zeroed(context, SCRATCH_BYTES, stream)?);
         Ok(queue)
     }
@@ -120,8 +121,8 @@ impl Queue {
         unsafe { call!(cuStreamSynchronize(self.stream.handle)) }
     }
 
-    /// For work that a graph cannot hold. The driver would spoil the capture, or for a pinned copy
-    /// record a write to memory that nothing guards at a replay.
+    /// Refuses work that a CUDA graph cannot hold. The driver would otherwise invalidate the capture, or, for a pinned
+    /// copy, record an access to host memory that nothing guards at a replay.
     pub fn refuse_in_capture(&self, what: &'static str) -> Result<()> {
         let _current = self.context.enter()?;
         if self.stream.is_capturing()? { Err(Error::Capturing { what }) } else { Ok(()) }
@@ -130,7 +131,7 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        // Freeing it waits for all work, as closing a stream that buffers know of needs.
+        // Freeing the scratch memory waits for all queued work, which `Stream::close` requires.
         self.scratch = None;
         self.stream.close();
     }

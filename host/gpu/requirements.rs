@@ -5,7 +5,7 @@ use argand_ptx_reader::Module;
 
 pub type Version = (u32, u32);
 
-/// Whatever the header lacks is left for the driver to complain of.
+/// Checks a module's header against the driver and the card. A missing directive is left for the driver to report.
 pub fn check(module: &Module, driver: Version, (major, minor): Version) -> Result<()> {
     let found = major * 10 + minor;
     match (module.isa, module.architecture()) {
@@ -17,7 +17,7 @@ pub fn check(module: &Module, driver: Version, (major, minor): Version) -> Resul
     }
 }
 
-/// The CUDA release that brought a PTX ISA. The numbers run in step, but for 12.6's sharing 8.5.
+/// The CUDA release that introduced a PTX ISA. The numbers run in step, except that CUDA 12.5 and 12.6 share ISA 8.5.
 pub fn cuda_for(isa: Version) -> Version {
     match isa {
         (8, minor @ 6..) => (12, minor.saturating_add(1)),

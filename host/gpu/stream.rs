@@ -1,4 +1,5 @@
-//! A stream as buffers remember it. They may outlive it, and may be dropped while it is captured.
+//! A stream, as the buffers that used it remember it. A buffer may outlive the stream, or be dropped while the stream
+//! is being captured.
 
 use super::driver::{Handle, call};
 use crate::Result;
@@ -32,7 +33,7 @@ impl Stream {
         work()
     }
 
-    /// All its work must have finished. The handle is not used again.
+    /// Marks the stream as closed, so that its handle is not used again. All its work must have finished.
     pub fn close(&self) {
         *self.is_open.write().unwrap_or_else(PoisonError::into_inner) = false;
     }

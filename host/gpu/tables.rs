@@ -7,11 +7,12 @@ use crate::{Error, Result};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// Freeing one waits for the device, so a table may go while its kernels are still queued.
+/// The cache of tables. Freeing a table waits for the device, so it may be evicted while its kernels are still queued.
 #[derive(Default)]
 pub struct Tables {
     recent: Cache<Table, DeviceMemory>,
-    /// Those that a CUDA graph has captured, by their addresses. It may run at any later time.
+    /// The tables that a CUDA graph has captured, by address. They are kept, because the graph may run at any later
+    /// time.
     captured: Mutex<FxHashMap<usize, Arc<DeviceMemory>>>,
 }
 

@@ -5,8 +5,8 @@ use super::memory::DeviceMemory;
 use super::queue::Queue;
 use crate::{Error, Result};
 
-/// From the pool it is allocated and freed in the stream's order, which a graph can capture. The
-/// context must be current while it lives.
+/// Device memory for one call. If there is a pool, it is allocated and freed in stream order, which a graph can
+/// capture. The context must be current while it lives.
 pub enum Temporary<'a> {
     Pooled(Handle, &'a Queue),
     Own(DeviceMemory),

@@ -45,7 +45,7 @@ impl Gpu {
         let (view, direction) = (transfer.view.column_major(), transfer.direction);
         let mut host = transfer.host.address;
         if transfer.copy.signature.has_kernels {
-            // Now, so that no other thread waits for the staging memory while this compiles.
+            // Compile before locking the staging memory, so that no other thread waits for it during the compile.
             self.library.get(&self.context, transfer.copy)?;
         }
         self.queue.with_staging(|staging| {

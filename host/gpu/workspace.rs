@@ -13,7 +13,7 @@ pub type Lend<'a> = &'a mut dyn FnMut(usize) -> Result<Option<*mut u8>>;
 #[derive(Default)]
 pub struct Workspace<'q> {
     pub temporaries: *mut u8,
-    /// For reductions, if they are not to use the queue's.
+    /// Scratch memory for reductions, if it was lent. Otherwise they use the queue's.
     pub scratch: Option<*mut u8>,
     _own: Option<Temporary<'q>>,
 }

@@ -43,7 +43,7 @@ impl<T: Element> Placeholder<T> {
     }
 }
 
-/// Stands where a backend would.
+/// The backend type of a [`Placeholder`], which has no memory anywhere.
 pub enum Nowhere {}
 
 operands! {
@@ -55,11 +55,11 @@ operands! {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FormulaPtx {
-    /// Usually one.
+    /// The kernels, in the order of their launches. Most formulas have only one.
     pub kernels: Vec<FormulaKernel>,
     /// The bytes of each temporary, in which kernels leave values for later ones.
     pub temporaries: Vec<u128>,
-    /// The bytes of each table that its transforms read. Copy them to the device once.
+    /// The contents of each table that the formula's FFTs read. Copy them to the device once.
     pub tables: Vec<Vec<u8>>,
 }
 
@@ -92,14 +92,15 @@ pub struct FormulaParameter {
 pub enum Passed {
     /// This `u64`, which follows from the shapes.
     Known(u64),
-    /// The number that the closure captured so many after its first, which has this type. They count in
-    /// the order of evaluation, which is not that of reading: in `1.0 + 0.25 * x`, 0.25 comes first.
+    /// A number that the closure captured: its index among those numbers, and its type. They are numbered in the order
+    /// of evaluation, which is not the order of reading: in `1.0 + 0.25 * x`, 0.25 comes first.
     Captured(usize, ElementKind),
-    /// Likewise the shift of a `roll`, as a `u64` below this length.
+    /// The shift of a `roll`: its index among the captured numbers, and the axis's length. Pass it as a `u64`, modulo
+    /// that length.
     Shift(usize, usize),
-    /// The address of an operand that this kernel only reads, and the type of its numbers.
+    /// The address of an operand that this kernel only reads: its index, and the type of its numbers.
     Input(usize, ElementKind),
-    /// Likewise of one that it writes.
+    /// The address of an operand that this kernel writes: its index, and the type of its numbers.
     Output(usize, ElementKind),
     /// The address of a temporary.
     Temporary(usize),
@@ -133,7 +134,8 @@ pub fn formula<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>(
     formula_with(&[], operands, formula)
 }
 
-/// Likewise for a formula that has operations of your own, from the modules that `argand-build` made of them.
+/// Like [`formula`], for a formula that uses operations of your own. `modules` is the PTX that `argand-build` made of
+/// those operations.
 pub fn formula_with<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>(
     modules: &[&str],
     mut operands: O,
@@ -178,8 +180,8 @@ pub fn formula_with<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>
 }
 
 impl FormulaPtx {
-    /// Names the kernels, which are otherwise all `argand_formula`. A lone one gets this name, and several
-    /// get it with `_0`, `_1` and so on.
+    /// Renames the kernels, which are otherwise all `argand_formula`. A single kernel gets this name. Several get it
+    /// with the suffixes `_0`, `_1` and so on.
     ///
     /// ```
     /// use argand::ptx::{self, Placeholder};
@@ -211,7 +213,7 @@ impl FormulaPtx {
 }
 
 impl FormulaParameter {
-    /// `name` is the loop's own, for a length or a stride. Any other is named after its argument.
+    /// `name` is the name that the loop gave to a length or a stride. Other parameters are named after their argument.
     fn of(
         call: &Call,
         plan: &Plan,
@@ -311,7 +313,8 @@ impl FormulaKernel {
         self.launch.block
     }
 
-    /// As for a ready [`Kernel`](crate::ptx::Kernel), with which it may share that memory.
+    /// The bytes of scratch memory that it needs. The rules are those of a ready [`Kernel`](crate::ptx::Kernel), with
+    /// which it may share that memory.
     pub fn scratch_bytes(&self) -> usize {
         if self.parameters.iter().any(|parameter| parameter.passed == Passed::Scratch) {
             SCRATCH_BYTES
@@ -320,7 +323,8 @@ impl FormulaKernel {
         }
     }
 
-    /// The same as JSON, in the form of an entry of `ptx/manifest.json`. docs/embedding.md has its fields.
+    /// The kernel's name, parameters and launch as JSON, in the form of an entry of `ptx/manifest.json`.
+    /// docs/embedding.md describes the fields.
     pub fn manifest_entry(&self) -> String {
         let parameter = |FormulaParameter { name, fields, .. }: &FormulaParameter| {
             format!(r#"{{"name":"{name}",{fields}}}"#)

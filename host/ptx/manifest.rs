@@ -9,7 +9,7 @@ pub enum Address<'a> {
         array: &'a Array,
         is_written: bool,
     },
-    /// Of so many bytes.
+    /// A temporary, with its size in bytes.
     Temporary(u128),
     Returned(ElementType),
     Scratch,
@@ -61,7 +61,7 @@ pub fn number_fields(
     format!(r#""as":"value","type":"{}","value":{}{bytes}{below}"#, kind.name(), bits.decimal(kind))
 }
 
-/// In the order of memory.
+/// Two hexadecimal digits for each byte, in the order of memory.
 fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -128,7 +128,8 @@ impl Kernel {
         self.parameters
     }
 
-    /// Whether it makes a total. Then it needs scratch memory, and exactly [`block`](Self::block).
+    /// Whether it is a reduction. A reduction needs scratch memory, and exactly the block that [`block`](Self::block)
+    /// gives.
     pub fn is_reduction(&self) -> bool {
         self.grid.reduces
     }
@@ -139,8 +140,8 @@ impl Kernel {
         if self.is_reduction() { SCRATCH_BYTES } else { 0 }
     }
 
-    /// The block to launch it with. An elementwise kernel is correct with any other too, of up to
-    /// 768 threads if it is strided.
+    /// The block to launch it with. An elementwise kernel is also correct with any other block, though a strided one
+    /// takes at most 768 threads.
     pub const fn block(&self) -> [u32; 3] {
         self.grid.block()
     }
@@ -180,7 +181,8 @@ fn of_operation(operation: &str, types: &[ElementKind], strided: bool) -> Option
     })
 }
 
-/// The module of an operation's ready kernels, if it has any. In a constant, it links no other.
+/// The module of an operation's ready kernels, if it has any. Call it in a constant, so that only this one module is
+/// linked.
 pub(crate) const fn module_of(signature: &Signature) -> Option<&'static &'static str> {
     const fn is_of(kernel: &Kernel, signature: &Signature) -> bool {
         let (name, wanted) = (kernel.operation.as_bytes(), signature.name.as_bytes());

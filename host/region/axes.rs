@@ -9,7 +9,7 @@ impl Region {
         require_axis("view", axis, self.ndim).map(|()| self)
     }
 
-    /// The axis must have length 1.
+    /// Removes an axis, which must have length 1.
     pub fn without(self, axis: usize) -> Self {
         self.with_axes(self.axes().take(axis).chain(self.axes().skip(axis + 1)))
     }
@@ -28,7 +28,7 @@ impl Region {
         if found == 0 {
             return Ok(shaped);
         }
-        // From the fastest on, each new axis is cut from a run of old ones that have one stride.
+        // Starting from the fastest, each new axis is split off a run of old axes that can be merged into one.
         let mut old = self.axes().rev().filter(|&(len, _)| len > 1);
         let (mut left, mut stride) = old.next().unwrap_or((1, 1));
         for (axis, &len) in dim.iter().enumerate().rev() {
@@ -71,7 +71,7 @@ impl Region {
         Ok(region)
     }
 
-    /// Strides from its first element, which has an address from outside.
+    /// Applies the shape and strides of memory from outside, and checks that every address fits the address space.
     pub fn foreign(self, dim: &[usize], strides: &[isize], writable: bool) -> Result<Self> {
         let (region, (below, above)) = self.reaching(dim, strides, writable)?;
         let [below, above] = [below, above.saturating_add(1)]
@@ -86,7 +86,7 @@ impl Region {
         Err(Error::TooLarge { rows: region.rows(), columns: region.columns() })
     }
 
-    /// These axes, and how many elements they reach below and above the first.
+    /// The region with these axes, and how many elements it reaches below and above its first element.
     fn reaching(
         self,
         dim: &[usize],
@@ -101,7 +101,7 @@ impl Region {
                 found: strides.len(),
             });
         }
-        // A stride that is never taken may be anything.
+        // The stride of an axis that is never stepped along may be anything, so it is set to 0.
         let is_empty = count(dim)? == 0;
         let axes = dim
             .iter()

@@ -52,7 +52,7 @@ pub trait PoolBlock: std::panic::RefUnwindSafe {
 #[derive(Clone, Copy)]
 pub struct Region {
     pub address: *mut u8,
-    /// Those beyond `ndim` are 1, so a vector is also a block of one column.
+    /// The length of each axis. Those beyond `ndim` are 1, so a vector is also a block of one column.
     pub lens: [usize; MAX_AXES],
     /// In elements.
     pub strides: [isize; MAX_AXES],
@@ -109,7 +109,7 @@ impl Region {
         self.lens[0]
     }
 
-    /// Each place along the axes after the first is a column.
+    /// The product of the lengths of all axes but the first.
     #[inline]
     pub fn columns(&self) -> usize {
         if self.ndim <= 2 { self.lens[1] } else { self.lens[1..].iter().product() }
@@ -190,14 +190,14 @@ impl Region {
         Ok(self.every(axis, 1, range.start, range.len()))
     }
 
-    /// `count` places along an axis, `step` apart, from place `first`. They must exist.
+    /// Takes `count` indices along an axis, `step` apart, starting at `first`. The caller checks that they exist.
     pub fn every(mut self, axis: usize, step: isize, first: usize, count: usize) -> Self {
         let offset = (first as isize).wrapping_mul(self.strides[axis]);
         self.address = self.address.wrapping_offset(offset.wrapping_mul(self.ty.size() as isize));
         self.lens[axis] = count;
-        // Only a change gives a vector a second axis.
+        // Taking a vector's only column leaves it a vector. Any other count gives it a second axis.
         self.ndim = self.ndim.max(if count == 1 { 0 } else { axis + 1 });
-        // A stride that is never taken may be anything, so it must not grow.
+        // An unused stride is left alone, because multiplying it by an unchecked step could overflow.
         if count > 1 && !self.lens.contains(&0) {
             self.strides[axis] = self.strides[axis].wrapping_mul(step);
         }
@@ -268,7 +268,7 @@ impl Region {
         }
     }
 
-    /// The same first element, with other axes. The caller vouches for them.
+    /// The same first element, with other axes. The caller checks that they stay in bounds.
     pub fn with_axes(self, axes: impl IntoIterator<Item = (usize, isize)>) -> Self {
         let mut region = Self { lens: [1; MAX_AXES], strides: [0; MAX_AXES], ndim: 0, ..self };
         for axis in axes {
@@ -286,7 +286,8 @@ impl Region {
         Err(Error::Misaligned { address, kind })
     }
 
-    /// A stride of 0 lets a view have more elements than its buffer.
+    /// Checks that the element count fits an `isize`. With a stride of 0, a view can have more elements than its
+    /// buffer.
     pub fn counted(self) -> Result<Self> {
         count(self.dim()).map(|_| self)
     }
@@ -300,7 +301,7 @@ impl fmt::Debug for Region {
     }
 }
 
-/// The elements of a shape, if they can be counted even with its empty axes left out.
+/// The number of elements in a shape. It is an error if that overflows an `isize`, even with empty axes left out.
 pub fn count(dim: &[usize]) -> Result<usize> {
     let most = dim.iter().fold(1_usize, |count, &len| count.saturating_mul(len.max(1)));
     if most <= isize::MAX as usize {
@@ -310,12 +311,12 @@ pub fn count(dim: &[usize]) -> Result<usize> {
     Err(Error::TooLarge { rows: dim[0], columns })
 }
 
-/// From the first to the last of `count` things that are `step` apart.
+/// The distance from the first to the last of `count` items that are `step` apart.
 fn reach(count: usize, step: usize) -> u128 {
     count.saturating_sub(1) as u128 * step as u128
 }
 
-/// A range with both its ends, if it lies in `0..len`.
+/// Resolves any kind of range to `start..end`, and checks that it lies in `0..len`.
 pub fn within(range: impl RangeBounds<usize>, len: usize) -> Result<Range<usize>> {
     let start = match range.start_bound() {
         Bound::Included(&start) => start as u128,

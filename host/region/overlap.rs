@@ -1,8 +1,8 @@
 //! Whether two regions share a byte. The answer is exact, so interleaved views are told apart.
 //!
-//! An element of one starts within an element's size of one of the other exactly when some
-//! Σ stride·index falls in a window, which a short search settles. With more than two axes the search
-//! may be long, and if it is given up the regions are taken to overlap.
+//! Two elements overlap exactly when the distance between them, a sum Σ stride·index over the axes of both regions,
+//! falls in a small window. A search over the indices decides whether it can. With more than two axes the search may be
+//! long, and if it is given up the regions are taken to overlap.
 
 use super::{MAX_AXES, Region};
 use arrayvec::ArrayVec;
@@ -40,7 +40,7 @@ pub fn overlapping_pairs<E>(
     if regions.len() <= 16 {
         return (0..regions.len()).try_for_each(|k| (0..k).try_for_each(|j| compare(j, k)));
     }
-    // Among many, only those whose spans meet are compared.
+    // With many regions, comparing all pairs is slow. Only those whose address ranges meet are compared.
     let occupied = regions.iter().enumerate().filter(|(_, region)| !region.is_empty());
     let mut spans: Vec<_> = occupied.map(|(k, region)| (span(region), k)).collect();
     spans.sort_by_key(|(span, _)| span.start);
@@ -71,7 +71,7 @@ fn strided_overlap(a: &Region, b: &Region) -> bool {
     can_reach(&terms, distance - (a_size - 1), distance + (b_size - 1), &mut steps)
 }
 
-/// The usual operand, for which a call should not pay for the search.
+/// The address range of a contiguous vector. This is the usual operand, and it needs no search.
 fn contiguous_bytes(region: &Region) -> Option<Range<usize>> {
     let start = region.address.addr();
     (region.ndim == 1 && region.strides[0] == 1)
@@ -84,7 +84,7 @@ pub fn span(region: &Region) -> Range<usize> {
     start as usize..(start + reach(&terms)) as usize + region.ty.size()
 }
 
-/// The lowest address, and the dimensions from there.
+/// The region's lowest address, and its axes with their strides made positive.
 fn ascending(region: &Region) -> (i128, ArrayVec<Term, MAX_AXES>) {
     let mut start = region.address.addr() as i128;
     let term = |(count, stride)| {
@@ -100,7 +100,7 @@ fn reach(terms: &[Term]) -> i128 {
     terms.iter().map(|term| term.stride * term.last).sum()
 }
 
-/// Whether some choice of indices puts the sum in `low..=high`.
+/// Whether some choice of indices puts Σ stride·index in `low..=high`. It says yes once its budget of `steps` runs out.
 fn can_reach(terms: &[Term], low: i128, high: i128, steps: &mut u64) -> bool {
     let Some(left) = steps.checked_sub(1) else { return true };
     *steps = left;

@@ -111,7 +111,7 @@ pub struct Operands<'a, B> {
 }
 
 impl Description {
-    /// Any operation, a user's too.
+    /// The description of any operation, including a user's own.
     pub fn of<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Self {
         &const { cpu::with_loops::<Op, I, O>().with_module(ptx::module_of(&Op::SIGNATURE)) }
     }

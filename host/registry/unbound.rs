@@ -22,7 +22,8 @@ impl AnyArray {
         dim: &[usize],
         strides: Option<&[isize]>,
     ) -> Result<Self> {
-        // As bytes, because a formula's loads need no alignment.
+        // The elements are typed as arrays of bytes, so that the address need not be aligned. A formula's loads allow
+        // that.
         let ty = ElementType { kind: ElementKind::U8, numbers: kind.size() as u16 };
         let whole = Region::of_type(ty, address, count(dim)?, Home::Unknown);
         strides
@@ -30,7 +31,7 @@ impl AnyArray {
             .map(Self)
     }
 
-    /// That of its first element.
+    /// The address of its first element.
     pub fn address(&self) -> *mut u8 {
         self.0.address
     }
@@ -40,7 +41,7 @@ impl AnyArray {
         self.0.dim()
     }
 
-    /// The stride of each, in elements.
+    /// The stride of each axis, in elements.
     pub fn strides(&self) -> &[isize] {
         &self.0.strides[..self.0.ndim]
     }
@@ -59,7 +60,8 @@ impl AnyArray {
 /// A graph whose arrays have types, but as yet no shapes or addresses.
 pub struct Unbound {
     graph: Graph,
-    /// Inputs that are the two factors of a product, which gains if a call gives one array for both.
+    /// The pairs of inputs that are the two arguments of one collective. A product is cheaper if a call gives the same
+    /// array for both.
     twins: Vec<[usize; 2]>,
 }
 
@@ -70,7 +72,8 @@ impl Unbound {
         Ok(Self { twins: graph.inputs_of_collectives().collect(), graph })
     }
 
-    /// For these first arrays, the shape of the value that each of the others is assigned. Those may not be read.
+    /// The shapes of the values that are assigned to the remaining arrays, given only the first arrays. The formula
+    /// must not read the remaining ones.
     pub fn shapes(&self, arrays: &[AnyArray]) -> Result<Vec<Dim>> {
         let call = self.laid_out(arrays);
         dims_of(
@@ -79,12 +82,12 @@ impl Unbound {
         )
     }
 
-    /// Whether any element of it needs many others.
+    /// Whether the formula has a step that combines many elements, such as a reduction or an FFT.
     pub fn has_a_collective(&self) -> bool {
         self.graph.nodes.iter().any(|node| matches!(node.step, Step::Collective(_)))
     }
 
-    /// Whether a call on these arrays needs the elements of each. A derivative may well not.
+    /// For each array, whether a call reads its elements. A derivative often does not read all of its inputs.
     pub fn reads(&self, arrays: &[AnyArray]) -> Result<Vec<bool>> {
         read_by(&self.laid_out(arrays).graph)
     }
@@ -144,7 +147,7 @@ impl Unbound {
 pub struct Bound(Call);
 
 impl Bound {
-    /// What it becomes on a GPU, or on the CPU.
+    /// The passes that it would run as, on a GPU or on the CPU.
     pub fn explain(&self, is_on_gpu: bool) -> Result<Explanation> {
         Explanation::of(&self.0.graph, if is_on_gpu { Costs::GPU } else { Costs::CPU })
     }
@@ -155,7 +158,8 @@ impl Bound {
         crate::gpu::bytes_to_lend(&self.0)
     }
 
-    /// Queues it. If it needs temporaries, `lend` is asked for so many bytes, and may leave that to the driver.
+    /// Queues the formula. If it needs working memory, it asks `lend` for that many bytes. If `lend` gives `None`, the
+    /// memory comes from the driver.
     ///
     /// # Safety
     /// The arrays are memory of this device, which nothing else writes until its stream has passed this
@@ -171,8 +175,8 @@ impl Bound {
         unsafe { gpu.launch_formula(&self.0, Some(lend)) }.map(drop)
     }
 
-    /// Runs it on the CPU. During a long call this thread asks `should_stop` every few hundredths of a
-    /// second. After a yes, each element of an output has its old value or its new one.
+    /// Runs the formula on the CPU. During a long call this thread polls `should_stop` every few hundredths of a
+    /// second. After a stop, each element of an output has either its old value or its new one.
     ///
     /// # Safety
     /// The arrays are the host's memory, which nothing else writes meanwhile. Nor does it read those that

@@ -36,8 +36,8 @@ impl<B, T: Plain, A: Access> ViewOf<B, T, A> {
         &self.region.strides[..self.region.ndim]
     }
 
-    /// The same elements in another shape of up to 8 axes. Both are read row-major, with the last
-    /// axis fastest. Nothing moves, so it is refused where strides cannot say it.
+    /// The same elements in another shape of up to 8 axes. Both shapes are read row-major, with the last axis fastest.
+    /// Nothing is copied, so it is refused if strides cannot describe the result.
     ///
     /// ```
     /// use argand::{Backend, Cpu};
@@ -53,8 +53,8 @@ impl<B, T: Plain, A: Access> ViewOf<B, T, A> {
         self.region.shaped(dim.as_ref()).map(Self::new)
     }
 
-    /// Any of a vector's elements, by strides from element `first`. A mutable view must not name
-    /// an element twice.
+    /// A view of a vector with any shape and strides, starting at element `first`. A mutable view must not name an
+    /// element twice.
     pub fn with_strides(
         self,
         first: usize,
@@ -74,18 +74,18 @@ impl<B, T: Plain, A: Access> ViewOf<B, T, A> {
         self.region.having(axis)?.strided(axis, len, stride, A::WRITABLE).map(Self::new)
     }
 
-    /// One axis, from last to first.
+    /// Reverses the elements along an axis.
     pub fn invert_axis(self, axis: usize) -> Result<Self> {
         let len = self.region.having(axis)?.lens[axis];
         self.strided_axis(axis, len, -1)
     }
 
-    /// The elements at one place along an axis, without that axis.
+    /// The elements at one index along an axis, without that axis.
     pub fn index_axis(self, axis: usize, index: usize) -> Result<Self> {
         self.region.having(axis)?.slice(axis, index..=index).map(|one| Self::new(one.without(axis)))
     }
 
-    /// A new axis of length 1, which then has this number.
+    /// Inserts an axis of length 1 at position `axis`.
     pub fn insert_axis(self, axis: usize) -> Result<Self> {
         let Self { region, .. } = self;
         require_axes(region.ndim + 1)?;
@@ -106,7 +106,7 @@ impl<B, T: Plain, A: Access> ViewOf<B, T, A> {
         ))
     }
 
-    /// [`permuted_axes`](Self::permuted_axes), for two that change places.
+    /// Swaps two axes. As with [`permuted_axes`](Self::permuted_axes), the result is read row-major.
     pub fn swap_axes(self, a: usize, b: usize) -> Result<Self> {
         let mut axes: Vec<_> = (0..self.region.having(a)?.having(b)?.ndim).collect();
         axes.swap(a, b);

@@ -238,7 +238,7 @@ impl<B, T: Plain> View<'_, B, T> {
 }
 
 impl<B, T: Plain> ViewMut<'_, B, T> {
-    /// The same elements, for a shorter time, so that this view can be used again afterwards.
+    /// Reborrows the elements for writing, so that this view can be used again afterwards.
     pub fn view_mut(&mut self) -> ViewMut<'_, B, T> {
         ViewMut::new(self.region)
     }
