@@ -1,4 +1,4 @@
-//! What a core and the other stages tell one another.
+//! The interface between a core and the other stages.
 
 use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, Writer};
@@ -7,10 +7,10 @@ use crate::formula::tables::Table;
 use crate::formula::types::{Dim, Type};
 use crate::region::MAX_AXES;
 
-/// About the most instructions that the copies of a program in a kernel may come to, for a short compile.
+/// About the most instructions that all the unrolled copies of a program may have, to keep the compile short.
 pub const MOST_UNROLLED: usize = 800;
 
-/// Likewise the most words that they may load at once, which all take registers.
+/// The most words that those unrolled copies may load at once, since each takes a register.
 pub const MOST_LOADED_WORDS: usize = 96;
 
 /// What a plan will run on.
@@ -40,11 +40,11 @@ impl Site<'_> {
 pub enum Misfit {
     NoSuchAxis(usize),
     NoElements,
-    /// This argument does not have two axes.
+    /// The argument with this index does not have two axes.
     NotABlock(usize),
-    /// The second does not fit the first.
+    /// The second argument's shape does not fit the first's.
     Shapes,
-    /// A transform cannot have the length of this axis.
+    /// An FFT cannot have the length of this axis.
     Length {
         axis: usize,
     },
@@ -53,9 +53,9 @@ pub enum Misfit {
         axis: usize,
         taps: usize,
     },
-    /// The core or the result would need one more than there can be.
+    /// The core or the result would need more than the maximum number of axes.
     TooManyAxes,
-    /// The second has more elements than this.
+    /// The second argument has more elements than `most`.
     TooManyTerms {
         most: usize,
     },
@@ -63,35 +63,37 @@ pub enum Misfit {
 
 /// An argument of a collective.
 pub struct CoreInput<'a> {
-    /// Equal for equal values.
+    /// The argument's node. Two arguments are the same value if their ids are equal.
     pub id: usize,
     pub ty: Type,
     pub dim: &'a Dim,
     pub lead: &'a Lead,
 }
 
-/// How the operands that a value is computed from lie in memory. It follows from that value's own part
-/// of the graph, and never from what the scheduler stores, so an order of additions may depend on it.
+/// The memory layout of the operands that a value is computed from. It depends only on that value's own part of the
+/// graph, and never on what the scheduler stores, so an order of additions may depend on it.
 #[derive(Clone, Copy, Default)]
 pub struct Lead {
-    /// The strides of the largest of them, in elements, along the value's axes.
+    /// The strides of the largest such operand, in elements, along the value's axes.
     pub strides: [isize; MAX_AXES],
     /// The bytes of that operand which the value reads.
     pub footprint: f32,
-    /// For each axis, the size of the widest element of any operand that moves along it.
+    /// For each axis, the size of the widest element among the operands that vary along it.
     pub widest: [u16; MAX_AXES],
 }
 
-/// How a core takes in an argument.
+/// How a core reads an argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Intake {
-    /// Each element exactly once, so the program that makes it may also do and store other work.
+    /// It reads each element exactly once, so the program that computes the argument may also compute and store other
+    /// values.
     Once,
-    /// Each element perhaps several times.
+    /// It may read each element several times.
     Repeatedly,
-    /// Likewise, but always before the result at the same place is made. So that may overwrite it.
+    /// It may read an element several times, but always before it makes the result at the same index. So that result
+    /// may overwrite the element.
     BeforeItsResult,
-    /// Usually not at all.
+    /// It usually does not read the argument at all.
     Rarely,
 }
 
@@ -103,7 +105,7 @@ pub trait Loop: Send + Sync {
     /// The programs that it usually runs.
     fn programs(&self) -> Vec<&Program>;
 
-    /// Those that it rarely runs.
+    /// The programs that it runs only in rare cases.
     fn rare_programs(&self) -> Vec<&Program> {
         Vec::new()
     }
@@ -118,7 +120,7 @@ pub trait Loop: Send + Sync {
         Vec::new()
     }
 
-    /// Whether a block can have it. If not, the scheduler is asked for smaller passes.
+    /// Whether it fits a block's resources. If not, the scheduler is asked for smaller passes.
     fn fits(&self) -> bool {
         true
     }

@@ -63,12 +63,12 @@ pub enum Recipe {
 
 /// One trip through memory.
 pub struct Pass {
-    /// One for each argument of the core, over that argument's shape. It yields that argument of each
-    /// collective that shares the pass. With no core there is one, which yields nothing. A chain has one
-    /// for each of its collectives.
+    /// The prologues. There is one for each argument of the core, which runs over that argument's shape, and yields
+    /// that argument for every collective in the pass. A pass with no core has one, which yields nothing. A chain has
+    /// one for each of its collectives.
     pub before: Vec<Program>,
     pub core: Option<Recipe>,
-    /// Over the shape of the core's result.
+    /// The epilogue, which runs over the shape of the core's result.
     pub after: Program,
     /// Whether it writes an output that overlaps an input. All earlier passes must then have ended.
     pub overwrites_an_input: bool,
@@ -93,7 +93,7 @@ impl Collective {
         }
     }
 
-    /// `are_same` says that it has two arguments, which are one value.
+    /// The shape of its result. `are_same` says that it has two arguments, and that they are the same value.
     pub fn dim(self, arguments: &[&Dim], are_same: bool) -> Result<Dim, Misfit> {
         match self {
             Self::Reduction(reduction) => reduction.dim(arguments),
@@ -148,7 +148,7 @@ impl Recipe {
         }
     }
 
-    /// About how many elements a thread takes in at once. Its programs must be that much smaller.
+    /// About how many elements a thread takes at once. The size limit of the core's programs is divided by this.
     pub fn unrolling(&self) -> usize {
         match self {
             Self::Reduction(_) => reduction::UNROLLING,
@@ -173,8 +173,8 @@ impl Recipe {
     }
 }
 
-/// The loops for the first of these passes, of which there is usually one. A core may take later passes
-/// into its loop too.
+/// Takes the first of these passes, and gives its loops: usually just one. A core may also take later passes, and fuse
+/// them into its loop.
 pub fn arranged(passes: &mut VecDeque<Pass>, site: &mut Site) -> Option<Vec<Box<dyn Loop>>> {
     let Pass { mut before, core, after, overwrites_an_input } = passes.pop_front()?;
     Some(match core {

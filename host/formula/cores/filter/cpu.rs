@@ -10,7 +10,7 @@ use crate::loops::threads;
 use crate::precise::Fp;
 use argand_kernels::formula::mul_add;
 
-/// About the results in a tile, and the most rows of them or of taps.
+/// About the number of results in a tile. The next constant limits a tile's rows of results or of taps.
 const TILE_ELEMENTS: usize = 2048;
 const MOST_ROWS: usize = 16;
 
@@ -31,9 +31,9 @@ pub struct Strip {
 #[derive(Clone, Copy)]
 struct Factors {
     first: *const u8,
-    /// In bytes, from one tap's to the next's.
+    /// The bytes from the factor for one tap to the factor for the next.
     step: usize,
-    /// Whether each result has its own, side by side.
+    /// Whether each result has its own factor, adjacent in memory. Otherwise all the results share one.
     are_many: bool,
 }
 
@@ -89,7 +89,7 @@ pub(super) unsafe fn run(filtering: &Filtering, context: &Context) {
                     )
                 };
                 let (end, mut row) = (rows.min(first_row + rows_at_once), first_row);
-                // The rows of each length are a box.
+                // Consecutive rows with the same number of taps are loaded together, as one box.
                 while row < end {
                     let (next, count) = (
                         shorter_from

@@ -7,7 +7,7 @@ use crate::formula::cores::tiled::{Tile, place_of, tile_counts};
 use crate::formula::kernel::{Geometry, Register, Words, Writer, emit, new};
 use crate::formula::types::elements;
 
-/// The taps of a run.
+/// The number of taps in a run: a constant, or in a register.
 #[derive(Clone, Copy)]
 enum Count {
     Known(usize),
@@ -106,7 +106,8 @@ impl Writer {
         Geometry::new([elements(&tile_counts(&programs[2].dim, &sides)), 1], [threads, 1], None)
     }
 
-    /// A loop through `len` things, `step` at a time. `body` is given the first of them, and as a word how many are left.
+    /// Emits a loop over `0..len` in steps of `step`. `body` gets the start of each step, and a 32-bit count of what is
+    /// left from there.
     fn each_start(
         &mut self,
         len: usize,
@@ -139,7 +140,7 @@ impl Writer {
         count: Count,
     ) {
         let ([x_bytes, tap_bytes], results) = (kind.takes.map(|own| own.size()), sums.len());
-        // Element k of x stays in place k % `results` of the window.
+        // Element k of x stays in slot k % `results` of the window, so that sliding it moves no registers.
         let mut window =
             Vec::from_iter((0..results - 1).map(|k| self.load_shared(x, k * x_bytes, x_bytes)));
         window.push(self.words(x_bytes));
@@ -191,7 +192,7 @@ impl Writer {
         self.place(&end);
     }
 
-    /// A real row, for each part of the result. A real argument goes with both.
+    /// Applies a real operation to each part of the result separately. A real argument is used for both parts.
     fn by_parts(&mut self, kind: &FilterKind, row: &Description, arguments: &[&Words]) -> Words {
         let (words, parts) =
             (kind.gives().part().size() / 4, if kind.gives().is_complex() { 2 } else { 1 });
@@ -203,7 +204,7 @@ impl Writer {
     }
 }
 
-/// Of x, of the taps and of the results.
+/// The shared-memory tiles of x, of the taps and of the results.
 fn tiles(filtering: &Filtering, tiling: &Tiling) -> [Tile; 3] {
     let ([x, taps], Filtering { kind, programs, .. }) =
         (filtering.input_sides(&tiling.sides(), tiling.rows), filtering);

@@ -1,10 +1,12 @@
 //! The core of filters: y[k] = Σ x[k·stride + j]·taps[j], along one axis or two.
 //!
-//! The taps are a matrix. In two axes its *rows* are theirs along the earlier axis. With a stride they are its phases:
-//! row p has the taps p, p + stride, and so on, which meet adjacent elements of the same phase of x.
+//! The taps are treated as a matrix. For a filter in two axes, its *rows* are counted along the earlier axis. For a
+//! filter with a stride, the rows are its polyphase components: row p has the taps p, p + stride, and so on, which meet
+//! adjacent elements of the same phase of x.
 //!
-//! Each row is cut into *runs* of up to [`RUN`] taps, which are taken in order: the first of each row, then the second
-//! of each… A short filter adds all its products to one sum, by FMAs. A longer one sums each run apart, and adds those.
+//! Each row is cut into *runs* of up to [`RUN`] taps. The first run of every row is taken, then the second of every
+//! row, and so on. A short filter adds all its products to one sum, by FMAs. A longer one sums each run separately, and
+//! adds those sums.
 
 mod cpu;
 mod kernel;
@@ -23,40 +25,40 @@ use crate::{ElementKind, Floating, op};
 use argand_kernels::formula::op as step;
 use std::fmt;
 
-/// It bounds both the error of a run and the tile that it needs.
+/// The most taps in a run. This bounds both a run's rounding error and the tile that it needs.
 const RUN: usize = 64;
 
 /// The most taps of a short filter.
 const SHORT: usize = 128;
 
-/// Its arguments are x and the taps. Those have either just the filter's axes, or all of x's. Along the others the
-/// two then broadcast.
+/// A filter, whose arguments are x and the taps. The taps have either just the filter's axes, or as many axes as x. In
+/// the second case the two broadcast along the other axes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Filter {
     pub kind: &'static FilterKind,
     pub axis: u8,
-    /// For a filter in two axes, whose stride is 1.
+    /// The earlier axis of a filter in two axes. Such a filter's stride is 1.
     pub earlier_axis: Option<u8>,
     pub stride: usize,
 }
 
 /// A filter's arithmetic at one choice of types.
 pub struct FilterKind {
-    /// Of x and of the taps.
+    /// The types of x and of the taps.
     pub takes: [ElementKind; 2],
-    /// Of complex numbers if both are, and otherwise of each part.
+    /// The FMA: complex if both x and the taps are, and otherwise real, applied to each part.
     mul_add: &'static Description,
-    /// Of each part.
+    /// Real addition, applied to each part.
     add: &'static Description,
     run_on_cpu: cpu::Run,
 }
 
 struct Filtering {
     kind: &'static FilterKind,
-    /// Of x, of the taps, and after. In each, axis 0 runs along a row of taps, and axis 1 counts the rows. Along an
-    /// axis where the taps do not change, their program has a length of 1.
+    /// The programs that yield x and the taps, and the program after the core. In each, axis 0 runs along a row of
+    /// taps, and axis 1 counts the rows. Along an axis where the taps do not change, their program has a length of 1.
     programs: [Program; 3],
-    /// Whether the rows are phases, so that the results have only one.
+    /// Whether the rows of taps are the phases of a filter in one axis. The results then have only one row.
     has_phases: bool,
     /// The first row that is one tap shorter, if any is.
     shorter_from: Option<usize>,
@@ -184,7 +186,7 @@ impl fmt::Display for Filter {
 }
 
 impl Filtering {
-    /// The taps of the longest row, and the rows.
+    /// The number of taps in the longest row, and the number of rows.
     fn taps(&self) -> [usize; 2] {
         [self.programs[1].dim[0], self.programs[1].dim[1]]
     }

@@ -9,14 +9,14 @@ use crate::formula::types::{Dim, elements};
 /// Larger blocks wait longer at their barriers than their smaller halos gain.
 const MOST_THREADS: usize = 128;
 
-/// What it takes to move an element to or from a tile, and for a thread to start on one.
+/// The instructions to move one element to or from a tile, and then those for a thread to start on a tile.
 const MOVING_COST: usize = 12;
 const STARTING_COST: usize = 120;
 
-/// What its two loads cost, in FMAs.
+/// The cost of the two loads for each tap, counted in FMAs.
 const LOADS_OF_A_TAP: usize = 4;
 
-/// About what a multiprocessor has room for, and the threads that it needs to hide their waits.
+/// About the shared memory and the blocks that fit a multiprocessor, and the threads that it needs to hide latency.
 const RESIDENT_BYTES: usize = 192 << 10;
 const RESIDENT_BLOCKS: usize = 32;
 const BUSY_THREADS: f64 = 768.0;
@@ -24,14 +24,14 @@ const BUSY_THREADS: f64 = 768.0;
 /// About the bytes that a short run of memory wastes.
 const WASTED_BYTES: f64 = 96.0;
 
-/// So many keep any card's multiprocessors at work.
+/// This many blocks keep any card's multiprocessors busy.
 const BUSY_BLOCKS: usize = 256;
 
 pub struct Tiling {
     /// The adjacent results of one thread, which share the elements of x that it loads. It is odd, so that
     /// neighbouring threads load from different banks.
     pub results: usize,
-    /// Along each side of the tile.
+    /// The threads along each side of the tile.
     pub threads: [usize; 4],
     /// The rows of taps that a tile has at a time.
     pub rows: usize,
@@ -40,7 +40,8 @@ pub struct Tiling {
 impl Tiling {
     pub fn best(filtering: &Filtering) -> Self {
         let (dim, mut all) = (&filtering.programs[2].dim, Vec::new());
-        // More results need fewer loads, but more registers. That pays only where each row of taps starts a new window.
+        // More results for each thread need fewer loads, but more registers. That pays only where each row of taps
+        // starts a new window.
         let most_results = match filtering.kind.gives().size() {
             16 => 5,
             _ if filtering.has_phases => 9,
@@ -69,13 +70,13 @@ impl Tiling {
         rated.min_by(|one, other| one.0.total_cmp(&other.0)).expect("one thread's tile fits").1
     }
 
-    /// Of the results.
+    /// The sides of the tile of results.
     pub fn sides(&self) -> Dim {
         let [along, down, first, second] = self.threads;
         Dim::from_iter([along * self.results, down, first, second])
     }
 
-    /// The results take the place of x.
+    /// An upper bound on its shared memory. The results reuse the memory of x's tile.
     fn most_shared_bytes(&self, filtering: &Filtering) -> usize {
         let ([x, taps], kind) = (filtering.input_sides(&self.sides(), self.rows), filtering.kind);
         Tile::most_bytes(&x, kind.takes[0].size())

@@ -24,10 +24,10 @@ impl<'a, Z: ComplexFloat> Factor<'a, Z> {
         Self { chunks, columns: program.dim[0], rows: Vec::new() }
     }
 
-    /// These rows, one after another.
+    /// Computes these rows of the factor, in row-major order.
     ///
     /// # Safety
-    /// It has them, and they are `Z`s.
+    /// The factor has these rows, and its elements are `Z`s.
     unsafe fn make(&mut self, rows: Range<usize>) -> &[Z] {
         self.rows.clear();
         let end = rows.end * self.columns;
@@ -46,7 +46,7 @@ impl<'a, Z: ComplexFloat> Factor<'a, Z> {
     }
 }
 
-/// Runs the program on elements of the product, which start at this place of it.
+/// Runs the program after the core on consecutive elements of the product, starting at index `first`.
 unsafe fn finish<Z>(last: &mut Chunks, first: usize, elements: &mut [Z]) {
     for (k, chunk) in elements.chunks_mut(CHUNK).enumerate() {
         // SAFETY: the caller has these places to itself.
@@ -118,7 +118,7 @@ pub unsafe fn dots<Z: FullPrecision>(
                 let rows = top..share.end.min(top + run);
                 // SAFETY: X is n × m, and Y is n × k.
                 let left = unsafe { x.make(rows.clone()) };
-                // SAFETY: likewise.
+                // SAFETY: Y is n × k.
                 let right = if is_same { left } else { unsafe { y.make(rows.clone()) } };
                 with_fma(
                     #[inline(always)]

@@ -9,7 +9,7 @@ use crate::formula::kernel::{Geometry, Places, Register, WARP, Words, Writer, em
 /// A thread's part of the result.
 struct Tile {
     member: Register,
-    /// Its first row and column, in the panel and in the whole.
+    /// Its first row and column, within the block's panel and within the whole result.
     in_panel: [Register; 2],
     in_whole: [Register; 2],
     is_wanted: Register,
@@ -147,7 +147,8 @@ impl Writer {
         });
     }
 
-    /// Of a product with itself, only the upper triangle is used, and mirrored.
+    /// Hands the partial sums to the program after the core. For the product of a block with itself, only the upper
+    /// triangle is used, and it is mirrored.
     fn leave_sums(
         &mut self,
         recipe: &Recipe,

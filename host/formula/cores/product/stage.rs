@@ -1,4 +1,4 @@
-//! A stage: a piece of a factor in shared memory, a column after a column.
+//! A stage: a piece of a factor in shared memory, stored column-major.
 
 use super::FACTOR_AXES;
 use crate::formula::kernel::{Batch, Loaded, Places, Register, Words, Writer, new};
@@ -16,15 +16,16 @@ pub struct Stage {
     pub steps: [usize; 2],
     /// The row and column of the first element that this thread moves.
     first: [Register; 2],
-    /// How far on from that each of its elements is.
+    /// The (row, column) offset of each of this thread's elements from `first`.
     offsets: Vec<[usize; 2]>,
-    /// Past the last `first` of any thread that is not idle.
+    /// One past the largest `first` of any active thread.
     reach: [usize; 2],
     is_active: Register,
 }
 
 impl Writer {
-    /// For a block of so many threads. Tiles may read so many columns, and leave unused what is past the last.
+    /// Declares a stage for a block of `threads` threads. It has room for `columns_read` columns, because tiles may
+    /// read past the last column, and ignore what they find there.
     pub(super) fn stage(
         &mut self,
         threads: usize,
@@ -42,7 +43,7 @@ impl Writer {
         let [down, across] = FACTOR_AXES.map(|axis| slowness(strides[axis]));
         let (fast, banks) = (usize::from(across < down), BANK_BYTES / bytes);
         let lanes = sides[fast].min(threads);
-        // Threads that go along rows then store to different banks.
+        // The pitch is padded, so that threads which go along a row store to different banks.
         let pitch = sides[0].next_multiple_of(banks) + banks.div_ceil(sides[1]) % banks;
         let start = self.shared(pitch * columns_read.max(sides[1]) * bytes / 4);
 
@@ -78,8 +79,8 @@ impl Writer {
         stage.offsets.iter().map(|_| self.words(stage.steps[0])).collect()
     }
 
-    /// Runs the factor's program on that part of the piece at `corner`. Beyond the rows and columns that
-    /// are `left` it gives zeros. A program that only loads is not waited for.
+    /// Runs the factor's program on this thread's part of the piece at `corner`, into `room`. Beyond the rows and
+    /// columns that are `left` it gives zeros. If the program only loads, nothing here waits for those loads.
     pub(super) fn fetch(
         &mut self,
         stage: &Stage,
@@ -92,7 +93,7 @@ impl Writer {
         let only_loads = matches!(corner.program.lines[yielded].instruction, Instruction::Load(_));
         let load_all = |this: &mut Self, guards: Vec<Option<Register>>| {
             let load = |(&offset, &guard): (&[usize; 2], _)| {
-                // Each has loads of its own, even of an element that is broadcast, since its guard is its own.
+                // Each element gets its own loads, even of a broadcast value, because its predicate is its own.
                 let (batch, mut loaded) =
                     (Batch::single(this.factor_at(&own, offset), guard), Loaded::default());
                 this.load_batch(&batch, &mut loaded);
@@ -146,8 +147,8 @@ impl Writer {
         self.load_shared(from, stage.distance(offset), stage.steps[0])
     }
 
-    /// Whether each of this thread's elements is in the stage, and among any rows and columns that are `left`.
-    /// There is no guard where that holds for every thread.
+    /// For each of this thread's elements, a predicate that says whether it is inside the stage, and inside the rows
+    /// and columns that are `left`. There is no predicate where that is true for every thread.
     fn guards(&mut self, stage: &Stage, left: Option<[Register; 2]>) -> Vec<Option<Register>> {
         let [rows, columns] = [0, 1].map(|axis| {
             let side = stage.sides[axis];

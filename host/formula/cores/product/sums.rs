@@ -8,14 +8,14 @@ use argand_kernels::formula::INPUTS;
 /// The most complex products that are written out in a loop's body.
 pub const MOST_PRODUCTS: usize = 128;
 
-/// A complex number that a loop adds to. Were an f64 part kept as two words, `ptxas` would move them at each turn.
+/// A complex accumulator. An f64 part is one 64-bit register, because `ptxas` would move two 32-bit words at each turn.
 pub struct Sum {
     parts: [Register; 2],
     is_wide: bool,
 }
 
 impl Writer {
-    /// Runs a body at the factors' type, which gives so many numbers.
+    /// Pastes the body with this name at the factors' type, and gives its first `results` outputs.
     pub(super) fn arithmetic(
         &mut self,
         recipe: &Recipe,
@@ -48,7 +48,7 @@ impl Writer {
         }
     }
 
-    /// Replaces some sums by what a body makes of them, and of its arguments before and after those.
+    /// Updates some sums in place by a body, whose arguments are `before`, the sums, and `after`.
     pub(super) fn update(
         &mut self,
         recipe: &Recipe,
@@ -66,7 +66,7 @@ impl Writer {
         }
     }
 
-    /// Adds the product of each of `left` and each of `right` to its sum. Those are row-major.
+    /// Adds the outer product of `left` and `right` to the sums, which are row-major.
     pub(super) fn add_products(
         &mut self,
         recipe: &Recipe,

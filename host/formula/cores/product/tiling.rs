@@ -11,13 +11,13 @@ pub const PANEL: usize = 32;
 /// A thread of XᴴY has many registers, so several small blocks fill a multiprocessor better than a large one.
 const DOTS_THREADS: usize = 128;
 
-/// What such a thread loads of a stage.
+/// The bytes of a stage that each thread of XᴴY loads.
 const LOADED_BYTES: usize = 128;
 
-/// The products that it adds before it carries.
+/// How many products a thread adds to a low sum before it carries that into the high sum.
 const CHAIN: usize = 32;
 
-/// The blocks that share the rows.
+/// The most blocks that the rows are shared among, over all the panels.
 const SHARING_BLOCKS: usize = 1536;
 
 /// The elements of X·S that a thread takes. With more, f64 leaves room for only one block.
@@ -28,7 +28,7 @@ fn evenly(len: usize, most: usize) -> usize {
     len.max(1).div_ceil(len.max(1).div_ceil(most))
 }
 
-/// XᴴY. It fixes the order of the additions, which so follows from the shapes alone.
+/// The tiling of XᴴY. It fixes the order of the additions, which therefore depends only on the shapes.
 ///
 /// 1. The rows are cut into stages, which fit in shared memory. Each of `blocks` takes a share of those,
 ///    and later blocks take smaller ones.
@@ -44,7 +44,7 @@ pub struct Dots {
     /// Whether one stage serves as both factors.
     pub is_shared: bool,
     pub members: usize,
-    /// Of a stage.
+    /// The rows in a stage.
     pub rows: usize,
     pub period: usize,
     pub blocks: usize,
@@ -81,7 +81,7 @@ impl Dots {
         (self.tiles().sum::<usize>() * self.members).next_multiple_of(WARP)
     }
 
-    /// The members that merge.
+    /// How many members merge their sums: those within one warp.
     pub fn group(&self) -> usize {
         self.members.min(WARP)
     }
@@ -91,7 +91,7 @@ impl Dots {
     }
 }
 
-/// X·S. An element is a chain of FMAs in the order of X's columns, however it is arranged.
+/// The tiling of X·S. Each element is a chain of FMAs in the order of X's columns, so the tiling changes no bit.
 #[derive(Clone, Copy)]
 pub struct Times {
     /// Whether neighbouring threads take neighbouring columns, and not rows.
@@ -106,7 +106,7 @@ pub struct Times {
 impl Times {
     pub fn of(kind: ElementKind, [m, k]: [usize; 2], is_row_major: bool) -> Self {
         let (size, panel) = (kind.size(), evenly(k, PANEL));
-        // Neighbours store whole sectors: of a row, or else of a column.
+        // Neighbouring threads should store whole sectors, along a row or along a column.
         let across = match is_row_major {
             true => evenly(panel, 8),
             false => panel.div_ceil(4).next_power_of_two(),

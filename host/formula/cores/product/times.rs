@@ -86,7 +86,7 @@ impl Writer {
         (own, new!(self, Flag, "setp.lt.u32 {thread}, {}", times.threads[0] * times.threads[1]))
     }
 
-    /// Adds the products of the stages. If X has more columns than one stage holds, so many are `left`.
+    /// Adds the products of the two stages to the sums. `left` is the number of X's columns from this stage on.
     fn multiply_stages(
         &mut self,
         recipe: &Recipe,

@@ -12,7 +12,7 @@ use argand_kernels::formula::scans::{SEGMENT, Scan};
 const TILE_ELEMENTS: usize = 256 * SEGMENT;
 const MOST_ACROSS: usize = 64;
 
-/// A piece of a line, whose terms its results replace.
+/// A piece of a line. The scan replaces its terms by its results, in place.
 pub struct Piece {
     terms: *mut u8,
     factors: *const u8,
@@ -28,7 +28,7 @@ pub struct Piece {
 
 pub type Run = unsafe fn(&Piece);
 
-/// A node, and the carry before it.
+/// A node of the scan's tree, and the carry that enters it.
 #[repr(C, packed(4))]
 struct Level<S: Scan> {
     before: S::Carry,

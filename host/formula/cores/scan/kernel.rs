@@ -6,18 +6,18 @@ use crate::formula::kernel::{Geometry, Planes, Register, WARP, Words, Writer, em
 use crate::formula::types::elements;
 use argand_kernels::formula::scans::SEGMENT;
 
-/// What a multiprocessor should have room for, in single precision. More blocks would leave its L1 too small for
-/// their loads.
+/// The threads, in single precision, and the shared memory that should fit a multiprocessor. More blocks would leave
+/// its L1 cache too small for their loads.
 const RESIDENT_THREADS: usize = 1024;
 const RESIDENT_BYTES: usize = 200 << 10;
 
-/// Where a thread stands.
+/// A thread's position in its tile.
 #[derive(Clone, Copy)]
 pub struct Seat {
     pub thread: Register,
     /// Its line's number in the tile.
     pub line: Register,
-    /// Its segment's number in the tile, and how many of a line the tile has.
+    /// Its segment's number along the line, within the tile, and the number of segments that the tile has of each line.
     pub segment: Register,
     pub segments: usize,
     /// A node for each thread.
@@ -65,7 +65,7 @@ impl Writer {
         Geometry::new([elements(&tiles[1..]), 1], [threads, 1], None)
     }
 
-    /// The tile with this corner, and this place among the tiles.
+    /// Scans one tile. `corner` is its first element, and `tile_place` its index in the grid of tiles.
     fn scan_tile(&mut self, scanning: &Scanning, corner: &[Register], tile_place: &[Register]) {
         let &Scanning { kind, threads: lens, .. } = scanning;
         let (threads, bytes) = (elements(&lens), kind.term.size());
@@ -128,7 +128,8 @@ impl Writer {
         self.drain_tile(&results, threads);
     }
 
-    /// Step 3, as far as the start of the tile at this place. The thread of each line's last segment does it for all.
+    /// Step 3 of the scan, across tiles: advances the carry to the start of this tile. The thread of each line's last
+    /// segment does that, and shares the result.
     fn skip_earlier_tiles(
         &mut self,
         scanning: &Scanning,
@@ -139,7 +140,7 @@ impl Writer {
     ) {
         let (kind, Seat { line, segment, segments, .. }, lines) =
             (scanning.kind, seat, scanning.lines());
-        // For each set bit of the tile's number, and each line, the node that it must skip.
+        // For each set bit of the tile's number, and each line, the node that the carry must skip.
         let (earlier, carries) = (
             self.planes(scanning.bits() * lines, kind.span_bytes),
             self.planes(lines, kind.carry_bytes),
@@ -167,7 +168,8 @@ impl Writer {
             return;
         }
 
-        // For the block's next tile, this one joins the nodes of its number's trailing ones, as in counting.
+        // Prepare for the block's next tile: join this tile's node with the nodes of the trailing one bits of its
+        // number, as a binary counter carries.
         let next = new!(self, Word, "add.u32 {number}, 1");
         let changed = new!(self, Word, "xor.b32 {next}, {number}");
         let (bit, top) = (new!(self, Word, "mov.u32 0"), new!(self, Word, "bfind.u32 {changed}"));
@@ -190,7 +192,7 @@ impl Writer {
         self.assign(node, &joined[0]);
     }
 
-    /// Fills the tile of terms, and finds the factors for the thread that starts at this place of it.
+    /// Fills the tile of terms, and finds a recurrence's factors for the thread whose segment starts at `place`.
     fn fill_with_factors(
         &mut self,
         scanning: &Scanning,
@@ -217,10 +219,10 @@ impl Writer {
         Factors::Steady(factor)
     }
 
-    /// Step 2, for nodes of fewer than `end` spans and then one level more. Each thread's span becomes the largest
-    /// node that ends with it, both in its registers and in shared memory.
+    /// Step 2 of the scan: joins neighbouring nodes, level by level, while they have fewer than `end` spans. Each
+    /// thread's span becomes the largest node that ends with it, both in its registers and in shared memory.
     pub(super) fn join_nodes(&mut self, kind: &ScanKind, seat: Seat, node: &Words, end: Register) {
-        // Only nodes of a whole warp or more pass from one warp to another.
+        // Nodes smaller than a warp stay within it, and so need only a warp barrier.
         let meet = |this: &mut Self, size: Register| {
             if seat.segments <= WARP {
                 return this.warp_barrier();
@@ -251,7 +253,7 @@ impl Writer {
         });
     }
 
-    /// Step 3, within the tile.
+    /// Step 3 of the scan, within the tile: advances the carry to the thread's segment.
     fn skip_earlier_segments(&mut self, kind: &ScanKind, seat: Seat, carry: &Words) {
         let first = new!(self, Word, "sub.u32 {}, {}", seat.thread, seat.segment);
         self.skip_for_each_bit(kind, seat.segment, carry, |this, _, done| {
@@ -261,8 +263,8 @@ impl Writer {
         });
     }
 
-    /// Has a carry skip a node for each set bit of a word, from the highest down. `node` is given the bit's number,
-    /// and the sum of the bits so far.
+    /// Advances a carry over one node for each set bit of `word`, from the highest down. `node` gets the bit's number,
+    /// and the sum of the bits taken so far, including this one.
     fn skip_for_each_bit(
         &mut self,
         kind: &ScanKind,

@@ -1,9 +1,9 @@
-//! How a tile learns of the earlier tiles of its lines, within one kernel.
+//! A decoupled look-back: how a tile gets the spans of the earlier tiles of its lines, within one kernel.
 //!
-//! Tiles form groups of as many as a tile has segments, those groups form larger ones, and so on. Each tile publishes
-//! its span, and the last of a group publishes the group's. On each level a tile's threads then fetch the earlier
-//! members of its own group, and join them as they did their segments. So the wait is one trip through memory for each
-//! level, and the order of the arithmetic owes nothing to timing.
+//! Tiles form groups, each with as many tiles as a tile has segments. Those groups form larger groups, and so on. Each
+//! tile publishes its span, and the last tile of a group publishes the group's span. On each level, a tile's threads
+//! fetch the spans of the earlier members of its group, and join them as they joined their segments. So the wait is one
+//! trip through memory for each level, and the order of the arithmetic does not depend on timing.
 //!
 //! A block takes its tile by a ticket, and waits only for tiles with earlier tickets. Those have started, so
 //! the scan ends however the blocks are scheduled.
@@ -18,12 +18,13 @@ use crate::formula::types::elements;
 const COUNTER_BYTES: usize = 128;
 
 impl Scanning {
-    /// Each word of a published span has a flag beside it, in one access of 8 bytes. So no fence is needed.
+    /// The size of a published span. Each of its words is written with a flag in one 8-byte access, so no fence is
+    /// needed.
     fn published_bytes(&self) -> usize {
         (2 * self.kind.span_bytes).next_multiple_of(PACK_BYTES)
     }
 
-    /// On all levels.
+    /// The spans that are published for one line, on all levels together.
     fn spans_of_a_line(&self) -> usize {
         let fewer =
             |count: &usize| Some(count.div_ceil(self.threads[0])).filter(|&count| count > 1);
@@ -37,7 +38,7 @@ impl Scanning {
 }
 
 impl Writer {
-    /// The number of the block's tile.
+    /// Takes a ticket from an atomic counter. It is the number of the block's tile.
     pub(super) fn ticket(&mut self, workspace: usize) -> Register {
         let (counter, shared) =
             (self.address(Given::Address(Base::Temporary(workspace))), self.shared(1));
@@ -51,7 +52,7 @@ impl Writer {
         new!(self, Word, "ld.shared.b32 [{shared}]")
     }
 
-    /// Finds the nodes that the tile at this place must skip. `node` is the thread's own.
+    /// Fills `earlier` with the nodes that this tile's carry must skip. `node` is the thread's own node.
     pub(super) fn look_back(
         &mut self,
         scanning: &Scanning,
@@ -86,7 +87,8 @@ impl Writer {
             let end = new!(this, Word, "add.u32 {place}, 1");
             this.join_nodes(kind, seat, &span, end);
 
-            // The thread's node is wanted if the earlier members' count is that of its own, with some lower bits.
+            // `place` earlier members are covered by one node for each set bit of `place`. This thread's node is one of
+            // those if `segment + 1` equals `place` with some low bits cleared.
             let so_far = new!(this, Word, "add.u32 {segment}, 1");
             let changed = new!(this, Word, "xor.b32 {so_far}, {segment}");
             let (bit, differs) = (

@@ -25,13 +25,14 @@ use argand_kernels::formula::scans::{self, SEGMENT};
 use argand_kernels::skeleton::THREADS;
 use std::fmt;
 
-/// Lines that lie side by side in memory are taken so many bytes at a time, or half as many if there are few.
+/// If neighbouring lines are adjacent in memory, a tile is this many bytes wide, or half as wide if there are few
+/// lines.
 const ACROSS_BYTES: usize = 128;
 
-/// With so many groups of lines, a block for each keeps any card busy.
+/// With this many groups of lines, a block for each group keeps any card busy.
 const BUSY_BLOCKS: usize = 384;
 
-/// The fewest segments that a tile has of a line which goes on beyond it.
+/// If a line continues beyond a tile, the tile has at least this many of its segments.
 const FEWEST_SEGMENTS: usize = 8;
 
 /// Its arguments are the terms, and for a recurrence the factors, of the same shape.
@@ -53,12 +54,12 @@ pub struct ScanKind {
 
 struct Scanning {
     kind: &'static ScanKind,
-    /// Those of the terms and the factors, and then the one after.
+    /// The programs that yield the terms and any factors, and then the program after the core.
     programs: Vec<Program>,
     /// The threads of a block along each side of its tile. Each takes a segment.
     threads: [usize; 3],
-    /// Where blocks leave their nodes for those that have later tiles of the same lines. Without it, a block takes
-    /// all the tiles of its lines in turn.
+    /// The temporary in which blocks publish their nodes for blocks with later tiles of the same lines. If there is
+    /// none, each block takes all the tiles of its lines in turn.
     workspace: Option<usize>,
 }
 
@@ -108,7 +109,8 @@ impl Scan {
         programs.push(after);
         line_up(&mut programs, &[axis]);
         let mut scanning = Scanning { kind: self.kind, programs, threads: [1; 3], workspace: None };
-        // Few long columns want tall tiles, which look back through fewer levels. The fewest threads always fit.
+        // A few long columns get tall tiles, which look back through fewer levels. The loop below then shrinks the
+        // block until it fits, as a single warp always does.
         let most = if scanning.side_by_side() > 1 && elements(&scanning.after().dim[1..]) < THREADS
         {
             THREADS
@@ -174,12 +176,12 @@ impl Scanning {
         Dim::from_iter([len, first, second])
     }
 
-    /// How many lie along each axis.
+    /// The number of tiles along each axis.
     fn tiles(&self) -> Dim {
         tile_counts(&self.after().dim, &self.sides())
     }
 
-    /// Whether several blocks take each line, because there are too few lines for a block to have all of its own.
+    /// Whether several blocks share each line, because there are too few lines to keep the card busy otherwise.
     fn shares_lines(&self) -> bool {
         let tiles = self.tiles();
         tiles[0] > 1 && elements(&tiles[1..]) < BUSY_BLOCKS
@@ -194,7 +196,7 @@ impl Scanning {
         elements(&self.threads[1..])
     }
 
-    /// For the elements of this kind that these programs make or take.
+    /// The shared-memory tile for elements of this kind, which these programs write or read.
     fn tile(&self, kind: ElementKind, programs: &[&Program]) -> Tile {
         Tile::new(self.sides(), kind.size(), programs, elements(&self.threads), |thread| {
             let mut place = place_of(thread, &self.threads, 0..3);

@@ -1,4 +1,4 @@
-//! A scatter on the CPU. As on a GPU, few bins are first added up in a private copy.
+//! A scatter on the CPU. As on a GPU, if there are few bins each thread first adds into a private copy of them.
 
 use super::{Bins, Scattering};
 use crate::formula::interpreter::{CHUNK, Chunks, Context};
@@ -54,7 +54,7 @@ pub(super) unsafe fn run(scattering: &Scattering, context: &Context) {
 
 impl Bins {
     /// # Safety
-    /// The array has so many numbers of these bins' kind.
+    /// The array has more than `k` numbers of these bins' kind.
     #[inline(always)]
     unsafe fn number(self, array: *const u8, k: usize) -> u64 {
         // SAFETY: the caller's conditions.
@@ -68,12 +68,12 @@ impl Bins {
     }
 
     /// # Safety
-    /// Likewise, and all threads change it only through this.
+    /// As for `number`, and all threads change the array only through this function.
     #[inline(always)]
     unsafe fn update(self, array: *mut u8, k: usize, value: u64) {
         // SAFETY: the caller's conditions.
         let narrow = || unsafe { AtomicU32::from_ptr(array.cast::<u32>().add(k)) };
-        // SAFETY: likewise.
+        // SAFETY: the caller's conditions.
         let wide = || unsafe { AtomicU64::from_ptr(array.cast::<u64>().add(k)) };
         match value {
             0 => {}

@@ -1,5 +1,5 @@
-//! The kernel of a scatter. Few bins would have all threads wait for one another, so each block then keeps its own
-//! in shared memory, and adds those to the true ones at its end.
+//! The kernel of a scatter. With few bins, all the threads would contend for the same atomics. Each block then keeps
+//! private bins in shared memory, and adds them to the global bins at its end.
 
 use super::{Bins, Scattering, UNROLLING};
 use crate::ElementKind;
@@ -69,7 +69,7 @@ impl Writer {
                             own_bins[k]
                         );
                         match program.lines[program.yields[k]].instruction {
-                            // Written as a number, a 1 lets a warp count its threads for each bin at once.
+                            // With a literal 1, a warp can count its threads for each bin and add them at once.
                             Instruction::Uniform(one)
                                 if one == Uniform::Constant(Bits::of(1_u32), ElementKind::U32)
                                     && !own.is_largest =>
@@ -100,7 +100,7 @@ impl Writer {
                 }
             }
             for ((own, is_first), address, term, counts, so_far) in updates {
-                // Few terms have later limbs.
+                // Only the first limb is paired with a neighbour, because few terms have nonzero later limbs.
                 match own.ty.numbers == 2 && !own.is_largest && is_first {
                     true => this.update_with_neighbour(own, address, &term, counts),
                     false => this.update_bin(own, address, &term, &so_far, counts),
@@ -132,7 +132,8 @@ impl Writer {
         Geometry::new([blocks, 1], [THREADS, 1], None)
     }
 
-    /// `each` is given the scatter, the address of a number of its private bins, and the place of that among them.
+    /// Emits a loop over every number in the private bins. `each` gets the scatter's index, the number's address, and
+    /// the number's index within that scatter's bins.
     fn each_private_number(
         &mut self,
         scattering: &Scattering,
@@ -189,8 +190,8 @@ impl Writer {
         }
     }
 
-    /// For a term of two numbers. Memory takes both as one request if they are in one instruction, so two
-    /// neighbouring threads first add the even one's term together, and then the odd one's.
+    /// Adds a term of two numbers. Memory handles both as one request if one instruction issues them. So two
+    /// neighbouring threads first add the even thread's term together, and then the odd thread's.
     fn update_with_neighbour(
         &mut self,
         bins: Bins,
@@ -222,7 +223,8 @@ impl Writer {
         }
     }
 
-    /// Shared memory has only atomics of one word, so a sum of two carries by hand.
+    /// Updates a private bin. Shared memory has native atomics only for 32 bits, so a 64-bit sum propagates its carry
+    /// by hand.
     fn update_private(&mut self, bins: Bins, address: Register, term: &Words, counts: Register) {
         let (bytes, operation) = (bins.ty.kind.size(), if bins.is_largest { "max" } else { "add" });
         for (k, number) in term.chunks(bytes / 4).enumerate() {

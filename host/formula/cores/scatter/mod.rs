@@ -1,7 +1,7 @@
-//! The core of scatters, which add each term to the bin that its place names.
+//! The core of scatters, which add each term to the bin that its index names.
 //!
-//! It works only on whole numbers, whose sums and maxima are the same in any order. So it can use atomics, and needs
-//! no recipe. The `expand` stage turns a scatter of floats into a few of those.
+//! It works only on integers, whose sums and maxima are the same in any order. So it can use atomics, and need not fix
+//! an order. The `expand` stage turns a scatter of floats into a few scatters of integers.
 
 mod cpu;
 mod kernel;
@@ -19,7 +19,7 @@ use std::fmt;
 
 pub const UNROLLING: usize = 4;
 
-/// Up to so many bytes of bins, each block or thread adds to a copy of its own.
+/// If the bins take at most this many bytes, each block or thread may add to a private copy of them.
 const MOST_PRIVATE_BYTES: usize = 40 << 10;
 
 /// The most scatters in one pass.
@@ -35,12 +35,13 @@ pub struct Scatter {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ScatterKind {
-    /// As users ask for it. The places have only those axes, and the terms broadcast along them. They are floats if
-    /// it has rows for them, and otherwise `u32`s or `u64`s.
+    /// The scatter as users record it. The indices have only the scattered axes, along which the terms may broadcast.
+    /// The terms are floats if it has a `FixedPoint`, and otherwise `u32`s or `u64`s.
     Asked(Option<&'static FixedPoint>),
-    /// The core's own, of so many axes. The places have the terms' shape, and a term may be an array.
+    /// An integer sum over this many axes, which the core runs directly. The indices have the terms' shape, and a term
+    /// may be an array.
     Sum(u8),
-    /// Likewise, for the largest of `u32`s.
+    /// Like `Sum`, but it finds the largest of `u32`s.
     Largest(u8),
 }
 
@@ -54,7 +55,7 @@ pub struct FixedPoint {
 
 #[derive(Clone, PartialEq)]
 pub struct Recipe {
-    /// The value that names the places, and the shape of the bins.
+    /// The node that has the indices, and the shape of the bins.
     places: usize,
     dim: Dim,
     /// The axes of the terms that are scattered.
@@ -72,10 +73,10 @@ struct Bins {
 }
 
 struct Scattering {
-    /// It yields a term of each scatter, then their place, and then the number of the bin at place 0.
+    /// The program yields a term for each scatter, then their index, and then the number of the bin that index 0 names.
     program: Program,
     bins: Vec<Bins>,
-    /// The bins of each scatter, the places, and the bins from one place to the next.
+    /// The number of bins in each scatter, the length of the axis of bins, and that axis's stride.
     count: usize,
     len: usize,
     apart: usize,
@@ -181,7 +182,8 @@ impl Recipe {
         let first = program.push_count(strides);
         program.yields.extend([place, first]);
 
-        // Where the program after would only copy a lone scatter's bins to a temporary, they are that temporary.
+        // If the program after the core would only copy a single scatter's bins to a temporary, scatter straight into
+        // that temporary.
         let own_cursor = |k: usize, ty: ElementType| Cursor::of_temporary(k, ty.size(), &after.dim);
         let direct = match (&self.kinds[..], &after.cursors[..], &after.lines[..]) {
             (&[(_, ty)], &[only @ Cursor { base: Some(Base::Temporary(k)), .. }], [line]) => {

@@ -12,7 +12,7 @@ const FEWEST_IN_A_ROW: usize = 16;
 /// A box of elements in memory.
 pub struct Buffer {
     start: *mut u8,
-    /// In bytes. It is 0 along a side of 1.
+    /// The stride of each axis in bytes. It is 0 along a side of length 1.
     pub pitches: Dim,
     pub element_bytes: usize,
     _space: Space,
@@ -42,7 +42,7 @@ pub struct Mover {
 }
 
 impl Mover {
-    /// For boxes of about these sides.
+    /// Orders the program's axes for boxes with about these sides.
     pub fn new(program: &Program, sides: &[usize]) -> Self {
         let (mut order, mut program) = (memory_order(program), program.clone());
         let side = |axis: usize| sides.get(axis).map_or(1, |&side| side);
@@ -76,8 +76,9 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Runs the program on the box with this corner and these sides, as far as that lies in its space. A program that
-    /// yields fills the buffer from the place `from` on, and any other finds the core's results there.
+    /// Runs the program on the box with this corner and these sides, clipped to the program's space. A program that
+    /// yields values writes them to the buffer, starting at `from`. Any other program reads the core's results from
+    /// there.
     ///
     /// # Safety
     /// No other thread stores to these elements, and the buffer has room for the box.

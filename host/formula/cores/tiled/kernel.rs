@@ -6,14 +6,14 @@ use crate::formula::kernel::{Batch, Exists, Places, Register, Run, WARP, Writer,
 use crate::formula::program::Program;
 use crate::formula::types::{Dim, elements};
 
-/// About the instructions that find one element of a tile.
+/// About the instructions that it takes to address one element of a tile.
 const FINDING_COST: usize = 8;
 
 /// The most elements that a thread takes at once, in a whole tile and in one that overhangs.
 const MOST_AT_ONCE: usize = 24;
 const MOST_GUARDED: usize = 6;
 
-/// A program at a tile.
+/// A program, positioned at the corner of a tile.
 pub struct AtTile<'a> {
     tile: &'a Tile,
     /// The tile's address.
@@ -21,11 +21,12 @@ pub struct AtTile<'a> {
     corner: Places<'a>,
     /// How many elements exist from the corner on, along each side that may reach beyond the end.
     limits: Vec<Option<Register>>,
-    /// From this place along axis 1 on, one element fewer exists along axis 0.
+    /// From this index along axis 1 on, axis 0 has one element fewer.
     pub shorter_from: Option<Register>,
 }
 
-/// A place along a side of a tile. Keeping the constant apart lets a thread's elements share an address.
+/// An index along a side of a tile: a register plus a constant. Keeping the constant apart lets a thread's elements
+/// share an address register.
 #[derive(Clone, Copy)]
 struct Index {
     word: Register,
@@ -48,7 +49,8 @@ struct Sweep<'s, 'a> {
     most: usize,
 }
 
-/// The threads along each side that need the fewest turns. Along the fastest axes they take whole lines or whole warps.
+/// Arranges the threads into the box that covers a tile in the fewest turns, and gives its sides and the turns. Along
+/// the fastest axes, the threads take whole lines or whole warps.
 pub fn box_of_threads(sides: &[usize], order: &[usize], threads: usize) -> (Dim, usize) {
     let Some((&axis, slower)) = order.split_first() else {
         return (sides.iter().map(|_| 1).collect(), 1);
@@ -69,7 +71,8 @@ pub fn box_of_threads(sides: &[usize], order: &[usize], threads: usize) -> (Dim,
 }
 
 impl Writer {
-    /// The corner of the tile with this number, in a space of this shape. Tiles follow the order of a program's memory.
+    /// The corner of the tile with this number, and its index in the grid of tiles. Tiles are numbered in the order of
+    /// the program's memory.
     pub fn corner_of(
         &mut self,
         number: Register,
@@ -89,7 +92,8 @@ impl Writer {
         (tiles.iter().enumerate().map(corner).collect(), tiles)
     }
 
-    /// The corner is a multiple of the tile's side along every axis from `first_aligned` on.
+    /// Positions a program at a tile. Along every axis from `first_aligned` on, the corner must be a multiple of the
+    /// tile's side.
     pub fn at_tile<'a>(
         &mut self,
         program: &'a Program,
@@ -156,7 +160,7 @@ impl Writer {
         })
     }
 
-    /// The place along each of these axes that a thread's number stands for.
+    /// Splits the thread's number into an index along each of these axes, the fastest first.
     pub fn thread_place(&mut self, lens: &[usize]) -> Vec<Register> {
         let mut rest = new!(self, Word, "mov.u32 %tid.x");
         let digit = |&len: &usize| {
@@ -167,7 +171,8 @@ impl Writer {
         lens.iter().map(digit).collect()
     }
 
-    /// Tiles that exist whole get code with no guards, since `ptxas` would keep only a few guarded loads in flight.
+    /// Visits every element of the tiles. Tiles that are wholly in bounds get unpredicated code, because `ptxas` would
+    /// keep only a few predicated loads in flight.
     fn sweep_tiles<'a>(&mut self, tiles: &[&AtTile<'a>], threads: usize, each: Visit<'_, 'a>) {
         let mut are_whole = None;
         for (at, (axis, limit)) in
@@ -233,7 +238,8 @@ impl Writer {
         self.when(takes_part, |this| this.step_through(&sweep, &order, vec![first], each));
     }
 
-    /// Takes these places along each of some axes. The fastest are written out, and the others are loops.
+    /// Repeats `places` along each of these axes, to cover the tile. The fastest axes are unrolled, and the others
+    /// become loops.
     fn step_through<'a>(
         &mut self,
         sweep: &Sweep<'_, 'a>,
@@ -268,7 +274,7 @@ impl Writer {
         });
     }
 
-    /// The run at a place of the tile, and its address and guard there.
+    /// The program's run at one element of the tile, and that element's shared-memory address and predicate.
     fn visit<'a>(
         &mut self,
         at: &AtTile<'a>,

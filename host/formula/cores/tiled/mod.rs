@@ -21,15 +21,16 @@ use std::cmp::Reverse;
 #[derive(Clone)]
 pub struct Tile {
     pub sides: Dim,
-    /// In elements. It is 0 along a side of 1.
+    /// The stride of each axis in elements. It is 0 along a side of length 1.
     pub pitches: Dim,
-    /// Of an element, and of the whole with its padding.
+    /// The size of an element, and of the whole tile with its padding.
     pub element_bytes: usize,
     pub bytes: usize,
 }
 
-/// Puts these axes first. The others, along which the programs all have the same lengths, follow from the fastest
-/// in memory to the slowest, and there are at least two of them.
+/// Reorders the programs' axes so that the core's `own` come first. The others, along which all the programs have the
+/// same lengths, follow from the fastest in memory to the slowest. Axes of length 1 are added so that there are at
+/// least two others.
 pub fn line_up(programs: &mut [Program], own: &[usize]) {
     let dim = programs[0].dim.clone();
     let mut cursors = Vec::from_iter(programs.iter().flat_map(|program| {
@@ -81,7 +82,7 @@ pub fn runs_across(program: &Program, first: usize) -> bool {
         .is_some_and(|axis| axis >= first)
 }
 
-/// The sides along the two axes that count a tile's lines, for at most so many.
+/// The tile's sides along the two axes that count its lines, so that it has at most `lines` lines.
 pub fn line_sides(lens: &[usize], lines: usize) -> [usize; 2] {
     let first = lens[0].min(lines);
     [first, lens[1].min(lines / first)]
@@ -92,7 +93,7 @@ pub fn tile_counts(dim: &[usize], sides: &[usize]) -> Dim {
     (0..dim.len()).map(|axis| dim[axis].div_ceil(sides.get(axis).map_or(1, |&side| side))).collect()
 }
 
-/// The place along each axis that a count stands for, where the axes are counted in this order.
+/// Splits a flat index into an index along each axis. `order` lists the axes from the fastest to the slowest.
 pub fn place_of(mut count: usize, lens: &[usize], order: impl Iterator<Item = usize>) -> Dim {
     let mut place: Dim = lens.iter().map(|_| 0).collect();
     for axis in order.filter(|&axis| axis < lens.len()) {
@@ -102,13 +103,13 @@ pub fn place_of(mut count: usize, lens: &[usize], order: impl Iterator<Item = us
 }
 
 impl Tile {
-    /// The most bytes that one of these sides takes.
+    /// An upper bound on the size of a tile with these sides, including its padding.
     pub fn most_bytes(sides: &[usize], element_bytes: usize) -> usize {
         ((elements(sides) * 9 / 8 + 64) * element_bytes).next_multiple_of(16)
     }
 
-    /// It is padded for the fewest bank conflicts, both in these programs and for a core whose threads start at the
-    /// places that `start` gives.
+    /// A tile that is padded for the fewest bank conflicts, both for these programs and for the core. `start` gives the
+    /// element at which each of the core's threads starts.
     pub fn new(
         sides: Dim,
         element_bytes: usize,

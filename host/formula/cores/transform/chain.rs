@@ -16,10 +16,10 @@ use crate::formula::types::{Dim, elements};
 /// The fewest threads that a block should have.
 const FEWEST_THREADS: usize = 128;
 
-/// The pencils of a block should come to no more, so that two blocks can share a multiprocessor.
+/// A block's pencils should take at most this many bytes, so that two blocks can share a multiprocessor.
 const BLOCK_BYTES: usize = 64 << 10;
 
-/// So many keep any card's multiprocessors at work.
+/// This many blocks keep any card's multiprocessors busy.
 const BUSY_BLOCKS: usize = 128;
 
 const SECTOR_BYTES: usize = 32;
@@ -31,22 +31,23 @@ pub struct Chain {
     /// others count the pencils.
     pub programs: Vec<Program>,
     pub links: Vec<Link>,
-    /// For each program, whether its memory has neighbouring pencils side by side, and not the elements of one.
+    /// For each program, whether neighbouring pencils are adjacent in its memory, as opposed to neighbouring elements
+    /// of one pencil.
     pub is_across: Vec<bool>,
-    /// Of shared memory, for a block.
+    /// The bytes of shared memory that a block may use.
     pub room: usize,
-    /// A block's pencils are a multiple of this.
+    /// The number of pencils in a block must be a multiple of this.
     pub together: usize,
     /// The words that a block keeps in registers for each pencil, beside the transforms' own.
     pub kept_words: usize,
 }
 
-/// How a GPU's blocks take a chain.
+/// How a chain is divided among a GPU's threads and blocks.
 #[derive(Clone, Copy)]
 pub struct Teams {
-    /// On each pencil.
+    /// The threads that work on each pencil.
     pub threads: usize,
-    /// In a block.
+    /// The pencils in a block.
     pub pencils: usize,
     /// The blocks that should fit a multiprocessor together.
     pub blocks: usize,
@@ -70,7 +71,8 @@ impl Chain {
         }
     }
 
-    /// With its axes in the best order, and merged. A further program over them follows suit.
+    /// Orders the chain's axes to suit memory, and merges those that it can. `further` is another program over the same
+    /// axes, which gets the same changes.
     pub fn arranged(mut self, further: Option<&mut Program>) -> Self {
         let (axes, programs) = (self.programs[0].dim.len(), &mut self.programs);
         let strides = |axis: usize| {
@@ -78,7 +80,8 @@ impl Chain {
                 let is_memory = program.cursors.iter().filter(|cursor| cursor.base.is_some());
                 is_memory.map(|cursor| (cursor.footprint(&program.dim), cursor))
             }));
-            // A cursor that runs across the pencils needs them in its own order, and the largest most of all.
+            // A cursor that runs across the pencils coalesces only in its own order. So those come first, the largest
+            // first.
             cursors.sort_by_key(|&(bytes, cursor)| {
                 (!runs_across(&cursor.strides[..axes]), std::cmp::Reverse(bytes))
             });
@@ -94,7 +97,7 @@ impl Chain {
             }
         }
 
-        // A program that reads no memory leaves the threads as they are.
+        // A program with no preference keeps the direction of the one before it.
         let wishes = Vec::from_iter(programs.iter().map(wants_across));
         let first = wishes.iter().flatten().next().copied().unwrap_or_default();
         let is_across = wishes.iter().scan(first, |last, wish| {
@@ -109,8 +112,8 @@ pub fn runs_across(strides: &[isize]) -> bool {
     strides[0] != 0 && strides[1..].iter().any(|&own| slowness(own) < slowness(strides[0]))
 }
 
-/// Whether more of its bytes are coalesced with neighbouring threads on neighbouring pencils, than with them
-/// along one. A store counts twice. `None` if it makes no difference.
+/// Whether more of a program's bytes are coalesced if neighbouring threads take neighbouring pencils than if they take
+/// neighbouring elements of one. A store counts twice. It is `None` if the choice makes no difference.
 fn wants_across(program: &Program) -> Option<bool> {
     let accesses = program.reads().map(|(k, has_offset)| (k, has_offset, 1));
     let (mut along, mut across) = (0, 0);
@@ -118,7 +121,8 @@ fn wants_across(program: &Program) -> Option<bool> {
         let cursor = program.cursors[k];
         let is_near =
             |axis: usize| (1..=2 * cursor.bytes).contains(&cursor.strides[axis].unsigned_abs());
-        // A roll or a gather hides the stride along its axis, which is the near one if no other is.
+        // A roll or a gather hides the stride along its axis. That axis is taken to be the contiguous one if no other
+        // is.
         let is_spread = |axis: usize| cursor.strides[axis] != 0 || has_offset;
         match (is_spread(0), program.dim.len() > 1 && is_spread(1)) {
             (true, true) if is_near(1) && !is_near(0) => across += weight * cursor.bytes,
@@ -146,20 +150,21 @@ impl Chain {
         links.map(|(link, _)| link.held_len() * link.bytes()).max().unwrap_or(0)
     }
 
-    /// As after a real transform along another axis, which leaves rows of an odd length.
+    /// Whether the last program's stores are misaligned to 32-byte sectors. That happens after a real FFT along another
+    /// axis, which leaves rows of an odd length.
     fn stores_straddle_sectors(&self) -> bool {
         let (last, is_across) =
             (&self.programs[self.links.len()], self.is_across[self.links.len()]);
         is_across && last.writes().any(|k| last.cursors[k].strides[0] % SECTOR_BYTES as isize != 0)
     }
 
-    /// The registers to leave for the programs, beside so many words of elements.
+    /// The registers to leave for the programs, beyond the `words` that hold elements.
     fn working_words(&self, words: usize) -> usize {
         let is_light = |own: &Program| own.cost() <= 8 && own.reads().count() <= 1;
         let is_deep = self.links.iter().any(|link| link.radices.stages().count() > 2);
         match self.links.len() {
             1 if self.programs.iter().all(is_light) => words / 4,
-            // These wait at many barriers, so a second block beside them gains more than a few spills cost.
+            // Deep chains wait at many barriers, so room for a second block gains more than a few spills cost.
             2.. if is_deep => match self.programs.iter().map(Program::cost).sum() {
                 // The first program's loads are all in flight at once, however little it computes.
                 ..=60 if self.programs[0].reads().count() <= 2 => 0,
@@ -169,18 +174,18 @@ impl Chain {
         }
     }
 
-    /// `None` if no block can take all its transforms.
+    /// Chooses the threads for each pencil and the pencils for each block. It is `None` if the chain fits no block.
     pub fn teams(&self) -> Option<Teams> {
         let longest = self.links.iter().max_by_key(|link| link.len() * link.bytes())?;
         let (bytes, pencil_bytes) = (longest.bytes(), longest.len() * longest.bytes());
-        // Where a pencil need not lie whole, an exchange can go in rounds of 2 bytes an element.
+        // Unless a whole pencil must be in shared memory at once, an exchange can go in rounds of 2 bytes an element.
         let most = room_for_elements(self.room) / self.whole_bytes().max(2 * longest.len());
-        // A few pencils are spread over the card.
+        // If there are few pencils, use smaller blocks, to spread them over the card.
         let spread = (self.pencils() / BUSY_BLOCKS).max(SECTOR_BYTES / bytes).min(self.pencils());
         let (most, mut side_by_side) = (most.min(spread.max(self.together)), self.together);
         if self.is_across.contains(&true) {
             let for_sectors = (SECTOR_BYTES / bytes).min(2 * BLOCK_BYTES / pencil_bytes);
-            // Each block's stores then end in partly written sectors, of which a wider block has fewer.
+            // Misaligned stores leave partly written sectors at a block's edges, and a wider block has fewer edges.
             let room = if self.stores_straddle_sectors() { 2 * BLOCK_BYTES } else { BLOCK_BYTES };
             let wanted = (room / pencil_bytes).clamp(for_sectors, CACHE_LINE_BYTES / bytes);
             side_by_side = 1 << wanted.min(most).max(1).ilog2();
@@ -225,7 +230,7 @@ impl Program {
         self.lines.iter().any(|line| matches!(line.instruction, Instruction::Held { .. }))
     }
 
-    /// Makes it read all of the held pencil by an index, its own element included.
+    /// Makes the program read every element of the held pencil from shared memory by index, including its own.
     fn index_core_results(&mut self) {
         let index = self.push_count(std::array::from_fn(|axis| (axis == 0).into()));
         self.lines.rotate_right(1);

@@ -41,11 +41,12 @@ pub struct Pencils {
     len: usize,
 }
 
-/// Transforms so many pencils from one buffer to another, with a table and room for two sets of lanes.
+/// Transforms a number of pencils from one buffer to another. The last two arguments are the table of twiddles, and
+/// scratch room for two pencils of `Lanes`.
 pub type Run = unsafe fn(Link, usize, [Pencils; 2], *const u8, *mut u8);
 
 thread_local! {
-    /// New memory would fault on each of its pages, which takes as long as a transform.
+    /// A worker's memory is kept for reuse, because the page faults of new memory take as long as the transform.
     static SPARE: Cell<Vec<Complex64>> = const { Cell::new(Vec::new()) };
 }
 
@@ -54,7 +55,7 @@ pub struct Worker<'a> {
     chain: &'a Chain,
     context: &'a Context<'a>,
     runners: Vec<Runner<'a>>,
-    /// The pencils that it takes at a time, and the bytes of a buffer for those.
+    /// The pencils that it takes at a time, and the bytes of a buffer that holds them.
     width: usize,
     buffer: usize,
     memory: Vec<Complex64>,
@@ -91,7 +92,7 @@ impl<'a> Worker<'a> {
         let width = chain.cpu_width();
         let pencil_bytes =
             chain.links.iter().map(|link| link.len() * link.bytes()).max().unwrap_or(0);
-        // The padding keeps the pencils of a power of two out of one another's sets in the cache.
+        // The padding keeps pencils whose length is a power of two from mapping to the same cache sets.
         let buffer = ((pencil_bytes + 256) * width).next_multiple_of(64);
         let mut memory = SPARE.try_with(Cell::take).unwrap_or_default();
         memory.reserve((2 * buffer + 2 * LANES * pencil_bytes + 64) / size_of::<Complex64>());
@@ -165,7 +166,7 @@ impl<'a> Runner<'a> {
         Self { program, chunks, is_across }
     }
 
-    /// The layout in which it takes or gives pencils of this length, so that a chunk's elements are adjacent.
+    /// The buffer layout in which this program reads or writes pencils, chosen so that a chunk's elements are adjacent.
     fn buffer(&self, start: *mut u8, len: usize, width: usize) -> Pencils {
         let len = if self.program.reads_any_held() { len } else { self.program.dim[0] };
         let is_across = self.is_across && !self.program.reads_any_held();
@@ -173,12 +174,13 @@ impl<'a> Runner<'a> {
         Pencils { start, pencil, element, len }
     }
 
-    /// A chunk may have several short pencils, which must then follow one another.
+    /// The padding between pencils. Short pencils get none, because a chunk may span several of them.
     fn padding(&self) -> usize {
         if self.program.dim[0] < CHUNK { 0 } else { 8 }
     }
 
-    /// It reads the results in `held`, and leaves what it yields in `to`. Each comes with its elements' size.
+    /// Runs the program on these pencils. It reads the previous transform's results from `held`, and writes its yields
+    /// to `to`. Each buffer comes with its element size.
     unsafe fn run(
         &mut self,
         pencils: Range<usize>,
@@ -267,7 +269,8 @@ pub unsafe fn transform<T: Real>(
     }
 }
 
-/// Reading and writing can exchange the parts, which before and after a transform turns it round.
+/// Reading and writing can swap the real and imaginary parts. Doing so before and after a forward FFT gives the
+/// inverse.
 impl Pencils {
     /// A lane with no pencil repeats the last, since stray bits could be subnormal and slow.
     fn starts<T>(self, pencils: Range<usize>) -> [*mut [Fp<T>; 2]; LANES] {

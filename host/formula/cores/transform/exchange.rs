@@ -19,7 +19,7 @@ pub struct Spread {
     pub is_across: bool,
 }
 
-/// An element that a thread holds. It belongs `further` columns on from this row and column.
+/// An element that a thread holds. Its position in the matrix is (`row`, `column` + `further`).
 pub struct Element {
     pub value: Words,
     pub row: Register,
@@ -30,10 +30,10 @@ pub struct Element {
 
 /// A block's pencils, in its threads' registers.
 pub struct Scattered {
-    /// Turn by turn.
+    /// A thread's elements, in the order of its turns.
     pub elements: Vec<Element>,
     pub bytes: usize,
-    /// The matrix.
+    /// The sides of the matrix that each pencil is read as.
     pub rows: usize,
     pub columns: usize,
     /// The tasks of the stage that made them, and how many of those share a row.
@@ -43,7 +43,7 @@ pub struct Scattered {
     pub is_in_order: bool,
 }
 
-/// In elements.
+/// A layout in shared memory: the strides of a pencil, a row and a column, and the total size, all in elements.
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub pencil: usize,
@@ -55,15 +55,17 @@ pub struct Layout {
 /// A block's threads and its shared memory, while its kernel is being written.
 pub struct Block {
     pub teams: Teams,
-    /// A thread's pencil in the block and its number on that pencil: first along, and then across.
+    /// The thread's (pencil in the block, number within that pencil). The first pair is for threads laid along a
+    /// pencil, and the second for threads laid across the pencils.
     seats: [(Register, Register); 2],
     start: Register,
-    /// The bytes that it may use, and the most that it has.
+    /// The bytes of shared memory that it may use, and the most that it has used so far.
     room: usize,
     pub used: usize,
     /// Whether some thread may not have read the last exchange yet.
     pub is_being_read: bool,
-    /// The number of the thread's pencil in the pass and whether that exists, unless they follow from its block's.
+    /// The number of the thread's pencil in the pass, and whether it exists. It is `None` if the blocks take the
+    /// pencils in order.
     pub chosen: Option<(Register, Register)>,
     /// The bytes that the last exchange filled.
     filled: usize,
@@ -72,7 +74,7 @@ pub struct Block {
 /// A thread's task in one turn.
 #[derive(Clone, Copy)]
 pub struct Task {
-    /// Where there is none, this is the last one, so that its loads are safe.
+    /// The task's number. A thread with no task gets the last one, so that its loads stay in bounds.
     pub number: Register,
     pub exists: Option<Register>,
 }
@@ -95,7 +97,7 @@ impl Scattered {
         }
     }
 
-    /// Puts a whole pencil's first element after its last one too.
+    /// Appends a copy of the pencil's first element after its last. The matrix must have one row.
     pub fn repeat_first(&mut self, writer: &mut Writer) {
         let first @ Element { column, guard, .. } = &self.elements[0];
         let is_first = new!(writer, Flag, "setp.eq.u32 {column}, 0");
@@ -134,12 +136,13 @@ impl Block {
         Self { teams, seats, start, room, used: 0, is_being_read: false, chosen: None, filled: 0 }
     }
 
-    /// The most bytes that so many pencils fill while they are held.
+    /// An upper bound on the shared memory that this many held pencils fill, with their padding.
     pub fn most_filled(pencils: usize, len: usize, bytes: usize) -> usize {
         (pencils * len * 9 / 8 + 64) * bytes
     }
 
-    /// The address of so many bytes, for all threads to write and then read. It may leave the last exchange intact.
+    /// Reserves shared memory that all threads write and then read, and gives its address. With `keeps_the_last`, it
+    /// lies after the last exchange, which stays intact.
     pub fn reserve(&mut self, writer: &mut Writer, bytes: usize, keeps_the_last: bool) -> Register {
         if std::mem::replace(&mut self.is_being_read, true) && !keeps_the_last {
             writer.barrier();
@@ -167,7 +170,8 @@ impl Block {
         (0..count).step_by(threads).map(task).collect()
     }
 
-    /// The quotient and remainder of each turn's task. Where it can, it shows `ptxas` that turns differ by constants.
+    /// The quotient and remainder of each turn's task number. Where it can, it writes later turns as constant offsets
+    /// from the first, which `ptxas` can fold into addresses.
     pub fn divided(
         &self,
         writer: &mut Writer,
@@ -188,7 +192,7 @@ impl Block {
         tasks.iter().enumerate().map(divided).collect()
     }
 
-    /// The elements that `to` gives a thread, turn by turn.
+    /// Redistributes the elements among the threads, and gives each thread those that `to` assigns it, turn by turn.
     pub fn exchange(&mut self, writer: &mut Writer, from: &Scattered, to: Spread) -> Vec<Words> {
         let threads = self.teams.threads;
         if from.is_in_order && from.spread.is_like(to, self.teams) {
@@ -200,7 +204,8 @@ impl Block {
                 .map(|first| from.elements[own(first)].value.clone())
                 .collect();
         }
-        // An element goes in pieces, if the blocks of a multiprocessor would otherwise crowd out its cache.
+        // An element is exchanged in several pieces, if the blocks' shared memory would otherwise crowd out the L1
+        // cache.
         let elements = self.teams.pencils * from.rows * from.columns;
         let is_modest = |grain: usize| elements * grain * self.teams.blocks <= self.room * 3 / 4;
         let fits = |grain: usize| elements * grain <= room_for_elements(self.room);
@@ -233,7 +238,7 @@ impl Block {
         pieces.iter().map(|pieces| writer.joined(pieces, grain)).collect()
     }
 
-    /// Leaves each pencil whole and in order, and gives the address of the thread's own.
+    /// Writes each pencil to shared memory, whole and in order, and gives the address of this thread's pencil.
     pub fn hold(&mut self, writer: &mut Writer, from: &Scattered, is_across: bool) -> Register {
         let readers = Spread { count: from.columns, radix: 1, is_across };
         let layout = self.best_layout(from, readers, from.bytes, true);
@@ -297,7 +302,7 @@ impl Block {
         })
     }
 
-    /// With `is_plain`, a pencil's elements must be adjacent.
+    /// The layout with the fewest bank conflicts. With `is_plain`, a pencil's elements must be adjacent.
     fn best_layout(&self, from: &Scattered, to: Spread, grain: usize, is_plain: bool) -> Layout {
         let (pencils, rows, columns) = (self.teams.pencils, from.rows, from.columns);
         let pads = |is_wanted: bool| 0..if is_wanted { 128 / grain.max(4) } else { 1 };

@@ -1,5 +1,5 @@
-//! Choosing a transform's radices. They follow from its length and precision alone, by a model of a GPU
-//! that is in whole numbers, so that every host chooses alike.
+//! Choosing an FFT's radices. They depend only on its length and precision, through a cost model of a GPU. The model
+//! uses integers, so that every host makes the same choice.
 
 use crate::formula::tables::{PAIRS_AT_ONCE, Radices, Stage};
 
@@ -23,17 +23,17 @@ pub(super) use with_radix;
 /// Up to this prime, a stage that loops is about as quick as Bluestein's method, and much more accurate.
 const LARGEST_LOOPED: usize = 127;
 
-/// Such a stage needs the whole pencil in shared memory.
+/// The largest pencil that may have a stage that loops, since such a stage needs the whole pencil in shared memory.
 const MOST_LOOPED_BYTES: usize = 32 << 10;
 
-/// Of a block, on every card.
+/// The registers that a block may have, on every card.
 pub const REGISTERS: usize = 1 << 16;
 pub const MOST_THREADS: usize = 1024;
 
-/// What a thread needs beside its elements.
+/// The registers that a thread needs beyond those that hold its elements.
 pub const SPARE_REGISTERS: usize = 32;
 
-/// About what an exchange and a twiddle take, for each element.
+/// About the instructions that a stage's exchange and twiddle take, for each element.
 pub const STAGE_INSTRUCTIONS: usize = 14;
 
 /// The most elements of this size that one block transforms. They take half of its registers.
@@ -41,12 +41,13 @@ pub fn longest_on_chip(bytes: usize) -> usize {
     2 * REGISTERS / bytes
 }
 
-/// Of so many bytes of shared memory, a sixteenth is left for padding.
+/// The part of `room` bytes of shared memory that elements may fill. A sixteenth is left for padding.
 pub fn room_for_elements(room: usize) -> usize {
     room * 15 / 16
 }
 
-/// With the largest first, since the first stage has no twiddles. `None` if one block cannot do this length.
+/// The radices for a length, or `None` if it does not fit one block. The largest comes first, because the first stage
+/// has no twiddles.
 pub fn radices_of(len: usize, bytes: usize) -> Option<Radices> {
     if !(2..=longest_on_chip(bytes)).contains(&len) {
         return None;
@@ -69,7 +70,7 @@ pub fn radices_of(len: usize, bytes: usize) -> Option<Radices> {
     rated.min_by_key(|&(effort, _)| effort).map(|(_, radices)| radices)
 }
 
-/// Adds each way to finish `chosen` with so many further radices, in falling order.
+/// Adds to `all` each way to extend `chosen` with `stages` more radices, in descending order, whose product is `rest`.
 fn factorise(
     rest: usize,
     most: usize,
@@ -106,14 +107,14 @@ pub fn team_sizes(radices: Radices) -> impl Iterator<Item = usize> {
 pub fn held_words(radices: Radices, bytes: usize, threads: usize) -> usize {
     let held = |stage: Stage| {
         let (count, results) = tasks(stage);
-        // A loop also has its sums, and those of a few terms.
+        // A stage that loops also holds the partial sums of the current group of terms.
         (count.div_ceil(threads) + if stage.loops() { 1 } else { 0 }) * results
     };
     radices.stages().map(held).max().unwrap_or_default() * bytes / 4
 }
 
-/// About a hundred times the instructions for a pencil, with so many threads on each of so many pencils.
-/// `None` if a block cannot have them.
+/// The estimated cost of a pencil, in hundredths of an instruction, for a block of `pencils` pencils with `threads`
+/// threads on each. It is `None` if such a block is too large.
 pub fn effort(radices: Radices, bytes: usize, threads: usize, pencils: usize) -> Option<usize> {
     let (words, block) =
         (held_words(radices, bytes, threads), (threads * pencils).next_multiple_of(128));
@@ -126,9 +127,9 @@ pub fn effort(radices: Radices, bytes: usize, threads: usize, pencils: usize) ->
         let arithmetic: usize = prime_factors(stage.radix).map(|factor| factor + 1).sum();
         count.next_multiple_of(threads) * results * (STAGE_INSTRUCTIONS + arithmetic)
     };
-    // Registers limit the threads that can hide one another's waits.
+    // A penalty for registers: the more a thread uses, the fewer threads there are to hide latency.
     let crowding = words.saturating_sub(32) * 15 / 32 + words.saturating_sub(64) / 2;
-    // And threads that lie side by side should read whole cache lines.
+    // A penalty for teams so small that neighbouring threads do not read whole cache lines.
     let scattering = match threads * bytes {
         ..=8 => 200,
         9..32 => 120,
@@ -139,7 +140,7 @@ pub fn effort(radices: Radices, bytes: usize, threads: usize, pencils: usize) ->
     Some(radices.stages().map(of_stage).sum::<usize>() * (100 + crowding + scattering))
 }
 
-/// In rising order, with repeats.
+/// The prime factors in ascending order, with repeats.
 pub fn prime_factors(mut rest: usize) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let factor = (2..=rest.isqrt()).find(|&factor| rest.is_multiple_of(factor)).unwrap_or(rest);

@@ -13,7 +13,7 @@ const MOST_LINKS: usize = 3;
 const MOST_COST: usize = 400;
 
 impl Chain {
-    /// With the next pass, if that is a chain too, and goes on with the same pencils.
+    /// This chain joined with the next pass, if that is also a chain over the same pencils, and joining pays.
     pub fn continued(&self, later: &VecDeque<Pass>) -> Option<Self> {
         let next @ Pass { core: Some(Recipe::Transforms(links)), .. } = later.front()? else {
             return None;
@@ -35,8 +35,9 @@ impl Chain {
         (is_small && keeps_its_direction && arranged.teams().is_some()).then_some(joined)
     }
 
-    /// With its last program going on into the `first` of the next pass, whose `others` come after that. The two
-    /// passes must meet in memory, and only where `first` loads just what the last program has stored.
+    /// This chain with `first`, the first program of the next pass, appended to its last program. `others` are that
+    /// pass's remaining programs. It is `None` unless the passes share memory only where `first` loads exactly what the
+    /// last program stores, and does so at least once.
     pub fn followed_by<'a>(
         &self,
         first: &Program,

@@ -1,9 +1,9 @@
 //! A chain of transforms as a kernel.
 //!
-//! The program before a transform runs on the elements that its first stage wants, and the one after it on
-//! those that its last stage leaves. So the elements meet shared memory only between stages, and a product
-//! between two transforms needs no exchange at all. A program that reads other elements than its own finds
-//! the whole pencil there.
+//! The program before a transform runs on the elements that its first stage needs, and the program after it on those
+//! that its last stage leaves in each thread. So elements go through shared memory only between stages, and a product
+//! between two transforms needs no exchange at all. If a program reads other threads' elements, the whole pencil is
+//! first written to shared memory.
 
 use super::Link;
 use super::chain::{Chain, Teams};
@@ -26,10 +26,10 @@ const HELD_AT_ONCE: usize = 8;
 /// An element that a program runs on.
 struct Place {
     index: Register,
-    /// A constant to add to that.
+    /// A constant offset from `index`.
     further: usize,
     guard: Option<Register>,
-    /// What the last transform left there, unless the program reads that from shared memory.
+    /// The previous transform's result for this element, unless the program reads it from shared memory.
     result: Option<Words>,
 }
 
@@ -40,8 +40,8 @@ impl Writer {
         self.chain_geometry(&block, [chain.pencils().div_ceil(teams.pencils), 1])
     }
 
-    /// Takes the block's pencils through the chain. What the last program yields goes to shared memory, if
-    /// there is a layout for that, and this then gives its address.
+    /// Takes the block's pencils through the chain. If `terms` is given, the last program's yields go to that tile of
+    /// shared memory, whose address is returned.
     pub(super) fn transform_pencils(
         &mut self,
         block: &mut Block,
@@ -68,8 +68,8 @@ impl Writer {
         Geometry { shared_bytes, ..Geometry::new(grid, [threads, 1], None) }
     }
 
-    /// A program's cursors at the start of the thread's pencil, and whether that exists. If it does not,
-    /// they are at the last pencil.
+    /// A program's cursors at the start of the thread's pencil, and whether that pencil exists. If it does not, the
+    /// cursors point at the last pencil, so that loads stay in bounds.
     fn pencil_start<'p>(
         &mut self,
         block: &Block,
@@ -175,14 +175,14 @@ impl Writer {
             }
             places.push(Place { index, further, guard, result: Some(result) });
         }
-        // A batch wants those that may be missing at its end.
+        // A batch needs its predicated elements to come last.
         places.sort_by_key(|place| place.guard.is_some());
         let address = terms.map(|terms| block.reserve(self, terms.bytes, false));
         self.when(exists, |this| run_last(this, &places, address));
         address
     }
 
-    /// Goes along a pencil of any length, with so many threads.
+    /// Emits a loop over a held pencil of `len` elements, with `threads` threads on it.
     fn sweep_held(
         &mut self,
         thread: Register,
@@ -235,7 +235,8 @@ impl Writer {
         yields
     }
 
-    /// Of the link with this number. `is_across` is for its first stage, and for its last.
+    /// Emits the transform for link `number` of the chain. `is_across` gives the threads' direction in the first stage,
+    /// and in the later ones.
     fn transform(
         &mut self,
         block: &mut Block,
@@ -244,12 +245,13 @@ impl Writer {
         mut values: Vec<Words>,
         is_across: [bool; 2],
     ) -> Scattered {
-        // Exchanging the parts before and after turns the transform round.
+        // Swapping the real and imaginary parts before and after a forward FFT gives the inverse.
         let exchange_parts = |value: &mut Words| {
             value.rotate_left(if link.is_inverse { link.bytes() / 8 } else { 0 })
         };
         values.iter_mut().for_each(exchange_parts);
-        // Each link has a parameter of its own, or `ptxas` would keep one's twiddles in registers for the next.
+        // Each link gets its own parameter for the table, or `ptxas` would keep one link's twiddles in registers for
+        // the next.
         let table = link
             .table()
             .map(|table| self.named_address(number, Given::Address(Base::Table(table))));

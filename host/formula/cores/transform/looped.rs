@@ -8,7 +8,7 @@ use crate::fft::butterflies::{Halves, twiddled};
 use crate::formula::kernel::{Register, Words, Writer, emit, new};
 use crate::formula::tables::{PAIRS_AT_ONCE, Stage};
 
-/// Terms are summed in groups of so many, and then those sums. It halves the error of a long sum.
+/// Terms are summed in groups of this size, and then the groups' sums are added. That halves the error of a long sum.
 pub const TERMS_IN_A_GROUP: usize = 8;
 
 /// The words of a [`Halves`].
@@ -113,8 +113,8 @@ impl Writer {
         }
     }
 
-    /// For a few pairs of results, from the addresses of the butterfly's first element and of the first pair's column
-    /// in the table.
+    /// Sums the terms for a few pairs of results. `first` is the address of the butterfly's first element, and `roots`
+    /// that of the first pair's column in the table.
     fn sums_of_terms(
         &mut self,
         stage: Stage,

@@ -40,17 +40,17 @@ pub struct Transform {
 /// Which transform it is. The core itself does only the first four, and those unscaled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TransformKind {
-    /// With exp(−2πi·jk/n).
+    /// The forward FFT, with the factor exp(−2πi·jk/n).
     Forward,
-    /// Likewise, with the first result given again after the last.
+    /// The forward FFT, with the first result repeated after the last.
     ForwardPeriodic,
-    /// With exp(2πi·jk/n).
+    /// The inverse FFT, with the factor exp(2πi·jk/n).
     Inverse,
-    /// Likewise, with each result given as its two parts in turn.
+    /// The inverse FFT, with each result given as two real numbers: its real and imaginary parts.
     InverseAsParts,
     /// The first n/2 + 1 results of a forward transform of real numbers.
     FromReal,
-    /// The way back, to so many real numbers. Its argument is cut or padded to fit.
+    /// The inverse of `FromReal`, which gives this many real numbers. Its argument is cut or padded to fit.
     ToReal(u32),
 }
 
@@ -68,13 +68,13 @@ pub struct Precision {
     pub kind: ElementKind,
     pub conj: &'static Description,
     pub sub: &'static Description,
-    /// The steps after a real transform's complex one, and before its inverse's.
+    /// For a real FFT: the step after the half-length complex FFT, and the step before the half-length inverse.
     pub untangle: &'static Description,
     pub tangle: &'static Description,
     pub mul_add: &'static Description,
-    /// Of a complex number and of a real one, by a real one.
+    /// Multiplication by a real number: of a complex number, and of a real one.
     pub scale: [&'static Description; 2],
-    /// Of `u64`s.
+    /// The remainder of two `u64`s.
     pub remainder: &'static Description,
     run_on_cpu: cpu::Run,
 }
@@ -159,13 +159,14 @@ impl Transform {
         Ok(dim)
     }
 
-    /// For an argument of this shape.
+    /// The link that does this transform on an argument of this shape.
     pub fn link(self, argument: &Dim) -> Link {
         let radices = radices_of(argument[usize::from(self.axis)], self.precision.kind.size())
             .expect("the `expand` stage leaves no other length");
         let is_periodic = self.kind == TransformKind::ForwardPeriodic;
         let is_inverse = !is_periodic && self.kind != TransformKind::Forward;
-        // So an inverse starts with the elements in the threads where a forward transform leaves them.
+        // An inverse takes the radices in reverse, so that it starts with each element in the thread where a forward
+        // transform leaves it.
         let radices = if is_inverse { Radices::new(radices.iter().rev()) } else { radices };
         Link { precision: self.precision, radices, is_inverse, is_periodic }
     }
@@ -186,7 +187,7 @@ impl Link {
         self.precision.kind.size()
     }
 
-    /// A transform of one short stage has none.
+    /// Its table of twiddles. A transform with a single unrolled stage needs none.
     fn table(self) -> Option<Table> {
         Some(self.precision.table(Contents::Twiddles(self.radices)))
             .filter(|table| table.bytes() > 0)

@@ -1,7 +1,7 @@
-//! Numbers whose operations write PTX, so that a kernel's arithmetic is the butterflies' own.
+//! Symbolic numbers whose operators emit PTX, so that a kernel's arithmetic comes from the generic butterfly code.
 //!
-//! Other steps are pasted from compiled bodies. Those of twenty radices in two precisions would outweigh
-//! all the rest, and take the driver longer to compile.
+//! Other steps are pasted from compiled bodies. Bodies for twenty radices in two precisions would be larger than all
+//! the rest together, and would take the driver longer to compile.
 
 use crate::fft::butterflies::{Pair, Scalar};
 use crate::formula::kernel::{Class, Register, Words, Writer};
@@ -21,7 +21,7 @@ pub struct Symbol<'a> {
 }
 
 impl Writer {
-    /// `work` computes on complex numbers of so many bytes.
+    /// Runs `work` with symbolic arithmetic for complex numbers of size `bytes`.
     pub(super) fn with_symbols<R>(
         &mut self,
         bytes: usize,

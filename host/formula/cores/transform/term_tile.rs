@@ -1,4 +1,4 @@
-//! The terms that a block's pencils give to a reduction, in shared memory. Each of their words has a plane.
+//! The terms that a block's pencils give to a reduction, in shared memory. Word k of every term is in plane k.
 
 use crate::formula::kernel::{Register, Words, Writer, emit, new};
 
@@ -7,14 +7,14 @@ pub struct TermTile {
     /// The words from one pencil to the next, and from one plane to the next.
     pitch: usize,
     plane: usize,
-    /// Of all the terms at one place.
+    /// The words of all the reductions' terms for one element.
     words: usize,
-    /// Of all the planes, and any further room that was asked for.
+    /// The size of all the planes, and of any further room that was asked for.
     pub bytes: usize,
 }
 
 impl TermTile {
-    /// The pitch is odd, which spreads the same place of neighbouring pencils over the banks.
+    /// The pitch is odd, so that the same index in neighbouring pencils falls in different banks.
     pub fn new(pencils: usize, len: usize, words: usize, further_bytes: usize) -> Self {
         let (pitch, plane) = (len | 1, pencils * (len | 1));
         Self { pitch, plane, words, bytes: 4 * words * plane + further_bytes }
@@ -42,7 +42,7 @@ impl Writer {
         }
     }
 
-    /// It gives zeros unless `exists` holds.
+    /// Loads the terms for one element, or zeros where `exists` is false.
     pub(super) fn load_terms(
         &mut self,
         tile: TermTile,

@@ -93,8 +93,8 @@ impl Writer {
         self.chain_geometry(&block, [chain.pencils().div_ceil(teams.pencils), 1])
     }
 
-    /// Each total has `len` terms. A *crew* of [`GROUP`] pencils' threads does the work of one member, for a whole pencil of
-    /// totals. The grid's y counts the team's blocks.
+    /// Emits a reduction across the pencils, in which each total has `len` terms. The threads of [`GROUP`] pencils form
+    /// a *crew*, which does one team member's work for a whole pencil of totals. The grid's y counts the team's blocks.
     pub(super) fn totals_across(
         &mut self,
         totalled: &Totalled,
@@ -181,7 +181,7 @@ impl Writer {
         self.chain_geometry(&block, [(lines * members).div_ceil(crews), team.blocks])
     }
 
-    /// Those of a group that exist come first.
+    /// Adds a group of terms from the tile to the running totals. The terms that exist must come first.
     fn add_from_tile(
         &mut self,
         totals: &[Running],

@@ -31,16 +31,16 @@ use std::ops::Range;
 const MOST_KEPT_WORDS: usize = 64;
 
 pub struct Totalled {
-    /// Its last program yields a term of each total, and then their number if any total needs that. Across
-    /// the pencils, its axes after the first count the terms of a total, and then the totals.
+    /// The chain. Its last program yields a term for each total, and then the terms' index if any total needs it. For a
+    /// reduction across the pencils, the axes after the first count the terms of a total, and then the totals.
     chain: Chain,
     totals: Vec<&'static TotalDescription>,
     team: Team,
-    /// The terms of each total, if those are across the pencils.
+    /// For a reduction across the pencils, the number of terms in each total.
     across: Option<usize>,
-    /// Over the totals. Its axis 0 runs along a pencil, or has length 1.
+    /// The program that runs on the totals. Its axis 0 runs along a pencil, or has length 1.
     after: Program,
-    /// Whether that program is given the running totals, and only stores them for the second kernel.
+    /// Whether `after` gets unfinished running totals, and only stores them for the second kernel.
     is_partial: bool,
 }
 
@@ -75,12 +75,12 @@ impl Totalled {
         &self.chain.programs[self.chain.links.len()]
     }
 
-    /// Of a pencil of terms.
+    /// The length of a pencil of terms.
     fn len(&self) -> usize {
         self.last().dim[0]
     }
 
-    /// Of one running total of each kind.
+    /// The words that one running total of each kind take together.
     fn total_words(&self) -> usize {
         self.totals.iter().map(|total| total.bytes / 4).sum()
     }

@@ -10,17 +10,18 @@ use argand_kernels::formula::GROUP;
 /// The most instructions that the reduction's own program may add for each element of a pencil.
 const MOST_ADDED_COST: usize = 160;
 
-/// For a total whose order is free. A thread of the transform has about as many elements.
+/// The terms for each team member, if the total does not depend on their order. A thread of the FFT holds about as many
+/// elements.
 const TERMS_OF_A_MEMBER: usize = 32;
 
-/// Where an axis of the chain lies among the terms: along which of their axes, and in steps of how many.
+/// How an axis of the chain maps onto the reduction's terms: the axis of the terms, and the step along it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Factor {
     axis: usize,
     step: usize,
 }
 
-/// `rest` are the passes after the reduction's.
+/// Fuses the reduction `next` into the chain, if it can. `rest` are the passes after the reduction's.
 pub fn spliced<'a>(
     chain: &Chain,
     next: &Pass,
@@ -63,7 +64,7 @@ pub fn spliced<'a>(
     let mut cursors = new.chain.programs.iter().flat_map(|program| &program.cursors);
     let is_along =
         !cursors.any(|own| own.base.is_some() && runs_across(&own.strides[..factors.len()]));
-    // Nor must many of a block's places for pencils, or of the CPU's lanes, stay empty.
+    // Nor may the terms be so few that many of a block's pencils, or of the CPU's lanes, are idle.
     let terms = before.len() / new.after.len();
     let is_busy = 4 * terms >= 3 * terms.next_multiple_of(2 * GROUP);
     let is_numbered_in_order =
@@ -88,7 +89,8 @@ pub fn spliced<'a>(
     Some(Totalled { across: Some(terms), ..new })
 }
 
-/// One for each axis of the chain, if a load of the reduction takes each element of a store exactly once.
+/// A `Factor` for each axis of the chain, if the reduction's `load` reads each element of the chain's `store` exactly
+/// once.
 fn factors(last: &Program, store: usize, before: &Program, load: usize) -> Option<Vec<Factor>> {
     let (store, load) = (last.cursors[store], before.cursors[load]);
     let is_same = (store.base, store.bytes, store.offset) == (load.base, load.bytes, load.offset);
