@@ -1,4 +1,4 @@
-//! What one call gives for the names in a plan.
+//! The addresses and numbers that one call binds to a cached plan.
 
 use super::program::Base;
 use super::tables::Table;
@@ -7,12 +7,12 @@ use crate::Complex64;
 
 pub struct Bindings<'a> {
     pub arrays: &'a [*mut u8],
-    /// The captured ones.
+    /// The numbers that the closure captured.
     pub numbers: &'a [Bits],
-    /// One block for all the temporaries, and where in it each starts.
+    /// One allocation holds all the temporaries. `offsets` says where each starts in it.
     pub temporaries: *mut u8,
     pub offsets: &'a [usize],
-    /// A place that fits any element, for each value that is returned.
+    /// A slot for each returned value. A `Complex64` has room for any of them.
     pub returned: *mut Complex64,
     /// Where each table of the plan is.
     pub tables: &'a [(Table, *mut u8)],

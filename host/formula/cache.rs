@@ -1,4 +1,4 @@
-//! What has been made of recent graphs, or of recent tables.
+//! A least-recently-used cache of the plans made from graphs, or of computed tables.
 
 use super::graph::Graph;
 use super::tables::Table;
@@ -8,7 +8,8 @@ use std::hash::Hash;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
-/// Beyond this many entries, or the most that their keys may weigh, the half that was used longest ago goes.
+/// The most entries. At this many, or when the keys' weights exceed `MOST_WEIGHT`, the least recently used half is
+/// evicted.
 const CAPACITY: usize = 512;
 
 pub trait Key: Clone + Eq + Hash {
@@ -34,9 +35,9 @@ impl Key for Table {
 }
 
 pub struct Cache<K, V> {
-    /// Each with the time of its last use.
+    /// Each value is stored with the time of its last use.
     entries: RwLock<FxHashMap<K, (Arc<V>, AtomicU64)>>,
-    /// Only a miss advances it. A hit copies it into its entry.
+    /// The current time. Only a miss advances it, and a hit just copies it into its entry.
     clock: AtomicU64,
 }
 

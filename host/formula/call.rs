@@ -1,11 +1,11 @@
-//! A graph, and what one call has for its arrays and numbers.
+//! A recorded graph, with the addresses and captured numbers of one call.
 
 use super::graph::Graph;
 use super::types::Bits;
 use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
-/// A formula that is ready to run. Each thread reuses the memory of its last, so a call allocates nothing.
+/// A formula that is ready to run. Each thread reuses the lists of its last call, so a call usually allocates nothing.
 pub struct Call(Option<Box<Lists>>);
 
 #[derive(Default)]
@@ -17,10 +17,10 @@ pub struct Lists {
 
 // SAFETY: it only describes memory. Whoever runs it vouches for that.
 unsafe impl Send for Lists {}
-// SAFETY: likewise.
+// SAFETY: as for `Send`.
 unsafe impl Sync for Lists {}
 
-/// The lists of a formula with more nodes are not worth keeping for the next.
+/// Lists with room for this many nodes are freed, and not kept for the next call.
 const MOST_KEPT_NODES: usize = 1 << 12;
 
 thread_local! {
@@ -28,7 +28,7 @@ thread_local! {
 }
 
 impl Call {
-    /// An empty one.
+    /// An empty call, in this thread's spare lists if it has any.
     #[inline]
     pub(crate) fn new() -> Self {
         Self(Some(SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default()))

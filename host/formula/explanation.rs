@@ -18,7 +18,7 @@ use std::fmt;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// In the order in which they run. On a GPU, each is one kernel.
+    /// The passes, in the order in which they run. On a GPU, each is one kernel.
     pub passes: Vec<ExplainedPass>,
     /// The bytes of each block of memory in which passes leave values for later ones. A block serves
     /// several values in turn.
@@ -32,7 +32,7 @@ pub struct Explanation {
 pub struct ExplainedPass {
     /// What it does, in a few words.
     pub summary: String,
-    /// The bytes that it reads. Those that it reads several times, and so from a cache, count once.
+    /// The bytes that it reads. A byte that is read several times counts once, since the repeats come from a cache.
     pub bytes_read: u128,
     /// The bytes that it writes.
     pub bytes_written: u128,
@@ -74,7 +74,7 @@ impl ExplainedPass {
                 } else {
                     cursor.footprint(&program.dim)
                 };
-                // A later round finds on the chip what an earlier one stored.
+                // What this pass has itself stored is read back on the chip, so it does not count.
                 if let Some(base) = cursor.base.filter(|base| !written.contains_key(base)) {
                     let total = read.entry(base).or_default();
                     *total = size(base).min(*total + bytes);

@@ -1,4 +1,4 @@
-//! A formula as loops over memory, which is what both backends run. This runs the stages in turn.
+//! A plan: a formula as loops over memory, which both backends run. `Plan::of` runs the compiler's stages in order.
 
 use super::bindings::Bindings;
 use super::cores::{self, Loop, Site};
@@ -19,11 +19,11 @@ use crate::{Error, Result};
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::atomic::AtomicBool;
 
-/// The most slots of parameters that a loop adds to those of its programs.
+/// The most 8-byte kernel parameters that a loop adds to those of its programs.
 const LOOP_PARAMETERS: usize = 24;
 
-/// By how much the scheduler is asked to shrink its kernels, until all fit. It only estimates their
-/// parameters, and many nested moves can need more.
+/// The divisors of the scheduler's size limit that are tried in turn, until every kernel fits. The scheduler only
+/// estimates a kernel's parameters, and deeply nested moves can need more.
 const SHRINKINGS: [usize; 3] = [1, 4, 32];
 
 pub struct Plan {
@@ -34,9 +34,9 @@ pub struct Plan {
         allow(dead_code, reason = "only a GPU puts temporaries in outputs")
     )]
     pub vacancies: Vec<Vacancy>,
-    /// All that its passes read.
+    /// All the tables that its passes read.
     pub tables: Vec<Table>,
-    /// About the most instructions that a call takes.
+    /// A rough upper bound on the instructions that a call takes.
     pub work: f64,
 }
 
@@ -106,7 +106,7 @@ pub fn read_by(graph: &Graph) -> Result<Vec<bool>> {
     Ok(inputs_of(&simplified(&derived(shaped(graph)?)?).graph))
 }
 
-/// Of a graph that has no unused node.
+/// Whether the graph reads each of its arrays. It must have no unused nodes.
 fn inputs_of(graph: &Graph) -> Vec<bool> {
     let mut are_read = vec![false; graph.arrays.len()];
     for node in &graph.nodes {
@@ -117,7 +117,7 @@ fn inputs_of(graph: &Graph) -> Vec<bool> {
     are_read
 }
 
-/// The outputs whose old elements nothing needs, and which are one aligned piece of memory.
+/// The outputs that can hold temporaries until their first write: those that are never read, and are dense and aligned.
 fn vacancies(graph: &Graph, passes: &[Box<dyn Loop>]) -> Vec<Vacancy> {
     let (mut is_taken, mut vacancies) = (inputs_of(graph), Vec::new());
     graph.overlaps.iter().for_each(|&(output, _)| is_taken[output] = true);

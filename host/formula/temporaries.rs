@@ -1,4 +1,4 @@
-//! Letting temporaries share memory. One takes over the slot of another that no later pass uses.
+//! Memory allocation for temporaries. A temporary reuses the slot of another that no later pass needs.
 
 use std::collections::BTreeSet;
 
@@ -8,26 +8,26 @@ const ALIGNMENT: u128 = 256;
 pub struct Temporaries {
     /// The bytes of each slot.
     pub slots: Vec<u128>,
-    /// For each temporary: its slot, and where that starts if the slots follow one another in one block.
+    /// For each temporary: its slot, and the byte offset of that slot in one allocation that holds all the slots.
     pub slot_of: Vec<usize>,
     pub offsets: Vec<usize>,
-    /// Of that block.
+    /// The size of the allocation that holds all the slots.
     pub bytes: u128,
-    /// What it was made from.
+    /// The arguments of `share`, kept so that `lodged` can allocate again.
     sizes: Vec<u128>,
     passes: Vec<Vec<usize>>,
 }
 
-/// An output's memory, while it waits for its first write.
+/// An output's memory before its first write, which a temporary may use until then.
 pub struct Vacancy {
     pub operand: usize,
     pub bytes: u128,
-    /// The pass that makes that write.
+    /// The first pass that writes the output.
     pub end: usize,
 }
 
 impl Temporaries {
-    /// From the bytes of each temporary, and the temporaries that each pass uses.
+    /// Assigns slots, given the bytes of each temporary and the temporaries that each pass uses.
     pub fn share(sizes: &[u128], passes: &[Vec<usize>]) -> Self {
         let mut last_use = vec![0; sizes.len()];
         for (pass, used) in passes.iter().enumerate() {
@@ -38,7 +38,8 @@ impl Temporaries {
         for (pass, used) in passes.iter().enumerate() {
             for &k in used {
                 slot_of[k].get_or_insert_with(|| {
-                    // The smallest that fits, unless a small value would then keep a large slot from a large one.
+                    // Take the smallest free slot that fits, up to four times the size. A larger slot is left for a
+                    // larger value.
                     let fitting = free
                         .range((sizes[k], 0)..=(sizes[k].saturating_mul(4), usize::MAX))
                         .next()
@@ -61,7 +62,8 @@ impl Temporaries {
             starts.push(bytes.next_multiple_of(ALIGNMENT));
             bytes = bytes.next_multiple_of(ALIGNMENT) + size;
         }
-        // One that has no elements is never used. A block that is too large for these offsets is never had.
+        // An empty temporary is never used, so any slot will do. If an offset overflows a `usize`, the allocation fails
+        // before the offset is used.
         let slot_of: Vec<_> = slot_of.into_iter().map(Option::unwrap_or_default).collect();
         let offsets = slot_of
             .iter()
@@ -70,7 +72,8 @@ impl Temporaries {
         Self { slots, slot_of, offsets, bytes, sizes: sizes.into(), passes: passes.into() }
     }
 
-    /// Moves what it can into vacancies. It gives the rest, and the operand that has each one that it has moved.
+    /// Places as many temporaries as it can in outputs' memory. It gives the allocation for the rest, and for each
+    /// temporary the operand that hosts it, if any.
     pub fn lodged(&self, vacancies: &[Vacancy]) -> (Self, Vec<Option<usize>>) {
         let (mut hosts, mut first_use) = (vec![None; self.sizes.len()], vec![0; self.sizes.len()]);
         let mut last_use = first_use.clone();

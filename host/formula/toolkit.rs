@@ -1,4 +1,4 @@
-//! The code that derivatives are made of. Only a program that differentiates compiles its loops for the CPU.
+//! The operations that derivative rules are built from. Only a program that differentiates compiles their CPU loops.
 
 use crate::description::{Description, TotalDescription, known_by};
 use crate::formula::cores::{FilterKind, FixedPoint, ScanKind};
@@ -32,19 +32,19 @@ const ROWS: &[&str] = rows_of_rules!(names);
 pub(super) struct Toolkit {
     /// The instances of each row, by its name.
     pub rows: FxHashMap<&'static str, Vec<&'static Description>>,
-    /// Each list has all the types of full precision that its step takes.
+    /// This list and those below have an entry for each full-precision type that the step takes.
     pub sums: Vec<&'static TotalDescription>,
     pub recurrences: Vec<&'static ScanKind>,
     pub filters: Vec<&'static FilterKind>,
     pub scatters: Vec<&'static FixedPoint>,
 }
 
-/// All make the same toolkit, so all are equal.
+/// Builds the toolkit on demand. All makers build the same toolkit, so they all compare equal.
 #[derive(Clone, Copy)]
 pub struct ToolkitMaker(fn() -> Toolkit);
 
 impl ToolkitMaker {
-    /// It is inline, as are all that it calls, so that it is compiled only where it is used.
+    /// This and everything that it calls are `#[inline]`, so that they are compiled only in a crate that uses them.
     #[inline]
     pub fn new() -> Self {
         Self(toolkit)

@@ -1,4 +1,4 @@
-//! What every stage speaks of: types, numbers, shapes and sets of axes.
+//! The vocabulary that all stages share: types, numbers, shapes and sets of axes.
 
 use crate::region::MAX_AXES;
 use crate::{Element, ElementKind, ElementType, bf16, f16};
@@ -10,8 +10,8 @@ use std::fmt;
 pub enum Type {
     /// A number, or an array of them, as a buffer holds it.
     Element(ElementType),
-    /// Two numbers: the results of one step, or the factors of a dot product's term. The second is no
-    /// larger than the first, and takes as much room.
+    /// Two numbers: the results of one step, or the factors of a dot product's term. The second is no larger than the
+    /// first, and is padded to the first's size.
     Pair(ElementKind, ElementKind),
 }
 
@@ -130,9 +130,9 @@ pub fn row_major_strides(dim: &[usize]) -> ArrayVec<isize, MAX_AXES> {
 /// The axes that a reduction takes away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axes {
-    /// However many there are.
+    /// Every axis, however many there are.
     All,
-    /// Axis k, if bit k is set. Each must exist.
+    /// A bit mask, with bit k set for axis k. Each of these axes must exist.
     Mask(u8),
 }
 
@@ -144,7 +144,7 @@ impl Axes {
         }
     }
 
-    /// The highest that it names.
+    /// The highest axis in the mask, if there is one.
     pub(crate) fn highest(self) -> Option<usize> {
         match self {
             Self::All => None,

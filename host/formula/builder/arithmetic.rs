@@ -37,9 +37,9 @@ macro_rules! as_complex {
     };
 }
 
-/// A row has an operator's steps for whole numbers, for floats of one kind, and for a real number on
-/// the right and on the left of a complex one. A real operand stays real, which is shorter and keeps
-/// infinities.
+/// Defines the binary operators. Each line names four steps: for integers, for two floats that are both real or both
+/// complex, for complex with real, and for real with complex. A real operand is not made complex, which saves
+/// instructions and keeps infinities from turning into NaNs.
 macro_rules! operators {
     ($($name:ident($a:ident, $b:ident): $whole:path, $alike:path, $real_right:path, $real_left:path [$($turned:ident),+] $Left:ty, $Right:ty;)+) => {$(
         /// The operator between an `A` and a `B`, whose result is a `C`.
@@ -99,8 +99,8 @@ impl Builder {
         }
     }
 
-    /// A row at the precision that `T` computes in, on values of `T`'s own. So a half type is widened,
-    /// and each result is rounded once.
+    /// Applies a row to values of `T`'s precision, computing at the precision that `T` widens to. So a half type is
+    /// widened first, and each result is rounded once.
     #[inline]
     pub fn widened_row<T: Floating>(
         &mut self,
@@ -116,7 +116,8 @@ impl Builder {
         self.results(whole).into_iter().map(|x| self.rounded::<T>(x)).collect()
     }
 
-    /// A real or complex value of `T`'s precision, in the one that `T` computes in. Any other stays as it is.
+    /// Widens a real or complex value of `T`'s precision to the precision that `T` computes in. A value of any other
+    /// type is returned as it is.
     pub fn widened<T: Floating>(&mut self, x: Value) -> Value {
         match self.kind_of(x) {
             kind if kind == Some(T::KIND.part()) => self.convert::<MagnitudeOf<T>, T::Scalar>(x),
@@ -127,7 +128,7 @@ impl Builder {
         }
     }
 
-    /// The way back.
+    /// The inverse of `widened`: rounds a value back to `T`'s precision.
     pub fn rounded<T: Floating>(&mut self, x: Value) -> Value {
         match self.kind_of(x) {
             kind if kind == Some(T::Scalar::KIND) => self.convert::<T::Scalar, MagnitudeOf<T>>(x),

@@ -5,8 +5,9 @@ use crate::formula::graph::{Derivative, Function, Mode, Step};
 use crate::formula::toolkit::ToolkitMaker;
 
 impl Builder {
-    /// Its arguments are y, x and, but for a gradient, a seed and any further seeded pairs. With `needs_a_path`, it is an error if y was not computed
-    /// from x at all. Otherwise that gives zeros.
+    /// A derivative of y with respect to x. The arguments are y, x and, unless it is a gradient, a seed and any further
+    /// (value, seed) pairs. If y was not computed from x, that is an error with `needs_a_path`, and otherwise gives
+    /// zeros.
     #[inline]
     pub fn derivative(&mut self, mode: Mode, arguments: &[Value], needs_a_path: bool) -> Value {
         self.push(
@@ -15,14 +16,14 @@ impl Builder {
         )
     }
 
-    /// Its arguments are y, and then pairs: an example, and the whole along whose first axis that runs. It gives y for
-    /// each example, along a new first axis.
+    /// A `vmap` of y. The arguments are y, and then pairs of an example and the batch that it stands for, whose first
+    /// axis counts the examples. It gives y for each example, along a new first axis.
     #[inline]
     pub fn batch(&mut self, arguments: &[Value]) -> Value {
         self.push(Step::Batch(ToolkitMaker::new()), arguments)
     }
 
-    /// x, with the derivatives of `like`, or else with none.
+    /// The value of x, with the derivatives of `like`. Without `like` it counts as a constant.
     pub fn detached(&mut self, x: Value, like: Option<Value>) -> Value {
         match like {
             Some(like) => self.function(Function::Detached, &[x, like]),

@@ -12,7 +12,7 @@ use argand_kernels::formula::scans::{
     Recurrence, RunningProduct, RunningSum, WrappingProduct, WrappingRunningSum,
 };
 
-/// The kind that this one is filtered, scanned and scattered in.
+/// The type in which filters, scans and scatters compute for elements of this kind.
 const fn worked_in(kind: ElementKind) -> ElementKind {
     use ElementKind::*;
     match kind {
@@ -24,8 +24,8 @@ const fn worked_in(kind: ElementKind) -> ElementKind {
     }
 }
 
-/// Evaluates `$then` with `$W` as the type that `$T` is worked in. The first arm is for floats, and the second for
-/// whole numbers, which wrap.
+/// Converts `$x` to the working type `$W` of `$T`, evaluates one of two expressions, and converts the result back. The
+/// first expression is for floats, and the second for integers, which wrap.
 macro_rules! in_working_type {
     ($builder:ident, $x:ident: $T:ident as $W:ident => $floating:expr, $whole:expr) => {
         if const { $T::KIND.is_floating() } {
@@ -44,7 +44,7 @@ macro_rules! in_working_type {
 }
 
 impl Builder {
-    /// The filter of `X`s by taps that are `W`s, whose results are `Y`s. It has one axis, or two in rising order.
+    /// Filters `X`s by taps of type `W`, giving `Y`s. `axes` has one axis, or two in ascending order.
     pub fn correlate<X: Floating, W: Floating, Y: Floating>(
         &mut self,
         x: Value,
@@ -78,7 +78,7 @@ impl Builder {
             self.scan(ScanKind::of::<WrappingRunningSum<W>>(), axis, &[x]))
     }
 
-    /// Likewise the running products.
+    /// The running products of `T`s along an axis.
     pub fn cumprod<T: Element>(&mut self, x: Value, axis: usize) -> Value {
         in_working_type!(self, x: T as W =>
             self.scan(ScanKind::of::<RunningProduct<W>>(), axis, &[x]),
@@ -103,7 +103,8 @@ impl Builder {
         self.rounded::<Y>(made)
     }
 
-    /// The sums of the `T`s that go to each of `len` places along an axis. The `i64` places replace some axes of x.
+    /// Adds each `T` to the one of `len` bins that its `i64` index in `places` names. The axis of bins replaces the
+    /// axes of x that `places` covers.
     pub fn scatter_add<T: Element>(
         &mut self,
         x: Value,

@@ -1,7 +1,7 @@
 //! The one way to make a graph. `Var`, the ready calls and Python all record through it.
 //!
-//! It checks that each value is its own and that each step takes its types. The first failure is kept,
-//! and later steps do nothing, so its methods return plain values and only [`Builder::finish`] can fail.
+//! The builder checks that each value came from this builder, and that each step accepts its arguments' types. It keeps
+//! the first error and ignores later steps, so its methods return plain values and only [`Builder::finish`] can fail.
 //!
 //! A method that picks rows of the table is generic over the types, so that a program compiles only the
 //! CPU loops that it uses. A caller that learns its types at run time matches on them.
@@ -29,7 +29,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// The most nodes that a formula may have. Planning so many takes a few seconds.
 const MAX_NODES: usize = 1_000_000;
 
-/// A node of one builder's graph. The default is of none.
+/// A node of one builder's graph. The default value belongs to no builder, so every builder refuses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Value {
     builder: u64,
@@ -38,7 +38,7 @@ pub struct Value {
 
 /// A formula that is being recorded.
 pub struct Builder {
-    /// No two builders have the same, and none has 0.
+    /// Identifies this builder's values. It is unique, and never 0.
     serial: u64,
     call: Call,
     /// The shapes that have been asked for so far. This and the error are boxed to keep a builder quick to move.
@@ -55,13 +55,13 @@ impl Default for Builder {
 }
 
 impl Builder {
-    /// The next of a call's arrays, whose shape and address are given later.
+    /// Adds an array to the call. Its shape and address are given later.
     pub fn input(&mut self, ty: ElementType) -> Value {
         self.call.graph.arrays.push(Array::of_type(ty));
         self.push(Step::Input(self.call.graph.arrays.len() - 1), &[])
     }
 
-    /// Likewise, for one that is at hand.
+    /// Adds an array whose shape and address are already known.
     pub(crate) fn operand(&mut self, region: &Region) -> Value {
         let value = self.input(region.ty);
         self.call.graph.arrays.last_mut().expect("it was just added").lay_out(region);
@@ -69,13 +69,13 @@ impl Builder {
         value
     }
 
-    /// The next of a call's numbers. Another value of it needs no new plan.
+    /// Adds a captured number. Its value is not part of the graph, so changing it needs no new plan.
     pub fn captured(&mut self, kind: ElementKind, bits: Bits) -> Value {
         let k = self.keep(bits);
         self.push(Step::Captured(k, kind), &[])
     }
 
-    /// Likewise an element that may be an array, from its bytes.
+    /// Adds a captured element from its bytes. An array element becomes a captured number for each member.
     #[inline]
     pub(crate) fn captured_element(&mut self, ty: ElementType, bytes: &[u8]) -> Value {
         if ty.numbers == 1 {
@@ -86,7 +86,7 @@ impl Builder {
         self.array(&numbers)
     }
 
-    /// Adds a number to the call, and gives its place among them.
+    /// Adds a captured number to the call without making a node, and gives its index.
     pub fn keep(&mut self, bits: Bits) -> usize {
         if self.error.is_none() {
             self.call.numbers.push(bits);
@@ -104,12 +104,12 @@ impl Builder {
         self.constant(kind, Bits::default())
     }
 
-    /// A row of the table, of its coefficients, its inputs and perhaps a position.
+    /// Applies a row of the table. The arguments are its coefficients, its inputs, and the position if it takes one.
     pub fn row(&mut self, row: &'static Description, arguments: &[Value]) -> Value {
         self.function(Function::Row(row), arguments)
     }
 
-    /// Likewise, for an operation whose inputs and outputs have these types.
+    /// Applies the row for an operation whose inputs and outputs have the types `I` and `O`.
     #[inline]
     pub(crate) fn apply<I: Elements, O: Elements>(
         &mut self,
@@ -119,7 +119,7 @@ impl Builder {
         self.row(Description::step(op), arguments)
     }
 
-    /// Each output of any operation that has no total or position, a user's too.
+    /// Applies a ready or a user's operation that has no total or position, and gives a value for each output.
     #[inline]
     pub(crate) fn outputs_of<Op: Operation<I, O>, I: Elements, O: Elements>(
         &mut self,
@@ -147,7 +147,7 @@ impl Builder {
         self.function(Function::Complex, &[re, im])
     }
 
-    /// So many numbers of an element that is an array, from its `first`.
+    /// Extracts `numbers` consecutive numbers from an array element, starting at number `first`.
     pub(crate) fn members(&mut self, array: Value, first: usize, numbers: usize) -> Value {
         self.function(Function::Members { first: first as u16, numbers: numbers as u16 }, &[array])
     }
@@ -179,12 +179,12 @@ impl Builder {
         self.function(Function::Select, &[holds, yes, no])
     }
 
-    /// A complex value, whose real part the caller knows to be zero.
+    /// Marks a complex value whose real part the caller knows to be zero.
     pub fn known_imaginary(&mut self, z: Value) -> Value {
         self.function(Function::KnownImaginary, &[z])
     }
 
-    /// Has a call write a value over one of its arrays, which is given as its input.
+    /// Makes the call write `value` to one of its arrays. `output` is that array's input node.
     pub fn assign(&mut self, output: Value, value: Value) {
         let (Some(output), Some(value)) = (self.id_of(output), self.id_of(value)) else { return };
         let [output, found] = [output, value].map(|id| self.call.graph.nodes[id]);
@@ -199,18 +199,18 @@ impl Builder {
         }
     }
 
-    /// Has a call hand back a value of one element.
+    /// Makes the call return a value, which must have one element.
     pub(crate) fn give_back(&mut self, value: Value) {
         let id = self.id_of(value);
         self.call.graph.returned.extend(id);
     }
 
-    /// `None` once the builder has failed.
+    /// The type of a value, or `None` once the builder has failed.
     pub fn type_of(&mut self, x: Value) -> Option<Type> {
         self.id_of(x).map(|id| self.call.graph.nodes[id].ty)
     }
 
-    /// The shape of a value. All the arrays must be at hand.
+    /// The shape of a value. The shapes of all the arrays must already be known.
     pub(crate) fn dim_of(&mut self, x: Value) -> Option<Dim> {
         let id = self.id_of(x)?;
         let dims = self.dims.get_or_insert_default();

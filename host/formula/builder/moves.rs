@@ -1,4 +1,4 @@
-//! Moves, gathers, and the places of elements.
+//! Moves, gathers, and the indices of elements.
 
 use super::{Builder, Value};
 use crate::Error;
@@ -18,12 +18,12 @@ impl Builder {
         self.push(step, arguments)
     }
 
-    /// The values one after another along an axis that they have.
+    /// Concatenates the values along an existing axis.
     pub fn concatenate(&mut self, axis: usize, values: &[Value]) -> Value {
         match *values {
             [] => self.fail(Error::NothingToJoin),
             [only] => self.moved(Move::Pad { axis, before: 0, after: 0 }, &[only]),
-            // In halves, so that a list which outgrows a kernel is copied only a few times.
+            // The joins form a balanced tree, so that a list too long for one kernel is copied only a few times.
             _ => {
                 let mut half = |values: &[Value]| {
                     if let [only] = *values { only } else { self.concatenate(axis, values) }
@@ -34,12 +34,12 @@ impl Builder {
         }
     }
 
-    /// The elements of x at `i64` places along an axis, or zero for a place that is out of range.
+    /// The elements of x at the `i64` indices `places` along an axis. An index out of range gives zero.
     pub fn gather(&mut self, x: Value, axis: usize, places: Value) -> Value {
         self.push(Step::Gather(axis), &[x, places])
     }
 
-    /// Each element's place along an axis, as a `u64`.
+    /// Each element's index along an axis, as a `u64`.
     pub fn index(&mut self, x: Value, axis: usize) -> Value {
         self.push(Step::Index(axis), &[x])
     }
@@ -49,7 +49,7 @@ impl Builder {
         self.push(Step::Count(axes), &[x])
     }
 
-    /// A list of x's axes, as a set.
+    /// Turns a list of x's axes into a bit mask. A repeated axis is an error.
     pub(crate) fn axes_of(&mut self, x: Value, axes: &[usize]) -> Axes {
         let mut bits = 0;
         for &axis in axes {

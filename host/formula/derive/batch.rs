@@ -19,7 +19,7 @@ pub(super) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// Each example is followed by the whole that it stands for.
+    /// `pairs` has each example, followed by the batch that it stands for.
     pub fn of(pairs: &[Symbol<'a>]) -> Self {
         let twins = FxHashMap::from_iter(pairs.chunks(2).map(|pair| (pair[0].id, pair[1])));
         Self { len: pairs[1].dim()[0], examples: twins.keys().copied().collect(), twins }
@@ -38,14 +38,14 @@ impl<'a> Batch<'a> {
         self.each(y)
     }
 
-    /// A shape, with the batch before it.
+    /// A shape with the batch axis put in front.
     fn dim(&self, own: &[usize]) -> Result<Dim> {
         require_axes(own.len() + 1)?;
         let dim = Dim::from_iter([&[self.len], own].concat());
         count(&dim).map(|_| dim)
     }
 
-    /// A node's twin, or else the node itself for every example.
+    /// A node's twin. A node that has none is broadcast along the batch axis.
     fn each(&self, node: Symbol<'a>) -> Result<Symbol<'a>> {
         let dim = self.dim(&node.dim())?;
         Ok(self.twins.get(&node.id).copied().unwrap_or_else(|| node.broadcast(&dim)))
@@ -142,7 +142,7 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// The core of products takes only two axes, so a batch of them is a reduction.
+/// A batch of block products, written as a reduction, because the product core takes only two axes.
 fn product<'a>(kind: ProductKind, x: Symbol<'a>, y: Symbol<'a>, dim: &Dim) -> Result<Symbol<'a>> {
     let terms = Dim::from_iter([&x.dim()[..], &y.dim()[2..]].concat());
     count(&terms)?;
@@ -155,11 +155,12 @@ fn product<'a>(kind: ProductKind, x: Symbol<'a>, y: Symbol<'a>, dim: &Dim) -> Re
     };
     let y = spread(y, [0, 1, 3]);
     let total = if conjugates { x.mul_conj(y) } else { x * y }.summed(Axes::Mask(1 << 1));
-    // It stands for the first of the core's partial sums.
+    // A dot product's node has an axis of partial sums. The total takes the first of them, and the rest are zero.
     Ok(total.reshaped(&Dim::from_iter([dim[0], 1, dim[2], dim[3]])).resized(1, dim[1]))
 }
 
-/// Each example's places, counted along all the examples' axes of `len` elements. One that is out of range stays so.
+/// Turns each example's indices into indices along all the examples' axes of `len` elements, laid end to end. An index
+/// that is out of range stays out of range.
 fn end_to_end(places: Symbol, len: usize) -> Symbol {
     let (dim, own) =
         (places.dim(), Symbol::function(Function::Reinterpret(ElementKind::U64), &[places]));

@@ -19,7 +19,7 @@ pub fn links<'a>(
     let arguments = node.arguments();
     Ok(match collective {
         Collective::Reduction(reduction) => match arguments[0].step() {
-            // The core of XᴴY gives partial sums, and only their total has a meaning.
+            // The core of XᴴY gives partial sums, which have no derivative rule. The rule is applied to their total.
             Step::Collective(Collective::Product(product))
                 if product.kind != ProductKind::Times =>
             {
@@ -93,7 +93,7 @@ fn of_reduction<'a>(
             terms,
             [Linear::times(terms.signs_of_parts().conj()), real_part(), sum()],
         )],
-        // Equals share it.
+        // Elements that tie for the maximum share the derivative equally.
         name @ ("largest" | "maximum") => {
             let (to, value) = if name == "largest" { (1, node.part_of(1)) } else { (0, node) };
             let wins = terms.equal(spread(value)).or(terms.is_nan());
@@ -117,7 +117,7 @@ fn of_reduction<'a>(
     }
 }
 
-/// So that a sum after it has only that part to add.
+/// Takes the real part, so that a following sum does not also add up imaginary parts.
 fn real_part<'a>() -> Linear<'a> {
     Linear::new(|x| x.to(x.kind().part()), |x| x)
 }
@@ -147,12 +147,12 @@ fn of_product<'a>(product: Product, factors: &[Symbol<'a>]) -> Vec<Link<'a>> {
     ]
 }
 
-/// The transpose of each is the transform the other way, with the same scaling.
+/// The transpose of an FFT is the FFT in the opposite direction, with the same scaling.
 fn of_transform<'a>(transform: Transform, x: Symbol<'a>) -> Link<'a> {
     let (axis, made) = (usize::from(transform.axis), move |kind, x| {
         collected(Collective::Transform(Transform { kind, ..transform }), &[x])
     });
-    // Of the half spectrum of so many real numbers, all but the ends stand for a conjugate too.
+    // In the half spectrum of `len` real numbers, each bin but zero and Nyquist also stands for its conjugate.
     let weighted = move |half: Symbol<'a>, len: usize, weight: f64| {
         let own = Dim::from_iter([len / 2 + 1]);
         let inner = IndexMap::along(&own, 0, 1.min(len / 2), 1, (len - 1) / 2);
@@ -174,7 +174,8 @@ fn of_transform<'a>(transform: Transform, x: Symbol<'a>) -> Link<'a> {
     Link::of(x, [Linear::new(move |dx| made(transform.kind, dx), transpose)])
 }
 
-/// Its transpose spreads the results out to their strides, pads them, and filters them with the taps reversed.
+/// The link from a filter's signal. Its transpose upsamples by the stride, pads, and filters with the taps reversed and
+/// conjugated.
 fn of_filtered<'a>(filter: Filter, y: Symbol<'a>, x: Symbol<'a>, taps: Symbol<'a>) -> Link<'a> {
     let (lens, ndims) = (x.dim(), [x, taps].map(|own| own.dim().len()));
     let mut whole = y.dim();
@@ -210,7 +211,8 @@ fn of_filtered<'a>(filter: Filter, y: Symbol<'a>, x: Symbol<'a>, taps: Symbol<'a
     Link::of(x, [broadcasting(x.dim(), &whole), filtered])
 }
 
-/// Its transpose has few results of many terms each, so it is a reduction over the windows of x.
+/// The link from a filter's taps. Its transpose has few results with many terms each, so it is a reduction over the
+/// windows of x.
 fn of_taps<'a>(filter: Filter, y: Symbol<'a>, x: Symbol<'a>, taps: Symbol<'a>) -> Result<Link<'a>> {
     let (results, ndims) = (y.dim(), [x, taps].map(|own| own.dim().len()));
     let is_own = move |axis| filter.axes().any(|own| own == axis);
@@ -258,14 +260,14 @@ fn of_taps<'a>(filter: Filter, y: Symbol<'a>, x: Symbol<'a>, taps: Symbol<'a>) -
     ))
 }
 
-/// A change in any of them is carried on by a recurrence, whose transpose runs backwards.
+/// The links of a scan. A change in an argument is carried forward by a recurrence, whose transpose runs backwards.
 fn of_scan<'a>(y: Symbol<'a>, scan: Scan, arguments: &[Symbol<'a>]) -> Vec<Link<'a>> {
     let (axis, dim, x) = (scan.axis, y.dim(), arguments[0]);
     let carrying = |scan: Scan, factors: Option<Symbol<'a>>| {
         let run = move |x, factors: Option<_>| {
             collected(Collective::Scan(scan), &Vec::from_iter([x].into_iter().chain(factors)))
         };
-        // The factor that the roll brings round meets only the zero that a recurrence starts from.
+        // The factor that the roll wraps round multiplies only the recurrence's initial zero, so it has no effect.
         let later = move || {
             factors.map(|own| own.conj().rolled_back(axis, Shift::Constant(1)).flipped(axis))
         };

@@ -7,7 +7,7 @@ use crate::formula::graph::{Function, Id, Step};
 use crate::formula::shape::Shaped;
 use crate::{Error, Result};
 
-/// The links of an output, which come straight from the operation's arguments.
+/// The links of output k. They skip the operation's packed value, and come straight from its arguments.
 pub fn links<'a>(output: Symbol<'a>, step: &CustomStep, k: usize) -> Vec<Link<'a>> {
     let Some(partials) = step.partials else { return Vec::new() };
     let (arguments, outputs) =
@@ -20,7 +20,7 @@ pub fn links<'a>(output: Symbol<'a>, step: &CustomStep, k: usize) -> Vec<Link<'a
             let partial = partials.part_of(slot);
             let partial =
                 if argument.is_complex() || output.is_complex() { partial } else { partial.re() };
-            // The partials have the precision of the widest operand, which a change need not have.
+            // The partials have the precision of the widest operand, so a change may need converting to it.
             let to_its_precision = move |x: Symbol<'a>| {
                 x.to(if x.is_complex() { partials.kind() } else { partials.kind().part() })
             };
@@ -41,7 +41,7 @@ pub fn without_partials(shaped: &Shaped, id: Id) -> Option<&'static CustomStep> 
     }
 }
 
-/// Refuses a path of changes that goes through such an operation.
+/// Refuses to differentiate along a path through a user's operation that has no partials.
 pub fn require_partials(shaped: &Shaped, path: &[Id]) -> Result<()> {
     path.iter().find_map(|&id| without_partials(shaped, id)).map_or(Ok(()), |step| {
         Err(Error::NoDerivative {

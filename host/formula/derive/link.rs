@@ -3,17 +3,17 @@
 use super::symbol::Symbol;
 use crate::formula::graph::Id;
 
-/// One number of a node's elements, which may be pairs or arrays.
+/// A node, and the index of one number within its elements, which may be pairs or arrays.
 pub type Slot = (Id, usize);
 
-/// How a change in an earlier number changes one of a node's own: by these maps in turn.
+/// How a change in an argument's slot `from` changes a node's slot `to`: by applying these maps in order.
 pub(super) struct Link<'a> {
     pub from: Slot,
     pub to: usize,
     pub maps: Vec<Linear<'a>>,
 }
 
-/// A partial derivative: a sum of terms, each of which is some maps in turn.
+/// A partial derivative: a sum of terms, each of which is a composition of maps.
 pub(super) struct Partial<'a>(pub Vec<Vec<Linear<'a>>>);
 
 type Map<'a> = Box<dyn Fn(Symbol<'a>) -> Symbol<'a> + 'a>;
@@ -27,14 +27,14 @@ pub(super) struct Linear<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Effect {
     Plain,
-    /// It uses only some of the elements.
+    /// The map uses only some of the elements, so its transpose leaves zeros for the others.
     Picks,
-    /// It multiplies each by a factor, which need not be finite.
+    /// The map multiplies each element by a factor, which need not be finite.
     Multiplies,
 }
 
 impl<'a> Link<'a> {
-    /// Between nodes that each have one number.
+    /// A link between two nodes whose elements are single numbers.
     pub fn of(argument: Symbol, maps: impl IntoIterator<Item = Linear<'a>>) -> Self {
         Self { from: (argument.id, 0), to: 0, maps: maps.into_iter().collect() }
     }
@@ -48,12 +48,12 @@ impl<'a> Linear<'a> {
         Self { forward: Box::new(forward), transpose: Box::new(transpose), effect: Effect::Plain }
     }
 
-    /// One that is its own transpose.
+    /// A map that is its own transpose.
     pub fn symmetric(map: impl Fn(Symbol<'a>) -> Symbol<'a> + Clone + 'a) -> Self {
         Self::new(map.clone(), map)
     }
 
-    /// Says whether it uses only some of the elements.
+    /// Sets whether the map uses only some of the elements.
     pub fn picking(self, picks: bool) -> Self {
         Self { effect: if picks { Effect::Picks } else { Effect::Plain }, ..self }
     }
@@ -65,7 +65,7 @@ impl<'a> Linear<'a> {
         }
     }
 
-    /// It keeps the elements where a truth value is as wanted, and gives zero for the others.
+    /// The map that keeps the elements where `holds` equals `is_wanted`, and gives zero for the others.
     pub fn keeping(holds: Symbol<'a>, is_wanted: bool) -> Self {
         let keep = move |x: Symbol<'a>| {
             if is_wanted { holds.select(x, x.zero()) } else { holds.select(x.zero(), x) }
@@ -73,7 +73,7 @@ impl<'a> Linear<'a> {
         Self::symmetric(keep).picking(true)
     }
 
-    /// The one whose transpose this is.
+    /// The transposed map.
     pub fn turned(self) -> Self {
         Self { forward: self.transpose, transpose: self.forward, effect: Effect::Plain }
     }
@@ -82,8 +82,9 @@ impl<'a> Linear<'a> {
         self.effect == Effect::Picks
     }
 
-    /// A gap stays zero, even if its factor is not finite. Only a NaN is replaced, so that the result's own
-    /// derivative is right where x merely happens to be zero.
+    /// Applies the transpose. With `has_gaps`, a zero in x may stand for an unused element, and must stay zero even if
+    /// its factor is not finite. Only NaN products are replaced, so that higher derivatives stay right where x merely
+    /// happens to be zero.
     pub fn transposed(&self, x: Symbol<'a>, has_gaps: bool) -> Symbol<'a> {
         let made = (self.transpose)(x);
         match has_gaps && self.effect == Effect::Multiplies {

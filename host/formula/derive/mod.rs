@@ -29,10 +29,10 @@ use std::cell::RefCell;
 use std::collections::hash_map::Entry;
 use symbol::{Algebra, Symbol};
 
-/// The most nodes that derivatives may grow a graph to. Each order multiplies them.
+/// The most nodes that derivatives may grow a graph to. Each order of derivative multiplies their number.
 const MOST_NODES: usize = 8_000_000;
 
-/// What a sweep has found for each number that it reached.
+/// The tangent or cotangent of each slot that a sweep has reached.
 type Changes<'a> = FxHashMap<Slot, Change<'a>>;
 
 #[derive(Clone, Copy)]
@@ -140,7 +140,7 @@ fn path(shaped: &Shaped, xs: &[Id], ys: &[Id]) -> Result<Vec<Id>> {
     Ok(between(xs, ys, |id| shaped.graph.arguments(id)))
 }
 
-/// Each of `seeds` in turn is an x, and its seed.
+/// A forward-mode sweep. `seeds` has each x, followed by its tangent.
 fn forward<'a>(y: Symbol<'a>, seeds: &[Symbol<'a>]) -> Result<Changes<'a>> {
     let (xs, mut changes) = seeded(seeds);
     let path = path(&y.algebra.shaped.borrow(), &xs, &[y.id])?;
@@ -155,7 +155,7 @@ fn forward<'a>(y: Symbol<'a>, seeds: &[Symbol<'a>]) -> Result<Changes<'a>> {
     Ok(changes)
 }
 
-/// Likewise each is a y, and its seed.
+/// A reverse-mode sweep. `seeds` has each y, followed by its cotangent.
 fn reverse<'a>(xs: &[Id], seeds: &[Symbol<'a>]) -> Result<Changes<'a>> {
     let (algebra, (ys, mut changes)) = (seeds[0].algebra, seeded(seeds));
     let path = path(&algebra.shaped.borrow(), xs, &ys)?;
@@ -177,7 +177,7 @@ fn reverse<'a>(xs: &[Id], seeds: &[Symbol<'a>]) -> Result<Changes<'a>> {
     Ok(changes)
 }
 
-/// Those of a node that come from the floats on a path.
+/// A node's links, keeping only those that join floating-point slots and come from a node on the path.
 fn links<'a>(node: Symbol<'a>, path: &[Id]) -> Result<Vec<Link<'a>>> {
     let is_wanted = |id: Id| path.binary_search(&id).is_ok();
     let is_floating = |(id, k): Slot| node.algebra.symbol(id).kind_of(k).is_floating();
@@ -207,7 +207,8 @@ fn seeded<'a>(pairs: &[Symbol<'a>]) -> (Vec<Id>, Changes<'a>) {
     (pairs.iter().step_by(2).map(|node| node.id).collect(), changes)
 }
 
-/// A change is kept in the type that its number computes in.
+/// Accumulates a change into a slot. It is kept in the slot's widened type, so that halves are not rounded at each
+/// step.
 fn add<'a>(changes: &mut Changes<'a>, slot: Slot, Change { value, has_gaps }: Change<'a>) {
     let value = value.to(symbol::widened(value.algebra.symbol(slot.0).kind_of(slot.1)));
     let sum = |so_far: &Change<'a>| Change {
@@ -217,14 +218,14 @@ fn add<'a>(changes: &mut Changes<'a>, slot: Slot, Change { value, has_gaps }: Ch
     changes.insert(slot, changes.get(&slot).map_or(Change { value, has_gaps }, sum));
 }
 
-/// A node's change, in its own type.
+/// Joins the changes in a node's slots into one value of the node's own type.
 fn assembled<'a>(node: Symbol<'a>, changes: &Changes<'a>) -> Symbol<'a> {
     let member = |k| match changes.get(&(node.id, k)) {
         Some(change) => change.value.to(node.kind_of(k)),
         None => node.algebra.zero(node.kind_of(k)).broadcast(&node.dim()),
     };
     let members = Vec::from_iter((0..node.slots()).map(member));
-    // It must be a node of its own, which a later derivative can tell from the seed.
+    // The result must be a node of its own, so that a later derivative can tell it from the seed.
     match members[..] {
         [only] => only.with_derivatives_of(only),
         _ => Symbol::function(Function::Array, &members),

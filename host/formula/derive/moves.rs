@@ -9,7 +9,7 @@ use crate::formula::types::{Axes, Bits, Dim, elements};
 /// From this length on, the transpose of a broadcast sums each row before it sums along other axes.
 const LONG_ROW: usize = 512;
 
-/// How many earlier parts a new one is compared with.
+/// How many earlier overlays `accumulated` compares a new one with, before it falls back on an addition.
 const MOST_PARTS: usize = 4096;
 
 pub fn links<'a>(node: Symbol<'a>) -> Vec<Link<'a>> {
@@ -41,7 +41,7 @@ pub fn links<'a>(node: Symbol<'a>) -> Vec<Link<'a>> {
     .collect()
 }
 
-/// Of an argument of the shape `from`.
+/// An index map of an argument of the shape `from`, as a linear map.
 pub fn mapping<'a>(map: IndexMap, from: Dim) -> Linear<'a> {
     let (picks, back) =
         (elements(&order_of(&map).dim) < elements(&from) || map.dim.contains(&0), map.clone());
@@ -52,7 +52,7 @@ pub fn broadcasting<'a>(from: Dim, to: &Dim) -> Linear<'a> {
     mapping(IndexMap::broadcast(&from, to), from)
 }
 
-/// From the totals of terms of this shape back to the terms, each of which gets its own.
+/// The map that broadcasts a reduction's totals back to the shape of its terms.
 pub fn spreading(axes: Axes, terms: &Dim) -> IndexMap {
     IndexMap::new(
         terms.clone(),
@@ -64,7 +64,7 @@ pub fn summing<'a>(axes: Axes, terms: &Dim) -> Linear<'a> {
     mapping(spreading(axes, terms), axes.split(terms).1).turned()
 }
 
-/// Along an axis of `len` elements.
+/// A gather from an axis of `len` elements. Its transpose is a scatter.
 pub fn gathering<'a>(axis: usize, places: Symbol<'a>, len: usize) -> Linear<'a> {
     let scatter = move |x: Symbol<'a>| {
         let rows =
@@ -106,7 +106,8 @@ impl Symbol<'_> {
             .filter(|&axis| map.dim[axis] >= LONG_ROW && is_repeated(axis));
         let is_kept = |axis: usize| map.dim[axis] != 1 && !is_repeated(axis);
         let sums = match last.map(|axis| 1 << axis) {
-            // Gradients that keep different axes share a pass for these sums, and what is left is small.
+            // Sum each row first. Gradients that keep different axes can share that pass, and what remains to sum is
+            // small.
             Some(rows) if repeated != rows && (0..map.dim.len()).any(is_kept) => {
                 self.summed(Axes::Mask(rows)).summed(Axes::Mask(repeated - rows))
             }
@@ -123,7 +124,8 @@ impl Symbol<'_> {
         }
     }
 
-    /// The sum of two changes. Those of an array's slices lie apart, so they are only put side by side.
+    /// The sum of two changes. If they belong to disjoint slices of an array, one is overlaid on the other, with no
+    /// addition.
     pub fn accumulated(self, other: Self) -> Self {
         let (Some(Move::Overlay(new)), &[around, value]) =
             (other.own_move(), &other.arguments()[..])
@@ -168,7 +170,7 @@ impl Symbol<'_> {
         self.mapped(IndexMap::along(&dim, axis, dim[axis].saturating_sub(1), -1, dim[axis]))
     }
 
-    /// Cut or padded with zeros, at the end of an axis.
+    /// Crops an axis to `len`, or pads its end with zeros.
     pub fn resized(self, axis: usize, len: usize) -> Self {
         let (dim, mut new) = (self.dim(), self.dim());
         new[axis] = len;

@@ -1,10 +1,12 @@
-//! The derivatives that stand in the rows of the tables, and the longer forms that those name.
+//! Evaluates the partial derivatives that are written in the rows of the tables, and defines the helpers that they
+//! call.
 //!
-//! After `=>` a row has a partial derivative p for each coefficient and input, and a `;` between those of its outputs.
-//! It means that a change dx changes the output by p·dx, or by the real part of that if the output is real. So that of
-//! |z| is conj(z)/|z|. With `conjugated(p)` the change is p·conj(dx).
+//! After `=>` a row has a partial derivative p for each coefficient and input, with a `;` between the lists of
+//! different outputs. It means that a change dx changes the output by p·dx, or by the real part of that if the output
+//! is real. So the partial of |z| is conj(z)/|z|. With `conjugated(p)` the change is p·conj(dx).
 //!
-//! Each form keeps its digits, and is finite wherever the true derivative is. At kinks and ties it is PyTorch's.
+//! Each form avoids cancellation, and is finite wherever the true derivative is. At kinks and ties it agrees with
+//! PyTorch.
 
 use super::bessel;
 use super::link::{Linear, Partial};
@@ -37,7 +39,7 @@ impl From<QuarterTurn> for Partial<'_> {
     }
 }
 
-/// 0, 1 or −1, which need no product.
+/// A partial of 0, 1 or −1, which needs no multiplication.
 impl<'a> From<i32> for Partial<'a> {
     fn from(sign: i32) -> Self {
         Self(match sign {
@@ -54,14 +56,14 @@ impl<'a> From<Symbol<'a>> for Partial<'a> {
     }
 }
 
-/// Those of a row at these arguments, for each of its outputs.
+/// The partials of a row at these arguments, with a list for each of its outputs.
 pub fn of_row<'a>(name: &str, arguments: &[Symbol<'a>]) -> Option<Vec<Vec<Partial<'a>>>> {
     argand_kernels::__table!(__derivative(name, arguments));
     argand_kernels::__formula_rows!(__derivative(name, arguments));
     None
 }
 
-/// A function that has only a complex form, of any number.
+/// Applies a function that has only a complex form to a real or complex number.
 fn as_complex<'a>(z: Symbol<'a>, function: fn(Symbol<'a>) -> Symbol<'a>) -> Symbol<'a> {
     if z.is_complex() { function(z) } else { function(z.joined(z.zero())).re() }
 }
@@ -72,14 +74,14 @@ fn conjugated<'a>(partial: impl Into<Partial<'a>>) -> Partial<'a> {
     Partial(terms)
 }
 
-/// What x has of the larger or the smaller of x and y. Equals share it, and a NaN loses.
+/// The partial of max(x, y) or min(x, y) with respect to x. In a tie each gets half, and if y is a NaN, x gets it all.
 fn share<'a>(x: Symbol<'a>, y: Symbol<'a>, wins: Symbol<'a>) -> Partial<'a> {
     let is_tied = x.equal(y);
     let halved = Linear::symmetric(move |change: Symbol<'a>| is_tied.select(0.5 * change, change));
     Partial(vec![vec![Linear::keeping(wins.or(is_tied).or(y.is_nan()), true), halved]])
 }
 
-/// With s = z/|z|, it changes by i·s·Im(dz/z).
+/// The partial of s = z/|z|, which changes by i·s·Im(dz/z).
 fn of_signum(z: Symbol) -> Partial {
     if !z.is_complex() {
         return 0.into();
@@ -92,19 +94,19 @@ fn of_signum(z: Symbol) -> Partial {
     ]])
 }
 
-/// 1/y, and by y, −x/y². A complex division is long, so both come from one reciprocal.
+/// The partials of x/y: 1/y and −x/y². A complex division is slow, so both come from one reciprocal.
 fn of_quotient<'a>(x: Symbol<'a>, y: Symbol<'a>) -> [Symbol<'a>; 2] {
     if !y.is_complex() {
         return [y.inv(), -(x / y) / y];
     }
-    // That of a subnormal would overflow, where x/y² need not.
+    // A tiny y is scaled up first, because its reciprocal could overflow where x/y² does not.
     let is_tiny = y.l1_norm().less(y.constant(if y.is_double() { 1e-300 } else { 1e-30 }));
     let scale = is_tiny.select(y.constant(2.0_f64.powi(64)), y.constant(1.0));
     let reciprocal = (y * scale).inv();
     [reciprocal * scale, -(x * scale * reciprocal * reciprocal * scale)]
 }
 
-/// By y. It is minus the whole quotient, which a small change leaves as it is.
+/// The partial of a remainder with respect to y. It is minus the integer quotient, which is locally constant.
 fn of_remainder<'a>(x: Symbol<'a>, y: Symbol<'a>, remainder: Symbol<'a>) -> Symbol<'a> {
     ((remainder - x) / y).detached()
 }
@@ -115,7 +117,7 @@ fn of_base<'a>(
     power: fn(Symbol<'a>, Symbol<'a>) -> Symbol<'a>,
 ) -> Symbol<'a> {
     let product = exponent * power(base, exponent - 1.0);
-    // Only a NaN is replaced, so that its derivative by a zero exponent is right.
+    // The result is replaced only where it is a NaN, so that its own derivative at a zero exponent stays right.
     exponent.is_zero().and(product.is_nan()).select(product.zero(), product)
 }
 
@@ -132,12 +134,13 @@ fn of_whole_power<'a>(
     n.to(x.kind().part()) * power(x, lower)
 }
 
-/// 1 + tan² z loses its digits far from the real axis. But its derivatives do not overflow there, as the cosine's do.
+/// The derivative of tan z. The value is 1/cos² z, because 1 + tan² z cancels far from the real axis. Higher
+/// derivatives come from tan² z, because the cosine's would overflow there.
 fn sec_squared(z: Symbol) -> Symbol {
     z.cos().inv().squared().with_derivatives_of(z.tan().squared())
 }
 
-/// Likewise for 1 − tanh² z.
+/// The derivative of tanh z. As in `sec_squared`, the value is 1/cosh² z, and higher derivatives come from 1 − tanh² z.
 fn sech_squared(z: Symbol) -> Symbol {
     z.cosh().inv().squared().with_derivatives_of(-z.tanh().squared())
 }
@@ -147,7 +150,7 @@ fn cos_of_asin(z: Symbol) -> Symbol {
     (1.0 - z).sqrt() * (1.0 + z).sqrt()
 }
 
-/// Likewise √(1 + z²).
+/// √(1 + z²), on the side of each cut that the sign of a zero picks.
 fn cosh_of_asinh(z: Symbol) -> Symbol {
     if z.is_complex() { cos_of_asin(z.mul_i()) } else { z.hypot(z.one()) }
 }

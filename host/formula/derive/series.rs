@@ -1,4 +1,4 @@
-//! Derivatives of special functions that no closed form gives with all their digits.
+//! Derivatives of special functions that have no closed form, or whose closed form loses digits.
 
 use super::symbol::Symbol;
 use std::f64::consts::{FRAC_2_SQRT_PI, PI};
@@ -20,7 +20,7 @@ fn nested<'a>(u: Symbol<'a>, ratios: impl DoubleEndedIterator<Item = f64>) -> Sy
     ratios.rev().fold(u.constant(1.0), |inner, ratio| 1.0 + ratio * u * inner)
 }
 
-/// Whether z is far enough out for [`tail`]; and whichever of ±z lies in the upper half plane.
+/// Whether |z| is large enough for [`tail`], and whichever of ±z lies in the upper half plane.
 fn far_and_upper(z: Symbol) -> (Symbol, Symbol) {
     let radius = z.constant(if z.is_double() { 7.0 } else { 4.75 });
     (radius.less(z.re().hypot(z.im())), z.im().less(z.constant(0.0)).select(-z, z))
@@ -32,7 +32,7 @@ fn tail(z: Symbol) -> Symbol {
     -u * nested(u, (1..terms).map(|k| f64::from(2 * k + 1)))
 }
 
-/// exp(−z²). The square is kept in two words, since its rounding would cost |z|² ULP.
+/// exp(−z²). The square is kept as a high and a low float, because rounding it would cost |z|² ULP.
 pub fn gaussian(z: Symbol) -> Symbol {
     if !z.is_complex() {
         let low = Symbol::row("mul_add", &[z, z, -z.squared()]).detached();
@@ -45,7 +45,7 @@ pub fn gaussian(z: Symbol) -> Symbol {
     let kept = re - yy;
     let re_low = (yy - (re - kept)) - (xx + kept) + (yy_low - xx_low);
     let low = re_low.joined(-2.0 * xy_low).detached();
-    // A low word of 1 or more belongs to a result that is out of range, or whose phase means nothing.
+    // A low part of 1 or more is dropped: the result is then out of range, or its phase is meaningless.
     let correction = low.l1_norm().less(z.constant(1.0)).select(low, low.zero()).exp();
     re.joined(-2.0 * xy).exp() * correction
 }
@@ -78,7 +78,7 @@ pub fn trigamma(z: Symbol) -> Symbol {
     let stirling = u * (1.0 + 0.5 * u + series);
     let sum =
         (0..steps).rev().fold(stirling, |sum, k| sum + (right + f64::from(k)).inv().squared());
-    // Taking off the nearest whole number is exact, and keeps the digits beside each pole.
+    // Subtracting the nearest integer is exact, and keeps the sine accurate near each pole.
     let sine = (PI * (z - z.re().round_ties_even())).sin();
     is_left.select((PI * sine.inv()).squared() - sum, sum)
 }

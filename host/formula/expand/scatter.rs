@@ -1,7 +1,7 @@
-//! A scatter of floats, as scatters of whole numbers. A first finds the scale of each bin. Each term is then cut into
-//! limbs at its own bin's scale, those are summed, and the sums are rounded once.
+//! A scatter of floats, as scatters of integers. The first scatter finds each bin's scale, from its largest term. Each
+//! term is then cut into fixed-point limbs at its bin's scale, the limbs are summed, and the sums are rounded once.
 //!
-//! The later limbs have bins of their own, which few terms touch and so need little cache.
+//! Each limb has its own array of bins. Few terms have nonzero later limbs, so those arrays need little cache.
 
 use crate::description::Description;
 use crate::formula::cores::{Collective, FixedPoint, Scatter, ScatterKind};
@@ -30,7 +30,7 @@ pub fn expanded(new: &mut Shaped, asked: Scatter, terms: Id, places: Id) -> Resu
         let Some(number) = number.filter(|_| u32::try_from(elements(&own)).is_ok()) else {
             return Ok(scattered(new, ScatterKind::Sum, terms));
         };
-        // In a histogram all terms are one number, which can multiply counts of a single word.
+        // In a histogram all the terms are the same number, so count them in 32 bits and multiply the counts by it.
         let one = new.push(Step::Constant(Bits::of(1_u32), ElementKind::U32), &[]);
         let ones = new.broadcast(one, &new.dims[terms].clone());
         let counts = scattered(new, ScatterKind::Sum, ones);

@@ -3,8 +3,9 @@
 use crate::formula::toolkit::ToolkitMaker;
 use crate::formula::types::Type;
 
-/// A step of y, x and, but for a gradient, a seed. Further pairs may follow: another value that is seeded, which is
-/// another x in forward mode and another y in reverse, and its seed. What they give is added.
+/// A derivative of y with respect to x. Its arguments are y, x and, unless it is a gradient, a seed. Further (value,
+/// seed) pairs may follow, each of which is another x in forward mode and another y in reverse mode. Their
+/// contributions are added.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Derivative {
     pub mode: Mode,
@@ -13,19 +14,20 @@ pub struct Derivative {
     pub toolkit: ToolkitMaker,
 }
 
-/// Which derivative of y by x.
+/// The kind of derivative of y with respect to x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
-    /// Of a real y that has one element.
+    /// The gradient of a real y that has one element.
     Gradient,
-    /// The transposed Jacobian, applied to a seed that is like y.
+    /// The transposed Jacobian, applied to a seed of y's type and shape.
     Reverse,
-    /// The Jacobian, applied to a seed that is like x.
+    /// The Jacobian, applied to a seed of x's type and shape.
     Forward,
 }
 
 impl Mode {
-    /// Of y and x, the one that the seed is like, and then the one that the result is like.
+    /// Orders y and x as (input, output) of the sweep: the seed has the type and shape of the first, and the result
+    /// those of the second.
     pub(crate) fn ends<T>(self, y: T, x: T) -> (T, T) {
         if self == Self::Forward { (x, y) } else { (y, x) }
     }

@@ -5,8 +5,9 @@ use crate::region::MAX_AXES;
 use arrayvec::ArrayVec;
 use std::fmt;
 
-/// Element (i₀, i₁, …) of the result is the argument's element whose index along each axis follows
-/// from at most one of the iₖ. Maps compose, so any chain of slices, flips, transposes and broadcasts is one.
+/// Says which element of the argument becomes element (i₀, i₁, …) of the result. The index along each of the argument's
+/// axes is an affine function of at most one iₖ. Maps compose, so any chain of slices, flips, transposes and broadcasts
+/// is a single map.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct IndexMap {
     /// The shape of the result.
@@ -19,8 +20,8 @@ pub struct IndexMap {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Source {
     pub start: usize,
-    /// The result's axis that it follows, and its step for each step along that. An index that cannot
-    /// change has none, so that equal maps are written alike.
+    /// The result's axis that drives this index, and the step for each step along that axis. It is always `None` for an
+    /// index that cannot change, so that equal maps compare equal.
     pub follows: Option<(usize, isize)>,
 }
 
@@ -47,7 +48,7 @@ impl IndexMap {
         Self::new(dim.clone(), (0..dim.len()).map(Source::following))
     }
 
-    /// `len` places along one axis of an argument of this shape, `step` apart from `start`.
+    /// Takes `len` indices along one axis of an argument of shape `dim`, `step` apart, starting at `start`.
     pub(crate) fn along(dim: &Dim, axis: usize, start: usize, step: isize, len: usize) -> Self {
         let mut own = dim.clone();
         own[axis] = len;
@@ -61,7 +62,7 @@ impl IndexMap {
         Self::new(own, (0..dim.len()).map(source))
     }
 
-    /// By NumPy's rule, which `from` must meet. It may have further leading axes of length 1.
+    /// Broadcasts by NumPy's rule, which the shapes must satisfy. `from` may have extra leading axes of length 1.
     pub(crate) fn broadcast(from: &[usize], to: &Dim) -> Self {
         let source = |axis: usize| match from[axis] {
             1 => Source::fixed(0),
@@ -70,7 +71,7 @@ impl IndexMap {
         Self::new(to.clone(), (0..from.len()).map(source))
     }
 
-    /// Between two shapes that differ only in their axes of length 1.
+    /// The reshape between two shapes that differ only in their axes of length 1.
     pub(crate) fn regrouping(from: &[usize], to: &Dim) -> Self {
         let mut moving = (0..to.len()).filter(|&axis| to[axis] != 1);
         let source = |&len: &usize| match len {
@@ -80,7 +81,7 @@ impl IndexMap {
         Self::new(to.clone(), from.iter().map(source))
     }
 
-    /// The one map that does this one's work on the result of `inner`.
+    /// The composition: the single map that applies `inner` and then `self`.
     pub(crate) fn after(&self, inner: &Self) -> Self {
         let source = |own: &Source| match own.follows {
             None => *own,
@@ -100,7 +101,7 @@ impl IndexMap {
         squeezed(from) == squeezed(&self.dim) && *self == Self::regrouping(from, &self.dim)
     }
 
-    /// The map back, if it gives each element of an argument of this shape exactly once.
+    /// The inverse map, if this one takes each element of an argument of shape `from` exactly once.
     pub(crate) fn inverse(&self, from: &Dim) -> Option<Self> {
         let mut sources = vec![Source::fixed(0); self.dim.len()];
         for (axis, source) in self.sources.iter().enumerate().filter(|&(axis, _)| from[axis] != 1) {

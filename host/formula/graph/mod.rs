@@ -1,4 +1,4 @@
-//! A formula as a graph of typed nodes. Every stage before the scheduler takes one and gives one.
+//! A formula as a graph of typed nodes. Every stage before the scheduler turns a graph into another graph.
 
 mod derivative;
 mod index_map;
@@ -21,7 +21,7 @@ use crate::{ElementKind, ElementType};
 use arrayvec::ArrayVec;
 use std::hash::{Hash, Hasher};
 
-/// A node's place in its graph. Its arguments have lower ones.
+/// A node's index in its graph. A node's arguments always have lower indices.
 pub type Id = usize;
 
 /// What a node does.
@@ -37,41 +37,43 @@ pub enum Step {
     Table(Table),
     /// The `u64`s from 0 up to this length, along one axis.
     Range(usize),
-    /// Each element's place along an axis of the argument, whose values are not read. The shape stage
-    /// makes it a `Range`.
+    /// Each element's index along an axis of the argument, whose values are not read. The shape stage turns it into a
+    /// `Range`.
     Index(usize),
-    /// Likewise the number of terms that a reduction of the argument would have. It becomes a `Constant`.
+    /// The number of terms that a reduction of the argument over these axes would have. The shape stage turns it into a
+    /// `Constant`.
     Count(Axes),
-    /// Each element follows from the element at the same place of each argument.
+    /// An elementwise function of its arguments.
     Function(Function),
-    /// Each element is one of an argument's. This is its place in [`Graph::moves`].
+    /// A rearrangement of elements. The number is an index into [`Graph::moves`].
     Move(usize),
-    /// Of the values, and of `i64` places along this axis. A place out of range gives zero.
+    /// A gather along this axis. Its arguments are the values and their `i64` indices. An index out of range gives
+    /// zero.
     Gather(usize),
-    /// Each element follows from many, so it needs a core.
+    /// A step whose every result needs many elements, such as a reduction or an FFT. It is run by a core.
     Collective(Collective),
-    /// Of a value, an earlier one that it is differentiated by, and perhaps seeds. The `derive` stage leaves none.
+    /// A derivative. The `derive` stage replaces it by ordinary steps.
     Derivative(Derivative),
-    /// Of a value, and then pairs: an *example*, and the whole along whose first axis it runs. It gives the value for
-    /// each example, along a new first axis. The `derive` stage leaves none.
+    /// A `vmap`. Its arguments are a value, and then pairs of an *example* and the batch that it stands for. It gives
+    /// the value for each example, along a new first axis. The `derive` stage replaces it by ordinary steps.
     Batch(ToolkitMaker),
 }
 
-/// A function of elements.
+/// An elementwise function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Function {
-    /// A row of the table, of its coefficients, its inputs and perhaps a position. It gives its
-    /// outputs, or else the term for its total.
+    /// A row of the table, applied to its coefficients, its inputs, and the position if it takes one. It gives the
+    /// row's outputs, or for a reduction the element's term.
     Row(&'static Description),
-    /// A user's operation, of its coefficients and its inputs.
+    /// A user's operation, applied to its coefficients and inputs. Its value packs all the outputs.
     Custom(&'static CustomStep),
-    /// One of its outputs, from its value.
+    /// Extracts one output from the value of a `Custom` step.
     Output(&'static CustomStep, u8),
     /// The real (0) or imaginary (1) part of a complex number.
     Part(usize),
     /// A complex number, from its parts.
     Complex,
-    /// So many `numbers` of an array, from its `first`.
+    /// Extracts `numbers` consecutive numbers from an array element, starting at number `first`.
     Members { first: u16, numbers: u16 },
     /// An array, from its members.
     Array,
@@ -81,11 +83,11 @@ pub enum Function {
     Truncate(ElementKind),
     /// The bits of a real number, as another real kind of the same size.
     Reinterpret(ElementKind),
-    /// Of a truth value, and what to give if it holds and if not.
+    /// Its arguments are a condition, the value where that is true, and the value where it is false.
     Select,
     /// Its argument, whose real part is known to be zero.
     KnownImaginary,
-    /// Its argument, as a value that can be stored apart from it.
+    /// Its argument unchanged, but as a separate node, which the scheduler can store in a temporary.
     Copy,
     /// Its first argument, but with the derivatives of its second, or with none if it has no second.
     /// The `simplify` stage leaves none.
@@ -96,11 +98,11 @@ pub enum Function {
 pub struct Node {
     pub step: Step,
     pub ty: Type,
-    /// Where the graph's list of arguments has this node's. They start where the last node's end.
+    /// Where this node's arguments end in the graph's list. They start where the previous node's end.
     end: u32,
 }
 
-/// All of an operand that a plan may depend on.
+/// Everything about an operand that a plan may depend on.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Array {
     pub ty: ElementType,
@@ -109,9 +111,9 @@ pub struct Array {
     pub strides: ArrayVec<isize, MAX_AXES>,
     /// The largest power of two up to 16 that divides its address.
     pub alignment: usize,
-    /// What it is to hold after the call, if it is an output.
+    /// For an output, the node whose value it holds after the call.
     pub assigned: Option<Id>,
-    /// Another array that is these very elements, and is read in its place.
+    /// Another array with exactly the same elements, which is read instead of this one.
     pub same_as: Option<usize>,
 }
 
@@ -121,18 +123,18 @@ pub struct Graph {
     pub(crate) arrays: Vec<Array>,
     pub(crate) nodes: Vec<Node>,
     arguments: Vec<Id>,
-    /// They are kept apart, so that a node stays small.
+    /// The moves are stored outside their nodes, so that a node stays small.
     pub(crate) moves: Vec<Move>,
     /// Single elements that go back to the caller.
     pub(crate) returned: Vec<Id>,
-    /// Each output and input that share memory in some other way than `same_as`.
+    /// The (output, input) pairs that share memory, other than those that `same_as` records.
     pub(crate) overlaps: Vec<(usize, usize)>,
     /// How many numbers a call gives.
     pub(crate) captured: usize,
 }
 
-/// Every call compares its graph. This is the derived comparison without its calls of `memcmp`, which is
-/// slow on an empty list: its masked load of the dangling address takes a fault's way through the processor.
+/// Every call compares its graph with a cached one. The derived comparison would call `memcmp`, which is slow on an
+/// empty list: its masked load from the dangling address takes the processor's slow path for faults.
 impl PartialEq for Graph {
     fn eq(&self, other: &Self) -> bool {
         let Self { arrays, nodes, arguments, moves, returned, overlaps, captured } = self;
@@ -161,7 +163,7 @@ impl Hash for Graph {
 }
 
 impl Array {
-    /// One whose shape is not known yet.
+    /// An array whose shape is not known yet.
     pub fn of_type(ty: ElementType) -> Self {
         let (dim, strides) = Default::default();
         Self { ty, dim, strides, alignment: 1, assigned: None, same_as: None }
@@ -228,7 +230,7 @@ impl Graph {
         Some(self.nodes.len() - 1)
     }
 
-    /// The step for a move.
+    /// Stores a move in the graph, and gives the step that refers to it.
     pub(crate) fn step_of(&mut self, new: Move) -> Step {
         self.moves.push(new);
         Step::Move(self.moves.len() - 1)
@@ -247,7 +249,7 @@ impl Graph {
         ty
     }
 
-    /// The arrays of each collective whose two arguments are both inputs.
+    /// For each collective whose two arguments are both inputs, the indices of those two arrays.
     pub(crate) fn inputs_of_collectives(&self) -> impl Iterator<Item = [usize; 2]> {
         let input = |id: Id| if let Step::Input(k) = self.nodes[id].step { Some(k) } else { None };
         (0..self.nodes.len()).filter_map(move |id| {
@@ -283,7 +285,7 @@ impl Graph {
         *captured = 0;
     }
 
-    /// Becomes a copy of another, in the memory that it has.
+    /// Copies another graph into this one, reusing this one's allocations.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         let Self { arrays, nodes, arguments, moves, returned, overlaps, captured } = self;
         arrays.clone_from(&other.arrays);

@@ -34,7 +34,7 @@ pub enum Move {
     Invert {
         axis: usize,
     },
-    /// The elements at one place along an axis, without that axis.
+    /// The elements at one index along an axis, without that axis.
     Pick {
         axis: usize,
         index: usize,
@@ -50,16 +50,16 @@ pub enum Move {
         before: usize,
         after: usize,
     },
-    /// Of two arguments.
+    /// Joins two arguments along an axis.
     Concatenate {
         axis: usize,
     },
-    /// Of a whole, a part that moves have cut from it, and a value. It is the whole, with the value in
-    /// that part's place.
+    /// Its arguments are a whole, a part that moves have selected from it, and a value. It gives the whole with that
+    /// part replaced by the value.
     AssignPart,
     /// The first argument, broadcast to the shape of the second as an assignment would.
     BroadcastLike,
-    /// The first argument, which the output that is the second holds. See `shape::assigned`.
+    /// The first argument, marked as having been assigned to the output that is the second. See `shape::assigned`.
     HeldByOutput,
     /// The argument, about to be used by a step that depends on its shape. See `shape::assigned`.
     Settle(Usage),
@@ -68,22 +68,22 @@ pub enum Move {
 /// How far a roll moves the elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shift {
-    /// By the call's number with this place, which is an `i64`.
+    /// By the captured `i64` with this index.
     Captured(usize),
-    /// By so many places.
+    /// By a constant number of elements.
     Constant(usize),
     /// By half the axis, rounded down, as in `fftshift`.
     Half,
-    /// The inverse of that.
+    /// The inverse of `Half`, as in `ifftshift`.
     HalfBack,
 }
 
 /// What a step needs of its argument's shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Usage {
-    /// Only the elements in their order, as for a sum of all.
+    /// Only the elements in their order, as for a sum of all of them.
     Elements,
-    /// Axes that it has, as for a slice.
+    /// Particular axes, which must exist, as for a slice.
     Axes,
     /// The shape, whatever it is, as for a new axis.
     Shape,
@@ -101,7 +101,7 @@ impl Move {
         }
     }
 
-    /// The arguments whose elements it gives have one type, which is not a pair.
+    /// Whether the argument types are valid: all that supply elements must have the same type, which is not a pair.
     pub(super) fn takes(&self, mut types: impl Iterator<Item = Type>) -> bool {
         let first = types.next();
         matches!(first, Some(Type::Element(_)))

@@ -2,8 +2,8 @@
 
 const BANKS: usize = 32;
 
-/// How many times shared memory must work to serve threads that each want `bytes` at these offsets. It serves
-/// 128 bytes of them at once, if no two want different words of one bank.
+/// The number of shared-memory wavefronts needed for threads that each access `bytes` at these offsets. A wavefront
+/// serves up to 128 bytes, provided that no two threads want different words of one bank.
 pub fn wavefronts(offsets: &[usize], bytes: usize) -> usize {
     let of_group = |group: &[usize]| {
         let (mut counts, mut last) = ([0; BANKS], usize::MAX);

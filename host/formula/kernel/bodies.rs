@@ -1,4 +1,4 @@
-//! The compiled bodies, as `argand-build` wrote them down: see its `bodies.rs` for the form.
+//! The compiled bodies that formulas paste into their kernels. `bodies.rs` in `argand-build` defines their format.
 
 use crate::custom::CustomStep;
 use crate::{Error, Result};
@@ -20,7 +20,7 @@ pub struct Record {
     pub text: Box<str>,
 }
 
-/// Our own. The build script has compressed them, since every program with a `Gpu` holds them all.
+/// argand's own bodies. The build script compresses them, because every program with a `Gpu` contains them all.
 pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     let text = miniz_oxide::inflate::decompress_to_vec(include_bytes!(concat!(
         env!("OUT_DIR"),
@@ -43,8 +43,8 @@ impl Library {
         }
     }
 
-    /// The one in the comments of a user's module. Its own names all begin with `$`, and get a tag that keeps them
-    /// apart from any other library's.
+    /// Reads the bodies that `argand-build` left as comments in a user's module. Their internal names all begin with
+    /// `$`, and get a hash of the text as a prefix, so that they cannot clash with another library's.
     fn in_module(ptx: &str) -> Self {
         let lines = ptx.lines().filter_map(|line| line.strip_prefix("//|"));
         let text = String::from_iter(lines.flat_map(|line| [line, "\n"]));
@@ -55,7 +55,7 @@ impl Library {
         self.records.get(name).unwrap_or_else(|| panic!("`{name}` has no body"))
     }
 
-    /// A body, if all that it needs is there too.
+    /// A body, if every definition that it depends on is in the library too.
     fn whole_body(&self, name: &str) -> Option<&Record> {
         self.records
             .get(name)
@@ -64,7 +64,7 @@ impl Library {
 }
 
 impl Record {
-    /// The definitions that must stand before a kernel that has it, in order.
+    /// The definitions that must precede a kernel that uses this body, in order.
     pub fn needs(&self) -> impl Iterator<Item = &str> {
         self.needs.split_whitespace()
     }
@@ -74,12 +74,12 @@ impl Record {
 #[derive(Clone, Default)]
 pub struct CustomBodies {
     by_operation: FxHashMap<TypeId, Arc<Library>>,
-    /// Those in which to look for any other operation, the newest last.
+    /// The modules given to `load_all`, the newest last. They are searched for operations that `by_operation` lacks.
     offered: Vec<Arc<Library>>,
 }
 
 impl CustomBodies {
-    /// It says whether that may change a body, as `offer` does.
+    /// Registers the module for one operation. Like `offer`, it returns whether any body may have changed.
     #[cfg(feature = "gpu")]
     pub fn load(&mut self, operation: TypeId, ptx: &str) -> bool {
         let library = Arc::new(Library::in_module(ptx));

@@ -1,9 +1,9 @@
-//! Values to and from memory, and their bytes.
+//! Emitting loads and stores, and splitting and joining the bytes of values.
 
 use super::WARP;
 use super::writer::{Class, Register, Words, Writer, emit, new};
 
-/// An array of values in shared memory, with a plane for each of their words.
+/// An array of values in shared memory, as a structure of arrays: word k of every value is in plane k.
 #[derive(Clone, Copy)]
 pub struct Planes {
     pub start: Register,
@@ -12,7 +12,8 @@ pub struct Planes {
 }
 
 impl Writer {
-    /// Reads `bytes`, `width` at a time. Where a guard does not hold, it gives zeros.
+    /// Loads `bytes` from global memory, in accesses of `width` bytes. Where the predicate `guard` is false, it gives
+    /// zeros.
     pub fn load(
         &mut self,
         address: Register,
@@ -58,10 +59,10 @@ impl Writer {
         }
     }
 
-    /// Reads up to 16 bytes of shared memory, to whose number they are aligned.
+    /// Loads up to 16 bytes of shared memory. The address must be aligned to that size.
     pub fn load_shared(&mut self, address: Register, offset: usize, bytes: usize) -> Words {
         if bytes == 16 {
-            // As four words, f64 parts would each be moved to a pair of registers.
+            // Load two 64-bit halves. With four 32-bit words, each f64 part would need moving to a register pair.
             let halves = [(); 2].map(|()| self.register(Class::Long));
             emit!(self, "ld.shared.v2.b64 {}, [{address}+{offset}]", listed(&halves));
             return halves.map(|half| self.as_words(half)).concat();
@@ -126,7 +127,7 @@ impl Writer {
         words
     }
 
-    /// New shared memory for so many values of this size.
+    /// Declares shared memory for `count` values of `bytes` each.
     pub fn planes(&mut self, count: usize, bytes: usize) -> Planes {
         Planes { start: self.shared(count * bytes / 4), count, words: bytes / 4 }
     }
@@ -143,7 +144,7 @@ impl Writer {
         (0..planes.words).flat_map(|k| self.load_shared(address, 4 * k * planes.count, 4)).collect()
     }
 
-    /// Each in a register of its own.
+    /// A zero value of this size, with a separate register for each word.
     pub fn zero_words(&mut self, bytes: usize) -> Words {
         (0..bytes.div_ceil(4)).map(|_| new!(self, Word, "mov.b32 0")).collect()
     }
@@ -155,7 +156,7 @@ impl Writer {
         words
     }
 
-    /// Some bytes of a value.
+    /// Extracts `bytes` of a value, starting at byte `offset`.
     pub fn part(&mut self, value: &Words, offset: usize, bytes: usize) -> Words {
         let word = |k: usize| match (value[k], 8 * (offset % 4)) {
             (word, 0) => word,
@@ -169,7 +170,7 @@ impl Writer {
         (offset / 4..offset / 4 + bytes.div_ceil(4)).map(word).collect()
     }
 
-    /// Values of `size` bytes, one after another.
+    /// Packs values of `size` bytes each into consecutive bytes.
     pub fn joined(&mut self, values: &[Words], size: usize) -> Words {
         if size.is_multiple_of(4) || values.len() == 1 {
             return values.concat();
@@ -193,7 +194,7 @@ impl Writer {
         words
     }
 
-    /// The value of the lane whose number differs in the bits of `distance`.
+    /// A butterfly shuffle: the value from the warp's lane whose number is this lane's XOR `distance`.
     pub fn shuffled(&mut self, words: &Words, distance: Register) -> Words {
         words
             .iter()

@@ -2,7 +2,7 @@
 //!
 //! The host writes only the loop: indices, addresses, loads, stores and barriers. All arithmetic on the
 //! data is pasted in from the compiled bodies. Lengths and strides are parameters, and parameters are
-//! named by their places, so one text serves many shapes and many passes.
+//! named by their positions, so one text serves many shapes and many passes.
 
 mod banks;
 mod batch;
@@ -29,8 +29,8 @@ pub const MAX_BLOCKS: usize = i32::MAX as usize;
 
 pub struct Kernel {
     pub text: String,
-    /// Each one's name in the kernel's manifest entry, and what a launch passes. Only lengths and strides have
-    /// names here: the others are named after what is passed.
+    /// For each parameter, its name in the manifest and what a launch passes. Only lengths and strides are named here.
+    /// The others are later named after what is passed.
     pub parameters: Vec<(String, Given)>,
     pub launch: Geometry,
 }
@@ -39,7 +39,7 @@ pub struct Kernel {
 pub struct Geometry {
     pub grid: [u32; 3],
     pub block: [u32; 3],
-    /// Of dynamic shared memory.
+    /// The bytes of dynamic shared memory.
     #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
     pub shared_bytes: u32,
     /// For a kernel that takes any length `n`, the manifest's `rows_per_block` and `max_blocks`.
@@ -55,13 +55,14 @@ impl Geometry {
     }
 }
 
-/// The blocks for so many pieces of work. Each takes about `turns` of them, once the card is busy.
+/// The number of blocks for `pieces` of work. Each piece gets a block until the card is busy, and beyond that a block
+/// takes about `turns` pieces.
 pub fn blocks_for(pieces: usize, turns: usize) -> usize {
     pieces.div_ceil(turns).max(pieces.min(BUSY_BLOCKS)).min(MAX_BLOCKS)
 }
 
 impl Kernel {
-    /// `write` writes its code.
+    /// Builds a kernel from the code that `write` emits.
     pub fn of(
         custom_bodies: &CustomBodies,
         write: impl FnOnce(&mut Writer) -> Geometry,

@@ -5,11 +5,11 @@ use crate::formula::program::{Cursor, Program};
 use crate::formula::types::elements;
 use std::fmt::Display;
 
-/// Where each of a program's cursors stands.
+/// The registers that hold the current address, or count, of each of a program's cursors.
 #[derive(Clone)]
 pub struct Places<'p> {
     pub program: &'p Program,
-    /// The number of its first cursor among all the kernel's, which names their parameters.
+    /// The number of the program's first cursor among all the kernel's cursors. It is used to name their parameters.
     first: usize,
     registers: Vec<Register>,
 }
@@ -48,7 +48,8 @@ impl Writer {
         Places { program, first, registers: (first..).zip(&program.cursors).map(start).collect() }
     }
 
-    /// A literal where elements are adjacent, and otherwise a parameter. `None` if it is 0.
+    /// A cursor's stride as a PTX operand, or `None` if it is 0. It is a literal for adjacent elements or for a short
+    /// stride along the specialised axis, and otherwise a kernel parameter.
     fn stride(&mut self, places: &Places, cursor: usize, axis: usize) -> Option<String> {
         let Cursor { base, bytes, strides, .. } = places.program.cursors[cursor];
         let (unit, is_specialised) =
@@ -68,7 +69,7 @@ impl Writer {
         }
     }
 
-    /// One cursor, so many steps on along an axis.
+    /// Advances one cursor by `steps` along an axis.
     pub fn moved_on(
         &mut self,
         from: &Places,
@@ -81,7 +82,7 @@ impl Writer {
             .map_or(place, |stride| new!(self, Long, "mad.lo.s64 {steps}, {stride}, {place}"))
     }
 
-    /// All cursors, likewise.
+    /// Advances all the cursors by `steps` along an axis.
     pub fn stepped<'p>(
         &mut self,
         from: &Places<'p>,
@@ -91,7 +92,7 @@ impl Writer {
         from.map(|cursor| self.moved_on(from, cursor, axis, &steps))
     }
 
-    /// Likewise for a few steps, in a word. That is one instruction, if the stride fits a word too.
+    /// Like `stepped`, for `steps` in a 32-bit register. That takes one instruction if the stride fits 32 bits too.
     pub fn nudged<'p>(&mut self, from: &Places<'p>, axis: usize, steps: Register) -> Places<'p> {
         from.map(|cursor| match self.stride(from, cursor, axis) {
             Some(stride) if u32::try_from(from.program.cursors[cursor].strides[axis]).is_ok() => {
@@ -106,7 +107,7 @@ impl Writer {
         })
     }
 
-    /// The cursors, so many steps on along each of some axes.
+    /// Advances all the cursors by each (axis, steps) pair.
     pub fn at<'p>(
         &mut self,
         from: &Places<'p>,
@@ -117,7 +118,7 @@ impl Writer {
             .fold(from.clone(), |places, (axis, steps)| self.stepped(&places, axis, steps))
     }
 
-    /// The cursors at an index that counts through axes of these lengths, from axis `first` on.
+    /// Advances the cursors to a flat index over axes of the lengths `lens`, of which the fastest is axis `first`.
     pub fn at_index<'p>(
         &mut self,
         from: &Places<'p>,
@@ -144,7 +145,7 @@ impl Writer {
             .fold(from.clone(), |places, (axis, steps)| self.nudged(&places, axis, steps))
     }
 
-    /// The place along each of these axes that an index stands for.
+    /// Splits a flat index into a coordinate for each axis, the fastest first. `first` only names the parameters.
     pub fn coordinates(
         &mut self,
         first: usize,
@@ -173,7 +174,7 @@ impl Writer {
         new!(self, Long, "shr.u64 {scaled}, {shift}")
     }
 
-    /// The same for a word below 2³¹, with the same parameters.
+    /// Divides a word below 2³¹ in the same way, with the same parameters.
     fn narrow_quotient(
         &mut self,
         index: Register,
@@ -198,7 +199,8 @@ impl Writer {
         )
     }
 
-    /// The quotient and remainder of a word. `ptxas` turns them into a multiplication or a shift.
+    /// The quotient and remainder of a 32-bit word by a constant. `ptxas` turns the division into a multiplication or a
+    /// shift.
     pub fn divided(&mut self, word: Register, by: usize) -> (Register, Register) {
         let quotient = new!(self, Word, "div.u32 {word}, {by}");
         (quotient, new!(self, Word, "mad.lo.s32 {quotient}, -{by}, {word}"))
@@ -211,7 +213,7 @@ impl Writer {
         new!(self, Word, "cvt.u32.u64 {capped}")
     }
 
-    /// Starts the inputs that lie so many steps on along axis 0 on their way to L2. A prefetch never faults.
+    /// Prefetches into L2 the inputs that lie `steps` further along axis 0. A prefetch never faults.
     pub fn prefetch(&mut self, from: &Places, steps: Register, guard: Register) {
         for cursor in from.program.loads() {
             let address = self.moved_on(from, cursor, 0, steps);

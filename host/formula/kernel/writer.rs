@@ -15,7 +15,8 @@ pub const NAME: &str = "argand_formula";
 /// The most shared memory that a kernel can declare, and that it gets without asking the driver.
 pub const STATIC_SHARED_BYTES: usize = 48 << 10;
 
-/// A body may touch so many words of any slot, even if its caller has no use for them.
+/// Each slot of the ports is declared with at least this many words, because a body may touch them even if its caller
+/// does not.
 const LEAST_SLOT_WORDS: usize = 14;
 
 const EXCHANGE: &str = "$exchange";
@@ -64,7 +65,7 @@ impl fmt::Display for Register {
     }
 }
 
-/// A value, as 32-bit words. What its last word has beyond it may be anything.
+/// A value, as 32-bit registers. The unused bytes of its last word are unspecified.
 pub type Words = Vec<Register>;
 
 /// Writes an instruction.
@@ -77,7 +78,8 @@ macro_rules! emit {
     };
 }
 
-/// Writes an instruction without its destination, which is a new register of this class, and gives that.
+/// Emits an instruction whose destination is a new register of the given class, and gives that register. The text
+/// leaves the destination out.
 macro_rules! new {
     ($writer:expr, $class:ident, $($text:tt)+) => {
         match format_args!($($text)+) {
@@ -100,15 +102,16 @@ pub struct Writer {
     /// The words of the widest value that has passed through a port.
     slot_words: usize,
     custom_bodies: CustomBodies,
-    /// Those of them that it has used, and why it could not use one.
+    /// The libraries of users' bodies that the kernel has used, and the error if a body could not be found.
     custom_libraries: Vec<Arc<Library>>,
     error: Option<Error>,
-    /// The address of each program so far, and how many cursors it has.
+    /// The host address of each program seen so far, which identifies it, and its number of cursors.
     programs: Vec<(usize, usize)>,
     /// Directives for the kernel, and declarations that must stand outside it.
     directives: String,
     externals: String,
-    /// An axis along which short strides are literals, for a kernel that serves only one length of it anyway.
+    /// An axis along which short strides are written as literals, because the kernel serves only one length of that
+    /// axis anyway.
     pub(super) specialised_axis: Option<usize>,
     /// The shared-memory address of the pencil that [`Instruction::Held`](crate::formula::program::Instruction) reads.
     pub held: Option<Register>,
@@ -124,8 +127,8 @@ impl Writer {
         writeln!(self.code, "{instruction};").expect("a string takes any text");
     }
 
-    /// Cursors are numbered through all of a kernel's programs. If two shared a stride's parameter, `ptxas`
-    /// would hold its multiples in registers from the loads to the stores.
+    /// The kernel-wide number of a program's first cursor. Programs get separate numbers, because if two shared a
+    /// stride's parameter, `ptxas` would keep its multiples in registers from the loads to the stores.
     pub fn first_cursor(&mut self, program: &Program) -> usize {
         let own = (std::ptr::from_ref(program).addr(), program.cursors.len());
         if !self.programs.contains(&own) {
@@ -165,7 +168,7 @@ impl Writer {
         self.code.extend([label, ":\n"]);
     }
 
-    /// What `then` writes runs only where the flag holds.
+    /// Emits an `if`: the code that `then` writes runs only where the predicate is true.
     pub fn when<R>(&mut self, flag: Register, then: impl FnOnce(&mut Self) -> R) -> R {
         let end = self.label();
         emit!(self, "@!{flag} bra {end}");
@@ -174,7 +177,7 @@ impl Writer {
         result
     }
 
-    /// Writes `both` for where the flag holds, and again for where it does not.
+    /// Emits an `if` and an `else`. `both` is called for each branch, with the predicate's value there.
     pub fn either(&mut self, flag: Register, mut both: impl FnMut(&mut Self, bool)) {
         let end = self.label();
         self.when(flag, |this| {
@@ -196,7 +199,7 @@ impl Writer {
         let enters = new!(self, Flag, "setp.lt.u{bits} {counter}, {end}");
         self.when(enters, |this| {
             this.place(&top);
-            // It is unrolled already as far as pays, and more would slow the compile.
+            // The loop is already unrolled as far as pays, and more unrolling would slow the compile.
             emit!(this, ".pragma \"nounroll\"");
             body(this);
             let goes_on = new!(this, Flag, "setp.lt.u{bits} {counter}, {end}");
@@ -212,7 +215,7 @@ impl Writer {
         emit!(self, "bar.warp.sync -1");
     }
 
-    /// The shared-memory address of so many new words.
+    /// Declares shared memory of this many words, and gives its address.
     pub fn shared(&mut self, words: usize) -> Register {
         let name = self.label();
         let _ = writeln!(self.declarations, ".shared .align 16 .b32 {name}[{words}];");
@@ -224,7 +227,8 @@ impl Writer {
         new!(self, Word, "mov.u32 {EXCHANGE}")
     }
 
-    /// Gives the bytes that a launch must ask for, since a kernel cannot declare more than a little itself.
+    /// Declares the exchange memory, and gives the dynamic shared memory that a launch must request. That is 0 if the
+    /// size is small enough to declare statically.
     pub fn declare_exchange_memory(&mut self, bytes: usize) -> u32 {
         if bytes > STATIC_SHARED_BYTES {
             self.externals =
@@ -235,7 +239,8 @@ impl Writer {
         0
     }
 
-    /// Has `ptxas` leave room for so many blocks of so many threads.
+    /// Sets the launch bounds, so that `ptxas` uses few enough registers for `blocks` blocks of `threads` threads on a
+    /// multiprocessor.
     pub fn limit_registers(&mut self, threads: usize, blocks: usize) {
         self.directives = format!(".maxntid {threads}, 1, 1\n.minnctapersm {blocks}\n");
     }
@@ -244,7 +249,7 @@ impl Writer {
         self.specialised_axis = Some(axis);
     }
 
-    /// An address, as a parameter apart from any that has another number.
+    /// An address parameter that is kept distinct from those with another `number`, even if the address is the same.
     pub fn named_address(&mut self, number: usize, argument: Given) -> Register {
         self.parameter(number.to_string(), argument, Class::Long, 1)[0]
     }
@@ -259,7 +264,7 @@ impl Writer {
         self.parameter(name.into(), Given::Uniform(Uniform::whole(value)), Class::Long, 1)[0]
     }
 
-    /// Likewise, for one that fits a word.
+    /// Like `known`, for a value that fits a 32-bit register.
     pub fn known_word(&mut self, name: impl Into<String>, value: usize) -> Register {
         let long = self.known(name, value as u64);
         new!(self, Word, "cvt.u32.u64 {long}")
@@ -270,7 +275,7 @@ impl Writer {
         self.parameter(String::new(), Given::Uniform(uniform), Class::Word, words)
     }
 
-    /// So many registers that hold a parameter. Each is declared once.
+    /// The registers that hold a parameter. A repeated request gets the same parameter and registers.
     fn parameter(
         &mut self,
         name: String,
@@ -287,7 +292,8 @@ impl Writer {
         registers
     }
 
-    /// Runs a body, on arguments in these slots, and gives the results of these slots and sizes.
+    /// Pastes a body into the kernel. `arguments` are (slot, value) pairs for its input ports, and `results` are (slot,
+    /// bytes) pairs for its output ports.
     pub fn paste<'w>(
         &mut self,
         name: &str,
@@ -297,7 +303,7 @@ impl Writer {
         self.paste_from(&LIBRARY, name, arguments, results)
     }
 
-    /// The library that has a step's body. If none has, the kernel ends as an error.
+    /// The library that has a step's body. If there is none, `finish` will return the error.
     pub(super) fn library_of(&mut self, step: &CustomStep) -> Option<Arc<Library>> {
         let library =
             self.custom_bodies.find(step).map_err(|error| self.error = Some(error)).ok()?;
@@ -334,7 +340,7 @@ impl Writer {
         results.into_iter().map(result).collect()
     }
 
-    /// Ours, unless a user's body was compiled for a later ISA or card.
+    /// The module's header: ours, raised to a later ISA or architecture if a user's body needs that.
     fn header(&self) -> String {
         self.custom_libraries.iter().fold(LIBRARY.header.clone(), |header, library| {
             let [ours, theirs] =
@@ -347,7 +353,8 @@ impl Writer {
         })
     }
 
-    /// The module, and its kernel's parameters: what follows from the shapes, captured numbers, and addresses.
+    /// The module's text, and the kernel's parameters in order: lengths and constants, captured numbers, and then
+    /// addresses.
     pub fn finish(mut self) -> Result<(String, Vec<(String, Given)>)> {
         self.error.take().map_or(Ok(()), Err)?;
         self.parameters.sort_by_key(|parameter| match parameter.argument {

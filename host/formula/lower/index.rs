@@ -5,17 +5,17 @@
 
 use std::rc::Rc;
 
-/// A constant, and a multiple of each of some atoms. All arithmetic wraps, as addresses do.
+/// An index expression: a constant plus a multiple of each of some atoms. All arithmetic wraps, as addresses do.
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Index {
     pub constant: isize,
-    /// In order, and none has a factor of 0.
+    /// The (atom, factor) pairs, sorted by atom. No factor is 0.
     pub terms: Vec<(Atom, isize)>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Atom {
-    /// The element's place along an axis of the program's space.
+    /// The loop's index along this axis of the program's space.
     Axis(usize),
     /// The `u64` that a line of the program computes.
     Line(usize),
@@ -55,7 +55,7 @@ impl Index {
             .fold(Self::default(), |sum, (index, &stride)| sum.plus(stride, index))
     }
 
-    /// Its value where the place along axis 0 is 0.
+    /// The expression with the index along axis 0 set to 0.
     pub fn at_start_of_axis_0(&self) -> Self {
         self.terms.iter().fold(Self::constant(self.constant), |sum, (atom, factor)| match atom {
             Atom::Axis(0) => sum,
@@ -67,7 +67,7 @@ impl Index {
         })
     }
 
-    /// Its least and greatest value over a space, if it follows from the place there alone.
+    /// Its least and greatest value over a space, if it depends only on the loop's indices.
     pub fn range(&self, space: &[usize]) -> Option<(i128, i128)> {
         self.terms.iter().try_fold(
             (self.constant as i128, self.constant as i128),
@@ -79,7 +79,7 @@ impl Index {
         )
     }
 
-    /// Whether it lies in `0..len`, if that is the same all over a space.
+    /// Whether it lies in `0..len`, or `None` unless the answer is known to be the same everywhere in the space.
     pub fn is_below(&self, len: usize, space: &[usize]) -> Option<bool> {
         let ((low, high), len) = (self.range(space)?, len as i128);
         if 0 <= low && high < len { Some(true) } else { (high < 0 || len <= low).then_some(false) }

@@ -1,4 +1,4 @@
-//! Adding lines to a program: each once, and indices as cursors where they can be.
+//! Builds a program line by line. Equal lines are shared, and the affine part of each index becomes a cursor.
 
 use super::index::{Atom, Index};
 use crate::description::Description;
@@ -13,7 +13,7 @@ pub struct Lines {
     pub program: Program,
     known: FxHashMap<Line, usize>,
     cursors: FxHashMap<Cursor, usize>,
-    /// An axis of the space, and a length to split off it, after which a division would not be needed.
+    /// A suggested (axis, inner length): splitting that axis of the space would make an index division unnecessary.
     pub split: Option<(usize, usize)>,
     /// The axes before this one must stay whole.
     pub first_splittable: usize,
@@ -69,12 +69,12 @@ impl Lines {
         self.whole::<u64, u8, _>(step::Less, index, len)
     }
 
-    /// Whether a truth value holds, and a mask too if there is one.
+    /// The logical AND of a truth value and an optional mask.
     pub fn both(&mut self, mask: Option<usize>, holds: usize) -> usize {
         mask.map_or(holds, |mask| self.whole::<u8, u8, _>(step::And, mask, holds))
     }
 
-    /// (index − shift) modulo `len`, for a shift below that.
+    /// (index − shift) modulo `len`. The shift must be below `len`.
     pub fn rolled(&mut self, index: &Index, shift: Uniform, len: usize) -> Index {
         let (at, shift, len) =
             (self.value_of(index), self.uniform(shift), self.uniform(Uniform::whole(len as u64)));
@@ -132,7 +132,7 @@ impl Lines {
         self.plus_computed_terms(affine, index).unwrap_or_else(|| self.zero(8))
     }
 
-    /// The cursor for an index's constant and axes, and the line that has the rest of it.
+    /// Splits an index into a cursor for its affine part, and a line that computes the rest, if there is any.
     fn cursor(
         &mut self,
         memory: Option<(Base, usize)>,

@@ -1,4 +1,4 @@
-//! From the values that a pass must leave to its programs.
+//! Lowering: turns the values that a pass must compute into its programs.
 //!
 //! A node is lowered at a *place*: an [`Index`] along each of its axes. A move only changes the place that
 //! it asks of its argument, so moves end up in the addresses of loads. Padding and gathering may ask for
@@ -37,7 +37,8 @@ pub fn lowered(schedule: &Schedule, number: usize) -> Option<Pass> {
             return None;
         }
         let mut lines = program(&pass.dim, before, &[]);
-        // After a reshape, a loop over the old axes needs no division, and can see a transpose.
+        // After a reshape, splitting the loop into the original axes avoids a division, and lets the core see a
+        // transpose.
         while let Some((axis, inner)) = lines.split.filter(|_| lines.program.dim.len() < MAX_AXES) {
             let mut dim = lines.program.dim;
             dim[axis] /= inner;
@@ -72,11 +73,11 @@ pub fn lowered(schedule: &Schedule, number: usize) -> Option<Pass> {
 struct Wanted {
     id: Id,
     place: Rc<[Index]>,
-    /// The line that says where the place exists, unless it does everywhere.
+    /// The line that is true where the place is in bounds, or `None` if it always is.
     mask: Option<usize>,
 }
 
-/// A line, or what must be lowered before it.
+/// Either the finished line, or a node that must be lowered first.
 type Attempt = Result<usize, Wanted>;
 
 struct Lowering<'a> {
@@ -85,12 +86,13 @@ struct Lowering<'a> {
     pass: usize,
     lines: Lines,
     lowered: FxHashMap<Wanted, usize>,
-    /// The first thing that the program wanted of a collective which the pass holds. It has a mask if any had one.
+    /// The program's first request for an element of a held collective. It has a mask if any request had one.
     held: Option<Wanted>,
 }
 
 impl<'a> Lowering<'a> {
-    /// Each of the values has as many elements as the shape, and is taken in row-major order.
+    /// Lowers a program over the shape `dim`. Each stored or yielded value has as many elements as `dim`, and is taken
+    /// in row-major order.
     fn run(
         schedule: &'a Schedule,
         pass: usize,
@@ -109,7 +111,7 @@ impl<'a> Lowering<'a> {
         Self { schedule, shaped, pass, lines, lowered, held: None }
     }
 
-    /// Each axis of the space has its length, and what a step along it adds to an element's row-major number.
+    /// `axes` gives, for each axis of the space, its length and its stride in an element's row-major number.
     fn lower_all(&mut self, axes: &[(usize, isize)], stores: &[(Id, Storage)], yields: &[Id]) {
         let moving = axes.iter().enumerate().filter(|(_, axis)| axis.0 != 1);
         let number =
@@ -145,7 +147,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn line_of(&mut self, root: &Wanted) -> usize {
-        // With a stack of its own, since a graph may be deeper than a thread's.
+        // The walk uses an explicit stack, because recursion on a deep graph could overflow the thread's stack.
         let mut stack = vec![root.clone()];
         while let Some(wanted) = stack.last() {
             match self.lowered.get(wanted).copied().map_or_else(|| self.attempt(wanted), Ok) {
@@ -222,7 +224,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    /// `None` if the value has the bytes of its first argument.
+    /// The instruction for a function, or `None` if its value is just the bytes of its first argument.
     fn instruction(&self, function: Function, first: Id, bytes: usize) -> Option<Instruction> {
         let from = self.shaped.graph.nodes[first].ty;
         let offset = match (function, from) {
@@ -274,7 +276,7 @@ impl<'a> Lowering<'a> {
 
     fn overlaid(&mut self, &Wanted { id, ref place, mask }: &Wanted, part: &IndexMap) -> Attempt {
         let &[whole, over] = self.shaped.graph.arguments(id) else { unreachable!("it has two") };
-        // The place in the part, and indices that must each lie below a length for the element to be in it.
+        // Find the index within the part, and the (index, length) bounds that all hold where the element is inside it.
         let (mut inner, mut bounds) = (vec![Index::default(); part.dim.len()], Vec::new());
         for (axis, (source, index)) in part.sources.iter().zip(place.iter()).enumerate() {
             let (len, step) = source.follows.map_or((1, 1), |(own, step)| (part.dim[own], step));
@@ -334,7 +336,7 @@ impl<'a> Lowering<'a> {
         )
     }
 
-    /// In bytes.
+    /// The byte offset of a node's element in its storage.
     fn offset(&self, id: Id, storage: &Storage, place: &[Index]) -> Index {
         let elements =
             Index::constant(storage.offset).plus(1, &Index::dot(place, &storage.strides));

@@ -35,7 +35,8 @@ pub fn lowered(
     }
 }
 
-/// It also gives an axis that it would be better to split, and where.
+/// Lowers the pass over these axes. It also gives an (axis, inner length) split that would avoid a division, if there
+/// is one.
 fn chain(
     schedule: &Schedule,
     number: usize,
@@ -63,7 +64,7 @@ fn chain(
         lowering.lower_argument(&wanted, collective.pencil_axis().expect("it is held"));
         programs.insert(0, lowering.lines.program.pruned());
     }
-    // Padding may hide all of a collective.
+    // If padding hides the whole collective, the pass ends up with no core.
     let after = if core.is_some() { programs.pop() } else { None }.unwrap_or_default();
     (Pass { before: programs, core, after, overwrites_an_input }, lowering.lines.split)
 }
@@ -87,11 +88,11 @@ impl Lowering<'_> {
         self.lines.push(Instruction::Held { has_mask: mask.is_some() }, bytes, &arguments)
     }
 
-    /// Starts the program that yields a held collective's argument, on the pencil that was wanted of it.
+    /// Starts the program that yields a held collective's argument, for the pencil that the later program asked for.
     fn lower_argument(&mut self, &Wanted { id, ref place, mask }: &Wanted, axis: usize) {
         let id = self.shaped.graph.arguments(id)[0];
         let dim = &self.shaped.dims[id];
-        // The pencil is the same all along the later program's axis 0, so its first element can say which it is.
+        // The pencil does not change along the later program's axis 0, so the place at index 0 identifies it.
         self.lines.start_again(dim[axis]);
         self.lowered.clear();
         let mut place = Vec::from_iter(place.iter().map(Index::at_start_of_axis_0));

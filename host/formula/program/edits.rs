@@ -5,7 +5,7 @@ use crate::formula::types::Dim;
 use crate::region::MAX_AXES;
 
 impl Program {
-    /// Adds a line that counts with these strides, and gives its number.
+    /// Adds a line whose value is the sum of each index times its stride, and gives the line's number.
     pub fn push_count(&mut self, strides: [isize; MAX_AXES]) -> usize {
         self.cursors.push(Cursor { base: None, bytes: 8, offset: 0, strides, alignment: 1 });
         let instruction = Instruction::Count(self.cursors.len() - 1);
@@ -13,7 +13,7 @@ impl Program {
         self.lines.len() - 1
     }
 
-    /// Follows a change in the order of its lines.
+    /// Updates every reference to a line, after the lines have been reordered.
     pub fn renumber_lines(&mut self, new: impl Fn(usize) -> usize) {
         let arguments = self.lines.iter_mut().flat_map(|line| &mut line.arguments);
         let all = arguments
@@ -57,7 +57,8 @@ impl Program {
         }
     }
 
-    /// Whether every cursor runs from the end of this axis straight on into the next.
+    /// Whether this axis and the next can become one: for every cursor, the next stride is this stride times this
+    /// length.
     pub fn can_merge(&self, axis: usize) -> bool {
         let len = self.dim[axis] as isize;
         self.cursors
@@ -65,24 +66,24 @@ impl Program {
             .all(|cursor| cursor.strides[axis].checked_mul(len) == Some(cursor.strides[axis + 1]))
     }
 
-    /// Makes one axis of this one and the next.
+    /// Merges this axis with the next.
     pub fn merge(&mut self, axis: usize) {
         self.dim[axis] *= self.dim[axis + 1];
         self.reorder(&Dim::from_iter((0..self.dim.len()).filter(|&other| other != axis + 1)));
     }
 
-    /// Without its axes of length 1.
+    /// The program without its axes of length 1.
     pub fn squeezed(mut self) -> Self {
         self.reorder(&Dim::from_iter((0..self.dim.len()).filter(|&axis| self.dim[axis] != 1)));
         self
     }
 
-    /// The number of a cursor, which is added unless it is there.
+    /// The number of a cursor, which is added if the program does not have it yet.
     pub fn cursor_for(&mut self, cursor: Cursor) -> usize {
         position_or_push(&mut self.cursors, cursor)
     }
 
-    /// Likewise for a line.
+    /// The number of a line, which is added if the program does not have it yet.
     pub fn line_for(
         &mut self,
         instruction: Instruction,
@@ -94,20 +95,21 @@ impl Program {
         whole.unwrap_or_else(|| position_or_push(&mut self.lines, line))
     }
 
-    /// Likewise for a plain load.
+    /// The number of the line that loads from a cursor, which is added if the program does not have it yet.
     pub fn load_for(&mut self, cursor: Cursor) -> usize {
         let load = Instruction::Load(self.cursor_for(cursor));
         self.line_for(load, cursor.bytes, &[])
     }
 
-    /// Has it fill a temporary of such elements with zeros.
+    /// Adds a store that fills a temporary with zeros. `bytes` is the size of an element.
     pub fn store_zeros(&mut self, temporary: usize, bytes: usize) {
         let cursor = self.cursor_for(Cursor::of_temporary(temporary, bytes, &self.dim));
         let zero = self.line_for(Instruction::Zero, bytes, &[]);
         self.stores.push((cursor, zero));
     }
 
-    /// A copy over another space. `source` gives the old axis that a new one moves along, if any, and its step there.
+    /// A copy that runs over the shape `dim`. For each new axis, `source` gives the old axis that it moves along, if
+    /// any, and the step along that axis.
     pub fn on_axes(&self, dim: &Dim, source: impl Fn(usize) -> Option<(usize, usize)>) -> Self {
         let mut new = Self { dim: dim.clone(), ..self.clone() };
         for Cursor { strides, .. } in &mut new.cursors {
@@ -119,7 +121,8 @@ impl Program {
         new
     }
 
-    /// The line of so many bytes that these are the pieces of, in order.
+    /// If these lines are the consecutive pieces of one line of size `bytes`, that line. Joining them would only
+    /// rebuild it.
     fn whole_of(&self, pieces: &[usize], bytes: usize) -> Option<usize> {
         let whole = *self.lines[*pieces.first()?].arguments.first()?;
         let is_piece = |(k, &piece): (usize, &usize)| {
@@ -130,8 +133,8 @@ impl Program {
             .then_some(whole)
     }
 
-    /// Adds the lines and stores of another program over the same space, and gives the lines that it yields.
-    /// `replace` may give a line to stand for one of its lines.
+    /// Adds the lines and stores of another program over the same shape, and gives the lines that it yields. `replace`
+    /// sees each of its instructions, and may give a line to use instead.
     pub fn append(
         &mut self,
         other: &Self,
@@ -156,14 +159,14 @@ impl Program {
         other.yields.iter().map(|&line| numbers[line]).collect()
     }
 
-    /// A copy in which `replace` has given some lines anew.
+    /// A copy in which `replace` may substitute a line for any instruction. Unused lines are dropped.
     pub fn rewritten(&self, replace: impl FnMut(&mut Self, Instruction) -> Option<usize>) -> Self {
         let mut new = Self { dim: self.dim.clone(), ..Self::default() };
         new.yields = new.append(self, replace);
         new.pruned()
     }
 
-    /// With one load for each two that take the even and the odd elements along axis 0.
+    /// A copy in which each pair of loads that take the even and the odd elements along axis 0 is one wider load.
     pub fn with_loads_paired(&self) -> Self {
         self.rewritten(|new, instruction| {
             let Instruction::Load(k) = instruction else { return None };

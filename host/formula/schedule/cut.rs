@@ -22,16 +22,17 @@ const MOST_REPEATED: f64 = 512.0;
 pub struct Fragment {
     /// The node that it computes.
     pub root: Id,
-    /// If that is a collective, the fragment is its arguments' programs and this core.
+    /// If the root is a collective, its core. The fragment is then that core and the programs of its arguments.
     pub core: Option<Recipe>,
-    /// Otherwise it may go by these pencils of its root, and hold so many collectives, each for the next.
+    /// A fragment with no core may instead run over these pencils of its root, computing a chain of `held` collectives
+    /// on the chip.
     pub pencil: Option<Pencil>,
     pub held: usize,
     pub size: Size,
     pub reads: Vec<Read>,
 }
 
-/// A fragment's need for an operand, or for the root of another fragment.
+/// A fragment's read of an operand, or of the root of another fragment.
 pub struct Read {
     pub source: Id,
     pub access: Access,
@@ -44,29 +45,30 @@ pub enum Access {
     /// Element k for element k, both counted row-major.
     InOrder,
     Map(Rc<IndexMap>),
-    /// Something less regular. Equal numbers stand for equal accesses.
+    /// Any less regular access. Two such accesses are the same if their numbers are equal.
     Other(usize),
 }
 
 struct Use {
     fragment: usize,
-    /// Which of its core's arguments, if it has a core. Otherwise, how many held collectives lie between.
+    /// If the fragment has a core, the argument that this use belongs to. Otherwise, the number of held collectives
+    /// between the node and the fragment's root.
     argument: usize,
     access: Access,
     /// How many elements it will compute or load.
     elements: f64,
-    /// If each of the fragment's pencils wants only one of the node's.
+    /// Set if each of the fragment's pencils needs only one pencil of the node.
     track: Option<Track>,
 }
 
 #[derive(Clone, Copy)]
 struct Track {
     pencil: Pencil,
-    /// Uses with equal routes want the same pencils.
+    /// Identifies the moves on the way. Uses with equal routes want the same pencils.
     route: usize,
-    /// How many it wants.
+    /// How many of the node's pencils are wanted.
     pencils: f64,
-    /// As in a `Crossing`, over all the steps since the last held collective.
+    /// The flags of `Crossing`, combined over all the steps since the last held collective.
     is_straight: bool,
     may_leave: bool,
 }
@@ -79,16 +81,16 @@ struct Cutter<'a> {
     epilogues: Vec<bool>,
     leads: Vec<Lead>,
     holdings: Vec<Option<Holding>>,
-    /// The route that follows from a route, a node and one of its arguments.
+    /// Interns routes: the route that results from taking a (route, node, argument) step.
     routes: FxHashMap<(usize, Id, usize), usize>,
     fragments: Vec<Fragment>,
-    /// Of each node that the walk has not reached.
+    /// The uses found so far of each node that the walk has not reached.
     uses: Vec<Vec<Use>>,
     known_uses: FxHashSet<(Id, usize, usize, Access)>,
     others: usize,
 }
 
-/// Each fragment follows those that it reads.
+/// Cuts the graph into fragments. Each comes after the fragments that it reads.
 pub fn fragments(
     shaped: &Shaped,
     writes: &[Write],
@@ -149,7 +151,7 @@ impl Fragment {
 
 impl Cutter<'_> {
     fn should_cut(&self, id: Id, uses: &[Use]) -> bool {
-        // A map costs nothing, so its argument is the one to decide on.
+        // A map costs nothing, so the decision is left to its argument.
         if self.shaped.map_of(id).is_some() {
             return false;
         }
@@ -165,8 +167,8 @@ impl Cutter<'_> {
             || self.would_outgrow_a_kernel(id, uses)
     }
 
-    /// Whether it is the last value that a held collective's pass can make for these uses. Such a value is stored
-    /// in the collective's place, unless it is much larger.
+    /// Whether this is the last value that a held collective's pass can compute for these uses. Such a value is stored
+    /// instead of the collective's result, unless it is much larger.
     fn ends_a_chain(&self, id: Id, uses: &[Use]) -> bool {
         let bytes =
             |id: Id| elements(&self.shaped.dims[id]) as f64 * self.shaped.element_bytes(id) as f64;
@@ -180,7 +182,8 @@ impl Cutter<'_> {
         })
     }
 
-    /// What the uses have in common, if one program has them all, and wants each of these pencils at most once.
+    /// The track that all the uses share, if they are all in one program and it wants each of these pencils at most
+    /// once.
     fn common_track(&self, id: Id, uses: &[Use], pencil: Pencil) -> Option<Track> {
         let (first, mut common) = (uses.first()?, uses[0].track?);
         for own in uses {
@@ -189,7 +192,7 @@ impl Cutter<'_> {
             ((own.fragment, own.argument) == (first.fragment, first.argument)).then_some(())?;
             common.is_straight &= track.is_straight;
         }
-        // The count has been rounded.
+        // The count is a rounded float, so the comparison has a tolerance.
         (common.pencils <= 1.001 * pencil.count(&self.shaped.dims[id])).then_some(common)
     }
 
@@ -204,7 +207,7 @@ impl Cutter<'_> {
             && !self.would_outgrow_a_kernel(id, &uses[..1])
     }
 
-    /// Has the fragment of these uses compute a collective, which it does once for them all.
+    /// Makes the fragment of these uses compute a collective on the chip, once for all of them.
     fn hold(&mut self, id: Id, uses: &[Use]) {
         let (shaped, first, argument) = (self.shaped, &uses[0], self.shaped.graph.arguments(id)[0]);
         let track = first.track.expect("it can be held");
@@ -227,7 +230,7 @@ impl Cutter<'_> {
         self.want(argument, own);
     }
 
-    /// How a use's pencils reach the node's argument with this number.
+    /// Follows a use's pencils from a node to its argument k.
     fn track(&mut self, id: Id, k: usize, own: Track) -> Option<Track> {
         let step = crossing(self.shaped, id, k, own.pencil)
             .filter(|step| !(step.must_stay && own.may_leave))?;
@@ -260,7 +263,7 @@ impl Cutter<'_> {
         let reloaded = (readers - 1.0).min(again / count) * work.bytes;
         let computing = again * (work.instructions - self.costs.hidden) + reloaded * BYTE_COST;
 
-        // A user that takes it in order can store it on the way, and needs no load.
+        // A reader that takes the value once and in order can store it as a side effect, with no extra pass or load.
         let has_a_host =
             usual().any(|own| own.access == Access::InOrder && self.intake(own) == Intake::Once);
         let (trips, pass) =
@@ -344,13 +347,13 @@ impl Cutter<'_> {
         }
     }
 
-    /// Has a fragment compute a node where it would have loaded it.
+    /// Makes a fragment compute a node instead of loading it, which passes the use on to the node's arguments.
     fn compute(&mut self, id: Id, own: Use) {
         let (shaped, load) = (self.shaped, self.load(id, &own));
         let size = &mut self.fragments[own.fragment].size;
         *size = *size - load + Size::of_step(shaped, id);
         for (k, &argument) in shaped.graph.arguments(id).iter().enumerate() {
-            // An overlay's part counts only where it shows, so that joining values never costs a pass.
+            // An overlay's part is counted only where it is visible, so that concatenating values never costs a pass.
             let shown = match shaped.graph.move_of(id) {
                 Some(Move::Overlay(part)) if k == 1 => {
                     elements(&part.dim) as f64 / elements(&shaped.dims[id]).max(1) as f64
@@ -363,7 +366,7 @@ impl Cutter<'_> {
         }
     }
 
-    /// How a use of a node reaches its argument with this number.
+    /// The access to a node's argument k that results from a use of the node.
     fn access(&mut self, id: Id, k: usize, own: &Use) -> Access {
         let (shaped, argument) = (self.shaped, self.shaped.graph.arguments(id)[k]);
         let space = &shaped.dims[self.fragments[own.fragment].space(shaped, own.argument)];
@@ -384,7 +387,7 @@ impl Cutter<'_> {
         Access::Other(self.others)
     }
 
-    /// Until the walk reaches a node, each use of it counts as a load.
+    /// Records a use of a node. Until the walk reaches that node, the use counts as a load in the fragment's size.
     fn want(&mut self, id: Id, own: Use) {
         if self.known_uses.insert((id, own.fragment, own.argument, own.access.clone())) {
             let load = self.load(id, &own);

@@ -1,4 +1,4 @@
-//! What the scheduler weighs. All costs are in instructions.
+//! The scheduler's cost model. All costs are in instructions.
 
 use super::pencils::held_by;
 use crate::formula::cores::{Recipe, Target};
@@ -9,7 +9,7 @@ use crate::formula::shape::Shaped;
 use crate::formula::types::{elements, squeezed};
 use std::ops::{Add, Sub};
 
-/// What differs between the backends.
+/// The costs that differ between the backends.
 #[derive(Clone, Copy, Debug)]
 pub struct Costs {
     /// The instructions that could run in the time that one more pass takes to start.
@@ -20,12 +20,12 @@ pub struct Costs {
 }
 
 impl Costs {
-    /// For any card, and with no more shared memory than a kernel can declare itself.
+    /// The costs for any card, which assume only the shared memory that a kernel can declare statically.
     pub const GPU: Self = Self::of_gpu(STATIC_SHARED_BYTES);
     pub const CPU: Self =
         Self { pass: 2e4, hidden: 16.0, target: Target { shared_bytes: 1 << 20, is_gpu: false } };
 
-    /// For one whose blocks may have so much shared memory.
+    /// The costs for a card whose blocks may have this much shared memory.
     pub const fn of_gpu(shared_bytes: usize) -> Self {
         Self { pass: 5e7, hidden: 40.0, target: Target { shared_bytes, is_gpu: true } }
     }
@@ -34,22 +34,24 @@ impl Costs {
 /// The instructions that could run in the time that a byte takes to move.
 pub const BYTE_COST: f64 = 8.0;
 
-/// What a held collective counts for in a kernel's size. It is more than it takes, to keep chains short.
+/// What a held collective adds to a kernel's size. It is an overestimate, to keep chains short.
 const HELD_INSTRUCTIONS: usize = 140;
 
 /// How much of a kernel's room some nodes take.
 #[derive(Clone, Copy, Default)]
 pub struct Size {
-    /// Beyond a few thousand, a kernel compiles slowly, and its loads and stores cost nothing in comparison.
+    /// The instruction count. Beyond a few thousand a kernel compiles slowly, and fusing gains little, since its loads
+    /// and stores are cheap beside its arithmetic.
     instructions: isize,
-    /// In slots of 8 bytes.
+    /// The kernel parameters, in slots of 8 bytes.
     parameters: isize,
     /// The words that are loaded. Each takes a register.
     loaded: isize,
 }
 
 impl Size {
-    /// An element that is an array gets more room, because both it and its members count while it is taken apart.
+    /// The size limit of a kernel. Array elements raise it, because both the element and its members count while it is
+    /// taken apart.
     pub fn limit_for(shaped: &Shaped) -> Self {
         let widest = shaped
             .graph
@@ -70,8 +72,8 @@ impl Size {
         Self { instructions: instructions / by, parameters: parameters / by, loaded: loaded / by }
     }
 
-    /// The limit for the programs around a core. A thread runs several copies of each, which share their
-    /// parameters. In a pass that goes pencil by pencil it runs up to 32, a few at a time.
+    /// The limit for the programs around a core. A thread runs several unrolled copies of each program, which share
+    /// their parameters. In a pass over pencils it runs up to 32 copies, a few at a time.
     pub fn around(self, core: Option<&Recipe>, has_pencils: bool) -> Self {
         let Self { instructions, loaded, .. } = self.divided(core.map_or(1, Recipe::unrolling));
         match has_pencils {
@@ -86,7 +88,7 @@ impl Size {
             && self.loaded <= limit.loaded
     }
 
-    /// Of loading a node's value, in a space of so many axes. A number only needs to be passed.
+    /// The size of loading a node's value, in a space with this many axes. A single number needs only a parameter.
     pub fn of_load(shaped: &Shaped, id: Id, axes: usize) -> Self {
         let bytes = shaped.element_bytes(id);
         match shaped.step(id) {
@@ -105,7 +107,7 @@ impl Size {
         Self { instructions: 2, parameters: 2 + axes as isize, loaded: 0 }
     }
 
-    /// Of a node's own step, without its arguments.
+    /// The size of a node's own step, without its arguments.
     pub fn of_step(shaped: &Shaped, id: Id) -> Self {
         let parameters = match (shaped.step(id), shaped.graph.move_of(id)) {
             (Step::Gather(_), _) | (_, Some(Move::Roll { .. } | Move::Overlay(_))) => 4,
@@ -158,11 +160,11 @@ fn instructions(shaped: &Shaped, id: Id) -> usize {
 /// on the way. A step that two paths share is counted for both, which errs towards storing.
 #[derive(Clone, Copy)]
 pub struct Work {
-    /// For each element.
+    /// The instructions for each element.
     pub instructions: f64,
-    /// The bytes that all its elements load.
+    /// The bytes that are loaded to compute all the elements.
     pub bytes: f64,
-    /// The operand or collective that most of those are from.
+    /// The operand or collective that supplies most of those bytes.
     largest: Id,
 }
 
@@ -200,8 +202,9 @@ pub fn works(shaped: &Shaped) -> Vec<Work> {
     works
 }
 
-/// For each node, whether it is a collective that is not held, or an elementwise step on one's result. Such a step costs
-/// nothing to store if it is done in the program after the core, since the result would be stored anyway.
+/// For each node, whether it can be computed in a core's epilogue: it is a collective that is not held, or an
+/// elementwise step on the result of one. Storing such a node costs nothing extra, since the collective's result would
+/// be stored anyway.
 pub fn epilogues(shaped: &Shaped) -> Vec<bool> {
     let mut are = Vec::with_capacity(shaped.len());
     for id in 0..shaped.len() {

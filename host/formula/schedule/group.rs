@@ -1,4 +1,4 @@
-//! Dealing fragments out to passes.
+//! Assigning fragments to passes.
 
 use super::cut::{Access, Fragment, Read};
 use super::estimates::Size;
@@ -11,7 +11,8 @@ use crate::formula::shape::Shaped;
 use crate::formula::types::{Dim, squeezed};
 use rustc_hash::FxHashMap;
 
-/// How many passes over its shape a fragment tries before it starts one. It keeps this step linear.
+/// How many existing passes of its shape a fragment tries, besides the last, before it starts a new pass. The limit
+/// keeps this step's time linear.
 const MOST_TRIES: usize = 8;
 
 /// Which program of a pass: the first before its core, or the one after it.
@@ -21,7 +22,7 @@ pub enum Side {
     After,
 }
 
-/// Where a value is computed. A collective's result is there for the program after its core.
+/// The pass and the program that compute a value. A collective's result belongs to the program after its core.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Seat {
     pub pass: usize,
@@ -30,9 +31,10 @@ pub struct Seat {
 
 /// A pass that is being filled.
 pub struct Group {
-    /// What its programs run over, without axes of length 1. `None` for one that can take no other work.
+    /// The shapes that the programs before and after the core run over, without axes of length 1. It is `None` for a
+    /// program that can take no other work.
     pub spaces: [Option<Dim>; 2],
-    /// If it goes pencil by pencil: the shape of its first value, and that one's pencils.
+    /// For a pass over pencils: the shape of its first value, and that value's pencils.
     pub pencils: Option<(Dim, Pencil)>,
     pub core: Option<Recipe>,
     pub collectives: Vec<Id>,
@@ -41,7 +43,7 @@ pub struct Group {
 
 pub struct Groups {
     pub passes: Vec<Group>,
-    /// By the root of each fragment.
+    /// The seat of each fragment, by its root.
     pub seats: FxHashMap<Id, Seat>,
     /// The passes whose program before the core runs over each shape, in order.
     by_space: FxHashMap<Dim, Vec<usize>>,
@@ -93,7 +95,7 @@ impl Groups {
         self.by_space.get(space)?.last().copied()
     }
 
-    /// Takes room for some work in a pass, if it has any.
+    /// Reserves room in a pass for some work, and says whether it fitted.
     pub fn reserve(&mut self, pass: usize, size: Size) -> bool {
         let group = &mut self.passes[pass];
         let fits = (group.size + size)
@@ -119,7 +121,8 @@ impl Groups {
             fragment.reads.iter().filter_map(|read| Some((*self.seats.get(&read.source)?, read)))
         };
         let latest = sources().map(|(seat, _)| seat).max();
-        // It may join the last of its sources, if it can take all that that pass makes from one program's registers.
+        // The fragment may join the program of its latest source, if everything that it reads from that pass can stay
+        // in that program's registers.
         let beside = latest.filter(|latest| {
             let mut in_that_pass = sources().filter(|(seat, _)| seat.pass == latest.pass);
             in_that_pass.all(|(seat, read)| seat == *latest && read.can_be_forwarded())
@@ -187,14 +190,15 @@ impl Groups {
             .filter_map(|write| Some((write.value, *last_reads.get(&write.base)?)))
             .collect();
 
-        // For each root, the seat of its first reader, and whether all readers in that pass could take it from there.
+        // For each root: the seat of its first reader, and whether every reader in that pass could take the value from
+        // that program's registers.
         let mut first_readers: FxHashMap<Id, (Seat, bool)> = FxHashMap::default();
         for fragment in fragments.iter().rev() {
             let (seat, space) = (self.seats[&fragment.root], squeezed(&shaped.dims[fragment.root]));
             let later = match (first_readers.get(&fragment.root), overwritten.get(&fragment.root)) {
                 _ if fragment.core.is_some() || seat.side == Side::After => None,
                 (Some(&(reader, can_take_it)), _) => Some(reader).filter(|_| can_take_it),
-                // It overwrites an operand, which it should do after that operand's last reader.
+                // The fragment overwrites an operand, so it should run no earlier than that operand's last reader.
                 (None, Some(&last_read)) => {
                     let pass = self.last_over(&space).filter(|&pass| pass >= last_read);
                     let is_early = last_read > seat.pass || !self.is_forwarded_to(fragment);

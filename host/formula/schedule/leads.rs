@@ -6,7 +6,7 @@ use crate::formula::shape::Shaped;
 use crate::formula::types::{Dim, elements, row_major_strides};
 use crate::region::{MAX_AXES, Region};
 
-/// One for each node. A collective's result counts as a row-major operand, wherever it is stored.
+/// The [`Lead`] of each node. A collective's result counts as a row-major operand, wherever it is stored.
 pub fn leads(shaped: &Shaped) -> Vec<Lead> {
     let mut leads: Vec<Lead> = Vec::with_capacity(shaped.len());
     for id in 0..shaped.len() {
@@ -46,7 +46,7 @@ fn of_memory(dim: &Dim, strides: &[isize], bytes: usize) -> Lead {
     lead
 }
 
-/// Of equals, the first leads.
+/// The lead with the larger footprint, or the first if they are equal.
 fn larger(first: Lead, second: &Lead) -> Lead {
     let widest = std::array::from_fn(|axis| first.widest[axis].max(second.widest[axis]));
     Lead { widest, ..if second.footprint > first.footprint { *second } else { first } }
@@ -67,7 +67,7 @@ fn mapped(from: &Lead, dim: &Dim, map: &IndexMap) -> Lead {
     lead
 }
 
-/// A part's lead, along the axes of its whole.
+/// The lead of an overlay's part, expressed along the axes of the whole.
 fn spread(from: &Lead, part: &IndexMap) -> Lead {
     let mut lead = Lead { footprint: from.footprint, ..Lead::default() };
     for (axis, source) in part.sources.iter().enumerate() {
@@ -78,7 +78,7 @@ fn spread(from: &Lead, part: &IndexMap) -> Lead {
     lead
 }
 
-/// Where strides cannot say it, row-major order is as good as any.
+/// The lead after a reshape. If strides cannot describe the result, it is taken to be row-major.
 fn reshaped(from: &Lead, old: &Dim, new: &Dim) -> Lead {
     let region = Region::outline(&[]).with_axes(old.iter().copied().zip(from.strides));
     let strides =
@@ -87,7 +87,7 @@ fn reshaped(from: &Lead, old: &Dim, new: &Dim) -> Lead {
     Lead { footprint: from.footprint, ..of_memory(new, &strides, widest.into()) }
 }
 
-/// The places take the gathered axis's stride, as if they were in order.
+/// The lead of a gather. The axes of the indices get strides as if the indices were consecutive.
 fn gathered(shaped: &Shaped, leads: &[Lead], id: Id, axis: usize) -> Lead {
     let &[values, places] = shaped.graph.arguments(id) else { unreachable!("it has two") };
     let (from, places, mut lead) = (&leads[values], &shaped.dims[places], Lead::default());

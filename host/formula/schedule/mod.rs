@@ -36,7 +36,7 @@ pub struct Schedule {
     pub passes: Vec<Scheduled>,
     /// For each value that later passes read: the pass that computes it, and where that leaves it.
     pub stored: FxHashMap<Id, (usize, Storage)>,
-    /// The bytes of each.
+    /// The bytes of each temporary.
     pub temporaries: Vec<u128>,
 }
 
@@ -44,7 +44,8 @@ pub struct Schedule {
 pub struct Scheduled {
     /// The shape that a pass with no core runs over.
     pub dim: Dim,
-    /// If it goes pencil by pencil, those of `dim`. All its stores are then after, and lowering finds what it holds.
+    /// For a pass over pencils, the pencils of `dim`. All its stores are then in the last program, and lowering finds
+    /// the collectives that it holds.
     pub pencil: Option<Pencil>,
     pub core: Option<Recipe>,
     /// The nodes that the core computes.
@@ -57,12 +58,13 @@ pub struct Scheduled {
 #[derive(Clone)]
 pub struct Storage {
     pub base: Base,
-    /// This and the strides count elements.
+    /// The offset of the first element. Both it and the strides are in elements.
     pub offset: isize,
     pub strides: ArrayVec<isize, MAX_AXES>,
 }
 
-/// `shrink` divides the size that a kernel may have. Unless it is 1, no collective is held for a later step.
+/// Schedules a graph. `shrink` divides the limit on a kernel's size. Unless it is 1, no collective's result is held on
+/// the chip for later steps.
 pub fn schedule(mut shaped: Shaped, costs: Costs, shrink: usize) -> Schedule {
     let writes = writes::of(&mut shaped);
     let limit = estimates::Size::limit_for(&shaped).divided(shrink);

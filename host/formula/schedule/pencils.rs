@@ -19,11 +19,12 @@ use crate::formula::shape::Shaped;
 use crate::formula::types::{elements, squeezed};
 use crate::region::MAX_AXES;
 
-/// A fragment's pencils may be up to so many times as long as those that it holds. One block takes each.
+/// A fragment's pencils may be at most this many times as long as the pencils that it holds, because one block must
+/// handle each.
 const MOST_STRETCH: usize = 4;
 
-/// The pencils of a value: `len` elements along `axis`, `step` apart. After a reshape they may be only a
-/// factor of an axis.
+/// The pencils of a value: `len` elements along `axis`, `step` apart. After a reshape a pencil may cover only part of
+/// an axis.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Pencil {
     pub axis: usize,
@@ -31,20 +32,20 @@ pub struct Pencil {
     pub len: usize,
 }
 
-/// What a step does to the pencils that are asked of it, on the way to one of its arguments.
+/// How a step maps the pencils of its result to the pencils of one argument.
 #[derive(Clone, Copy)]
 pub struct Crossing {
-    /// The argument's.
+    /// The argument's pencils.
     pub pencil: Pencil,
-    /// Whether element k needs element k.
+    /// Whether element k of a pencil needs only element k of the argument's pencil.
     pub is_straight: bool,
-    /// Whether pencil p needs pencil p.
+    /// Whether pencil p of the result needs pencil p of the argument.
     pub keeps_pencils: bool,
-    /// The share of the pencils in which the argument shows.
+    /// The fraction of the result's pencils that read the argument at all.
     pub shown: f64,
     /// Whether it may ask for an element beyond the pencil's ends, as padding does.
     pub may_leave: bool,
-    /// Whether it cannot tell which pencil such an element would be in.
+    /// Whether indices must stay within the pencil, because this step would map one beyond its ends to another pencil.
     pub must_stay: bool,
 }
 
@@ -52,7 +53,7 @@ pub struct Crossing {
 #[derive(Clone, Copy)]
 pub struct Holding {
     pub collective: Id,
-    /// The value's own.
+    /// The value's own pencils.
     pub pencil: Pencil,
     /// Whether every use of the collective goes through this value.
     pub is_the_only_way: bool,
@@ -70,7 +71,7 @@ impl Pencil {
         (elements(dim) / self.len.max(1)) as f64
     }
 
-    /// The same elements, if they lie along one axis of another shape too.
+    /// The same pencils after a reshape, if each still lies along a single axis.
     fn reshaped(self, from: &[usize], to: &[usize]) -> Option<Self> {
         let inner = self.step * elements(&from[self.axis + 1..]);
         (0..to.len()).filter(|_| self.len > 1).find_map(|axis| {
@@ -88,13 +89,14 @@ pub fn held_by(shaped: &Shaped, id: Id) -> Option<Pencil> {
     collective.pencil_axis().map(|axis| Pencil::whole(&shaped.dims[id], axis))
 }
 
-/// Whether a program can read any element of a held pencil, and not only its own, in so much shared memory.
+/// Whether a held pencil fits in `room` bytes of shared memory, so that a thread can read any of its elements and not
+/// only its own.
 pub fn fits_whole(shaped: &Shaped, collective: Id, room: usize) -> bool {
     held_by(shaped, collective)
         .is_some_and(|own| own.len * shaped.element_bytes(collective) <= room_for_elements(room))
 }
 
-/// `None` if one of the node's pencils needs several of the argument's.
+/// How a node's pencils map to those of its argument k, or `None` if one of them needs several of the argument's.
 pub fn crossing(shaped: &Shaped, id: Id, k: usize, pencil: Pencil) -> Option<Crossing> {
     let (dim, arguments) = (&shaped.dims[id], shaped.graph.arguments(id));
     let (from, is_whole) = (&shaped.dims[arguments[k]], pencil.len == dim[pencil.axis]);
@@ -165,7 +167,7 @@ fn mapped(map: &IndexMap, from: &[usize], pencil: Pencil, same: Crossing) -> Opt
     let own = match pencil.step {
         _ if pencil.len == len => Pencil::whole(from, axis),
         _ if is_forward && from[axis] == len => Pencil { axis, ..pencil },
-        // The slowest factor of an axis can be cropped.
+        // A pencil that is the slowest factor of its axis stays a pencil when that axis is cropped.
         step if is_forward
             && step * pencil.len == len
             && start % step == 0
@@ -186,7 +188,8 @@ fn is_identity_but_along(map: &IndexMap, from: &[usize], axis: usize) -> bool {
     map.dim.len() == from.len() && (0..from.len()).all(|own| own == axis || is_kept(own))
 }
 
-/// For each node, with so much shared memory. Of several collectives it names the largest.
+/// For each node, the held collective that it could be computed from, given `room` bytes of shared memory. If there are
+/// several, it names the largest.
 pub fn holdings(shaped: &Shaped, room: usize) -> Vec<Option<Holding>> {
     let mut all: Vec<Option<Holding>> = Vec::with_capacity(shaped.len());
     for id in 0..shaped.len() {
@@ -203,7 +206,8 @@ pub fn holdings(shaped: &Shaped, room: usize) -> Vec<Option<Holding>> {
             let can_hold = (crossing.is_straight || fits_whole(shaped, collective, room))
                 && !(crossing.may_leave && must_stay)
                 && pencil.len <= MOST_STRETCH * held_by(shaped, collective)?.len
-                // A pass's space has an axis for each factor of the pencil's.
+                // A pencil that is only part of an axis splits that axis in three, and the pass must have room for the
+                // extra two.
                 && (pencil.len == dim[pencil.axis] || squeezed(dim).len() + 2 <= MAX_AXES);
             let (must_stay, route) =
                 (must_stay || crossing.must_stay, if crossing.keeps_pencils { route } else { id });
@@ -240,12 +244,13 @@ pub fn holdings(shaped: &Shaped, room: usize) -> Vec<Option<Holding>> {
     all
 }
 
-/// These are the collectives' post-dominators, as far as they can be held. Storing one of them instead of its
-/// collective leaves nothing else that needs the collective, so that is still computed only once.
+/// Marks each collective's post-dominators, as far as they can be computed on the chip. If one of them is stored
+/// instead of the collective, nothing else needs the collective, so it is still computed only once.
 fn mark_the_only_ways(shaped: &Shaped, all: &mut [Option<Holding>]) {
     const NOWHERE: Id = Id::MAX;
 
-    // For each node that holds a collective, the first later one that all its uses go through.
+    // For each node that holds a collective, its immediate post-dominator: the first later node that all its uses go
+    // through.
     let mut meeting = vec![None; shaped.len()];
     shaped.graph.roots().for_each(|root| meeting[root] = Some(NOWHERE));
     for id in (0..shaped.len()).rev() {
@@ -269,7 +274,7 @@ fn mark_the_only_ways(shaped: &Shaped, all: &mut [Option<Holding>]) {
     }
 }
 
-/// The pencils of a node that might lead to these of its argument.
+/// The pencils of a node that might map to the pencils `theirs` of its argument.
 fn candidates(
     shaped: &Shaped,
     id: Id,

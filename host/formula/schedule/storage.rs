@@ -16,11 +16,11 @@ use crate::formula::shape::Shaped;
 use crate::formula::types::{elements, row_major_strides, squeezed};
 use rustc_hash::FxHashMap;
 
-/// What happens to an operand in the last pass that touches it so far.
+/// The reads and writes of an operand, in the latest pass so far that touches it.
 #[derive(Default)]
 struct Touches<'a> {
     pass: usize,
-    /// Each with the side that makes it. `None` is a read through another operand that overlaps this one.
+    /// Each read, with the program that makes it. `None` is a read through another operand that overlaps this one.
     reads: Vec<Option<(Side, &'a Read)>>,
     written: Vec<&'a IndexMap>,
 }
@@ -114,10 +114,11 @@ fn last_reads<'a>(
     all
 }
 
-/// The seat of the write's value if that is safe, and otherwise a later one.
+/// Chooses where a write is made: where its value is computed if that is safe, and otherwise in a later pass.
 fn seat_of(shaped: &Shaped, groups: &mut Groups, write: &Write, touches: &Touches) -> Seat {
     let (own, space) = (groups.seats[&write.value], squeezed(&write.part.dim));
-    // A program over another shape of as many elements can store only row-major ones.
+    // A program that runs over a different shape with as many elements can store the value only if the target is
+    // row-major.
     let strides = write.storage(shaped).strides;
     let is_row_major = (0..strides.len()).all(|axis| {
         write.part.dim[axis] == 1 || strides[axis] == row_major_strides(&write.part.dim)[axis]

@@ -8,18 +8,19 @@ use crate::formula::shape::Shaped;
 use crate::formula::types::{Dim, elements};
 use std::ops::RangeInclusive;
 
-/// The upper end bounds the time that comparing them takes.
+/// A value that is joined from this many parts is written part by part. The upper limit bounds the time to check that
+/// no two overlap.
 const MANY_PARTS: RangeInclusive<usize> = 17..=4096;
 
 pub struct Write {
     pub value: Id,
     /// An operand, or the place for a returned value.
     pub base: Base,
-    /// Which of its elements the value's go to.
+    /// The elements of `base` that the value is written to.
     pub part: IndexMap,
 }
 
-/// The writes to one operand are in the order in which they must be made.
+/// Lists the formula's writes. Those to the same operand are in the order in which they must be made.
 pub fn of(shaped: &mut Shaped) -> Vec<Write> {
     let (mut writes, epilogues) = (Vec::new(), epilogues(shaped));
     for k in 0..shaped.graph.arrays.len() {
@@ -43,7 +44,8 @@ pub fn of(shaped: &mut Shaped) -> Vec<Write> {
             part: IndexMap::identity(&Dim::new()),
         });
     }
-    // An operand may be overwritten before its value has gone to another, so that value needs a node of its own.
+    // A write that only copies an operand gets a node of its own, so that the value can be saved before that operand is
+    // overwritten.
     for write in &mut writes {
         if shaped.graph.arguments(write.value).is_empty() {
             write.value = shaped.push(Step::Function(Function::Copy), &[write.value]);
@@ -66,7 +68,8 @@ fn changed_parts(shaped: &Shaped, k: usize, mut value: Id) -> Option<Vec<(Id, In
         .then_some(parts)
 }
 
-/// Whether these parts are all of a whole, and so many that no element should have to ask which it is in.
+/// Whether these parts tile the whole exactly, and are so many that writing each separately beats selecting among them
+/// for every element.
 fn is_made_of_many(whole: &Dim, parts: &[(Id, IndexMap)]) -> bool {
     let is_apart = |k: usize| parts[..k].iter().all(|earlier| earlier.1.is_apart_from(&parts[k].1));
     MANY_PARTS.contains(&parts.len())

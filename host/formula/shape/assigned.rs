@@ -11,7 +11,7 @@ use crate::formula::graph::Usage;
 use crate::formula::types::{Dim, elements};
 use crate::{Error, Result};
 
-/// The shape that a value has if an output was meant, where that is not its own.
+/// The shape that an ambiguous value has if it means an output. It is recorded only if it differs from the value's own.
 #[derive(Clone)]
 pub struct AsOutput {
     pub dim: Dim,
@@ -25,7 +25,7 @@ impl AsOutput {
     pub fn settle(&self, own: &Dim, usage: Usage) -> Result<Dim> {
         let has_as_many = elements(own) == elements(&self.dim) && !self.has_a_rival;
         match usage {
-            // Nobody sums or slices a lone number.
+            // A value with no axes is not worth summing or slicing, so the output must have been meant.
             Usage::Elements | Usage::Axes if own.is_empty() && !self.has_a_rival => {
                 Ok(self.dim.clone())
             }

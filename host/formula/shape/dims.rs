@@ -9,7 +9,7 @@ use crate::region::{MAX_AXES, Region, count, require_axes, require_axis, within}
 use crate::{Error, Result};
 use rustc_hash::FxHashMap;
 
-/// The shapes of a graph's first nodes. It can follow a graph as that grows.
+/// The shapes of a graph's nodes. It can be extended as the graph grows.
 #[derive(Default)]
 pub struct Dims {
     pub(super) dims: Vec<Dim>,
@@ -30,7 +30,7 @@ impl Dims {
         dims.catch_up(graph).map(|()| dims)
     }
 
-    /// Adds the shapes of the nodes that it lacks.
+    /// Infers the shapes of the nodes that were added since the last call.
     pub fn catch_up(&mut self, graph: &Graph) -> Result<()> {
         for id in self.dims.len()..graph.nodes.len() {
             let dim =
@@ -43,7 +43,7 @@ impl Dims {
         Ok(())
     }
 
-    /// Refuses an assigned value that does not fit its output, and a returned one of several elements.
+    /// Refuses an assigned value that does not fit its output, and a returned value with more than one element.
     pub(super) fn check_roots(&self, graph: &Graph) -> Result<()> {
         let rules = Rules { graph, known: self };
         for (k, array) in graph.arrays.iter().enumerate() {
@@ -91,7 +91,7 @@ impl Dims {
             arguments.iter().filter_map(|argument| self.as_outputs.get(argument)).peekable();
         let output = others.peek().filter(|_| passes_it_on)?.output;
         let has_a_rival = others.clone().any(|other| other.has_a_rival);
-        // A reading under which the shapes clash cannot have been meant.
+        // If an output's shape does not broadcast with the rest, that output cannot have been meant.
         let widest =
             others.fold(dim.clone(), |dim, other| broadcast(&dim, &other.dim).unwrap_or(dim));
         Some(AsOutput { dim: widest, output, has_a_rival })
@@ -103,7 +103,7 @@ pub fn dims_of(graph: &Graph, nodes: impl Iterator<Item = Id>) -> Result<Vec<Dim
     Dims::of(graph).map(|dims| nodes.map(|id| dims[id].clone()).collect())
 }
 
-/// The rule of each step, over the shapes that are known so far.
+/// The shape rule of each step, given the shapes that are known so far.
 struct Rules<'a> {
     graph: &'a Graph,
     known: &'a Dims,
@@ -326,7 +326,7 @@ impl Rules<'_> {
         }
     }
 
-    /// What errors call a node: after the operand that most of its shape comes from.
+    /// A node's name in errors. It is named after the operand that gives it most of its shape.
     fn name(&self, id: Id) -> String {
         let (mut origin, mut is_computed) = (id, false);
         loop {

@@ -88,7 +88,7 @@ impl Rewriter<'_> {
         })
     }
 
-    /// The one map that the moves between a whole and its part amount to.
+    /// Composes the moves that select an assigned part from its whole into a single map.
     fn part_of(&self, assignment: Id) -> Result<IndexMap> {
         let &[whole, mut part, _] = self.recorded.arguments(assignment) else {
             unreachable!("it has three")

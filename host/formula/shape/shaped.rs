@@ -12,7 +12,7 @@ pub struct Shaped {
 }
 
 impl Shaped {
-    /// With the arrays and numbers of another graph.
+    /// A graph with no nodes, and with the arrays and captured numbers of `like`.
     pub fn empty(like: &Graph) -> Self {
         Self { graph: like.without_nodes(), dims: Dims::default() }
     }
@@ -22,7 +22,7 @@ impl Shaped {
         self.try_push(step, arguments).expect("the shapes have been checked")
     }
 
-    /// Likewise, where its shapes may be past a limit. After an error the graph is of no further use.
+    /// Adds a node whose shape may exceed a limit. After an error the graph must not be used.
     pub fn try_push(&mut self, step: Step, arguments: &[Id]) -> crate::Result<Id> {
         let id = self.graph.push(step, arguments).expect("the builder checked the types");
         self.dims.catch_up(&self.graph).map(|()| id)
@@ -40,7 +40,7 @@ impl Shaped {
         }
     }
 
-    /// The later arguments broadcast to the first.
+    /// Adds an elementwise function. The other arguments are broadcast to the shape of the first.
     pub fn function(&mut self, function: Function, arguments: &[Id]) -> Id {
         let dim = self.dims[arguments[0]].clone();
         let arguments =
@@ -57,7 +57,7 @@ impl Shaped {
         self.broadcast(zero, dim)
     }
 
-    /// `whole`, with `part` in the place of its elements from `start` on along an axis.
+    /// `whole`, with its elements from `start` on along an axis replaced by `part`.
     pub fn overlay(&mut self, whole: Id, part: Id, axis: usize, start: usize) -> Id {
         let map = IndexMap::along(&self.dims[whole], axis, start, 1, self.dims[part][axis]);
         self.push_move(Move::Overlay(map), &[whole, part])
@@ -89,7 +89,7 @@ impl Shaped {
         }
     }
 
-    /// Gives the first rule that a node or a root breaks.
+    /// Checks the invariants that later stages rely on, and describes the first that is broken.
     pub fn verify(&self) -> Result<(), String> {
         let Self { graph, dims } = self;
         let found = Dims::of(graph).map_err(|error| error.to_string())?;

@@ -7,7 +7,7 @@ use crate::formula::types::squeezed;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
-/// How many overlays a slice looks through for the value that it picks. It keeps this stage linear.
+/// How many overlays a slice looks through to find the value that it selects. The limit keeps this stage's time linear.
 const MOST_OVERLAYS: usize = 16;
 
 pub fn simplified(old: &Shaped) -> Shaped {
@@ -110,7 +110,7 @@ fn needed_in_order(shaped: &Shaped) -> Vec<Id> {
         );
     }
 
-    // With a stack of its own, since a graph may be deeper than a thread's.
+    // The walk uses an explicit stack, because recursion on a deep graph could overflow the thread's stack.
     let (mut order, mut is_seen) = (Vec::new(), vec![false; shaped.len()]);
     let mut stack: Vec<_> = graph.roots().map(|root| (root, false)).collect();
     stack.reverse();

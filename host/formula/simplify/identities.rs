@@ -11,8 +11,8 @@ use crate::{ElementKind, op};
 use argand_kernels::formula::op as step;
 use rustc_hash::FxHashMap;
 
-/// Finds a row of the table by its name and types. The caller has them, so that a program which never
-/// asks for these identities compiles none of their loops.
+/// Finds a row of the table by its name and types. The caller supplies it, so that a program which never asks for these
+/// identities compiles none of their rows' loops.
 pub type FindRow<'a> = &'a dyn Fn(&str, &[ElementKind]) -> Option<&'static Description>;
 
 /// The graph with those identities applied.
@@ -57,7 +57,7 @@ impl Rewriter<'_> {
         }
     }
 
-    /// A modulus is infinite if either part is, even beside a NaN.
+    /// |z|², which like |z| must be infinite if either part is, even if the other is a NaN.
     fn squared_modulus(&mut self, z: Id) -> Option<Id> {
         let kind = self.kind(z)?;
         let infinity = match kind {
@@ -77,7 +77,7 @@ impl Rewriter<'_> {
         self.new.push(Step::Function(Function::Select), &arguments)
     }
 
-    /// The real y of the new node, if that is i·y.
+    /// If the new node is known to be i·y for a real y, a node that computes y.
     fn imaginary_part(&mut self, step: Step, arguments: &[Id], new: Id) -> Option<Id> {
         if step == Step::Function(Function::KnownImaginary) {
             return self.new.push(Step::Function(Function::Part(1)), &[new]);

@@ -1,5 +1,5 @@
-//! The two tables of Bluestein's method. The spectrum is a transform itself, and is made in fixed point
-//! with 62 bits, so that it adds almost no error of its own.
+//! The two tables of Bluestein's method: the chirp and its spectrum. The spectrum is computed by an FFT in 62-bit fixed
+//! point, so that it adds almost no error of its own.
 
 use super::Fixed;
 use crate::fft::roots::{FRACTION_BITS, fixed_root};
@@ -16,7 +16,7 @@ pub fn spectrum(len: u64, padded: usize) -> Vec<Fixed> {
     mean_transform(wrapped)
 }
 
-/// The transform, divided by the length. It is Stockham's, with a stage for each prime factor.
+/// The FFT divided by the length, by Stockham's method with a stage for each prime factor.
 fn mean_transform(mut from: Vec<Fixed>) -> Vec<Fixed> {
     let (len, mut to, mut done) = (from.len(), from.clone(), 1);
     let roots = Vec::from_iter((0..len as u64).map(|k| fixed_root(k, len as u64)));

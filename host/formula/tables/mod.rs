@@ -18,22 +18,23 @@ pub struct Table {
     pub contents: Contents,
 }
 
-/// Here w(n) is exp(−2πi/n).
+/// What a table holds. Here w(n) is exp(−2πi/n).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Contents {
     /// What each stage of a transform reads. See [`Stage`].
     Twiddles(Radices),
     /// w(order)^(step·row·column).
     Products { order: u32, step: u32, rows: u32, columns: u32 },
-    /// (1 − i·w(2·half)^k) / 2 for each multiple k of `step` up to `half`. They untangle a real transform.
+    /// (1 − i·w(2·half)^k) / 2 for each multiple k of `step` up to `half`. These factors turn a complex FFT of half the
+    /// length into a real one.
     Untangling { half: u32, step: u32 },
     /// w(2·len)^(k²).
     Chirp { len: u32 },
-    /// The transform of that chirp's conjugate, wrapped round `padded` places, and divided by so many.
+    /// The FFT of the chirp's conjugate, wrapped round to the length `padded`, and divided by that length.
     ChirpSpectrum { len: u32, padded: u32 },
 }
 
-/// A number in fixed point.
+/// A complex number in fixed point.
 type Fixed = (i64, i64);
 
 impl Table {

@@ -17,9 +17,10 @@ pub struct Radices([u8; Radices::MOST]);
 pub struct Stage {
     pub radix: usize,
     pub done: usize,
-    /// Of butterflies.
+    /// The number of butterflies.
     pub count: usize,
-    /// Where the table has its twiddles: a row of `done` for each r. The first stage has none.
+    /// The offset of this stage's twiddles in the table, which has a row of `done` for each r. The first stage has
+    /// none.
     pub twiddles: usize,
 }
 
@@ -36,7 +37,7 @@ impl Radices {
         self.0.into_iter().filter(|&radix| radix > 0).map(usize::from)
     }
 
-    /// Of the transform.
+    /// The length of the transform.
     pub fn len(self) -> usize {
         self.iter().product()
     }
@@ -61,14 +62,16 @@ impl Stage {
         Self::is_looped(self.radix)
     }
 
-    /// How many pairs of results k and `radix` − k such a butterfly has, counting k = 0, and rounded up.
+    /// For a stage that loops, how many pairs of results (k, `radix` − k) a butterfly has. It counts k = 0, and is
+    /// rounded up to a multiple of [`PAIRS_AT_ONCE`].
     pub fn pairs(self) -> usize {
         (self.radix / 2 + 1).next_multiple_of(PAIRS_AT_ONCE)
     }
 
-    /// Where the table has such a stage's w(`radix`)^(j·k): a row of `pairs` for each j from 1 to half the radix.
+    /// For a stage that loops, the offset of the roots w(`radix`)^(j·k) in the table. There is a row of `pairs` for
+    /// each j from 1 to half the radix.
     pub fn roots(self) -> usize {
-        // A thread loads them two at a time.
+        // The offset is even, because a thread loads the roots two at a time.
         (self.twiddles + if self.done > 1 { self.done * self.radix } else { 0 }).next_multiple_of(2)
     }
 

@@ -13,14 +13,15 @@ use argand_kernels::formula::op as step;
 /// The longest factor of a split. A block can still take a few such pencils side by side.
 const LONGEST_FACTOR: usize = 2048;
 
-/// A split has one table of twiddles up to this length. Beyond it, each is a product from two smaller ones.
+/// Up to this length, a split transform has one table of twiddles. Beyond it, each twiddle is the product of entries
+/// from two smaller tables.
 const LONGEST_TABLE: usize = 1 << 16;
 
 /// Up to this length Bluestein's convolution reads tables. Beyond it, each call computes what they would hold.
 const LONGEST_TABLED_CONVOLUTION: usize = 1 << 18;
 
 impl Expander<'_> {
-    /// It is not scaled.
+    /// An unscaled complex FFT of any length.
     pub(super) fn complex(&mut self, x: Id, axis: usize, is_inverse: bool) -> Id {
         let (len, bytes) = (self.new.dims[x][axis], self.precision.kind.size());
         let has_a_large_prime = || prime_factors(len).any(|factor| factor > LONGEST_FACTOR / 2);
@@ -39,9 +40,10 @@ impl Expander<'_> {
         }
     }
 
-    /// The axis is read as a matrix. The columns are transformed, twiddled, and then the rows, and the result is
-    /// that matrix transposed. An inverse retraces those steps. So it meets a forward transform on one
-    /// pencil in either order, and the two transposes in a convolution cancel.
+    /// The four-step FFT. The axis is read as a matrix: its columns are transformed, then multiplied by twiddles, then
+    /// its rows are transformed, and the result is transposed. An inverse takes the same steps backwards. So where a
+    /// forward and an inverse transform follow each other, in either order, they meet on the same pencils and can fuse,
+    /// and the two transposes in a convolution cancel.
     fn in_two_steps(&mut self, x: Id, axis: usize, is_inverse: bool) -> Id {
         let dim = self.dim(x);
         let (len, rows) = (dim[axis], first_factor(dim[axis]));
@@ -86,10 +88,10 @@ impl Expander<'_> {
         };
         let is_split_again = columns > longest_on_chip(bytes);
         let cut = match is_split_again {
-            // Where the columns will be split, so that no pass has to divide an index.
+            // Factor the table where the columns will be split again, so that no pass has to divide an index.
             true => Some((1, columns / first_factor(columns))),
-            // Likewise the side that counts the pencils of the transform before, which wins a tie by coming last.
-            // The other is better only if this is nearly a prime.
+            // For the same reason, prefer the side that counts the pencils of the preceding transform. It comes last,
+            // and so wins a tie. The other side is chosen only if this one's length is nearly a prime.
             false => [usize::from(is_inverse), usize::from(!is_inverse)]
                 .into_iter()
                 .filter_map(|side| Some((side, divisor_near(sides[side], sides[side].isqrt())?)))
@@ -98,7 +100,8 @@ impl Expander<'_> {
         let Some((side, fine)) = cut.filter(|_| order > LONGEST_TABLE) else {
             return vec![table(1, sides)];
         };
-        // An index along that side is fine·a + b. One table is of a and the other side, and one of b and it.
+        // An index along that side is fine·a + b. One table is indexed by a and the other side, and the second by b and
+        // the other side.
         let mut dim = Dim::from_iter(sides);
         dim[side] /= fine;
         dim.insert(side + 1, fine);
@@ -144,7 +147,7 @@ impl Expander<'_> {
         self.times(x, chirp, axis)
     }
 
-    /// What [`Contents::Chirp`] and [`Contents::ChirpSpectrum`] hold, as steps.
+    /// Steps that compute the contents of [`Contents::Chirp`] and [`Contents::ChirpSpectrum`] at run time.
     fn chirp_and_spectrum(&mut self, len: usize, padded: usize) -> [Id; 2] {
         let (order, k) = (2 * len, self.new.push(Step::Range(len), &[]));
         let square =
@@ -176,7 +179,7 @@ impl Expander<'_> {
     }
 }
 
-/// The length of the first of the fewest passes that a length needs, if those are to be about equal.
+/// The length of the first pass, when an FFT is split into as few passes as possible, of about equal lengths.
 fn first_factor(len: usize) -> usize {
     let passes = (2..).find(|&passes| LONGEST_FACTOR.pow(passes) >= len).expect("three are enough");
     let even = (1_usize..).find(|side| (side + 1).pow(passes) > len).expect("the powers grow");

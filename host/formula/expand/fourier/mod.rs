@@ -17,10 +17,11 @@ use crate::formula::types::{Bits, Dim, Type, elements};
 use crate::{ElementKind, Error, Result};
 use pruning::Bounds;
 
-/// An expansion has values of a few times the elements, whose bytes must still be countable.
+/// An expansion's values have a few times as many elements as its argument. This limit keeps their sizes from
+/// overflowing.
 const MOST_ELEMENTS: usize = 1 << 56;
 
-/// The transform of x, whose result has this type and shape, and of which only so much is needed.
+/// Expands the transform of x, whose result has this type and shape. Only the pencils within `needed` are computed.
 pub fn expanded(
     new: &mut Shaped,
     transform: Transform,
@@ -72,7 +73,7 @@ impl Expander<'_> {
         self.row(self.precision.scale[usize::from(is_real)], &[x, factor])
     }
 
-    /// A real one.
+    /// A real constant at the transform's precision.
     fn constant(&mut self, value: f64) -> Id {
         let part = self.precision.kind.part();
         let bits = if part == ElementKind::F64 { Bits::of(value) } else { Bits::of(value as f32) };
@@ -127,7 +128,7 @@ impl Expander<'_> {
         self.new.push_move(Move::Reshape(dim.into_iter().collect()), &[x])
     }
 
-    /// The core's own step.
+    /// An unscaled transform that fits one block, which the core runs directly.
     fn on_chip(&mut self, x: Id, axis: usize, kind: TransformKind) -> Id {
         let transform = Transform {
             precision: self.precision,

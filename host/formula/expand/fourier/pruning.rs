@@ -24,7 +24,8 @@ impl Bounds {
         Self(self.0.iter().zip(&other.0).map(|(one, other)| each(one, other)).collect())
     }
 
-    /// Where a map takes these elements from. There must be some.
+    /// The bounds on the argument's elements that a map reads for these elements of its result. `self` must not be
+    /// empty.
     fn behind(&self, map: &IndexMap) -> Self {
         let range = |&Source { start, follows }: &Source| {
             let Some((axis, step)) = follows else { return start..start + 1 };
@@ -46,7 +47,7 @@ impl Bounds {
     }
 }
 
-/// For each node, bounds on the elements that any result depends on, if there are any.
+/// For each node, bounds on the elements that the formula's results depend on, or `None` if they depend on none.
 pub fn needed(shaped: &Shaped) -> Vec<Option<Bounds>> {
     let whole =
         |id: Id| Some(Bounds::whole(&shaped.dims[id])).filter(|_| !shaped.dims[id].contains(&0));
@@ -93,7 +94,7 @@ pub fn worth_computing(
     bounds.0.iter().all(|range| !range.is_empty()).then_some(bounds)
 }
 
-/// `None` if it is all padding.
+/// Bounds on the elements of x that are not zero padding, or `None` if it is all padding.
 fn inside_the_padding(shaped: &Shaped, mut x: Id) -> Option<Bounds> {
     let is_zeros = |id: Id| {
         let constant = shaped.map_of(id).map(|_| shaped.step(shaped.graph.arguments(id)[0]));

@@ -1,6 +1,6 @@
-//! Transforms of real numbers. An even length n is read as h = n/2 complex numbers, whose transform Z has the
-//! even and the odd samples' tangled together. With Z′[k] = conj(Z[h − k]) and the table A that untangles them,
-//! X = Z′ + A·(Z − Z′), and likewise back with conj(A). An odd length takes a complex transform of its own length.
+//! FFTs of real numbers. An even length n is read as h = n/2 complex numbers, whose FFT Z mixes the spectra of the even
+//! and the odd samples. With Z′[k] = conj(Z[h − k]) and the table A that *untangles* them, the result is
+//! X = Z′ + A·(Z − Z′). The inverse does the same with conj(A). An odd length takes a complex FFT of its own length.
 
 use super::Expander;
 use crate::ElementKind;
@@ -12,7 +12,7 @@ use crate::formula::tables::Contents;
 use crate::formula::types::{Dim, elements};
 use argand_kernels::formula::op as step;
 
-/// Beyond this half length, the table that untangles is a product from two smaller ones.
+/// Beyond this half length, each untangling factor is computed from entries of two smaller tables.
 const LONGEST_UNTANGLING: usize = 1 << 20;
 
 impl Expander<'_> {
@@ -52,7 +52,7 @@ impl Expander<'_> {
             && (len + 1) * bytes <= room_for_elements(Costs::GPU.target.shared_bytes)
     }
 
-    /// For an even length it gives half of the unscaled inverse.
+    /// The unscaled inverse of a real FFT. For an even length, the result is half of that.
     pub(super) fn real_inverse(&mut self, x: Id, axis: usize, len: usize) -> Id {
         let half = len / 2;
         let x = self.resized(x, axis, half + 1);
@@ -77,7 +77,7 @@ impl Expander<'_> {
         self.as_parts(z, axis)
     }
 
-    /// What [`Contents::Untangling`] holds.
+    /// The contents of [`Contents::Untangling`]: a table if it is short enough, and otherwise steps that compute it.
     fn untangling(&mut self, half: usize) -> Id {
         if half <= LONGEST_UNTANGLING {
             return self.table(Contents::Untangling { half: half as u32, step: 1 });
@@ -105,7 +105,7 @@ impl Expander<'_> {
         self.resized(all, 0, half + 1)
     }
 
-    /// For each element of x, whether it follows the first along an axis.
+    /// For each element of x, whether its index along an axis is above 0.
     fn is_later(&mut self, x: Id, axis: usize) -> Id {
         let (dim, start) = (self.dim(x), self.zero(ElementKind::U64));
         let index = self.new.push(Step::Range(dim[axis]), &[]);
@@ -123,7 +123,7 @@ impl Expander<'_> {
         self.new.function(Function::Complex, &[re, im])
     }
 
-    /// The two parts of each element in turn along an axis.
+    /// Interleaves the real and imaginary parts along an axis, which doubles its length.
     fn as_parts(&mut self, z: Id, axis: usize) -> Id {
         let mut dim = self.dim(z);
         dim[axis] *= 2;
