@@ -6,8 +6,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeBounds;
 
-/// A vector in the memory of backend `B`, from [`Backend::zeros`](crate::Backend::zeros) or [`Backend::upload`](crate::Backend::upload). It may
-/// outlive the backend.
+/// A vector in the memory of backend `B`, from [`Backend::zeros`](crate::Backend::zeros) or
+/// [`Backend::upload`](crate::Backend::upload). It may outlive the backend.
 pub struct Buffer<B, T> {
     pub(crate) memory: Allocation,
     holds: PhantomData<fn() -> (B, T)>,

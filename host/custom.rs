@@ -7,7 +7,8 @@ use argand_kernels::Signature;
 use std::any::TypeId;
 use std::fmt;
 
-/// A user's operation as a step. The step's value holds all the operation's outputs, as bytes, or else its partial derivatives.
+/// A user's operation as a step. The step's value holds either all the operation's outputs, packed as bytes, or its
+/// partial derivatives.
 ///
 /// It may loop or panic on a value that it was never meant to see. So unlike our own steps, it never runs on the
 /// zeros that stand in for padding, or for the lanes past the end of an array.

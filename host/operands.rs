@@ -46,8 +46,8 @@ coefficients_in_memory! {
 #[derive(Clone, Copy, Debug)]
 pub struct InPlace<const K: usize>;
 
-/// An input of [`Backend::apply`](crate::Backend::apply): a view, a reference to an operand, or [`InPlace`]. `O` is the tuple of
-/// output types.
+/// An input of [`Backend::apply`](crate::Backend::apply): a view, a reference to an operand, or [`InPlace`]. `O` is the
+/// tuple of output types.
 pub trait Input<B, T: Element, O> {
     #[doc(hidden)]
     fn source(&self) -> Source;
