@@ -230,6 +230,10 @@ def _asked(
         raise Unfusable("an array is empty")
 
     args, kwargs = arguments.filled(examples)
+    if (rule.asking is Asking.VIEW or rule.may_do_nothing) and not (args and type(args[0]) is Layout):
+        raise Unfusable("its array is not its first argument by position")
+    if rule.asking is Asking.VIEW and layouts[1:] and not library.outlines_refuse_reads:
+        raise Unfusable("it takes a length or an axis from an array")
     is_resized = rule.resizes and any(own is not None for own in (*args[1:2], *map(kwargs.get, "ns")))
 
     def made(layout: Layout) -> Any:
@@ -255,6 +259,8 @@ def _asked(
         if kwargs.pop("out", None) is not None or rule.pure:
             result = library.ask(rule.pure or function, rule.asking, args, kwargs)
     is_many = isinstance(result, tuple | list)
+    if is_many and out is not None:
+        raise Unfusable("it writes several results to `out`")
     container = getattr(type(result), "_make", type(result)) if is_many else None
     answers = [library.answer(own, leaves) for own in (result if is_many else [result])]
 

@@ -89,6 +89,8 @@ class Library:
     runs_formulas = False
     #: Whether a recording sees every call on its arrays. Otherwise it sees only those on its stand-ins.
     sees_every_call: ClassVar[bool] = False
+    #: Whether reading an element of an `outline` raises. If not, the read gives a meaningless value.
+    outlines_refuse_reads: ClassVar[bool] = False
     #: The exact types of its arrays, and of the objects that stand for them in a recording.
     array_types: set[type]
     handle_types: frozenset[type]

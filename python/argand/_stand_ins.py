@@ -103,7 +103,8 @@ class StandIn(_native.StandIn):
         return None if how == "at" else result
 
     def __array_function__(self, function: Function, types: Any, args: Any, kwargs: Any) -> Any:
-        if function in ASKING_FOR_METADATA and not kwargs:
+        takes_an_axis = function is np.size and any(type(x) in STAND_INS for x in args[1:])
+        if function in ASKING_FOR_METADATA and not kwargs and not takes_an_axis:
             return function(*[outline(x._array) if type(x) in STAND_INS else x for x in args])
         return self._call(function, tuple(args), kwargs)
 

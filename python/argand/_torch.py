@@ -259,7 +259,7 @@ def apart_from_tracers(keeps_transforms: bool = False) -> Iterator[None]:
 class PyTorch(Library):
     name = "PyTorch"
     whole_numbers_widen = numpy_scalars_have_types = False
-    keeps_numbers_wide = sees_every_call = True
+    keeps_numbers_wide = sees_every_call = outlines_refuse_reads = True
     array_types = {torch.Tensor, torch.nn.Parameter}  # noqa: RUF012
     handle_types = frozenset([Deferred])
     flavour = "grad"

@@ -211,7 +211,7 @@ def _made(number: Operand) -> Function:
 
 
 def _full(*arguments: Any, dtype: Any = None, device: Any = None, fill_value: Any = None) -> Value:
-    return _rules.filled(current().answer.shape, pinned(arguments[-1] if fill_value is None else fill_value))
+    return _rules.filled(current().answer.shape, arguments[-1] if fill_value is None else fill_value)
 
 
 def _like(number: Operand) -> Function:
@@ -345,7 +345,9 @@ def _computing() -> dict[str, Function]:
             ["cat", "concat", "concatenate"], lambda tensors, dim=0: _rules.concatenate(tensors, dim)
         ),
         "stack": lambda tensors, dim=0: _rules.stack(tensors, dim),
-        "roll": lambda input, shifts, dims=None: _rules.roll(input, shifts, dims),
+        "roll": lambda input, shifts, dims=None: _rules.roll(
+            input, shifts, None if dims in ((), []) else dims
+        ),
         "flip": _flip,
         "zeros_like": _like(False),
         "ones_like": _like(True),

@@ -118,12 +118,10 @@ def window(base: Layout, view: Layout, offset: int) -> Window | None:
     """`None` for a view that no moves can make, such as overlapping windows. The offset counts bytes."""
     first, shape, strides, parts = offset // view.dtype.part.size, base.shape, base.strides, None
     moving = [stride for length, stride in zip(view.shape, view.strides) if length > 1]
-    if view.dtype.part != base.dtype.part or not view.size:
+    if view.dtype.part != base.dtype.part or not view.size or offset % view.dtype.size:
         return None
     if view.dtype == base.dtype:
         starts, steps = [offset // base.dtype.size], view.strides
-        if offset % base.dtype.size:
-            return None
     elif view.dtype.family == COMPLEX:
         starts, steps = [first, first + 1], tuple(2 * stride for stride in view.strides)
     elif all(stride % 2 == 0 for stride in moving):

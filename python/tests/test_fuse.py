@@ -78,6 +78,7 @@ FUSING = [
         "torch",
         "v.where(v > 0, 7.0), n.to(xp.uint8).sum() - 1000, v * v.double().sum(), xp.norm(z), v.to(z), v.softmax(0)",
     ),
+    ("torch", "xp.roll(z, 1, ()), xp.roll(z, 1, 0), 1 / v.new_full((3,), 0.0), 1 / v.new_full((3,), -0.0)"),
     ("torch", "r = z.T.contiguous().mul_(2), v.contiguous().mul_(2), n.to(xp.uint8) < 256"),
 ]
 
@@ -133,6 +134,13 @@ BREAKING = [
     ),
     ("numpy", "y = n.astype('int8'); y[0] = (n * 100).sum()"),
     ("numpy", "n[0] = float('nan')"),
+    ("numpy", "np.split(v * 2, np.array([2])), np.split(v * 2, n[2:4]), np.array_split(v * 2, n[2] + 1)"),
+    ("numpy", "(z * 2).reshape(n[3] + 0, -1), np.broadcast_to(v[:1] * 2, n[3:4]), np.size(z, n[0] * 2)"),
+    ("numpy", "np.flip(z * 2, n[0] * 2), np.expand_dims(v * 2, n[0] * 2), (z * 2).swapaxes(n[0] * 2, 1)"),
+    ("torch", "(z * 2).reshape(n[3] + 0, -1), (z * 2).select(0, n[2] + 0), (v * 2).split(n[2] + 0)"),
+    ("torch", "xp.real(input=v), xp.resolve_conj(input=z), xp.reshape(shape=(3, 8), input=z * 2)"),
+    ("torch", "r = xp.max(z.real, 0, out=(v, n)).indices"),
+    ("torch", "(v * 2)[1:5].view(xp.complex64)"),
     ("torch", "v[1:] += v[:-1]"),
     ("torch", "y = v.cpu() * 1; w = y.numpy(); y.mul_(2); a = w.copy(); b = y * 2; w += 1; r = a, b"),
     (
