@@ -73,7 +73,7 @@ def value_and_grad(function: Function, /, argnums: int | Sequence[int] = 0) -> C
             if x._array.real is not None:
                 raise TraceError(
                     "a part of the function had to run before its end, so it has no gradient: it is very long, makes "
-                    "overlapping windows, or writes to an array that other code can see"
+                    "overlapping windows, computes indices that must be checked, or writes to an array that other code can see"
                 )
             return made
 

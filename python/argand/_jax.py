@@ -146,7 +146,7 @@ _KNOWN_TRACES = {f"{own}Trace" for own in ("Eval", "DynamicJaxpr", "Jaxpr", "JVP
 class Jax(Library):
     name = "JAX"
     whole_numbers_widen = is_eager = False
-    sees_every_call = runs_formulas = True
+    sees_every_call = runs_formulas = learns_array_types = True
     flavour = "weak"
     handle_types = frozenset([Deferred])
 

@@ -50,6 +50,8 @@ def _jitted(mapping: Mapping) -> Callable[..., list[Any]]:
 def _call_back(*operands: Any, mapping: Mapping) -> list[Any]:
     """XLA lends memory only as a result, so the temporaries are one more, which is dropped."""
     program, layouts = mapping.program, mapping.outputs
+    # This works out the formula's derivatives now. If one is missing, XLA would bury the callback's error in its own.
+    _ = mapping.reads
 
     def launch(context: Any, results: Any, *operands: Any) -> None:
         *tensors, lent = [Tensor(buffer.__dlpack__(max_version=(1, 0))) for buffer in (*operands, *results)]

@@ -91,6 +91,8 @@ class Library:
     sees_every_call: ClassVar[bool] = False
     #: Whether reading an element of an `outline` raises. If not, the read gives a meaningless value.
     outlines_refuse_reads: ClassVar[bool] = False
+    #: Whether `array_types` starts empty, and gains each type when `library_of` first sees an array of it.
+    learns_array_types: ClassVar[bool] = False
     #: The exact types of its arrays, and of the objects that stand for them in a recording.
     array_types: set[type]
     handle_types: frozenset[type]

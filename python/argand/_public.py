@@ -9,6 +9,7 @@ from ._calls import OWN
 from ._libraries import NUMPY, library_of
 from ._library import Asking, Function, Library, Rule
 from ._native import call_at_once
+from ._nested import mapped
 from ._stand_ins import STAND_INS
 from ._thread import THREAD
 from ._values import Unfusable
@@ -38,6 +39,8 @@ def public(name: str, translate: Function, module: str) -> Function:
                     or library.sees_every_call
                     and isinstance(library, type(library_of(x)))
                 ):
+                    if library.learns_array_types:
+                        _library_for((*args, *kwargs.values()))
                     with library.outside_its_observer():
                         return recording.call(at_once, args, kwargs)
         return _run(at_once, args, kwargs)
@@ -52,6 +55,7 @@ def public(name: str, translate: Function, module: str) -> Function:
 
 
 def _library_for(items: Any) -> Library | None:
+    """The one library of these arguments. Looking at each also adds its type to JAX's `array_types`."""
     found = None
     for x in items:
         library = library_of(x)
@@ -79,18 +83,16 @@ def _mixed(one: Library, other: Library, items: Any) -> Exception:
 
 def _run(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
     """A call outside any recording."""
-    library = args and library_of(args[0]) or _library_for((*args, *kwargs.values())) or NUMPY
+    library = library_of(args[0]) if args else None
+    if library is None or library.learns_array_types:
+        library = _library_for((*args, *kwargs.values())) or NUMPY
     try:
         return call_at_once(library.native, function, args, kwargs)
     except Unfusable as error:
         if twin := library.transformed:
             return _run_transformed(twin, function, args, kwargs)
-        # An array of another library is the likeliest cause, and this names it.
-        known = len(library.array_types)
+        # The likeliest cause is an array of another library, for which this raises a clearer error.
         _library_for((*args, *kwargs.values()))
-        # It also tells JAX of each type of array or tracer, at its first use.
-        if len(library.array_types) > known:
-            return _run(function, args, kwargs)
         raise TypeError(f"{function.__name__}(): {error}") from None
     except BufferError:
         return _run_on_copies(function, args, kwargs)
@@ -110,12 +112,12 @@ def _run_on_copies(function: Function, args: Any, kwargs: dict[str, Any]) -> Any
     """DLPack's strides are whole elements, which those of a field of NumPy's records may not be."""
 
     def copied(x: Any) -> Any:
-        return tuple(map(copied, x)) if type(x) is tuple else x.copy() if isinstance(x, np.ndarray) else x
+        return x.copy() if isinstance(x, np.ndarray) else x
 
-    out = kwargs.pop("out", None)
-    results = function(*map(copied, args), **{name: copied(x) for name, x in kwargs.items()}, out=copied(out))
+    out = kwargs.get("out")
+    results = function(*mapped(copied, args), **mapped(copied, kwargs))
     if out is None:
         return results
-    for target, result in zip(*[x if type(x) is tuple else [x] for x in (out, results)]):
+    for target, result in zip(*[x if isinstance(x, tuple | list) else [x] for x in (out, results)]):
         target[...] = result
     return out

@@ -69,7 +69,11 @@ def test_a_field_of_records():
     records["flag"], records["z"] = 5, normal(7)
     argand.negative(records["z"], out=records["z"])
     assert_same_bits(records["z"].copy(), -normal(7))
+    argand.negative(records["z"], out=[records["z"]])
+    assert_same_bits(records["z"].copy(), normal(7))
     assert (records["flag"] == 5).all()
+    with pytest.raises(TypeError, match="not a list"):
+        argand.negative([records["z"]])
 
 
 @pytest.mark.only("torch")

@@ -212,3 +212,18 @@ def test_a_first_call_may_mix_a_tracer_and_an_array():
     pytest.importorskip("jax")
     program = "import argand, jax; y = jax.numpy.ones(3); print(jax.jit(lambda x: argand.add(x, y))(2.0))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[3. 3. 3.]\n"
+
+
+def test_a_first_fused_call_may_mix_an_array_and_a_tracer():
+    pytest.importorskip("jax")
+    program = "import argand, jax; y = jax.numpy.ones(3); add = argand.fuse(argand.add, strict=True)"
+    program += "; print(jax.jit(lambda x: add(y, x))(2.0))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[3. 3. 3.]\n"
+
+
+@pytest.mark.only("jax")
+def test_jax_is_refused_a_derivative_by_an_order_in_one_line(lib):
+    by_the_order = lib.module.grad(argand.special.jv)
+    for function in (by_the_order, lib.module.jit(by_the_order)):
+        with pytest.raises(RuntimeError, match=r"^`bessel_j` has a derivative in z, but none in its order"):
+            function(lib.array(1.5), lib.array(2.0))
