@@ -16,7 +16,7 @@ from ._dtypes import named
 from ._layouts import MOST_REMEMBERED, Layout, dense_strides, interned, reach
 from ._library import Answer, Asking, Function, Library, Rule, numpy_type, real_of
 from ._native import Array, are_among, names_only
-from ._nested import Replacing, global_names, mapped, module_of, package_of
+from ._nested import Replacing, global_names, is_the_users, mapped, module_of, package_of
 from ._recording import Recording
 from ._stand_ins import STAND_INS, ArrayStandIn, StandIn, method, scipy_shows_its_transforms
 from ._survey import PLAIN, Survey, looks_up_names
@@ -189,13 +189,15 @@ class NumPy(Library):
     def make_break(
         self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any], cause: str
     ) -> Any:
-        handles, foreign = {}, []
+        handles, foreign, callbacks = {}, [], []
 
         def note(x: Any) -> Any:
             if type(x) in STAND_INS:
                 handles[id(recording.real(x))] = x
             elif type(x) in self.array_types:
                 foreign.append(x)
+            elif callable(x) and not isinstance(x, type) or is_the_users(type(x), ""):
+                callbacks.append(x)
             return x
 
         def held(x: Any) -> Any:
@@ -211,6 +213,10 @@ class NumPy(Library):
         recording.note_break(getattr(function, "__name__", type(function).__name__), cause)
         recording.run()
         mapped(note, (args, kwargs))
+        if callbacks:
+            # The library hands the user's code real arrays, which that code may keep.
+            for handle in handles.values():
+                self.expose(recording, handle._array.real)
         try:
             result = recording.unrecorded(function, args, kwargs)
         finally:

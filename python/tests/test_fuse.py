@@ -134,6 +134,15 @@ BREAKING = [
     ),
     ("numpy", "y = n.astype('int8'); y[0] = (n * 100).sum()"),
     ("numpy", "n[0] = float('nan')"),
+    (
+        "numpy",
+        "rows = []; np.apply_along_axis(lambda row: rows.append(row) or 0, 1, z); z += 1; r = rows[0] * 1",
+    ),
+    (
+        "numpy",
+        "kept = []; v + type('Keeper', (), {'__array_ufunc__': None, '__radd__': lambda _, x: kept.append(x)})(); "
+        "v += 1; r = kept[0] * 1",
+    ),
     ("numpy", "np.split(v * 2, np.array([2])), np.split(v * 2, n[2:4]), np.array_split(v * 2, n[2] + 1)"),
     ("numpy", "(z * 2).reshape(n[3] + 0, -1), np.broadcast_to(v[:1] * 2, n[3:4]), np.size(z, n[0] * 2)"),
     ("numpy", "np.flip(z * 2, n[0] * 2), np.expand_dims(v * 2, n[0] * 2), (z * 2).swapaxes(n[0] * 2, 1)"),
