@@ -6,7 +6,7 @@ from typing import Any
 
 from . import _elementwise as each
 from ._dtypes import COMPLEX, REAL, DType
-from ._functions import Function
+from ._library import Function
 from ._moves import axes_of, counted_from_the_front, resized, rotated, with_length
 from ._steps import Operand, as_value, result_type
 from ._values import Value, current, pinned

@@ -1,13 +1,11 @@
 """All of argand's functions by name, over values and numbers."""
 
-from collections.abc import Callable
 from inspect import Parameter, Signature
 from typing import Any
 
 from . import _axes, _blocks, _elementwise, _lines, _native
+from ._library import Function
 from ._steps import Operand, row
-
-Function = Callable[..., Any]
 
 #: The rows that the array API standard, or else NumPy, calls something else.
 RENAMED = {

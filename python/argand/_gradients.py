@@ -8,6 +8,7 @@ from ._dtypes import REAL
 from ._fuse import Fused
 from ._libraries import NUMPY, library_of
 from ._library import Function
+from ._mappings import distinct
 from ._nested import mapped
 from ._public import public
 from ._stand_ins import STAND_INS
@@ -18,7 +19,7 @@ from ._values import TraceError, Value, current
 def _distinct(x: Value, /) -> Value:
     if x.dtype.family < REAL:
         raise TypeError(f"{x.dtype.name} has no gradient; use floats")
-    return Value(current().recorder.detached(x.node, x.node), x.dtype, x.shape)
+    return distinct(x)
 
 
 def _by(loss: Value, x: Value, /) -> Value:

@@ -133,7 +133,7 @@ class Mapping:
             xs, pairs = list(values), []
             for k, axis in wholes.items():
                 whole = permuted(xs[k], [axis, *(own for own in range(len(xs[k].shape)) if own != axis)])
-                xs[k] = _distinct(reshaped(sliced(whole, 0, 0, 1), whole.shape[1:]))
+                xs[k] = distinct(reshaped(sliced(whole, 0, 0, 1), whole.shape[1:]))
                 pairs.append((xs[k].node, whole.node))
             return [
                 y
@@ -153,7 +153,6 @@ class Mapping:
         inputs, outputs = [*map(widened, self.inputs, axes)], [*map(widened, self.outputs, new_axes)]
         return Mapping(self.library, inputs, outputs, build, self.sources), new_axes
 
-    @remembered
     def keeping(self, are_wanted: Flags) -> tuple["Mapping", "Mapping"]:
         """One that also gives what its derivatives should not compute again, and one that also takes that."""
         return self, self
@@ -176,7 +175,7 @@ def _like(value: Value, node: Any) -> Value:
     return Value(node, value.dtype, value.shape)
 
 
-def _distinct(x: Value) -> Value:
+def distinct(x: Value) -> Value:
     """A node of its own, so that a derivative or a batch can tell it from an equal value."""
     return replace(x, node=current().recorder.detached(x.node, x.node))
 

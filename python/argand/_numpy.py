@@ -192,11 +192,12 @@ class NumPy(Library):
         handles, foreign, callbacks = {}, [], []
 
         def note(x: Any) -> Any:
-            if type(x) in STAND_INS:
+            kind: Any = type(x)
+            if kind in STAND_INS:
                 handles[id(recording.real(x))] = x
-            elif type(x) in self.array_types:
+            elif kind in self.array_types:
                 foreign.append(x)
-            elif callable(x) and not isinstance(x, type) or is_the_users(type(x), ""):
+            elif callable(x) and not isinstance(x, type) or is_the_users(kind, ""):
                 callbacks.append(x)
             return x
 

@@ -12,8 +12,9 @@ from . import _elementwise as each
 from ._dtypes import WHOLE
 from ._library import Asking, Function, Rule
 from ._special import FUSED
-from ._stand_ins import assign, assign_by, attribute, method, scalar_of, view_at
+from ._stand_ins import attribute, method, scalar_of
 from ._steps import Operand, family, own_type
+from ._subscripts import assign, assign_by, view_at
 from ._values import Number, Unfusable, Value, pinned
 
 #: NumPy's older names, which CuPy has too.

@@ -15,7 +15,8 @@ import numpy as np
 from . import _axes, _bits, _moves
 from . import _elementwise as each
 from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType
-from ._functions import FUNCTIONS, Function
+from ._functions import FUNCTIONS
+from ._library import Function
 from ._native import MAX_ORDER
 from ._special import FUSED
 from ._steps import Operand, as_value, converted, family, row, step, with_derivatives_of
@@ -78,6 +79,12 @@ def divide(x: Value, y: Value) -> Value:
         turn, real = step("join", x.dtype, each.where(is_negative, -1, one), -0.0), each.abs(real)
     quotient = each.divide(each.where(real, each.multiply(x, turn), x), each.where(real, real, 0))
     return _noted(quotient, x.lies_on if x.lies_on == "imaginary" else None)
+
+
+def reciprocal(x: Value) -> Value:
+    if x.dtype.family < REAL:
+        raise Unfusable("it is the reciprocal of an integer")
+    return each.divide(as_value(1, x.dtype), x)
 
 
 def negative(x: Value) -> Value:
@@ -289,9 +296,7 @@ ELEMENTWISE: dict[str, Function] = {
     "multiply": in_its_type(multiply),
     "divide": in_its_type(divide),
     "negative": in_its_type(negative),
-    "reciprocal": in_its_type(
-        lambda x: each.divide(as_value(1, x.dtype), x) if x.dtype.family >= REAL else only_a_view()
-    ),
+    "reciprocal": in_its_type(reciprocal),
     "pow": power,
     "abs": lambda x, /: each.abs(x if family(x) == COMPLEX else computed(x)),
     "angle": lambda z, /: FUNCTIONS["angle"](floating(z)),

@@ -5,7 +5,8 @@ from typing import Any
 
 from . import _elementwise as each
 from ._dtypes import COMPLEX, REAL
-from ._functions import RESULTS, Function
+from ._functions import RESULTS
+from ._library import Function
 from ._native import MAX_ORDER
 from ._steps import Operand, as_value, family, narrowed, result_type, row
 from ._values import Value, current, pinned

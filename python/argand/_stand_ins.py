@@ -18,6 +18,7 @@ from . import _native
 from ._library import Function, numpy_type, real_of
 from ._native import Array
 from ._rules import OPERATORS
+from ._subscripts import assign, assign_by, view_at
 
 #: They ask only for what a layout has.
 METADATA = {"shape", "ndim", "size", "dtype", "itemsize", "nbytes", "strides"}
@@ -42,18 +43,8 @@ def attribute(name: str) -> Function:
     return function
 
 
-def assign(target: Any, x: Any, /) -> Any:
-    target[...] = x
-    return target
-
-
 def scalar_of(x: Any, /) -> Any:
     return x[()]
-
-
-def assign_by(target: Any, index: Any, x: Any, /) -> Any:
-    target[index] = x
-    return target
 
 
 def outline(array: Array) -> Any:
@@ -178,6 +169,7 @@ class ArrayStandIn(StandIn):
             return self._call(operator.getitem, (self, index), {})
         if ... in items:
             return self._call(view_at, (self, items), {})
+        # With an ellipsis, NumPy gives a view even of a single element.
         view = self._call(view_at, (self, (*items, ...)), {})
         return (
             view
@@ -198,11 +190,6 @@ class ArrayStandIn(StandIn):
             self._call(operator.setitem, (self, index, x), {})
         else:
             self._call(assign, (view, x), {})
-
-
-def view_at(x: Any, items: Any, /) -> Any:
-    """The index has an ellipsis, so that it gives a view even of one element."""
-    return x[items]
 
 
 def _basic(index: Any) -> tuple[Any, ...] | None:

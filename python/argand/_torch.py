@@ -25,6 +25,7 @@ from ._libraries import NUMPY
 from ._library import Answer, Asking, Function, Library, Rule, real_of
 from ._native import Array, Tensor
 from ._recording import Recording
+from ._subscripts import assign, assign_by, view_at
 from ._survey import Survey
 from ._thread import THREAD
 from ._torch_tensors import lazily, laziness
@@ -154,7 +155,7 @@ def _is_basic(index: Any) -> bool:
 
 
 def _get_item(recording: Recording, function: Function, args: Any, kwargs: Any) -> Any:
-    return recording.call(_torch_rules.view_at if _is_basic(args[1]) else function, args, kwargs)
+    return recording.call(view_at if _is_basic(args[1]) else function, args, kwargs)
 
 
 def _set_item(recording: Recording, function: Function, args: Any, kwargs: Any) -> None:
@@ -165,9 +166,9 @@ def _set_item(recording: Recording, function: Function, args: Any, kwargs: Any) 
     ):
         recording.call(function, args, kwargs)
     elif _is_basic(index):
-        recording.call(_torch_rules.assign, (recording.call(_torch_rules.view_at, (x, index), {}), value), {})
+        recording.call(assign, (recording.call(view_at, (x, index), {}), value), {})
     else:
-        recording.call(_torch_rules.assign_by, args, {})
+        recording.call(assign_by, args, {})
 
 
 def _of_its_history(recording: Recording, function: Function, args: Any, kwargs: Any) -> Any:

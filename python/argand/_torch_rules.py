@@ -12,6 +12,7 @@ from ._dtypes import COMPLEX, DTYPES, INT64, REAL, WHOLE, named
 from ._library import Asking, Function, Rule
 from ._rules import ELEMENTWISE, answered, cast, computed
 from ._steps import Operand, family, row, step, with_derivatives_of
+from ._subscripts import assign, assign_by, view_at
 from ._values import Unfusable, Value, current, pinned
 
 #: PyTorch's names for the standard's functions. Where none is listed, it has the standard's.
@@ -274,21 +275,6 @@ def _scatter_add(input: Value, dim: Any, index: Value, src: Value) -> Value:
     )
 
 
-def view_at(x: Any, index: Any, /) -> Any:
-    """An index of ints, slices, `None` and `...`."""
-    return x[index]
-
-
-def assign(target: Any, x: Any, /) -> Any:
-    target[...] = x
-    return target
-
-
-def assign_by(target: Any, index: Any, x: Any, /) -> Any:
-    target[index] = x
-    return target
-
-
 def _computing() -> dict[str, Function]:
     standard = ELEMENTWISE | {name: _compared(own) for name, own in _rules.COMPARISONS.items()}
     standard |= {name: _dividing(standard[name]) for name in ("floor_divide", "remainder", "fmod")}
@@ -366,7 +352,7 @@ def rules() -> dict[Function, Rule]:
                     function, may_do_nothing=function is _rules.copied, takes_indices=takes_indices
                 )
                 in_place = f"__i{name[2:]}" if name.startswith("__") else f"{name}_"
-                if name != "__rsub__" and hasattr(owner, in_place):
+                if hasattr(owner, in_place):
                     table[getattr(owner, in_place)] = Rule(function, pure=pure, takes_indices=takes_indices)
     tensor, functional, linalg = torch.Tensor, torch.nn.functional, torch.linalg
     view = Rule(_rules.regrouped, Asking.VIEW)

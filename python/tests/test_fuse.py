@@ -140,8 +140,7 @@ BREAKING = [
     ),
     (
         "numpy",
-        "kept = []; v + type('Keeper', (), {'__array_ufunc__': None, '__radd__': lambda _, x: kept.append(x)})(); "
-        "v += 1; r = kept[0] * 1",
+        "kept = []; v + type('K', (), dict(__array_ufunc__=None, __radd__=kept.append))(); v += 1; r = kept[0] * 1",
     ),
     ("numpy", "np.split(v * 2, np.array([2])), np.split(v * 2, n[2:4]), np.array_split(v * 2, n[2] + 1)"),
     ("numpy", "(z * 2).reshape(n[3] + 0, -1), np.broadcast_to(v[:1] * 2, n[3:4]), np.size(z, n[0] * 2)"),
