@@ -21,5 +21,6 @@ globals().update({name: public(name, function, __name__) for name, function in F
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_native.forked)
 
-# PyO3 sets up a few things at their first use, under locks that a process forked just then would inherit.
+# PyO3 initializes a few things at their first use, under locks that a process forked at that moment would
+# inherit. One call at import gets that over with.
 fuse(lambda x: x + 1)(_np.ones(1))

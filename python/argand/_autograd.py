@@ -1,7 +1,8 @@
-"""PyTorch's gradients. Each result of a formula that needs one becomes a single node of PyTorch's graph.
+"""PyTorch's gradients.
 
-A node keeps the inputs that its derivative reads, and the results of sums and transforms that it reads. Its backward
-pass computes the rest again. That pass is a formula too, so it can have a node in its turn.
+Each result of a formula that needs a gradient becomes a single node of PyTorch's graph. A node saves the
+inputs, and the results of reductions and FFTs, that its derivative reads. Its backward pass recomputes
+everything else. That pass is a formula too, so it can be differentiated in its turn.
 """
 
 from collections.abc import Sequence
@@ -21,7 +22,10 @@ from ._torch_tensors import launched, laziness, with_laziness
 
 
 def _computed(mapping: Mapping, tensors: Sequence[Any], numbers: list[Any]) -> Sequence[Any]:
-    """An input that it does not read may be `None`."""
+    """Runs a mapping, with gradients if they are needed.
+
+    An input that the mapping does not read may be `None`.
+    """
     filled = [
         _placeholder(mapping.library, own) if x is None else x for x, own in zip(tensors, mapping.inputs)
     ]
@@ -39,9 +43,9 @@ def _placeholder(library: Library, layout: Layout) -> Any:
 
 
 class _Node(torch.autograd.Function):
-    """Its forward pass only adopts tensors that have been computed already.
+    """A node whose forward pass only adopts `made`, the results that have been computed already.
 
-    `resumed` is the mapping again, with the values that were kept for it as further inputs.
+    `resumed` is the same function as `mapping`, but takes the saved intermediate values as further inputs.
     """
 
     @staticmethod
@@ -52,13 +56,14 @@ class _Node(torch.autograd.Function):
         count, seeds = len(mapping.inputs), (0,) * len(made)
         reads = mapping.adjoint(ctx.wanted[:count], seeds).reads
         read = [x if k >= count or reads[k] else None for k, x in enumerate(inputs)]
-        # An inference tensor counts no writes, so PyTorch will not keep one.
+        # An inference tensor has no version counter, so PyTorch refuses to save it.
         ctx.save_for_backward(*(x.clone() if x is not None and x.is_inference() else x for x in read))
         return tuple(made)
 
     @staticmethod
     def backward(ctx: Any, *seeds: Any) -> Any:
-        # A kept value has no history, so a pass that may itself be differentiated computes it again.
+        # A saved intermediate value has no history, so a backward pass that may itself be differentiated
+        # recomputes it.
         mapping = ctx.mappings[not (torch.is_grad_enabled() or is_transformed())]
         # A hook or a checkpoint may give a saved tensor back in another form.
         saved = [
@@ -72,11 +77,12 @@ class _Node(torch.autograd.Function):
 
 @dataclass(frozen=True)
 class _Tracked:
-    """A result that needs a gradient. It and its inputs are counted among the operands and then the new tensors."""
+    """A result that needs a gradient. `place` and `inputs` index the operands, followed by the new tensors."""
 
     place: int
     inputs: Sequence[int]
-    #: For each, whether a gradient can reach it. Any other must get `None`, which an optimizer tells from zeros.
+    #: Whether a gradient can reach each input. The others must get `None`, which optimizers treat differently
+    #: from zeros.
     are_reached: Sequence[bool]
     mapping: Mapping
     resumed: Mapping
@@ -91,7 +97,8 @@ class _Tracking:
         places = {entry: place for place, entry in enumerate(known)}
         first, kept = len(known), Layouts()
         self.results: list[_Tracked] = []
-        # A result starts from any earlier one, so that hooks and gradients on that one see all its uses.
+        # A result that depends on an earlier result takes that one as an input, so that hooks and gradients
+        # on the earlier one see all its uses.
         for place, ((result, _), layout) in sorted(
             enumerate(zip(results, layouts), first), key=lambda own: own[1][0]
         ):
@@ -135,7 +142,7 @@ def run_tracked(
                 tensors[place] = tensors[place].clone()
 
     made = launch(library.native, tracking, operands, numbers, targets, tracking.layouts, stream)
-    # A call of one of argand's own functions has its arrays among its numbers.
+    # For one of argand's own functions `numbers` lists the arrays too, which the node must not keep alive.
     every, numbers = tensors + made, [None if type(own) is Array else own for own in numbers]
     with torch.enable_grad():
         for own in tracking.results:

@@ -38,7 +38,10 @@ def nextafter(x: Value, y: Value, /) -> Value:
 
 
 def _power_of_two(count: Value) -> Value:
-    """As a uint64, or 0 for a count that shifts every bit out. It is built as the exponent of a float."""
+    """2^count as a uint64, or 0 if the count shifts every bit out.
+
+    It is made from the exponent bits of a float.
+    """
     places = each.wrapped(count, UINT64)
     exponent = each.multiply(each.add(each.wrapped(places, DTYPES["int32"]), 127), 1 << 23)
     power = converted(_reinterpreted(exponent, DTYPES["float32"]), UINT64)
@@ -50,7 +53,11 @@ def shifted_left(x: Value, count: Value, /) -> Value:
 
 
 def shifted_right(x: Value, count: Value, /) -> Value:
-    """A negative number is complemented before and after, which fills it with ones. Dividing by 0 gives 0."""
+    """An arithmetic shift, as an unsigned division.
+
+    A negative x is complemented before and after, to shift ones in. A count that is too large divides by 0,
+    which gives 0.
+    """
     ones = each.wrapped(each.negative(converted(each.less(x, 0), INT64)), UINT64)
     quotient = step(
         "whole_div", UINT64, step("xor", UINT64, each.wrapped(x, UINT64), ones), _power_of_two(count)

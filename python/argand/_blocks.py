@@ -36,6 +36,6 @@ def block_mul(x: Operand, s: Operand, /) -> Value:
 
 
 def block_axpby(alpha: Operand, x: Operand, s: Operand, beta: Operand, y: Operand, /) -> Value:
-    """alpha·x·s + beta·y. Where beta is 0, y's values do not count."""
+    """alpha·x·s + beta·y. Where beta is 0, y is ignored, even if it holds NaNs."""
     product = block_mul(x, s)
     return step("axpby", result_type(alpha, product, beta, y), alpha, beta, product, y)

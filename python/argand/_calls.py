@@ -1,4 +1,4 @@
-"""What becomes of one call of a library's function. It is worked out once for each key, and remembered.
+"""Decides what becomes of one call of a library's function. That *outcome* is cached under the call's key.
 
 A call's *leaves* are the arrays and numbers among its arguments, in order. Its key has the function, each
 leaf's layout or type, and all its other arguments.
@@ -66,17 +66,19 @@ class Arguments:
 
 @dataclass(frozen=True)
 class Break:
+    """The call cannot be fused."""
+
     cause: str
 
 
 @dataclass(frozen=True)
 class Same:
-    """It gives its first argument."""
+    """The call returns its first argument itself."""
 
 
 @dataclass(frozen=True)
 class Views:
-    """It gives views of its first argument: one, or else so many in a container."""
+    """The call returns a view of its first argument, or several views in a `container`."""
 
     answers: Sequence[Answer]
     container: Function | None
@@ -84,16 +86,20 @@ class Views:
 
 @dataclass(frozen=True)
 class Unchecked:
-    """It can be recorded once its indices have been checked. Each bound is a leaf, and a range for that."""
+    """The call can be recorded once its indices are known to be in range."""
 
+    #: For each array of indices: its position among the leaves, and the `low` and `end` of its `Bounds`.
     bounds: Sequence[tuple[int, int, int | None]]
-    #: The leaves that it writes to.
+    #: The positions of the leaves that the call writes to.
     targets: Sequence[int]
 
 
 @dataclass(frozen=True)
 class Checked:
-    """A function, at a call whose indices are in range. If a range was left open, it has the largest index."""
+    """Wraps the function of an `Unchecked` call whose indices have passed, which gives the call a new key.
+
+    `largest` is the largest index if the range had no upper end. `bincount` needs it for its result's length.
+    """
 
     function: Function
     largest: int = 0
@@ -118,28 +124,29 @@ class Pick:
 
 @dataclass(eq=False)
 class Computed:
-    """It computes arrays. As a step of a recording, it gives their values."""
+    """The call computes arrays. This object is also the step that a recording adds for the call."""
 
     function: Function
     rule: Rule
     arguments: Arguments
     #: Each leaf's layout, or the number that it was at the first call.
     examples: list[Any]
-    #: What the library gives, if it was asked.
+    #: The layouts of the trial call's results. argand's own functions have none.
     answers: list[Layout]
-    #: The leaves that it writes its results to. With none they are new.
+    #: The positions of the leaves that the results are written to. If there are none, the results are new
+    #: arrays.
     targets: list[int]
     container: Function | None
     device: int | None
-    #: Whether its floats need gradients.
+    #: Whether the floating-point results need gradients.
     is_tracked: bool
-    #: The rest is filled in by a trial of it alone.
+    #: `_tried` fills in these fields. `alone` is a formula of this call and nothing else.
     layouts: Sequence[Layout] = ()
     handle_makers: Sequence[Function] = ()
     picks: Sequence[Pick] = ()
     alone: Any = None
     bounds: Sequence[tuple[int, int, int | None]] = ()
-    #: That of a `Checked` function.
+    #: `Checked.largest`, for a call whose indices were checked.
     largest_index: int = 0
 
     def build(self, *leaves: Value | Number) -> Any:
@@ -177,9 +184,13 @@ Outcome = Break | Same | Views | Unchecked | Computed
 
 
 def work_out(key: Any, args: Any, kwargs: dict[str, Any], leaves: list[Any]) -> Any:
-    """Under a key a library remembers an outcome, or else the pinned leaves and an outcome for each set of values.
+    """Finds the outcome of a call that the library's cache lacks, and adds it to that cache.
 
-    An error of one of argand's own functions is raised.
+    If the outcome depends on the values of some numbers, those are *pinned*. The cache then holds their
+    positions among the leaves, and a dict from their values to outcomes.
+
+    If one of argand's own functions fails, this raises. If a library's function fails, the outcome is a
+    `Break`.
     """
     function, library, *_ = key
     with library.apart():
@@ -239,7 +250,8 @@ def _asked(
     def made(layout: Layout) -> Any:
         if rule.asking is not Asking.SMALL:
             return library.outline(layout)
-        # A tiny array would always be padded, but a row-major one stays so either way.
+        # A tiny array would be padded where the real one may be cropped, which can change the result's memory
+        # order. So only a row-major array, whose result is row-major either way, may be shrunk.
         if (is_resized or rule.shortens) and slowest_first(layout.strides) != [*range(len(layout.shape))]:
             return library.specimen(layout, layout.shape, layout.strides)
         return library.specimen(layout, *shrunk(layout))
@@ -255,7 +267,7 @@ def _asked(
         args = (args[0], _tiny_subscript(args[1], layouts[0].shape), *args[2:])
     with np.errstate(all="ignore"):
         result = library.ask(function, rule.asking, args, kwargs)
-        # A result's type is the one that it has before it is written anywhere.
+        # Ask again without a target, for the type that the result has before it is cast to the target's.
         if kwargs.pop("out", None) is not None or rule.pure:
             result = library.ask(rule.pure or function, rule.asking, args, kwargs)
     is_many = isinstance(result, tuple | list)
@@ -288,7 +300,10 @@ def _zeroed(specimen: Any) -> Any:
 
 
 def _tiny_subscript(subscript: Any, shape: Shape) -> tuple[Any, ...]:
-    """Its slices keep their direction, and leave a single element where the true ones do."""
+    """Shrinks a subscript to suit a specimen.
+
+    Each slice keeps its direction, and selects a single element if the original does.
+    """
     items = list(subscript) if type(subscript) is tuple else [subscript]
     skipped, axis = len(shape) - sum(item is not None and item is not ... for item in items), 0
     for k, item in enumerate(items):
@@ -344,7 +359,10 @@ def _computed(
 
 
 def _tried(library: Library, call: Computed) -> set[int]:
-    """Makes a formula of the call alone, which finds any misfit and the results' layouts. It gives the pins."""
+    """Builds a formula of the call alone, which checks its shapes and gives its results' layouts.
+
+    Returns the positions of the numbers that the translation pinned.
+    """
     with Graph(library).building() as graph:
         leaves = [
             own.build() if type(own) is Layout else Number(k, own) for k, own in enumerate(call.examples)
@@ -395,7 +413,7 @@ def _tried(library: Library, call: Computed) -> set[int]:
 
 
 def _name(call: Computed, leaf: int) -> str:
-    """The parameter that a leaf is given for."""
+    """The name of the parameter that a leaf is passed as, for an error message."""
     args, kwargs = call.arguments.filled(range(len(call.examples)))
     names = getattr(getattr(call.function, "__signature__", None), "parameters", ())
     return next(

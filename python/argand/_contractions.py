@@ -19,18 +19,23 @@ Labels = Sequence[Hashable]
 #: A sum of up to so many products is written out, and is then an elementwise step.
 MOST_WRITTEN_OUT = 8
 
-#: How many products there may be for each element that is read or written, with the sum written out and with a
-#: reduction. Beyond that a library's kernels are quicker, unless the whole call is small.
+#: The most multiplications for each element that is read or written: first for a sum that is written out, and
+#: then for a reduction. Beyond that a library's kernels are quicker, unless the call has at most `SMALL_CALL`
+#: multiplications.
 MOST_REUSE = (3.0, 1.0)
 SMALL_CALL = 1 << 12
 
-#: The most columns, and the fewest rows, of the blocks whose products have a core of their own on a GPU.
+#: On a GPU, products of tall blocks have their own kernel. It is used for up to so many columns, and at least
+#: so many rows.
 MOST_COLUMNS = {"complex64": 16, "complex128": 8}
 FEWEST_ROWS = 1 << 12
 
 
 def contracted(dtype: DType, operands: Sequence[Value], labels: Sequence[Labels], result: Labels) -> Value:
-    """The axes of one label must have one length, or else 1."""
+    """Multiplies the operands, and sums over each label that `result` lacks.
+
+    Axes with the same label must have the same length, or a length of 1.
+    """
     lengths: dict[Hashable, int] = {}
     for x, own in zip(operands, labels, strict=True):
         if len(set(own)) < len(own):
@@ -64,7 +69,10 @@ def contracted(dtype: DType, operands: Sequence[Value], labels: Sequence[Labels]
 
 
 def _suits_blas(labels: Sequence[Labels], result: Labels, terms: int) -> bool:
-    """Whether it is a product of matrices that BLAS does at least as fast. That is slow on batches of tiny ones."""
+    """Whether this is a matrix product that BLAS does at least as fast.
+
+    BLAS is slow on batches of tiny matrices.
+    """
     shared = [all(label in own for own in labels) for label in result]
     if len(labels) != 2 or terms == 1 or all(shared):
         return False
@@ -92,7 +100,7 @@ def _written_out(factors: Sequence[Value], kept: int, lengths: Sequence[int]) ->
             total = step("mul_add", last.dtype, reduce(each.multiply, first), last, total)
         else:
             term = reduce(each.multiply, [*first, last])
-            # As the libraries' sums do, it starts from +0.
+            # The sum starts from +0, as the libraries' sums do.
             total = each.add(total or 0, term) if lengths else term
     assert total
     return total

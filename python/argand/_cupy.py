@@ -1,6 +1,6 @@
-"""CuPy. It has NumPy's stand-ins, but lets only its ufuncs be overridden.
+"""CuPy. It uses the same stand-ins as NumPy, but lets them override only its ufuncs.
 
-So while a fused function runs, CuPy's modules are of a class that wraps each function as it is looked up.
+So while a fused function runs, CuPy's modules are given a class that wraps each function as it is looked up.
 """
 
 import sys
@@ -24,7 +24,7 @@ from ._values import Shape
 MODULES = ["cupy", "cupy.fft", "cupy.linalg", "cupy.random", "cupy.lib.stride_tricks", "cupyx"]
 MODULES += [f"cupyx.scipy.{name}" for name in ("fft", "fftpack", "linalg", "ndimage", "signal", "special")]
 
-#: They take a stand-in as it is.
+#: These functions work on a stand-in itself, and so need no wrapper.
 PASSIVE = {
     "get_array_module",
     "isscalar",
@@ -45,7 +45,7 @@ def _stand_in_among(items: Any) -> Any:
 
 
 def _cannot_be_overridden(kind: Any) -> bool:
-    """Whether CuPy's objects of this type are called with arrays, and know of no override."""
+    """Whether CuPy's objects of this type are called with arrays, but have no override protocol."""
     return "function" in kind.__name__ or kind.__name__ in ("RawKernel", "ReductionKernel", "Fusion")
 
 
@@ -72,7 +72,7 @@ class _Wrapped:
 
 
 class _Adding(_Wrapped):
-    """The ufunc `add`, whose method `at` knows of no override."""
+    """Wraps the ufunc `add`, whose method `at` has no override protocol."""
 
     def at(self, /, *args: Any) -> None:
         _Wrapped(self.__wrapped__.at)(*args)  # type: ignore[attr-defined]
@@ -104,7 +104,8 @@ class CuPy(NumPy):
 
     def __init__(self, module: Any) -> None:
         super().__init__(module)
-        # Looking a name up in its module is slow while a function runs.
+        # Keep `cuda` at hand, because `_Overridable` slows every look-up in CuPy's module while a function
+        # runs.
         self.array_types, self._cuda = {module.ndarray}, module.cuda
         self._callers, self._lock = 0, threading.Lock()
         self._changed, self._modules_seen = list[ModuleType](), 0
@@ -112,7 +113,7 @@ class CuPy(NumPy):
 
     def tensor(self, array: Any) -> Tensor:
         name, data = _name_of(array.dtype), array.data
-        # Its export asks the driver about the pointer, which a small call would feel.
+        # CuPy's DLPack export asks the driver about the pointer, which would slow a small call.
         if array._c_contiguous:
             return Tensor.row_major(name, array.shape, array, data.ptr, data.device_id)
         if any(stride % array.itemsize for stride in array.strides):
@@ -158,13 +159,13 @@ class CuPy(NumPy):
 
     def is_blind(self, x: Any) -> bool:
         is_cupys = type(x) is not ModuleType and "cupy" in f"{type(x).__module__} {module_of(x)}"
-        # One that was imported by name is not looked up in its module.
+        # A function that was imported by name is not looked up in its module, and so is never wrapped.
         return _cannot_be_overridden(type(x)) if is_cupys else super().is_blind(x)
 
     def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
         with self._lock:
             if not self._callers:
-                # Looking for them takes longer than a step.
+                # Finding the modules takes longer than recording a step, so do it only after an import.
                 if self._modules_seen != len(sys.modules):
                     self._modules_seen, found = len(sys.modules), map(sys.modules.get, MODULES)
                     self._changed = [own for own in found if type(own) is ModuleType]

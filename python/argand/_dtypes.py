@@ -23,7 +23,7 @@ class DType(NamedTuple):
 
     @property
     def range(self) -> "builtins.range":
-        """The numbers of a whole type."""
+        """The values that an integer type can hold."""
         least = 0 if self.is_unsigned else -(1 << self.part_bits - 1)
         return range(least, least + (1 << self.part_bits))
 
@@ -33,12 +33,12 @@ class DType(NamedTuple):
 
     @property
     def complex(self) -> "DType":
-        """The narrowest complex type that holds a floating one."""
+        """The narrowest complex type that holds every value of this floating-point type."""
         return DTYPES["complex64" if self.name == "bfloat16" else f"complex{2 * self.part_bits}"]
 
     @property
     def widened(self) -> "DType":
-        """The type that it computes in."""
+        """The type that arithmetic is done in: single precision for the half types, and otherwise this type."""
         single = DTYPES["complex64" if self.family == COMPLEX else "float32"]
         return single if self.part_bits == 16 and self.family >= REAL else self
 
@@ -59,7 +59,7 @@ INT32, INT64, UINT64 = (DTYPES[name] for name in ("int32", "int64", "uint64"))
 
 
 def named(dtype: Any) -> DType:
-    """From any library's spelling: `np.float32`, `torch.cfloat`, `"c8"`, `complex`."""
+    """The type for any library's spelling of it: `np.float32`, `torch.cfloat`, `"c8"`, `complex`."""
     if isinstance(dtype, DType):
         return dtype
     name = str(dtype).removeprefix("torch.")
@@ -71,7 +71,11 @@ def named(dtype: Any) -> DType:
 
 
 def promoted(a: DType, b: DType, whole_numbers_widen: bool) -> DType:
-    """The standard leaves a whole type beside a floating one to each library."""
+    """The common type of two. The standard leaves that of an integer and a float to each library.
+
+    With `whole_numbers_widen`, as in NumPy, the float grows to hold the integer: int32 and float32 give
+    float64.
+    """
     low, high = sorted([a, b], key=lambda dtype: (dtype.family, dtype.part_bits))
     if low == high or low.family == BOOL:
         return high

@@ -1,4 +1,4 @@
-"""Some of a recording's entries, as a mapping. It chooses what a forward pass keeps for the backward pass."""
+"""Makes a mapping of some of a recording's entries, and chooses what to save for its backward pass."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,12 +14,17 @@ from ._steps import with_derivatives_of
 from ._values import Value, current
 from ._windows import Window
 
-#: By the number of an entry, or for an operand that is a number, by its place and its type.
+#: Layouts by the number of their entry. The key of a Python number that is passed as an array is its position
+#: and type.
 Layouts = dict[Any, Layout]
 
 
 class Excerpt(Mapping):
-    """It takes the values of `starts`, and then those of `resumed`, which are the entries that it would otherwise compute."""
+    """The mapping from the entries `starts` to the entries `results`.
+
+    It takes the values of `resumed` as further inputs. Those entries were saved, and so need not be
+    recomputed.
+    """
 
     def __init__(
         self,
@@ -65,7 +70,10 @@ class Excerpt(Mapping):
         return [values[entry] for entry, _ in self.results]
 
     def _costly(self) -> Layouts:
-        """The results of collectives, each of which would take a pass to compute again. A slice may stand for one."""
+        """The results of reductions, FFTs and the like, each of which takes a pass to recompute.
+
+        If only a slice of such a result is used, the slice is listed instead.
+        """
         uses = Counter(own for entry in self.steps for own in self.entries[entry][1])
         costly: Layouts = {}
         for entry in self.steps:
@@ -85,7 +93,10 @@ class Excerpt(Mapping):
         return Excerpt(self.library, self.entries, self.starts, self.results, kept) if kept else self
 
     def worth_keeping(self, are_wanted: Flags) -> Layouts:
-        """Those that the gradients by these inputs read. All else is as quick to compute again as to load."""
+        """The costly values that the wanted gradients read.
+
+        Any other value is as quick to recompute as to load.
+        """
         if self.resumed or not (costly := self._costly()):
             return {}
         seeds = tuple(0 if layout.dtype.family >= REAL else None for layout in self.outputs)
@@ -102,7 +113,10 @@ class Excerpt(Mapping):
 
 
 def ancestors(entries: Sequence[Any], results: Sequence[int], known: Any, follows: Any = None) -> set[int]:
-    """The results and all that they are computed from, as far back as what is known. `follows` may bar a step's leaf."""
+    """The entries `results` and all that they depend on, stopping at those in `known`.
+
+    If `follows` is given, the search goes to a step's input k only where `follows(step, k)` holds.
+    """
     found = set(results)
     for entry in range(max(results), -1, -1):
         if entry in found and entry not in known:

@@ -1,4 +1,4 @@
-"""Fourier transforms over values, with the arguments of the array API standard, which are NumPy's."""
+"""Fourier transforms of a formula's values, with the arguments of the array API standard, which are NumPy's."""
 
 import operator
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ def _floating(x: Operand) -> Value:
 
 
 def _along(x: Value, axis: int, kind: str, divisor: str, length: int) -> Value:
-    """`length` counts the elements in the time domain."""
+    """The transform along one axis. `length` counts the elements in the time domain."""
     if not 1 <= length <= LONGEST:
         raise ValueError(f"a transform takes 1 to 2^30 elements, but axis {axis} has {length}")
     x = x if kind == "irfft" else resized(x, axis, length)
@@ -34,7 +34,10 @@ def _along(x: Value, axis: int, kind: str, divisor: str, length: int) -> Value:
 
 
 def transformed(x: Value, kind: str, lengths: Any, axes: Any, norm: str | None, dtype: DType) -> Value:
-    """`kind` names the function for one axis, and `dtype` is the precision to compute in."""
+    """The transform over several axes.
+
+    `kind` is one of `KINDS`, and `dtype` gives the precision to compute in.
+    """
     if norm is not None and norm not in DIVISORS:
         raise ValueError(f"`norm` must be one of {list(DIVISORS)}, not {norm!r}")
     if kind == "rfft" and x.dtype.family == COMPLEX:
@@ -59,7 +62,8 @@ def transformed(x: Value, kind: str, lengths: Any, axes: Any, norm: str | None, 
             return 2 * (x.shape[axis] - 1)
         return x.shape[axis] if own in (None, -1) else operator.index(own)
 
-    # A forward transform takes the last axis first, and an inverse takes it last, so that they meet in one pass.
+    # A forward transform does the last axis first, and an inverse does it last. So where one follows the
+    # other, they meet on the same axis, and can share a pass.
     order = sorted(axes, key=lambda axis: (axis == real_axis, axis), reverse=not is_inverse)
     y = each.astype(x, dtype.part.widened if kind == "rfft" else dtype.widened.complex)
     for axis in order:
@@ -69,7 +73,7 @@ def transformed(x: Value, kind: str, lengths: Any, axes: Any, norm: str | None, 
 
 
 def hermitian(x: Value, kind: str, length: Any, axis: Any, norm: str | None, dtype: DType) -> Value:
-    """`hfft` and `ihfft` are real transforms that go the other way."""
+    """`hfft` is `irfft` of the conjugate, and `ihfft` the conjugate of `rfft`, with `norm` reversed."""
     turned = {None: "forward", "backward": "forward", "forward": "backward"}.get(norm, norm)
     if kind == "hfft":
         return transformed(each.conj(x), "irfft", [length], [axis], turned, dtype)

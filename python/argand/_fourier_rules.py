@@ -1,4 +1,4 @@
-"""What the libraries' Fourier transforms mean. They differ only in their names for a few arguments."""
+"""The rules for the libraries' Fourier transforms, which differ only in the names of a few arguments."""
 
 from typing import Any
 
@@ -39,7 +39,7 @@ def _shift(sign: int) -> Function:
 
 
 def rules(module: Any) -> dict[Function, Rule]:
-    """For a library's module `fft`."""
+    """The table of rules for a library's `fft` module."""
     names = [(kind, suffix) for kind in KINDS for suffix in ("", "2", "n")] + [("hfft", ""), ("ihfft", "")]
     table = {getattr(module, "".join(name)): Rule(_translation(*name), resizes=True) for name in names}
     return table | {module.fftshift: Rule(_shift(1)), module.ifftshift: Rule(_shift(-1))}

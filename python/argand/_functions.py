@@ -1,4 +1,4 @@
-"""All of argand's functions by name, over values and numbers."""
+"""All of argand's own functions by name. They take a formula's values and numbers, and `_public` wraps them."""
 
 from inspect import Parameter, Signature
 from typing import Any
@@ -7,7 +7,8 @@ from . import _axes, _blocks, _elementwise, _lines, _native
 from ._library import Function
 from ._steps import Operand, row
 
-#: The rows that the array API standard, or else NumPy, calls something else.
+#: The public names of those rows of the table of operations that the array API standard or NumPy names
+#: otherwise.
 RENAMED = {
     "arg": "angle",
     "exp_m1": "expm1",
@@ -20,7 +21,8 @@ RENAMED = {
     "fast_arg": "fast_angle",
 }
 
-#: The rows that an operator or one of the standard's functions stands for.
+#: The rows that need no function of their own, because an operator or one of the standard's functions covers
+#: them.
 COVERED = {
     *("sub", "mul", "mul_real", "div", "neg", "re", "im", "split", "swap", "scale_real"),
     *("powi", "powf", "powc", "rem", "round_ties_even"),

@@ -1,4 +1,4 @@
-"""A mapping as a function that `torch.func` and forward AD can transform. Their tensors have no memory of their own."""
+"""Wraps a mapping as an `autograd.Function`, which `torch.func` and forward AD can transform."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,11 +19,16 @@ def is_transformed() -> bool:
 
 
 def applied(mapping: Mapping, numbers: list[Any], tensors: Sequence[Any], level: int = 1) -> Sequence[Any]:
-    """`level` is the lowest at which `torch.autograd` may have batched a tensor, as for a vectorized Jacobian."""
+    """Calls a mapping on tensors that any transform may have wrapped.
+
+    `level` is the lowest level at which `torch.autograd`'s own batching, as for a vectorized Jacobian, may
+    remain.
+    """
     are_batched = [*map(is_batched_by_autograd, tensors)]
     if not any(are_batched):
         return _Mapped.apply(_Call(mapping, numbers), *tensors)
-    # That older batching has no rules of users'. A tensor that lacks this level gets an axis of one element.
+    # That older batching ignores a function's `vmap` rule, so its axis is unwrapped by hand. A tensor that is
+    # not batched at this level gets an axis of length 1.
     wholes = [torch._remove_batch_dim(x, level, 1, 0) if own else x for x, own in zip(tensors, are_batched)]
     length = max(len(x) for x, own in zip(wholes, are_batched) if own)
     wholes = [x.expand(length, *x.shape[1:]) if own else x for x, own in zip(wholes, are_batched)]
@@ -37,7 +42,7 @@ def applied(mapping: Mapping, numbers: list[Any], tensors: Sequence[Any], level:
 
 @dataclass(frozen=True)
 class _Call:
-    """The transforms would look for tensors in a tuple."""
+    """Hides the arguments that are not tensors from the transforms, which would search a tuple or a list."""
 
     mapping: Mapping
     numbers: list[Any]

@@ -18,7 +18,7 @@ _FLAT = PLAIN | NUMPY.array_types | {ModuleType, type}
 
 
 def _library_for(function: Function, args: Any, kwargs: dict[str, Any]) -> Library | None:
-    """NumPy only if no other's array is found, since those others leave NumPy's arrays alone."""
+    """The library to record. NumPy comes last, since a recording of another leaves NumPy's calls alone."""
     found = None
     for x in args:
         if (library := library_of(x)) and library is not NUMPY:
@@ -45,7 +45,7 @@ class Fused:
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         torch = sys.modules.get("torch")
-        # PyTorch's compiler follows this line, and so compiles the plain function.
+        # `torch.compile` traces into this branch, and so compiles the plain function.
         if torch is not None and torch.compiler.is_compiling():
             return self._function(*args, **kwargs)
         outer = THREAD.recording
@@ -75,7 +75,7 @@ class Fused:
         for name in getattr(self._function, "__qualname__", "").split("."):
             found = getattr(found, name, None)
         if found is self:
-            # As a decorator it took the function's name, by which pickle looks for that.
+            # Pickle finds the plain function by its name, but as a decorator this object has taken that name.
             self._function.__qualname__ += ".__wrapped__"
         return Fused, (self._function, self._is_strict)
 

@@ -61,7 +61,8 @@ def value_and_grad(function: Function, /, argnums: int | Sequence[int] = 0) -> C
             if not -len(args) <= place < len(args):
                 raise TypeError(f"`argnums` names argument {place}, but the call has {len(args)} by position")
             variables.append(mapped(_checked, given[place]))
-            # The function may write to its own copy.
+            # The function gets a copy, so that its writes leave alone the value that the gradient is taken
+            # by.
             given[place] = mapped(_variable, variables[-1])
         loss = function(*given, **kwargs)
         if type(loss) not in STAND_INS:

@@ -1,7 +1,7 @@
-"""What the libraries mean by indexing with arrays, to read and to add.
+"""The rules for indexing with arrays: gathers, and scatters that add.
 
-An index that is out of range is an error in NumPy and PyTorch. So a rule only notes the bounds of each array of
-indices, and the recording checks those before it takes the call.
+An index that is out of range is an error in NumPy and PyTorch. So a rule notes the range that each array of
+indices must lie in, and the recording checks that before it records the call.
 """
 
 import math
@@ -17,13 +17,17 @@ from ._rules import answered, cast, computed, places
 from ._steps import Operand, as_value, broadcast, converted
 from ._values import Bounds, Number, Unfusable, Value, current, pinned
 
-#: A scatter rewrites all of its target. A library is quicker where that has many times as many elements as the terms.
+#: A fused scatter rewrites its whole target. So it is left to the library if the target has over
+#: `MOST_UNTOUCHED` elements for each term, and over `SMALL_TARGET` in all.
 MOST_UNTOUCHED = 16
 SMALL_TARGET = 1 << 14
 
 
 def checked(indices: Value, length: int, *, from_the_end: bool = True) -> Value:
-    """The places that they name along an axis."""
+    """The indices as non-negative positions along an axis.
+
+    Unless the library wraps them, their range is noted.
+    """
     if not isinstance(indices, Value) or indices.dtype.family != WHOLE:
         raise Unfusable("an index is no array of whole numbers")
     if current().typing.wraps_indices:
@@ -33,13 +37,13 @@ def checked(indices: Value, length: int, *, from_the_end: bool = True) -> Value:
 
 
 def flat_places(each_axis: Sequence[Value], lengths: Sequence[int]) -> Value:
-    """The row-major numbers of the elements with these places along each axis."""
+    """Combines an array of indices for each axis into flat row-major indices."""
     pairs = list(zip(each_axis, lengths, strict=True))
     return reduce(lambda so_far, own: each.add(each.multiply(so_far, own[1]), own[0]), pairs[1:], pairs[0][0])
 
 
 def merged(x: Value, axes: Sequence[int], axis: int) -> Value:
-    """Some axes, as one that then stands at `axis`."""
+    """Merges `axes` into a single axis, at the position `axis`."""
     others = [k for k in range(len(x.shape)) if k not in axes]
     x = _moves.permuted(x, [*others[:axis], *axes, *others[axis:]])
     end = axis + len(axes)
@@ -47,7 +51,7 @@ def merged(x: Value, axes: Sequence[int], axis: int) -> Value:
 
 
 def unmerged(x: Value, axes: Sequence[int], axis: int, shape: Sequence[int]) -> Value:
-    """The way back to this shape."""
+    """The inverse of `merged`, for an array that had this shape."""
     others = [k for k in range(len(shape)) if k not in axes]
     order = [*others[:axis], *axes, *others[axis:]]
     return _moves.permuted(_moves.reshaped(x, [shape[k] for k in order]), _moves.inverse(order))
@@ -64,14 +68,18 @@ def added(x: Value, axis: int, at: Value, terms: Operand) -> Value:
     if x.dtype == TRUTH or math.prod(x.shape) > max(MOST_UNTOUCHED * math.prod(shape), SMALL_TARGET):
         raise Unfusable("it touches few of its target's elements, or those have no sums")
     terms = _moves.broadcast_to(cast(terms, x.dtype.widened), shape)
-    # Subtracting leaves a −0 as it is, where it has no terms.
+    # Subtract the negated terms, because adding +0 would change a −0 that receives no terms.
     return each.subtract(
         cast(x, terms.dtype), _lines.scattered(each.negative(terms), axis, at, x.shape[axis])
     )
 
 
 def _sliced(x: Value, index: Any, ints_pick_at_once: bool) -> tuple[Value, dict[int, Value], int]:
-    """Applies an index's slices. It also gives the places along each other axis, and where their shape goes."""
+    """Applies the slices and new axes of a subscript.
+
+    Also returns the indices for each axis that an array picks from, and the position of their axes in the
+    result.
+    """
     items = list(index) if type(index) is tuple else [index]
     taking = sum(item is not None and item is not ... for item in items)
     axis, picked, positions = 0, dict[int, Value](), []
@@ -106,7 +114,10 @@ def _flat(x: Value, picked: dict[int, Value]) -> Value:
 
 
 def get_item(x: Value, index: Any, *, ints_pick_at_once: bool = False) -> Value:
-    """`x[index]`. PyTorch applies its ints before it looks at the arrays, and NumPy counts them among those."""
+    """`x[index]`.
+
+    PyTorch applies the ints before the index arrays, whereas NumPy treats ints as index arrays too.
+    """
     x, picked, axis = _sliced(x, index, ints_pick_at_once)
     return gathered(merged(x, list(picked), axis), axis, _flat(x, picked))
 
@@ -126,7 +137,7 @@ def take(x: Value, indices: Value, axis: Any = None, *, from_the_end: bool = Tru
 
 
 def along(x: Value, axis: Any, indices: Value) -> Value:
-    """The row-major numbers in x for an array that has an index along one axis at each place on the others."""
+    """The flat indices into x for `torch.gather` and `scatter_add`, whose indices replace one coordinate."""
     axis = _moves.counted_from_the_front(axis, len(x.shape))
     if any(
         own > length for k, (own, length) in enumerate(zip(indices.shape, x.shape, strict=True)) if k != axis

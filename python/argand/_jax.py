@@ -1,4 +1,4 @@
-"""JAX. A trace of ours is shown each primitive, and its tracers are the deferred arrays."""
+"""JAX. argand's own `Trace` is shown each primitive, and its tracers are the deferred arrays."""
 
 import sys
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ class Deferred(jax.core.Tracer):
         return real_of(self)
 
     def to_concrete_value(self) -> Any:
-        # Those functions only ask in passing, at every conversion.
+        # These two functions of JAX's ask for a concrete value at every conversion, but work without one.
         if sys._getframe(3).f_code.co_name in ("_convert_element_type", "array"):
             return None
         real = self._real("a conversion")
@@ -69,7 +69,7 @@ _define_what_needs_values()
 
 @dataclass(frozen=True)
 class Primitive:
-    """With its parameters and the types of its operands, it is the function of a call."""
+    """The function in a call's key: a primitive, with its parameters and its operands' types."""
 
     primitive: Any
     parameters: tuple[tuple[str, Any], ...]
@@ -96,7 +96,7 @@ def _typed(number: Any, aval: Any) -> Any:
 
 
 def _as_number(x: Any) -> Any:
-    """JAX has types of its own for the numbers that it is given."""
+    """Turns JAX's and NumPy's wrappers of a number into the plain Python number, and leaves an array alone."""
     kind: Any
     for kind in (bool, int, float, complex):
         if isinstance(x, kind):
@@ -155,7 +155,10 @@ class Jax(Library):
         self.array_types = set()
 
     def meet(self, x: Any) -> None:
-        """Its arrays and tracers are of many types, which have no public names."""
+        """Adds x's type to `array_types`.
+
+        JAX's arrays and tracers are of many types, which have no public names.
+        """
         if type(x) not in self.array_types and type(x) is not Deferred and isinstance(x, jax.Array):
             self.array_types.add(type(x))
 
@@ -237,7 +240,7 @@ class Jax(Library):
     def make_break(
         self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any], cause: str
     ) -> Any:
-        # No array changes, so a constant from the host can be converted without finishing what is recorded.
+        # JAX's arrays are immutable, so a call on host constants alone need not wait for what is recorded.
         if not any(isinstance(x, jax.Array) for x in args):
             return function(*args, **kwargs)
         return super().make_break(recording, function, args, kwargs, cause)
@@ -270,7 +273,7 @@ class Jax(Library):
 
 
 def _has_a_custom_rule(formula: Formula) -> bool:
-    """Whether a jitted function in it has a `custom_jvp`. Only JAX can differentiate that."""
+    """Whether a formula contains a jitted function with a `custom_jvp`, which only JAX can differentiate."""
 
     def has_one(parameters: dict[str, Any]) -> bool:
         equations = parameters["jaxpr"].eqns if "jaxpr" in parameters else ()
@@ -281,7 +284,7 @@ def _has_a_custom_rule(formula: Formula) -> bool:
 
 
 def _replayed(formula: Formula, arrays: Sequence[Any], numbers: Sequence[Any]) -> list[Any]:
-    """The results from JAX's own calls."""
+    """Computes a formula's results by making the recorded calls in JAX itself."""
     made, rest = list[Any](), iter(arrays)
     for step, inputs in formula.entries:
         leaves = [made[own] if own >= 0 else numbers[~own] for own in inputs]

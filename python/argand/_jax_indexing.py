@@ -17,7 +17,10 @@ def require(holds: Any) -> None:
 
 
 def _picked(x: Value, indices: Value, axes: Any, drops: bool) -> Value:
-    """The row-major numbers along those axes. With `drops` one that is out of range is −1, and otherwise clamped."""
+    """The flat row-major indices over `axes`.
+
+    An index out of range becomes −1 with `drops`, and else is clamped.
+    """
     lengths = [x.shape[axis] for axis in axes]
     own = [_moves.sliced(indices, len(indices.shape) - 1, k, 1) for k in range(len(axes))]
     own = [converted(_moves.reshaped(places, indices.shape[:-1]), INT64) for places in own]
@@ -69,7 +72,7 @@ def scatter_add(
 def convolution(
     x: Value, taps: Value, *, window_strides: Any, padding: Any, dimension_numbers: Any, **others: Any
 ) -> Value:
-    """Of two vectors, as `jax.numpy.convolve` asks for it."""
+    """A convolution of two vectors, in the form that `jax.numpy.convolve` gives it."""
     require(all(tuple(own) == (0, 1, 2) for own in dimension_numbers))
     require(x.shape[:2] == taps.shape[:2] == (1, 1) and taps.shape[2] <= x.shape[2])
     require({*window_strides, *others["lhs_dilation"], *others["rhs_dilation"]} == {1})

@@ -1,6 +1,7 @@
-"""A mapping as a primitive of JAX, with rules for its transforms.
+"""Makes a mapping a primitive of JAX, with rules for JAX's transforms.
 
-XLA lends its stream and its buffers only to a step of one of its own programs, so a formula runs as a callback.
+XLA lends its stream and its buffers only to an operation inside one of its programs, so a formula runs as a
+callback.
 """
 
 from collections.abc import Callable, Sequence
@@ -37,7 +38,7 @@ def applied(mapping: Mapping, operands: Sequence[Any]) -> list[Any]:
 
 
 def _outlines(mapping: Mapping) -> list[Tensor]:
-    """They have addresses far apart, so that none seems to overlap another."""
+    """Descriptions of the inputs and outputs, with made-up addresses that are far apart so that none overlap."""
     every = enumerate([*mapping.inputs, *mapping.outputs], 1)
     return [Tensor.row_major(own.dtype.name, own.shape, None, k << 48, 0) for k, own in every]
 
@@ -48,9 +49,13 @@ def _jitted(mapping: Mapping) -> Callable[..., list[Any]]:
 
 
 def _call_back(*operands: Any, mapping: Mapping) -> list[Any]:
-    """XLA lends memory only as a result, so the temporaries are one more, which is dropped."""
+    """Runs a mapping from XLA.
+
+    XLA allocates only results, so the temporaries are one more result, which is dropped.
+    """
     program, layouts = mapping.program, mapping.outputs
-    # This works out the formula's derivatives now. If one is missing, XLA would bury the callback's error in its own.
+    # Expand the formula's derivatives now, so that a missing one is reported plainly, and not inside an error
+    # of XLA's.
     _ = mapping.reads
 
     def launch(context: Any, results: Any, *operands: Any) -> None:
@@ -59,7 +64,7 @@ def _call_back(*operands: Any, mapping: Mapping) -> list[Any]:
 
     size = program.temporary_bytes(_outlines(mapping)) if jax.default_backend() == "gpu" else 0
     shapes = [jax.ShapeDtypeStruct(layout.shape, layout.dtype.name) for layout in layouts]
-    # In rows, since XLA's lengths may have only 32 bits.
+    # The bytes come as rows, because the length of an axis in XLA may have only 32 bits.
     shapes.append(jax.ShapeDtypeStruct((size // 4096 + 1, 4096), np.uint8))
     results = buffer_callback(launch, shapes)(*operands)
     weaken = partial(jax.lax.convert_element_type_p.bind, weak_type=True, sharding=None)

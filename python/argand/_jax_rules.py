@@ -1,4 +1,4 @@
-"""What JAX's primitives mean. JAX has promoted and broadcast their operands already."""
+"""The rules for JAX's primitives. JAX has promoted and broadcast their operands already."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -40,7 +40,7 @@ def _reduction(function: Function) -> Function:
 
 def _converted(x: Value, *, new_dtype: Any, **_: Any) -> Value:
     dtype = named(new_dtype)
-    # To a whole type it saturates, as argand's own does.
+    # JAX saturates a float that an integer type cannot hold, as argand's own `astype` does.
     return _rules.cast(x, dtype) if dtype.family >= REAL else each.astype(x, dtype)
 
 
@@ -62,7 +62,10 @@ def _slice(x: Value, *, start_indices: Any, limit_indices: Any, strides: Any) ->
 
 
 def _concatenate(*parts: Value, dimension: int) -> Value:
-    """JAX writes a roll as two slices, joined. As a roll it reads its argument once, and so fuses with a transform."""
+    """JAX writes a roll as two joined slices.
+
+    This finds those, since a true roll reads x once and so fuses with an FFT.
+    """
     cuts = [current().slices.get(part.node) for part in parts]
     if len(parts) == 2 and cuts[0] and cuts[1] and cuts[0][0].node is cuts[1][0].node:
         whole, places = cuts[0][0], parts[0].shape[dimension]
@@ -123,7 +126,7 @@ def _select(which: Value, *cases: Value) -> Value:
 
 
 def _product(x: Value, axes: list[int]) -> Value:
-    """Of a few numbers, as in the scale of a transform."""
+    """The product of a short vector, such as JAX uses for the scale of an FFT."""
     require(len(x.shape) == 1 and axes and x.shape[0] <= 8 and x.dtype.family >= REAL)
     return _moves.reshaped(reduce(each.multiply, [_moves.sliced(x, 0, k, 1) for k in range(x.shape[0])]), [])
 

@@ -12,13 +12,16 @@ from ._values import Shape, Value, current
 #: The most entries in each of the package's caches.
 MOST_REMEMBERED = 1 << 13
 
-#: The marks of a `Tensor`.
+#: The bits of `Tensor.marks`.
 CONJUGATED, NEGATED, FLAVOURED = 1, 2, 4
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Layout:
-    """All of an array but its elements and its address. Equal ones are one object, and so are quick keys."""
+    """Everything about an array but its elements and its address.
+
+    `interned` makes equal layouts one object, so that a key can hash and compare them by identity.
+    """
 
     dtype: DType
     shape: Shape
@@ -26,10 +29,11 @@ class Layout:
     strides: Shape
     #: A GPU's number, or `None` for the host.
     device: int | None
-    #: What PyTorch has yet to do to the elements that are in memory: `CONJUGATED` and `NEGATED`.
+    #: PyTorch's lazy conjugation and negation, as a mask of `CONJUGATED` and `NEGATED`.
     lazy: int
     is_read_only: bool
-    #: What else its library tells arrays apart by: NumPy's "scalar", PyTorch's "grad" or "inference", or JAX's "weak".
+    #: One more property by which a library tells arrays apart: NumPy's "scalar", PyTorch's "grad" or
+    #: "inference", or JAX's "weak".
     flavour: str
 
     @property
@@ -37,7 +41,7 @@ class Layout:
         return math.prod(self.shape)
 
     def build(self) -> Value:
-        """As a step: the load of an array that has this layout."""
+        """Loads the formula's next operand. A layout is also the step by which a recording loads an array."""
         return lazily(current().operand(self.dtype, self.shape), self.lazy)
 
 
@@ -49,7 +53,10 @@ def slowest_first(strides: Sequence[int]) -> list[int]:
 
 
 def dense_strides(shape: Sequence[int], order: Sequence[int] | None = None) -> Shape:
-    """`order` has the slowest axis first, and by default is row-major."""
+    """The strides of an array with no gaps.
+
+    `order` lists its axes from the slowest, and defaults to row-major.
+    """
     strides, span = [0] * len(shape), 1
     for axis in reversed(range(len(shape)) if order is None else order):
         strides[axis], span = span, span * max(shape[axis], 1)
@@ -57,12 +64,12 @@ def dense_strides(shape: Sequence[int], order: Sequence[int] | None = None) -> S
 
 
 def reach(shape: Shape, strides: Shape) -> int:
-    """How many elements lie between an array's first and its furthest."""
+    """The distance in elements from an array's lowest address to its highest."""
     return sum(abs(stride) * (length - 1) for length, stride in zip(shape, strides))
 
 
 def shrunk(layout: Layout) -> tuple[Shape, Shape]:
-    """The shape and strides of a tiny array, in which a library sees the same order of axes, and the same gaps."""
+    """The shape and strides of a tiny array with the same order of axes, and gaps in the same places."""
     shape, strides = tuple(min(length, 2) for length in layout.shape), list(layout.strides)
     dense, span = 1, 1
     for axis in reversed(slowest_first(layout.strides)):
@@ -75,6 +82,9 @@ def shrunk(layout: Layout) -> tuple[Shape, Shape]:
 
 
 def lazily(x: Value, lazy: int) -> Value:
-    """Between an array's values and its memory, either way."""
+    """Applies a lazy conjugation and negation.
+
+    Each is its own inverse, so this serves for loads and for stores.
+    """
     x = each.conj(x) if lazy & CONJUGATED else x
     return each.negative(x) if lazy & NEGATED else x

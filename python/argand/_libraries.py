@@ -1,4 +1,4 @@
-"""Which library an object is from. Only NumPy is imported before one of another's arrays is met."""
+"""Finds the library that an object is from. Each but NumPy is set up when its first array is seen."""
 
 import sys
 from functools import cache
@@ -11,7 +11,7 @@ from ._numpy import NumPy
 
 NUMPY = NumPy(np)
 
-#: By the exact types of arrays, and of whatever else has been asked about.
+#: The library of each type that `library_of` has seen, or `None` for a type that belongs to none.
 _BY_TYPE: dict[type, Library | None] = dict.fromkeys(NUMPY.array_types, NUMPY)
 
 
@@ -31,7 +31,7 @@ def _opened(name: str) -> Library:
 
 
 def library_of(x: Any) -> Library | None:
-    """Of a real array, or of a PyTorch module."""
+    """The library of a real array or of a PyTorch module, and `None` for anything else."""
     kind = type(x)
     if kind not in _BY_TYPE:
         cupy, torch, jax = map(sys.modules.get, ("cupy", "torch", "jax"))

@@ -1,4 +1,4 @@
-"""What a recording needs from an array library. `_numpy`, `_cupy`, `_torch` and `_jax` each have one."""
+"""What a recording needs from an array library. `_numpy`, `_cupy`, `_torch` and `_jax` subclass `Library`."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -24,47 +24,53 @@ _NOTHING = nullcontext()
 
 
 class Asking(Enum):
-    """How the library is asked what a call gives."""
+    """How a trial call is made, from which argand learns the types and layouts of a call's results."""
 
-    #: On tiny arrays that are like the real ones.
+    #: On tiny arrays with the types and the order of axes of the real ones. These are *specimens*.
     SMALL = auto()
-    #: On arrays of the real shapes that have no memory. It is for a call that may give a view of its first.
+    #: On *outlines*, which have the real shapes and strides but no memory. This is for a call that may return
+    #: a view of its first argument.
     VIEW = auto()
-    #: Likewise, for a call that makes an array of a given shape.
+    #: On outlines too, for a call that creates an array of a given shape, such as `torch.zeros`.
     FACTORY = auto()
-    #: It is not asked, because the function is argand's own.
+    #: There is no trial call, because the function is argand's own.
     NEVER = auto()
 
 
 @dataclass(frozen=True)
 class Rule:
-    """What one of a library's functions means."""
+    """How to translate one of a library's functions into steps of a formula."""
 
-    #: It takes the function's arguments as values and numbers. Any exception leaves the call to the library.
+    #: Takes the function's arguments, with `Value`s for arrays and `Number`s for numbers. If it raises any
+    #: exception, the call is a break.
     translate: Function
     asking: Asking = Asking.SMALL
-    #: For a function that writes to its first argument: its twin that returns the result instead.
+    #: For a function that writes to its first argument: the function to call for the result's type, such as
+    #: `add` for `add_`.
     pure: Function | None = None
-    #: Whether it gives its first argument untouched, if that is already as it asks.
+    #: Whether the function may return its first argument itself, as `contiguous` does.
     may_do_nothing: bool = False
-    #: Whether it pads or crops to lengths in its second argument, `n` or `s`.
-    #: The order of its result's axes may depend on which.
+    #: Whether the function pads or crops to the lengths in its second argument, `n` or `s`. The memory order
+    #: of its result may depend on which of the two it does.
     resizes: bool = False
-    #: Whether it shortens an axis, which in a tiny array would hide that order.
+    #: Whether the function shortens an axis. In a specimen that could leave a length of 1, which hides the
+    #: result's memory order.
     shortens: bool = False
-    #: Whether its second argument is a subscript, whose ints and slices would not suit a tiny array.
+    #: Whether the second argument is a subscript, whose ints and slices must be shrunk to suit a specimen.
     subscripts: bool = False
-    #: Whether it takes arrays of indices. Only 0 is in range in every tiny array.
+    #: Whether the function takes arrays of indices. Their specimens hold zeros, since only 0 is always in
+    #: range.
     takes_indices: bool = False
 
 
 class Answer(NamedTuple):
-    """One result of a call."""
+    """What a trial call shows about one of its results."""
 
     layout: Layout
-    #: The argument that it is, counted among the arrays and numbers.
+    #: If the result is one of the arguments itself, that argument's position among the call's arrays and
+    #: numbers.
     is_argument: int | None = None
-    #: If it shares memory with an argument, the bytes from that one's first element to its own.
+    #: If the result is a view of an argument, the bytes from that argument's first element to the result's.
     offset: int | None = None
 
 
@@ -73,11 +79,12 @@ class Formula:
     program: Program
     #: See `Graph.operands`.
     operands: list[tuple[int, str] | None]
-    #: Each step that it was built from, with its inputs as a recording numbers them.
+    #: The steps that the formula was built from, each with its inputs. `src/segment.rs` says how those are
+    #: numbered.
     entries: Sequence[tuple[Any, Sequence[int]]]
-    #: The entry of each result, and what is lazy about the array that it is written to.
+    #: For each result: its entry, and the `Layout.lazy` of the array that it is written to.
     results: Sequence[tuple[int, int]]
-    #: What its library has made of it.
+    #: A cache for what the library derives from this formula, such as its backward pass.
     derived: dict[object, Any] = field(default_factory=dict)
 
 
@@ -85,7 +92,7 @@ class Library:
     name: ClassVar[str]
     whole_numbers_widen = numpy_scalars_have_types = divides_by_smiths_formula = is_eager = True
     keeps_numbers_wide = wraps_indices = False
-    #: Whether every formula goes through `run`. Otherwise only one whose results need gradients does.
+    #: Whether every formula goes through `run`. If not, only those whose results need gradients do.
     runs_formulas = False
     #: Whether a recording sees every call on its arrays. Otherwise it sees only those on its stand-ins.
     sees_every_call: ClassVar[bool] = False
@@ -96,15 +103,16 @@ class Library:
     #: The exact types of its arrays, and of the objects that stand for them in a recording.
     array_types: set[type]
     handle_types: frozenset[type]
-    #: Those of the arguments that cannot change, and so may be part of a key.
+    #: The types of the immutable arguments, whose values become part of a call's key.
     constant_types: tuple[type, ...] = (NoneType, bool, str, EllipsisType, slice, type, np.dtype)
-    #: What a `Tensor` that is marked `FLAVOURED` is.
+    #: The `Layout.flavour` of an array whose `Tensor` is marked `FLAVOURED`.
     flavour = ""
     thread = THREAD
 
     def __init__(self, module: Any) -> None:
         self.module = module
-        #: Its caches: by a `Tensor`'s signature, by a call's key, and by a recording's entries and results.
+        #: Three caches. Their keys are a `Tensor`'s signature, a call's key, and a recording's entries and
+        #: results.
         self.layouts: dict[bytes, Layout] = {}
         self.outcomes: dict[object, Any] = {}
         self.formulas: dict[object, Formula] = {}
@@ -116,7 +124,7 @@ class Library:
 
     @property
     def transformed(self) -> "Library | None":
-        """Its twin for the transform that is active, if it needs one."""
+        """The `Library` to use in this one's place while a transform such as `torch.func.vmap` is active."""
         return None
 
     def held(self, dtype: DType) -> DType:
@@ -131,7 +139,7 @@ class Library:
     # Real arrays.
 
     def tensor(self, array: Any) -> Any:
-        """A `Tensor`, or a DLPack capsule. It raises for an array that argand cannot read."""
+        """Describes an array as a `Tensor` or a DLPack capsule, or raises if argand cannot read it."""
         raise NotImplementedError
 
     def described(self, array: Any) -> Tensor:
@@ -153,11 +161,11 @@ class Library:
         raise NotImplementedError
 
     def view_of(self, base: Any, layout: Layout, offset: int) -> Any:
-        """The view of a new array that starts so many bytes into it."""
+        """A view with this layout, which starts `offset` bytes into an array that `empty` made."""
         raise NotImplementedError
 
     def unwrapped(self, array: Any) -> Any:
-        """All the elements that lie behind a transform's array."""
+        """The plain array inside a transform's wrapper. Under `vmap` it holds the whole batch."""
         return array
 
     def snapshot(self, array: Any) -> Any:
@@ -168,31 +176,36 @@ class Library:
         return 0
 
     def lend(self, size: int, device: int) -> Any:
-        """The `tensor` of so many new bytes on a GPU, for a call's temporaries."""
+        """Allocates `size` bytes on a GPU for a call's temporaries, and returns their `tensor`."""
         return self.empty(
             interned(DTYPES["uint8"], (size,), (1,), device, 0, False, self.own_flavour((size,)))
         )[1]
 
     def wait(self, device: int | None) -> None:
-        """Until the device has done all its work."""
+        """Blocks until the device has done all its work."""
 
     def release_cached_memory(self) -> None:
-        """Hands the driver what the library's allocator holds idle."""
+        """Returns to the driver the free memory that the library's allocator has cached."""
 
     def written(self, array: Any) -> None:
-        """Follows a write to one of the caller's arrays."""
+        """Called after argand has written to one of the caller's arrays."""
 
-    # Its calls.
+    # Trial calls.
 
     def state(self) -> object:
-        """Whatever else its answers depend on just now. It raises `Unfusable` if nothing may be fused.
+        """The library's current settings that affect a call's result, which become part of each call's key.
 
-        A library that has no such state sets this to `None`.
+        Raises `Unfusable` if nothing may be fused just now. A library with no such settings sets this method
+        to `None`.
         """
         return None
 
     def token(self, x: Any) -> tuple[object, bool]:
-        """What a key has for an argument of a less usual type, and whether that argument is a leaf."""
+        """What stands for an argument in a call's key, and whether the argument is a leaf.
+
+        `src/call.rs` deals with arrays, Python's numbers, `None`, tuples and lists, and calls this for the
+        rest.
+        """
         kind = type(x)
         if kind is slice:
             bounds = x.start, x.stop, x.step
@@ -214,14 +227,17 @@ class Library:
         return True
 
     def checks_later(self, recording: Any, indices: Any, low: int, end: int) -> bool:
-        """Whether it has arranged for an index that is out of range to fail later, as its own would."""
+        """Arranges a check of indices that the host does not wait for, if the library's own is like that.
+
+        Returns whether it did.
+        """
         return False
 
     def rule_for(self, function: Function) -> Rule | None:
         raise NotImplementedError
 
     def specimen(self, layout: Layout, shape: Shape, strides: Shape) -> Any:
-        """An array of ones that is like this layout, but for its shape and strides."""
+        """An array of ones with this shape and these strides, and all else as in `layout`."""
         raise NotImplementedError
 
     def outline(self, layout: Layout) -> Any:
@@ -232,11 +248,11 @@ class Library:
         return function(*args, **kwargs)
 
     def answer(self, result: Any, arrays: Sequence[Any]) -> Answer:
-        """Of a call on these specimens or outlines."""
+        """Describes one result of a trial call, whose arguments were `arrays`."""
         raise NotImplementedError
 
     def own_flavour(self, shape: Shape) -> str:
-        """Of a result of one of argand's own functions."""
+        """The `Layout.flavour` that argand's own functions give a result of this shape."""
         return ""
 
     # Recording.
@@ -246,11 +262,11 @@ class Library:
         raise NotImplementedError
 
     def handle_maker(self, layout: Layout) -> Function:
-        """What `handle` does for a deferred array of this layout."""
+        """A function that does what `handle` does for deferred arrays of this layout, and may be quicker."""
         return self.handle
 
     def realise(self, handle: Any, array: Array) -> None:
-        """Follows the run that put a deferred array in memory, if a recording sees every call."""
+        """Called once a deferred array is in memory, for a library whose every call a recording sees."""
 
     def real_of(self, handle: Any) -> Any:
         return real_of(handle)
@@ -258,7 +274,7 @@ class Library:
     def make_break(
         self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any], cause: str
     ) -> Any:
-        """Runs all that is recorded, and then makes a call itself."""
+        """Runs all that is recorded, and then has the library make the call on real arrays."""
         recording.note_break(getattr(function, "__name__", type(function).__name__), cause)
         return recording.unrecorded(function, args, kwargs)
 
@@ -271,11 +287,11 @@ class Library:
         return _NOTHING
 
     def apart(self) -> AbstractContextManager[Any]:
-        """Nor are they transformed."""
+        """Calls of the library in this context are neither recorded, nor seen by a transform such as `vmap`."""
         return self.unobserved()
 
     def is_observing(self) -> bool:
-        """Whether no transform has started since its recording did."""
+        """Whether the recording is still the innermost tracer, so that the library shows it calls directly."""
         return True
 
     def outside_its_observer(self) -> AbstractContextManager[Any]:
@@ -291,7 +307,10 @@ class Library:
         layouts: list[Layout],
         stream: int,
     ) -> list[Any]:
-        """The first results go to the targets. It gives the others, as new arrays of these layouts."""
+        """Runs a formula.
+
+        Its first results go to `targets`, and the rest are returned as new arrays of `layouts`.
+        """
         raise NotImplementedError
 
     def call_recorded(self, recording: Any, function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
@@ -300,10 +319,10 @@ class Library:
 
 
 def real_of(handle: Any) -> Any:
-    """The library's array that a handle stands for, as it is by now."""
+    """The library's array that a handle stands for. Any recorded work that affects the array is run first."""
     array = getattr(handle, "_array", None)
     if array is None:
-        # Another thread has just made it real.
+        # Another thread has just turned this handle into a real tensor.
         return handle
     return array.settled()
 

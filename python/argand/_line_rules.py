@@ -1,4 +1,4 @@
-"""What the libraries' running totals, differences and convolutions mean."""
+"""The rules for the libraries' cumulative sums and products, differences and convolutions."""
 
 import math
 import operator
@@ -12,7 +12,7 @@ from ._rules import answered, cast, computed, places
 from ._steps import Operand, as_value, converted, step
 from ._values import Unfusable, Value, pinned
 
-#: For more taps, a library may do better by transforms or by BLAS.
+#: With more taps than this, a library may do better by FFTs or by BLAS.
 MOST_TAPS = 256
 
 
@@ -41,7 +41,10 @@ def diff(x: Value, n: Any = 1, axis: Any = -1, prepend: Operand = None, append: 
 
 
 def _remainder(x: Value, period: float) -> Value:
-    """Exact while a float can count the periods, which is all that a phase needs, and much shorter than `%`."""
+    """`x % period`, in much less code.
+
+    It is exact while a float can count the periods, which is enough for a phase.
+    """
     rest = step("mul_add", x.dtype, each.floor(each.multiply(x, 1 / period)), -period, x)
     rest = each.where(each.greater_equal(rest, period), each.subtract(rest, period), rest)
     return each.where(each.less(rest, 0), each.add(rest, period), rest)
@@ -70,7 +73,7 @@ def unwrap(p: Value, discont: Operand = None, axis: Any = -1, *, period: Operand
 
 
 def filtered(x: Value, taps: Value, before: int, after: int) -> Value:
-    """Of vectors, with windows that hang over x's ends by so many taps."""
+    """Correlates two vectors. The windows may hang over x's ends by `before` and `after` taps."""
     count = taps.shape[0]
     if x.dtype.family < REAL or count > MOST_TAPS:
         raise Unfusable(f"it is of whole numbers, or has more than {MOST_TAPS} taps")
@@ -78,7 +81,8 @@ def filtered(x: Value, taps: Value, before: int, after: int) -> Value:
     if not before + after:
         return y
 
-    # Padding would turn a tap that is not finite into a NaN, so the few results at the ends leave such taps out.
+    # A zero of padding times an infinite tap would be a NaN. So the few results at the ends are computed
+    # again, without the taps that hang over.
     starts, offsets = (converted(places((before + after, count), axis), INT64) for axis in (0, 1))
     inner = y.shape[0] - before - after
     at = each.add(

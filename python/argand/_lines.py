@@ -1,4 +1,4 @@
-"""Scans, filters and scatters over values."""
+"""Scans, filters and scatters of a formula's values."""
 
 import operator
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ __all__ = ["correlate", "cumulative_prod", "cumulative_sum", "recurrence", "scat
 
 
 def _summable(x: Value, dtype: Any = None) -> Value:
-    """In the type that the standard's `sum` gives."""
+    """Converts x to the type that the standard's `sum` gives."""
     if dtype is None:
         longest = current().typing.held(UINT64 if x.dtype.is_unsigned else INT64)
         return x if x.dtype.family >= REAL else converted(x, longest)
@@ -49,7 +49,7 @@ def cumulative_prod(
 
 
 def _widened(x: Operand, dtype: DType) -> Value:
-    """At the precision that a type computes in. A real operand stays real."""
+    """Converts x to the precision that `dtype` computes in. A real operand stays real."""
     return as_value(x, dtype.widened if family(x) == COMPLEX else dtype.widened.part)
 
 
@@ -63,9 +63,10 @@ def recurrence(a: Operand, b: Operand, /, *, axis: Any = -1) -> Value:
 
 
 def correlate(x: Operand, taps: Operand, /, *, axis: Any = -1, stride: int = 1) -> Value:
-    """y[k] = Σ x[k·stride + j]·taps[j] along one axis or two, wherever the window fits. Nothing is conjugated.
+    """y[k] = Σ x[k·stride + j]·taps[j] along one axis or two, wherever the window fits.
 
-    The taps have just those axes, or else all of x's. Along the others the two then broadcast.
+    Nothing is conjugated. `taps` has either just the filtered axes, or as many axes as x. In the second case,
+    x and `taps` broadcast along the axes that are not filtered.
     """
     dtype, stride = result_type(x, taps, at_least=REAL), operator.index(stride)
     x, taps = _widened(x, dtype), _widened(taps, dtype)
@@ -87,7 +88,7 @@ def correlate(x: Operand, taps: Operand, /, *, axis: Any = -1, stride: int = 1) 
 
 
 def scattered(x: Value, axis: int, places: Value, length: int) -> Value:
-    """The builder's own step, in x's type. A negative place adds nothing."""
+    """A scatter that adds, in x's own type. A negative index adds nothing."""
     node = current().recorder.scatter_add(x.node, axis, converted(places, INT64).node, length)
     return Value(node, x.dtype, (*x.shape[:axis], length, *x.shape[axis + len(places.shape) :]))
 
@@ -107,7 +108,7 @@ def scatter_add(x: Operand, indices: Operand, /, length: int, *, axis: Any = 0) 
 
 
 def from_the_end(indices: Value, length: int) -> Value:
-    """With each negative one counted back from a length."""
+    """The indices as int64, with each negative one counted back from `length`."""
     places = converted(indices, INT64)
     return (
         places

@@ -1,6 +1,6 @@
-"""Functions of arrays that can be differentiated and batched, whichever library asks for that.
+"""A *mapping* is a function of arrays that can be differentiated and batched, for PyTorch or for JAX.
 
-What comes of either is such a function again, so they nest in any order.
+Its derivatives and its batched form are mappings too, so the transforms nest in any order.
 """
 
 from collections.abc import Callable, Sequence
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 def remembered(method: Callable[..., T]) -> Callable[..., T]:
-    """For a method of a mapping. Unlike with `functools.cache`, its results die with that."""
+    """Caches a method's results in the mapping itself. `functools.cache` would keep every mapping alive."""
 
     @wraps(method)
     def recall(mapping: "Mapping", *args: Any) -> T:
@@ -55,12 +55,12 @@ class Mapping:
 
     @cached_property
     def reads(self) -> list[bool]:
-        """Whether it needs the elements of each input. A derivative may well not."""
+        """Whether the mapping reads the elements of each input. A derivative often needs only some of them."""
         outlines = [Tensor.row_major(own.dtype.name, own.shape) for own in (*self.inputs, *self.outputs)]
         return self.program.reads(outlines)[: len(self.inputs)]
 
     def moved_by(self, are_moving: Flags) -> Flags:
-        """Which outputs change with these inputs."""
+        """Which outputs have a tangent, given which inputs have one."""
         return tuple(
             layout.dtype.family >= REAL and any(are_moving[k] for k in own)
             for layout, own in zip(self.outputs, self.sources)
@@ -68,7 +68,11 @@ class Mapping:
 
     @remembered
     def tangent(self, are_moving: Flags) -> "Mapping":
-        """From its inputs and a tangent of each that moves, to those of the outputs that these move."""
+        """The forward-mode derivative.
+
+        It takes the inputs, and then a tangent for each that is flagged. It gives those of the outputs in
+        `moved_by`.
+        """
         count, moving, moved = len(self.inputs), places(are_moving), places(self.moved_by(are_moving))
 
         def build(values: Sequence[Value]) -> list[Value]:
@@ -88,9 +92,10 @@ class Mapping:
 
     @remembered
     def adjoint(self, are_wanted: Flags, seeds: tuple[int | None, ...]) -> "Mapping":
-        """From its inputs and some outputs' cotangents, to the gradients that are wanted.
+        """The reverse-mode derivative.
 
-        For each output, `seeds` has what is lazy about its cotangent, or `None` if it has none.
+        It takes the inputs and some outputs' cotangents, and gives the wanted gradients. For each output,
+        `seeds` has the `Layout.lazy` of its cotangent, or `None` if it has no cotangent.
         """
         count, wanted = len(self.inputs), places(are_wanted)
         seeded = {k: lazy for k, lazy in enumerate(seeds) if lazy is not None}
@@ -111,7 +116,10 @@ class Mapping:
 
     @remembered
     def transposed(self, are_linear: Flags, are_seeded: Flags) -> "Mapping":
-        """JAX's adjoint, which conjugates nothing. It lacks the inputs that this one is linear in."""
+        """The transpose that JAX asks for.
+
+        Unlike `adjoint`, it neither conjugates nor takes the linear inputs.
+        """
         adjoint = self.adjoint(are_linear, tuple(0 if own else None for own in are_seeded))
         given = [k for k in range(len(adjoint.inputs)) if k not in places(are_linear)]
 
@@ -125,7 +133,7 @@ class Mapping:
 
     @remembered
     def batched(self, axes: tuple[int | None, ...], length: int) -> tuple["Mapping", list[int | None]]:
-        """For a batch along an axis of some inputs. It also gives that axis of each output: the first, or none."""
+        """The mapping for a batch along `axes` of the inputs, and each output's batch axis: 0 or `None`."""
         wholes = {k: axis for k, axis in enumerate(axes) if axis is not None}
         new_axes = [0 if own.intersection(wholes) else None for own in self.sources]
 
@@ -154,7 +162,7 @@ class Mapping:
         return Mapping(self.library, inputs, outputs, build, self.sources), new_axes
 
     def keeping(self, are_wanted: Flags) -> tuple["Mapping", "Mapping"]:
-        """One that also gives what its derivatives should not compute again, and one that also takes that."""
+        """Two variants: the first also returns the values worth saving, and the second takes them as inputs."""
         return self, self
 
 
@@ -176,7 +184,7 @@ def _like(value: Value, node: Any) -> Value:
 
 
 def distinct(x: Value) -> Value:
-    """A node of its own, so that a derivative or a batch can tell it from an equal value."""
+    """x as a new node, so that a derivative or a batch can tell it from other uses of the same value."""
     return replace(x, node=current().recorder.detached(x.node, x.node))
 
 

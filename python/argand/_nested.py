@@ -12,11 +12,11 @@ from itertools import islice
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
-#: An array that lies deeper, among more members, or behind more holders, is not looked for. It is then read
-#: like a global.
+#: Limits on the search for arrays: the depth of nesting, the members of one container, and the containers
+#: visited. An array beyond these gets no stand-in, and is treated like a global.
 MOST_DEPTH, MOST_MEMBERS, MOST_VISITS = 6, 1024, 2048
 
-#: The types whose objects get no stand-ins.
+#: The types of the objects that are not searched for arrays.
 ATOMS = {int, float, complex, bool, str, type(None), ModuleType, type, FunctionType}
 
 _INSTALLED = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), "<frozen")
@@ -51,7 +51,10 @@ def mapped(function: Callable[[Any], Any], x: Any) -> Any:
 
 @lru_cache(1024)
 def is_the_users(kind: type, package: str) -> bool:
-    """Another package's object may hand its arrays to compiled code, so it keeps them."""
+    """Whether a class is the user's own, so that its objects may be given stand-ins.
+
+    An object of another package keeps its real arrays, because it may pass them to compiled code.
+    """
     file, home = (
         getattr(sys.modules.get(kind.__module__), "__file__", None),
         kind.__module__.partition(".")[0],
@@ -73,7 +76,7 @@ def slots(kind: type) -> list[Any]:
 
 
 def attributes(x: Any) -> Any:
-    """An object's own, without running its `__getattr__` or the like."""
+    """An object's `__dict__`, read without running its `__getattr__` or `__getattribute__`."""
     try:
         return object.__getattribute__(x, "__dict__")
     except AttributeError:
@@ -95,7 +98,7 @@ def global_names(code: CodeType) -> tuple[str, ...]:
 
 
 def module_of(x: Any) -> object:
-    """The name of a module, or of the one that a thing is from."""
+    """A module's name, or for any other object, the name of the module that defines it."""
     try:
         return object.__getattribute__(x, "__name__" if type(x) is ModuleType else "__module__")
     except AttributeError:
@@ -107,13 +110,17 @@ def package_of(function: Any) -> str:
 
 
 class Replacing:
-    """Replaces things of some types, in place. A tuple is made anew, and `originals` gives the old one back."""
+    """Replaces each object of the types `kinds` by `new(object)`, in containers and the user's objects.
+
+    It works in place, but a tuple has to be rebuilt. `originals` remembers the old tuple, so that the reverse
+    replacement can restore it.
+    """
 
     def __init__(
         self, kinds: Any, new: Callable[[Any], Any], package: str, originals: dict[int, Any]
     ) -> None:
         self.kinds, self.new, self.package, self.originals = kinds, new, package, originals
-        #: The containers and objects that it has been through.
+        #: The containers and objects that have been searched, by their `id`.
         self.visited: dict[int, Any] = {}
         self._tuples: dict[int, Any] = {}
 
@@ -127,9 +134,9 @@ class Replacing:
             return self._tuple(x, depth)
         self.visited[id(x)] = x
         if issubclass(kind, dict | list | deque):
-            # Past any subclass, whose own methods may copy, count or refuse.
+            # Use the built-in type's methods, because a subclass's may copy, count or refuse accesses.
             base: Any = next(own for own in (dict, list, deque) if issubclass(kind, own))
-            # What a function adds to a long one is at its end.
+            # Search a long container from its end, which is where the function would have added to it.
             names = reversed(dict.keys(x) if base is dict else range(len(x)))
             for name in list(islice(names, MOST_MEMBERS)):
                 if (new := self(own := base.__getitem__(x, name), depth - 1)) is not own:
@@ -146,7 +153,7 @@ class Replacing:
     def within(self, holders: Sequence[Any]) -> None:
         for holder in holders:
             if type(holder) is FunctionType:
-                # It may have rebound a global.
+                # The function may have assigned an array to a global.
                 for name in global_names(holder.__code__):
                     if (new := self(own := holder.__globals__.get(name), 1)) is not own:
                         holder.__globals__[name] = new
@@ -166,7 +173,10 @@ class Replacing:
 
 
 def replace_everywhere(pairs: Sequence[tuple[Any, Any]], depth: int = MOST_DEPTH) -> None:
-    """Puts the second of each pair wherever the first is held. It searches the whole heap, so it is a last resort."""
+    """For each pair `(old, new)`, puts `new` wherever `old` is held.
+
+    This searches the whole heap, so it is a last resort.
+    """
     new = {id(pair[0]): pair[1] for pair in pairs}
     olds, tuples = tuple(pair[0] for pair in pairs), []
     ours = {id(olds), *map(id, pairs)}

@@ -23,7 +23,7 @@ from ._survey import PLAIN, Survey, looks_up_names
 from ._thread import THREAD
 from ._values import Shape, Unfusable
 
-#: Results of these types cannot reach an array's memory.
+#: A result of one of these types cannot refer to an array's memory.
 _INERT = (np.generic, int, float, complex, str, bytes, np.dtype, type(None), type(NotImplemented))
 
 
@@ -106,7 +106,7 @@ class NumPy(Library):
         )
 
     def outline(self, layout: Layout) -> Any:
-        # No call that is given this may read its elements, of which it has only one.
+        # Only one element is allocated, so no call may read the elements of this array.
         if layout.flavour == "scalar":
             return numpy_type(layout.dtype).type(1)
         strides = [layout.dtype.size * own for own in layout.strides]
@@ -122,13 +122,17 @@ class NumPy(Library):
             return self._regrouped(function, first, args[1:], kwargs)
         if name == "imag" and first.ndim and first.dtype.kind != "c":
             raise Unfusable("it makes read-only zeros")
-        # CuPy's views are NumPy's.
+        # Outlines are NumPy's arrays even for CuPy, whose views have the same shapes and strides.
         return (getattr(np, name) if getattr(self.module, name, None) == function else function)(
             *args, **kwargs
         )
 
     def _regrouped(self, function: Function, first: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-        """NumPy would copy where it cannot make a view, so this stands in for that copy."""
+        """The trial call of `reshape` or `ravel`.
+
+        Where NumPy cannot make a view it would copy, and so read the outline. This returns a new outline
+        instead.
+        """
         shape = args[0] if len(args) == 1 else args or kwargs.get("shape", -1)
         is_method, is_ravel = function is method(function.__name__), function.__name__ == "ravel"
         if (
@@ -174,7 +178,7 @@ class NumPy(Library):
             try:
                 tensor = self.described(real)
             except (TypeError, ValueError, BufferError):
-                # A view of a type that argand cannot read, which its base covers.
+                # argand cannot describe a view of this type. Its base covers the same memory.
                 return self.expose(recording, real.base)
             recording.exposed.append(tensor)
 
@@ -182,7 +186,7 @@ class NumPy(Library):
         return type(x) is self.ndarray and x.dtype.kind in "biufc" or type(x) is np.memmap
 
     def is_blind(self, x: Any) -> bool:
-        """Whether a global of a function is another library's, which would insist on true arrays."""
+        """Whether an object that the function reaches is from a library that would refuse stand-ins."""
         homes = {str(own).partition(".")[0] for own in (module_of(x), type(x).__module__)}
         return not homes.isdisjoint(self.blind_packages)
 
@@ -221,7 +225,7 @@ class NumPy(Library):
         try:
             result = recording.unrecorded(function, args, kwargs)
         finally:
-            # It may have changed their shapes or flags.
+            # The call may have changed its arguments' shapes or flags.
             for handle in handles.values():
                 if type(handle) is ArrayStandIn:
                     handle._array.layout = None
@@ -244,7 +248,7 @@ class NumPy(Library):
         return _taken_back(recording, function, results, [function], {})
 
     def _reaches_only(self, function: Any, args: Any) -> bool:
-        """Whether a function can reach no arrays but its arguments, and those are all of numbers."""
+        """Whether a function can reach no arrays but its arguments, and all of those have numeric types."""
         if type(function) is not FunctionType or not are_among(args, self._flat_types, self._modules):
             return False
         for x in args:
@@ -267,7 +271,8 @@ class NumPy(Library):
 
         def stand_in(x: Any) -> Any:
             if id(x) not in made:
-                # What the function can reach by another name, it can change unseen.
+                # An array that the function can also reach by another name could change unseen, so it gets no
+                # stand-in.
                 is_reached = reached and any(self.module.may_share_memory(x, own) for own in reached)
                 made[id(x)] = recording.stand_in(x) if self.is_fusable(x) and not is_reached else x
             return made[id(x)]
@@ -308,7 +313,10 @@ def _taken_back(
     outside: list[Any],
     originals: dict[int, Any],
 ) -> Any:
-    """The one result with no stand-ins, of which none is then left anywhere. Only the list may hold it."""
+    """Returns the function's result with real arrays in it, and replaces stand-ins left elsewhere.
+
+    The result comes in a list of one item, so that the caller holds no reference that keeps a stand-in alive.
+    """
     result = _making_real(recording, function, originals)(results.pop())
     originals.clear()
     if recording.has_handles:

@@ -1,4 +1,4 @@
-"""What NumPy's functions mean, and CuPy's of the same names."""
+"""The rules for NumPy's functions, and for CuPy's of the same names."""
 
 import copy
 import inspect
@@ -31,7 +31,7 @@ SYNONYMS |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "tan2", 
 
 def _compared(function: Function) -> Function:
     def compared(x: Operand, y: Operand, /) -> Value:
-        # Whole numbers compare exactly, even one that the array's type cannot hold.
+        # Integers compare exactly, even with a Python int that the array's type cannot hold.
         if family(x) == family(y) == WHOLE:
             wide = [z if own_type(z) else each.astype(z, "int64") for z in (x, y)]
             is_held = all(own_type(z) or z.example in own_type(other).range for z, other in [(x, y), (y, x)])  # type: ignore[union-attr]
@@ -89,6 +89,7 @@ def _returning_its_target(function: Function) -> Function:
 
 
 def _unless(argument: Any, a: Value) -> Value:
+    """Returns `a`, or refuses the call if an unsupported `argument` is not `None`."""
     if argument is not None:
         raise Unfusable("it has an argument that argand does not take")
     return a
@@ -129,7 +130,7 @@ def _angle(z: Value, deg: Any = False) -> Value:
     return _rules.ELEMENTWISE["angle"](_unless(deg or None, z))
 
 
-#: Of an array and of its method alike.
+#: The rules that serve both for `np.name(x)` and for the method `x.name()`.
 BY_NAME: dict[str, Function] = {
     "sum": _total(_rules.total),
     "mean": _total(_rules.mean),
@@ -183,7 +184,7 @@ FUNCTIONS: dict[str, Function] = {
     ),
 }
 
-#: Given an array, they always give a view.
+#: The functions that always return views of an array.
 VIEWS = "transpose permute_dims swapaxes moveaxis squeeze expand_dims flip flipud fliplr broadcast_to split array_split unstack"
 
 
@@ -198,7 +199,7 @@ def _rule(function: Function) -> Rule:
 
 
 def rules(module: Any) -> dict[Function, Rule]:
-    """For NumPy or CuPy."""
+    """The table of rules for the module `numpy` or `cupy`."""
     elementwise = _rules.ELEMENTWISE | {name: _compared(own) for name, own in _rules.COMPARISONS.items()}
     named = {SYNONYMS.get(name, name): function for name, function in elementwise.items()} | FUNCTIONS
     table = {_found(module, name): _rule(function) for name, function in named.items()}
@@ -244,5 +245,5 @@ def rules(module: Any) -> dict[Function, Rule]:
 
 
 def special_rules(special: Any) -> dict[Function, Rule]:
-    """For SciPy's module, or CuPy's."""
+    """The table of rules for the module `scipy.special` or `cupyx.scipy.special`."""
     return {getattr(special, name): Rule(_rules.special(name)) for name in FUSED if hasattr(special, name)}

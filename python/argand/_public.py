@@ -1,4 +1,4 @@
-"""From one of argand's functions over values to the one that users call on arrays."""
+"""Wraps each of argand's own functions, which work on a formula's values, as one that users call on arrays."""
 
 from inspect import Parameter, Signature, signature
 from typing import Any
@@ -82,7 +82,7 @@ def _mixed(one: Library, other: Library, items: Any) -> Exception:
 
 
 def _run(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
-    """A call outside any recording."""
+    """Runs one of argand's own functions at once, as a formula of its own."""
     library = library_of(args[0]) if args else None
     if library is None or library.learns_array_types:
         library = _library_for((*args, *kwargs.values())) or NUMPY
@@ -109,7 +109,10 @@ def _run_transformed(library: Library, function: Function, args: Any, kwargs: di
 
 
 def _run_on_copies(function: Function, args: Any, kwargs: dict[str, Any]) -> Any:
-    """DLPack's strides are whole elements, which those of a field of NumPy's records may not be."""
+    """Runs the call on copies of NumPy's arrays, and copies the results to `out`.
+
+    DLPack counts strides in elements, so it cannot describe every field of a structured array.
+    """
 
     def copied(x: Any) -> Any:
         return x.copy() if isinstance(x, np.ndarray) else x

@@ -1,4 +1,9 @@
-"""The rarer parts of a recording: views, breaks, and building a formula. `src/recording.rs` has the rest."""
+"""The rarer parts of a recording: views, breaks, and building a formula. `src/recording.rs` has the rest.
+
+A *handle* is the object that the user's function holds for one of the recording's arrays: a stand-in for
+NumPy and CuPy, a tensor subclass for PyTorch, and a tracer for JAX. An array is *real* once it is in memory,
+and *deferred* until then.
+"""
 
 import sys
 from collections.abc import Sequence
@@ -22,7 +27,7 @@ MOST_REMEMBERED_ENTRIES = 64 * MOST_REMEMBERED
 
 class Recording(_native.Recording):
     is_strict = False
-    #: Deferred truth values that its library must assert once it has finished.
+    #: Boolean arrays that say whether indices were in range. The library asserts them after the last run.
     assertions: Sequence[Any] = ()
 
     def carry_out(
@@ -33,7 +38,7 @@ class Recording(_native.Recording):
         kwargs: dict[str, Any],
         leaves: list[Any],
     ) -> Any:
-        """The result of a call that is no plain step."""
+        """The result of a call that gives its own argument or views of it, or whose indices need a check."""
         if isinstance(outcome, Same):
             return args[0]
         if isinstance(outcome, Views):
@@ -42,7 +47,7 @@ class Recording(_native.Recording):
         if library.sees_every_call and any(
             sum(leaves[k] is own for own in leaves) > 1 for k in outcome.targets
         ):
-            # PyTorch refuses that.
+            # PyTorch raises an error if an indexing call writes to one of its inputs.
             return library.make_break(self, function, args, kwargs, "its output is also an input")
         for k, low, end in outcome.bounds:
             given = [*Arguments.leaves_of(library, args, kwargs)][k]
@@ -61,7 +66,7 @@ class Recording(_native.Recording):
     def _viewed(
         self, outcome: Views, function: Function, args: Any, kwargs: dict[str, Any], array: Array
     ) -> Any:
-        """`array` is the first argument."""
+        """The result of a call that gives views of `array`, which is its first argument."""
         if array.real is None:
             base, start = (array, 0) if array.base is None else (array.base, array.offset)
             made = [Array(self, None, answer.layout) for answer in outcome.answers]
@@ -73,7 +78,7 @@ class Recording(_native.Recording):
                     outcome.container([*map(self.defer, made)]) if outcome.container else self.defer(made[0])
                 )
             self.run()
-        # Its layout is gone if it has only just become real.
+        # If the run above has just made the array real, its layout is `None`.
         whole = array.layout
         if self.library.sees_every_call:
             result = self.library.pass_on(function, args, kwargs)
@@ -111,7 +116,8 @@ class Recording(_native.Recording):
         """Runs all that is recorded, and makes a call on real arrays."""
         self.run()
         if THREAD.recording not in (None, self) and THREAD.recording.library is self.library:
-            # A handle that has outlived its call, in a generator perhaps, may be the target of a later one's write.
+            # This handle has outlived its fused call, perhaps in a generator. The recording that is now
+            # active may have a write to its array pending, and so must see the call.
             return THREAD.recording.call(function, tuple(args), kwargs)
         args, kwargs = mapped(self.real, (args, kwargs))
         return function(*args, **kwargs)
@@ -120,7 +126,7 @@ class Recording(_native.Recording):
         return real_of(x) if type(x) in self.library.handle_types else x
 
     def take_back(self) -> None:
-        """Replaces the handles that the function has left in unexpected places."""
+        """Searches the heap for handles that the function has left behind, and makes them real arrays."""
         left = [(own, real_of(own)) for handle in self.handles if (own := handle()) is not None]
         if left:
             replace_everywhere(left)
@@ -146,5 +152,5 @@ def built(library: Library, entries: Sequence[Any], results: Sequence[tuple[int,
 
 
 def leaves_of(step: Any, inputs: Sequence[int], values: Any) -> list[Any]:
-    """What an entry's step takes, given the values of the earlier entries."""
+    """The arguments of an entry's step, given the values of the earlier entries."""
     return [values[own] if own >= 0 else Number(~own, step.examples[k]) for k, own in enumerate(inputs)]

@@ -1,7 +1,7 @@
-"""The libraries' functions over values, where they differ from argand's own.
+"""The libraries' functions on a formula's values, where they differ from argand's own functions.
 
-The library has already said what type the result has. So a rule converts its operands to that, and needs no
-rules of promotion.
+A trial call has already shown the type of the result. So a rule converts its operands to that type, and needs
+no rules of promotion.
 """
 
 import math
@@ -24,15 +24,17 @@ from ._values import Unfusable, Value, current, pinned
 
 
 def answered() -> DType:
+    """The type that the library gives the result of the call that is being translated."""
     return current().answer.dtype
 
 
 def cast(x: Operand, dtype: DType) -> Value:
-    """As C converts. A float goes through int64, so that −1.0 is 255 as a byte."""
+    """Converts as C does. A float goes to an integer type through int64, so that −1.0 becomes 255 as a byte."""
     if isinstance(x, Value) and x.dtype == dtype:
         return x
     if not isinstance(x, Value) and family(x) == REAL > dtype.family:
-        # A library may refuse some values, such as a NaN, so each is put to it.
+        # A library may refuse some values, such as a NaN. Pinning the number gets each new value a trial
+        # call.
         x = int(pinned(x)) if dtype.family == WHOLE else bool(pinned(x))
     if family(x) == REAL and dtype.family == WHOLE and dtype != UINT64:
         return each.wrapped(converted(each.trunc(as_value(x)), INT64), dtype)
@@ -46,7 +48,7 @@ def cast(x: Operand, dtype: DType) -> Value:
 
 
 def computed(x: Operand) -> Value:
-    """In the type that the result is computed in."""
+    """Converts an operand to the type that the result is computed in."""
     keeps_width = current().typing.keeps_numbers_wide and not isinstance(x, Value)
     return cast(x if keeps_width else cast(x, answered()), answered().widened)
 
@@ -56,7 +58,10 @@ def in_its_type(function: Function) -> Function:
 
 
 def _noted(z: Value, lies_on: str | None) -> Value:
-    """The builder is told too, so that it makes the exponential of an imaginary value a `cis`."""
+    """Marks the axis that z lies on.
+
+    The builder is told too, so that it can turn `exp` of an imaginary z into `cis`.
+    """
     node = current().recorder.known_imaginary(z.node) if lies_on == "imaginary" else z.node
     return replace(z, node=node, lies_on=lies_on)
 
@@ -95,7 +100,7 @@ def power(x: Operand, y: Operand, /) -> Value:
     base = computed(x)
     if isinstance(y, Value):
         return each.pow(base, cast(y, base.dtype if family(y) == COMPLEX else base.dtype.part))
-    # The libraries take the root, even of −∞.
+    # For an exponent of 0.5 the libraries call `sqrt`, which differs from `pow` at −∞.
     return (
         row("sqrt", base)[0]
         if y == 0.5
@@ -108,7 +113,7 @@ def _parameter(y: Operand, base: Value) -> Operand:
 
 
 def floating(x: Operand) -> Value:
-    """In its own type if that is floating, and else in the result's."""
+    """Converts an integer or boolean operand as `computed` does, and leaves any other as it is."""
     return as_value(x) if family(x) >= REAL else computed(x)
 
 
@@ -116,7 +121,8 @@ def sigmoid(x: Value) -> Value:
     if x.dtype.family == COMPLEX:
         raise Unfusable("it is complex")
     value = each.divide(1, each.add(1, row("exp", each.negative(x))[0]))
-    # The exponential overflows where the derivative does not.
+    # Differentiate an equivalent form with `tanh`, because the exponential overflows where the derivative is
+    # finite.
     return with_derivatives_of(value, each.multiply(row("tanh", each.multiply(x, 0.5))[0], 0.5))
 
 
@@ -156,26 +162,29 @@ def clip(x: Operand, /, min: Operand = None, max: Operand = None) -> Value:
 
 
 def assigned(target: Value, x: Operand, /) -> Value:
-    """What `target[...] = x` leaves."""
+    """The value of `target` after `target[...] = x`."""
     value = cast(x, target.dtype)
     extra = max(len(value.shape) - len(target.shape), 0)
     return _moves.broadcast_to(_moves.reshaped(value, value.shape[extra:]), target.shape)
 
 
 def masked(target: Value, mask: Value, x: Operand, /) -> Value:
-    """What `target[mask] = x` leaves, for a single x."""
+    """The value of `target` after `target[mask] = x`, for a scalar x."""
     if mask.dtype != TRUTH or mask.shape != target.shape or isinstance(x, Value) and x.shape:
         raise Unfusable("it assigns by an array of indices")
     return each.where(mask, cast(x, target.dtype), target)
 
 
 def copied(x: Value, /, *_: Any, **__: Any) -> Value:
-    """A conversion or a copy, of which the library's answer says all."""
+    """The rule for a conversion or a copy.
+
+    `Computed` applies the type and the layout that the trial call gave.
+    """
     return x
 
 
 def regrouped(x: Value, /, *_: Any, **__: Any) -> Value:
-    """A reshape that could not be a view."""
+    """The rule for a reshape that has to copy."""
     return _moves.reshaped(x, current().answer.shape)
 
 
@@ -223,7 +232,7 @@ def mean(x: Value, axis: Any, keepdims: Any) -> Value:
 
 
 def product(x: Value, axis: Any, keepdims: Any) -> Value:
-    """The first half of each axis is multiplied by the second, until one element is left."""
+    """Multiplies the first half of each axis by the second half, until one element is left."""
     x, over = computed(x), _moves.axes_of(axis, len(x.shape))
     for k in over:
         odd = []
@@ -251,7 +260,7 @@ def deviation(x: Value, axis: Any, keepdims: Any, correction: Any) -> Value:
 
 
 def norm(x: Value, ord: Any, axis: Any, keepdims: Any) -> Value:
-    """Of vectors, or Frobenius's of matrices."""
+    """A vector norm, or the Frobenius norm of a matrix."""
     ord = pinned(ord)
     if ord not in (None, "fro") and len(_moves.axes_of(axis, len(x.shape))) > 1:
         raise Unfusable("it is the norm of a matrix")
@@ -287,7 +296,7 @@ _FLOATING = "sqrt exp exp2 expm1 log log1p log2 log10 sin cos tan sinh cosh tanh
 _ANY = "add subtract square positive conj sign floor ceil trunc round maximum minimum remainder floor_divide fmod"
 _ANY += " bitwise_and bitwise_or bitwise_xor bitwise_invert"
 
-#: By the array API standard's names. Each takes arrays and numbers, and gives the library's result.
+#: The elementwise rules, by the array API standard's names.
 ELEMENTWISE: dict[str, Function] = {
     **{name: in_its_type(FUNCTIONS[name]) for name in f"{_FLOATING} {_ANY}".split()},
     **{name: in_its_type(_of_reals(FUNCTIONS[name])) for name in ("atan2", "hypot", "cbrt")},
@@ -314,7 +323,7 @@ COMPARISONS: dict[str, Function] = {
     name: FUNCTIONS[name] for name in ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
 }
 
-#: By the names of Python's operators.
+#: The standard's name for each of Python's operators.
 OPERATORS = {
     **{name: name for name in ("add", "pow", "abs")},
     "sub": "subtract",
@@ -339,7 +348,7 @@ OPERATORS = {
 def special(name: str) -> Function:
     def function(*operands: Operand) -> Value:
         *order, z = operands
-        # SciPy has no limit on an order, and only a number can be checked against ours.
+        # SciPy has no limit on the order, and an array of orders cannot be checked against argand's limit.
         if any(isinstance(own, Value) or not abs(float(own)) <= MAX_ORDER for own in pinned(order)):
             raise Unfusable(
                 f"the order of `{name}` is an array, or beyond ±{MAX_ORDER}; `argand.special.{name}` fuses with an array"

@@ -1,4 +1,4 @@
-"""The special functions over values and numbers, by SciPy's names."""
+"""The special functions of a formula's values and numbers, by SciPy's names."""
 
 import math
 from typing import Any
@@ -13,13 +13,16 @@ from ._values import Value, current, pinned
 
 
 def _floating(z: Operand, *others: Operand) -> Value:
-    """In a precision that the library also has complex numbers of, so that all the functions give the same."""
+    """Converts z to a precision that the library has a complex type for, so that all functions agree."""
     dtype = current().typing.held(result_type(z, *others, at_least=REAL).complex)
     return as_value(z, dtype if family(z) == COMPLEX else dtype.part)
 
 
 def _undefined_where(holds: Value, value: Value) -> Value:
-    """By a product, so that the derivative is NaN there too."""
+    """Makes the value NaN where a condition holds.
+
+    It multiplies by NaN, so that the derivative is NaN there too.
+    """
     return each.multiply(value, each.where(holds, math.nan, as_value(1, value.dtype)))
 
 
@@ -38,7 +41,7 @@ def _of_row(name: str) -> Function:
 def _digamma(z: Operand, /) -> Value:
     z = _floating(z)
     value = _of_row("digamma")(z)
-    # A real zero has a side.
+    # The sign of a real zero says which side of the pole it is on: digamma(±0) is ∓∞.
     return value if family(z) == COMPLEX else each.where(each.equal(z, 0), each.divide(-1, z), value)
 
 
@@ -61,7 +64,10 @@ def _airy(z: Operand, /) -> tuple[Value, ...]:
 
 
 def _checked(name: str, order: Operand) -> Any:
-    """The order. Only one that is a number can be refused, and an array's bad ones give NaN."""
+    """Returns the order, after checking it if it is a number.
+
+    In an array, an order out of range gives NaN instead.
+    """
     if family(order) == COMPLEX:
         raise TypeError(f"`{name}` takes a real order, not a complex one")
     order = pinned(order)
@@ -81,7 +87,7 @@ def _cylinder(name: str, stem: str, form: str) -> Function:
             return value
         is_on_cut = each.less(z, 0)
         if stem in ("bessel_j", "bessel_i"):
-            # Of a whole order, these have no cut.
+            # At an integer order, J and I have no branch cut.
             order = as_value(order, z.dtype.widened)
             is_on_cut = each.logical_and(is_on_cut, each.not_equal(order, each.floor(order)))
         return _undefined_where(is_on_cut, each.real(value))
@@ -107,7 +113,8 @@ def _spherical(name: str, kind: str) -> Function:
         z = _floating(z, order)
         if not pinned(derivative):
             return of_order(order, z)
-        # DLMF 10.51.1 and 10.51.4. The order −1 has a pole at 0, and no weight.
+        # DLMF 10.51.1 and 10.51.4. At n = 0 the term of order −1 has the weight 0, but must be left out,
+        # because it has a pole at z = 0.
         order, wide = as_value(order, z.dtype.widened.part), as_value(z, z.dtype.widened)
         lower = each.where(each.equal(order, 0), 0, of_order(each.subtract(order, 1), wide))
         share = each.divide(order, each.add(each.add(order, order), 1))
@@ -136,7 +143,7 @@ _SPHERICAL = {
     **{f"spherical_hankel{k}": f"hankel{k}" for k in "12"},
 }
 
-#: Those that stand in for SciPy's own in a fused function.
+#: The functions that also serve as rules for SciPy's own, in a fused function.
 FUSED: dict[str, Function] = {
     **{name: _of_row(name) for name in ("erf", "erfc", "erfcx", "erfi", "gamma")},
     "wofz": _of_row("faddeeva"),

@@ -1,7 +1,8 @@
 """What a fused function holds in the place of a NumPy or CuPy array.
 
-A stand-in is no subclass of the array's type, or compiled code would read its memory unannounced. It only
-says that it is one, so that `isinstance` holds. Every use then comes through one of the libraries' protocols.
+A stand-in is not a subclass of the array's type, because compiled code would then read its memory without the
+recording knowing. It only reports that type as its `__class__`, so that `isinstance` holds. Every use of it
+then comes through one of the libraries' override protocols.
 """
 
 import copy
@@ -20,7 +21,7 @@ from ._native import Array
 from ._rules import OPERATORS
 from ._subscripts import assign, assign_by, view_at
 
-#: They ask only for what a layout has.
+#: The attributes and functions that need only an array's layout, and so cause no break.
 METADATA = {"shape", "ndim", "size", "dtype", "itemsize", "nbytes", "strides"}
 ASKING_FOR_METADATA = {np.shape, np.ndim, np.size, np.result_type, np.iscomplexobj, np.isrealobj, np.can_cast}
 
@@ -48,12 +49,12 @@ def scalar_of(x: Any, /) -> Any:
 
 
 def outline(array: Array) -> Any:
-    """A NumPy array with the same metadata."""
+    """An array with the same metadata. Its elements must not be read."""
     return array.real if array.real is not None else array.recording.library.outline(array.layout)
 
 
 class StandIn(_native.StandIn):
-    """As it is, it stands for one of NumPy's scalars."""
+    """Stands for a NumPy scalar. The subclass `ArrayStandIn` adds what only arrays have."""
 
     __slots__ = ()
     # With `__getitem__` alone, NumPy would take it for an empty sequence.
@@ -183,8 +184,9 @@ class ArrayStandIn(StandIn):
             self._call(assign_by, (self, index, x), {})
             return
         view = self._call(view_at, (self, items if ... in items else (*items, ...)), {})
-        # One element takes only a number, where a view with no axes also takes an array of one. And NumPy
-        # refuses a scalar whose value a whole type cannot hold.
+        # Two cases need the library's own `setitem`, for its errors. Assigning to a single element accepts
+        # only a number, where a 0-d view also accepts an array of one element. And NumPy refuses a scalar
+        # whose value an integer type cannot hold.
         may_not_fit = type(x) is StandIn and view.dtype.kind in "iu" and not np.can_cast(x.dtype, view.dtype)
         if may_not_fit or not view.ndim and ... not in items and np.ndim(x):
             self._call(operator.setitem, (self, index, x), {})
@@ -193,7 +195,7 @@ class ArrayStandIn(StandIn):
 
 
 def _basic(index: Any) -> tuple[Any, ...] | None:
-    """The parts of an index that picks a view."""
+    """The items of a basic index, which selects a view, or `None` for an advanced index."""
     items = index if type(index) is tuple else (index,)
     is_basic = all(
         x is None or x is ... or type(x) in (int, slice) or issubclass(type(x), np.integer) for x in items
@@ -205,7 +207,7 @@ STAND_INS = frozenset([StandIn, ArrayStandIn])
 
 
 class _ScipysBackend:
-    """SciPy's transforms know of no override but this, and would take a stand-in's memory."""
+    """A backend for `scipy.fft`, which would otherwise convert a stand-in to a real array."""
 
     __ua_domain__ = "numpy.scipy.fft"
 

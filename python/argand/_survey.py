@@ -1,5 +1,8 @@
-"""What a function can reach. A recording of NumPy or CuPy sees only the uses of its stand-ins, so it must know
-whether their memory has other names."""
+"""Finds the objects that a function can reach.
+
+A recording of NumPy or CuPy sees only the uses of its stand-ins, so it must know whether the function can
+also reach their memory by another name.
+"""
 
 import dis
 from collections import deque
@@ -33,7 +36,7 @@ PLAIN = ATOMS - {FunctionType, ModuleType, type}
 
 @lru_cache(1024)
 def looks_up_names(code: CodeType) -> bool:
-    """Whether it can reach things that it does not name as globals."""
+    """Whether code can reach objects other than through the globals that it names, as by `import` or `eval`."""
     return (
         not _LOOKUPS.isdisjoint(code.co_names)
         or any(step.opname == "IMPORT_NAME" for step in dis.get_instructions(code))
@@ -42,7 +45,7 @@ def looks_up_names(code: CodeType) -> bool:
 
 
 def _named_by(function: Any) -> list[Any]:
-    """A function's globals, closure and defaults, but for numbers and the like."""
+    """The values of a function's globals, closure and defaults, leaving out numbers, strings and `None`."""
     values = [*map(function.__globals__.get, global_names(function.__code__))]
     values += function.__defaults__, function.__kwdefaults__
     for cell in function.__closure__ or ():
@@ -55,10 +58,11 @@ class Survey:
     def __init__(self, function: Any, args: Any, kwargs: dict[str, Any], array_types: set[type]) -> None:
         self._package, self._array_types = package_of(function), array_types
         self._seen: set[int] = set()
-        #: What its arguments hold, and what it reaches in other ways.
+        #: The objects that the arguments hold, and those that the function reaches in any other way.
         self.given: list[Any] = []
         self.outside: list[Any] = []
-        #: Whether there was nothing that could not be looked into.
+        #: Whether every object could be looked into. If not, the function may reach arrays that are not
+        #: listed.
         self.is_complete = True
         self._later: deque[Any] = deque()
         self._walk([function, *args, *kwargs.values()], self.given, MOST_DEPTH)
@@ -76,7 +80,8 @@ class Survey:
             found.append(x)
             if kind in self._array_types:
                 continue
-            # Stand-ins are put into any other holder, and so are found there by every path.
+            # A mutable container gets its stand-ins in place, so one visit is enough. A tuple is rebuilt
+            # instead, and any other path to it still finds the real arrays.
             if not issubclass(kind, tuple):
                 self._seen.add(id(x))
             members = self._members(x, kind)
@@ -84,7 +89,10 @@ class Survey:
             self._walk(members if len(members) <= MOST_MEMBERS else [], found, depth - 1)
 
     def _members(self, x: Any, kind: Any) -> Any:
-        """Those that may be given stand-ins. Whatever else it leads to is walked later."""
+        """The members of x that can be replaced by stand-ins.
+
+        Whatever else x leads to is queued for `outside`.
+        """
         is_a_container = issubclass(kind, tuple | list | deque | dict)
         if kind is MethodType:
             self._later.append([x.__func__])

@@ -10,7 +10,7 @@ from typing import Any
 class Report:
     """What a call of a fused function became."""
 
-    #: Each with its line and its cause.
+    #: The source line and the cause of each break.
     breaks: list[str] = field(default_factory=list)
     #: The passes and the breaks, in their order.
     lines: list[str] = field(default_factory=list)

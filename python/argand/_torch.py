@@ -42,12 +42,12 @@ _METHODS = (
     "size dim ndimension numel nelement stride is_contiguous is_complex is_floating_point is_conj is_neg"
 )
 _METHODS += " element_size get_device __len__ __hash__"
-#: They neither read elements nor change anything, so they need no break.
+#: These calls neither read elements nor change anything, so they need no break.
 PASSIVE = {getattr(torch.Tensor, name).__get__ for name in _ATTRIBUTES.split()}
 PASSIVE |= {getattr(torch.Tensor, name) for name in _METHODS.split()}
 PASSIVE |= {torch.numel, torch.is_complex, torch.is_floating_point, torch.result_type}
 
-#: They hand a tensor's memory to other code.
+#: These calls hand a tensor's memory to code that a recording does not see.
 EXPORTING = {
     getattr(torch.Tensor, name)
     for name in ("numpy", "__array__", "__dlpack__", "data_ptr", "untyped_storage")
@@ -61,7 +61,7 @@ class Deferred(torch.Tensor):
 
     @classmethod
     def __torch_dispatch__(cls, function: Function, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        """A call that the mode did not see, such as TorchScript's or another thread's."""
+        """Handles a call that the function mode did not see, such as TorchScript's or another thread's."""
         _require_no_lost_gradient(function, args)
         args, kwargs = tree_map_only(Deferred, real_of, (args, kwargs or {}))
         return function(*args, **kwargs)
@@ -71,7 +71,7 @@ def _set_part(name: str, x: Any, value: Any) -> None:
     setattr(real_of(x), name, real_of(value))
 
 
-# No mode sees these assignments.
+# PyTorch shows no mode an assignment to `x.real` or `x.imag`.
 for _name in ("real", "imag"):
     setattr(Deferred, _name, property(getattr(torch.Tensor, _name).__get__, partial(_set_part, _name)))
 
@@ -87,10 +87,10 @@ class _Mode(TorchFunctionMode):
 
 
 class _Guard(TorchDispatchMode):
-    """It is shown only the calls that bypass the function mode: TorchScript's, and some of PyTorch's own."""
+    """Catches the calls that bypass the function mode: TorchScript's, and some of PyTorch's own."""
 
     def __init__(self) -> None:
-        """It keeps nothing, so all threads share one."""
+        """Skips the base class's state, so that all threads can share one guard."""
 
     @classmethod
     def _should_skip_dynamo(cls) -> bool:
@@ -100,7 +100,7 @@ class _Guard(TorchDispatchMode):
         recording = THREAD.recording
         _require_no_lost_gradient(function, args)
         if recording and function is torch.ops.aten.lift_fresh.default:
-            # All that is seen of `from_numpy`.
+            # This operator is the only sign that `from_numpy` was called.
             _expose_if_foreign(recording, args[0])
         elif recording and _holds_a_tensor(args):
             recording.note_break(function.__name__, "it is called from compiled code")
@@ -114,7 +114,7 @@ _GUARD = _Guard()
 
 @cache
 def _hide_from_dynamo() -> None:
-    """A compiled function that is called in a recording runs plain, and PyTorch must not compile ours instead."""
+    """Tells Dynamo to skip argand's hooks. It would compile them when a fused function calls a compiled one."""
     frames = _C._dynamo.eval_frame
     skipped = frames._FrameExecStrategy(frames._FrameAction.SKIP, frames._FrameAction.SKIP)
     for function in (_Mode.__torch_function__, _Guard.__torch_dispatch__, Deferred.__torch_dispatch__):
@@ -122,7 +122,7 @@ def _hide_from_dynamo() -> None:
 
 
 class _Unguarded:
-    """A context without the guard, unless the user has since put a mode of their own above it."""
+    """A context that takes the guard off the dispatch stack, unless the user has pushed a mode above it."""
 
     def __enter__(self) -> None:
         modes = _C._len_torch_dispatch_stack()
@@ -136,7 +136,7 @@ class _Unguarded:
 
 
 class Unobserved(_Unguarded):
-    """Nor does any function mode see the calls."""
+    """A context in which neither the guard nor any function mode sees the calls."""
 
     def __enter__(self) -> None:
         super().__enter__()
@@ -186,7 +186,7 @@ def _awaits_its_history(items: Any) -> bool:
 
 
 def _require_no_lost_gradient(function: Function, args: Any) -> None:
-    """For a call that has passed autograd unseen."""
+    """Raises if a call that bypassed the function mode has a deferred argument whose gradient would be lost."""
     if torch.is_grad_enabled() and _awaits_its_history(args):
         raise RuntimeError(
             f"compiled code gave `{function.__name__}` a tensor that needs a gradient and that a fused function has "
@@ -208,7 +208,11 @@ def _break_before(owner: Any, name: str, what: str, cause: str, is_needed: Funct
 
 @cache
 def _watch_what_no_mode_sees() -> None:
-    """`autograd.Function.apply` and the transforms take tensors unseen. Each first calls one of these Python names."""
+    """Patches PyTorch to break before `autograd.Function.apply` and the transforms of `torch.func`.
+
+    These take tensors without telling any mode. Each first calls a Python function, which is what gets
+    wrapped.
+    """
     functorch, cause = torch._functorch, "it has a backward pass of its own"
     _break_before(
         functorch.utils, "unwrap_dead_wrappers", "autograd.Function.apply", cause, _awaits_its_history
@@ -229,7 +233,10 @@ _SPECIAL: dict[Function, Function] = {
 
 
 def is_traced_by_a_mode() -> bool:
-    """That includes the forward pass of an `autograd.Function`, which turns forward gradients off."""
+    """Whether another dispatch mode or `jit.trace` is active, or an `autograd.Function` is running.
+
+    The only sign of a function's forward pass is that it turns forward-mode gradients off.
+    """
     modes = _C._len_torch_dispatch_stack()
     return bool(
         modes
@@ -240,13 +247,13 @@ def is_traced_by_a_mode() -> bool:
 
 
 def is_traced() -> bool:
-    """Whether something else must see each call."""
+    """Whether another tracer or a transform must see each call."""
     return is_transformed() or is_traced_by_a_mode()
 
 
 @contextmanager
 def apart_from_tracers(keeps_transforms: bool = False) -> Iterator[None]:
-    """For running what was recorded before a tracer started."""
+    """Hides from other tracers and transforms the work that was recorded before they started."""
     tracing = _C._get_tracing_state()
     _C._set_tracing_state(None)
     try:
@@ -266,7 +273,7 @@ class PyTorch(Library):
     flavour = "grad"
     constant_types = (*Library.constant_types, torch.dtype, torch.device, torch.memory_format)
 
-    # What PyTorch's own compiler calls. `current_stream` takes longer than a launch.
+    # PyTorch's own compiler uses this too. The public `current_stream` takes longer than a kernel launch.
     stream = getattr(_C, "_cuda_getCurrentRawStream", Library.stream)
 
     @property
@@ -301,7 +308,8 @@ class PyTorch(Library):
         if (layout.flavour == "inference") != torch.is_inference_mode_enabled():
             with torch.inference_mode(layout.flavour == "inference"):
                 return self.empty(layout)
-        # PyTorch's own compiler allocates by these, in a third of the time.
+        # PyTorch's own compiler allocates with these functions, which take a third of the time of
+        # `empty_strided`.
         if layout.device is None:
             array = _guards._empty_strided_cpu(shape, strides, dtype)
         elif layout.device == _C._cuda_getDevice():
@@ -334,7 +342,7 @@ class PyTorch(Library):
         torch.cuda.empty_cache()
 
     def written(self, array: Any) -> None:
-        # So that a gradient which needs the old values fails, as after PyTorch's own writes.
+        # A backward pass that needs the old values must fail, as it does after PyTorch's own writes.
         if not array.is_inference():
             torch.autograd.graph.increment_version(array)
 
@@ -361,7 +369,7 @@ class PyTorch(Library):
         return torch.is_grad_enabled() and any(layout.flavour == "grad" for layout in layouts)
 
     def passes_gradients(self, step: Any, leaf: int) -> bool:
-        """It does not under `no_grad`, or to a detached view."""
+        """No gradient passes through a step that was made under `no_grad`, or to a detached view."""
         return (
             not isinstance(step, Computed)
             or step.is_tracked
@@ -371,7 +379,7 @@ class PyTorch(Library):
     run = _autograd.run_tracked
 
     def checks_later(self, recording: Any, indices: Any, low: int, end: int) -> bool:
-        # On a GPU its own kernels assert, and the host does not wait for them.
+        # On a GPU, PyTorch checks indices by an assertion in the kernel, which the host does not wait for.
         if indices.is_cuda:
             above, below = recording.call(torch.ge, (indices, low)), recording.call(torch.lt, (indices, end))
             are_inside = recording.call(torch.all, (recording.call(torch.logical_and, (above, below)),))
@@ -387,7 +395,7 @@ class PyTorch(Library):
 
     def specimen(self, layout: Layout, shape: Shape, strides: Shape) -> Any:
         ones = torch.ones(reach(shape, strides) + 1, dtype=_TYPES[layout.dtype.name], device=_device(layout))
-        # A leaf could not be written to.
+        # Clone it, because PyTorch refuses writes to a leaf tensor that needs a gradient.
         ones = ones.requires_grad_().clone() if self.is_tracked([layout]) else ones
         return lazily(ones.as_strided(shape, strides), layout.lazy)
 
@@ -402,7 +410,8 @@ class PyTorch(Library):
         if asking is not Asking.FACTORY and not _C._autograd._saved_tensors_hooks_is_enabled():
             return function(*args, **kwargs)
         if asking is not Asking.FACTORY:
-            # A checkpoint counts the tensors that are saved, and must not see these.
+            # Activation checkpointing counts the tensors that autograd saves, and must not see a trial
+            # call's.
             with torch.autograd.graph.saved_tensors_hooks(lambda _: None, lambda _: None):
                 return function(*args, **kwargs)
         device = kwargs.get("device", getattr(args[0], "device_of_its_layout", None))
@@ -462,8 +471,9 @@ class PyTorch(Library):
         return self.handle if layout.lazy else make
 
     def realise(self, handle: Any, array: Array) -> None:
-        # The two objects trade what PyTorch knows of them. Any part of PyTorch that still holds the deferred
-        # tensor now finds `husk`, which leads it to the real one.
+        # The handle becomes the real tensor, by swapping its `TensorImpl` with the result's. Any part of
+        # PyTorch that still holds the deferred `TensorImpl` now finds `husk`, which forwards to the real
+        # tensor.
         husk = array.real
         _C._swap_tensor_impl(handle, husk)
         handle.__class__ = torch.Tensor
@@ -538,7 +548,7 @@ def _expose(recording: Recording, x: Any) -> None:
 
 
 def _expose_if_foreign(recording: Recording, x: Any) -> None:
-    """Only memory that PyTorch has allocated can be resized."""
+    """Marks a tensor as exposed if another library owns its memory. Such memory cannot be resized."""
     with Unobserved():
         if (
             type(x) is torch.Tensor

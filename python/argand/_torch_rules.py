@@ -1,4 +1,4 @@
-"""What PyTorch's functions and methods mean. This is imported only once a tensor has been met."""
+"""The rules for PyTorch's functions and methods. This module is imported only once a tensor has been seen."""
 
 import math
 from dataclasses import replace
@@ -38,7 +38,7 @@ NAMES = {
     **{f"bitwise_{side}_shift": f"bitwise_{side}_shift __{side[0]}shift__" for side in ("left", "right")},
     **{f"a{name}": f"a{name} arc{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")},
 }
-#: Given a tensor, they give it back, or a view, or a copy in another shape.
+#: The functions that return their argument, a view of it, or a copy of it in another shape.
 VIEWS = "view view_as reshape reshape_as flatten unflatten ravel squeeze unsqueeze permute transpose swapaxes swapdims t"
 VIEWS += (
     " movedim moveaxis expand expand_as broadcast_to select split chunk unbind view_as_real view_as_complex"
@@ -62,7 +62,7 @@ def _scaled(function: Function) -> Function:
 
 def _dividing(function: Function) -> Function:
     def divided(x: Operand, y: Operand, /) -> Value:
-        # On the CPU a whole division by zero raises.
+        # On the CPU, PyTorch raises an error for an integer division by zero.
         if answered().family < REAL and current().answer.device is None:
             _refuse(isinstance(y, Value) or not y, "its divisor may be zero")
         return function(x, y)
@@ -74,7 +74,7 @@ def _div(x: Operand, other: Operand, *, rounding_mode: str | None = None) -> Val
     _refuse(rounding_mode == "trunc")
     is_by_a_real_number = not isinstance(other, Value) and family(other) < COMPLEX == answered().family
     if is_by_a_real_number and current().answer.device is not None:
-        # On a GPU it multiplies by the reciprocal, which gives zeros other signs.
+        # On a GPU, PyTorch multiplies by the reciprocal, which gives zeros other signs.
         inverse = each.divide(1, cast(other, answered().widened.part))
         factor = step(
             "join",
@@ -95,7 +95,7 @@ def _compared(function: Function) -> Function:
             return torch.empty([1] * shape, dtype=dtype, device="meta") if dtype else z.example
 
         dtype = named(torch.result_type(like(x), like(y)))
-        # A number that a whole type cannot hold wraps round to it.
+        # PyTorch wraps a Python int round to the tensor's integer type before it compares them.
         x, y = (
             cast(z, INT64) if dtype.family == WHOLE == family(z) and not isinstance(z, Value) else z
             for z in (x, y)
@@ -108,7 +108,7 @@ def _compared(function: Function) -> Function:
 def _angle(z: Value, /) -> Value:
     if z.dtype.family == COMPLEX:
         return ELEMENTWISE["angle"](z)
-    # Even that of −0 is 0.
+    # PyTorch's angle of a real −0 is 0, not π.
     x = computed(z)
     return each.where(each.isnan(x), x, each.where(each.less(x, 0), cast(math.pi, x.dtype), 0))
 
@@ -143,7 +143,7 @@ def _extreme(is_smallest: bool, pairwise: Function) -> Function:
             return pairwise(input, dim)
         if dim is None:
             return (_axes.min if is_smallest else _axes.max)(input)
-        # Among equals, only the one that it names has a derivative.
+        # In a tie, only the element whose index is returned gets a gradient.
         axis = _moves.counted_from_the_front(dim, len(input.shape))
         found, value = _axes.search(input, dim, keepdim, is_smallest)
         is_named = each.equal(
@@ -245,13 +245,14 @@ def _diff(input: Value, n: Any = 1, dim: Any = -1, prepend: Operand = None, appe
 def _cumprod(input: Value, dim: Any, *, dtype: Any = None) -> Value:
     x = computed(input)
     if answered().name in ("float32", "complex64") and current().answer.device is None:
-        # Its running product on the CPU is a double, which may leave a float's range and come back.
+        # On the CPU, PyTorch keeps the running product in f64, so it may leave the range of f32 and come
+        # back.
         x = cast(x, DTYPES["complex128" if x.dtype.family == COMPLEX else "float64"])
     return _lines.cumulative_prod(x, axis=dim, dtype=x.dtype)
 
 
 def _get_item(x: Value, index: Any, /) -> Value:
-    # Bytes are a mask, and a tensor with no axes counts as an int.
+    # PyTorch takes an index of bytes as a mask, and a 0-d index as an int.
     items = index if type(index) is tuple else [index]
     _refuse(any(isinstance(own, Value) and (own.dtype.size < 4 or not own.shape) for own in items))
     return _indexing.get_item(x, index, ints_pick_at_once=True)
@@ -279,7 +280,7 @@ def _computing() -> dict[str, Function]:
     standard = ELEMENTWISE | {name: _compared(own) for name, own in _rules.COMPARISONS.items()}
     standard |= {name: _dividing(standard[name]) for name in ("floor_divide", "remainder", "fmod")}
     standard |= {name: _scaled(getattr(each, name)) for name in ("add", "subtract")}
-    # Its sign of a NaN is 0.
+    # PyTorch's sign of a NaN is 0.
     standard["sign"] = lambda x, /: (
         each.sign(x) if family(x) == COMPLEX else each.where(each.isnan(x), False, each.sign(x))
     )

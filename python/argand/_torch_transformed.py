@@ -1,6 +1,8 @@
-"""PyTorch under `torch.func` or forward AD. A recording sees only the tensors' outlines, and PyTorch runs its formulas.
+"""PyTorch under `torch.func` or forward AD.
 
-It takes every float for one that may need a gradient, since a transform's tensors do not show what lies under them.
+A transform's tensors have no memory of their own. So a recording sees only their shapes and types, and each
+formula runs as an `autograd.Function`, for which PyTorch unwraps them. They also hide whether they need a
+gradient, so every floating-point tensor is assumed to.
 """
 
 from collections.abc import Sequence
@@ -33,7 +35,7 @@ class Transformed(PyTorch):
 
     def __init__(self, plain: PyTorch) -> None:
         super().__init__(torch)
-        #: What a formula runs on, once the transforms have unwrapped its tensors.
+        #: The library that runs a formula, once the transforms have unwrapped its tensors.
         self.plain = plain
 
     @property
@@ -64,7 +66,8 @@ class Transformed(PyTorch):
             raise Unfusable("forward AD goes on under `no_grad`")
 
     def is_tracked(self, layouts: Sequence[Layout]) -> bool:
-        # Forward AD goes on under `no_grad`. For a call on its own, PyTorch then decides what to track.
+        # Forward AD goes on under `no_grad`. So a call outside a recording always counts as tracked, and
+        # PyTorch decides what to differentiate.
         return super().is_tracked(layouts) or not THREAD.recording
 
     def state(self) -> object:
@@ -95,7 +98,7 @@ class Transformed(PyTorch):
         loads, stages = formula.derived[key]
         known = {entry: array.real for entry, array in zip(loads, operands, strict=True)}
         numbers, made = [None if type(own) is Array else own for own in numbers], {}
-        # A recording's steps were made with or without gradients, whatever the mode is by now.
+        # Use the grad mode that the steps were recorded under, which may have changed since.
         with torch.set_grad_enabled(any(key) if THREAD.recording else torch.is_grad_enabled()):
             for places, stage in stages:
                 results = applied(stage, numbers, [known[entry] for entry in stage.starts])
@@ -105,7 +108,10 @@ class Transformed(PyTorch):
         return [made[place] for place in range(len(layouts))]
 
     def _stages(self, formula: Formula, layouts: Sequence[Layout]) -> Any:
-        """A result starts from any earlier one, so that gradients by that one see all its uses."""
+        """Splits a formula into stages, so that a result which depends on another takes that one as an input.
+
+        Otherwise a gradient with respect to the earlier result would miss that use of it.
+        """
         entries, results = formula.entries, [entry for entry, _ in formula.results]
         known = {entry: step for entry, (step, _) in enumerate(entries) if isinstance(step, Layout)}
         loads, stages, left = list(known), [], list(range(len(results)))

@@ -33,9 +33,9 @@ class Value:
 
 
 class Number:
-    """A number that a call was given. It is a parameter of the kernel, unless its value is asked for.
+    """A number that a call was given. It is a parameter of the kernel, unless a rule reads its value.
 
-    That *pins* it: the translation then holds only for calls with that very value.
+    Reading the value *pins* the number: the translation then holds only for calls with that very value.
     """
 
     def __init__(self, place: int, example: Any) -> None:
@@ -66,11 +66,13 @@ class Typing(Protocol):
 
     whole_numbers_widen: bool
     numpy_scalars_have_types: bool
-    #: Whether a number beside a half type keeps single precision.
+    #: Whether a Python number keeps single precision when the other operand is a half-precision array.
     keeps_numbers_wide: bool
-    #: Otherwise it multiplies by the conjugate.
+    #: Whether complex division uses Smith's formula, or else multiplies by the conjugate. The signs of zeros
+    #: differ.
     divides_by_smiths_formula: bool
-    #: Otherwise the library compiles the call, and a number must reach it as an array.
+    #: Whether calls run as they are made. If not, the library compiles them, and a number must be passed as
+    #: an array.
     is_eager: bool
     #: Whether an index that is out of range wraps round. Otherwise it is an error.
     wraps_indices: bool
@@ -83,7 +85,10 @@ class Typing(Protocol):
 
 
 class Bounds(NamedTuple):
-    """What a call requires of an array of indices: each from `low` up to `end`, which `None` leaves open."""
+    """The range `low <= index < end` that a call requires of its indices.
+
+    With `end=None` there is no upper limit.
+    """
 
     indices: Value
     low: int
@@ -93,14 +98,17 @@ class Bounds(NamedTuple):
 class Graph:
     def __init__(self, typing: Typing) -> None:
         self.typing, self.recorder = typing, Recorder()
-        #: For each operand, `None` for the next of a call's arrays, or else a number's place and type.
+        #: For each operand: `None` if it is the call's next array, or the position and type of a number that
+        #: is passed as an array.
         self.operands: list[tuple[int, str] | None] = []
-        #: The type and the shape that the library gives the result of the call that is being translated.
+        #: The `Layout` that the trial call gave, for the call that is being translated.
         self.answer: Any = None
-        #: What that call requires of its indices, and if it asks, the largest of them.
+        #: The ranges that the call's indices must lie in, and the largest index, once a range with no upper
+        #: end has been checked.
         self.bounds: list[Bounds] = []
         self.largest_index = 0
-        #: For a node that is a slice: the whole, and a range along each of its axes.
+        #: For each node that JAX's `slice` made: the value that was sliced, and the range taken along each
+        #: axis.
         self.slices: dict[Node, tuple[Value, list[range]]] = {}
         self._known: dict[object, Any] = {}
 

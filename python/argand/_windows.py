@@ -1,6 +1,6 @@
-"""A view of an array that is not in memory yet, as moves of that array's value.
+"""Expresses a view of a deferred array as moves of that array's value: slices, reshapes and transposes.
 
-The library says what the view is, as an offset and strides. So aliasing is exactly the library's own.
+The library gives the view's offset and strides, so the aliasing is exactly the library's own.
 """
 
 import math
@@ -21,16 +21,16 @@ MOST_AXES = 8
 
 @dataclass(frozen=True)
 class Cut:
-    """Memory is read as a row-major array of the shape `lengths`, and each axis of that is sliced."""
+    """How to cut a view from its base: read the memory as a row-major array of `lengths`, and slice it."""
 
     #: The base's axes, with the slowest in memory first.
     order: tuple[int, ...]
     lengths: Shape
     #: The start, length and step along each of `lengths`.
     slices: tuple[tuple[int, int, int], ...]
-    #: Those axes, in the order of the view's axes that move along them.
+    #: The axes of `lengths`, in the order in which the view's axes step along them. Any others come last.
     turned: tuple[int, ...]
-    #: The view's shape, with 1 along an axis that only repeats.
+    #: The view's shape, with a length of 1 for each broadcast axis.
     thin: Shape
 
     def _whole_and_part(self, base: Value) -> tuple[Value, Value]:
@@ -54,7 +54,8 @@ class Cut:
 def _cut(base_shape: Shape, base_strides: Shape, shape: Shape, strides: Shape, offset: int) -> Cut | None:
     order, size = slowest_first(base_strides), math.prod(base_shape)
     moving = [(length, stride) for length, stride in zip(shape, strides) if length > 1 and stride]
-    # If the base's own axes will not do, as after a reshape, the view's strides suggest others.
+    # If the view is no slice of the base's own axes, as after a reshape, try a shape made from the view's
+    # strides.
     bounds = sorted({1, size, *(math.gcd(stride, size) for _, stride in moving)}, reverse=True)
     suggested = tuple(high // low for high, low in pairwise(bounds))
     for lengths in [tuple(base_shape[axis] for axis in order), suggested]:
@@ -80,12 +81,16 @@ def _cut(base_shape: Shape, base_strides: Shape, shape: Shape, strides: Shape, o
 
 @dataclass(frozen=True, eq=False)
 class Window:
-    """As a step, it gives the view's value from its base's. Given a value too, it gives the base's after a write."""
+    """The step that reads a view from its base's value.
+
+    Given a value to write too, it gives the base's new value.
+    """
 
     view: Layout
-    #: One, or for a complex view of real numbers, one for each part.
+    #: A single cut, or for a complex view of a real array, one for the real parts and one for the imaginary
+    #: parts.
     cuts: tuple[Cut, ...]
-    #: For a real view of complex numbers: "re" or "im", or "both" if they lie along a last axis.
+    #: For a real view of a complex array: "re" or "im", or "both" if it sees the two parts as a last axis.
     parts: str | None = None
 
     def build(self, base: Value, written: Value | None = None) -> Value:
@@ -115,7 +120,10 @@ class Window:
 
 @lru_cache(MOST_REMEMBERED)
 def window(base: Layout, view: Layout, offset: int) -> Window | None:
-    """`None` for a view that no moves can make, such as overlapping windows. The offset counts bytes."""
+    """The step for a view that starts `offset` bytes into its base.
+
+    Returns `None` if no moves can make the view, as for overlapping windows.
+    """
     first, shape, strides, parts = offset // view.dtype.part.size, base.shape, base.strides, None
     moving = [stride for length, stride in zip(view.shape, view.strides) if length > 1]
     if view.dtype.part != base.dtype.part or not view.size or offset % view.dtype.size:
@@ -149,7 +157,7 @@ class Part:
 
 @lru_cache(MOST_REMEMBERED)
 def part_of(whole: Layout, view: Answer) -> Part | None:
-    """If the view is just that."""
+    """The step for a view that is exactly the real or the imaginary parts of an array, and otherwise `None`."""
     layout = view.layout
     is_part = whole.dtype.family == COMPLEX and (layout.dtype, layout.shape) == (
         whole.dtype.part,

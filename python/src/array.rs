@@ -10,23 +10,23 @@ use pyo3::prelude::*;
 /// Either `real`, the library's own, or *deferred*: a value of a recording, or a view of one.
 #[pyclass(get_all, set_all, module = "argand._native")]
 pub struct Array {
-    /// It has none outside a fused function, or if its recording failed to run.
+    /// `None` for an array that no recording gave a handle, or whose recording failed to run.
     pub recording: Option<Py<PyAny>>,
     pub real: Option<Py<PyAny>>,
-    /// A real array gets these when it is first used.
+    /// The `Layout` and the `Tensor`. A real array gets both when it is first used.
     pub layout: Option<Py<PyAny>>,
     pub tensor: Option<Py<Tensor>>,
     /// Whether code that the recording does not see can reach its memory.
     pub is_exposed: bool,
-    /// For a deferred array that is no view: the recording's entry that has its elements now.
+    /// For a deferred array that is not a view: the entry of the recording that holds its current value.
     pub value: usize,
-    /// For a deferred view: what it looks at, how many bytes into that it starts, and the step that cuts it out.
+    /// For a deferred view: the array that it views, its offset in bytes, and the step that cuts it out.
     pub base: Option<Py<Array>>,
     pub offset: isize,
     pub window: Option<Py<PyAny>>,
 }
 
-/// A field of an array. It is borrowed only for this moment, since any call of Python may switch threads.
+/// Clones a field of an array. The borrow ends at once, because any call into Python may switch threads.
 macro_rules! field {
     ($array:expr, $name:ident) => {{ $array.borrow().$name.as_ref().map(|own| own.bind($array.py()).clone()) }};
 }
@@ -54,7 +54,7 @@ impl Array {
     }
 }
 
-/// An array's layout. It describes a real array that has none yet.
+/// An array's layout. A real array that has none yet gets its layout and its `Tensor` here.
 pub fn layout_of<'py>(library: &Library, array: &Bound<'py, Array>) -> PyResult<Bound<'py, PyAny>> {
     if let Some(layout) = field!(array, layout) {
         return Ok(layout);
@@ -72,7 +72,7 @@ pub fn layout_of<'py>(library: &Library, array: &Bound<'py, Array>) -> PyResult<
     Ok(layout)
 }
 
-/// Of a real array that has been described.
+/// The `Tensor` of a real array, which `layout_of` must have seen already.
 pub fn tensor_of<'py>(array: &Bound<'py, Array>) -> Bound<'py, Tensor> {
     field!(array, tensor).expect("it was described as a leaf")
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-/// A program may make streams without end.
+/// The most streams in the cache, since a program may create new ones without end.
 const MOST_STREAMS: usize = 1024;
 
 static HAS_USED_A_GPU: AtomicBool = AtomicBool::new(false);
@@ -57,11 +57,11 @@ pub unsafe fn run(
     };
     // SAFETY: the caller's conditions.
     let outcome = unsafe { gpu(device, stream).and_then(|gpu| call.run_on(&gpu, &mut lend)) };
-    // The library's own error, which is the one that its users catch.
+    // If the library's allocator failed, raise its own error, which is the one that its users catch.
     outcome.map_err(|error| refusal.unwrap_or_else(|| raised(error)))
 }
 
-/// A device on a stream. All of a device's streams share its compiled kernels.
+/// The `Gpu` for a device and a stream. All of a device's streams share its compiled kernels.
 ///
 /// # Safety
 /// The stream is of that device, and alive while the result is used.

@@ -1,4 +1,5 @@
-//! One call of a library's function: its key, its leaves, and what is known of it. `argand/_calls.py` works that out.
+//! One call of a library's function: its key, its leaves, and its cached outcome. `argand/_calls.py` explains
+//! these terms, and works out the outcome for a new key.
 
 use crate::array::{Array, layout_of};
 use crate::constants::intern;
@@ -21,7 +22,8 @@ pub struct Gathered<'py> {
     pub leaves: Vec<Object<'py>>,
 }
 
-/// Gives the `Array` for a real array or, with `true`, for a handle. A handle of a NumPy scalar gives that.
+/// Gives the `Array` for a real array or, with `true`, for a handle. If the handle stands for a NumPy scalar
+/// that has been computed, it gives the scalar itself.
 pub type ArrayOf<'a, 'py> = &'a dyn Fn(Object<'py>, bool) -> PyResult<Object<'py>>;
 
 struct Gatherer<'a, 'py> {
@@ -31,7 +33,7 @@ struct Gatherer<'a, 'py> {
 }
 
 impl<'py> Call<'_, 'py> {
-    /// It fails if an argument cannot be part of a formula.
+    /// Gathers the call's key and leaves. Fails if an argument cannot be part of a formula.
     pub fn gathered(
         self,
         library: &Library,
@@ -92,7 +94,8 @@ impl<'py> Gatherer<'_, 'py> {
             } else if x.is_exact_instance_of::<PyFloat>() {
                 (kind.into_any(), Some(x))
             } else if x.is_exact_instance_of::<PyInt>() {
-                // Which types hold it may decide the result's type, or an error.
+                // The key has an int's sign and bit length, which may decide the result's type or cause an
+                // error.
                 let bits = |n: i128| {
                     if n < 0 {
                         (!n).leading_zeros() as i32 - 129

@@ -1,7 +1,8 @@
 //! Python objects that are made at their first use.
 //!
-//! PyO3's own let go of the GIL while they hold their lock. A process that another thread forks just then
-//! inherits the lock, and hangs. These hold the GIL throughout, and so no fork can fall in between.
+//! PyO3's own cells release the GIL while they hold their lock. A process that another thread forks at that
+//! moment inherits the lock, and hangs. These macros keep the GIL while they hold the lock, so no fork can
+//! fall in between.
 
 /// A string, as `pyo3::intern!` gives it.
 macro_rules! intern {

@@ -24,7 +24,8 @@ pub struct Launch<'a, 'py> {
 }
 
 impl<'py> Launch<'_, 'py> {
-    /// Gives the new arrays. A library that tracks or compiles the call is left to make it.
+    /// Runs the formula, and gives the new arrays. If the library must track gradients or compile the call,
+    /// this goes through its Python method `run`.
     pub fn run(self) -> PyResult<Vec<Object<'py>>> {
         let Self { library, ref formula, operands, numbers, targets, layouts, stream } = self;
         let py = formula.py();
@@ -74,7 +75,8 @@ impl<'py> Launch<'_, 'py> {
     }
 }
 
-/// Runs whatever has a `program`, with nothing tracked, and gives the new arrays.
+/// Runs a `Formula`, a `Mapping` or anything else that has a `program`, and gives the new arrays. No
+/// gradients are tracked.
 #[pyfunction]
 pub fn launch<'py>(
     library: &Library,
@@ -143,7 +145,7 @@ pub fn call_at_once<'py>(
     }
 }
 
-/// What a call returns that was given this `out`.
+/// What a call with this `out` returns: `out` itself, or the array in it if it is a tuple of one.
 pub fn given_back(out: Object) -> PyResult<Object> {
     if out.cast::<PyTuple>().is_ok_and(|all| all.len() == 1) { out.get_item(0) } else { Ok(out) }
 }

@@ -4,7 +4,7 @@ use crate::constants::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFrozenSet, PyInt, PySet};
 
-/// `argand/_library.py` says what each is.
+/// Attributes of the class `Library` in `argand/_library.py`, which explains them.
 #[derive(FromPyObject)]
 pub struct Hooks {
     pub array_types: Py<PySet>,
@@ -49,7 +49,7 @@ impl Library {
     }
 }
 
-/// `argand/_calls.py` says what each is.
+/// Attributes of the class `Computed` in `argand/_calls.py`, which explains them.
 #[derive(FromPyObject)]
 pub struct Effects {
     pub device: Option<u32>,

@@ -6,7 +6,7 @@ use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use pyo3::types::{PyComplex, PyInt};
 
-/// Its bytes as this kind.
+/// The bytes of a Python number, converted to this type.
 pub fn encoded(number: &Bound<'_, PyAny>, kind: ElementKind) -> PyResult<Bits> {
     Ok(match kind {
         ElementKind::Complex64 => Bits::of(complex(number)?),

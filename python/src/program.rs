@@ -7,11 +7,12 @@ use argand::registry::{self, AnyArray, Unbound};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-/// A call gives its operands and then its results as `tensors`, and a list of Python numbers.
+/// A finished formula. A call passes its operands and then its results as `tensors`, and also a list of
+/// Python numbers.
 #[pyclass(frozen, module = "argand._native")]
 pub struct Program {
     pub formula: Unbound,
-    /// Each parameter's place in that list, and its type.
+    /// Each kernel parameter's position in the list of numbers, and its type.
     pub parameters: Vec<(usize, ElementKind)>,
 }
 
@@ -23,19 +24,20 @@ impl Program {
         Ok(dims.iter().map(|dim| dim.to_vec()).collect())
     }
 
-    /// Whether it has a sum, a transform or the like, which would take a pass to compute again.
+    /// Whether the formula has a reduction, an FFT or another collective, which would take a pass to
+    /// recompute.
     #[getter]
     fn has_a_collective(&self) -> bool {
         self.formula.has_a_collective()
     }
 
-    /// Whether it needs the elements of each of a call's tensors.
+    /// Whether the formula reads the elements of each of a call's tensors.
     fn reads(&self, tensors: Vec<Bound<'_, Tensor>>) -> PyResult<Vec<bool>> {
         self.formula.reads(&arrays(&tensors)).map_err(raised)
     }
 
-    /// On a GPU, `lend` is given a count of bytes and the device. It gives a `Tensor` of so many for the
-    /// call's temporaries, or `None` to leave those to the driver.
+    /// Runs the formula. On a GPU, `lend` is called with a count of bytes and the device. It returns a
+    /// `Tensor` of that size for the call's temporaries, or `None` to have the driver allocate them.
     fn run(
         &self,
         tensors: Vec<Bound<'_, Tensor>>,
@@ -46,7 +48,7 @@ impl Program {
         self.launch(&tensors, numbers, stream, &lend)
     }
 
-    /// The most that `run` would ask to be lent.
+    /// The most bytes that `run` would ask `lend` for.
     fn temporary_bytes(&self, tensors: Vec<Bound<'_, Tensor>>, py: Python) -> PyResult<u128> {
         self.bound(&tensors, &PyList::empty(py))?.bytes_to_lend().map_err(raised)
     }

@@ -1,10 +1,10 @@
-//! A quick look at what a function can reach. `argand/_survey.py` takes a thorough one.
+//! A quick check that a function can reach only harmless objects. `argand/_survey.py` makes the full search.
 
 use crate::constants::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PySet, PyTuple};
 
-/// Whether each of some things is of one of these types, or is one of these objects.
+/// Whether each of `things` has one of the types `kinds`, or is one of `objects`.
 #[pyfunction]
 #[pyo3(signature = (things, kinds, objects = None))]
 pub fn are_among(
@@ -20,7 +20,8 @@ pub fn are_among(
     Ok(true)
 }
 
-/// Likewise for a function's closure, its defaults, and those of its globals that have these names.
+/// The test of `are_among`, for the values in a function's closure, its defaults, and its globals that have
+/// these `names`.
 #[pyfunction]
 pub fn names_only(
     function: &Bound<'_, PyAny>,

@@ -1,4 +1,4 @@
-//! The builder, for a caller that learns its types at run time.
+//! The formula builder as a Python class, with types that are chosen at run time.
 
 use crate::program::Program;
 use crate::rows::{self, Instance};
@@ -55,7 +55,7 @@ impl Recorder {
         self.record(|builder| builder.input(ElementType { kind, numbers: 1 }))
     }
 
-    /// The number at this place among a call's.
+    /// A kernel parameter, which takes the number at this position in a call's list of numbers.
     fn parameter(&mut self, place: usize, dtype: &str) -> PyResult<Node> {
         let kind = kind_of(dtype)?;
         self.parameters.push((place, kind));
@@ -84,7 +84,8 @@ impl Recorder {
         self.builder.results(whole).into_iter().map(|value| self.node(value)).collect()
     }
 
-    /// The values have one type, or else one is complex and the other has the type of its parts.
+    /// Applies an operator. Both values have the same type, or else one is complex and the other has the type
+    /// of its parts.
     fn arithmetic(&mut self, name: &str, x: Node, y: Node) -> PyResult<Node> {
         let (kinds, builder) = ([self.kind(x)?, self.kind(y)?], &mut self.builder);
         let value = match name {
@@ -136,7 +137,7 @@ impl Recorder {
         self.node(value)
     }
 
-    /// `kind` is NumPy's name for it, and `len` its length in the time domain.
+    /// An FFT along an axis. `kind` is NumPy's name for it, and `len` is its length in the time domain.
     fn transform(
         &mut self,
         x: Node,
@@ -169,7 +170,7 @@ impl Recorder {
         self.node(value)
     }
 
-    /// Both are of full precision, and `a` has b's type or that of its parts.
+    /// A linear recurrence. Neither value is of a half type, and `a` has b's type or that of its parts.
     fn recurrence(&mut self, b: Node, axis: usize, a: Node) -> PyResult<Node> {
         let (kind, has_real_factors, builder) =
             (self.kind(b)?, !self.kind(a)?.is_complex(), &mut self.builder);
@@ -180,7 +181,7 @@ impl Recorder {
         self.node(value)
     }
 
-    /// Both are of one full precision. The axes are in rising order.
+    /// A filter. Both values are in single precision, or both in double. The axes are in rising order.
     fn correlate(
         &mut self,
         x: Node,
@@ -206,19 +207,21 @@ impl Recorder {
         self.node(value)
     }
 
-    /// The transposed Jacobians of some ys by x, each applied to its seed, and added. It is zero if none depends on x.
+    /// Reverse mode. `seeded` pairs each y with its cotangent, and this sums their vector-Jacobian products
+    /// with respect to x. The sum is zero if no y depends on x.
     fn vjp(&mut self, seeded: Vec<(Node, Node)>, x: Node) -> PyResult<Node> {
         let mut arguments = after(x, &seeded);
         arguments.swap(0, 1);
         self.record(|builder| builder.derivative(Mode::Reverse, &arguments, false))
     }
 
-    /// Likewise the Jacobians of y by some xs.
+    /// Forward mode. `seeded` pairs each x with its tangent, and this sums the Jacobian-vector products of y.
     fn jvp(&mut self, y: Node, seeded: Vec<(Node, Node)>) -> PyResult<Node> {
         self.record(|builder| builder.derivative(Mode::Forward, &after(y, &seeded), false))
     }
 
-    /// y along a new first axis, as each example runs along the first axis of its whole.
+    /// A `vmap` of y, along a new first axis. `examples` pairs each value that y was computed from with the
+    /// batch that replaces it, which lies along a first axis too.
     fn batch(&mut self, y: Node, examples: Vec<(Node, Node)>) -> PyResult<Node> {
         self.record(|builder| builder.batch(&after(y, &examples)))
     }
@@ -269,7 +272,8 @@ impl Recorder {
         self.record(|builder| builder.moved(Move::Broadcast(dim), &[x.0]))
     }
 
-    /// `len` places along an axis, `stride` apart, of which the lowest is `first`.
+    /// Takes `len` elements along an axis, `stride` apart. `first` is the lowest index, even for a negative
+    /// stride.
     fn slice(
         &mut self,
         x: Node,
@@ -291,26 +295,26 @@ impl Recorder {
         })
     }
 
-    /// The whole, with a value in the place of a part that `slice` and `permute` have cut from it.
+    /// `whole` with `value` in the place of `part`, which `slice` and `permute` have cut from it.
     fn assign_part(&mut self, whole: Node, part: Node, value: Node) -> PyResult<Node> {
         self.record(|builder| builder.moved(Move::AssignPart, &[whole.0, part.0, value.0]))
     }
 
-    /// By the number at this place among a call's.
+    /// Rolls an axis by the number at this position in a call's list of numbers.
     fn roll(&mut self, x: Node, axis: usize, place: usize) -> PyResult<Node> {
         self.parameters.push((place, ElementKind::I64));
         let shift = Shift::Captured(self.builder.keep(Default::default()));
         self.record(|builder| builder.moved(Move::Roll { axis, shift }, &[x.0]))
     }
 
-    /// By a constant.
+    /// Rolls an axis by a constant.
     fn rotate(&mut self, x: Node, axis: usize, places: usize) -> PyResult<Node> {
         self.record(|builder| {
             builder.moved(Move::Roll { axis, shift: Shift::Constant(places) }, &[x.0])
         })
     }
 
-    /// With zeros.
+    /// Pads an axis with zeros.
     fn pad(&mut self, x: Node, axis: usize, before: usize, after: usize) -> PyResult<Node> {
         self.record(|builder| builder.moved(Move::Pad { axis, before, after }, &[x.0]))
     }
@@ -319,7 +323,7 @@ impl Recorder {
         self.record(|builder| builder.gather(x.0, axis, indices.0))
     }
 
-    /// Has a call write this value to the next of the arrays that follow the operands.
+    /// Makes this value the formula's next result. A call passes the results' arrays after the operands.
     fn give(&mut self, value: Node) {
         self.results.push(value.0);
     }

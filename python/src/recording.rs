@@ -1,5 +1,6 @@
-//! One call of a fused function: recording its steps, and running them. The function runs at every call, so
-//! this is what its speed hangs on. `argand/_recording.py` extends it with all that is rare.
+//! One call of a fused function: recording its steps, and running them. The function is recorded anew at
+//! every call, so this code sets the host's overhead. `argand/_recording.py` subclasses it for the rare
+//! cases, and explains the terms *handle*, *real* and *deferred*.
 
 use crate::array::{Array, field, layout_of, tensor_of};
 use crate::call::Call;
@@ -22,7 +23,7 @@ type Object<'py> = Bound<'py, PyAny>;
 #[pyclass(frozen, subclass, module = "argand._native")]
 pub struct Recording {
     library: Py<Library>,
-    /// For a function that can reach something unknown, which may read its arrays under another name.
+    /// Set if the function can reach an unknown object, which may read its arrays under another name.
     writes_at_once: AtomicBool,
     /// Weak references to the handles that stand for real arrays.
     #[pyo3(get)]
@@ -30,8 +31,8 @@ pub struct Recording {
     /// The `Tensor`s of the memory that has been handed to code which is not recorded.
     #[pyo3(get)]
     exposed: Py<PyList>,
-    /// Another thread that is handed a deferred array runs the recording too. No Python runs while the
-    /// cell is borrowed.
+    /// This has a lock because another thread that is handed a deferred array runs the recording too. No
+    /// Python code runs while the cell is borrowed.
     segment: ReentrantMutex<RefCell<Segment>>,
 }
 
@@ -77,7 +78,7 @@ impl Recording {
         Active::of(this).run()
     }
 
-    /// Likewise, once the library has stopped showing it calls.
+    /// Does what `run` does, for use after the library has stopped showing its calls to the recording.
     fn finish(this: &Bound<'_, Self>) -> PyResult<()> {
         Active::of(this).run_all(false)
     }
@@ -114,19 +115,20 @@ impl Recording {
         self.handles.bind(py).iter().any(is_alive)
     }
 
-    /// Whether a real array's elements may be stale.
+    /// Whether any write to a real array is still pending.
     #[getter]
     fn has_writes(this: &Bound<'_, Self>) -> bool {
         !Active::of(this).segment().writes.is_empty()
     }
 
-    /// The handle for a deferred array.
+    /// Makes the handle for a deferred array.
     fn defer<'py>(this: &Bound<'py, Self>, array: &Bound<'py, Array>) -> PyResult<Object<'py>> {
         let active = Active::of(this);
         active.defer(array, &active.library.hooks.handle)
     }
 
-    /// Says that a view, or its handle, is what a step takes from a real complex array.
+    /// Notes that a view, or its handle, is the real or the imaginary parts of the complex array `whole`,
+    /// which is in memory. `step` takes those parts from the value of `whole`.
     fn note_part<'py>(
         this: &Bound<'py, Self>,
         view: Object<'py>,
@@ -156,7 +158,7 @@ impl Recording {
 }
 
 impl Recording {
-    /// Runs it, if an array's elements would otherwise be missing or stale.
+    /// Runs the recording, if this array's elements would otherwise be missing or stale.
     pub fn settle(this: &Bound<Self>, array: &Bound<Array>) -> PyResult<()> {
         let active = Active::of(this);
         let is_stale = array.borrow().real.is_none() || !active.segment().writes.is_empty();
@@ -224,13 +226,15 @@ impl<'a, 'py> Active<'a, 'py> {
                 step.effects.targets.iter().filter_map(|&k| leaves[k].cast_exact::<Array>().ok())
             {
                 if is_tracked()? != is_deferred_with_a_gradient(target)? {
-                    // Only PyTorch can rewrite a tensor's history, or change its values and keep that.
+                    // Only PyTorch can change a real tensor's autograd history, or change a tensor's values
+                    // while it keeps that history.
                     return Ok(Err(intern!(py, "it writes to a tensor that has a history")
                         .clone()
                         .into_any()));
                 }
             }
-            // A gradient goes to the tensor that was loaded, so a write to that one cannot stand in for it.
+            // A gradient must reach the tensor itself, so its value cannot be taken from a pending write.
+            // Make the write first.
             let is_written = |own: Bound<Tensor>| {
                 own.get().is_flavoured() && self.segment().write_to(own.get()).is_some()
             };
@@ -258,7 +262,7 @@ impl<'a, 'py> Active<'a, 'py> {
                     let arguments = (call.function, call.args, call.keywords());
                     return self.python.call_method1(intern!(py, "pass_on"), arguments).map(Ok);
                 }
-                // That makes some of the arguments real.
+                // Running makes some of the arguments real, so the call must be gathered again.
                 return self.run().and_then(|()| self.record(call));
             }
         }
@@ -323,7 +327,7 @@ impl<'a, 'py> Active<'a, 'py> {
             });
         }
         let made = self.add(computed.bind(py), &inputs);
-        // One that has several results is followed by a step for each.
+        // A call that has several results is followed by an entry that picks each.
         let picked = picks.iter().map(|pick| self.add(pick.bind(py), &[made as isize]));
         let values = picked.chain(picks.is_empty().then_some(made));
 
@@ -375,7 +379,7 @@ impl<'a, 'py> Active<'a, 'py> {
         array.borrow().is_exposed || field!(array, tensor).is_some_and(overlaps)
     }
 
-    /// The entry that has an array's elements as they are now.
+    /// The entry that holds an array's current value. If there is none yet, this adds one.
     fn read(&self, array: &Bound<'py, Array>, runs_at_once: bool) -> PyResult<usize> {
         let real = match &*array.borrow() {
             Array { real: Some(real), .. } => real.bind(self.py).clone(),
@@ -406,7 +410,7 @@ impl<'a, 'py> Active<'a, 'py> {
         }
         let mut array = array.clone();
         if self.is_exposed(&array) && !runs_at_once {
-            // It may change unseen before the recording runs.
+            // Code that is not recorded may change the array before the recording runs, so read a copy.
             let copy = self.python.call_method1(intern!(self.py, "snapshot"), (real,))?;
             array = Bound::new(self.py, Array::new(None, Some(copy.unbind()), None))?;
         } else if let Some(loaded) = loaded {
@@ -444,7 +448,8 @@ impl<'a, 'py> Active<'a, 'py> {
         self.run_all(self.library.hooks.sees_every_call)
     }
 
-    /// `is_observed` says that the library would show the recording the calls that running it makes.
+    /// Runs the recording. `is_observed` says that the library is still showing it calls, which must then be
+    /// suspended, or it would see the calls that running makes.
     fn run_all(&self, is_observed: bool) -> PyResult<()> {
         let (py, segment) = (self.py, std::mem::take(&mut *self.segment()));
         let mut alive = Vec::new();
@@ -464,7 +469,8 @@ impl<'a, 'py> Active<'a, 'py> {
             .try_for_each(|context| context.call_method0(intern!(py, "__enter__")).map(drop))?;
         let outcome = self.launch(&segment, &alive);
         for (array, _) in alive.iter().filter(|(array, _)| array.borrow().real.is_none()) {
-            // It has no value, and must not pass for an entry of the next segment.
+            // The run failed, so this array has no value. Its entry's number must not be taken for one of the
+            // next segment.
             let recording = array.borrow_mut().recording.take();
             drop(recording);
         }
@@ -507,8 +513,9 @@ impl<'a, 'py> Active<'a, 'py> {
             layouts: &Vec::from_iter(bases.iter().filter_map(|base| field!(base, layout))),
             stream: segment.stream,
         };
-        // The function may have moved to another stream since. The allocator orders new memory with that one,
-        // which was told to wait before this work was queued.
+        // The function may have switched streams since these steps were recorded. The allocator orders new
+        // memory with the current stream, and any wait that the function set up between the two streams came
+        // before this work was queued. So wait for the device, both before and after.
         let has_moved = segment.stream != self.library.stream(py, segment.device)?;
         let wait = || {
             has_moved

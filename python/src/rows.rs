@@ -23,7 +23,8 @@ static STEPS: LazyLock<Vec<&Description>> = LazyLock::new(|| {
     steps.0
 });
 
-/// Whether its types have names in Python. `convert` does the work of the table's casts.
+/// Whether Python needs this instance. Its types must have names in Python, and `convert` does the work of
+/// the table's copies and casts.
 const fn is_wanted(signature: &Signature) -> bool {
     match *signature.types {
         [only] => {
@@ -90,14 +91,15 @@ macro_rules! names {
     };
 }
 
-/// Each ready operation and real function: its name, its parameters, its results, and whether those are totals.
+/// For each ready operation and real function: its name, its parameters' names, how many results it has, and
+/// whether it is a reduction.
 #[pyfunction]
 pub fn functions() -> Vec<(&'static str, Vec<&'static str>, usize, bool)> {
     struct Names(Vec<&'static str>);
 
     impl Visitor for Names {
         fn visit<Op: Operation<I, O>, I: Elements, O: Elements>(&mut self) {
-            // The others are in `argand.special`.
+            // The rows without ready kernels are the special functions, which are in `argand.special`.
             self.0.extend(Op::SIGNATURE.has_kernels.then_some(Op::SIGNATURE.name));
         }
     }

@@ -1,7 +1,8 @@
 //! The steps that a recording has gathered since it last ran.
 //!
-//! A step only adds an *entry*: an object that says what it does, and the numbers of the entries that it
-//! takes. A negative one, −1 − k, is the call's number k. The entries are the key of a cache of formulas.
+//! Recording a step only adds an *entry*: an object that says what the step does, and the numbers of the
+//! entries that are its inputs. A negative input, −1 − k, means `numbers[k]`. The entries are the key of a
+//! cache of formulas.
 
 use crate::array::Array;
 use crate::tensor::Tensor;
@@ -13,7 +14,8 @@ use rustc_hash::FxHashMap;
 const MOST_ENTRIES: usize = 4096;
 const MOST_WRITES: usize = 64;
 
-/// Likewise once it holds so many arrays and bytes, which the plain function might have dropped by then.
+/// A segment is also run once it holds both so many arrays and so many bytes, because it keeps alive arrays
+/// that the plain function might have freed.
 const MOST_HELD: usize = 32;
 const MOST_HELD_BYTES: usize = 1 << 30;
 
@@ -23,7 +25,8 @@ pub struct Write {
     pub value: usize,
 }
 
-/// It is read through its whole, because one load of adjacent bytes is quicker than two that skip.
+/// A view of the real or the imaginary parts of a complex array. It is read through that array, because one
+/// contiguous load is quicker than two strided ones.
 pub struct Part {
     pub _view: Py<Array>,
     pub whole: Py<Array>,
@@ -37,22 +40,23 @@ pub struct Segment {
     inputs: Vec<isize>,
     pub operands: Vec<Py<Array>>,
     pub numbers: Vec<Py<PyAny>>,
-    /// The handle of each deferred array. One that has died need not be computed.
+    /// The handle of each deferred array. An array whose handle has died need not be stored.
     pub deferred: Vec<Py<PyWeakrefReference>>,
     /// The entry that loads each operand, by the address of its `Array`.
     pub loads: FxHashMap<usize, usize>,
-    /// No two of them share memory.
+    /// The pending writes to real arrays. No two of their targets share memory.
     pub writes: Vec<Write>,
-    /// By the address of the library's array, where the library shows a recording every call.
+    /// The `Array` for each of the library's arrays, by that object's address. It is filled only where the
+    /// library shows a recording every call.
     pub seen: FxHashMap<usize, Py<Array>>,
-    /// Views of the real or the imaginary parts of real arrays, by the address of the view's `Array`.
+    /// The known views of complex arrays' parts, by the address of the view's `Array`.
     pub parts: FxHashMap<usize, Part>,
     pub device: Option<u32>,
     pub stream: usize,
     pub held_bytes: usize,
 }
 
-/// An entry to store, and what is lazy about the array that it goes to.
+/// An entry to store, and the lazy conjugation and negation of the array that it goes to.
 pub type Stored = (usize, u8);
 
 impl Segment {
@@ -75,7 +79,8 @@ impl Segment {
             .map(move |(step, end)| (step, &self.inputs[std::mem::replace(&mut start, *end)..*end]))
     }
 
-    /// It has the steps' addresses, so whatever is kept under it must keep them alive.
+    /// The key for the cache of formulas. It holds the steps' addresses, so the cached value must keep those
+    /// steps alive.
     pub fn key<'py>(&self, py: Python<'py>, results: &[Stored]) -> Bound<'py, PyBytes> {
         let mut key = Vec::with_capacity(12 * self.entries.len() + 4 * self.inputs.len() + 64);
         key.extend(self.entries.len().to_ne_bytes());
@@ -96,7 +101,7 @@ impl Segment {
         self.entries.len() >= MOST_ENTRIES || self.writes.len() >= MOST_WRITES || holds_much
     }
 
-    /// Whether some memory is partly that of a write which is still to be made.
+    /// Whether a tensor overlaps the target of a pending write, without being that very array.
     pub fn straddles_a_write(&self, tensor: &Tensor) -> bool {
         self.writes.iter().any(|write| tensor.straddles(write.tensor.get()))
     }

@@ -1,5 +1,5 @@
-//! What a fused function holds in the place of a NumPy or CuPy array. `argand/_stand_ins.py` extends it
-//! with all but the commonest operators, which here spare each step a Python frame.
+//! What a fused function holds in the place of a NumPy or CuPy array. The commonest operators are defined
+//! here, which saves each step a Python frame. `argand/_stand_ins.py` adds all the rest.
 
 use crate::array::{Array, field, never_computed};
 use crate::constants::imported;
@@ -30,7 +30,7 @@ impl StandIn {
         Self { array }
     }
 
-    /// Hands its recording a call that it is an argument of.
+    /// Passes a call that has this stand-in among its arguments to the stand-in's recording.
     #[pyo3(name = "_call", signature = (function, args, kwargs = None))]
     fn call<'py>(
         this: &Bound<'py, Self>,

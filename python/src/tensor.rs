@@ -85,7 +85,7 @@ pub fn kind_of(dtype: &str) -> PyResult<ElementKind> {
     place_of(dtype).map(|place| DTYPES[place].2)
 }
 
-/// The first name that a kind has, if it has any.
+/// Python's name for a kind, if it has one. `U8` also holds `bool`, but is named "uint8".
 pub const fn dtype_of(kind: ElementKind) -> Option<&'static str> {
     let mut known = DTYPES.as_slice();
     while let [(name, _, own), rest @ ..] = known {
@@ -112,11 +112,13 @@ pub struct Tensor {
     #[pyo3(get)]
     is_read_only: bool,
     dtype: usize,
-    /// Bit 0 says that its values are the conjugates of what is stored, bit 1 that they are negated, and
-    /// bit 2 that it has its library's flavour.
+    /// Bit 0 says that its values are the conjugates of what is stored, and bit 1 that they are negated. Bit
+    /// 2 means what the library's `flavour` says: that it needs a gradient in PyTorch, or is weakly typed in
+    /// JAX.
     #[pyo3(get)]
     marks: u8,
-    /// Its capsule, or the array itself. An outline has none, and no memory.
+    /// What keeps the memory alive: a DLPack capsule, or the array itself. An *outline* only describes a
+    /// shape and a type, and has no owner and no memory.
     pub owner: Option<Py<PyAny>>,
 }
 
@@ -164,7 +166,8 @@ impl Tensor {
         Ok(Self { array, device, is_read_only, dtype, marks, owner })
     }
 
-    /// A row-major array that is quicker to describe than to export, or with no owner an outline. That may have other strides.
+    /// Describes an array directly, which is quicker than a DLPack export. It is row-major unless `strides`
+    /// is given. With no owner, it is an outline.
     #[staticmethod]
     #[pyo3(signature = (dtype, shape, owner = None, address = 0, device = None, marks = 0, strides = None))]
     fn row_major(
@@ -205,7 +208,7 @@ impl Tensor {
         self.array.strides().into()
     }
 
-    /// All but its address, as a key.
+    /// Everything about the array but its address, as the key of a cache.
     #[getter]
     pub fn signature<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
         let mut bytes = Vec::with_capacity(8 + 16 * self.array.dim().len());
@@ -219,7 +222,7 @@ impl Tensor {
 }
 
 impl Tensor {
-    /// From one, or from a capsule.
+    /// Takes a `Tensor` as it is, or makes one from a DLPack capsule.
     pub fn of(memory: Bound<'_, PyAny>) -> PyResult<Bound<'_, Self>> {
         match memory.cast_exact::<Self>() {
             Ok(tensor) => Ok(tensor.clone()),
@@ -238,7 +241,7 @@ impl Tensor {
             .fold(DTYPES[self.dtype].2.size(), |bytes, &len| bytes.saturating_mul(len))
     }
 
-    /// Whether it has any mark but those of what is lazy. For PyTorch's, that it needs a gradient.
+    /// Whether bit 2 of `marks` is set. For a tensor of PyTorch's, that means that it needs a gradient.
     pub fn is_flavoured(&self) -> bool {
         self.marks != self.lazy()
     }
@@ -247,18 +250,20 @@ impl Tensor {
         self.device == other.device && self.array.overlaps(&other.array)
     }
 
-    /// Whether they share memory, other than by being the same.
+    /// Whether two arrays overlap without being the same array.
     pub fn straddles(&self, other: &Self) -> bool {
         self.overlaps(other) && !self.is_same(other)
     }
 
-    /// Whether both have the same value at each index, by having the same memory.
+    /// Whether two arrays have the same memory and read it in the same way, so that they agree at every
+    /// index.
     pub fn is_same(&self, other: &Self) -> bool {
         (self.dtype, self.lazy()) == (other.dtype, other.lazy()) && self.array.is_same(&other.array)
     }
 }
 
-/// A capsule's tensor and flags. It is not renamed, so it frees the tensor itself.
+/// A capsule's tensor and flags. The capsule is not renamed as consumed, so its own destructor frees the
+/// tensor.
 fn opened<'a>(capsule: &'a Bound<'_, PyAny>) -> PyResult<(&'a DlTensor, u64)> {
     // SAFETY: a capsule with one of these names points at that struct, for as long as it lives.
     unsafe {

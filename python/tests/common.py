@@ -12,7 +12,7 @@ def normal(shape, dtype=np.complex64, seed=0):
 
 
 def assert_close(found, expected, ulps=8):
-    """The same type and shape, and within so many ULP of the largest element."""
+    """Asserts equal types and shapes, and errors of at most `ulps` ULP of the largest element."""
     found, expected = np.asarray(found), np.asarray(expected)
     assert (found.dtype, found.shape) == (expected.dtype, expected.shape)
     if expected.dtype.kind not in "fc":

@@ -35,7 +35,7 @@ class Library:
 
     @property
     def xp(self):
-        """The functions that its users would write a formula with."""
+        """The namespace that this library's users write formulas with."""
         return self.module.numpy if self.name == "jax" else self.module
 
     def array(self, values, dtype=None):

@@ -1,4 +1,4 @@
-"""Arrays as people hold them give what clean ones do, or an error with nothing written."""
+"""Arrays with awkward strides, alignment or types give the right results, or an error with nothing written."""
 
 import argand
 import numpy as np

@@ -1,4 +1,4 @@
-"""The derivative that stands in each row: that there is one, that it is right, and that it keeps its digits."""
+"""Each row of the table of operations has a derivative, which is right and does not lose digits."""
 
 from functools import partial
 
@@ -13,7 +13,7 @@ from argand._values import Value, current
 
 RNG = np.random.default_rng(1)
 TOTALS = {name for name, _, _, reduces in _native.functions() if reduces}
-#: Only the stages after `derive` put these in a graph.
+#: These rows need no derivative, because only the compiler's stages after `derive` put them in a graph.
 OF_THE_CORES = {"carry", "merge_words", "untangle", "tangle"}
 
 
@@ -132,7 +132,7 @@ SPECIAL = {
 
 
 def worst_error(function, z, exact):
-    """In units of the type's epsilon, relative to the true derivative's modulus, wherever the type holds that."""
+    """The worst error in epsilons, relative to the true derivative's modulus where the type holds that."""
     limits, worst = np.finfo(z.dtype), 0.0
     found = argand.grad(lambda z: argand.sum(argand.real(function(z))))(z).conj()
     with mp.workdps(60):

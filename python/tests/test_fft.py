@@ -75,7 +75,7 @@ def test_bad_input_is_refused(name, options, kind, message):
         getattr(argand.fft, name)(normal((1, 4)), **options)
 
 
-#: Each with its passes.
+#: Each formula, with the number of passes that it should take.
 FUSED = [
     ("abs(fft.ifft(fft.fft(z * v) * xp.conj(z)))", 1),
     ("fft.ifft2(fft.fft2(z) * xp.exp(0.5j * v))", 3),

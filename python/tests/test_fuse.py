@@ -21,7 +21,8 @@ from twins import assert_like_plain
 ALL, NUMPYS = "numpy cupy torch jax", "numpy cupy"
 WRITABLE, NOT_TORCH = "numpy cupy torch", "numpy cupy jax"
 
-#: Of z, complex and 4 × 6; v, real and 6 long; n, whole and 6 long; and a number t. None may need a break.
+#: Code in terms of z (complex, 4 × 6), v (6 floats), n (6 integers) and a number t. None of it may need a
+#: break.
 FUSING = [
     (ALL, "z * xp.exp(-1j * t * (v + 0.3 * xp.abs(z) ** 2))"),
     (ALL, "xp.where(xp.abs(z) > t, z * (1 - t / abs(z)), 0)"),
@@ -82,7 +83,7 @@ FUSING = [
     ("torch", "r = z.T.contiguous().mul_(2), v.contiguous().mul_(2), n.to(xp.uint8) < 256"),
 ]
 
-#: Of the same operands. These need breaks, or raise.
+#: Code in terms of the same operands, which needs a break or raises an error.
 BREAKING = [
     (ALL, "z if z.real.sum() > 0 else -z"),
     (ALL, "xp.fft.ifft(xp.fft.fft(z * 2) * v) + 1"),

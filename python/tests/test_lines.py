@@ -115,7 +115,7 @@ print(taken(x, i + 1).sum().item())
 
 def test_an_index_out_of_range_does_what_the_library_does(lib):
     if lib.name == "torch" and lib.is_on_gpu:
-        # Its assertion spoils the whole process.
+        # A failed assertion on the GPU makes CUDA unusable for the whole process.
         ended = subprocess.run(
             [sys.executable, "-c", OUT_OF_RANGE_ON_A_GPU], check=False, capture_output=True, text=True
         )
@@ -151,7 +151,7 @@ AWKWARD = {
 @pytest.mark.only("numpy", "torch")
 def test_awkward_forms_do_what_the_library_does(lib):
     for expression in AWKWARD[lib.name]:
-        # On a GPU its own running product leaves the range, or not, as its order has it.
+        # On a GPU, whether the library's own running product overflows depends on its order of operations.
         if not (lib.is_on_gpu and "index_fill" in expression):
             print(expression)
             assert_like_its_library(lib, expression, strict=False)

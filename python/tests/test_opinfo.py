@@ -5,7 +5,8 @@ import pytest
 
 pytestmark = [pytest.mark.only("torch"), pytest.mark.filterwarnings("ignore")]
 
-#: So many samples of each function at each type, but on a GPU, which compiles for each, only one.
+#: The number of samples of each function at each type. A GPU takes only one, since it compiles a kernel for
+#: each.
 SAMPLES = 12
 PARTS = 4
 
@@ -73,7 +74,7 @@ def test_pytorchs_samples(lib, dtype, part):
 
 
 def derivatives(torch, function, sample, orders):
-    """Of a weighted sum of the results, and then of such a sum of those derivatives."""
+    """The gradients of a weighted sum of the results, and then those of a weighted sum of these gradients."""
     given = [sample.input, *sample.args, *sample.kwargs.values()]
     inputs = [x for x in torch.utils._pytree.tree_leaves(given) if getattr(x, "requires_grad", False)]
     results, found = function(sample.input, *sample.args, **sample.kwargs), []
@@ -115,7 +116,7 @@ def test_the_gradients_of_pytorchs_samples(lib, dtype, part):
                 for found, right in zip(
                     derivatives(torch, argand.fuse(op.op), sample, orders), expected, strict=True
                 ):
-                    # Its own may be NaNs where the true ones are finite.
+                    # PyTorch's own derivatives may be NaNs where the true ones are finite.
                     torch.testing.assert_close(
                         found.where(right.isfinite(), right), right, equal_nan=True, rtol=1e-6, atol=1e-6
                     )

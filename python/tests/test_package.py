@@ -61,12 +61,12 @@ def no_preemption():
 @pytest.mark.usefixtures("no_preemption")
 def test_other_threads_run_meanwhile():
     x, may_run = np.zeros(1 << 18, np.complex64), threading.Event()
-    # A first call imports, which lets go too.
+    # A first call imports modules, which releases the GIL too.
     argand.cos(x, out=x)
     other = threading.Thread(target=may_run.wait)
     other.start()
     may_run.set()
-    # The system need not wake it during any one call.
+    # The operating system need not wake the other thread during any one call.
     for _ in range(10_000):
         argand.cos(x, out=x)
         if not other.is_alive():
@@ -96,7 +96,7 @@ import os, signal, sys, threading, argand, numpy as np
 
 def calls():
     for length in range(1, 10**9):
-        # Each new length is planned, and a long one is shared out.
+        # Each new length needs a new plan, and a long array is shared among threads.
         argand.exp(np.ones(length % 999 + (length % 50 == 0 and 1 << 17), np.complex64))
 
 threading.Thread(target=calls, daemon=True).start()

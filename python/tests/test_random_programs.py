@@ -65,7 +65,7 @@ def arguments(lib, rng):
 
 
 def program(lib, seed):
-    """Each line is tried plain, and is kept if it works."""
+    """Each line of the program is first run unfused, and is kept only if it works."""
     rng = random.Random(seed)
     names, lines = ["x", "y", "w"], []
     space = dict(zip(names, arguments(lib, random.Random(seed))), xp=lib.xp)

@@ -26,7 +26,7 @@ def test_complex_arguments(lib, name):
 
 @pytest.mark.parametrize(("name", "order"), CALLS)
 def test_real_arguments(name, order):
-    # SciPy's are NaN at 0 in places where there is a limit.
+    # Some of SciPy's functions give NaN at 0, although they have a limit there.
     x = REALS if name[0] != "h" and name[-1] != "e" and order in [(), (0,), (1,)] else REALS[REALS != 0]
     found, expected = (
         np.array(getattr(module, name)(*order, x)) for module in (argand.special, scipy.special)

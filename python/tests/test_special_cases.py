@@ -24,7 +24,7 @@ BINARY += " equal not_equal less less_equal greater greater_equal"
 
 
 def assert_same_edges(found, expected):
-    """Close to each element, with the same infinities, NaNs and signs of zero."""
+    """Each element must be close, with the same infinities, NaNs and signs of zero."""
     assert found.dtype == expected.dtype
     if expected.dtype == bool:
         return np.testing.assert_array_equal(found, expected)

@@ -9,7 +9,7 @@ import numpy as np
 
 
 def arrays_in(x, lib, seen=None):
-    """The structure of a value, with its arrays moved to a list."""
+    """Returns a value's structure, with a description in the place of each array, and a list of those arrays."""
     seen = [] if seen is None else seen
     if isinstance(x, dict):
         return {name: arrays_in(own, lib, seen)[0] for name, own in x.items()}, seen
@@ -60,7 +60,10 @@ def outcome(function, args, lib):
 
 
 def assert_like_plain(lib, function, make_args, calls=2, fused=None):
-    """Results, types, layouts, aliasing, exceptions and the arguments afterwards. `fused` defaults to the same function's."""
+    """Asserts that plain and fused calls agree in results, types, layouts, aliasing, exceptions and writes.
+
+    `fused` defaults to `argand.fuse(function)`.
+    """
     plain_args, fused_args, fused = make_args(), make_args(), fused or argand.fuse(function)
     for _ in range(calls):
         (expected, rights), (found, arrays) = (
