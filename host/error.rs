@@ -168,6 +168,18 @@ pub enum Error {
     )]
     AmbiguousShape { output: &'static str, own: Vec<usize>, broadcast: Vec<usize> },
 
+    #[error(
+        "a derivative is taken by a value that `=` assigned to `{output}`, and either may be meant; write \
+         `output.assign(value)`, which keeps them apart"
+    )]
+    AmbiguousDerivative { output: &'static str },
+
+    #[error(
+        "a slice was assigned and then not used; it is a copy, so to assign a part of an array use `slice_axis_mut`, \
+         `strided_axis_mut` or `index_axis_mut`"
+    )]
+    AssignedToACopy,
+
     #[error("`{step}` does not take ({found})")]
     WrongTypes { step: String, found: String },
 
@@ -188,7 +200,7 @@ pub enum Error {
     )]
     NotALoss { operand: String, found: Vec<usize> },
     #[error(
-        "a value is differentiated by one that it was not computed from; name that one with `let`, and use the name for both"
+        "a value is differentiated by one that it was not computed from; name that one with `let` and use the name for both, and compute a loss again after its parameters change"
     )]
     Independent,
     #[error(

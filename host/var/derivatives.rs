@@ -1,6 +1,6 @@
 //! Automatic differentiation.
 
-use super::{IntoVar, Var, elementwise};
+use super::{IntoVar, Var, elementwise, recorded};
 use crate::formula::{Mode, Usage, Value};
 use crate::{Element, ElementType};
 
@@ -73,6 +73,7 @@ impl<T: Element> Var<T> {
         // This call only refuses an x whose shape is ambiguous. Its node is not used, because the derivative must name
         // `x.value`, from which `self` was computed.
         x.by_shape(Usage::Shape, |_, _| ());
+        recorded(|recorder| recorder.require_one_name(x.value));
         Var::of(self.by_shape(Usage::Shape, |builder, y| match seed {
             Some(seed) => builder.derivative(mode, &[y, x.value, seed], true),
             None => builder.derivative(mode, &[y, x.value], true),

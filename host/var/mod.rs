@@ -72,6 +72,7 @@ use std::marker::{PhantomData, PhantomPinned};
 /// - **Operations:** [unary and binary operations](#unary-and-binary-operations),
 ///   [general operations](#general-operations).
 #[repr(transparent)]
+#[must_use = "a step changes nothing until its result is assigned or returned"]
 pub struct Var<T> {
     value: Value,
     /// Makes a `Var` neither `Send` nor `Sync`, because its recording is thread-local.

@@ -24,6 +24,11 @@ use std::marker::PhantomData;
 /// assert_eq!(b.download(&stacked)?, [4950, 100]);
 /// # Ok::<(), argand::Error>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an operand of a formula on `{B}`",
+    note = "lend an array with `&`, or with `&mut` to assign it; a plain number needs no lending, so just use it in the closure",
+    note = "truth values are stored as `u8`, and indices as `u32`, `u64`, `i32` or `i64`"
+)]
 pub trait FormulaOperand<B, T: Element> {
     /// What the closure gets.
     type Var<'v>;
@@ -116,6 +121,10 @@ impl<B, T: Element, V: FormulaOperand<B, T>, const N: usize> FormulaOperand<B, T
 }
 
 /// A tuple of up to 16 [`FormulaOperand`]s, whose element types are those in `Types`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tuple of a formula's operands",
+    note = "a single operand needs a comma: `fuse((&x,), |(x,)| ...)`"
+)]
 pub trait FormulaOperands<B, Types> {
     /// What the closure gets.
     type Vars<'v>;

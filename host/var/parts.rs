@@ -43,13 +43,20 @@ pub struct VarMut<'a, T> {
 impl<T: ElementOrBool> Var<T> {
     /// Replaces every element, and keeps the shape. The value may be a plain number.
     ///
-    /// `*y = x` does the same for an output, but Rust makes that a plain copy of `x`. If x has a smaller
-    /// shape, a formula may then be unable to tell whether a later use means `x` or `*y`, and is refused.
+    /// `*y = x` does the same for an output, but Rust makes that a plain copy of `x`. A formula then cannot tell
+    /// whether a later use means `x` or `*y`. It is refused where that matters: in a reduction or a move if x has a
+    /// smaller shape, and in a derivative by either.
     pub fn assign(&mut self, value: impl IntoVar<T>) {
         let value = value.into_var().value;
-        self.value = self.by_shape(Usage::Shape, |builder, old| {
+        let new = self.by_shape(Usage::Shape, |builder, old| {
             builder.moved(Move::BroadcastLike, &[value, old])
         });
+        self.replace(new);
+    }
+
+    fn replace(&mut self, new: Value) {
+        recorded(|recorder| recorder.note_assignment(&self.value, new));
+        self.value = new;
     }
 
     /// Like [`slice_axis`](Self::slice_axis), but gives a part that can be assigned.
@@ -92,8 +99,8 @@ impl<T: ElementOrBool> VarMut<'_, T> {
     /// Replaces the part's elements by a value that broadcasts to its shape.
     pub fn assign(self, value: impl IntoVar<T>) {
         let arguments = [self.whole, self.part, value.into_var().value];
-        self.var.value =
-            recorded(|recorder| recorder.builder().moved(Move::AssignPart, &arguments));
+        self.var
+            .replace(recorded(|recorder| recorder.builder().moved(Move::AssignPart, &arguments)));
     }
 
     /// Replaces the part's elements by a function of their current values.

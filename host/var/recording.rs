@@ -6,6 +6,7 @@ use crate::region::Region;
 use crate::{Error, Result};
 use arrayvec::ArrayVec;
 use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
 
 thread_local! {
     static CURRENT: RefCell<Option<Recording>> = const { RefCell::new(None) };
@@ -35,6 +36,8 @@ struct Recording {
     outputs: *const [usize],
     /// Whether a value that was assigned to an output has since been used by value. Until then no shape is ambiguous.
     has_met_a_held_value: bool,
+    /// The results of assigning to slices and their kin, which are copies. If one goes unused, a write has been lost.
+    assigned_copies: Vec<Value>,
 }
 
 /// A closure may itself call `fuse`. This guard restores the outer recording afterwards, even after a panic.
@@ -84,19 +87,25 @@ impl Operands {
             vars: std::ptr::slice_from_raw_parts(vars, self.inputs.len()),
             outputs: &raw const self.outputs[..],
             has_met_a_held_value: false,
+            assigned_copies: Vec::new(),
         };
         let interrupted = Interrupted(CURRENT.replace(Some(recording)));
-        let returned = closure(vars);
-        let Recording { mut builder, .. } = CURRENT.take().expect("this one is current");
+        let returned = panic::catch_unwind(AssertUnwindSafe(|| closure(vars)));
+        let Recording { mut builder, assigned_copies, .. } =
+            CURRENT.take().expect("this one is current");
         drop(interrupted);
+        // After a mistake every shape is empty, so `x.dim()[0]` panics. The mistake is what the user needs to hear of.
+        builder.check()?;
+        let returned = returned.unwrap_or_else(|panic| panic::resume_unwind(panic));
 
-        for &k in &self.outputs {
-            if self.vars[k] == self.inputs[k] {
-                builder.fail(Error::NeverAssigned { operand: operand_name(k) });
-            }
-            builder.assign(self.inputs[k], self.vars[k]);
-        }
+        self.outputs.iter().for_each(|&k| builder.assign(self.inputs[k], self.vars[k]));
         returned.into_iter().for_each(|value| builder.give_back(value));
+        if !assigned_copies.is_empty() && !builder.uses_all(&assigned_copies) {
+            builder.fail(Error::AssignedToACopy);
+        }
+        if let Some(&k) = self.outputs.iter().find(|&&k| self.vars[k] == self.inputs[k]) {
+            builder.fail(Error::NeverAssigned { operand: operand_name(k) });
+        }
         builder.finish()
     }
 }
@@ -121,28 +130,57 @@ impl Recorder<'_> {
     /// The node for a `Var` that was passed by value. If the same value has been assigned to an output, the `Var` may
     /// mean that output, whose shape may be larger. So the node is marked, and `shape::assigned` resolves it.
     pub fn by_value(&mut self, value: Value) -> Value {
-        let Recording { builder, inputs, vars, outputs, has_met_a_held_value } = self.0;
-        // SAFETY: the lists are alive, and only this thread has them. The closure holds a `&mut` to each
-        // output's `Var`, but that type is not `Unpin`, so the reference does not claim to be the only one.
+        self.outputs_holding(value).fold(value, |marked, (_, input)| {
+            self.0.has_met_a_held_value = true;
+            self.builder().moved(Move::HeldByOutput, &[marked, input])
+        })
+    }
+
+    /// The index and the input node of each output that has been assigned this value.
+    #[inline]
+    fn outputs_holding(&self, value: Value) -> impl Iterator<Item = (usize, Value)> + use<> {
+        let Recording { inputs, vars, outputs, .. } = *self.0;
+        // SAFETY: the lists outlive every method of `Var`, and only this thread has them. The closure holds a `&mut` to
+        // each output's `Var`, but that type is not `Unpin`, so the reference does not claim to be the only one.
         let (inputs, outputs, held) =
-            unsafe { (&**inputs, &**outputs, |k| *vars.cast::<Value>().add(k)) };
-        outputs.iter().filter(|&&k| held(k) == value && value != inputs[k]).fold(
-            value,
-            |marked, &k| {
-                *has_met_a_held_value = true;
-                builder.moved(Move::HeldByOutput, &[marked, inputs[k]])
-            },
-        )
+            unsafe { (&*inputs, &*outputs, move |k| *vars.cast::<Value>().add(k)) };
+        outputs
+            .iter()
+            .map(|&k| (k, inputs[k]))
+            .filter(move |&(k, input)| held(k) == value && value != input)
+    }
+
+    /// Refuses a derivative by a value that `=` has copied to an output. After `*out = x` the two are one node, so the
+    /// derivative by either would count the uses of both.
+    pub fn require_one_name(&mut self, value: Value) {
+        for (k, input) in self.outputs_holding(value) {
+            if !self.builder().is_an_update_of(value, input) {
+                self.builder().fail(Error::AmbiguousDerivative { output: operand_name(k) });
+            }
+        }
+    }
+
+    /// Notes that a `Var` has been assigned `new`, in whole or in part.
+    pub fn note_assignment(&mut self, var: &Value, new: Value) {
+        let is_an_operand = self.operand_at(var).is_some();
+        if !is_an_operand && self.builder().looks_like_a_view(*var) {
+            self.0.assigned_copies.push(new);
+        }
+    }
+
+    /// The input node of the operand whose `Var` is at this address.
+    fn operand_at(&self, var: &Value) -> Option<Value> {
+        let k =
+            std::ptr::from_ref(var).addr().wrapping_sub(self.0.vars.addr()) / size_of::<Value>();
+        // SAFETY: the list is alive, and is not written meanwhile.
+        unsafe { &*self.0.inputs }.get(k).copied()
     }
 
     /// The node for a `Var` that was passed by reference. Its address shows whether it is an output.
     pub fn by_reference(&mut self, value: &Value) -> Value {
-        let k =
-            std::ptr::from_ref(value).addr().wrapping_sub(self.0.vars.addr()) / size_of::<Value>();
-        // SAFETY: the list is alive, and is not written meanwhile.
-        match unsafe { &*self.0.inputs }.get(k) {
-            Some(&input) if input == *value => input,
-            Some(&input) => self.builder().moved(Move::BroadcastLike, &[*value, input]),
+        match self.operand_at(value) {
+            Some(input) if input == *value => input,
+            Some(input) => self.builder().moved(Move::BroadcastLike, &[*value, input]),
             None => self.by_value(*value),
         }
     }

@@ -7,6 +7,7 @@
 //! CPU loops that it uses. A caller that learns its types at run time matches on them.
 
 mod arithmetic;
+mod assignments;
 mod collectives;
 mod derivatives;
 mod lines;

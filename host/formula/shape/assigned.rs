@@ -18,6 +18,8 @@ pub struct AsOutput {
     pub output: usize,
     /// Whether an output of yet another shape may be meant too.
     pub has_a_rival: bool,
+    /// Whether what was assigned is a plain number.
+    pub is_a_number: bool,
 }
 
 impl AsOutput {
@@ -25,10 +27,11 @@ impl AsOutput {
     pub fn settle(&self, own: &Dim, usage: Usage) -> Result<Dim> {
         let has_as_many = elements(own) == elements(&self.dim) && !self.has_a_rival;
         match usage {
-            // A value with no axes is not worth summing or slicing, so the output must have been meant.
-            Usage::Elements | Usage::Axes if own.is_empty() && !self.has_a_rival => {
+            // Nobody sums a plain number, or slices a value that has no axes, so the output must have been meant.
+            Usage::Elements if own.is_empty() && self.is_a_number && !self.has_a_rival => {
                 Ok(self.dim.clone())
             }
+            Usage::Axes if own.is_empty() && !self.has_a_rival => Ok(self.dim.clone()),
             Usage::Elements if has_as_many => Ok(own.clone()),
             Usage::Shape if has_as_many && own.is_empty() => Ok(own.clone()),
             _ => Err(Error::AmbiguousShape {

@@ -83,7 +83,11 @@ impl Dims {
         {
             let differs = |other: &AsOutput| other.has_a_rival || other.dim != self[held_by];
             let has_a_rival = self.as_outputs.get(&arguments[0]).is_some_and(differs);
-            return Some(AsOutput { dim: self[held_by].clone(), output, has_a_rival });
+            let is_a_number = match self.as_outputs.get(&arguments[0]) {
+                Some(other) => other.is_a_number,
+                None => matches!(graph.nodes[arguments[0]].step, Step::Captured(..)),
+            };
+            return Some(AsOutput { dim: self[held_by].clone(), output, has_a_rival, is_a_number });
         }
         let passes_it_on = matches!(graph.nodes[id].step, Step::Function(_))
             || graph.move_of(id) == Some(&Move::HeldByOutput);
@@ -91,10 +95,11 @@ impl Dims {
             arguments.iter().filter_map(|argument| self.as_outputs.get(argument)).peekable();
         let output = others.peek().filter(|_| passes_it_on)?.output;
         let has_a_rival = others.clone().any(|other| other.has_a_rival);
+        let is_a_number = others.clone().all(|other| other.is_a_number);
         // If an output's shape does not broadcast with the rest, that output cannot have been meant.
         let widest =
             others.fold(dim.clone(), |dim, other| broadcast(&dim, &other.dim).unwrap_or(dim));
-        Some(AsOutput { dim: widest, output, has_a_rival })
+        Some(AsOutput { dim: widest, output, has_a_rival, is_a_number })
     }
 }
 

@@ -7,6 +7,7 @@ crate::on_each_backend!(
     a_value_of_two_possible_shapes_is_refused,
     only_the_assigned_part_changes,
     a_var_knows_its_shape,
+    an_assignment_that_would_mislead_is_refused,
 );
 
 /// What a formula leaves of a 4×4 block of zeros, given the row (1, 2, 3, 4).
@@ -79,4 +80,37 @@ fn a_var_knows_its_shape<B: Backend>(b: &B) {
         *m = terms.sum();
     });
     assert_eq!(found, Ok([-3.0, 0.0, 3.0, 6.0].repeat(4)));
+}
+
+fn an_assignment_that_would_mislead_is_refused<B: Backend>(b: &B) {
+    // A slice is a copy, so this write would be lost. It is not, if the copy is used.
+    let lost = Err(Error::AssignedToACopy);
+    assert_eq!(after(b, |x, m| (m.assign(x), m.slice_axis(0, ..1).assign(0.0)).1), lost);
+    assert_eq!(after(b, |_, m| m.index_axis(0, 1).index_axis_mut(0, 0).assign(1.0)), lost);
+    let found = after(b, |x, m| {
+        let mut reversed = x.invert_axis(0);
+        reversed.index_axis_mut(0, 0).assign(0.0);
+        m.assign(reversed);
+    });
+    assert_eq!(found, Ok([0.0, 3.0, 2.0, 1.0].repeat(4)));
+
+    // The sum of the total is 10, and that of the output 160.
+    let either = after(b, |x, m| {
+        let total = x.sum();
+        *m = total;
+        *m = total.sum();
+    });
+    assert!(matches!(either, Err(Error::AmbiguousShape { .. })), "{either:?}");
+
+    let gradient = |start: fn(Var<f32>, &mut Var<f32>)| {
+        let (x, mut y) = (b.upload(&[1.0, 2.0, 3.0])?, b.zeros(3)?);
+        b.fuse((&x, &mut y), |(x, y)| (start(x, y), *y = (*y * x).sum().grad(*y)).1)?;
+        b.download(&y)
+    };
+    assert_eq!(gradient(|x, y| *y = x), Err(Error::AmbiguousDerivative { output: "operand 1" }));
+    assert_eq!(gradient(|x, y| y.assign(x)), Ok(vec![1.0, 2.0, 3.0]));
+    assert_eq!(gradient(|x, y| (*y += x, *y = (*y - x).abs()).1), Ok(vec![1.0, 2.0, 3.0]));
+
+    let panicked = after(b, |x, m| m.assign(x.shaped([3, 2]).dim()[0] as f32));
+    assert!(matches!(panicked, Err(Error::Broadcast { .. })), "{panicked:?}");
 }
