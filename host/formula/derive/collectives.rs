@@ -295,11 +295,17 @@ fn of_scan<'a>(y: Symbol<'a>, scan: Scan, arguments: &[Symbol<'a>]) -> Vec<Link<
         // A running product. Nothing is divided, so a zero among the factors does no harm.
         _ => {
             let kind = y.algebra.toolkit.recurrences.iter().find(|kind| kind.term == y.kind());
+            // The first factor would only multiply the recurrence's initial zero, and an infinite one would make that a NaN.
+            let factors =
+                x.overlaid(&IndexMap::along(&dim, axis, 0, 1, dim[axis].min(1)), x.zero());
             vec![Link::of(
                 x,
                 [
                     earlier(y.one()),
-                    carrying(Scan { kind: kind.expect("it has full precision"), axis }, Some(x)),
+                    carrying(
+                        Scan { kind: kind.expect("it has full precision"), axis },
+                        Some(factors),
+                    ),
                 ],
             )]
         }

@@ -186,7 +186,7 @@ fn links<'a>(node: Symbol<'a>, path: &[Id]) -> Result<Vec<Link<'a>>> {
     }
     let mut links = match node.step() {
         Step::Function(function) => functions::links(node, function),
-        Step::Move(_) | Step::Gather(_) => moves::links(node),
+        Step::Move(_) | Step::Gather(_) => moves::links(node)?,
         Step::Collective(collective) => collectives::links(node, collective, &is_wanted)?,
         _ => Vec::new(),
     };
@@ -200,7 +200,10 @@ fn seeded<'a>(pairs: &[Symbol<'a>]) -> (Vec<Id>, Changes<'a>) {
     let mut changes = Changes::default();
     for &[node, seed] in pairs.as_chunks().0 {
         for k in 0..node.slots() {
-            let value = seed.part_of(k).broadcast(&node.dim());
+            // The rules look inside changes, and take their padding for constant zeros. But a later derivative may be by
+            // the seed, padding and all, so it is hidden in a node of its own.
+            let seed = seed.part_of(k);
+            let value = seed.with_derivatives_of(seed).broadcast(&node.dim());
             add(&mut changes, (node.id, k), Change { value, has_gaps: false });
         }
     }

@@ -5,6 +5,7 @@ use super::symbol::Symbol;
 use crate::formula::cores::{Collective, Reduction, Scatter, ScatterKind};
 use crate::formula::graph::{IndexMap, Move, Shift, Source, Step};
 use crate::formula::types::{Axes, Bits, Dim, elements};
+use crate::{ElementKind, Result};
 
 /// From this length on, the transpose of a broadcast sums each row before it sums along other axes.
 const LONG_ROW: usize = 512;
@@ -12,9 +13,14 @@ const LONG_ROW: usize = 512;
 /// How many earlier overlays `accumulated` compares a new one with, before it falls back on an addition.
 const MOST_PARTS: usize = 4096;
 
-pub fn links<'a>(node: Symbol<'a>) -> Vec<Link<'a>> {
+pub fn links<'a>(node: Symbol<'a>) -> Result<Vec<Link<'a>>> {
     let (arguments, own) = (node.arguments(), node.own_move());
     let from = arguments[0].dim();
+    if let Step::Gather(axis) = node.step() {
+        // Its transpose is a scatter, which has a limit on its terms that a gather has not.
+        let terms = node.algebra.zero(ElementKind::F32).broadcast(&node.dim());
+        node.algebra.try_push(scatter_of(terms, axis, from[axis]), &[terms, arguments[1]])?;
+    }
     let of_argument = |k: usize| match (own.clone(), node.step()) {
         (Some(Move::Map(map)), _) => mapping(map, from.clone()),
         (Some(Move::Reshape(to)), _) => {
@@ -33,12 +39,12 @@ pub fn links<'a>(node: Symbol<'a>) -> Vec<Link<'a>> {
     };
     let moved = if own.is_some() { arguments.len() } else { 1 };
     let each = (0..moved).flat_map(|k| (0..node.slots()).map(move |slot| (k, slot)));
-    each.map(|(k, slot)| Link {
+    let link = |(k, slot): (usize, usize)| Link {
         from: (arguments[k].id, slot),
         to: slot,
         maps: vec![of_argument(k)],
-    })
-    .collect()
+    };
+    Ok(each.map(link).collect())
 }
 
 /// An index map of an argument of the shape `from`, as a linear map.
@@ -66,13 +72,14 @@ pub fn summing<'a>(axes: Axes, terms: &Dim) -> Linear<'a> {
 
 /// A gather from an axis of `len` elements. Its transpose is a scatter.
 pub fn gathering<'a>(axis: usize, places: Symbol<'a>, len: usize) -> Linear<'a> {
-    let scatter = move |x: Symbol<'a>| {
-        let rows =
-            x.algebra.toolkit.scatters.iter().copied().find(|rows| rows.part == x.kind().part());
-        let scatter = Scatter { kind: ScatterKind::Asked(rows), axis: axis as u8, len };
-        x.algebra.push(Step::Collective(Collective::Scatter(scatter)), &[x, places])
-    };
+    let scatter = move |x: Symbol<'a>| x.algebra.push(scatter_of(x, axis, len), &[x, places]);
     Linear::new(move |x| x.gathered(axis, places), scatter).picking(true)
+}
+
+fn scatter_of(terms: Symbol, axis: usize, len: usize) -> Step {
+    let mut all = terms.algebra.toolkit.scatters.iter().copied();
+    let kind = ScatterKind::Asked(all.find(|rows| rows.part == terms.kind().part()));
+    Step::Collective(Collective::Scatter(Scatter { kind, axis: axis as u8, len }))
 }
 
 /// The part of its argument that a map reads, with the argument's own order of axes.

@@ -31,6 +31,10 @@ pub fn expanded(old: Shaped) -> Result<Shaped> {
                 (old.graph.nodes[id].ty, &old.dims[id]),
                 needed.as_ref(),
             )?,
+            // A pass with no results is dropped, so it must not be given the work that makes these terms.
+            Step::Collective(Collective::Scatter(_)) if old.dims[id].contains(&0) => {
+                new.zeros(old.graph.nodes[id].ty, &old.dims[id])
+            }
             Step::Collective(Collective::Scatter(scatter)) => {
                 scatter::expanded(&mut new, scatter, arguments[0], arguments[1])?
             }

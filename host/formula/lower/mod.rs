@@ -54,6 +54,10 @@ pub fn lowered(schedule: &Schedule, number: usize) -> Option<Pass> {
         });
     };
     if dims[first].contains(&0) {
+        assert!(
+            before.iter().all(|&(id, _)| dims[id].contains(&0)),
+            "a dropped pass has nothing to store"
+        );
         return None;
     }
     let of_argument = |(k, &argument): (usize, &Id)| {

@@ -24,6 +24,7 @@ fn kinks_and_ties_are_as_in_pytorch<B: Backend>(b: &B) {
     assert_eq!(gradient(b, &x, |x| x.clamp(0.0, 2.0)), [0.0, 1.0, 1.0, 1.0]);
     assert_eq!(gradient(b, &x, |x| x.max_all()), [0.0, 0.0, 0.5, 0.5]);
     assert_eq!(gradient(b, &x, |x| x.cumprod(0)), [1.0, -7.0, 0.0, 0.0]);
+    assert_eq!(gradient(b, &[f32::INFINITY, 2.0], |x| x.cumprod(0)), [3.0, f32::INFINITY]);
     assert_eq!(gradient(b, &x, |x| x * x.detach()), x);
     let z = [Complex32::ZERO, c32(0.0, 2.0)];
     assert_eq!(gradient(b, &z, |z| z.abs()), [Complex32::ZERO, Complex32::I]);
@@ -45,6 +46,12 @@ fn derivatives_have_derivatives<B: Backend>(b: &B) {
     for (order, right) in [(2, [0.0, 48.0]), (3, [0.0, 48.0]), (4, [24.0; 2]), (5, [0.0; 2])] {
         assert_eq!(gradient(b, &x, |x| derivative(order, x, quartic(x))), right);
     }
+    // The Jacobian of y is [[2, 0], [0, 1]], so the second product is that times x, whatever the first one's seed.
+    let by_a_padded_seed = |x: Var<f32>| {
+        let (seed, y) = (x.slice_axis(0, 1..).pad(0, 1, 0), x + x.slice_axis(0, ..1).pad(0, 0, 1));
+        y.vjp(x, seed).vjp(seed, x).detach() * x
+    };
+    assert_eq!(gradient(b, &[1.0, 10.0], by_a_padded_seed), [2.0, 10.0]);
     // A residual of zero, behind a select.
     let squared = |x: Var<f32>| x.gt(-1.0).select(x * 3.0, 0.0).powi(2);
     assert_eq!(gradient(b, &x, |x| derivative(2, x, squared(x))), [18.0; 2]);
@@ -82,4 +89,15 @@ fn misfits_are_refused<B: Backend>(b: &B) {
     assert!(matches!(refusal(|x| x.slice_axis(0, 1..).vjp(x, x)), Error::Broadcast { .. }));
     assert!(matches!(refusal(|x| x.sin().jvp(x, x.pad(0, 0, 1))), Error::Broadcast { .. }));
     assert_eq!(b.download(&out).unwrap(), [7.0]);
+}
+
+#[test]
+fn the_gradient_of_too_long_a_gather_is_refused() {
+    let (x, indices) = (
+        ptx::Placeholder::<f32>::new([4]).unwrap(),
+        ptx::Placeholder::<u32>::new([1 << 17]).unwrap(),
+    );
+    let made =
+        ptx::formula((&x, &indices), |(x, i)| x.take(0, i.insert_axis(1) + i).sum().grad(x).sum());
+    assert!(matches!(made, Err(Error::FormulaTooLarge { .. })), "{made:?}");
 }

@@ -10,6 +10,7 @@ crate::on_each_backend!(
     every_size_of_float_comes_back_whole,
     infinities_and_nans_stay_in_their_bins,
     no_terms_give_zeros,
+    no_bins_leave_the_other_work_done,
 );
 
 /// The terms that each bin is given.
@@ -171,4 +172,14 @@ fn no_terms_give_zeros<B: Backend>(b: &B) {
     b.fuse((&x, &indices, &mut out), |(x, indices, out)| *out = x.scatter_add(0, indices, 3))
         .unwrap();
     assert_eq!(b.download(&out).unwrap(), [0.0; 3]);
+}
+
+fn no_bins_leave_the_other_work_done<B: Backend>(b: &B) {
+    let (x, indices) = (b.upload(&[1.0_f32, 2.0, 3.0]).unwrap(), b.upload(&[0, 1, 0]).unwrap());
+    let [mut doubled, mut bins] = [3, 0].map(|len| b.zeros::<f32>(len).unwrap());
+    let sum = b.fuse((&x, &indices, &mut doubled, &mut bins), |(x, indices, doubled, bins)| {
+        (*doubled, *bins) = (x * 2.0, (x * x).scatter_add(0, indices, 0));
+        (x * x).sum()
+    });
+    assert_eq!((sum, b.download(&doubled).unwrap()), (Ok(14.0), vec![2.0, 4.0, 6.0]));
 }

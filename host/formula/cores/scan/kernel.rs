@@ -35,8 +35,9 @@ impl Writer {
     pub(super) fn scan(&mut self, scanning: &Scanning) -> Geometry {
         let (threads, tiles, mut sides) =
             (elements(&scanning.threads), scanning.tiles(), scanning.sides());
-        let by_registers =
-            RESIDENT_THREADS * 4 / scanning.kind.term.part().size() / threads.max(2 * WARP);
+        let by_registers = RESIDENT_THREADS * 4
+            / scanning.kind.term.part().size()
+            / threads.next_multiple_of(WARP).max(2 * WARP);
         self.limit_registers(
             threads,
             by_registers.min(RESIDENT_BYTES / scanning.most_shared_bytes()),

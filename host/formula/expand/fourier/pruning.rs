@@ -2,7 +2,7 @@
 //! The transform of zeros is +0 everywhere, so no bit changes.
 
 use crate::formula::cores::Collective;
-use crate::formula::graph::{Id, IndexMap, Move, Source, Step};
+use crate::formula::graph::{Function, Id, IndexMap, Move, Source, Step};
 use crate::formula::shape::Shaped;
 use crate::formula::types::{Bits, Dim};
 use std::ops::Range;
@@ -58,6 +58,8 @@ pub fn needed(shaped: &Shaped) -> Vec<Option<Bounds>> {
         for &argument in shaped.graph.arguments(id) {
             let Some(mut theirs) = whole(argument) else { continue };
             match (shaped.step(id), shaped.map_of(id)) {
+                // A user's operation may be stored whole, and must never meet the zeros that stand for skipped pencils.
+                (Step::Function(Function::Custom(_)), _) => {}
                 (Step::Function(_), ..) => theirs = own.clone(),
                 (_, Some(map)) => theirs = own.behind(map),
                 (Step::Collective(Collective::Transform(transform)), _) => {

@@ -51,6 +51,31 @@ fn a_step_sees_only_the_elements_that_exist<B: Backend>(b: &B) {
         };
         assert_same(&run(&starts, |x| x.map(Collatz)), &run(&steps, |x| x));
     }
+
+    // Only the first row's transform reaches the output, but the step may be stored for all rows. Each is all sixes.
+    let impulses = b
+        .upload(&Vec::from_iter((0..4 * 64).map(|k| if k % 64 == 0 { 6.0_f32 } else { 0.0 })))
+        .unwrap();
+    let mut out = b.zeros::<f32>(1000 * 64).unwrap();
+    b.fuse(
+        (impulses.view().shaped([4, 64]).unwrap(), out.view_mut().shaped([1000, 64]).unwrap()),
+        |(x, out)| {
+            out.assign(
+                x.cast::<Complex32>()
+                    .fft(1)
+                    .re()
+                    .map(Collatz)
+                    .tanh()
+                    .asinh()
+                    .erf()
+                    .index_axis(0, 0)
+                    .gt(0.0)
+                    .cast::<f32>(),
+            )
+        },
+    )
+    .unwrap();
+    assert!(b.download(&out).unwrap() == [1.0; 1000 * 64]);
 }
 
 fn several_outputs_and_arrays<B: Backend>(b: &B) {
