@@ -117,6 +117,9 @@ pub use gpu::{
     Argument, ByValue, ContextGuard, Function, Gpu, GpuInfo, Graph, Launch, Launcher, Module,
     TypedArgument, TypedArguments,
 };
+#[cfg(feature = "gpu")]
+#[doc(hidden)] // For the tests.
+pub use gpu::{Card, CardKernel};
 pub use operands::{Coefficient, Coefficients, InPlace, Input, Inputs, Output, Outputs};
 pub use region::Layout;
 pub use streaming::{Event, Pinned, PinnedRange};

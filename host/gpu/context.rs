@@ -1,5 +1,6 @@
 //! A device's primary context.
 
+use super::cards::Card;
 use super::driver::{self, Handle, call};
 use super::pool::Pool;
 use crate::formula::Costs;
@@ -109,14 +110,15 @@ impl Context {
             call!(cuDevicePrimaryCtxRetain(&mut handle, device))?;
         }
         let (_current, info) = (ContextGuard::push(handle)?, GpuInfo::of(device, ordinal)?);
-        let most_shared_bytes = attribute(device, driver::DEVICE_MOST_SHARED_BYTES)?;
+        let shared_bytes = attribute(device, driver::DEVICE_MOST_SHARED_BYTES)?;
+        let card = Card { capability: info.compute_capability, shared_bytes }.or_stand_in();
         Ok(Self {
             handle,
             pool: Pool::new(device, info.total_memory)?,
-            info,
+            info: GpuInfo { compute_capability: card.capability, ..info },
             memory: memory_of(device)?,
-            costs: Costs::of_gpu(most_shared_bytes as usize),
-            most_shared_bytes,
+            costs: Costs::of_gpu(card.shared_bytes as usize),
+            most_shared_bytes: card.shared_bytes,
             #[cfg(feature = "cuda")]
             cust: cust::device::Device::get_device(ordinal)
                 .and_then(cust::context::Context::new)

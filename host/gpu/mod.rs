@@ -2,6 +2,7 @@
 //! types. This file has `Gpu`, which is what users hold.
 
 mod block;
+mod cards;
 mod context;
 mod driver;
 mod engine;
@@ -30,6 +31,7 @@ mod transfer;
 mod with_cust;
 mod workspace;
 
+pub use cards::{Card, CardKernel};
 pub use context::{ContextGuard, GpuInfo};
 pub(crate) use formula::bytes_to_lend;
 pub use graph::Graph;

@@ -17,6 +17,8 @@
 mod formula;
 mod manifest;
 
+#[cfg(feature = "gpu")]
+pub(crate) use formula::Nowhere;
 pub use formula::{
     FormulaKernel, FormulaParameter, FormulaPtx, Passed, Placeholder, formula, formula_with,
 };

@@ -2,6 +2,8 @@
 
 mod axes;
 mod blas;
+#[cfg(feature = "gpu")]
+mod cards;
 mod elementary;
 mod formulas;
 #[cfg(feature = "_gpu-tests")]

@@ -10,10 +10,11 @@ use std::process::Command;
 const MAX_BYTES: u64 = 50 << 20;
 
 /// Files that the programs read, or that are programs themselves.
-const COPIED: [&str; 8] = [
+const COPIED: [&str; 9] = [
     "ptx",
     "docs/gradients.md",
     "docs/python.md",
+    "docs/tutorial.md",
     "python/stubs.py",
     "python/tests",
     "benches/peers",

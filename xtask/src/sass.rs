@@ -12,7 +12,7 @@ const RECORD: &str = "benches/sass.tsv";
 const HEADING: &str = "# Written by `cargo xtask sass`, for sm_90. Instructions leave out the out-of-line paths.\n\
     kernel\tinstructions\tregisters\n";
 const MEASURED: &str = "sm_90";
-const ALSO_CHECKED: [&str; 2] = ["sm_75", "sm_120"];
+const ALSO_CHECKED: [&str; 4] = ["sm_75", "sm_86", "sm_89", "sm_120"];
 /// The most registers per thread, in a contiguous and a strided kernel, that fit the blocks that docs/embedding.md
 /// allows.
 const MAX_REGISTERS: [usize; 2] = [64, 80];

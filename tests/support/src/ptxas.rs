@@ -3,8 +3,19 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-/// The bytes of local memory that `ptxas` gives each thread.
-pub fn stack_bytes(text: &str, architecture: &str) -> usize {
+/// What `ptxas` gives a module's kernel.
+#[derive(Debug)]
+pub struct Resources {
+    /// For each thread.
+    pub registers: usize,
+    /// Of local memory, for each thread.
+    pub stack_bytes: usize,
+    /// That the kernel declares.
+    pub shared_bytes: usize,
+}
+
+/// Assembles a module, and panics at any error or warning.
+pub fn resources(text: &str, architecture: &str) -> Resources {
     let mut ptxas = Command::new("ptxas")
         .args(["--verbose", "--warning-as-error", "-arch", architecture, "-o", "/dev/null", "-"])
         .stdin(Stdio::piped())
@@ -15,6 +26,19 @@ pub fn stack_bytes(text: &str, architecture: &str) -> usize {
     let output = ptxas.wait_with_output().unwrap();
     let report = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "for {architecture}: {report}");
-    let frames = report.lines().filter_map(|line| line.split_once(" bytes stack frame"));
-    frames.map(|(bytes, _)| bytes.trim().parse().unwrap()).max().expect("it reports the kernel's")
+    let most = |unit: &str| {
+        let before =
+            report.lines().filter_map(|line| line.split_once(unit)).map(|(before, _)| before);
+        before.map(|text| text.rsplit(' ').next().unwrap().parse().unwrap()).max()
+    };
+    Resources {
+        registers: most(" registers").expect("it reports the kernel's"),
+        stack_bytes: most(" bytes stack frame").expect("it reports the kernel's"),
+        shared_bytes: most(" bytes smem").unwrap_or(0),
+    }
+}
+
+/// The bytes of local memory that `ptxas` gives each thread.
+pub fn stack_bytes(text: &str, architecture: &str) -> usize {
+    resources(text, architecture).stack_bytes
 }
