@@ -28,8 +28,9 @@ impl Cpu {
     }
 }
 
-/// A formula of fewer instructions than this ends within a few hundredths of a second.
-const BRIEF_WORK: f64 = 2e7;
+/// A formula of fewer instructions than this ends before Ctrl-C seems slow. So it is spared the handover to another
+/// thread, which takes about 40 µs.
+const BRIEF_WORK: f64 = 1e8;
 
 /// Runs a formula. During a long one, the calling thread does nothing but poll `should_stop`. If that returns true, the
 /// elements that have not been written yet are abandoned.

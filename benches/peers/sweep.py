@@ -71,7 +71,9 @@ def beside_pytorch(case: Case) -> list[Any]:
     normal = partial(torch.randn, device="cuda")
     calls = plain_and_fused(case, torch, [operand(torch, normal, torch.Tensor.to, x) for x in case.operands])
     check(case, *(call() for call in calls))
-    theirs, ours, their_graph, our_graph = microseconds([*calls, *map(replayed, calls)], torch.cuda.synchronize)
+    theirs, ours, their_graph, our_graph = microseconds(
+        [*calls, *map(replayed, calls)], torch.cuda.synchronize
+    )
     return [case.name, theirs, ours / theirs, their_graph / CALLS_IN_A_GRAPH, our_graph / their_graph]
 
 
@@ -87,7 +89,9 @@ def main() -> None:
     processor, *words = sys.argv[1:]
     os.environ["RAYON_NUM_THREADS"] = "1"
     cases, timed = (
-        (sweep_cases.on_a_gpu(), beside_pytorch) if processor == "gpu" else (sweep_cases.on_a_cpu(), beside_numpy)
+        (sweep_cases.on_a_gpu(), beside_pytorch)
+        if processor == "gpu"
+        else (sweep_cases.on_a_cpu(), beside_numpy)
     )
     chosen = [case for case in cases if not words or any(word in case.name for word in words)]
     json.dump([timed(case) for case in chosen], sys.stdout)

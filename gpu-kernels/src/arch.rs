@@ -383,21 +383,16 @@ pub fn opaque(index: usize) -> usize {
     )
 }
 
-/// The low word of a quotient that is rounded toward zero. The size of each operand fits a word, and the divisor is not 0.
+/// The quotient, rounded either up or down, and wrapped. It may be anything for a divisor of 0.
 ///
-/// A CPU has no vector division of whole numbers, so it divides in f64, where such a quotient truncates exactly.
+/// A CPU has no vector division of integers, so it divides in f64, which is exact enough for these.
 #[inline(always)]
-pub fn quotient_of_words(dividend: i64, divisor: i64) -> u32 {
-    let (dividend_size, divisor_size) =
-        (dividend.unsigned_abs() as u32, divisor.unsigned_abs() as u32);
-    let size = if cfg!(target_arch = "nvptx64") {
-        dividend_size.checked_div(divisor_size).unwrap_or(0)
-    } else {
-        // Adding 2⁵² leaves a whole number in the low bits. LLVM makes no vector code of a saturating `as`.
-        let quotient = crate::real::trunc(f64::from(dividend_size) / f64::from(divisor_size));
-        (quotient + (1_u64 << 52) as f64).to_bits() as u32
-    };
-    if (dividend < 0) == (divisor < 0) { size } else { size.wrapping_neg() }
+pub fn near_quotient(dividend: i32, divisor: i32) -> i32 {
+    if cfg!(target_arch = "nvptx64") {
+        return dividend.checked_div(divisor).unwrap_or(dividend);
+    }
+    // Adding 1.5·2⁵² leaves the nearest integer in the low bits. LLVM makes no vector code of a saturating `as`.
+    (f64::from(dividend) / f64::from(divisor) + (3_u64 << 51) as f64).to_bits() as i32
 }
 
 /// Reads global memory in one instruction, which a plain copy does not guarantee. If `wanted` is `Some(false)` it reads

@@ -1,7 +1,7 @@
 //! Adding terms to totals in the order that a GPU's threads do, with a thread in each vector lane.
 
 use super::call::{with_fma, with_widest_lanes};
-use super::planes::{Planes, copy};
+use super::planes::Planes;
 use super::terms::Terms;
 use crate::total::Total;
 use argand_kernels::formula::{GROUP, add_group, add_group_unchecked};
@@ -75,56 +75,67 @@ unsafe fn add_turns<T: Total, const RUN: usize>(
     apart: usize,
     turns: usize,
 ) {
-    let mut room = [const { MaybeUninit::<T>::uninit() }; THREADS];
-    let strip = Planes::new(room.as_mut_ptr().cast(), THREADS);
     for first in (0..count).step_by(THREADS).take_while(|_| turns > 0) {
         let (totals, count) = (totals.skip(first), THREADS.min(count - first));
-        // SAFETY: the caller vouches for the totals and the terms, and the strip has room for these totals.
-        unsafe {
-            let group = |turn: usize, k: usize| {
-                let start = terms.add(turn * (GROUP / RUN) * apart + (first + k) * RUN);
-                unrolled::<_, GROUP>(
-                    #[inline(always)]
-                    |term| (*start.add(term / RUN * apart + term % RUN), 0),
-                )
-            };
-            let is_doubtful = with_widest_lanes(
+        // It captures by value, or the compiler would read each variable again after every store, and use no vectors.
+        with_widest_lanes(
+            #[inline(always)]
+            // SAFETY: the caller vouches for the totals and the terms.
+            move || unsafe {
+                add_to_strip::<T, RUN>(totals, count, terms.add(first * RUN), apart, turns)
+            },
+        );
+    }
+}
+
+/// [`add_turns`], for no more totals than a block has threads.
+#[inline(always)]
+unsafe fn add_to_strip<T: Total, const RUN: usize>(
+    totals: Planes,
+    count: usize,
+    terms: *const T::Term,
+    apart: usize,
+    turns: usize,
+) {
+    let mut room = [const { MaybeUninit::<T>::uninit() }; THREADS];
+    let strip = Planes::new(room.as_mut_ptr().cast(), THREADS);
+    // SAFETY: the caller vouches for the totals and the terms, and the strip has room for these totals.
+    unsafe {
+        let group = |turn: usize, k: usize| {
+            let start = terms.add(turn * (GROUP / RUN) * apart + k * RUN);
+            unrolled::<_, GROUP>(
                 #[inline(always)]
-                || {
-                    copy::<T>(strip, totals, count);
-                    for turn in 0..turns {
-                        for k in 0..count {
-                            let total = strip.read::<T>(k);
-                            strip
-                                .write(k, add_group_unchecked(total, group(turn, k), GROUP as u32));
-                        }
-                    }
-                    (0..count).fold(false, |any, k| any | strip.read::<T>(k).is_doubtful())
-                },
-            );
-            // A total that has overflowed or met a NaN starts again, with the checks.
-            for k in (0..count).take_while(|_| is_doubtful) {
-                if strip.read::<T>(k).is_doubtful() {
-                    let mut total = totals.read::<T>(k);
-                    for turn in 0..turns {
-                        if total.is_nan() {
-                            break;
-                        }
-                        total = with_checks(total, group(turn, k), GROUP);
-                    }
-                    strip.write(k, total);
-                }
+                |term| (*start.add(term / RUN * apart + term % RUN), 0),
+            )
+        };
+        (0..count).for_each(|k| strip.write(k, totals.read::<T>(k)));
+        for turn in 0..turns {
+            for k in 0..count {
+                strip.write(
+                    k,
+                    add_group_unchecked(strip.read::<T>(k), group(turn, k), GROUP as u32),
+                );
             }
-            copy::<T>(totals, strip, count);
         }
+        // A total that has overflowed or met a NaN starts again, with the checks.
+        let is_doubtful = |k: &usize| strip.read::<T>(*k).is_doubtful();
+        let any_is = (0..count).fold(false, |any, k| any | is_doubtful(&k));
+        for k in (0..count).take_while(|_| any_is).filter(is_doubtful) {
+            let (mut total, mut turn) = (totals.read::<T>(k), 0);
+            while turn < turns && !total.is_nan() {
+                (total, turn) = (with_checks(total, group(turn, k)), turn + 1);
+            }
+            strip.write(k, total);
+        }
+        (0..count).for_each(|k| totals.write(k, strip.read::<T>(k)));
     }
 }
 
 #[inline(never)]
-fn with_checks<T: Total>(total: T, terms: [(T::Term, u64); GROUP], count: usize) -> T {
+fn with_checks<T: Total>(total: T, terms: [(T::Term, u64); GROUP]) -> T {
     with_fma(
         #[inline(always)]
-        || add_group(total, terms, count as u32),
+        || add_group(total, terms, GROUP as u32),
     )
 }
 
@@ -148,7 +159,7 @@ impl Group {
         let at: [usize; GROUP] = unrolled(|k| self.at[if k < self.count { k } else { 0 }]);
         with_fma(
             #[inline(always)]
-            || {
+            move || {
                 for place in 0..places {
                     // SAFETY: the caller vouches for the totals and the terms.
                     unsafe {

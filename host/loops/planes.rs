@@ -105,7 +105,7 @@ pub unsafe fn merge<T: Total>(to: Planes, pair: [Planes; 2], count: usize) {
     // SAFETY: the caller vouches for all three.
     with_fma(
         #[inline(always)]
-        || unsafe { merge_each::<T, 1>(to, pair, count) },
+        move || unsafe { merge_each::<T, 1>(to, pair, count) },
     );
 }
 
@@ -113,7 +113,7 @@ pub unsafe fn merge_neighbours<T: Total>(totals: Planes, pairs: usize) {
     // SAFETY: the caller vouches for them, and a pair is read before its place is written.
     with_fma(
         #[inline(always)]
-        || unsafe { merge_each::<T, 2>(totals, [totals, totals.skip(1)], pairs) },
+        move || unsafe { merge_each::<T, 2>(totals, [totals, totals.skip(1)], pairs) },
     );
 }
 

@@ -38,7 +38,7 @@ unsafe fn finish<T: Total>(totals: Planes, results: *mut u8, count: usize) {
     with_fma(
         #[inline(always)]
         // SAFETY: the caller vouches for both.
-        || unsafe {
+        move || unsafe {
             let (results, mut is_doubtful) = (members(T::Results::TYPES, results), false);
             for k in 0..count {
                 let finished = totals.read::<T>(k).finish_unchecked();

@@ -18,7 +18,7 @@ pub unsafe fn add_in_any_order<T: Total>(totals: Planes, batch: &Terms) {
     with_widest_lanes(
         #[inline(always)]
         // SAFETY: the caller's conditions.
-        || unsafe {
+        move || unsafe {
             if down == 1 || !counts_up {
                 for place in 0..places {
                     let (mut total, first) = (totals.read::<T>(place * apart), place * across);

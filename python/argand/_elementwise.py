@@ -141,7 +141,9 @@ def remainder(x: Operand, y: Operand, /) -> Value:
     _, divisor, left, is_beyond = _divided(x, y, dtype)
     left = where(is_beyond, add(left, divisor), left)
     # Even a zero has the divisor's sign.
-    return converted(with_derivatives_of(where(less(divisor, 0), negative(abs(left)), abs(left)), left), dtype)
+    return converted(
+        with_derivatives_of(where(less(divisor, 0), negative(abs(left)), abs(left)), left), dtype
+    )
 
 
 def floor_divide(x: Operand, y: Operand, /) -> Value:

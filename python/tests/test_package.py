@@ -34,7 +34,9 @@ def test_the_stubs_are_current():
 
 
 def test_the_manuals_code_runs():
-    text = "".join((PYTHON.parent / "docs" / page).read_text() for page in ("python.md", "gradients.md"))
+    text = "".join(
+        (PYTHON.parent / "docs" / page).read_text() for page in ("python.md", "gradients.md", "tutorial.md")
+    )
     blocks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     assert blocks
     exec("\n".join(blocks), {})  # noqa: S102

@@ -126,3 +126,15 @@ def test_vecdot_picks_the_axis_before_it_broadcasts(lib, one, other, axis):
 def test_vecdot_does_not_broadcast_its_own_axis(lib):
     with pytest.raises(ValueError, match="lengths 3 and 1"):
         argand.vecdot(lib.array(normal((2, 3))), lib.array(normal((2, 1))))
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.int16, np.int32, np.uint32])
+def test_narrow_whole_numbers_divide_as_pythons_do(lib, dtype):
+    ends = np.iinfo(dtype)
+    near = [own + k for own in (ends.min, ends.min // 3, 0, 7, ends.max // 3, ends.max) for k in range(-2, 3)]
+    numbers = [own for own in near if ends.min <= own <= ends.max]
+    pairs = [(x, y) for x in numbers for y in numbers if y]
+    x, y = (lib.array(own, dtype) for own in zip(*pairs))
+    for function, exact in [(argand.remainder, operator.mod), (argand.floor_divide, operator.floordiv)]:
+        expected = np.array([exact(*pair) for pair in pairs]).astype(dtype)
+        np.testing.assert_array_equal(lib.host(function(x, y)), expected, strict=True)

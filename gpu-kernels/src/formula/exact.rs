@@ -169,40 +169,36 @@ pub fn wrapping<T: Element>(x: T, y: T, step: impl FnOnce(u64, u64) -> u64) -> T
 /// The quotient and the remainder of whole numbers. A divisor of 0 gives zeros.
 #[inline(always)]
 pub fn divided<T: Element>(x: T, y: T) -> (T, T) {
-    if const { size_of::<T>() <= 4 } {
-        let [dividend, divisor] = [exact(x).bits() as i64, exact(y).bits() as i64];
-        let quotient = arch::quotient_of_words(dividend, select(divisor == 0, 1, divisor));
-        return select(divisor == 0, Default::default(), with_remainder(x, y, quotient.into()));
-    }
-    match (exact(x), exact(y)) {
-        (Exact::Signed(x_bits), Exact::Signed(y_bits)) if y_bits != 0 => {
-            with_remainder(x, y, x_bits.wrapping_div(y_bits) as u64)
-        }
-        (Exact::Unsigned(x_bits), Exact::Unsigned(y_bits)) if y_bits != 0 => {
-            with_remainder(x, y, x_bits / y_bits)
-        }
-        _ => Default::default(),
-    }
+    let quotient = match (exact(x), exact(y)) {
+        (Exact::Signed(x), Exact::Signed(y)) if y != 0 => x.wrapping_div(y) as u64,
+        (Exact::Unsigned(x), Exact::Unsigned(y)) if y != 0 => x / y,
+        _ => return Default::default(),
+    };
+    (
+        wrapping(x, y, |_, _| quotient),
+        wrapping(x, y, |x, y| x.wrapping_sub(quotient.wrapping_mul(y))),
+    )
 }
 
 /// Like [`divided`], but the quotient is rounded down, as Python's is. So the remainder has the sign of the divisor.
 #[inline(always)]
 pub fn floor_divided<T: Element>(x: T, y: T) -> (T, T) {
-    let (quotient, remainder) = divided(x, y);
-    let was_rounded_up = match (exact(remainder), exact(y)) {
-        (Exact::Signed(remainder), Exact::Signed(y)) => (remainder != 0) & (remainder ^ y < 0),
-        _ => false,
-    };
-    (
-        wrapping(quotient, y, |quotient, _| quotient.wrapping_sub(was_rounded_up.into())),
-        wrapping(remainder, y, |remainder, y| remainder.wrapping_add(select(was_rounded_up, y, 0))),
-    )
-}
-
-#[inline(always)]
-fn with_remainder<T: Element>(x: T, y: T, quotient: u64) -> (T, T) {
-    (
-        wrapping(x, y, |_, _| quotient),
-        wrapping(x, y, |x, y| x.wrapping_sub(quotient.wrapping_mul(y))),
-    )
+    macro_rules! rounded_down {
+        ($N:ty, |$dividend:ident, $divisor:ident| $near_quotient:expr) => {{
+            let ($dividend, $divisor) = (exact(x).bits() as $N, exact(y).bits() as $N);
+            let quotient = select($divisor == 0, 0, $near_quotient);
+            let remainder =
+                select($divisor == 0, 0, $dividend.wrapping_sub(quotient.wrapping_mul($divisor)));
+            let is_above = (remainder != 0) & (remainder ^ $divisor < 0);
+            (
+                wrapping(x, y, |_, _| quotient.wrapping_sub(is_above.into()) as u64),
+                wrapping(x, y, |_, _| remainder.wrapping_add(select(is_above, $divisor, 0)) as u64),
+            )
+        }};
+    }
+    match const { T::KIND } {
+        ElementKind::U32 | ElementKind::U64 => divided(x, y),
+        ElementKind::I64 => rounded_down!(i64, |a, b| a.checked_div(b).unwrap_or(a)),
+        _ => rounded_down!(i32, |a, b| arch::near_quotient(a, b)),
+    }
 }

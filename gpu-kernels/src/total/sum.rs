@@ -118,6 +118,9 @@ impl<N: Number> Total for Sum<N> {
     #[inline(always)]
     fn is_doubtful(&self) -> bool {
         let [re, im] = self.words;
+        if !N::IS_COMPLEX {
+            return !re.lo.is_finite() | (self.is_shrunk[0] != 0);
+        }
         // Testing an f64 takes more instructions than adding two.
         let are_finite = match size_of::<N::Real>() {
             8 => (re.lo + im.lo).is_finite(),

@@ -102,7 +102,9 @@ impl<Z: ComplexFloat> Pool<Z> {
     pub fn total(&mut self, (var, array): &Twin<Z::Real>, axes: Option<&[usize]>) -> Twin<Z::Real> {
         match self.rng.u8(..5) {
             0 => {
-                let largest = |line: &[Z::Real]| line[first_extreme(line, PartialOrd::gt)];
+                let is_above =
+                    |x: &Z::Real, y: &Z::Real| x.cast::<f64>().total_cmp(&y.cast()).is_gt();
+                let largest = |line: &[Z::Real]| line[first_extreme(line, is_above)];
                 (
                     axes.map_or_else(|| var.max_all(), |axes| var.max_axes(axes)),
                     array.fold(axes, largest),

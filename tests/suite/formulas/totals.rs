@@ -1,6 +1,7 @@
 //! Totals of every shape: their accuracy, their edges, and their bits on both backends.
 
 use super::operands::{Operand, random_dim};
+use super::plain::first_extreme;
 use argand::*;
 use argand_testing::exact::ExactSum;
 use argand_testing::inputs::{Kind, vector};
@@ -10,6 +11,8 @@ use argand_testing::scaled;
 crate::on_each_backend!(
     sums_are_compensated_and_have_the_cpus_bits,
     nothing_overflows_on_the_way,
+    a_nan_spoils_only_its_own_sum,
+    searches_find_the_first_extreme,
     edges,
     a_total_feeds_later_elements
 );
@@ -61,6 +64,64 @@ fn nothing_overflows_on_the_way<B: Backend>(b: &B) {
     // In place, so the terms cannot be read again.
     let mut x = b.upload(&[3e38_f32, 3e38, -3e38, 1e38, -3e38]).unwrap();
     assert_eq!(b.fuse((&mut x,), |(x,)| (*x = -*x, x.sum()).1), Ok(-1e38));
+}
+
+fn a_nan_spoils_only_its_own_sum<B: Backend>(b: &B) {
+    let (rows, len) = (3, scaled(70_000, 3000));
+    let mut terms = vec![c32(1.0, 2.0); rows * len];
+    terms[..len].iter_mut().for_each(|z| z.re = f32::NAN);
+    (terms[len + 5].im, terms[2 * len - 1].im) = (f32::INFINITY, -3e38);
+    let (x, mut sums) = (b.upload(&terms).unwrap(), b.zeros(rows).unwrap());
+    b.fuse((x.view().shaped([rows, len]).unwrap(), &mut sums), |(x, sums)| *sums = x.sum_axis(1))
+        .unwrap();
+    let len = len as f32;
+    assert_same(
+        &b.download(&sums).unwrap(),
+        &[c32(f32::NAN, 2.0 * len), c32(len, f32::INFINITY), c32(len, 2.0 * len)],
+    );
+}
+
+/// With many ties, in every layout, and over any set of axes.
+fn searches_find_the_first_extreme<B: Backend>(b: &B) {
+    let rng = &mut fastrand::Rng::with_seed(11);
+    macro_rules! of {
+        ($($T:ty: $common:expr, $rare:expr, $order:path;)+) => {$(for _ in 0..scaled(30, 2) {
+            let dim = random_dim(scaled(300_000, 3000), rng);
+            let (mut x, axes) = (Operand::<$T>::random(&dim, rng), Vec::from_iter((0..dim.len()).filter(|_| rng.u8(..3) > 0)));
+            let rarity = 1 << rng.u32(..20);
+            x.memory.fill_with(|| if rng.u32(..rarity) == 0 { rng.choice($rare) } else { rng.choice($common) }.unwrap());
+            let right = x.array().fold(Some(&axes), |line| {
+                let extremes = [|x: &$T, y: &$T| $order(x, y).is_gt(), |x: &$T, y: &$T| $order(x, y).is_lt()];
+                let places = [<$T>::gt, <$T>::lt].map(|beats| first_extreme(line, beats) as u64);
+                (extremes.map(|beats| line[first_extreme(line, beats)]), places)
+            });
+            let (memory, len) = (b.upload(&x.memory).unwrap(), right.data.len());
+            let (mut values, mut places) = (b.zeros::<[$T; 2]>(len).unwrap(), b.zeros::<[u64; 2]>(len).unwrap());
+            // Each alone, so that its terms may be read straight from the operand.
+            b.fuse((x.cut.view(memory.view()), values.view_mut().shaped(&right.dim).unwrap()), |(x, out)| {
+                *out = Var::from_members([x.max_axes(&axes); 2])
+            }).unwrap();
+            b.fuse((x.cut.view(memory.view()), places.view_mut().shaped(&right.dim).unwrap()), |(x, out)| {
+                *out = Var::from_members([x.argmax_axes(&axes); 2])
+            }).unwrap();
+            let outputs = (values.view_mut().shaped(&right.dim).unwrap(), places.view_mut().shaped(&right.dim).unwrap());
+            b.fuse((x.cut.view(memory.view()), outputs.0, outputs.1), |(x, values, places)| {
+                *values = Var::from_members([values.members()[0], x.min_axes(&axes)]);
+                *places = Var::from_members([places.members()[0], x.argmin_axes(&axes)]);
+            }).unwrap();
+            println!("{} of {dim:?} over {axes:?}", stringify!($T));
+            let (right_values, right_places): (Vec<_>, Vec<_>) = right.data.into_iter().unzip();
+            assert_same(b.download(&values).unwrap().as_flattened(), right_values.as_flattened());
+            assert!(b.download(&places).unwrap() == right_places);
+        })+};
+    }
+    of! {
+        f32: [-0.0, -1.0, 0.0], [f32::NAN, -f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 1e-45], f32::total_cmp;
+        f64: [-0.0, 0.0, -2.0], [-f64::NAN, f64::MAX, f64::NEG_INFINITY, 5.0], f64::total_cmp;
+        u8: [7, 130], [0, 131, 255], Ord::cmp;
+        i16: [-3, -2], [i16::MIN, -1, i16::MAX], Ord::cmp;
+        u64: [5, 1 << 63], [0, u64::MAX], Ord::cmp;
+    }
 }
 
 fn edges<B: Backend>(b: &B) {

@@ -186,11 +186,11 @@ impl Writer {
         if takes_one_turn && team.members == 1 {
             // Written as a number, it lets the driver fold every guard away.
             let left = new!(self, Word, "mov.u32 {len}");
-            return self.add_terms(adding, zero, left, len.max(1));
+            return self.add_terms(adding, zero, Some(left), len.max(1));
         }
 
-        let (len, step) =
-            (self.known("n", len as u64), new!(self, Long, "mul.wide.u32 {members}, {terms}"));
+        let has_whole_turns = terms > GROUP && len >= 2 * terms * team.members * team.blocks;
+        let len = self.known("n", len as u64);
         let (start, end) = match team.blocks {
             1 => (zero, len),
             _ => {
@@ -199,21 +199,34 @@ impl Writer {
             }
         };
         let first = new!(self, Long, "mad.wide.u32 {member}, {}, {start}", team.run);
-        let turn = |this: &mut Self| {
-            let left = this.left(first, end);
+        let turn = |this: &mut Self, terms: usize, is_whole: bool| {
+            let left = (!is_whole).then(|| this.left(first, end));
             this.add_terms(adding, first, left, terms);
-            emit!(this, "add.u64 {first}, {first}, {step}");
+            emit!(this, "mad.wide.u32 {first}, {members}, {terms}, {first}");
         };
-        if takes_one_turn { turn(self) } else { self.repeat(first, end, turn) }
+        if takes_one_turn {
+            return turn(self, terms, false);
+        }
+        if !has_whole_turns {
+            return self.repeat(first, end, |this| turn(this, terms, false));
+        }
+        // Guards would be half of a short program's instructions, so the turns in which every term exists go first, with none.
+        let reach =
+            new!(self, Word, "mad.lo.u32 {members}, {}, {}", terms - team.run, team.run - 1);
+        let reach = new!(self, Long, "cvt.u64.u32 {reach}");
+        let whole_end = new!(self, Long, "sub.s64 {end}, {reach}");
+        let whole_end = new!(self, Long, "max.s64 {whole_end}, 0");
+        self.repeat(first, whole_end, |this| turn(this, terms, true));
+        self.repeat(first, end, |this| turn(this, 2 * GROUP, false));
     }
 
     /// The batch of this member's next `terms` terms from the index `first`, and how many of each run exist.
-    /// `left` counts to the end of the block's share.
+    /// `left` counts to the end of the block's share, unless all of these terms exist.
     fn own_terms<'a>(
         &mut self,
         adding: &Adding<'a>,
         first: Register,
-        left: Register,
+        left: Option<Register>,
         terms: usize,
     ) -> (Batch<'a>, Words) {
         let Adding { reducing, seat, work, here, .. } = adding;
@@ -235,6 +248,13 @@ impl Writer {
                     self.at_index(here, kept.len(), reduced, index)
                 }
             };
+            let Some(left) = left else {
+                let exists =
+                    if reducing.places() > 1 { Exists::Below(work.left) } else { Exists::All };
+                runs.push(Run { places, exists });
+                counts.push(new!(self, Word, "mov.u32 {width}"));
+                continue;
+            };
             let left = new!(self, Word, "mad.lo.s32 {apart}, -{turn}, {left}");
             let left = new!(self, Word, "sub.s32 {left}, {within}");
             let some = new!(self, Word, "max.s32 {left}, 0");
@@ -250,8 +270,14 @@ impl Writer {
         (Batch { runs, lanes: *lanes, axis: reducing.lane_axis() }, counts)
     }
 
-    /// Runs the program on those, and adds what it yields.
-    fn add_terms(&mut self, adding: &Adding, first: Register, left: Register, terms: usize) {
+    /// Runs the program on this member's next `terms` terms, and adds what it yields.
+    fn add_terms(
+        &mut self,
+        adding: &Adding,
+        first: Register,
+        left: Option<Register>,
+        terms: usize,
+    ) {
         let Adding { reducing, round: Round { before, totals: kinds, .. }, work, totals, .. } =
             adding;
         let ((batch, counts), mut loaded) =

@@ -1,9 +1,8 @@
 //! Running totals, and how the members of a team, and then its blocks, bring theirs together.
 
 use super::rounds::Reducing;
-use super::team::Team;
 use crate::description::TotalDescription;
-use crate::formula::kernel::{Given, Register, WARP, Words, Writer, emit, new};
+use crate::formula::kernel::{Given, Planes, Register, WARP, Words, Writer, emit, new};
 use crate::formula::program::Base;
 use crate::formula::types::Type;
 use argand_kernels::formula::GROUP;
@@ -80,13 +79,19 @@ impl Writer {
     /// Steps 3 and 4 of the team's order. Only the last block to finish goes on from here.
     pub(super) fn merge_team(&mut self, reducing: &Reducing, seat: &Seat, totals: &[Running]) {
         let team = &reducing.team;
-        let words = totals.iter().map(|(_, words)| words.len()).max().unwrap_or(1);
-        let shared = (!team.is_along || team.members > WARP).then(|| self.shared(THREADS * words));
-        let merge_members = |this: &mut Self| match shared {
-            Some(shared) => {
-                totals.iter().for_each(|total| this.merge_in_block(team, seat, shared, total))
+        let words = totals.iter().map(|(_, words)| words.len());
+        let shared = match team.is_along {
+            true => {
+                (team.members > WARP).then(|| self.planes(THREADS / WARP, 4 * words.sum::<usize>()))
             }
-            None => this.merge_in_warp(seat, totals),
+            false => Some(self.planes(THREADS, 4 * words.max().unwrap_or(1))),
+        };
+        let merge_members = |this: &mut Self| match shared {
+            Some(shared) if team.is_along => this.merge_warps(seat, shared, totals),
+            Some(shared) => {
+                totals.iter().for_each(|total| this.merge_in_block(seat, shared, total))
+            }
+            None => this.merge_in_warp(seat.members, totals),
         };
         if team.blocks == 1 {
             return merge_members(self);
@@ -104,9 +109,9 @@ impl Writer {
     }
 
     /// For members that are neighbours in a warp. All merge, though only the first's result is used.
-    fn merge_in_warp(&mut self, seat: &Seat, totals: &[Running]) {
+    fn merge_in_warp(&mut self, members: Register, totals: &[Running]) {
         let distance = new!(self, Word, "mov.u32 1");
-        self.repeat(distance, seat.members, |this| {
+        self.repeat(distance, members, |this| {
             for total in totals {
                 let other = this.shuffled(&total.1, distance);
                 this.step(total, "merge", [(0, &total.1), (1, &other)]);
@@ -115,23 +120,45 @@ impl Writer {
         });
     }
 
+    /// For a team of several whole warps. Each warp merges its members, and then the warps' totals, which go through
+    /// shared memory. It is a loop that turns twice, so that the merges are compiled once.
+    fn merge_warps(&mut self, seat: &Seat, shared: Planes, totals: &[Running]) {
+        let &Seat { member, members, slot, .. } = seat;
+        let words: Words = totals.iter().flat_map(|(_, words)| words).copied().collect();
+        let (lanes, top, end) = (new!(self, Word, "mov.u32 {WARP}"), self.label(), self.label());
+        self.place(&top);
+        self.merge_in_warp(lanes, totals);
+        let is_done = new!(self, Flag, "setp.ne.u32 {lanes}, {WARP}");
+        emit!(self, "@{is_done} bra {end}");
+
+        emit!(self, "shr.u32 {lanes}, {members}, {}", WARP.ilog2());
+        let (warp, lane) = self.divided(member, WARP);
+        let (leads, own) = (
+            new!(self, Flag, "setp.eq.u32 {lane}, 0"),
+            new!(self, Word, "mad.lo.u32 {slot}, {lanes}, {warp}"),
+        );
+        self.when(leads, |this| this.store_planes(shared, own, &words));
+        self.barrier();
+        let last = new!(self, Word, "sub.u32 {lanes}, 1");
+        let dealt = new!(self, Word, "and.b32 {member}, {last}");
+        let dealt = new!(self, Word, "mad.lo.u32 {slot}, {lanes}, {dealt}");
+        let dealt = self.load_planes(shared, dealt);
+        self.assign(&words, &dealt);
+        // The same places may be used again, for the blocks' totals.
+        self.barrier();
+        emit!(self, "bra {top}");
+        self.place(&end);
+    }
+
+    /// For members that are a row of the block apart.
     fn merge_in_block(
         &mut self,
-        team: &Team,
         &Seat { member, members, slot, slots, .. }: &Seat,
-        shared: Register,
+        Planes { start: shared, .. }: Planes,
         total: &Running,
     ) {
-        let (thread, apart) = match team.is_along {
-            true => (
-                new!(self, Word, "mad.lo.u32 {slot}, {members}, {member}"),
-                new!(self, Word, "mov.u32 4"),
-            ),
-            false => (
-                new!(self, Word, "mad.lo.u32 {member}, {slots}, {slot}"),
-                new!(self, Word, "shl.b32 {slots}, 2"),
-            ),
-        };
+        let thread = new!(self, Word, "mad.lo.u32 {member}, {slots}, {slot}");
+        let apart = new!(self, Word, "shl.b32 {slots}, 2");
         let (own, distance) =
             (new!(self, Word, "mad.lo.u32 {thread}, 4, {shared}"), new!(self, Word, "mov.u32 1"));
         self.repeat(distance, members, |this| {

@@ -126,7 +126,10 @@ impl Team {
         };
 
         let (turns, groups) = (len.div_ceil(members * terms), teams.div_ceil(slots));
-        let stays_whole = if kept.is_empty() { turns <= LONE_TURNS } else { is_short_row };
+        let stays_whole = match kept.is_empty() {
+            true => turns <= LONE_TURNS,
+            false => is_short_row || groups >= RESIDENT_BLOCKS / 4 && turns <= *EVEN_TURNS.end(),
+        };
         let even_turns = turns.div_ceil((RESIDENT_BLOCKS / groups).max(1)).next_power_of_two();
         let is_even = even_turns <= *EVEN_TURNS.end() && members > 1 && !is_gated;
         let tile = members * terms * if is_even { even_turns.max(*EVEN_TURNS.start()) } else { 1 };
