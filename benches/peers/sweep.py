@@ -52,8 +52,8 @@ def plain_and_fused(case: Case, xp: Any, operands: list[Any]) -> list[Call]:
     return [partial(own, xp, *operands) for own in (case.function, argand.fuse(case.function, strict=True))]
 
 
-def check(case: Case, right: Any, found: Any) -> None:
-    both_are_nan = (right != right) & (found != found)
+def check(case: Case, xp: Any, right: Any, found: Any) -> None:
+    both_are_nan = xp.isnan(right) & xp.isnan(found)
     size = abs(right * 1.0).max()
     assert (both_are_nan | (abs(found * 1.0 - right * 1.0) <= 1e-2 * size)).all(), case.name
 
@@ -70,7 +70,7 @@ def beside_pytorch(case: Case) -> list[Any]:
 
     normal = partial(torch.randn, device="cuda")
     calls = plain_and_fused(case, torch, [operand(torch, normal, torch.Tensor.to, x) for x in case.operands])
-    check(case, *(call() for call in calls))
+    check(case, torch, *(call() for call in calls))
     theirs, ours, their_graph, our_graph = microseconds(
         [*calls, *map(replayed, calls)], torch.cuda.synchronize
     )
@@ -80,7 +80,7 @@ def beside_pytorch(case: Case) -> list[Any]:
 def beside_numpy(case: Case) -> list[Any]:
     normal = partial(np.random.default_rng(1).standard_normal, dtype=np.float32)
     calls = plain_and_fused(case, np, [operand(np, normal, np.ndarray.astype, x) for x in case.operands])
-    check(case, *(call() for call in calls))
+    check(case, np, *(call() for call in calls))
     theirs, ours = microseconds(calls, lambda: None)
     return [case.name, theirs, ours / theirs]
 

@@ -98,8 +98,9 @@ def on_a_gpu() -> Iterator[Case]:
 
 
 def on_a_cpu() -> Iterator[Case]:
-    images = (16, 512, 7, 7)
+    """At a size that stays in the cache, where NumPy is at its quickest, and at one that does not."""
     yield from sizes(7)
-    yield from types(10**6, ["float32", "float64"])
-    yield from axes(images, 10**6)
-    yield from layouts(1024, "float32", images)
+    for exponent, images, side in [(6, (16, 512, 7, 7), 1024), (7, (256, 512, 7, 7), 4096)]:
+        n = 10**exponent
+        for case in [*types(n, ["float32", "float64"]), *axes(images, n), *layouts(side, "float32", images)]:
+            yield case._replace(name=f"about 10^{exponent}: {case.name}")
