@@ -1,10 +1,10 @@
 //! The typed loops that a formula's steps run. Only a program that names a step compiles its loop.
 
-use super::call::with_fma;
+use super::call::{with_fma, with_widest_lanes};
 use super::{contiguous, lanes};
 use crate::{ElementKind, ElementType, Elements, Operation};
+use argand_kernels::Signature;
 use argand_kernels::skeleton::{ALL, Call, MAX_OPERANDS, Operand, unrolled};
-use argand_kernels::{Cost, Signature};
 
 /// From an array for each argument to an array of so many results.
 pub type ChunkLoop = unsafe fn(arguments: &[*const u8], results: *mut u8, len: usize);
@@ -30,12 +30,17 @@ pub unsafe fn chunk_loop<Op: Operation<I, O>, I: Elements, O: Elements>(
                 #[inline(always)]
                 || in_runs::<Op, I, O>(arguments, results, len),
             );
+        } else if const { matches!(Op::SIGNATURE.name.as_bytes(), b"floor_div" | b"floor_rem") } {
+            with_widest_lanes(
+                #[inline(always)]
+                move || one_by_one::<Op, I, O>(arguments, results, len),
+            );
         } else if const { only_converts_or_counts(&Op::SIGNATURE) } {
             one_by_one::<Op, I, O>(arguments, results, len);
         } else {
             with_fma(
                 #[inline(always)]
-                || one_by_one::<Op, I, O>(arguments, results, len),
+                move || one_by_one::<Op, I, O>(arguments, results, len),
             );
         }
     }
@@ -52,13 +57,14 @@ const fn goes_in_runs(signature: &Signature) -> bool {
 
 /// Such a step is short and has no FMA, so a second copy of it for AVX2 would gain little.
 const fn only_converts_or_counts(signature: &Signature) -> bool {
-    !matches!(signature.types, [only] if only.is_floating() || !matches!(signature.cost, Cost::Low))
+    !matches!(signature.types, [only] if only.is_floating())
 }
 
 /// Some of the arguments, with a stride that the compiler can see.
 #[inline(always)]
 pub fn arrays(arguments: &[*const u8], first: usize, count: usize) -> [Operand; MAX_OPERANDS] {
     unrolled(
+        #[inline(always)]
         |k| if k < count { Operand::contiguous(arguments[first + k]) } else { Operand::ABSENT },
     )
 }
@@ -112,12 +118,16 @@ unsafe fn one_by_one<Op: Operation<I, O>, I: Elements, O: Elements>(
 /// Where each of one or two results goes, in an array of them. Each takes the room of the first.
 #[inline(always)]
 pub fn members(types: &[ElementType], array: *mut u8) -> [Operand; MAX_OPERANDS] {
-    unrolled(|k| match types.get(k) {
-        Some(ty) => Operand::new(
-            array.wrapping_add(k * types[0].size()),
-            (types.len() * types[0].size() / ty.size()) as isize,
-            0,
-        ),
-        None => Operand::ABSENT,
-    })
+    // Unless this is inlined, the strides are not constants, and a loop stores its results one by one.
+    unrolled(
+        #[inline(always)]
+        |k| match types.get(k) {
+            Some(ty) => Operand::new(
+                array.wrapping_add(k * types[0].size()),
+                (types.len() * types[0].size() / ty.size()) as isize,
+                0,
+            ),
+            None => Operand::ABSENT,
+        },
+    )
 }
