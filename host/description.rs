@@ -98,7 +98,7 @@ impl TotalDescription {
     const fn without_loops<T: Total>() -> Self {
         Self {
             name: T::NAME,
-            bytes: size_of::<T>(),
+            bytes: T::USED_BYTES,
             term_bytes: size_of::<T::Term>(),
             results: T::Results::TYPES,
             is_numbered: T::IS_NUMBERED,

@@ -3,6 +3,7 @@
 use crate::region::MAX_AXES;
 use crate::{Element, ElementKind, ElementType, bf16, f16};
 use arrayvec::ArrayVec;
+use std::cmp::Ordering;
 use std::fmt;
 
 /// The type of each element of a value. A truth value is a `u8` of 0 or 1.
@@ -112,6 +113,14 @@ impl Bits {
 
 /// The length of each axis.
 pub type Dim = ArrayVec<usize, MAX_AXES>;
+
+/// Sorts axes, or other indices, stably by a key. All callers share one copy of the sort, which is about 10 KB of code.
+pub fn sort_indices<K: Ord>(indices: &mut [usize], key: impl Fn(usize) -> K) {
+    fn sort(indices: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
+        indices.sort_by(|&one, &other| compare(one, other));
+    }
+    sort(indices, &|one, other| key(one).cmp(&key(other)));
+}
 
 /// A shape without its axes of length 1, along which nothing moves.
 pub fn squeezed(dim: &[usize]) -> Dim {

@@ -29,17 +29,17 @@ impl Planes {
 
     /// Visits each word of total `k`, with its offset in a `T`. A word is as large as `T`'s alignment.
     #[inline(always)]
-    fn words<T>(self, k: usize, mut visit: impl FnMut(*mut u8, usize)) {
-        for plane in 0..size_of::<T>().div_ceil(align_of::<T>()) {
+    fn words<T: Total>(self, k: usize, mut visit: impl FnMut(*mut u8, usize)) {
+        for plane in 0..T::USED_BYTES.div_ceil(align_of::<T>()) {
             let word = plane * self.capacity + self.first + k;
             visit(self.address.wrapping_add(word * align_of::<T>()), plane * align_of::<T>());
         }
     }
 
     #[inline(always)]
-    pub unsafe fn read<T>(self, k: usize) -> T {
-        let mut total = MaybeUninit::<T>::uninit();
-        // SAFETY: the caller vouches for that total, and every word is filled.
+    pub unsafe fn read<T: Total>(self, k: usize) -> T {
+        let mut total = MaybeUninit::new(T::empty());
+        // SAFETY: the caller vouches for that total.
         unsafe {
             let to = total.as_mut_ptr().cast::<u8>();
             self.words::<T>(k, |word, offset| {
@@ -50,7 +50,7 @@ impl Planes {
     }
 
     #[inline(always)]
-    pub unsafe fn write<T>(self, k: usize, total: T) {
+    pub unsafe fn write<T: Total>(self, k: usize, total: T) {
         let from = (&raw const total).cast::<u8>();
         // SAFETY: the caller has room for that total.
         self.words::<T>(k, |word, offset| unsafe {

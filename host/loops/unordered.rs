@@ -32,6 +32,10 @@ pub unsafe fn add_in_any_order<T: Total>(totals: Planes, batch: &Terms) {
                 }
                 return;
             }
+            debug_assert!(
+                apart == 1 && (across == 1 || places == 1),
+                "a row's terms and totals are adjacent"
+            );
             for (row, number) in (0..len).zip(first_number..) {
                 for place in 0..places {
                     let mut total = totals.read::<T>(place);

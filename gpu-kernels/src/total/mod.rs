@@ -41,6 +41,9 @@ pub trait Total: Words + Send + Sync + 'static {
     /// Whether `add` looks at the element's number.
     #[doc(hidden)]
     const IS_NUMBERED: bool = false;
+    /// How many of its first bytes it uses. A formula neither keeps nor moves the rest.
+    #[doc(hidden)]
+    const USED_BYTES: usize = size_of::<Self>();
     /// Whether the order of the terms can change its bits, as it does a sum's.
     #[doc(hidden)]
     const DEPENDS_ON_ORDER: bool = true;

@@ -11,20 +11,26 @@ use argand_complex::precise::{Dw, Fp};
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Sum<N: Number> {
-    /// The fields of each part's [`Extended`], laid out with no padding.
-    words: [Dw<N::Real>; 2],
+    // The fields of each part's `Extended`, with no padding. The real part's come first, since a real sum uses no others.
+    re: Dw<N::Real>,
     is_shrunk: [u32; 2],
+    im: Dw<N::Real>,
 }
 
 impl<N: Number> Sum<N> {
     #[inline(always)]
-    fn part(&self, k: usize) -> Extended<N::Real> {
-        Extended { words: self.words[k], is_shrunk: self.is_shrunk[k] != 0 }
+    fn words(&mut self, k: usize) -> &mut Dw<N::Real> {
+        if k == 0 { &mut self.re } else { &mut self.im }
+    }
+
+    #[inline(always)]
+    fn part(mut self, k: usize) -> Extended<N::Real> {
+        Extended { words: *self.words(k), is_shrunk: self.is_shrunk[k] != 0 }
     }
 
     #[inline(always)]
     fn set_part(&mut self, k: usize, part: Extended<N::Real>) {
-        (self.words[k], self.is_shrunk[k]) = (part.words, part.is_shrunk.into());
+        (*self.words(k), self.is_shrunk[k]) = (part.words, part.is_shrunk.into());
     }
 }
 
@@ -55,12 +61,16 @@ impl<N: Number> Total for Sum<N> {
     type Value = N;
     const TAG: u32 = 1;
     const NAME: (&'static str, ElementKind) = ("sum", N::KIND);
+    const USED_BYTES: usize = match N::IS_COMPLEX {
+        true => size_of::<Self>(),
+        false => 3 * size_of::<N::Real>(),
+    };
     const HAS_SHORTCUT: bool = true;
     const MERGE_CAN_OVERFLOW: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {
-        Self { words: [Dw::default(); 2], is_shrunk: [0; 2] }
+        Self { re: Dw::default(), is_shrunk: [0; 2], im: Dw::default() }
     }
 
     #[inline(always)]
@@ -91,18 +101,18 @@ impl<N: Number> Total for Sum<N> {
 
     #[inline(always)]
     fn add_unchecked(&mut self, term: N, _: u64) {
-        for_each_part!(k => self.words[k] = self.words[k] + parts(term)[k]);
+        for_each_part!(k => *self.words(k) = *self.words(k) + parts(term)[k]);
     }
 
     #[inline(always)]
     fn settle_unchecked(&mut self) {
-        for_each_part!(k => self.words[k] = Dw::sum(self.words[k].hi, self.words[k].lo));
+        for_each_part!(k => *self.words(k) = Dw::sum(self.words(k).hi, self.words(k).lo));
     }
 
     #[inline(always)]
     fn merge_unchecked(mut self, other: Self) -> Self {
         for_each_part!(k => {
-            self.words[k] = self.words[k] + other.words[k];
+            *self.words(k) = *self.words(k) + other.part(k).words;
             self.is_shrunk[k] |= other.is_shrunk[k];
         });
         self.settle_unchecked();
@@ -112,12 +122,12 @@ impl<N: Number> Total for Sum<N> {
     #[inline(always)]
     fn finish_unchecked(mut self) -> ((N,), bool) {
         self.settle_unchecked();
-        ((N::from_parts(self.words[0].hi.0, self.words[1].hi.0),), self.is_doubtful())
+        ((N::from_parts(self.re.hi.0, self.im.hi.0),), self.is_doubtful())
     }
 
     #[inline(always)]
     fn is_doubtful(&self) -> bool {
-        let [re, im] = self.words;
+        let Self { re, im, .. } = *self;
         if !N::IS_COMPLEX {
             return !re.lo.is_finite() | (self.is_shrunk[0] != 0);
         }
@@ -131,7 +141,7 @@ impl<N: Number> Total for Sum<N> {
 
     #[inline(always)]
     fn is_nan(&self) -> bool {
-        self.words[0].hi.is_nan() & (!N::IS_COMPLEX | self.words[1].hi.is_nan())
+        self.re.hi.is_nan() & (!N::IS_COMPLEX | self.im.hi.is_nan())
     }
 }
 
@@ -158,6 +168,7 @@ impl<N: Number> Total for Dot<N> {
     type Value = N;
     const TAG: u32 = 2;
     const NAME: (&'static str, ElementKind) = ("dot", N::KIND);
+    const USED_BYTES: usize = Sum::<N>::USED_BYTES;
     const HAS_SHORTCUT: bool = true;
     const MERGE_CAN_OVERFLOW: bool = true;
 
@@ -197,7 +208,7 @@ impl<N: Number> Total for Dot<N> {
     fn add_unchecked(&mut self, factors: (N, N), _: u64) {
         for_each_part!(k => {
             let (first, second) = products(factors, k);
-            self.0.words[k] = plus_products(self.0.words[k], first, second);
+            *self.0.words(k) = plus_products(*self.0.words(k), first, second);
         });
     }
 

@@ -4,7 +4,7 @@
 mod edits;
 
 use super::tables::Table;
-use super::types::{Bits, Dim, elements};
+use super::types::{Bits, Dim, elements, sort_indices};
 use crate::ElementKind;
 use crate::custom::CustomStep;
 use crate::description::Description;
@@ -238,11 +238,11 @@ impl Program {
 
     /// These axes from the fastest in memory to the slowest, as the first of `cursors` that moves has them.
     pub fn fastest_first(&self, axes: impl Iterator<Item = usize>, cursors: &[usize]) -> Dim {
-        let slowness = |&axis: &usize| -> Vec<_> {
+        let slowness = |axis: usize| -> Vec<_> {
             cursors.iter().map(|&k| slowness(self.cursors[k].strides[axis])).collect()
         };
         let mut axes: Dim = axes.collect();
-        axes.sort_by_cached_key(slowness);
+        sort_indices(&mut axes, slowness);
         axes
     }
 

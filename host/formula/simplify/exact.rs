@@ -3,7 +3,7 @@
 
 use crate::formula::graph::{Function, Id, IndexMap, Move, Step};
 use crate::formula::shape::Shaped;
-use crate::formula::types::squeezed;
+use crate::formula::types::{sort_indices, squeezed};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
@@ -119,7 +119,7 @@ fn needed_in_order(shaped: &Shaped) -> Vec<Id> {
             order.push(id);
         } else if !std::mem::replace(&mut is_seen[id], true) {
             let mut arguments = graph.arguments(id).to_vec();
-            arguments.sort_by_key(|&argument| Reverse(depths[argument]));
+            sort_indices(&mut arguments, |argument| Reverse(depths[argument]));
             stack.push((id, true));
             stack.extend(arguments.into_iter().rev().map(|argument| (argument, false)));
         }

@@ -163,6 +163,13 @@ pub(super) unsafe fn run(reducing: &Reducing, round: &Round, context: &Context) 
     let (kinds, in_place, gate, after) =
         (&round.totals, in_place.as_deref(), reducing.gate.as_ref(), &round.after);
     let tally = &Tally { team, kinds, kept, len, places, depth, is_along, in_place, gate, after };
+    // Numbers that only count up need no computing.
+    let counts_up =
+        program.yields.len() > kinds.len() && team.reduced.is_sorted() && in_place.is_none();
+    let unnumbered = counts_up.then(|| {
+        Program { yields: program.yields[..kinds.len()].into(), ..program.clone() }.pruned()
+    });
+    let program = unnumbered.as_ref().unwrap_or(program);
     let chunk = interpreter::chunk_of(&program.lines).min(places * depth);
     let new_source = || {
         let chunks = Chunks::new(program, lane_axis, chunk, context.bindings);

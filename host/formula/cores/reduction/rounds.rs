@@ -12,7 +12,7 @@ use crate::formula::cores::{self, Loop, Pass, Site};
 use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, Writer};
 use crate::formula::program::{Base, Cursor, MAX_PARAMETERS, PACK_BYTES, Program, dividing};
-use crate::formula::types::{Dim, elements};
+use crate::formula::types::{Dim, elements, sort_indices};
 use crate::region::MAX_AXES;
 use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::{COUNTER_BYTES, SCRATCH_BYTES};
@@ -187,7 +187,7 @@ impl Reducing {
         let first = &rounds[0].before;
         let mut leading: Vec<_> =
             first.writes().chain(first.reads().map(|(cursor, _)| cursor)).collect();
-        leading.sort_by_key(|&k| Reverse(first.cursors[k].footprint(&first.dim)));
+        sort_indices(&mut leading, |k| Reverse(first.cursors[k].footprint(&first.dim)));
         let kept = first.fastest_first(recipe.kept_axes(), &leading);
         let among_kept: Dim = kept
             .iter()
@@ -272,9 +272,11 @@ impl Reducing {
         let len = elements(&self.reduced);
         let has_room = 2 * GROUP * self.places() * round.cost() <= MOST_UNROLLED;
         let mut terms = if wants_more && has_room && len > GROUP { 2 * GROUP } else { GROUP };
-        // Narrow terms go in larger batches, so that as many bytes are in flight.
-        while terms < len.div_ceil(self.team.members * self.team.blocks)
-            && (1..=BYTES_IN_FLIGHT).contains(&(2 * terms * self.loaded_bytes(round)))
+        // Narrow terms go in larger batches, so that as many bytes are in flight. A long share takes twice as many.
+        let share = len.div_ceil(self.team.members * self.team.blocks);
+        let wanted = |terms| if 4 * terms < share { 2 * BYTES_IN_FLIGHT } else { BYTES_IN_FLIGHT };
+        while terms < share
+            && (1..=wanted(terms)).contains(&(2 * terms * self.loaded_bytes(round)))
             && 2 * terms * self.places() * round.cost() <= MOST_UNROLLED
         {
             terms *= 2;

@@ -5,7 +5,7 @@
 //! numbers here were measured on an H100 and an H200.
 
 use crate::formula::program::{PACK_BYTES, dividing, lanes_of, slowness};
-use crate::formula::types::Dim;
+use crate::formula::types::{Dim, sort_indices};
 use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::{COUNTER_BYTES, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
 use std::ops::RangeInclusive;
@@ -15,13 +15,16 @@ const BUSY_THREADS: usize = 1 << 18;
 
 /// The blocks that share long totals between them. A gated total has fewer, because all must start
 /// and end even when there is nothing to do.
-const SHARING_BLOCKS: usize = 3072;
+const SHARING_BLOCKS: RangeInclusive<usize> = 1024..=3072;
 const GATED_BLOCKS: usize = 256;
+
+/// A block that shares a long total reads about this much, so that its start and its merges are a small part of its time.
+const BYTES_OF_A_BLOCK: usize = 128 << 10;
 
 /// A block's merges take as long as several turns of its loop. So up to a middling size, a reduction has no more
 /// blocks than a large card runs at once, and each takes an equal share of this many turns.
-const RESIDENT_BLOCKS: usize = 1024;
-const EVEN_TURNS: RangeInclusive<usize> = 4..=16;
+const RESIDENT_BLOCKS: usize = 512;
+const EVEN_TURNS: RangeInclusive<usize> = 4..=32;
 
 const CACHE_LINE_BYTES: usize = 128;
 
@@ -81,7 +84,7 @@ impl Team {
         let fastest_first = |is_reduced| {
             let mut own: Dim =
                 (0..axes.len()).filter(|&k| axes[k].is_reduced == is_reduced).collect();
-            own.sort_by_key(|&k| slowness(axes[k].stride));
+            sort_indices(&mut own, |k| slowness(axes[k].stride));
             own
         };
         let (kept, reduced) = (fastest_first(false), fastest_first(true));
@@ -128,7 +131,7 @@ impl Team {
         let (turns, groups) = (len.div_ceil(members * terms), teams.div_ceil(slots));
         let stays_whole = match kept.is_empty() {
             true => turns <= LONE_TURNS,
-            false => is_short_row || groups >= RESIDENT_BLOCKS / 4 && turns <= *EVEN_TURNS.end(),
+            false => is_short_row || groups >= RESIDENT_BLOCKS / 2 && turns <= *EVEN_TURNS.end(),
         };
         let even_turns = turns.div_ceil((RESIDENT_BLOCKS / groups).max(1)).next_power_of_two();
         let is_even = even_turns <= *EVEN_TURNS.end() && members > 1 && !is_gated;
@@ -141,10 +144,9 @@ impl Team {
         } else {
             let record_bytes = (places * total_bytes).next_multiple_of(8);
             let room = (SCRATCH_BYTES - COUNTER_BYTES) / (groups * slots * record_bytes);
-            tiles
-                .min(room)
-                .min(if is_gated { GATED_BLOCKS } else { SHARING_BLOCKS } / groups)
-                .max(1)
+            let worthwhile = row_bytes.saturating_mul(teams) / BYTES_OF_A_BLOCK;
+            let sharing = worthwhile.clamp(*SHARING_BLOCKS.start(), *SHARING_BLOCKS.end());
+            tiles.min(room).min(if is_gated { GATED_BLOCKS } else { sharing } / groups).max(1)
         };
         let fits_on_chip = blocks == 1 && row_bytes / members <= 2 * ROW_BYTES_PER_THREAD;
         Self { reduced, run, members, tile, blocks, is_along, lanes, slots, fits_on_chip }

@@ -13,7 +13,7 @@ pub use kernel::AtTile;
 
 use crate::formula::kernel::{WARP, wavefronts};
 use crate::formula::program::{Program, slowness};
-use crate::formula::types::{Dim, elements};
+use crate::formula::types::{Dim, elements, sort_indices};
 use kernel::box_of_threads;
 use std::cmp::Reverse;
 
@@ -40,7 +40,7 @@ pub fn line_up(programs: &mut [Program], own: &[usize]) {
     cursors.sort_by_key(|&(bytes, _)| Reverse(bytes));
     let mut others =
         Vec::from_iter((0..dim.len()).filter(|axis| dim[*axis] != 1 && !own.contains(axis)));
-    others.sort_by_cached_key(|&axis| {
+    sort_indices(&mut others, |axis| {
         Vec::from_iter(cursors.iter().map(|own| slowness(own.1[axis])))
     });
 
@@ -69,7 +69,7 @@ pub fn memory_order(program: &Program) -> Dim {
     if let Some(cursor) = cursors.first().filter(|own| own.1).map(|own| program.cursors[own.0])
         && !cursor.is_contiguous(order[0])
     {
-        order.sort_by_key(|&axis| cursor.strides[axis] != 0 || program.dim[axis] == 1);
+        sort_indices(&mut order, |axis| cursor.strides[axis] != 0 || program.dim[axis] == 1);
     }
     order
 }

@@ -11,7 +11,7 @@ use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, WARP, Writer};
 use crate::formula::program::{Instruction, Program, slowness};
 use crate::formula::tables::{Stage, Table};
-use crate::formula::types::{Dim, elements};
+use crate::formula::types::{Dim, elements, sort_indices};
 
 /// The fewest threads that a block should have.
 const FEWEST_THREADS: usize = 128;
@@ -88,7 +88,7 @@ impl Chain {
             Vec::from_iter(cursors.iter().map(|(_, cursor)| slowness(cursor.strides[axis])))
         };
         let mut order: Dim = (0..axes).collect();
-        order[1..].sort_by_cached_key(|&axis| strides(axis));
+        sort_indices(&mut order[1..], |axis| strides(axis));
         let mut all = Vec::from_iter(programs.iter_mut().chain(further));
         all.iter_mut().for_each(|program| program.reorder(&order));
         for axis in (1..axes.saturating_sub(1)).rev() {
