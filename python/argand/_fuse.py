@@ -1,8 +1,7 @@
 """Calling a function while its array operations are recorded."""
 
 import sys
-from collections.abc import Callable
-from functools import partial, update_wrapper
+from functools import lru_cache, partial, update_wrapper
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -83,12 +82,49 @@ class Fused:
         return f"<fused function {getattr(self._function, '__name__', self._function)}>"
 
 
-def fuse(function: Function | None = None, /, *, strict: bool = False) -> Callable[..., Any]:
+@lru_cache(1024)
+def _fused_class(kind: Any, strict: bool) -> Any:
+    """The subclass of a PyTorch module's class whose calls are fused."""
+
+    # This fuses `__call__` and not `forward`, which a module may have as an attribute of its own.
+    def call(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        return kind.__call__(self, *args, **kwargs)
+
+    def reduce(self: Any, protocol: int) -> Any:
+        # Pickle could not find this class by its name.
+        return _blank_module, (kind, strict), self.__getstate__()
+
+    members = {"__call__": Fused(call, strict), "__reduce_ex__": reduce, "_unfused_class": kind}
+    return type(kind)(kind.__name__, (kind,), members | {"__module__": kind.__module__})
+
+
+def _blank_module(kind: type, strict: bool) -> Any:
+    return object.__new__(_fused_class(vars(kind).get("_unfused_class", kind), strict))
+
+
+def _fused_module(module: Any, strict: bool) -> Any:
+    """A module with the very same attributes, so that a change to either is a change to both."""
+    fused = _blank_module(type(module), strict)
+    object.__setattr__(fused, "__dict__", vars(module))
+    return fused
+
+
+def fuse(function: Any = None, /, *, strict: bool = False) -> Any:
     """Makes a function's array operations run as few kernels. It does what the plain function does.
 
     What cannot be fused is a *break*, which the array's own library does. With `strict`, it raises `TraceError`.
+    A PyTorch module gives a module, which shares its parameters and all its other attributes.
     """
-    return partial(fuse, strict=strict) if function is None else Fused(function, strict)
+    if function is None:
+        return partial(fuse, strict=strict)
+    if isinstance(function, staticmethod | classmethod):
+        return type(function)(fuse(function.__func__, strict=strict))
+    if not callable(function):
+        raise TypeError(f"fuse() takes a function, not a {type(function).__name__}; pass `strict` by name")
+    torch = sys.modules.get("torch")
+    if torch is not None and isinstance(function, torch.nn.Module):
+        return _fused_module(function, strict)
+    return Fused(function, strict)
 
 
 def explain(function: Function, /, *args: Any, **kwargs: Any) -> Report:

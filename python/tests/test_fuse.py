@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import itertools
 import math
+import pickle
 import sys
 import types
 import weakref
@@ -459,3 +460,51 @@ def test_a_result_is_of_the_mode_that_it_was_computed_in(lib):
     assert not doubled(x).is_inference()
     with lib.module.inference_mode(), lib.module.enable_grad():
         assert doubled(x).is_inference()
+
+
+@pytest.mark.only("torch")
+def test_a_fused_module_is_a_module_with_the_same_state(lib):
+    torch, x, seen = lib.module, lib.array(normal((4, 2), np.float64)), []
+    nn = torch.nn
+    plain = nn.Sequential(nn.Linear(2, 2), nn.BatchNorm1d(2), nn.Sigmoid(), nn.ReLU())
+    twin, outer = nn.ModuleDict({"part": copy.deepcopy(plain)}), nn.ModuleDict({"part": argand.fuse(plain)})
+    assert [*map(id, outer.parameters())] == [*map(id, plain.parameters())]
+    for own in (twin, outer):
+        own.to(x.device, torch.float64).part(x).square().sum().backward()
+        own.eval()
+    assert not plain.training and plain.train() and outer.part.training and outer.eval()
+    torch.testing.assert_close(outer.state_dict(), twin.state_dict())
+    torch.testing.assert_close(plain[1].weight.grad, twin.part[1].weight.grad)
+
+    for copied in (copy.deepcopy(outer.part), pickle.loads(pickle.dumps(argand.fuse(outer.part)))):
+        assert type(copied) is type(outer.part)
+        torch.testing.assert_close(copied(x), twin.part(x))
+        nn.init.zeros_(copied[0].weight)
+    outer.part.register_forward_hook(lambda module, args, result: seen.append(result))
+    report = argand.explain(outer.part, x)
+    assert report.passes == 1
+    torch.testing.assert_close([report.result, *seen], [twin.part(x)] * 2)
+    with pytest.raises(argand.TraceError, match="batch_norm"):
+        argand.fuse(plain[1], strict=True)(x)
+
+
+def test_fuse_goes_above_other_kinds_of_method_and_takes_only_functions():
+    class Scaler:
+        factor = 2
+
+        @argand.fuse
+        @staticmethod
+        def doubled(x):
+            return x * 2
+
+        @argand.fuse(strict=True)
+        @classmethod
+        def scaled(cls, x):
+            return np.sort(x) if x.ndim > 1 else x * cls.factor
+
+    for owner in (Scaler, Scaler()):
+        assert owner.doubled(np.ones(1)) == owner.scaled(np.ones(1)) == 2
+        with pytest.raises(argand.TraceError):
+            owner.scaled(np.ones((1, 1)))
+    with pytest.raises(TypeError, match="takes a function, not a bool"):
+        argand.fuse(True)
