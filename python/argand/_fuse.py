@@ -38,6 +38,8 @@ def _library_for(function: Function, args: Any, kwargs: dict[str, Any]) -> Libra
 class Fused:
     """A function whose array operations run as few kernels."""
 
+    _library_for = staticmethod(_library_for)
+
     def __init__(self, function: Function, strict: bool) -> None:
         update_wrapper(self, function, updated=())
         self._function, self._is_strict = function, strict
@@ -54,7 +56,7 @@ class Fused:
                 return self._function(*args, **kwargs)
             finally:
                 outer.is_strict = was_strict
-        library = _library_for(self._function, args, kwargs)
+        library = self._library_for(self._function, args, kwargs)
         if library is None:
             return self._function(*args, **kwargs)
         library = library.transformed or library

@@ -113,7 +113,14 @@ def _pad(array: Value, pad_width: Any, mode: str = "constant", *, constant_value
 
 
 def _like(number: Operand) -> Function:
-    return lambda a, dtype=None, order="K": _rules.filled(a.shape, number)
+    return lambda a, dtype=None, order="K", *, shape=None: _full_like(a, number, shape=shape)
+
+
+def _full_like(
+    a: Value, fill_value: Operand, dtype: Any = None, order: str = "K", *, shape: Any = None
+) -> Value:
+    lengths = a.shape if shape is None else np.atleast_1d(pinned(shape)).tolist()
+    return _rules.filled(lengths, fill_value)
 
 
 def _reshape(a: Value, /, *shape: Any, order: str = "C", **named: Any) -> Value:
@@ -177,7 +184,7 @@ FUNCTIONS: dict[str, Function] = {
     "zeros_like": _like(False),
     "empty_like": _like(False),
     "ones_like": _like(True),
-    "full_like": lambda a, fill_value, dtype=None, order="K": _rules.filled(a.shape, fill_value),
+    "full_like": _full_like,
     "linalg.norm": lambda x, ord=None, axis=None, keepdims=False: _rules.norm(x, ord, axis, keepdims),
     "linalg.vector_norm": lambda x, /, *, axis=None, keepdims=False, ord=2: _axes.vector_norm(
         _rules.floating(x), axis=axis, keepdims=keepdims, ord=ord

@@ -25,6 +25,9 @@ from ._subscripts import assign, assign_by, view_at
 METADATA = {"shape", "ndim", "size", "dtype", "itemsize", "nbytes", "strides"}
 ASKING_FOR_METADATA = {np.shape, np.ndim, np.size, np.result_type, np.iscomplexobj, np.isrealobj, np.can_cast}
 
+#: What a break is called when NumPy asks for a stand-in's memory, as `asarray` and `plain[...] = x` do.
+CONVERSION = "a conversion to a plain array"
+
 
 @cache
 def method(name: str) -> Function:
@@ -120,11 +123,11 @@ class StandIn(_native.StandIn):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         if copy:
-            self._array.recording.note_break("array", "it needs the values")
-        return np.array(real_of(self) if copy else self._exposed("asarray"), dtype, copy=copy)
+            self._array.recording.note_break(CONVERSION, "it needs the values")
+        return np.array(real_of(self) if copy else self._exposed(CONVERSION), dtype, copy=copy)
 
     def __buffer__(self, flags: int, /) -> memoryview:
-        return memoryview(self._exposed("memoryview"))
+        return memoryview(self._exposed(CONVERSION))
 
     def __dlpack__(self, /, **kwargs: Any) -> Any:
         return self._exposed("from_dlpack").__dlpack__(**kwargs)

@@ -50,6 +50,7 @@ FUSING = [
     (WRITABLE, "n << 2, (n - 3) >> 1, n // 2, -n % 4, n & 6, n**2, n / 2, n * t"),
     (WRITABLE, "z.T * 2, xp.exp(z.T) + z.T, (z.T * 2).sum(0), z[::2] * 2, (z * 2).real"),
     (WRITABLE, "y = z * 2; y[0] = 1; y[:, 1] *= v[:4]; y.imag[...] = v; r = y.T, y"),
+    (NUMPYS, "xp.zeros_like(z.T, shape=(3, 5)), xp.ones_like(v, shape=()), xp.full_like(n, 7, shape=2)"),
     (NUMPYS, "y = z * 2; y.imag = v; z.real = 0; r = y"),
     (WRITABLE, "z += t * v; v -= z[0].real; v[v > 1] = 0; r = z, (abs(v) ** 2).sum()"),
     (WRITABLE, "v[1:-1] = v[2:] - t * v[:-2]; z[0], z[-1] = 0, v; z[1:] *= 2; r = v"),

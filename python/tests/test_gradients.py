@@ -1,5 +1,8 @@
 """Gradients of whole functions: PyTorch's through `fuse`, and `argand.grad` for NumPy and CuPy."""
 
+import collections
+import dataclasses
+
 import argand
 import numpy as np
 import pytest
@@ -249,10 +252,77 @@ def test_grads_refusals_name_their_cause():
         (lambda z: z.sum(), Z, TypeError, "one real float, not complex128"),
         (lambda x: x * x, X, TypeError, r"of the shape \[4, 6\]"),
         (lambda x: x.sum() * 1.0, np.arange(3), TypeError, "int64 has no gradient"),
-        (lambda x: x * x, 2.0, TypeError, "given a float"),
+        (lambda x: x * x, "2", TypeError, "given a str"),
+        (lambda x: x * x, 2, TypeError, "int64 has no gradient"),
+        (lambda x: (x.sum(), x), X, TypeError, "has_aux=True"),
         (lambda x: np.sort(x).sum(), X, argand.TraceError, "`sort` cannot be fused"),
         (lambda x: float(x.sum()), X, argand.TraceError, "cannot be fused"),
         (lambda x: sum(x.sum() for _ in range(5000)), X, argand.TraceError, "very long"),
     ]:
         with pytest.raises(error, match=cause):
             argand.grad(function)(x)
+
+
+@pytest.mark.only("numpy", "cupy")
+def test_another_name_of_a_parameter_is_a_constant(lib):
+    class Fit:
+        w, y = lib.array(X), lib.array(X * X)
+
+        def loss(self, w):
+            return ((w - self.y) ** 2 + w * self.w).sum()
+
+    fit, right = Fit(), 2 * (X - X * X) + X
+    np.testing.assert_allclose(lib.host(argand.grad(fit.loss)(fit.w)), right)
+    inside = argand.fuse(lambda fit: argand.grad(fit.loss)(fit.w), strict=True)
+    np.testing.assert_allclose(lib.host(inside(fit)), right)
+    rows = lib.array(X)
+    found = argand.grad(lambda w: (w * rows).sum())(rows[0])
+    np.testing.assert_allclose(lib.host(found), X.sum(0))
+
+
+@pytest.mark.only("numpy", "cupy")
+def test_grad_takes_numbers_dataclasses_and_any_dict(lib):
+    @dataclasses.dataclass(frozen=True)
+    class Model:
+        gain: object
+        parts: object
+        bias: object = None
+
+    x = lib.array(X)
+    for gain in (0.5, np.float32(0.5), np.float64(1.5), 1 + 2j):
+        found = argand.grad(lambda a: (abs(a * x) ** 2).sum())(gain)
+        assert found.dtype == np.asarray(gain).dtype
+        assert complex(found) == pytest.approx(2 * gain * (X * X).sum())
+    given = Model(3.0, collections.OrderedDict(w=x))
+    found = argand.grad(lambda own: own.gain * (own.parts["w"] ** 2).sum())(given)
+    assert (type(found), type(found.parts), found.bias) == (Model, collections.OrderedDict, None)
+    assert given.parts["w"] is x and float(found.gain) == pytest.approx((X * X).sum())
+    np.testing.assert_allclose(lib.host(found.parts["w"]), 6 * X)
+
+
+def test_grad_passes_on_what_else_the_function_returns():
+    def loss(x):
+        return (x * x).sum(), {"twice": x * 2}
+
+    (value, aux), gradient = argand.value_and_grad(loss, has_aux=True)(X)
+    same, also = argand.grad(loss, has_aux=True)(X)
+    assert value == pytest.approx(loss(X)[0]) and type(aux["twice"]) is np.ndarray
+    np.testing.assert_allclose([gradient, same, aux["twice"], also["twice"]], [2 * X] * 4)
+    with pytest.raises(TypeError, match="must return a pair"):
+        argand.grad(np.sum, has_aux=True)(X)
+
+
+@pytest.mark.parametrize(
+    "write", ["y[:2] = x", "y[0] = x[0]; y[1] = x[1]", "y[:2] += x", "np.add.at(y, np.arange(2), x)"]
+)
+@pytest.mark.parametrize("loss", ["y.sum()", "y.sum() + (0 * x).sum()"])
+@pytest.mark.parametrize("dtype", ["float", "complex"])
+def test_filling_a_plain_array_under_grad_says_what_to_do(write, loss, dtype):
+    def gradient(new):
+        space = {"np": np}
+        exec(f"def loss(x):\n y = {new}\n {write}\n return ({loss}).real", space)  # noqa: S102
+        return argand.grad(space["loss"])(np.ones(2))
+
+    with pytest.raises(argand.TraceError, match="zeros_like"):
+        gradient(f"np.zeros(3, {dtype})")
+    assert gradient(f"np.zeros_like(x, {dtype}, shape=3)").tolist() == [1, 1]
