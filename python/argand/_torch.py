@@ -3,6 +3,7 @@
 A result is a tensor with no memory. When the recording runs, that very object becomes a real tensor.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache, cached_property, lru_cache, partial
@@ -161,7 +162,9 @@ def _get_item(recording: Recording, function: Function, args: Any, kwargs: Any) 
 def _set_item(recording: Recording, function: Function, args: Any, kwargs: Any) -> None:
     x, index, value = args
     has_a_history = x.requires_grad or getattr(value, "requires_grad", False)
-    if not (
+    if _overflows(value, (x,)):
+        recording.library.make_break(recording, function, args, kwargs, _TOO_LARGE)
+    elif not (
         type(x) is Deferred and x.requires_grad or type(x) in (torch.Tensor, Deferred) and not has_a_history
     ):
         recording.call(function, args, kwargs)
@@ -169,6 +172,31 @@ def _set_item(recording: Recording, function: Function, args: Any, kwargs: Any) 
         recording.call(assign, (recording.call(view_at, (x, index), {}), value), {})
     else:
         recording.call(assign_by, args, {})
+
+
+_NUMBERS = {int, float, complex, np.float32, np.float64, np.complex64, np.complex128}
+_TOO_LARGE = "a number is too large for the tensor's type"
+
+
+def _overflows(x: Any, arguments: Any) -> bool:
+    """Whether x is a finite number beyond the narrowest floating type among a call's arguments."""
+    # Even `float16` holds the numbers that pass this first test.
+    if type(x) not in _NUMBERS or -65504 <= x.real <= 65504 and not x.imag:
+        return False
+    types = [own.dtype if isinstance(own, torch.Tensor) else own for own in arguments]
+    floats = [own for own in types if type(own) is torch.dtype and (own.is_floating_point or own.is_complex)]
+    most = min(torch.finfo(own).max for own in floats or [torch.get_default_dtype()])
+    parts = (x,) if type(x) is int else (float(x.real), float(x.imag))
+    return any(most < abs(part) < math.inf for part in parts)
+
+
+def _checking_numbers(recording: Recording, function: Function, args: Any, kwargs: Any) -> Any:
+    """Records a call that refuses a number that overflows. A call's key lacks its floats, so it cannot tell."""
+    arguments = (*args, *kwargs.values())
+    for x in arguments:
+        if type(x) in _NUMBERS and _overflows(x, arguments):
+            return recording.library.make_break(recording, function, args, kwargs, _TOO_LARGE)
+    return recording.call(function, args, kwargs)
 
 
 def _of_its_history(recording: Recording, function: Function, args: Any, kwargs: Any) -> Any:
@@ -224,7 +252,17 @@ def _watch_what_no_mode_sees() -> None:
         _break_before(module, f"_{name}_increment_nesting", name, "it starts a transform", lambda _: True)
 
 
+_CHECKING = "masked_fill clamp clip clamp_min clamp_max fill full full_like new_full where lerp"
+
 _SPECIAL: dict[Function, Function] = {
+    **{
+        getattr(owner, name + suffix): _checking_numbers
+        for owner in (torch, torch.Tensor)
+        for name in _CHECKING.split()
+        for suffix in ("", "_")
+        if hasattr(owner, name + suffix)
+    },
+    **dict.fromkeys([torch.nn.functional.pad, torch.nn.functional.softplus], _checking_numbers),
     **dict.fromkeys([torch.Tensor.grad_fn.__get__, torch.Tensor.is_leaf.__get__], _of_its_history),
     **dict.fromkeys(PASSIVE, lambda recording, function, args, kwargs: function(*args, **kwargs)),
     torch.Tensor.__getitem__: _get_item,

@@ -212,7 +212,12 @@ def _made(number: Operand) -> Function:
 
 
 def _full(*arguments: Any, dtype: Any = None, device: Any = None, fill_value: Any = None) -> Value:
-    return _rules.filled(current().answer.shape, arguments[-1] if fill_value is None else fill_value)
+    number = arguments[-1] if fill_value is None else fill_value
+    if answered().family == WHOLE and family(number) == REAL:
+        # The trial call has no memory, and so does not check the number.
+        held = answered().range
+        _refuse(not held[0] <= pinned(number) <= held[-1], "a number is too large for the tensor's type")
+    return _rules.filled(current().answer.shape, number)
 
 
 def _like(number: Operand) -> Function:

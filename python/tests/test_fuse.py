@@ -153,6 +153,7 @@ BREAKING = [
     ("torch", "r = xp.max(z.real, 0, out=(v, n)).indices"),
     ("torch", "(v * 2)[1:5].view(xp.complex64)"),
     ("torch", "v[1:] += v[:-1]"),
+    ("torch", "n.new_full((2,), 127.5, dtype=xp.int8)"),
     ("torch", "y = v.cpu() * 1; w = y.numpy(); y.mul_(2); a = w.copy(); b = y * 2; w += 1; r = a, b"),
     (
         "torch",
@@ -509,3 +510,29 @@ def test_fuse_goes_above_other_kinds_of_method_and_takes_only_functions():
             owner.scaled(np.ones((1, 1)))
     with pytest.raises(TypeError, match="takes a function, not a bool"):
         argand.fuse(True)
+
+
+@pytest.mark.only("torch")
+@pytest.mark.parametrize(
+    "code",
+    [
+        "v.masked_fill(v > 0, t)",
+        "v.half().masked_fill_(v > 0, value=t)",
+        "v.clamp(max=t), xp.clamp_min(v, -t)",
+        "v.new_full((2,), t)",
+        "z.new_full((2,), t * 1j)",
+        "xp.full((2,), t, dtype=xp.float16, device=v.device)",
+        "xp.full_like(v, t)",
+        "v.fill_(t)",
+        "xp.where(v > 0, v, t)",
+        "xp.nn.functional.pad(v, (1, 1), value=t)",
+        "v[v > 0] = t; r = v",
+        "v[1:] = t; r = v",
+    ],
+)
+def test_a_number_that_overflows_is_refused_as_pytorch_refuses_it(lib, code):
+    function = function_of(lib, code)
+    for t in (2.0, 1e300, 1e9, math.inf, 65000, 65530, 70000, np.float64(3), np.float64(1e300)):
+        assert_like_plain(lib, function, lambda t=t: operands(lib, t))
+    large = 6e4 if "half" in code or "float16" in code else 1e38
+    assert not argand.explain(function, *operands(lib, large)).breaks
