@@ -18,7 +18,7 @@ from ._library import Answer, Asking, Formula, Function, Library, Rule
 from ._moves import broadcast_to
 from ._native import Array, Step, Tensor
 from ._rules import cast
-from ._values import Graph, Number, Shape, Unfusable, Value, current
+from ._values import PASS_INTS, Graph, Number, Shape, Unfusable, Value, current
 
 LEAF = object()
 
@@ -229,8 +229,20 @@ def _worked_out(
                 Unchecked(outcome.bounds, outcome.targets) if outcome.bounds and not checked else outcome
             )
     except Exception as error:  # noqa: BLE001 (the library will raise it again, if the call is truly wrong)
-        return Break(str(error) or type(error).__name__), numbers
+        return Break(_cause(error)), numbers
     return outcome, pins if rule.asking is Asking.SMALL else numbers
+
+
+def _cause(error: Exception) -> str:
+    """Why a call is a break. Python's own errors name parts of the rule, which mean nothing to the user."""
+    text = str(error)
+    if found := re.search(r"unexpected keyword argument '(\w+)'", text):
+        return f"argand does not take its `{found[1]}` argument"
+    if isinstance(error, TypeError | AttributeError) and re.search(
+        r"positional|'Value'|'Number'|has no attr", text
+    ):
+        return "argand does not take its arguments in this form"
+    return text or type(error).__name__
 
 
 def _asked(
@@ -245,6 +257,8 @@ def _asked(
         raise Unfusable("its array is not its first argument by position")
     if rule.asking is Asking.VIEW and layouts[1:] and not library.outlines_refuse_reads:
         raise Unfusable("it takes a length or an axis from an array")
+    if rule.check:
+        rule.check(*args, **kwargs)
     is_resized = rule.resizes and any(own is not None for own in (*args[1:2], *map(kwargs.get, "ns")))
 
     def made(layout: Layout) -> Any:
@@ -283,7 +297,10 @@ def _asked(
             [answer._replace(layout=_on(answer.layout, layouts[0].device)) for answer in answers], container
         )
     if any(answer.offset is not None for answer in answers) and not rule.pure:
-        raise Unfusable("it gives a view")
+        if rule.subscripts:
+            raise Unfusable(f"an index is not an int; {PASS_INTS}")
+        because = ", because of `overwrite_x`" * bool(kwargs.get("overwrite_x"))
+        raise Unfusable(f"its result shares an argument's memory{because}")
     if type(out) is Layout and out.dtype != answers[0].layout.dtype and not isinstance(function, np.ufunc):
         raise Unfusable("it may compute in the type of its `out`")
     results = [answer.layout for answer in answers]

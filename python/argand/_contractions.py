@@ -46,7 +46,7 @@ def contracted(dtype: DType, operands: Sequence[Value], labels: Sequence[Labels]
             if length not in (1, lengths[label]):
                 raise Unfusable("its shapes do not fit")
     if dtype == TRUTH:
-        raise Unfusable("it is of truth values")
+        raise Unfusable("its arrays are boolean")
     operands, summed = (
         [cast(cast(x, dtype), dtype.widened) for x in operands],
         [label for label in lengths if label not in result],
@@ -145,7 +145,7 @@ def matmul(x: Value, y: Value, /) -> Value:
 
 def dot(x: Value, y: Value, /) -> Value:
     if not all(isinstance(z, Value) and len(z.shape) in (1, 2) for z in (x, y)):
-        raise Unfusable("it is no product of vectors or matrices")
+        raise Unfusable("argand fuses it only for vectors and matrices")
     return matmul(x, y)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from ._fourier import KINDS, centring, hermitian, transformed
 from ._library import Function, Rule
 from ._rules import answered
-from ._values import Unfusable, Value, pinned
+from ._values import Unfusable, Value, pinned, refuse_given
 
 
 def _translation(kind: str, suffix: str) -> Function:
@@ -18,8 +18,9 @@ def _translation(kind: str, suffix: str) -> Function:
         lengths = named.pop("s" if suffix else "n", lengths)
         axes = named.pop("dim", named.pop("axis", axes))
         # SciPy's `overwrite_x` and `workers` change no result.
-        if rest or set(named) - {"overwrite_x", "workers"}:
-            raise Unfusable("it has an argument that argand does not take")
+        refuse_given(**{name: True for name in named if name not in ("overwrite_x", "workers")})
+        if rest:
+            raise Unfusable("argand takes no argument by position after `norm`")
         if answered().part_bits == 16:
             raise Unfusable("its library takes half types only at some lengths")
         given = () if lengths is None else pinned(lengths if suffix else [lengths])

@@ -28,8 +28,10 @@ def checked(indices: Value, length: int, *, from_the_end: bool = True) -> Value:
 
     Unless the library wraps them, their range is noted.
     """
+    if isinstance(indices, Value) and indices.dtype == TRUTH:
+        raise Unfusable("a mask selects an unknown number of elements; `where(mask, x, y)` fuses")
     if not isinstance(indices, Value) or indices.dtype.family != WHOLE:
-        raise Unfusable("an index is no array of whole numbers")
+        raise Unfusable("argand takes only an array of integers as its indices")
     if current().typing.wraps_indices:
         return each.remainder(converted(indices, INT64), length)
     current().bounds.append(Bounds(indices, -length if from_the_end else 0, length))
@@ -66,7 +68,7 @@ def added(x: Value, axis: int, at: Value, terms: Operand) -> Value:
     """x, with the terms added at these places along an axis."""
     shape = (*x.shape[:axis], *at.shape, *x.shape[axis + 1 :])
     if x.dtype == TRUTH or math.prod(x.shape) > max(MOST_UNTOUCHED * math.prod(shape), SMALL_TARGET):
-        raise Unfusable("it touches few of its target's elements, or those have no sums")
+        raise Unfusable("its target is boolean, or much larger than the part that it adds to")
     terms = _moves.broadcast_to(cast(terms, x.dtype.widened), shape)
     # Subtract the negated terms, because adding +0 would change a −0 that receives no terms.
     return each.subtract(
@@ -103,7 +105,7 @@ def _sliced(x: Value, index: Any, ints_pick_at_once: bool) -> tuple[Value, dict[
             positions.append(axis if ints_pick_at_once else position)
         axis += 1
     if not picked or 0 in x.shape:
-        raise Unfusable("it picks by no array, or picks nothing")
+        raise Unfusable("its subscript has no array of integers, or selects nothing")
     are_together = positions == list(range(positions[0], positions[0] + len(positions)))
     return x, picked, min(picked) if are_together else 0
 
@@ -150,7 +152,7 @@ def along(x: Value, axis: Any, indices: Value) -> Value:
 
 def bincount(x: Value, /, weights: Operand = None, minlength: Any = None) -> Value:
     if len(x.shape) != 1 or x.dtype.family != WHOLE or weights is not None and weights.shape != x.shape:
-        raise Unfusable("it takes a vector of whole numbers, and as many weights")
+        raise Unfusable("argand takes only a vector of integers, and as many weights")
     current().bounds.append(Bounds(x, 0, None))
     length = max(operator.index(pinned(minlength) or 0), current().largest_index + 1)
     return _lines.scattered(as_value(1, answered()) if weights is None else computed(weights), 0, x, length)

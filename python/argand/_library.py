@@ -15,7 +15,7 @@ from ._dtypes import DTYPES, DType
 from ._layouts import FLAVOURED, MOST_REMEMBERED, Layout, interned
 from ._native import Array, Program, Tensor
 from ._thread import THREAD
-from ._values import Shape, Unfusable
+from ._values import PASS_INTS, Shape, Unfusable
 
 Function = Callable[..., Any]
 
@@ -61,6 +61,9 @@ class Rule:
     #: Whether the function takes arrays of indices. Their specimens hold zeros, since only 0 is always in
     #: range.
     takes_indices: bool = False
+    #: Takes the function's arguments, with `Layout`s for arrays, and raises for a call whose trial would warn,
+    #: or would fail only because its arrays are tiny.
+    check: Function | None = None
 
 
 class Answer(NamedTuple):
@@ -210,7 +213,7 @@ class Library:
         if kind is slice:
             bounds = x.start, x.stop, x.step
             if not all(bound is None or issubclass(type(bound), int | np.integer) for bound in bounds):
-                raise Unfusable("a slice's bound is not an int")
+                raise Unfusable(f"a slice's bound is not an int; {PASS_INTS}")
             return bounds, False
         if issubclass(kind, self.constant_types):
             return (kind, x), False

@@ -106,7 +106,7 @@ def _overhang(count: int, mode: str) -> tuple[int, int]:
 
 def _vectors(*operands: Value) -> list[Value]:
     if any(len(x.shape) != 1 for x in operands):
-        raise Unfusable("it takes only vectors")
+        raise Unfusable("argand fuses it only for vectors")
     wide = answered().widened
     return [cast(x, wide if x.dtype.family == wide.family else wide.part) for x in operands]
 

@@ -19,6 +19,7 @@ from ._native import Array, are_among, names_only
 from ._nested import Replacing, global_names, is_the_users, mapped, module_of, package_of
 from ._recording import Recording
 from ._stand_ins import STAND_INS, ArrayStandIn, StandIn, method, scipy_shows_its_transforms
+from ._subscripts import assign, assign_by
 from ._survey import PLAIN, Survey, looks_up_names
 from ._thread import THREAD
 from ._values import Shape, Unfusable
@@ -116,6 +117,7 @@ class NumPy(Library):
 
     def ask(self, function: Function, asking: Asking, args: Any, kwargs: dict[str, Any]) -> Any:
         if asking is Asking.SMALL:
+            _require_no_lost_imaginary_part(function, args, kwargs)
             return function(*args, **kwargs)
         first, name = args[0], function.__name__
         if name in ("reshape", "ravel"):
@@ -143,7 +145,7 @@ class NumPy(Library):
             and not is_method
             or type(first) is not np.ndarray
         ):
-            raise Unfusable("it has an argument that argand does not take")
+            raise Unfusable("argand takes only an array and a shape, with no `order` or `copy`")
         shape = np.broadcast_to(False, first.shape).reshape(shape).shape
         try:
             if first.flags.c_contiguous or not is_ravel:
@@ -297,6 +299,20 @@ class NumPy(Library):
             finally:
                 _making_real(recording, function, originals).within(holders)
         return _taken_back(recording, function, results, outside, originals)
+
+
+def _require_no_lost_imaginary_part(function: Function, args: Any, kwargs: dict[str, Any]) -> None:
+    """Leaves a cast of complex to real to the library with no trial call, which would repeat its warning."""
+    name, source, dtype = getattr(function, "__name__", ""), args[:1], kwargs.get("dtype")
+    if function in (assign, assign_by):
+        source, dtype = args[-1:], args[0].dtype
+    elif name == "astype" and args[1:]:
+        dtype = args[1]
+    elif name.endswith("_like"):
+        source = args[1:2]
+    is_complex = any(getattr(getattr(x, "dtype", None), "kind", "") == "c" for x in source)
+    if is_complex and dtype is not None and np.dtype(dtype).kind in "iuf":
+        raise Unfusable("it discards an imaginary part; take `.real` first")
 
 
 def _making_real(recording: Recording, function: Function, originals: dict[int, Any]) -> Replacing:

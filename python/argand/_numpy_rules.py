@@ -15,7 +15,7 @@ from ._special import FUSED
 from ._stand_ins import attribute, method, scalar_of
 from ._steps import Operand, family, own_type
 from ._subscripts import assign, assign_by, view_at
-from ._values import Number, Unfusable, Value, pinned
+from ._values import Number, Unfusable, Value, pinned, refuse_given
 
 #: NumPy's older names, which CuPy has too.
 SYNONYMS = {
@@ -45,7 +45,7 @@ def _total(function: Function) -> Function:
     def total(
         a: Value, axis: Any = None, dtype: Any = None, out: None = None, keepdims: Any = False
     ) -> Value:
-        return function(_unless(out, a), axis, keepdims)
+        return function(_unless(a, out=out), axis, keepdims)
 
     return total
 
@@ -61,17 +61,21 @@ def _spread(function: Function) -> Function:
         *,
         correction: Any = None,
     ) -> Value:
-        return function(_unless(out or dtype, a), axis, keepdims, ddof if correction is None else correction)
+        return function(
+            _unless(a, out=out, dtype=dtype), axis, keepdims, ddof if correction is None else correction
+        )
 
     return spread
 
 
 def _search(function: Function) -> Function:
-    return lambda a, axis=None, out=None, keepdims=False: function(_unless(out, a), axis, keepdims=keepdims)
+    return lambda a, axis=None, out=None, keepdims=False: function(
+        _unless(a, out=out), axis, keepdims=keepdims
+    )
 
 
 def _running(function: Function) -> Function:
-    return lambda a, axis=None, dtype=None, out=None: function(_unless(out, a), axis)
+    return lambda a, axis=None, dtype=None, out=None: function(_unless(a, out=out), axis)
 
 
 def _cumulative(function: Function) -> Function:
@@ -88,26 +92,25 @@ def _returning_its_target(function: Function) -> Function:
     return writing
 
 
-def _unless(argument: Any, a: Value) -> Value:
-    """Returns `a`, or refuses the call if an unsupported `argument` is not `None`."""
-    if argument is not None:
-        raise Unfusable("it has an argument that argand does not take")
+def _unless(a: Value, **unsupported: Any) -> Value:
+    """Returns `a`, or refuses the call if an unsupported argument is not `None`."""
+    refuse_given(**unsupported)
     return a
 
 
 def _round(a: Value, decimals: Any = 0, out: None = None) -> Value:
-    return each.round(_rules.computed(_unless(out or pinned(decimals) or None, a)))
+    return each.round(_rules.computed(_unless(a, out=out, decimals=pinned(decimals) or None)))
 
 
 def _clip(
     a: Value, a_min: Any = None, a_max: Any = None, out: None = None, *, min: Any = None, max: Any = None
 ) -> Value:
-    return _rules.clip(_unless(out, a), min if a_min is None else a_min, max if a_max is None else a_max)
+    return _rules.clip(_unless(a, out=out), min if a_min is None else a_min, max if a_max is None else a_max)
 
 
 def _pad(array: Value, pad_width: Any, mode: str = "constant", *, constant_values: Any = 0) -> Value:
     if mode != "constant" or not isinstance(constant_values, Number | int):
-        raise Unfusable("it pads with more than one number")
+        raise Unfusable("argand pads only with one constant")
     widths = np.broadcast_to(pinned(pad_width), (len(array.shape), 2)).tolist()
     return _moves.padded(array, widths, _rules.cast(constant_values, array.dtype))
 
@@ -130,11 +133,11 @@ def _reshape(a: Value, /, *shape: Any, order: str = "C", **named: Any) -> Value:
 
 
 def _flatten(a: Value, order: str = "C") -> Value:
-    return _moves.flattened(_unless(None if order == "C" else order, a))
+    return _moves.flattened(_unless(a, order=None if order == "C" else order))
 
 
 def _angle(z: Value, deg: Any = False) -> Value:
-    return _rules.ELEMENTWISE["angle"](_unless(deg or None, z))
+    return _rules.ELEMENTWISE["angle"](_unless(z, deg=deg or None))
 
 
 #: The rules that serve both for `np.name(x)` and for the method `x.name()`.
@@ -175,7 +178,7 @@ FUNCTIONS: dict[str, Function] = {
     "vecdot": lambda x, y, /, *, axis=-1: _axes.vecdot(_rules.computed(x), _rules.computed(y), axis=axis),
     "where": _rules.where,
     "nan_to_num": lambda x, copy=True, nan=None, posinf=None, neginf=None: _rules.nan_to_num(
-        _unless(None if copy else False, x), nan, posinf, neginf
+        _unless(x, copy=None if copy else False), nan, posinf, neginf
     ),
     "concatenate": lambda arrays, /, axis=0, *, dtype=None: _rules.concatenate(arrays, axis),
     "stack": lambda arrays, axis=0, *, dtype=None: _rules.stack(arrays, axis),
@@ -241,7 +244,7 @@ def rules(module: Any) -> dict[Function, Rule]:
         copy.copy: _rule(_rules.copied),
         scalar_of: _rule(_rules.copied),
         assign: Rule(_rules.assigned, pure=assign),
-        assign_by: Rule(_rules.masked, pure=assign_by),
+        assign_by: Rule(_rules.masked, pure=assign_by, check=_rules.check_masked),
     }
     if module is not np:
         table |= {

@@ -24,6 +24,11 @@ from ._windows import part_of, window
 #: The most entries in all the formulas that a library remembers.
 MOST_REMEMBERED_ENTRIES = 64 * MOST_REMEMBERED
 
+#: What the user typed, for the functions that stand for syntax.
+_AS_TYPED = dict.fromkeys(["view_at", "scalar_of", "getitem", "__getitem__"], "`x[...]`")
+_AS_TYPED |= dict.fromkeys(["assign", "assign_by", "setitem", "__setitem__"], "`x[...] = y`")
+_AS_TYPED |= {"index": "the use of an array as an int", "setattr": "an assignment to an attribute"}
+
 
 class Recording(_native.Recording):
     is_strict = False
@@ -106,7 +111,8 @@ class Recording(_native.Recording):
         inside = str(Path(__file__).parent), str(Path(self.library.module.__file__).parent)
         while frame.f_back and frame.f_code.co_filename.startswith(inside):
             frame = frame.f_back
-        line = f"{frame.f_code.co_filename}:{frame.f_lineno}: `{what}` cannot be fused: {cause}"
+        what = _AS_TYPED.get(what, what if " " in what else f"`{what}`")
+        line = f"{frame.f_code.co_filename}:{frame.f_lineno}: {what} cannot be fused: {cause}"
         if self.is_strict:
             raise TraceError(line)
         if THREAD.report:

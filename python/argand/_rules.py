@@ -16,11 +16,12 @@ from . import _axes, _bits, _moves
 from . import _elementwise as each
 from ._dtypes import COMPLEX, INT64, REAL, TRUTH, UINT64, WHOLE, DType
 from ._functions import FUNCTIONS
+from ._layouts import Layout
 from ._library import Function
 from ._native import MAX_ORDER
 from ._special import FUSED
 from ._steps import Operand, as_value, converted, family, row, step, with_derivatives_of
-from ._values import Unfusable, Value, current, pinned
+from ._values import PASS_INTS, Unfusable, Value, current, pinned
 
 
 def answered() -> DType:
@@ -168,10 +169,15 @@ def assigned(target: Value, x: Operand, /) -> Value:
     return _moves.broadcast_to(_moves.reshaped(value, value.shape[extra:]), target.shape)
 
 
+def check_masked(target: Layout, mask: Any, x: Any, /) -> None:
+    if type(mask) is not Layout or mask.dtype != TRUTH or mask.shape != target.shape:
+        raise Unfusable("argand assigns only to slices, or by a mask of the array's own shape")
+    if isinstance(x, tuple | list) or getattr(x, "shape", ()):
+        raise Unfusable("argand assigns only a scalar by a mask; `x[...] = where(mask, y, x)` fuses")
+
+
 def masked(target: Value, mask: Value, x: Operand, /) -> Value:
     """The value of `target` after `target[mask] = x`, for a scalar x."""
-    if mask.dtype != TRUTH or mask.shape != target.shape or isinstance(x, Value) and x.shape:
-        raise Unfusable("it assigns by an array of indices")
     return each.where(mask, cast(x, target.dtype), target)
 
 
@@ -214,6 +220,8 @@ def stack(arrays: Sequence[Value], axis: Any = 0) -> Value:
 
 
 def roll(x: Value, shift: Any, axis: Any = None) -> Value:
+    if any(isinstance(own, Value) for own in (shift if isinstance(shift, Sequence) else [shift])):
+        raise Unfusable(f"a shift is not an int; {PASS_INTS}")
     return (
         _axes.roll(x, shift, axis)
         if axis is not None
@@ -227,7 +235,7 @@ def total(x: Value, axis: Any, keepdims: Any) -> Value:
 
 def mean(x: Value, axis: Any, keepdims: Any) -> Value:
     if answered().family < REAL:
-        raise Unfusable("it rounds to a whole type")
+        raise Unfusable("its result is rounded to an integer type")
     return _axes.mean(computed(x), axis, keepdims=keepdims)
 
 
@@ -286,7 +294,7 @@ def _ignoring_nans(extreme: Function, is_chosen: Function) -> Function:
 def _of_reals(function: Function) -> Function:
     def real_only(*operands: Value) -> Value:
         if operands[0].dtype.family != REAL:
-            raise Unfusable("it takes only real floats")
+            raise Unfusable("argand fuses it only for real floats")
         return function(*operands)
 
     return real_only

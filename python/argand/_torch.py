@@ -527,7 +527,10 @@ class PyTorch(Library):
             result = self.pass_on(function, args, kwargs)
             _expose_if_foreign(recording, result)
             return result
-        recording.note_break(getattr(function, "__name__", "a call"), cause)
+        name = getattr(function, "__name__", "a call")
+        if name in ("__get__", "__set__"):
+            name = getattr(getattr(function, "__self__", None), "__name__", name)
+        recording.note_break(name, cause)
         recording.run()
         if function in EXPORTING:
             _expose(recording, args[0])

@@ -8,12 +8,12 @@ import torch
 
 from . import _axes, _contractions, _fourier_rules, _indexing, _line_rules, _lines, _moves, _rules
 from . import _elementwise as each
-from ._dtypes import COMPLEX, DTYPES, INT64, REAL, WHOLE, named
+from ._dtypes import COMPLEX, DTYPES, INT64, REAL, TRUTH, WHOLE, named
 from ._library import Asking, Function, Rule
 from ._rules import ELEMENTWISE, answered, cast, computed
 from ._steps import Operand, family, row, step, with_derivatives_of
 from ._subscripts import assign, assign_by, view_at
-from ._values import Unfusable, Value, current, pinned
+from ._values import PASS_INTS, Unfusable, Value, current, pinned, refuse_given
 
 #: PyTorch's names for the standard's functions. Where none is listed, it has the standard's.
 NAMES = {
@@ -47,9 +47,14 @@ VIEWS += " real imag conj adjoint detach"
 COPIES = "to type type_as clone contiguous resolve_conj resolve_neg float double half bfloat16 cfloat cdouble int long short bool"
 
 
-def _refuse(condition: Any, cause: str = "it has an argument that argand does not take") -> None:
+def _refuse(condition: Any, cause: str) -> None:
     if condition:
         raise Unfusable(cause)
+
+
+def _listed(dim: Any) -> Any:
+    _refuse(isinstance(dim, tuple | list) and not dim, "its `dim` is empty")
+    return dim
 
 
 def _scaled(function: Function) -> Function:
@@ -71,7 +76,7 @@ def _dividing(function: Function) -> Function:
 
 
 def _div(x: Operand, other: Operand, *, rounding_mode: str | None = None) -> Value:
-    _refuse(rounding_mode == "trunc")
+    refuse_given(rounding_mode=rounding_mode == "trunc" or None)
     is_by_a_real_number = not isinstance(other, Value) and family(other) < COMPLEX == answered().family
     if is_by_a_real_number and current().answer.device is not None:
         # On a GPU, PyTorch multiplies by the reciprocal, which gives zeros other signs.
@@ -127,8 +132,8 @@ def _over(function: Function) -> Function:
         input: Value, dim: Any = None, keepdim: Any = False, *, dtype: Any = None, **named: Any
     ) -> Value:
         dim, keepdim = named.pop("axis", dim), named.pop("keepdims", keepdim)
-        _refuse(named or isinstance(dim, tuple | list) and not dim)
-        return function(input, dim, keepdim)
+        refuse_given(**dict.fromkeys(named, True))
+        return function(input, _listed(dim), keepdim)
 
     return total
 
@@ -163,8 +168,7 @@ def _spread(function: Function) -> Function:
         input: Value, dim: Any = None, unbiased: Any = True, keepdim: Any = False, *, correction: Any = None
     ) -> Value:
         dim, unbiased = (None, dim) if isinstance(dim, bool) else (dim, unbiased)
-        _refuse(isinstance(dim, tuple | list) and not dim)
-        return function(input, dim, keepdim, int(unbiased) if correction is None else correction)
+        return function(input, _listed(dim), keepdim, int(unbiased) if correction is None else correction)
 
     return spread
 
@@ -172,8 +176,10 @@ def _spread(function: Function) -> Function:
 def _vector_norm(
     x: Value, ord: Any = 2, dim: Any = None, keepdim: Any = False, *, dtype: Any = None
 ) -> Value:
-    _refuse(dtype or isinstance(dim, tuple | list) and not dim)
-    return _axes.vector_norm(x, axis=dim, keepdims=keepdim, ord=2 if pinned(ord) in ("fro", None) else ord)
+    refuse_given(dtype=dtype)
+    return _axes.vector_norm(
+        x, axis=_listed(dim), keepdims=keepdim, ord=2 if pinned(ord) in ("fro", None) else ord
+    )
 
 
 def _norm(input: Value, p: Any = "fro", dim: Any = None, keepdim: Any = False, dtype: Any = None) -> Value:
@@ -183,20 +189,20 @@ def _norm(input: Value, p: Any = "fro", dim: Any = None, keepdim: Any = False, d
 def _softmax(input: Value, dim: Any, dtype: Any = None, *, _stacklevel: Any = None) -> Value:
     x = computed(input)
     [weights] = row("exp", each.subtract(x, with_derivatives_of(_axes.max(x, dim, keepdims=True), None)))
-    _refuse(dim is None)
+    _refuse(dim is None, "it has no `dim`")
     return each.divide(weights, _axes.sum(weights, dim, keepdims=True))
 
 
 def _activation(function: Function) -> Function:
     def activation(input: Value, inplace: bool = False) -> Value:
-        _refuse(inplace)
+        refuse_given(inplace=inplace or None)
         return function(computed(input))
 
     return activation
 
 
 def _pad(input: Value, pad: Any, mode: str = "constant", value: Any = None) -> Value:
-    _refuse(mode != "constant")
+    _refuse(mode != "constant", "argand pads only with a constant")
     pairs = list(zip(pinned(pad)[::2], pinned(pad)[1::2]))
     widths = [*[(0, 0)] * (len(input.shape) - len(pairs)), *reversed(pairs)]
     return _moves.padded(input, widths, cast(0 if value is None else value, input.dtype))
@@ -225,10 +231,13 @@ def _like(number: Operand) -> Function:
 
 
 def _arange(*bounds: Any, dtype: Any = None, device: Any = None) -> Value:
-    _refuse(any(isinstance(own, Value) for own in bounds))
+    _refuse(any(isinstance(own, Value) for own in bounds), "a bound is a tensor")
     start, _, *rest = pinned(bounds if bounds[1:] else (0, *bounds))
     is_whole = all(isinstance(own, int) for own in (start, *rest))
-    _refuse(not is_whole and answered().family < REAL or not current().answer.size)
+    _refuse(
+        not is_whole and answered().family < REAL or not current().answer.size,
+        "it is empty, or rounds its bounds",
+    )
     wide = INT64 if is_whole else DTYPES["float64"]
     places = cast(_rules.places(current().answer.shape, 0), wide)
     return each.add(each.multiply(places, cast(rest[0] if rest else 1, wide)), cast(start, wide))
@@ -239,7 +248,7 @@ def _masked_fill(input: Value, mask: Value, value: Operand) -> Value:
 
 
 def _bmm(x: Value, y: Value, /) -> Value:
-    _refuse(x.shape[0] != y.shape[0])
+    _refuse(x.shape[0] != y.shape[0], "its shapes do not fit")
     return _contractions.matmul(x, y)
 
 
@@ -259,13 +268,19 @@ def _cumprod(input: Value, dim: Any, *, dtype: Any = None) -> Value:
 def _get_item(x: Value, index: Any, /) -> Value:
     # PyTorch takes an index of bytes as a mask, and a 0-d index as an int.
     items = index if type(index) is tuple else [index]
-    _refuse(any(isinstance(own, Value) and (own.dtype.size < 4 or not own.shape) for own in items))
+    for own in items:
+        if isinstance(own, Value) and own.dtype != TRUTH:
+            _refuse(own.dtype.size < 4, "an index is narrower than int32")
+            _refuse(not own.shape, f"an index is not an int; {PASS_INTS}")
     return _indexing.get_item(x, index, ints_pick_at_once=True)
 
 
 def _index_add(input: Value, dim: Any, index: Value, source: Value, *, alpha: Operand = None) -> Value:
     axis = _moves.counted_from_the_front(dim, len(input.shape))
-    _refuse(len(index.shape) != 1 or source.shape != _moves.with_length(input.shape, axis, index.shape[0]))
+    _refuse(
+        len(index.shape) != 1 or source.shape != _moves.with_length(input.shape, axis, index.shape[0]),
+        "its shapes do not fit",
+    )
     terms = source if alpha is None else each.multiply(computed(alpha), computed(source))
     return _indexing.added(
         input, axis, _indexing.checked(index, input.shape[axis], from_the_end=False), terms
@@ -274,7 +289,7 @@ def _index_add(input: Value, dim: Any, index: Value, source: Value, *, alpha: Op
 
 def _scatter_add(input: Value, dim: Any, index: Value, src: Value) -> Value:
     for axis, (length, own) in enumerate(zip(index.shape, src.shape, strict=True)):
-        _refuse(length > own)
+        _refuse(length > own, "its shapes do not fit")
         src = _moves.sliced(src, axis, 0, length)
     return _moves.reshaped(
         _indexing.added(_moves.flattened(input), 0, _indexing.along(input, dim, index), src), input.shape
@@ -400,7 +415,7 @@ def rules() -> dict[Function, Rule]:
         view_at: view,
         tensor.__getitem__: Rule(_get_item, subscripts=True, takes_indices=True),
         **dict.fromkeys([torch.diff, tensor.diff], Rule(_diff, shortens=True)),
-        assign_by: Rule(_rules.masked, pure=assign_by),
+        assign_by: Rule(_rules.masked, pure=assign_by, check=_rules.check_masked),
         tensor.zero_: Rule(lambda x: _rules.assigned(x, False), pure=tensor.zero_),
         **{own: Rule(_rules.assigned, pure=own) for own in (assign, tensor.copy_, tensor.fill_)},
     }

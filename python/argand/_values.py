@@ -21,6 +21,16 @@ class Unfusable(Exception):
     """A call must be left to its library. The message says why."""
 
 
+PASS_INTS = "if it is an element of an array, pass the function that array's `.tolist()` instead"
+
+
+def refuse_given(**arguments: Any) -> None:
+    """Leaves a call to its library if any of these arguments is not `None`."""
+    for name, x in arguments.items():
+        if x is not None:
+            raise Unfusable(f"argand does not take this `{name}` argument")
+
+
 @dataclass(frozen=True)
 class Value:
     """An array in a formula."""

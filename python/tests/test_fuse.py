@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 import argand
 import numpy as np
 import pytest
+import scipy.fft
 import scipy.ndimage
 import scipy.special
 from common import MUTABLE, assert_close, assert_same_bits, normal
@@ -536,3 +537,41 @@ def test_a_number_that_overflows_is_refused_as_pytorch_refuses_it(lib, code):
         assert_like_plain(lib, function, lambda t=t: operands(lib, t))
     large = 6e4 if "half" in code or "float16" in code else 1e38
     assert not argand.explain(function, *operands(lib, large)).breaks
+
+
+@pytest.mark.parametrize(
+    "libraries, code, words",
+    [
+        (WRITABLE, "z[n[1] : n[3]]", r"`x\[...\]` cannot .*tolist"),
+        (NUMPYS, "xp.roll(z, n[1])", "`roll` cannot .*tolist"),
+        ("numpy torch", "z[n[1]]", "tolist"),
+        (WRITABLE, "v[v > 0]", r"`x\[...\]` cannot .*a mask .*where"),
+        (WRITABLE, "v[n > 1] = v[:4] * 2; r = v", r"`x\[...\] = y` cannot .*only a scalar .*where"),
+        (WRITABLE, "v[n[:3]] = v[3:] * 2; r = v", "only to slices"),
+        ("numpy", "np.sum(v, where=v > 0)", "fused: argand does not take its `where` argument"),
+        ("numpy", "np.zeros_like(v, None, 'K', True)", "arguments in this form"),
+        ("numpy", "np.round(v, 2)", "`decimals`"),
+        ("numpy", "np.angle(z, deg=True)", "`deg`"),
+        ("numpy", "np.asarray(v) * 2", ": a conversion to a plain array cannot"),
+        ("numpy", "scipy.fft.fft2(z * 2, overwrite_x=True)", "`overwrite_x`"),
+        ("torch", "(v * 2).data", "`data` cannot"),
+        ("torch", "xp.div(v, 2, rounding_mode='trunc')", "`rounding_mode`"),
+    ],
+)
+def test_a_break_is_told_in_the_users_words(lib, libraries, code, words):
+    skip_unless(lib, libraries)
+    function = function_of(lib, code)
+    assert_like_plain(lib, function, lambda: operands(lib))
+    with pytest.raises(argand.TraceError, match=words):
+        argand.fuse(function, strict=True)(*operands(lib))
+
+
+@pytest.mark.only("numpy")
+@pytest.mark.parametrize("code", ["(z * 1j).astype(float)", "v[:] = z[0]; r = v", "z.sum(dtype='f4')"])
+def test_a_lost_imaginary_part_warns_once(lib, code):
+    function = function_of(lib, code)
+    with pytest.warns(np.exceptions.ComplexWarning) as plain:
+        function(*operands(lib))
+    with pytest.warns(np.exceptions.ComplexWarning) as fused:
+        argand.fuse(function)(*operands(lib))
+    assert len(fused) == len(plain)
