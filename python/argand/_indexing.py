@@ -150,6 +150,22 @@ def along(x: Value, axis: Any, indices: Value) -> Value:
     return flat_places(each_axis, x.shape)
 
 
+def take_along_axis(arr: Value, indices: Value, axis: Any = -1) -> Value:
+    """Unlike `torch.gather`, this broadcasts the other axes, and takes negative indices."""
+    x = _moves.flattened(arr) if axis is None else arr
+    axis, ones = (
+        _moves.counted_from_the_front(-1 if axis is None else axis, len(x.shape)),
+        (1,) * len(x.shape),
+    )
+    each_axis = [
+        checked(indices, length)
+        if k == axis
+        else converted(places(_moves.with_length(ones, k, length), k), INT64)
+        for k, length in enumerate(x.shape)
+    ]
+    return gathered(_moves.flattened(x), 0, flat_places(each_axis, x.shape))
+
+
 def bincount(x: Value, /, weights: Operand = None, minlength: Any = None) -> Value:
     if len(x.shape) != 1 or x.dtype.family != WHOLE or weights is not None and weights.shape != x.shape:
         raise Unfusable("argand takes only a vector of integers, and as many weights")

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import math
 import operator
 from typing import Any
 
@@ -140,6 +141,21 @@ def _angle(z: Value, deg: Any = False) -> Value:
     return _rules.ELEMENTWISE["angle"](_unless(z, deg=deg or None))
 
 
+def _times(factor: float) -> Function:
+    return lambda x, /: each.multiply(_rules.computed(x), factor)
+
+
+def _joined(ndim: int) -> Function:
+    """The rule for `hstack` or `vstack`, which first give each array at least 1 or 2 axes."""
+
+    def joined(tup: Any, *, dtype: Any = None) -> Value:
+        values = [_rules.cast(x, _rules.answered()) for x in tup]
+        values = [_moves.expanded(x, range(ndim - len(x.shape))) for x in values]
+        return _rules.concatenate(values, int(len(values[0].shape) > 1 == ndim))
+
+    return joined
+
+
 #: The rules that serve both for `np.name(x)` and for the method `x.name()`.
 BY_NAME: dict[str, Function] = {
     "sum": _total(_rules.total),
@@ -167,6 +183,13 @@ FUNCTIONS: dict[str, Function] = {
     "fabs": _rules.in_its_type(each.abs),
     "count_nonzero": _axes.count_nonzero,
     "vdot": _rules.vdot,
+    "outer": _rules.outer,
+    "sinc": _rules.sinc,
+    **dict.fromkeys(["deg2rad", "radians"], _times(math.pi / 180)),
+    **dict.fromkeys(["rad2deg", "degrees"], _times(180 / math.pi)),
+    "hstack": _joined(1),
+    "vstack": _joined(2),
+    "take_along_axis": _indexing.take_along_axis,
     "matmul": _contractions.matmul,
     "einsum": _contractions.einsum,
     "cumulative_sum": _cumulative(_line_rules.cumsum),
@@ -205,7 +228,8 @@ def _found(module: Any, path: str) -> Any:
 
 
 def _rule(function: Function) -> Rule:
-    return Rule(function, may_do_nothing=function is _rules.copied, takes_indices=function is BY_NAME["take"])
+    takes_indices = function in (BY_NAME["take"], _indexing.take_along_axis)
+    return Rule(function, may_do_nothing=function is _rules.copied, takes_indices=takes_indices)
 
 
 def rules(module: Any) -> dict[Function, Rule]:

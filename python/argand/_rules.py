@@ -172,7 +172,7 @@ def assigned(target: Value, x: Operand, /) -> Value:
 def check_masked(target: Layout, mask: Any, x: Any, /) -> None:
     if type(mask) is not Layout or mask.dtype != TRUTH or mask.shape != target.shape:
         raise Unfusable("argand assigns only to slices, or by a mask of the array's own shape")
-    if isinstance(x, tuple | list) or getattr(x, "shape", ()):
+    if isinstance(x, tuple | list) or type(x) is Layout and x.shape:
         raise Unfusable("argand assigns only a scalar by a mask; `x[...] = where(mask, y, x)` fuses")
 
 
@@ -278,9 +278,25 @@ def norm(x: Value, ord: Any, axis: Any, keepdims: Any) -> Value:
 
 
 def vdot(x: Value, y: Value, /) -> Value:
-    if not (isinstance(x, Value) and isinstance(y, Value) and len(x.shape) == 1 and x.shape == y.shape):
-        raise Unfusable("it is no product of two vectors")
+    x, y = _moves.flattened(x), _moves.flattened(y)
+    _axes.require_equal_lengths(*x.shape, *y.shape)
     return _axes.broadcast_dot("dotc", computed(x), computed(y), None)
+
+
+def outer(x: Value, y: Value, /) -> Value:
+    return multiply(computed(_moves.expanded(_moves.flattened(x), [1])), computed(_moves.flattened(y)))
+
+
+def sinc(x: Value, /) -> Value:
+    y = each.multiply(computed(x), math.pi)
+    ratio = each.divide(row("sin", y)[0], y)
+    # Near 0 the derivative of the ratio cancels, so there the Taylor series is differentiated instead.
+    series = as_value(1, y.dtype)
+    for k in range(16, 0, -2):
+        series = each.subtract(1, each.multiply(each.multiply(each.square(y), 1 / (k * (k + 1))), series))
+    return with_derivatives_of(
+        each.where(y, ratio, 1), each.where(each.less(each.abs(y), 0.5), series, ratio)
+    )
 
 
 def _ignoring_nans(extreme: Function, is_chosen: Function) -> Function:

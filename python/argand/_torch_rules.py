@@ -9,6 +9,7 @@ import torch
 from . import _axes, _contractions, _fourier_rules, _indexing, _line_rules, _lines, _moves, _rules
 from . import _elementwise as each
 from ._dtypes import COMPLEX, DTYPES, INT64, REAL, TRUTH, WHOLE, named
+from ._layouts import Layout
 from ._library import Asking, Function, Rule
 from ._rules import ELEMENTWISE, answered, cast, computed
 from ._steps import Operand, family, row, step, with_derivatives_of
@@ -193,6 +194,61 @@ def _softmax(input: Value, dim: Any, dtype: Any = None, *, _stacklevel: Any = No
     return each.divide(weights, _axes.sum(weights, dim, keepdims=True))
 
 
+def _log_softmax(input: Value, dim: Any, dtype: Any = None, *, _stacklevel: Any = None) -> Value:
+    _refuse(dim is None, "it has no `dim`")
+    x = computed(input)
+    x = each.subtract(x, with_derivatives_of(_axes.max(x, dim, keepdims=True), None))
+    return each.subtract(x, row("ln", _axes.sum(row("exp", x)[0], dim, keepdims=True))[0])
+
+
+def _logsumexp(input: Value, dim: Any, keepdim: Any) -> Value:
+    x = computed(input)
+    _refuse(x.dtype.family == COMPLEX, "it is complex")
+    most = with_derivatives_of(_axes.max(x, dim, keepdims=True), None)
+    # An infinite maximum is not subtracted from itself, so that only its own gradient is a NaN, as in PyTorch.
+    is_infinite = each.logical_and(each.isinf(x), each.equal(x, most))
+    zeros = with_derivatives_of(each.zeros_like(x), each.multiply(x, math.nan))
+    shifted = each.where(is_infinite, zeros, each.subtract(x, most))
+    total = _axes.sum(row("exp", shifted)[0], dim, keepdims=keepdim)
+    return each.add(row("ln", total)[0], _moves.reshaped(most, total.shape))
+
+
+def _softplus(input: Value, beta: Operand = 1, threshold: Operand = 20) -> Value:
+    x, beta = computed(input), computed(beta)
+    y = each.multiply(x, beta)
+    curved = each.divide(row("ln_1p", row("exp", y)[0])[0], beta)
+    return each.where(each.greater(y, computed(threshold)), x, curved)
+
+
+def _lerp(input: Value, end: Value, weight: Operand) -> Value:
+    # Like PyTorch, start from the nearer end, so that a weight of 0 or 1 gives that end exactly.
+    start, end, weight = map(computed, (input, end, weight))
+    is_small = each.less(each.abs(weight), 0.5)
+    part = each.where(is_small, weight, each.subtract(weight, 1))
+    return each.add(each.where(is_small, start, end), each.multiply(part, each.subtract(end, start)))
+
+
+def _distance(x: Value) -> Value:
+    # PyTorch's sign of a NaN is 0, so a NaN passes on no gradient.
+    size = each.abs(x)
+    return with_derivatives_of(size, each.where(each.isnan(x), 0, size)) if family(x) == REAL else size
+
+
+def _loss(penalty: Function) -> Rule:
+    def check(input: Layout, target: Layout, reduction: str = "mean", **others: Any) -> None:
+        refuse_given(**others)
+        _refuse(input.shape != target.shape, "its shapes differ")
+        _refuse(min(input.dtype.family, target.dtype.family) < REAL, "argand fuses it only for floats")
+
+    def loss(input: Value, target: Value, reduction: str = "mean", **others: None) -> Value:
+        wide = answered().widened
+        x, y = (cast(z, wide.complex if family(z) == COMPLEX else wide) for z in (input, target))
+        terms = penalty(each.subtract(x, y))
+        return terms if reduction == "none" else {"mean": _axes.mean, "sum": _axes.sum}[reduction](terms)
+
+    return Rule(loss, check=check)
+
+
 def _activation(function: Function) -> Function:
     def activation(input: Value, inplace: bool = False) -> Value:
         refuse_given(inplace=inplace or None)
@@ -321,6 +377,11 @@ def _computing() -> dict[str, Function]:
             lambda x: with_derivatives_of(each.maximum(x, 0), each.where(each.less_equal(x, 0), 0, x))
         ),
         "softmax": _softmax,
+        "log_softmax": _log_softmax,
+        "logsumexp": _over(_logsumexp),
+        "lerp": _lerp,
+        "sinc": _rules.sinc,
+        "outer": _rules.outer,
         "complex": lambda real, imag: step("join", answered(), real, imag),
         "polar": lambda abs, angle: row("from_polar", abs, angle)[0],
         "sum": _over(_rules.total),
@@ -386,6 +447,8 @@ def rules() -> dict[Function, Rule]:
         functional.relu: table[torch.relu].translate,
         functional.silu: _activation(lambda x: each.multiply(x, _rules.sigmoid(x))),
         functional.softmax: _softmax,
+        functional.log_softmax: _log_softmax,
+        functional.softplus: _softplus,
         functional.pad: _pad,
         linalg.vector_norm: _vector_norm,
         linalg.norm: lambda x, ord=None, dim=None, keepdim=False: _rules.norm(x, ord, dim, keepdim),
@@ -412,6 +475,8 @@ def rules() -> dict[Function, Rule]:
         table[getattr(torch, name)] = table[getattr(tensor, f"new_{name}")] = Rule(function, Asking.FACTORY)
     table |= {
         torch.arange: Rule(_arange, Asking.FACTORY),
+        functional.mse_loss: _loss(each.square),
+        functional.l1_loss: _loss(_distance),
         view_at: view,
         tensor.__getitem__: Rule(_get_item, subscripts=True, takes_indices=True),
         **dict.fromkeys([torch.diff, tensor.diff], Rule(_diff, shortens=True)),

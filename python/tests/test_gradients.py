@@ -6,6 +6,7 @@ import dataclasses
 import argand
 import numpy as np
 import pytest
+import scipy.special
 
 RNG = np.random.default_rng(1)
 Z = RNG.normal(size=(4, 6)) + 1j * RNG.normal(size=(4, 6))
@@ -326,3 +327,40 @@ def test_filling_a_plain_array_under_grad_says_what_to_do(write, loss, dtype):
     with pytest.raises(argand.TraceError, match="zeros_like"):
         gradient(f"np.zeros(3, {dtype})")
     assert gradient(f"np.zeros_like(x, {dtype}, shape=3)").tolist() == [1, 1]
+
+
+@pytest.mark.only("torch")
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "F.mse_loss(x, y, reduction='none')",
+        "F.l1_loss(x, y, reduction='none')",
+        "F.softplus(x) + F.softplus(y, -2, 5)",
+        "torch.stack([x, y]).logsumexp(0)",
+        "torch.stack([x, y]).log_softmax(0)",
+        "torch.stack([x.lerp(y, weight) for weight in (0, 0.25, 0.5, 1)])",
+        "torch.outer(x, y)",
+        "x.sinc()",
+    ],
+)
+def test_composite_functions_have_pytorchs_special_values_and_kinks(lib, code, dtype):
+    torch, edges = lib.module, np.array([0, 0.1, -1, 20, 21, 200, -200, np.inf, -np.inf, np.nan], dtype)
+    function = eval(f"lambda x, y: {code}", {"torch": torch, "F": torch.nn.functional})
+
+    def outcome(own):
+        inputs = tracked(lib, np.repeat(edges, len(edges)), np.tile(edges, len(edges)))
+        result = own(*inputs)
+        return result, torch.autograd.grad(result.sum(), inputs, materialize_grads=True)
+
+    (found, slopes), (right, rights) = outcome(argand.fuse(function, strict=True)), outcome(function)
+    torch.testing.assert_close(found, right, equal_nan=True)
+    for slope, right in zip(slopes, rights):
+        # PyTorch's own derivatives may be NaNs where the true ones are finite.
+        torch.testing.assert_close(slope.where(~right.isnan(), right), right, equal_nan=True)
+
+
+def test_the_slope_of_sinc_does_not_cancel_near_zero():
+    x = np.array([0, 1e-12, 1e-5, 0.15, 0.17, 2.5])
+    right = -np.pi * scipy.special.spherical_jn(1, np.pi * x)
+    np.testing.assert_allclose(argand.grad(lambda x: np.sinc(x).sum())(x), right, rtol=1e-14)
