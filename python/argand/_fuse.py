@@ -97,7 +97,12 @@ def _fused_class(kind: Any, strict: bool) -> Any:
         return _blank_module, (kind, strict), self.__getstate__()
 
     members = {"__call__": Fused(call, strict), "__reduce_ex__": reduce, "_unfused_class": kind}
-    return type(kind)(kind.__name__, (kind,), members | {"__module__": kind.__module__})
+    # `torch.fx` tells its generated classes by their qualified names.
+    members |= {"__module__": kind.__module__, "__qualname__": kind.__qualname__}
+    if becomes := getattr(kind, "cls_to_become", None):
+        # A lazy module changes its class at its first call.
+        members["cls_to_become"] = _fused_class(becomes, strict)
+    return type(kind)(kind.__name__, (kind,), members)
 
 
 def _blank_module(kind: type, strict: bool) -> Any:

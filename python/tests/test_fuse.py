@@ -511,6 +511,17 @@ def test_a_fused_module_is_a_module_with_the_same_state(lib):
         argand.fuse(plain[1], strict=True)(x)
 
 
+@pytest.mark.only("torch")
+def test_modules_that_make_their_own_classes_fuse_too(lib):
+    torch, x = lib.module, lib.array(normal((4, 2), np.float32))
+    plain = torch.nn.LazyLinear(2, device=x.device)
+    lazy = argand.fuse(plain)
+    torch.testing.assert_close(lazy(x), plain(x))
+    assert type(lazy) is type(argand.fuse(torch.nn.Linear(2, 2)))
+    traced = argand.fuse(torch.fx.symbolic_trace(torch.nn.Sigmoid()), strict=True)
+    torch.testing.assert_close([traced(x), copy.deepcopy(traced)(x)], [x.sigmoid()] * 2)
+
+
 def test_fuse_goes_above_other_kinds_of_method_and_takes_only_functions():
     class Scaler:
         factor = 2
