@@ -1,4 +1,4 @@
-//! An operation, or a total, as a value, which is all that an engine sees of it.
+//! Operations and totals as run-time values. An engine has no type parameters, and sees only these.
 
 use crate::loops::running::TotalLoops;
 use crate::loops::steps::{ChunkLoop, chunk_loop};
@@ -15,19 +15,19 @@ use std::fmt;
 pub struct Description {
     /// Its name, operands, total, cost and kernel parameters.
     pub signature: &'static Signature,
-    /// The key of its kernels, since two operations of users may have one signature.
+    /// The key of its kernels. The signature would not do, since two user-defined operations may have the same one.
     pub(crate) identity: fn() -> TypeId,
-    /// The operation, whatever its types.
+    /// Identifies the operation, whatever its element types.
     operation: fn() -> TypeId,
     /// The inputs that must be read, for the coefficients at these addresses.
     pub(crate) inputs_wanted: unsafe fn(&[Operand]) -> Wanted,
     pub(crate) total: &'static TotalDescription,
-    /// The module of its ready kernels. `Cpu` leaves it out, and a program links only those that it names.
+    /// The PTX module of its ready kernels. `Cpu` leaves it out, so that a program links only the modules that it uses.
     #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
     pub(crate) module: Option<&'static &'static str>,
     /// The CPU's loop for a call. `Gpu` leaves the loops out, or every program would have to compile them.
     pub(crate) host_loop: Option<unsafe fn(&Request)>,
-    /// Its loop for a step of a formula.
+    /// The CPU's loop for a step of a formula.
     pub(crate) chunk_loop: Option<ChunkLoop>,
 }
 
@@ -52,12 +52,12 @@ impl Description {
         Self { module, ..self }
     }
 
-    /// Whether it is this operation, at any types.
+    /// Whether this describes an instance of `Op`, at any types.
     pub(crate) fn is<Op: 'static>(&self, _: Op) -> bool {
         (self.operation)() == TypeId::of::<Op>()
     }
 
-    /// For a step of a formula, which either backend may run.
+    /// The description of a formula's step, which either backend may run.
     pub(crate) const fn of_step<Op: Operation<I, O>, I: Elements, O: Elements>() -> &'static Self {
         &const {
             Self {
@@ -68,7 +68,7 @@ impl Description {
         }
     }
 
-    /// Likewise, with the operation as a value, from which its type is inferred.
+    /// Like `of_step`, but infers the operation's type from a value.
     #[inline]
     pub(crate) fn step<I: Elements, O: Elements>(op: impl Operation<I, O>) -> &'static Self {
         fn of<Op: Operation<I, O>, I: Elements, O: Elements>(_: Op) -> &'static Description {
@@ -112,7 +112,7 @@ impl TotalDescription {
     }
 }
 
-/// Each is told from others by its key alone.
+/// Implements `PartialEq`, `Eq` and `Hash` for each type by its key alone.
 macro_rules! known_by {
     ($($Type:ty: $this:ident => $key:expr;)+) => {$(
         impl PartialEq for $Type {

@@ -1,6 +1,6 @@
-//! Moving elements whose size is known only at run time.
+//! Copies elements whose size is known only at run time.
 
-/// Evaluates `$work` with `$size` as a constant, if it is that of a number.
+/// Evaluates `$work` with `$size` as a compile-time constant for the common sizes, and as a variable otherwise.
 macro_rules! with_size {
     ($size:ident = $bytes:expr => $work:expr) => {
         with_size!($size = $bytes => $work; 1 2 4 8 16)
@@ -17,10 +17,10 @@ macro_rules! with_size {
 }
 pub(crate) use with_size;
 
-/// Copies `count` elements, between addresses that each have a stride in bytes.
+/// Copies `count` elements of `bytes` each. The source and the destination each have a stride in bytes.
 ///
 /// # Safety
-/// Both are valid, and apart.
+/// The source and the destination are valid for `count` elements, and do not overlap.
 #[inline(always)]
 pub unsafe fn copy(
     (from, from_step): (*const u8, isize),

@@ -1,4 +1,4 @@
-//! What every loop starts with: its types back, and the processor's best instructions.
+//! What every loop starts with: restoring a request's types, and choosing the instruction set at run time.
 
 use crate::request::Request;
 use crate::{Elements, Operation};
@@ -11,7 +11,7 @@ use argand_kernels::skeleton::{ALL, Call};
 pub unsafe fn typed<Op: Operation<I, O>, I: Elements, O: Elements>(
     request: &Request,
 ) -> Call<'_, Op::Coefficients> {
-    // Lengths that the compiler can see spare the loops their bounds checks.
+    // Slices of constant length let the compiler drop the loops' bounds checks.
     let operands = |role| &request.operands(role)[..Op::SIGNATURE.group(role).kinds.len()];
     Call {
         rows: request.extent.rows,
@@ -27,7 +27,8 @@ pub unsafe fn typed<Op: Operation<I, O>, I: Elements, O: Elements>(
 
 pub use argand_complex::precise::with_fma;
 
-/// [`with_fma`], with AVX-512 too. Only long bodies gain enough to be worth a third copy.
+/// Like [`with_fma`], but uses AVX-512 where available. Only long bodies gain enough to be worth compiling a third
+/// time.
 #[rustversion::since(1.89)]
 #[inline(always)]
 pub fn with_widest_lanes<R>(work: impl FnOnce() -> R) -> R {

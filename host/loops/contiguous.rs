@@ -1,11 +1,11 @@
-//! The elementwise loop over contiguous operands, written so that LLVM makes vector code of it.
+//! The elementwise loop over contiguous operands, written so that LLVM vectorises it.
 
 use crate::{Complex32, ElementKind, ElementType, Elements, Operation};
 use argand_kernels::skeleton::{ALL, Call, MAX_OPERANDS, Operand, unrolled};
 use std::ops::Range;
 use std::sync::atomic::{Ordering, compiler_fence};
 
-/// Elements of 16 bytes are vectors already, and go in runs that are loaded before any is stored.
+/// The loop loads this many elements before it stores any. An element of 16 bytes already fills a vector.
 const RUN: usize = 8;
 
 /// # Safety
@@ -15,7 +15,7 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
     call: &Call<Op::Coefficients>,
     mut rows: Range<usize>,
 ) {
-    // Strides that the compiler can see.
+    // Rebuilding the operands makes their strides compile-time constants.
     let in_view = |operands: &[Operand]| -> [_; MAX_OPERANDS] {
         unrolled(|k| {
             operands.get(k).map_or(Operand::ABSENT, |operand| Operand::contiguous(operand.address))
@@ -33,7 +33,7 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
     }
 }
 
-/// Does the whole runs of `N` rows, and returns where they end.
+/// Processes as many whole runs of `N` rows as there are, and returns the first row that is left.
 #[inline(always)]
 unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>(
     values: Op::Coefficients,
@@ -70,7 +70,7 @@ unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>
             }
         }
         if N > 1 {
-            // Keeps LLVM from making vectors across runs, which it would have to gather.
+            // This keeps LLVM from vectorising across runs, which would need gathers.
             compiler_fence(Ordering::SeqCst);
         }
     }
@@ -104,8 +104,8 @@ unsafe fn copy_parts<const N: usize>(
     );
 }
 
-/// rustc passes a `Complex32` as one integer, from which LLVM makes poor vector code. Parts that meet
-/// memory in the loop's own function stay floats.
+/// Whether to copy the elements one float at a time. rustc passes a `Complex32` as one integer, which LLVM vectorises
+/// poorly. Parts that are loaded and stored in the loop's own function stay floats.
 const fn goes_by_parts<I: Elements, O: Elements>(run: usize) -> bool {
     run > 1 && all_are_complex32(I::TYPES) && all_are_complex32(O::TYPES)
 }

@@ -5,12 +5,12 @@ use super::steps::arrays;
 use crate::{ElementType, Elements, FullPrecision, Operation};
 use argand_kernels::skeleton::{ALL, MAX_OPERANDS, Operand, unrolled};
 
-/// From an array for each coefficient and input to an array of so many values. Where a mask is 0, it gives zeros.
+/// Computes `len` values from an array for each coefficient and input. Where a mask is 0, the value is zero.
 pub type CustomLoop =
     unsafe fn(arguments: &[*const u8], masks: Option<*const u8>, values: *mut u8, len: usize);
 
-/// The offset of an output in an element's value. That of one past the last output is the value's size. Each starts on a
-/// word, which on a GPU is a register.
+/// The byte offset of an output in the value that holds all of an element's outputs. For `outputs.len()` it is that
+/// value's size. Each output starts on a 32-bit boundary, so that on a GPU it starts a register.
 #[inline(always)]
 pub const fn offset_of(outputs: &[ElementType], output: usize) -> usize {
     let (mut alignment, mut offset, mut k) = (4, 0, 0);

@@ -1,4 +1,5 @@
-//! The contiguous loop of a long function: all elements on vector lanes, and then the odd ones again apart.
+//! The contiguous loop of a long function. It runs the hurried form on all elements, vectorised, and then computes each
+//! element that gave a NaN again with the full function.
 
 use super::call::with_widest_lanes;
 use crate::{ElementKind, Elements, Operation, Real};
@@ -7,7 +8,7 @@ use argand_kernels::skeleton::{ALL, Operand, unrolled};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-/// The elements that are worked out before any is checked.
+/// How many elements are computed before the results are checked for NaNs.
 pub const STRIP: usize = 256;
 
 /// The type of [`run`].
@@ -25,7 +26,7 @@ pub const fn takes<Op: Operation<I, O>, I: Elements, O: Elements>() -> bool {
     Op::SIGNATURE.coefficients.kinds.is_empty() && takes_step::<Op, I, O>()
 }
 
-/// Whether a formula's step can. There a coefficient, such as a real power, is an array like an input.
+/// Whether a formula's step can use [`run`]. There a coefficient, such as a real power, is an array like an input.
 pub const fn takes_step<Op: Operation<I, O>, I: Elements, O: Elements>() -> bool {
     use ElementKind::*;
     let signature = &Op::SIGNATURE;
@@ -36,7 +37,7 @@ pub const fn takes_step<Op: Operation<I, O>, I: Elements, O: Elements>() -> bool
 
 /// # Safety
 /// [`takes_step`] holds, and the arrays have `len` elements: the operation's inputs, and then its coefficient if it has one.
-/// The output overlaps no input, unless it is that one.
+/// The output is either the same array as an input, or does not overlap it.
 #[inline(never)]
 pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(
     inputs: [*const u8; 2],
@@ -63,7 +64,7 @@ unsafe fn in_strips<Op: Operation<I, O>, I: Elements, O: Elements, T: Real>(
     output: *mut u8,
     len: usize,
 ) {
-    // The parts of an element. All inputs have as many, and are given one after another.
+    // The number of real parts in an input element, which is the same for all inputs, and in an output element.
     let (each, given) = const {
         (
             Op::SIGNATURE.inputs.widest / size_of::<T>(),
@@ -72,9 +73,9 @@ unsafe fn in_strips<Op: Operation<I, O>, I: Elements, O: Elements, T: Real>(
     };
     let operands = [Operand::contiguous(inputs[0]), Operand::contiguous(inputs[1])];
     let is_nan = |part: &T| part.partial_cmp(part).is_none();
-    // In `Complex64`s for their alignment.
+    // `Complex64` has the size and the alignment that any result needs.
     let mut strip = [const { MaybeUninit::<crate::Complex64>::uninit() }; STRIP];
-    // The odd elements need their inputs again, so results wait in the strip if they replace one.
+    // The slow path needs the inputs again, so in place the results go to the strip first.
     let is_in_place = inputs.contains(&output.cast_const());
     for first in (0..len).step_by(STRIP) {
         let (count, place) =

@@ -1,5 +1,5 @@
-//! The CPU's typed loops, which run the kernels' own operation bodies. A program compiles only the
-//! loops that it names.
+//! The CPU's typed loops, which run the same operation bodies as the kernels. A user's program compiles only the loops
+//! that it uses.
 
 pub mod bytes;
 pub mod call;

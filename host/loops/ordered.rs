@@ -1,4 +1,4 @@
-//! Adding terms to totals in the order that a GPU's threads do, with a thread in each vector lane.
+//! Adds terms to running totals in the same order as a GPU's threads. Each vector lane stands for one thread.
 
 use super::call::{with_fma, with_widest_lanes};
 use super::planes::Planes;
@@ -8,15 +8,15 @@ use argand_kernels::formula::{GROUP, add_group, add_group_unchecked};
 use argand_kernels::skeleton::{THREADS, unrolled};
 use std::mem::MaybeUninit;
 
-/// Fewer running totals than this are not worth vector lanes.
+/// With fewer running totals than this, vectorising does not pay.
 pub const FEWEST_LANES: usize = 8;
 
 /// # Safety
-/// The terms exist, and so does a running total for each member at each place.
+/// The batch's terms are readable, and `totals` has a running total for each member of each place's team.
 pub unsafe fn add_in_order<T: Total>(totals: Planes, batch: &Terms) {
     let &Terms { steps: (down, across), len, places, members, run, .. } = batch;
     let (terms, turn) = (batch.terms.cast::<T::Term>(), GROUP * members);
-    // A member's group of terms, from its first.
+    // The index of each term in a member's group, relative to the group's first term.
     let offsets: [usize; GROUP] = unrolled(|k| k / run * members * run + k % run);
     let group = |first: usize| Group {
         at: unrolled(|k| (first + offsets[k]) * down),
@@ -66,7 +66,7 @@ pub unsafe fn add_in_order<T: Total>(totals: Planes, batch: &Terms) {
 
 /// Adds a whole group of terms to each of `count` totals, `turns` times over.
 ///
-/// The terms lie in rows that are `apart` elements from one to the next. Each total has `RUN` adjacent terms in a row.
+/// The terms lie in rows, with a stride of `apart` elements. Each total has `RUN` adjacent terms in a row.
 #[inline(never)]
 unsafe fn add_turns<T: Total, const RUN: usize>(
     totals: Planes,
@@ -77,7 +77,8 @@ unsafe fn add_turns<T: Total, const RUN: usize>(
 ) {
     for first in (0..count).step_by(THREADS).take_while(|_| turns > 0) {
         let (totals, count) = (totals.skip(first), THREADS.min(count - first));
-        // It captures by value, or the compiler would read each variable again after every store, and use no vectors.
+        // The closure captures by value. Otherwise LLVM would reload each variable after every store, and not
+        // vectorise.
         with_widest_lanes(
             #[inline(always)]
             // SAFETY: the caller vouches for the totals and the terms.
@@ -88,7 +89,7 @@ unsafe fn add_turns<T: Total, const RUN: usize>(
     }
 }
 
-/// [`add_turns`], for no more totals than a block has threads.
+/// Does the work of [`add_turns`] for at most `THREADS` totals.
 #[inline(always)]
 unsafe fn add_to_strip<T: Total, const RUN: usize>(
     totals: Planes,
@@ -117,7 +118,7 @@ unsafe fn add_to_strip<T: Total, const RUN: usize>(
                 );
             }
         }
-        // A total that has overflowed or met a NaN starts again, with the checks.
+        // A total that has overflowed or met a NaN is computed again from its old value, with the checks.
         let is_doubtful = |k: &usize| strip.read::<T>(*k).is_doubtful();
         let any_is = (0..count).fold(false, |any, k| any | is_doubtful(&k));
         for k in (0..count).take_while(|_| any_is).filter(is_doubtful) {
@@ -139,7 +140,7 @@ fn with_checks<T: Total>(total: T, terms: [(T::Term, u64); GROUP]) -> T {
     )
 }
 
-/// Where one member's next terms are, among those of a total. Only the first `count` exist.
+/// The offsets of one member's next terms from the total's first term. Only the first `count` of them exist.
 #[derive(Clone, Copy)]
 struct Group {
     at: [usize; GROUP],
@@ -147,7 +148,7 @@ struct Group {
 }
 
 impl Group {
-    /// Adds the group at each of so many places, whose terms are `across` elements from one to the next.
+    /// Adds the group to each of `places` totals. `across` is the stride between the terms of neighbouring totals.
     #[inline(never)]
     unsafe fn add_one_by_one<T: Total>(
         self,
@@ -175,7 +176,8 @@ impl Group {
         );
     }
 
-    /// Does the same for a whole group. It first copies the terms into rows, since vector lanes need them adjacent.
+    /// A vectorised `add_one_by_one`, for a full group. It first copies the terms into rows, since vector loads need
+    /// them adjacent.
     unsafe fn add_transposed<T: Total>(
         self,
         totals: Planes,

@@ -1,13 +1,13 @@
-//! Running totals, laid out so that the compiler can take several at once.
+//! Running totals as a structure of arrays, so that loops over them can be vectorised.
 
 use super::call::with_fma;
 use crate::total::Total;
 use std::mem::MaybeUninit;
 
-/// The most totals that are worked out before any is checked.
+/// How many totals are computed by the fast path before they are checked for overflow.
 pub const STRIP: usize = 64;
 
-/// An array of running totals that keeps each of their words in a plane of its own.
+/// An array of running totals. Word k of every total is kept in one contiguous array, which is called plane k.
 #[derive(Clone, Copy)]
 pub struct Planes {
     address: *mut u8,
@@ -16,12 +16,12 @@ pub struct Planes {
 }
 
 impl Planes {
-    /// `address` is aligned for any total, and has room for so many.
+    /// `address` must be aligned for any total, and have room for `capacity` totals.
     pub fn new(address: *mut u8, capacity: usize) -> Self {
         Self { address, capacity, first: 0 }
     }
 
-    /// Without the first `count`.
+    /// The same array without its first `count` totals.
     #[inline(always)]
     pub fn skip(self, count: usize) -> Self {
         Self { first: self.first + count, ..self }
@@ -74,7 +74,8 @@ pub unsafe fn copy<T: Total>(to: Planes, from: Planes, count: usize) {
     });
 }
 
-/// Sets `len` totals to what `careful` gives. `quick` has no branch, and gives the same or a doubtful total.
+/// Sets total k to `careful(k)`, for each k below `len`. It first tries `quick`, which has no branch, and gives either
+/// the same total or a doubtful one.
 #[inline(always)]
 pub unsafe fn set_all<T: Total>(
     totals: Planes,

@@ -1,4 +1,4 @@
-//! Reductions, in exactly the order that the kernels' threads and blocks add in.
+//! The reductions of ready calls. They add in exactly the order of the kernels' threads and blocks.
 
 use super::call::{typed, with_fma};
 use super::planes::{self, Planes, STRIP};
@@ -79,7 +79,7 @@ pub unsafe fn run<Op: Operation<I, O>, I: Elements, O: Elements>(request: &Reque
     });
 }
 
-/// The neighbouring rows that a thread takes together.
+/// How many adjacent rows a thread takes together.
 #[inline(always)]
 fn run_of<Op: Operation<I, O>, I: Elements, O: Elements>(width: usize) -> usize {
     if width == 1 { const { Op::SIGNATURE.lanes() } } else { 1 }
@@ -87,12 +87,12 @@ fn run_of<Op: Operation<I, O>, I: Elements, O: Elements>(width: usize) -> usize 
 
 /// The elements that one block takes.
 struct Share {
-    /// The first of each set of columns that it takes side by side.
+    /// The first column of each set of columns that the block takes side by side.
     lefts: StepBy<Range<usize>>,
-    /// The rows that its threads take in one turn.
+    /// How many rows the block's threads take in one turn.
     tile: usize,
     rows: Range<usize>,
-    /// From an element's number to those of the next row and the next column.
+    /// How much an element's number grows from one row to the next, and from one column to the next.
     steps: (u64, u64),
 }
 
@@ -109,7 +109,7 @@ impl Share {
     }
 }
 
-/// The total of each thread of one block, x fastest.
+/// The total of each thread of one block, at the index `y * width + x`.
 #[inline(always)]
 unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
     call: &Call<Op::Coefficients>,
@@ -139,7 +139,7 @@ unsafe fn thread_totals<Op: Operation<I, O>, I: Elements, O: Elements>(
     totals
 }
 
-/// The same threads' totals, merged, for a full block that is one column wide. Here they are vector lanes.
+/// The merged total of a block that is one column wide and has only whole tiles. Its threads run as vector lanes.
 #[inline(always)]
 unsafe fn of_whole_tiles<Op: Operation<I, O>, I: Elements, O: Elements>(
     call: &Call<Op::Coefficients>,
@@ -204,7 +204,7 @@ unsafe fn add_strip<Op: Operation<I, O>, I: Elements, O: Elements>(
     }
 }
 
-/// What the last block does: it deals the blocks' totals to its threads, and merges those.
+/// Does the work of a kernel's last block, which deals the blocks' totals out to its threads and merges them.
 fn merge_blocks<T: Total>(partials: &[OnceLock<T>], team: usize, slots: usize) -> [T; THREADS] {
     let mut totals = [T::empty(); THREADS];
     for (k, partial) in partials.iter().filter_map(OnceLock::get).enumerate() {
@@ -216,7 +216,8 @@ fn merge_blocks<T: Total>(partials: &[OnceLock<T>], team: usize, slots: usize) -
     totals
 }
 
-/// Merges `slots` interleaved teams, neighbours first, into the first `slots` places.
+/// Merges each of `slots` interleaved teams in a binary tree, neighbours first. The results are the first `slots`
+/// totals.
 fn merge_pairwise<T: Total>(totals: &mut [T], slots: usize) {
     let mut distance = slots;
     while distance < totals.len() {

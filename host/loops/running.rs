@@ -9,14 +9,15 @@ use super::unordered::add_in_any_order;
 use crate::Elements;
 use crate::total::Total;
 
-/// Each member of each place's team has a running total. [`Terms::members_are_adjacent`] says how those lie.
+/// The loops of one type of total. Each member of each place's team has a running total, in the layout that
+/// [`Terms::members_are_adjacent`] describes.
 #[derive(Clone, Copy)]
 pub struct TotalLoops {
     pub clear: unsafe fn(Planes, count: usize),
     pub copy: unsafe fn(to: Planes, from: Planes, count: usize),
     pub add: unsafe fn(Planes, &Terms),
     pub merge: unsafe fn(to: Planes, pair: [Planes; 2], count: usize),
-    /// Leaves the merged pairs at the start.
+    /// Merges totals 2k and 2k + 1 into total k, for each k below `pairs`.
     pub merge_neighbours: unsafe fn(Planes, pairs: usize),
     pub finish: unsafe fn(Planes, results: *mut u8, count: usize),
 }

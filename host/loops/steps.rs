@@ -1,4 +1,4 @@
-//! The typed loops that a formula's steps run. Only a program that names a step compiles its loop.
+//! The typed loops that a formula's steps run. A user's program compiles only the loops of the steps that it uses.
 
 use super::call::{with_fma, with_widest_lanes};
 use super::{contiguous, lanes};
@@ -6,7 +6,7 @@ use crate::{ElementKind, ElementType, Elements, Operation};
 use argand_kernels::Signature;
 use argand_kernels::skeleton::{ALL, Call, MAX_OPERANDS, Operand, unrolled};
 
-/// From an array for each argument to an array of so many results.
+/// Computes `len` results from an array for each argument.
 pub type ChunkLoop = unsafe fn(arguments: &[*const u8], results: *mut u8, len: usize);
 
 /// # Safety
@@ -16,7 +16,7 @@ pub unsafe fn chunk_loop<Op: Operation<I, O>, I: Elements, O: Elements>(
     results: *mut u8,
     len: usize,
 ) {
-    // Only a bare `if const` keeps the other arm from LLVM, and the Python package has a thousand of these.
+    // Only a bare `if const` spares LLVM the unused arms, and the Python package has a thousand of these loops.
     // SAFETY: the caller's conditions.
     unsafe {
         if const { lanes::takes_step::<Op, I, O>() } {
@@ -46,7 +46,7 @@ pub unsafe fn chunk_loop<Op: Operation<I, O>, I: Elements, O: Elements>(
     }
 }
 
-/// LLVM makes vector code of any other short step by itself.
+/// Whether a step needs the loop in `contiguous.rs` to be vectorised. LLVM vectorises other short steps unaided.
 const fn goes_in_runs(signature: &Signature) -> bool {
     matches!(signature.types, [ElementKind::Complex32 | ElementKind::Complex64])
         && signature.coefficients.kinds.is_empty()
@@ -55,12 +55,12 @@ const fn goes_in_runs(signature: &Signature) -> bool {
         && !signature.indexed
 }
 
-/// Such a step is short and has no FMA, so a second copy of it for AVX2 would gain little.
+/// A conversion or a cheap integer step is short and has no FMA, so a second copy of it for AVX2 would gain little.
 const fn only_converts_or_counts(signature: &Signature) -> bool {
     !matches!(signature.types, [only] if only.is_floating())
 }
 
-/// Some of the arguments, with a stride that the compiler can see.
+/// `count` of the arguments from `first` on, as operands whose stride is a compile-time constant.
 #[inline(always)]
 pub fn arrays(arguments: &[*const u8], first: usize, count: usize) -> [Operand; MAX_OPERANDS] {
     unrolled(
@@ -115,7 +115,8 @@ unsafe fn one_by_one<Op: Operation<I, O>, I: Elements, O: Elements>(
     }
 }
 
-/// Where each of one or two results goes, in an array of them. Each takes the room of the first.
+/// An operand for each of a step's one or two results, which are interleaved in `array`. The second result is padded to
+/// the size of the first.
 #[inline(always)]
 pub fn members(types: &[ElementType], array: *mut u8) -> [Operand; MAX_OPERANDS] {
     // Unless this is inlined, the strides are not constants, and a loop stores its results one by one.

@@ -1,4 +1,4 @@
-//! Strided operands of a long function, gathered so that it can run on vector lanes.
+//! Gathers the strided operands of a long function into contiguous strips, so that the function can be vectorised.
 
 use super::bytes::with_size;
 use super::lanes::{Loop, STRIP};
@@ -10,7 +10,7 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 
 /// # Safety
-/// As for `Engine::run`, where `on_lanes` is the operation's. `positions` count in the order of memory.
+/// As for `Engine::run`, and `on_lanes` is the operation's loop. `positions` count in the order of memory.
 pub unsafe fn run(
     on_lanes: Loop,
     signature: &Signature,
@@ -34,7 +34,7 @@ pub unsafe fn run(
     }
 }
 
-/// Copies some elements of `size` bytes into a strip, or back.
+/// Copies elements of `size` bytes from an operand into a strip if `gathers` is true, and otherwise back.
 unsafe fn exchange(
     extent: &Extent,
     operand: Operand,

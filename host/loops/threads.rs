@@ -1,4 +1,4 @@
-//! Sharing work out. It is free of generics, so that rayon is compiled once, not for each operation.
+//! Shares work among threads. Nothing here is generic, so rayon is compiled once and not for each operation.
 
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 use std::ops::Range;
@@ -33,7 +33,7 @@ fn halve(range: Range<usize>, most: usize, work: &(dyn Fn(Range<usize>) + Sync))
     rayon::join(|| halve(range.start..middle, most, work), || halve(middle..range.end, most, work));
 }
 
-/// Has the pool run `work`, while this thread waits and sets its flag if `should_stop` says so.
+/// Runs `work` in the pool. Meanwhile this thread polls `should_stop`, and sets `work`'s flag if that returns true.
 pub fn watch(should_stop: &mut dyn FnMut() -> bool, work: &(dyn Fn(&AtomicBool) + Sync)) {
     fn run<'a>(
         scope: &Scope<'a>,
@@ -62,7 +62,7 @@ pub fn watch(should_stop: &mut dyn FnMut() -> bool, work: &(dyn Fn(&AtomicBool) 
 /// A forked process has none of its parent's threads, so rayon's global pool would never answer it.
 /// It gets a pool of its own. No lock guards this, since a lock could be inherited while it is held.
 fn pool_of_a_fork() -> Option<&'static ThreadPool> {
-    /// The process that last shared work out, and its pool unless it was the first to do so.
+    /// The id of the process that last shared work out, and its pool. The first process has none, and uses rayon's.
     static OWNER: AtomicPtr<(u32, Option<ThreadPool>)> = AtomicPtr::new(std::ptr::null_mut());
 
     if rayon::current_thread_index().is_some() {

@@ -1,4 +1,4 @@
-//! Adding terms to totals whose order does not matter: searches, and sums of whole numbers.
+//! Adds terms to totals whose result does not depend on the order: searches, and sums of integers.
 
 use super::call::with_widest_lanes;
 use super::planes::Planes;
@@ -6,10 +6,10 @@ use super::terms::Terms;
 use crate::total::Total;
 use std::slice;
 
-/// The first member of each team takes all of its terms.
+/// Adds all of a team's terms to its first member's running total. The other members' totals stay empty.
 ///
 /// # Safety
-/// The terms exist, and so does a running total for each member at each place.
+/// The batch's terms are readable, and `totals` has a running total for each member of each place's team.
 pub unsafe fn add_in_any_order<T: Total>(totals: Planes, batch: &Terms) {
     let &Terms { steps: (down, across), len, places, numbers, first_number, .. } = batch;
     let terms = batch.terms.cast::<T::Term>();

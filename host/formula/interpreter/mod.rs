@@ -1,4 +1,4 @@
-//! Programs on the CPU. Each line runs over a chunk of elements that stays in cache, and then the next.
+//! Interprets programs on the CPU, one line at a time, on a chunk of elements that is small enough to stay in cache.
 
 mod chunks;
 mod moves;
@@ -19,8 +19,8 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
-    /// Whether the call has been abandoned. It stays so, and a loop that skips any work for that reason
-    /// must ask again before it uses that work's results.
+    /// Whether the call has been abandoned. Once true, it stays true. A loop that may have skipped work for this reason
+    /// must check again before it uses that work's results.
     pub fn is_stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
     }
@@ -34,7 +34,7 @@ impl Space {
         Self(Vec::with_capacity(bytes.div_ceil(size_of::<Complex64>())))
     }
 
-    /// For a size that the user chose.
+    /// Like `new`, but returns an error if the allocation fails. It is for sizes that the user chose.
     pub fn try_new(bytes: u128) -> Result<Self> {
         let (mut space, count) = (Vec::new(), bytes.div_ceil(size_of::<Complex64>() as u128));
         let reserved = space.try_reserve_exact(count.try_into().unwrap_or(usize::MAX));
@@ -49,7 +49,7 @@ impl Space {
     }
 }
 
-/// A large block is new at every call, and faulting on each small page of it takes longer than a pass.
+/// A large block is freshly mapped at every call, and a page fault for each small page would take longer than a pass.
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
     const HUGE_PAGE: usize = 2 << 20;
@@ -63,7 +63,7 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
 /// Runs a program on all its elements. Axis `fastest` varies fastest, then the later axes, then the earlier.
 ///
 /// # Safety
-/// It was made for the arrays that the context binds.
+/// The program was made for the arrays that the context binds.
 pub unsafe fn sweep(program: &Program, fastest: usize, context: &Context) {
     let (chunk, spans) = (chunk_of(&program.lines), chunks::Spans::of(program, fastest));
     threads::share(program.len(), 1, &|range| {

@@ -1,4 +1,4 @@
-//! The lines that only move a chunk's elements about. Each takes elements of a size in bytes.
+//! The instructions that only move a chunk's elements. They know an element's size in bytes, but not its type.
 
 use crate::loops::bytes::{copy, with_size};
 use crate::loops::call::with_fma;
@@ -6,13 +6,14 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::slice;
 
-/// Fewer elements are not worth a look for a pattern.
+/// With fewer elements than this, looking for a regular stride costs more than it saves.
 const FEWEST_IN_A_RUN: usize = 16;
 
-/// As large as any element.
+/// The source of masked-out elements. It is as large as the largest element.
 static ZEROS: [u8; 512] = [0; 512];
 
-/// Evaluates `$work` with `$T` as a type of this size, of which LLVM makes vectors, or else `$otherwise`.
+/// Evaluates `$work` with `$T` as the integer type of this size, which LLVM vectorises. If there is no such type, it
+/// evaluates `$otherwise`.
 macro_rules! with_word {
     ($T:ident = $bytes:expr => $work:expr, $otherwise:expr) => {
         with_word!(@ $T, $bytes, $work, $otherwise, 1 u8, 2 u16, 4 u32, 8 u64)
@@ -72,7 +73,8 @@ impl Gather {
         self.start.wrapping_offset(self.stride.wrapping_mul(k as isize).wrapping_add(further))
     }
 
-    /// Padding, flips and rolls mostly ask for one run of evenly spaced elements. This finds it, and its stride.
+    /// Padding, flips and rolls mostly ask for one run of evenly spaced elements. If the unmasked elements are such a
+    /// run, this returns their range and their stride.
     #[inline(always)]
     unsafe fn as_a_run(self, len: usize) -> Option<(Range<usize>, isize)> {
         let count_true =
@@ -88,7 +90,7 @@ impl Gather {
         let Some(offsets) = self.offsets.filter(|_| shown.len() > 1) else {
             return Some((shown, self.stride));
         };
-        // SAFETY: likewise.
+        // SAFETY: the caller's conditions.
         let offsets = unsafe { &slice::from_raw_parts(offsets, len)[shown.clone()] };
         let (step, neighbours) =
             (offsets[1].wrapping_sub(offsets[0]), offsets.iter().zip(&offsets[1..]));
@@ -98,10 +100,10 @@ impl Gather {
     }
 }
 
-/// Copies elements that have any stride to adjacent places.
+/// Copies strided elements to a contiguous array.
 ///
 /// # Safety
-/// Both are valid for `len` elements, and apart.
+/// The source and the destination are valid for `len` elements, and do not overlap.
 #[inline]
 pub unsafe fn pack((from, stride): (*const u8, isize), to: *mut u8, len: usize, bytes: usize) {
     #[inline(never)]
@@ -126,7 +128,7 @@ pub unsafe fn pack((from, stride): (*const u8, isize), to: *mut u8, len: usize, 
     }
 }
 
-/// Puts an element of each part in turn.
+/// Interleaves the arrays in `parts`.
 ///
 /// # Safety
 /// Each part has `len` elements, and `to` has room for all.
@@ -147,7 +149,7 @@ pub unsafe fn join(parts: &[*const u8], to: *mut u8, len: usize, bytes: usize) {
     }
 }
 
-/// With no branch, since the choices are often as good as random.
+/// Chooses each element from `yes` or `no`. It has no branch, since the conditions are often unpredictable.
 ///
 /// # Safety
 /// Each array has `len` elements.

@@ -1,4 +1,4 @@
-//! Moving a cursor's elements to and from a chunk.
+//! Finds the addresses of a cursor's elements, for the loads and stores of a chunk.
 
 use crate::formula::program::{Cursor, Program};
 use crate::region::MAX_AXES;
@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 /// An operand of up to this size is likely to be in a cache already.
 const CACHED_BYTES: usize = 1 << 20;
 
-/// A cursor's axes in the order of the loop, with all merged that it runs straight on into.
+/// A cursor's start, and its lengths and strides in the order of the loop. Axes that one stride can cover are merged.
 pub struct Walk {
     start: *mut u8,
     axes: ArrayVec<(usize, isize), MAX_AXES>,
@@ -33,12 +33,12 @@ impl Walk {
         Self { start: base.wrapping_offset(cursor.offset), axes }
     }
 
-    /// Whether every place is the same one.
+    /// Whether the cursor has the same address at every element.
     pub fn stands_still(&self) -> bool {
         matches!(self.axes[..], [(_, 0)])
     }
 
-    /// After how many places it comes back to the same elements, if only its first axis moves.
+    /// The number of elements after which the addresses repeat, if only the first axis has a nonzero stride.
     pub fn period(&self) -> Option<usize> {
         self.axes[1..].iter().all(|&(_, stride)| stride == 0).then_some(self.axes[0].0)
     }
@@ -56,7 +56,7 @@ impl Walk {
         (self.locate(place).0, self.axes[0].1)
     }
 
-    /// Asks for these elements, so that memory works while a step computes.
+    /// Prefetches these elements, so that their loads overlap a step's arithmetic.
     pub fn prefetch(&self, first: usize, len: usize) {
         let (run, step) = self.axes[0];
         let elements: usize =
@@ -72,7 +72,8 @@ impl Walk {
         }
     }
 
-    /// Visits each run of these elements, with its place among them, length, address and stride.
+    /// Splits these elements into runs of constant stride. `visit` gets each run's index relative to `first`, its
+    /// length, its address and its stride.
     #[inline]
     pub fn runs(
         &self,

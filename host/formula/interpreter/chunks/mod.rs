@@ -11,13 +11,13 @@ use crate::loops::bytes::copy;
 use arrayvec::ArrayVec;
 pub use spans::Spans;
 
-/// Enough elements to share out the cost of a step, and few enough for a dozen values to fit L1.
+/// Enough elements to amortise the dispatch of a step, and few enough for a dozen values to fit in L1.
 pub const CHUNK: usize = 256;
 
-/// The members of the longest array, which a join takes.
+/// The most arguments of a line. A join takes one for each member of an array element.
 const MOST_ARGUMENTS: usize = 32;
 
-/// The elements that these lines should take at once: as many as keep all their values in half of a small L1.
+/// The chunk length for these lines. It aims to keep all their values in half of a small L1 cache.
 pub fn chunk_of<'l>(lines: impl IntoIterator<Item = &'l Line>) -> usize {
     const ROOM: usize = 16 << 10;
     let (mut bytes, mut steps) = (0, 0);
@@ -25,7 +25,7 @@ pub fn chunk_of<'l>(lines: impl IntoIterator<Item = &'l Line>) -> usize {
         bytes += line.bytes;
         steps += usize::from(!matches!(line.instruction, Instruction::Load(_)));
     }
-    // A lone step keeps nothing in L1, and the processor prefetches for it.
+    // A single step has no intermediate values to keep in L1, and the hardware prefetches its inputs.
     if steps <= 1 { 8 * CHUNK } else { 1 << (ROOM / bytes).clamp(CHUNK, 8 * CHUNK).ilog2() }
 }
 
@@ -35,9 +35,9 @@ pub struct Chunks<'a> {
     walks: Vec<Walk>,
     slots: Vec<Slot>,
     capacity: usize,
-    /// How far on from a chunk the next is likely to start.
+    /// The likely distance in elements from one chunk's start to the next's. It is used for prefetching.
     pub ahead: usize,
-    /// For the next chunk.
+    /// The pencils that the next chunk's `Instruction::Held` lines read.
     pub held: Option<Held>,
     /// Where along the fastest axis the last chunk started, and its length.
     last: Option<(usize, usize)>,
@@ -48,39 +48,39 @@ pub struct Chunks<'a> {
 /// The pencils that a core holds, each with its elements adjacent.
 #[derive(Clone, Copy)]
 pub struct Held {
-    /// That of the chunk's first element, and the bytes from one to the next.
+    /// The pencil of the chunk's first element, and the stride in bytes between pencils.
     pub start: *mut u8,
     pub apart: usize,
-    /// How many of the chunk's elements go with each pencil, and how many the first has had already.
+    /// How many consecutive elements read each pencil, and how many of the first pencil's were in earlier chunks.
     pub len: usize,
     pub first: usize,
 }
 
-/// When a value differs from the last chunk's. If it may not, it has a place to itself, and is kept.
+/// When a line's value can differ from the last chunk's. A value that may be reused keeps its buffer to itself.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Changes {
     Never,
-    /// If the chunk is another part of a pencil, as masks and tables do.
+    /// Only when the chunk covers a different part of a pencil. Masks and tables are like this.
     AlongPencils,
     Always,
 }
 
-/// Where a value is kept.
+/// Where a line's value is kept.
 #[derive(Clone, Copy)]
 struct Slot {
     own: *mut u8,
-    /// For this chunk: its own place, or an operand's.
+    /// Where the value is for this chunk: in its own buffer, or in an operand's memory.
     current: *mut u8,
     changes: Changes,
-    /// Whether it may be left in its operand, which no store can change before its last use.
+    /// Whether the value may be read in place from its operand, because no store can change it before its last use.
     may_borrow: bool,
-    /// An output that it may be computed straight into.
+    /// The cursor of an output that the value may be computed straight into.
     destination: Option<usize>,
 }
 
 impl<'a> Chunks<'a> {
-    /// Axis `fastest` varies fastest, then the later axes, then the earlier. No chunk will have
-    /// more than `capacity`.
+    /// Axis `fastest` varies fastest, then the later axes, then the earlier. No chunk may have more than `capacity`
+    /// elements.
     pub fn new(
         program: &'a Program,
         fastest: usize,
@@ -90,7 +90,7 @@ impl<'a> Chunks<'a> {
         Self::keeping(Changes::Never, program, fastest, capacity, bindings)
     }
 
-    /// For chunks that run along axis 0, and mostly over the same part of it as the last.
+    /// Like `new`, for chunks that run along axis 0 and mostly cover the same part of it as the chunk before.
     pub fn along_pencils(program: &'a Program, capacity: usize, bindings: &'a Bindings) -> Self {
         Self::keeping(Changes::AlongPencils, program, 0, capacity, bindings)
     }
@@ -121,7 +121,7 @@ impl<'a> Chunks<'a> {
             last_use[result] = usize::MAX;
         }
 
-        // A value takes over the place of one that is no longer needed, to keep few in the cache.
+        // A value reuses the buffer of a dead value, to keep the working set small.
         let (mut slots, mut offsets, mut free, mut end) =
             (Vec::<Slot>::new(), Vec::new(), Vec::new(), 0);
         for (k, value) in program.lines.iter().enumerate() {
@@ -192,7 +192,7 @@ impl<'a> Chunks<'a> {
         }
     }
 
-    /// Where the last chunk has the program's yield with this number.
+    /// The address of the program's yield `k`, for the last chunk.
     pub fn yielded(&self, k: usize) -> *const u8 {
         self.value(self.program.yields[k])
     }
@@ -201,11 +201,11 @@ impl<'a> Chunks<'a> {
         self.slots[k].current
     }
 
-    /// Runs the program on `len` elements from place `first`. In a program that follows a core,
-    /// `results` has an array of each of its results for those.
+    /// Runs the program on `len` elements from index `first`. In a program that follows a core, `results` has an array
+    /// for each of the core's results, with an entry for each of these elements.
     ///
     /// # Safety
-    /// They are elements of the pass that no other thread takes, and no more than a chunk.
+    /// The elements belong to the pass, no other thread takes them, and `len` is at most the capacity.
     pub unsafe fn run(&mut self, first: usize, len: usize, results: &[*mut u8]) {
         let (mut loads, part) = (self.program.loads(), Some((first % self.period, len)));
         for k in 0..self.slots.len() {
@@ -257,7 +257,7 @@ impl<'a> Chunks<'a> {
         }
     }
 
-    /// Gives where the value is, which is `to` unless it was in memory already.
+    /// Computes line `k` and returns its address. That is `to`, unless the value can be read where it already is.
     unsafe fn compute(
         &self,
         k: usize,
@@ -355,7 +355,7 @@ impl<'a> Chunks<'a> {
 }
 
 impl Held {
-    /// Visits each run of a chunk's elements, as [`Walk::runs`] does, with the start of its first pencil.
+    /// Visits each run of a chunk's elements, as [`Walk::runs`] does. A run's address is the start of its first pencil.
     fn runs(self, len: usize, mut visit: impl FnMut(usize, usize, *mut u8, isize)) {
         if self.len == 1 {
             return visit(0, len, self.start, self.apart as isize);

@@ -26,7 +26,7 @@ enum Trend {
 }
 
 pub struct Spans {
-    /// With the lines whose trend is [`Trend::Any`] last.
+    /// The program, reordered so that the lines whose trend is [`Trend::Any`] come last.
     program: Program,
     trends: Vec<Trend>,
     /// Whether some line or store needs a line's value at every element, and not only its start and its step.
@@ -35,7 +35,7 @@ pub struct Spans {
 }
 
 impl Spans {
-    /// `None` if no gather of the program would become a copy.
+    /// Returns `None` if the fastest axis is short, or if no gather of the program would become a copy.
     pub fn of(program: &Program, fastest: usize) -> Option<Self> {
         let gathers = |line: &Line| matches!(line.instruction, Instruction::Gather { .. });
         (*program.dim.get(fastest)? >= SHORTEST_AXIS && program.lines.iter().any(gathers))
@@ -68,10 +68,10 @@ impl Spans {
         Some(Self { program, trends, is_needed_whole, fastest })
     }
 
-    /// Runs the program on these elements, until they end or `goes_on` says no.
+    /// Runs the program on these elements. It stops early if `goes_on` returns false.
     ///
     /// # Safety
-    /// They are elements of the pass that no other thread takes.
+    /// The elements belong to the pass, and no other thread takes them.
     pub unsafe fn run(
         &self,
         elements: Range<usize>,
@@ -140,7 +140,7 @@ impl Spans {
         len
     }
 
-    /// Gives where a varying line's value is.
+    /// Computes line `k`, whose trend is [`Trend::Any`], and returns the address of its value.
     unsafe fn compute(&self, chunks: &Chunks, k: usize, first: usize, len: usize) -> *mut u8 {
         let (line @ &Line { instruction, bytes, ref arguments }, slot) =
             (&self.program.lines[k], chunks.slots[k]);
