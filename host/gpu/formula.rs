@@ -26,9 +26,10 @@ pub struct Formulas {
     prepared: Cache<Graph, Prepared>,
     tables: Tables,
     custom_bodies: Mutex<CustomBodies>,
-    /// By their text, since many shapes share a kernel. Each lives while a plan has it.
+    /// The kernels by their PTX text, since many shapes share a kernel. Each lives as long as a plan uses it.
     kernels: Mutex<HashMap<String, Weak<Slot>>>,
-    /// Those that a CUDA graph has captured, by their addresses. It may run at any later time, so they are never evicted.
+    /// The kernels that a CUDA graph has captured, by address. The graph may run at any later time, so these are never
+    /// evicted.
     captured: Mutex<HashMap<usize, Arc<Slot>>>,
 }
 
@@ -38,7 +39,7 @@ impl fmt::Debug for Formulas {
     }
 }
 
-/// A kernel. Compiling it holds up only the threads that want the same one.
+/// A kernel that is compiled at first use. Compiling it blocks only the threads that want the same kernel.
 #[derive(Default)]
 struct Slot {
     compiling: Mutex<()>,
@@ -46,7 +47,7 @@ struct Slot {
 }
 
 impl Drop for Slot {
-    /// Any stream may still be running it.
+    /// Waits for the device, since any stream may still be running the kernel.
     fn drop(&mut self) {
         if let Some(Ok(_current)) =
             self.function.get().map(|function| function.module.context.enter())
@@ -78,13 +79,13 @@ impl Ready {
     }
 }
 
-/// The most that a call asks a lender for, on any card.
+/// An upper bound, for any card, on the workspace that a call borrows from the caller's allocator.
 pub fn bytes_to_lend(call: &Call) -> Result<u128> {
     Plan::of(&call.graph, Costs::GPU).map(|plan| plan.temporaries.bytes + SCRATCH_BYTES as u128)
 }
 
 impl Formulas {
-    /// `change` says whether it may have replaced a body. Formulas that have one are then made again.
+    /// `change` returns whether it may have replaced a body. If so, the cached formulas with custom steps are dropped.
     pub fn change_custom_bodies(&self, change: impl FnOnce(&mut CustomBodies) -> bool) {
         if change(&mut self.custom_bodies()) {
             self.prepared.forget(Graph::has_custom_steps);
@@ -97,7 +98,7 @@ impl Formulas {
 
     fn prepare(&self, context: &Arc<Context>, call: &Call) -> Result<Prepared> {
         let plan = Plan::of(&call.graph, context.costs)?;
-        // Only on a GPU, where no call is stopped halfway.
+        // Temporaries may borrow the memory of outputs. That is done only on a GPU, where no call is stopped halfway.
         let (temporaries, hosts) = plan.temporaries.lodged(&plan.vacancies);
         let lodged = |argument| match argument {
             Given::Address(own @ Base::Temporary(k)) => {
@@ -169,7 +170,7 @@ impl Gpu {
         if is_capturing && returns {
             return Err(Error::Capturing { what: "a total for the host" });
         }
-        // Evicting waits for the device, which would spoil a capture.
+        // Evicting from the cache waits for the device, which would invalidate a capture.
         let prepared = formulas.prepared.get(
             &call.graph,
             || formulas.prepare(&self.context, call),
@@ -181,7 +182,7 @@ impl Gpu {
         let tables = formulas.tables.all(&self.queue, &prepared.tables, is_capturing)?;
         let addresses = tables.iter().map(|own| own.address());
         let addresses = Vec::from_iter(prepared.tables.iter().copied().zip(addresses));
-        // A graph must own its temporaries, since a lender would hand them out again between its replays.
+        // A CUDA graph must own its temporaries, since the caller's allocator would reuse them between replays.
         let (lend, wants_scratch) = (lend.filter(|_| !is_capturing), prepared.wants_scratch);
         let memory = Workspace::new(&self.queue, prepared.temporary_bytes, wants_scratch, lend)?;
 

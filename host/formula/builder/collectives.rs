@@ -24,7 +24,7 @@ pub enum Extreme {
     Smallest,
 }
 
-/// The kind that totals of this one are kept in.
+/// The type in which sums of this type are accumulated.
 const fn kept_as(kind: ElementKind) -> ElementKind {
     use ElementKind::*;
     match kind {
@@ -35,7 +35,7 @@ const fn kept_as(kind: ElementKind) -> ElementKind {
     }
 }
 
-/// The kind that searches compare this one in.
+/// The type in which searches compare values of this type.
 const fn searched_as(kind: ElementKind) -> ElementKind {
     use ElementKind::*;
     match kind {
@@ -45,7 +45,7 @@ const fn searched_as(kind: ElementKind) -> ElementKind {
 }
 
 impl Builder {
-    /// The totals of a row of the table that has one, such as `dotc`.
+    /// Reduces along `axes` by a row of the table that has a total, such as `dotc`.
     pub fn row_total(
         &mut self,
         row: &'static Description,
@@ -80,7 +80,7 @@ impl Builder {
         self.convert::<Widened<T>, T>(mean)
     }
 
-    /// The place, as a `u64`, and the value of the first largest or smallest real `T`. A NaN wins.
+    /// The index, as a `u64`, and the value of the first largest or smallest real `T`. A NaN wins.
     pub fn search<T: Element>(&mut self, x: Value, extreme: Extreme, axes: Axes) -> [Value; 2] {
         as_one_of!(W of searched_as(T::KIND), [f32, f64, i32, i64, u64] => {
             let found = self.largest::<T, W, Largest<W>>(x, extreme, axes);
@@ -90,7 +90,7 @@ impl Builder {
         })
     }
 
-    /// The largest or smallest real `T`, which is quicker to find than its place. A NaN wins, and −0 is below +0.
+    /// The largest or smallest real `T`, which is quicker to find than its index. A NaN wins, and −0 is below +0.
     pub fn extreme<T: Element>(&mut self, x: Value, extreme: Extreme, axes: Axes) -> Value {
         as_one_of!(
             W of (if let ElementKind::U8 = T::KIND { T::KIND } else { searched_as(T::KIND) }),
@@ -102,12 +102,12 @@ impl Builder {
         )
     }
 
-    /// Whether any of some truth values holds. Of none, none does.
+    /// Whether any truth value along `axes` is true. An empty reduction gives false.
     pub fn any(&mut self, truths: Value, axes: Axes) -> Value {
         self.total::<Maximum<u8>>(truths, axes)
     }
 
-    /// The total `S` of some `T`s as `W`s, in whose order the wanted extreme is the largest.
+    /// Converts `T`s to `W`s and reduces them by the search `S`. To find the smallest, it first reverses their order.
     fn largest<T: Element, W: Element, S: Total>(
         &mut self,
         x: Value,
@@ -120,7 +120,7 @@ impl Builder {
         self.reduce(Reduction { needs_a_term: true, ..reduction }, &[terms])
     }
 
-    /// For the smallest, a map that reverses the order of all `T`s and is its own inverse.
+    /// For `Extreme::Smallest`, applies a map that reverses the order of all `T`s and is its own inverse.
     fn reversed<T: Element>(&mut self, x: Value, extreme: Extreme) -> Value {
         match extreme {
             Extreme::Largest => x,
@@ -207,7 +207,7 @@ impl Builder {
         self.push(Step::Collective(Collective::Transform(transform)), &[x])
     }
 
-    /// Likewise the inverse that gives so many real numbers.
+    /// The inverse of a real Fourier transform, which gives `len` real numbers along the axis.
     pub fn real_inverse<T: Real>(
         &mut self,
         x: Value,

@@ -1,4 +1,5 @@
-//! The derivatives in z of Bessel's functions of any order, from those of the neighbouring orders (DLMF 10.6, 10.29 and 10.51).
+//! The derivatives in z of Bessel functions of any order, from the functions of the neighbouring orders (DLMF 10.6,
+//! 10.29 and 10.51).
 
 use super::link::{Linear, Partial};
 use super::symbol::Symbol;
@@ -29,10 +30,12 @@ fn neighbours<'a>(family: Family, name: &str, order: Symbol<'a>, z: Symbol<'a>) 
 pub fn plain<'a>(family: Family, name: &str, order: Symbol<'a>, z: Symbol<'a>) -> Symbol<'a> {
     let ([below, above], value) =
         (neighbours(family, name, order, z), Symbol::row(name, &[order, z]));
-    // Adding 1 to a large order may round it by many ULP of 1. So this takes only the neighbour that is nearer to 0.
+    // Adding 1 to a large order may round it by many ULP of 1. So this formula uses only the neighbour nearer to order
+    // 0.
     let share = order * value / z;
     let one_sided = order.less(order.constant(0.5)).select(above + share, below - share);
-    // But the quotient fails at 0, and where the value underflows before its derivative.
+    // That formula fails at z = 0, and where the value underflows before its derivative does. Both neighbours are used
+    // there, and for integer orders, whose neighbours are exact.
     let least = order.constant(if z.is_double() { 1e-290 } else { 1e-30 });
     let takes_both = order.equal(order.round_ties_even()).or(value.size().less(least));
     takes_both.select(0.5 * below + 0.5 * above, one_sided)
@@ -40,7 +43,7 @@ pub fn plain<'a>(family: Family, name: &str, order: Symbol<'a>, z: Symbol<'a>) -
 
 pub fn scaled<'a>(family: Family, name: &str, order: Symbol<'a>, z: Symbol<'a>) -> Partial<'a> {
     let (slope, value) = (plain(family, name, order, z), Symbol::row(name, &[order, z]));
-    // These factors are not analytic, and change with one part of z alone.
+    // The scaling factors of J, Y and I are not analytic, since each depends on only one part of z.
     let of_part = |part: Symbol<'a>, change: Linear<'a>| {
         Partial(vec![vec![Linear::times(slope)], vec![change, Linear::times(-part.sign() * value)]])
     };
@@ -65,7 +68,7 @@ pub fn spherical<'a>(family: Family, name: &str, order: Symbol<'a>, z: Symbol<'a
     weighted(order, below) + weighted(order + 1.0, above)
 }
 
-/// The row's name and the node of its order, if this is a function of an order.
+/// The row's name and the node of its order, if this node is a function that takes an order.
 pub fn order_of(shaped: &Shaped, id: Id) -> Option<(&'static str, Id)> {
     match shaped.step(id) {
         Step::Function(Function::Row(row))
@@ -77,7 +80,7 @@ pub fn order_of(shaped: &Shaped, id: Id) -> Option<(&'static str, Id)> {
     }
 }
 
-/// Refuses a path of changes that goes through an order.
+/// Refuses a derivative with respect to an order. `path` is the sorted list of nodes that changes flow through.
 pub fn require_fixed_orders(shaped: &Shaped, path: &[Id]) -> Result<()> {
     let mut orders = path.iter().filter_map(|&id| order_of(shaped, id));
     match orders.find(|(_, order)| path.binary_search(order).is_ok()) {

@@ -1,4 +1,5 @@
-//! Nodes of a growing graph, with the operators and functions of numbers. Rules are written in these.
+//! Symbols, in which the rules for derivatives are written. A symbol is a node of the graph that has the operators and
+//! functions of a number. Each of those adds nodes to the graph.
 
 use crate::ElementKind;
 use crate::formula::graph::{Function, Id, Move, Step};
@@ -13,14 +14,15 @@ pub(super) struct Algebra {
     pub toolkit: Toolkit,
 }
 
-/// Operands of one step have one precision, and either one shape or no axes. Real and complex ones may mix.
+/// The operands of a step must have the same precision, and either the same shape or no axes. Real and complex operands
+/// may be mixed.
 #[derive(Clone, Copy)]
 pub(super) struct Symbol<'a> {
     pub id: Id,
     pub algebra: &'a Algebra,
 }
 
-/// The kind that this one computes in.
+/// The type in which arithmetic on this type is done.
 pub fn widened(kind: ElementKind) -> ElementKind {
     match kind {
         ElementKind::F16 | ElementKind::Bf16 => ElementKind::F32,
@@ -116,7 +118,7 @@ impl<'a> Symbol<'a> {
         self.kind().part() == ElementKind::F64
     }
 
-    /// One of its numbers, in the kind that it computes in.
+    /// Number `slot` of the element, widened to the type in which its arithmetic is done.
     pub fn part_of(self, slot: usize) -> Self {
         let number = match self.ty() {
             Type::Pair(..) => Self::function(Function::OfPair(slot), &[self]),
@@ -146,7 +148,7 @@ impl<'a> Symbol<'a> {
         arguments[0].algebra.push(Step::Function(function), &arguments)
     }
 
-    /// The instance of a row that takes these arguments.
+    /// Applies the row `name`, at the instance that fits the arguments' types.
     pub fn row(name: &str, arguments: &[Self]) -> Self {
         Self::instance(name, arguments, None)
     }
@@ -165,7 +167,7 @@ impl<'a> Symbol<'a> {
         )
     }
 
-    /// As another kind. A real one takes the real part.
+    /// Converts to another type. Converting a complex number to a real type takes its real part.
     pub fn to(self, kind: ElementKind) -> Self {
         match (self.is_complex(), kind.is_complex()) {
             _ if self.kind() == kind => self,
@@ -175,13 +177,13 @@ impl<'a> Symbol<'a> {
         }
     }
 
-    /// A real number of this one's precision.
+    /// A real constant with the precision of `self`.
     pub fn constant(self, value: f64) -> Self {
         let bits = if self.is_double() { Bits::of(value) } else { Bits::of(value as f32) };
         self.algebra.push(Step::Constant(bits, self.kind().part()), &[])
     }
 
-    /// A whole number of this one's kind.
+    /// An integer constant with the type of `self`.
     pub fn whole(self, value: usize) -> Self {
         self.algebra.push(Step::Constant(Bits::of(value as u64), self.kind()), &[])
     }
@@ -268,7 +270,8 @@ impl<'a> Symbol<'a> {
     }
 }
 
-/// Each has its row for two of a kind, for a real number on the right, and for one on the left.
+/// Each operator has three rows: for operands that are both real or both complex, for a real number on the right, and
+/// for a real number on the left.
 macro_rules! operators {
     ($($Trait:ident $method:ident($x:ident, $y:ident): $real_right:literal, $real_left:literal $turned:expr;)+) => {$(
         impl $Trait for Symbol<'_> {

@@ -1,7 +1,7 @@
-//! A program, written out for the few elements that a thread takes at once.
+//! Writes a program as PTX, unrolled for the few elements that a thread takes at once.
 //!
-//! All their plain loads come first, so that they are in flight together. What several elements have in
-//! common is computed once, because a value is known by its line and its arguments' registers.
+//! All the plain loads come first, so that they are in flight together. A value that several elements share is computed
+//! once, because values are cached by their line and their arguments' registers.
 
 use super::places::Places;
 use super::writer::{Register, Words, Writer, new};
@@ -12,7 +12,7 @@ use argand_kernels::Signature;
 use argand_kernels::formula::{INPUTS, POSITION, TERM};
 use rustc_hash::FxHashMap;
 
-/// Runs of `lanes` elements that follow one another along an axis. If a run is cut short, so is each later one.
+/// Runs of `lanes` consecutive elements along an axis. If a run is cut short, so is each later run.
 pub struct Batch<'p> {
     pub runs: Vec<Run<'p>>,
     pub lanes: usize,
@@ -20,7 +20,7 @@ pub struct Batch<'p> {
 }
 
 pub struct Run<'p> {
-    /// At its first lane.
+    /// The cursors at the run's first lane.
     pub places: Places<'p>,
     pub exists: Exists,
 }
@@ -29,17 +29,17 @@ pub struct Run<'p> {
 #[derive(Clone, Copy)]
 pub enum Exists {
     All,
-    /// Those whose number is below this signed word.
+    /// The lanes whose number is below this signed 32-bit register.
     Below(Register),
-    /// The only one, if this flag holds.
+    /// The run has one lane, which exists if this predicate is true.
     If(Register),
 }
 
-/// What has been loaded, by cursor and by its place: a value for each lane, or one for all.
+/// The loaded values, by cursor and address register. An entry has a value for each lane, or one that all lanes share.
 pub type Loaded = FxHashMap<(usize, Register), Vec<Words>>;
 
 impl<'p> Batch<'p> {
-    /// Of one element, which exists if a guard holds.
+    /// A batch of one element, which exists if there is no guard or the guard is true.
     pub fn single(places: Places<'p>, guard: Option<Register>) -> Self {
         Self {
             runs: vec![Run { places, exists: guard.map_or(Exists::All, Exists::If) }],
@@ -56,14 +56,15 @@ impl<'p> Batch<'p> {
         self.program().cursors[k]
     }
 
-    /// The lanes that a cursor tells apart.
+    /// How many distinct elements cursor `k` has in a run. It is 1 if the cursor is broadcast along the axis.
     fn lanes_of(&self, k: usize) -> usize {
         if self.cursor(k).strides[self.axis] == 0 { 1 } else { self.lanes }
     }
 }
 
 impl Writer {
-    /// Writes `both` for a batch that exists whole, and again with a guard for each lane.
+    /// Calls `both` to write the code for a whole batch (`true`), for a batch with a guard on each lane (`false`), or
+    /// for both behind a branch.
     fn whole_or_ragged(&mut self, batch: &Batch, mut both: impl FnMut(&mut Self, bool)) {
         match batch.runs[batch.runs.len() - 1].exists {
             Exists::All => both(self, true),
@@ -71,7 +72,7 @@ impl Writer {
                 let is_whole = new!(self, Flag, "setp.ge.s32 {left}, {}", batch.lanes);
                 self.either(is_whole, both);
             }
-            // For one lane, guards cost no more than a branch, on which a warp could split.
+            // For one lane, guards cost no more than a branch, on which a warp could diverge.
             _ => both(self, false),
         }
     }
@@ -92,7 +93,7 @@ impl Writer {
         }
     }
 
-    /// Adds each plain load that `loaded` lacks.
+    /// Writes each plain load that is not yet in `loaded`, and records it there.
     pub fn load_batch(&mut self, batch: &Batch, loaded: &mut Loaded) {
         let mut wanted = Vec::new();
         for run in &batch.runs {
@@ -177,7 +178,7 @@ impl Writer {
         elements
     }
 
-    /// Both of those, with nothing between.
+    /// Calls `load_batch` and then `run_batch`.
     pub fn load_and_run(&mut self, batch: &Batch, results: &[Vec<Words>]) -> Vec<Vec<Words>> {
         let mut loaded = Loaded::default();
         self.load_batch(batch, &mut loaded);
@@ -270,7 +271,7 @@ impl Writer {
             .collect()
     }
 
-    /// The guard that holds where two do.
+    /// The conjunction of two optional guards.
     pub fn both(&mut self, one: Option<Register>, other: Option<Register>) -> Option<Register> {
         match (one, other) {
             (Some(one), Some(other)) => Some(new!(self, Flag, "and.pred {one}, {other}")),
@@ -278,7 +279,7 @@ impl Writer {
         }
     }
 
-    /// A truth value, whose word may hold anything above its low byte.
+    /// Turns a truth value into a predicate. Only the low byte of its register counts, as the rest may hold anything.
     pub fn as_flag(&mut self, truth: &Words) -> Register {
         let byte = new!(self, Word, "and.b32 {}, 255", truth[0]);
         new!(self, Flag, "setp.ne.u32 {byte}, 0")

@@ -1,5 +1,5 @@
-//! Straight-line code for one element, and where its loads and stores go. A core runs it at each
-//! place of a space. The code knows sizes in bytes; only the bodies that it applies know types.
+//! Straight-line code for one element, and where its loads and stores go. A core runs a program at each index of an
+//! iteration space. A program knows only sizes in bytes. Only the bodies that it applies know types.
 
 mod edits;
 
@@ -11,7 +11,7 @@ use crate::description::Description;
 use crate::region::MAX_AXES;
 use argand_kernels::{Cost, Signature};
 
-/// CUDA allows a kernel's parameters 4096 bytes. They are counted in slots of 8.
+/// CUDA allows a kernel 4096 bytes of parameters. They are counted here in slots of 8 bytes.
 pub const MAX_PARAMETERS: usize = 512;
 
 /// The widest access that a thread can make.
@@ -22,11 +22,11 @@ pub struct Program {
     /// The lengths of its space's axes, with the fastest *first*.
     pub dim: Dim,
     pub cursors: Vec<Cursor>,
-    /// Each follows its arguments.
+    /// Each line comes after the lines that are its arguments.
     pub lines: Vec<Line>,
     /// A cursor, and the line to store there. The stores follow all the lines.
     pub stores: Vec<(usize, usize)>,
-    /// The lines that it hands to its core.
+    /// The lines whose values the program hands to its core.
     pub yields: Vec<usize>,
 }
 
@@ -42,8 +42,8 @@ pub struct Line {
 pub enum Instruction {
     /// The element at a cursor.
     Load(usize),
-    /// Likewise, with up to two arguments: a further offset in bytes, and then a mask. Where the mask
-    /// is false, memory is not touched and the value is zero.
+    /// A load with up to two arguments: an extra offset in bytes, and then a mask. Where the mask is false, memory is
+    /// not touched and the value is zero.
     Gather {
         cursor: usize,
         has_offset: bool,
@@ -54,35 +54,37 @@ pub enum Instruction {
     Uniform(Uniform),
     /// A result of the core, in the program that follows it.
     CoreResult(usize),
-    /// The element at a `u64` index of the pencil that the core holds, and then perhaps a mask, as for a gather.
+    /// An element of the pencil that the core holds. The arguments are a `u64` index and an optional mask, which works
+    /// as a gather's does.
     Held {
         has_mask: bool,
     },
     Zero,
     Apply(&'static Description),
-    /// A user's operation, of its arguments and then perhaps a mask. Where that is false it is not run, and gives zeros.
+    /// A user's operation, with an optional mask after its arguments. Where the mask is false, the operation is not run
+    /// and gives zeros.
     Custom {
         step: &'static CustomStep,
         has_mask: bool,
     },
-    /// A `u64` below 2⁶³, divided by this.
+    /// Divides a `u64` below 2⁶³ by this constant.
     Quotient(usize),
-    /// The bytes of its argument from this one on.
+    /// A part of its argument, which starts at this byte offset.
     Extract(usize),
-    /// The bytes of each argument in turn.
+    /// The bytes of its arguments, concatenated.
     Join,
-    /// Of a truth value, and what to give if it holds and if not.
+    /// The arguments are a condition, the value if it is true, and the value if it is false.
     Select,
 }
 
 /// An address, or a count, that moves by a stride along each axis of the space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cursor {
-    /// A count has none.
+    /// `None` for a count.
     pub base: Option<Base>,
     /// The size of one element.
     pub bytes: usize,
-    /// Where it starts. This and the strides are in bytes, or for a count in ones.
+    /// Where it starts. This and the strides are in bytes, except that a count's are plain numbers.
     pub offset: isize,
     pub strides: [isize; MAX_AXES],
     /// A power of two that divides the first address, and any offset that a gather adds.
@@ -131,12 +133,12 @@ impl Uniform {
     }
 }
 
-/// The slots of parameters that a number takes. The widest may need one of padding.
+/// The parameter slots that a number of this size takes. A number of 16 bytes may need a slot of padding too.
 pub fn parameter_slots(bytes: usize) -> usize {
     if bytes > 8 { 3 } else { 1 }
 }
 
-/// Whether it calls the one long function behind Bessel's of any order, and Airy's.
+/// Whether the operation calls the long function that Airy functions and Bessel functions of any order share.
 fn is_of_any_order(signature: &Signature) -> bool {
     signature.is_ready
         && (signature.inputs.names == ["order", "x"] || signature.name.starts_with("airy"))
@@ -201,7 +203,7 @@ impl Program {
         (self.reads().map(|(k, _)| moved(k)).sum(), self.writes().map(moved).sum())
     }
 
-    /// The most slots of parameters that it can need in a kernel.
+    /// An upper bound on the parameter slots that the program needs in a kernel.
     pub fn parameters(&self) -> usize {
         let of_line = |line: &Line| match line.instruction {
             Instruction::Uniform(_) => parameter_slots(line.bytes),
@@ -216,7 +218,7 @@ impl Program {
         lines + self.cursors.iter().map(of_cursor).sum::<usize>() + 3 * self.dim.len()
     }
 
-    /// Whether its space's length is all that it knows of the shapes.
+    /// Whether the program depends on the shapes only through its length, so that its kernel works for any length.
     pub fn suits_any_length(&self) -> bool {
         let is_free = |line: &Line| {
             !matches!(
@@ -236,7 +238,8 @@ impl Program {
             && self.cursors.iter().all(starts_anywhere)
     }
 
-    /// These axes from the fastest in memory to the slowest, as the first of `cursors` that moves has them.
+    /// Sorts axes from the fastest in memory to the slowest, by the strides of the first of `cursors`. Later cursors
+    /// break ties.
     pub fn fastest_first(&self, axes: impl Iterator<Item = usize>, cursors: &[usize]) -> Dim {
         let slowness = |axis: usize| -> Vec<_> {
             cursors.iter().map(|&k| slowness(self.cursors[k].strides[axis])).collect()
@@ -246,7 +249,7 @@ impl Program {
         axes
     }
 
-    /// How many elements along `axis` fill a pack of the widest memory that moves along it.
+    /// How many elements fill a pack, for the widest operand that has a nonzero stride along `axis`.
     pub fn pack_lanes(&self, axis: usize) -> usize {
         let moving =
             self.cursors.iter().filter(|cursor| cursor.base.is_some() && cursor.strides[axis] != 0);
@@ -259,7 +262,7 @@ pub fn lanes_of(bytes: usize) -> usize {
     (PACK_BYTES / bytes.next_power_of_two()).max(1)
 }
 
-/// Ranks axes by their strides. One along which nothing moves is the slowest.
+/// A sort key for an axis with this stride. A stride of 0 counts as the slowest.
 pub fn slowness(stride: isize) -> usize {
     stride.unsigned_abs().wrapping_sub(1)
 }
@@ -270,7 +273,7 @@ pub fn dividing(len: usize, most: usize) -> usize {
 }
 
 impl Cursor {
-    /// For a temporary that has an element of this size for each place of a space, in the order of its axes.
+    /// The cursor of temporary `k`, which has an element of `bytes` for each index of `space`, with axis 0 the fastest.
     pub fn of_temporary(k: usize, bytes: usize, space: &[usize]) -> Self {
         let stride = |axis: usize| match space.get(axis) {
             None | Some(1) => 0,
@@ -291,7 +294,8 @@ impl Cursor {
         moving.fold(self.bytes as u128, |bytes, (&len, _)| bytes * len as u128)
     }
 
-    /// The widest access to a run of this many elements along an axis, which starts at a multiple of that many.
+    /// The widest aligned access, in bytes, to a run of `lanes` elements along `axis` that starts at a multiple of
+    /// `lanes`.
     pub fn width(&self, axis: usize, lanes: usize) -> usize {
         let steps = self.strides.iter().enumerate().map(|(k, stride)| {
             stride.unsigned_abs().wrapping_mul(if k == axis { lanes } else { 1 })

@@ -1,4 +1,4 @@
-//! A pass with no core. The numbers here were measured on an H100 and an H200.
+//! The loops of a pass that has no collective. The constants here were tuned on an H100 and an H200.
 
 mod staged;
 mod sweep;
@@ -19,7 +19,7 @@ pub fn arranged(program: Program) -> Box<dyn Loop> {
     }
 }
 
-/// With its fastest axis first, and all merged that can be.
+/// Reorders a program's axes with the fastest in memory first, and merges those that can be merged.
 pub fn in_memory_order(mut program: Program) -> Program {
     // Scattered stores cost more than scattered loads, so the outputs choose the order of the axes.
     let leading: Vec<_> =
@@ -33,7 +33,7 @@ pub fn in_memory_order(mut program: Program) -> Program {
     program
 }
 
-/// A new temporary of so many bytes, and the loop that fills it with zeros.
+/// A new temporary of at least `bytes`, and the loop that fills it with zeros.
 pub fn cleared(bytes: u128, site: &mut Site) -> (usize, Box<dyn Loop>) {
     let packs = bytes.div_ceil(PACK_BYTES as u128);
     let temporary = site.new_temporary(packs * PACK_BYTES as u128);

@@ -1,7 +1,8 @@
 //! The loop for contiguous elements that are arrays. Its kernel is correct with any grid.
 //!
-//! If each thread moved its own element, a warp's access would touch a little of many cache lines. So a warp moves its
-//! 32 elements as one run of pieces, dealt out to its threads in turn, and the threads trade pieces through shared memory.
+//! If each thread moved its own element, a warp's accesses would not coalesce. So a warp moves its 32 elements as one
+//! contiguous run of pieces, in which neighbouring threads take neighbouring pieces. The threads then exchange the
+//! pieces through shared memory.
 
 use crate::formula::cores::Loop;
 use crate::formula::interpreter::{self, Context};
@@ -20,7 +21,7 @@ pub struct Staged {
     program: Program,
 }
 
-/// How an element is cut.
+/// How an element is cut: into `count` pieces of `bytes` each.
 #[derive(Clone, Copy)]
 struct Pieces {
     bytes: usize,
@@ -41,14 +42,14 @@ impl Pieces {
         .then_some(Self { bytes, count: cursor.bytes / bytes })
     }
 
-    /// In shared memory, elements stand an odd number of pieces apart, and so fall in different banks.
+    /// An element's stride in shared memory. It is an odd number of pieces, to avoid bank conflicts.
     fn padded_bytes(self) -> usize {
         (self.count | 1) * self.bytes
     }
 }
 
 impl Staged {
-    /// It gives the program back if staging would speed up none of its operands.
+    /// Gives the program back if staging would speed up none of its operands.
     pub fn of(program: Program) -> Result<Self, Box<Program>> {
         let this = Self { program };
         if this.program.len() >= WARP && this.staged().next().is_some() {
@@ -125,7 +126,7 @@ impl Writer {
             );
             let places = this.at_index(&starts, 0, &program.dim, index);
 
-            // All the loads start before the first is waited for.
+            // All the loads are issued before any is used, so that they are in flight together.
             let (mut loaded, mut dealt) = (Loaded::default(), Vec::new());
             for (k, pieces) in program.loads().filter_map(|k| Some((k, staged.pieces(k)?))) {
                 let places_of_pieces = this.dealt(starts[k], pieces, turn);
@@ -163,7 +164,7 @@ impl Writer {
         Geometry::new([blocks_for(program.len().div_ceil(threads), 1), 1], [threads, 1], published)
     }
 
-    /// The address of each piece that this thread is dealt, and whether it exists.
+    /// The address of each piece that this thread loads or stores, and whether that piece exists.
     fn dealt(
         &mut self,
         start: Register,
@@ -186,7 +187,8 @@ impl Writer {
         (0..count).map(piece).collect()
     }
 
-    /// Turns the pieces that this thread was dealt into its own element, or the other way round.
+    /// Exchanges pieces within the warp. If `are_dealt`, it turns the pieces that this thread loaded into the thread's
+    /// own element. Otherwise it turns the element into the pieces that the thread will store.
     fn trade(
         &mut self,
         words: &Words,

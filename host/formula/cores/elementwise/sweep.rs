@@ -19,7 +19,7 @@ pub struct Sweep {
     runs: usize,
     /// About how many turns a thread makes.
     turns: usize,
-    /// Whether a new thread prefetches for a later block, which pays where stores are the larger share.
+    /// Whether each thread starts by prefetching for a later block. That pays where stores are most of the traffic.
     looks_ahead: bool,
 }
 
@@ -130,7 +130,7 @@ impl Writer {
         )
     }
 
-    /// Starts the inputs of the batch at `first` on their way.
+    /// Prefetches the inputs of the batch at `first`.
     fn prefetch_batch(
         &mut self,
         starts: &Places,

@@ -1,8 +1,8 @@
-//! The loop of a pass whose inputs run across its outputs, as in a transpose.
+//! The loop of a pass whose inputs and outputs have different fastest axes, as in a transpose.
 //!
-//! A block takes a tile of axes 0 and 1. It loads those inputs along axis 1 into shared memory, and
-//! then works along axis 0, so that every access is to adjacent elements. Both times its threads
-//! count straight through the tile, so that none idles, whatever the sides.
+//! A block takes a tile of axes 0 and 1. It loads the transposed inputs along axis 1 into shared memory, and then works
+//! along axis 0, so that every access is coalesced. In both phases the threads use a flat index into the tile, so that
+//! the tile's shape leaves no thread idle.
 
 use crate::formula::cores::Loop;
 use crate::formula::interpreter::{self, Context};
@@ -10,18 +10,19 @@ use crate::formula::kernel::{Batch, Geometry, Loaded, Places, Register, Writer, 
 use crate::formula::program::Program;
 use argand_kernels::skeleton::THREADS;
 
-/// The words of each element of a tile that fit in shared memory.
+/// The most 32-bit words, over all the transposed inputs, that shared memory holds for each element of a tile.
 const MOST_TRANSPOSED_WORDS: usize = 8;
 
-/// The most that a tile takes of the shorter axis.
+/// A tile's greatest length along the shorter axis.
 const SHORT_SIDE: usize = 32;
 
-/// The fraction bits of a reciprocal. It divides exactly while a count times a side is below 2 to this power.
+/// The fraction bits of a side's fixed-point reciprocal. Dividing by it is exact while an index times the side is below
+/// 2 to this power.
 const FRACTION_BITS: u32 = 21;
 
 pub struct Tiles {
     program: Program,
-    /// Along axes 0 and 1.
+    /// A tile's lengths along axes 0 and 1.
     sides: [usize; 2],
     /// The most elements that a thread takes.
     depth: usize,
@@ -48,7 +49,7 @@ impl Tiles {
             }
         }
         let lens = [program.dim[0], program.dim[axis]];
-        // A sweep reads so few lines side by side as well as a tile does, and stores whole packs.
+        // If axis 0 is this short, a sweep reads as efficiently as a tile, and it also stores whole packs.
         if transposed.is_empty() || lens[0] * lens[1] < 2 * THREADS || matches!(lens[0], 2 | 4 | 8)
         {
             return Err(program.into());
@@ -60,12 +61,13 @@ impl Tiles {
         Ok(Self { program, sides: Self::sides(lens, depth), depth, transposed })
     }
 
-    /// The places for a tile's elements. Its lines lie an odd number apart, which spreads a column over the banks.
+    /// The words in a plane of shared memory. This includes padding that makes the pitch odd, to avoid bank conflicts.
     fn room(depth: usize) -> usize {
         depth * THREADS + 64
     }
 
-    /// The shorter axis is cut evenly, and the longer fills the tile. Cuts fall between sectors where they can.
+    /// Chooses a tile's lengths. The shorter axis is cut evenly, and the longer axis fills the tile. Where possible,
+    /// the cuts fall between memory sectors.
     fn sides(lens: [usize; 2], depth: usize) -> [usize; 2] {
         let (shortest, longer) = (lens[0].min(lens[1]), usize::from(lens[0] <= lens[1]));
         let even = shortest.div_ceil(shortest.div_ceil(SHORT_SIDE));
@@ -97,13 +99,13 @@ impl Loop for Tiles {
     }
 }
 
-/// A block's tile, less what lies beyond the axes' ends. Each register is a word.
+/// A block's tile, clipped to the ends of the axes. Each register has 32 bits.
 struct Tile<'p> {
     corner: Places<'p>,
     sides: [Register; 2],
     reciprocals: [Register; 2],
     size: Register,
-    /// In bytes.
+    /// The stride in bytes along axis 1 in shared memory.
     pitch: Register,
 }
 
@@ -152,8 +154,8 @@ impl Writer {
         Geometry::new([blocks, 1], [THREADS, 1], None)
     }
 
-    /// This block's tile, and how many there are. Blocks follow one another along the shorter axis,
-    /// so that tiles which share a cache line run together.
+    /// This block's tile, and the number of tiles. Consecutive blocks go along the shorter axis, so that tiles which
+    /// share a cache line run together.
     fn own_tile<'p>(&mut self, &Tiles { ref program, sides, .. }: &'p Tiles) -> (Tile<'p>, usize) {
         let lens = &program.dim;
         let mut counts = lens.to_vec();
@@ -192,8 +194,8 @@ impl Writer {
         (tile, counts.iter().product())
     }
 
-    /// The element at this count through a tile, where axis `fast` is counted first: the cursors
-    /// there, and the byte of a plane at which it has its first word.
+    /// Locates the element at the flat index `count` in a tile, where axis `fast` varies fastest. Returns the cursors
+    /// at that element, and its byte offset in a plane of shared memory.
     fn spot<'p>(
         &mut self,
         tile: &Tile<'p>,

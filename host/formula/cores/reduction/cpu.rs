@@ -15,23 +15,24 @@ use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::tapered_share;
 use std::ops::Range;
 
-/// About how many terms are made before they are added.
+/// About how many terms are computed before they are added.
 const BATCH: usize = 1 << 12;
 
-/// About how many terms a batch has if they need no making, since they lie in an operand. It is also the fewest
-/// that a thread is given, of a total whose order is free.
+/// About how many terms a batch has if they are read in place from an operand. For a total whose order does not matter,
+/// it is also the number of terms that is worth another share.
 const LONG_BATCH: usize = 1 << 16;
 
-/// About the most running totals of a kind that a thread works on, where each team's lie together.
+/// About the most running totals of one kind that a thread works on at once, if each team's are adjacent or a team has
+/// one member.
 const MOST_RUNNING: usize = 1024;
 
-/// Some arrays of bytes.
+/// Uninitialised byte arrays, with their addresses.
 struct Arrays {
     addresses: Vec<*mut u8>,
     _spaces: Vec<Space>,
 }
 
-// SAFETY: threads that share one write different elements of it.
+// SAFETY: threads that share an `Arrays` write different elements of it.
 unsafe impl Sync for Arrays {}
 
 impl Arrays {
@@ -41,7 +42,7 @@ impl Arrays {
     }
 }
 
-/// So many running totals of each of some kinds.
+/// An array of running totals for each kind of total.
 struct Running {
     arrays: Arrays,
     capacity: usize,
@@ -49,7 +50,7 @@ struct Running {
 
 impl Running {
     fn new(kinds: &[&TotalDescription], count: usize) -> Self {
-        // Planes that lay a power of two apart would compete for the same places in the cache.
+        // Planes whose stride is a power of two would compete for the same cache sets.
         let capacity = count + 16;
         Self { arrays: Arrays::new(kinds.iter().map(|total| capacity * total.bytes)), capacity }
     }
@@ -59,31 +60,33 @@ impl Running {
     }
 }
 
-/// `kept` totals of each of some kinds, with `len` terms each. They are made in batches.
+/// The work of a reduction on the CPU: `kept` totals of each kind, with `len` terms each. It is done in batches.
 pub struct Tally<'a> {
     pub team: &'a Team,
     pub kinds: &'a [&'static TotalDescription],
     pub kept: usize,
     pub len: usize,
-    /// The totals in a batch, and the terms that it has of each. Those are whole groups for each member, or else all.
+    /// A batch has `places` totals, and `depth` terms of each. `depth` is a whole number of groups for each member,
+    /// unless it is `len`.
     pub places: usize,
     pub depth: usize,
-    /// Whether a batch has the terms of one total side by side, and not those of neighbouring totals.
+    /// Whether adjacent terms of a batch belong to the same total, rather than to neighbouring totals.
     pub is_along: bool,
-    /// Where the terms of each kind lie, if they are added straight from memory and the [`Source`] is never asked.
+    /// The operand that holds the terms of each kind, if they are added straight from memory. The [`Source`] is then
+    /// unused.
     pub in_place: Option<&'a [InPlace]>,
     pub gate: Option<&'a Program>,
     pub after: &'a Program,
 }
 
-/// An operand whose elements are terms as they stand. Its steps are as in [`Terms`].
+/// An operand whose elements are the terms, with nothing to compute. `steps` is as in [`Terms`].
 pub struct InPlace {
     cursor: Cursor,
     steps: (usize, usize),
 }
 
 impl InPlace {
-    /// One for each total of the round, if its program only loads their terms, from rows of adjacent elements.
+    /// The operand for each total of the round, if the program only loads the terms, from rows of adjacent elements.
     fn all(reducing: &Reducing, Round { before, totals, .. }: &Round) -> Option<Vec<Self>> {
         let (kept, team) = (reducing.kept.len(), &reducing.team);
         let is_matrix = kept <= 1 && reducing.reduced.len() == 1;
@@ -103,16 +106,17 @@ impl InPlace {
     }
 }
 
-/// What makes the terms.
+/// Computes a reduction's terms.
 pub trait Source {
-    /// Fills a batch: an array of the terms of each kind, and then one of their numbers if any kind needs those.
+    /// Fills a batch. `arrays` has an array of terms for each kind of total, and then an array of the terms' numbers if
+    /// any kind needs them.
     ///
     /// # Safety
     /// No other thread makes these terms, and the arrays have room for them.
     unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &[*mut u8]);
 }
 
-/// A round's own program.
+/// The [`Source`] that runs a round's program.
 struct Computed<'a> {
     tally: &'a Tally<'a>,
     program: &'a Program,
@@ -142,13 +146,13 @@ pub(super) unsafe fn run(reducing: &Reducing, round: &Round, context: &Context) 
         (elements(&reducing.kept), elements(&reducing.reduced), reducing.team.is_along);
     let team = &match round.totals.iter().any(|total| total.depends_on_order) {
         true => reducing.team.clone(),
-        // Any order gives these bits, so there are only as many shares as keep the threads busy.
+        // The order cannot change these totals, so the terms are split only as far as keeps the CPU's threads busy.
         false => {
             let blocks = if kept < CHUNK { (len / LONG_BATCH).clamp(1, 64) } else { 1 };
             Team { members: 1, run: 1, tile: BATCH, blocks, ..reducing.team.clone() }
         }
     };
-    // Batches follow the order of memory. Where lines are short, they take whole ones.
+    // Batches follow the order of memory. Where lines are short, a batch takes whole lines.
     let in_place = InPlace::all(reducing, round);
     let (batch, group) =
         (if in_place.is_some() { LONG_BATCH } else { BATCH }, GROUP * team.members);
@@ -198,7 +202,7 @@ impl Source for Computed<'_> {
 }
 
 impl Computed<'_> {
-    /// Runs the program on these elements, and puts what it yields in the arrays from place `at` on.
+    /// Runs the program on these elements, and copies its yields to the arrays from index `at` on.
     unsafe fn run(&mut self, elements: Range<usize>, at: usize, arrays: &[*mut u8]) {
         for first in elements.clone().step_by(self.chunk.max(1)) {
             let (len, at) = (self.chunk.min(elements.end - first), at + first - elements.start);
@@ -299,13 +303,14 @@ impl<'a, S: Source> Adder<'a, S> {
         loops.enumerate().map(|(k, loops)| (k, loops, self.totals.planes(k)))
     }
 
-    /// Steps 1 to 3 of the team's order, which leave the block's total for each place at the start of the running totals.
+    /// Steps 1 to 3 of the order that [`Team`] describes. They leave the block's total for each place at the start of
+    /// the running totals.
     unsafe fn add_block(&mut self, places: Range<usize>, block: usize) {
         let Tally { team, kinds, len, depth, is_along, .. } = *self.tally;
         let (share, &Team { members, run, .. }) =
             (tapered_share(len, team.tile, block, team.blocks), team);
         let members_are_adjacent = self.tally.members_are_adjacent();
-        // Where the reduced axes are taken in row-major order, a term's number is its place in the team's count.
+        // If the reduced axes are taken in row-major order, a term's number is just its index in the team's order.
         let numbers = self.batch.addresses.get(kinds.len()).filter(|_| !team.reduced.is_sorted());
         let numbers = numbers.map_or(std::ptr::null(), |array| array.cast_const().cast());
         // SAFETY: the caller vouches for these places, and the arrays have room for a batch.
@@ -351,7 +356,7 @@ impl<'a, S: Source> Adder<'a, S> {
         }
     }
 
-    /// Each level of merges halves the members.
+    /// Step 3 of the team's order. Each level of the tree halves the number of running totals.
     unsafe fn merge_members(&self, places: usize) {
         for (_, loops, totals) in self.each_total() {
             let row = |member: usize| totals.skip(member * places);

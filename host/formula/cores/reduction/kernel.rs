@@ -11,9 +11,9 @@ use argand_kernels::formula::GROUP;
 
 /// The totals that a thread's team is making.
 struct Work {
-    /// The place of its first along each kept axis.
+    /// The coordinate of the team's first total along each kept axis.
     coordinates: Vec<Register>,
-    /// The totals from that one to the last.
+    /// How many totals there are from the team's first to the end of the result.
     left: Register,
     exists: Register,
     /// The distance, in totals, to this thread's next turn, and whether that turn exists.
@@ -28,7 +28,7 @@ struct Adding<'a> {
     work: &'a Work,
     /// The cursors at the team's first term.
     here: Places<'a>,
-    /// For each of the thread's places, one of each of the round's totals.
+    /// The running totals: one for each of the round's totals, at each of the thread's places.
     totals: &'a [Running],
 }
 
@@ -81,7 +81,8 @@ impl Writer {
         Seat { member, members, slot, slots, block, blocks, group }
     }
 
-    /// All the rounds of the seat's group. The totals of its next turn, if it has one, lie so many `ahead`.
+    /// Writes all the rounds for the seat's group. If the thread has further turns, `ahead` is the distance in totals
+    /// to the next.
     fn rounds(&mut self, reducing: &Reducing, seat: &Seat, ahead: Option<Register>) {
         let slot = new!(self, Long, "cvt.u64.u32 {}", seat.slot);
         let team = new!(self, Long, "mad.wide.u32 {}, {}, {slot}", seat.group, seat.slots);
@@ -100,7 +101,7 @@ impl Writer {
             Work { coordinates, left, exists: new!(self, Flag, "setp.gt.s32 {left}, 0"), next };
 
         for (k, round) in reducing.rounds.iter().enumerate() {
-            // What one member stored in the round before must reach the others.
+            // What one member stored in the previous round must be visible to the others.
             if k > 0 && reducing.team.members > 1 {
                 self.barrier();
             }
@@ -125,7 +126,8 @@ impl Writer {
         match &reducing.gate {
             None => make_totals(self),
             Some(gate) => {
-                // Every block of a group decides alike. If they do nothing, the first stands for them all.
+                // All the blocks of a group make the same decision. If they skip the work, block 0 alone stores the
+                // results.
                 let is_needed = self.any_is_needed(gate, work);
                 self.when(is_needed, make_totals);
                 let stands = new!(self, Flag, "setp.eq.or.u32 {}, 0, {is_needed}", seat.block);
@@ -152,7 +154,7 @@ impl Writer {
         self.at(&starts, work.coordinates.iter().enumerate())
     }
 
-    /// Whether the gate is open for any total of this block.
+    /// Whether the gate says that any total of this block will be used.
     fn any_is_needed(&mut self, gate: &Program, work: &Work) -> Register {
         let batch = Batch::single(self.at_totals(gate, work), Some(work.exists));
         let is_unused = self.load_and_run(&batch, &[]).swap_remove(0).swap_remove(gate.yields[0]);
@@ -180,11 +182,11 @@ impl Writer {
             adding;
         let (team, len, terms) =
             (&reducing.team, elements(&reducing.reduced), reducing.terms_at_once(round));
-        // A program that launches the exported PTX may pass another `n`, so a lone total keeps its loop.
+        // Whoever launches the exported PTX may pass another `n`, so a reduction to a single total keeps its loop.
         let takes_one_turn = len <= team.members * terms && !reducing.kept.is_empty();
         let zero = new!(self, Long, "mov.u64 0");
         if takes_one_turn && team.members == 1 {
-            // Written as a number, it lets the driver fold every guard away.
+            // A literal length lets the driver's compiler fold every guard away.
             let left = new!(self, Word, "mov.u32 {len}");
             return self.add_terms(adding, zero, Some(left), len.max(1));
         }
@@ -210,7 +212,8 @@ impl Writer {
         if !has_whole_turns {
             return self.repeat(first, end, |this| turn(this, terms, false));
         }
-        // Guards would be half of a short program's instructions, so the turns in which every term exists go first, with none.
+        // Guards would be half of a short program's instructions. So a first loop with no guards takes the turns in
+        // which every term exists, and a second loop takes the rest.
         let reach =
             new!(self, Word, "mad.lo.u32 {members}, {}, {}", terms - team.run, team.run - 1);
         let reach = new!(self, Long, "cvt.u64.u32 {reach}");
@@ -220,8 +223,8 @@ impl Writer {
         self.repeat(first, end, |this| turn(this, 2 * GROUP, false));
     }
 
-    /// The batch of this member's next `terms` terms from the index `first`, and how many of each run exist.
-    /// `left` counts to the end of the block's share, unless all of these terms exist.
+    /// The batch of this member's next `terms` terms from the index `first`, and how many terms of each run exist.
+    /// `left` is the distance from `first` to the end of the block's share, or `None` if all these terms exist.
     fn own_terms<'a>(
         &mut self,
         adding: &Adding<'a>,
@@ -235,7 +238,7 @@ impl Writer {
         let apart = new!(self, Word, "mul.lo.u32 {}, {}", seat.members, team.run);
         let (mut runs, mut counts) = (Vec::<Run>::new(), Vec::new());
         for term in (0..terms).step_by(width) {
-            // The team's run of adjacent terms is one of the batch's, unless lines are too short for that.
+            // A member's run of adjacent terms is one run of the batch, unless the lines are too short for that.
             let (turn, within) = (term / team.run, term % team.run);
             let places = match runs.last() {
                 Some(before) if reduced.len() == 1 && width == team.run => {

@@ -1,4 +1,4 @@
-//! Running totals, and how the members of a team, and then its blocks, bring theirs together.
+//! A kernel's running totals, and how they are merged: first within a block, and then across blocks.
 
 use super::rounds::Reducing;
 use crate::description::TotalDescription;
@@ -8,20 +8,20 @@ use crate::formula::types::Type;
 use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::{COUNTER_BYTES, THREADS};
 
-/// The most bytes of other blocks' totals that a member of the last block waits for at once.
+/// The most bytes of other blocks' totals that a member of the last block has in flight at once.
 const DEALT_BYTES: usize = 96;
 
-/// Where a thread stands. Each is a word.
+/// A thread's position in the launch. Each register has 32 bits.
 pub struct Seat {
     pub member: Register,
     pub members: Register,
-    /// Its team's place among those of its block.
+    /// The index of its team among the teams of its block.
     pub slot: Register,
     pub slots: Register,
-    /// Its block's place among those that make the same totals.
+    /// The index of its block among the blocks that work on the same totals.
     pub block: Register,
     pub blocks: Register,
-    /// Which totals those are.
+    /// The index of that set of totals.
     pub group: Register,
 }
 
@@ -29,7 +29,7 @@ pub struct Seat {
 pub type Running = (&'static TotalDescription, Words);
 
 impl Writer {
-    /// Runs one of a total's bodies on it and further arguments, and leaves the result in its place.
+    /// Pastes the total's body named `step`, with these arguments, and assigns the result to the running total.
     pub fn step<'w>(
         &mut self,
         (total, words): &'w Running,
@@ -54,7 +54,8 @@ impl Writer {
         totals
     }
 
-    /// Adds the first `count` of a group of terms, which is a word. A total that is numbered needs their numbers.
+    /// Adds the first `count` terms of a group, where `count` is a 32-bit register. Only a numbered total uses
+    /// `numbers`.
     pub fn add_to_total<'w>(
         &mut self,
         total: &'w Running,
@@ -67,7 +68,7 @@ impl Writer {
         self.step(total, "add", arguments.chain((1 + GROUP..).zip(numbers)));
     }
 
-    /// Its results, rounded, as the program after it takes them.
+    /// A total's rounded results, laid out as the program after the core takes them.
     pub fn results(&mut self, (total, words): &Running) -> Words {
         let sizes = total.results.iter().map(|ty| ty.size()).enumerate();
         let mut results = self.paste(&body(total, "finish"), [(0, words)], sizes).concat();
@@ -96,7 +97,7 @@ impl Writer {
         if team.blocks == 1 {
             return merge_members(self);
         }
-        // A loop that turns twice, so that the merges are compiled once.
+        // The members merge twice: their own totals, and then the blocks'. A loop lets both use one copy of the code.
         let (is_merged, top, end) =
             (new!(self, Flag, "setp.eq.u32 {}, 1", seat.blocks), self.label(), self.label());
         self.place(&top);
@@ -108,7 +109,8 @@ impl Writer {
         self.place(&end);
     }
 
-    /// For members that are neighbours in a warp. All merge, though only the first's result is used.
+    /// Merges members that are neighbours in a warp, by shuffles. All lanes merge, but only the first member's result
+    /// is used.
     fn merge_in_warp(&mut self, members: Register, totals: &[Running]) {
         let distance = new!(self, Word, "mov.u32 1");
         self.repeat(distance, members, |this| {
@@ -120,8 +122,8 @@ impl Writer {
         });
     }
 
-    /// For a team of several whole warps. Each warp merges its members, and then the warps' totals, which go through
-    /// shared memory. It is a loop that turns twice, so that the merges are compiled once.
+    /// Merges a team of several whole warps. Each warp merges its members, and then the warps' totals, which go through
+    /// shared memory. A loop lets both merges use one copy of the code.
     fn merge_warps(&mut self, seat: &Seat, shared: Planes, totals: &[Running]) {
         let &Seat { member, members, slot, .. } = seat;
         let words: Words = totals.iter().flat_map(|(_, words)| words).copied().collect();
@@ -144,13 +146,13 @@ impl Writer {
         let dealt = new!(self, Word, "mad.lo.u32 {slot}, {lanes}, {dealt}");
         let dealt = self.load_planes(shared, dealt);
         self.assign(&words, &dealt);
-        // The same places may be used again, for the blocks' totals.
+        // The same shared memory may be used again, for the blocks' totals.
         self.barrier();
         emit!(self, "bra {top}");
         self.place(&end);
     }
 
-    /// For members that are a row of the block apart.
+    /// Merges members that lie along the block's y axis, through shared memory.
     fn merge_in_block(
         &mut self,
         &Seat { member, members, slot, slots, .. }: &Seat,
@@ -181,11 +183,12 @@ impl Writer {
             });
             emit!(this, "shl.b32 {distance}, {distance}, 1");
         });
-        // The next total will use the same places.
+        // The next total will use the same shared memory.
         self.barrier();
     }
 
-    /// Leaves the block's totals in scratch memory, and in the last block deals them all out.
+    /// Stores the block's totals in global memory. The last block to finish then deals all the blocks' totals out to
+    /// its members, and the other blocks return.
     fn merge_blocks(
         &mut self,
         reducing: &Reducing,
@@ -208,7 +211,8 @@ impl Writer {
         let (leads, own) = (new!(self, Flag, "setp.eq.u32 {member}, 0"), record(self, block));
         self.store(own, &words, bytes, 8, Some(leads));
 
-        // As in the ready kernels: barriers around a ticket that is taken between fences.
+        // As in the ready kernels, an atomic ticket finds the last block. The barriers and fences make the other
+        // blocks' totals visible to it.
         let (is_last, takes_ticket) =
             (self.shared(1), new!(self, Flag, "setp.eq.and.u32 {slot}, 0, {leads}"));
         self.barrier();
@@ -231,7 +235,7 @@ impl Writer {
 
         self.clear(totals);
         let next = new!(self, Word, "mov.u32 {member}");
-        // Nothing else runs by now, so each wait for a load would add to the kernel's time.
+        // No other block is left to hide the latency of these loads, so several are issued at once.
         let at_once =
             if team.blocks > 8 * team.members { (DEALT_BYTES / bytes).clamp(1, 4) } else { 1 };
         self.repeat(next, blocks, |this| {

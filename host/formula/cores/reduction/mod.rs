@@ -19,8 +19,9 @@ pub const UNROLLING: usize = GROUP;
 /// The most totals in one pass. Each takes registers.
 const MOST_TOTALS: usize = 16;
 
-/// Its first argument is the terms. It may have a second, the *gate*: a truth value for each total, which
-/// says that this total will not be used. Such a total may be anything, and is usually not computed.
+/// A reduction along some axes. Its first argument is the terms. An optional second argument is the *gate*: a truth
+/// value for each total, which is true if that total will not be used. Such a total may have any value, and is usually
+/// not computed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Reduction {
     pub total: &'static TotalDescription,
@@ -123,7 +124,8 @@ impl Recipe {
         }
     }
 
-    /// A search breaks ties by its terms' numbers, and whole numbers add up alike in any order.
+    /// Whether the order of the terms can change any total's bits. It cannot for a search, which breaks ties by the
+    /// terms' numbers, or for a sum of integers.
     pub fn depends_on_order(&self) -> bool {
         self.totals.iter().any(|total| total.depends_on_order)
     }

@@ -1,8 +1,8 @@
-//! From a reduction's pass to its loop.
+//! Arranges a reduction's pass as a loop.
 //!
 //! A team whose row fits on the chip may go through that row several times, as a normalisation does:
-//! once for its sum, and again to divide by that. Each time is a *round*. The scheduler made it a pass
-//! of its own, but here it joins the loop, and so finds its row in a cache instead of in memory.
+//! once for its sum, and again to divide by the sum. Each time is a *round*. The scheduler made each round a separate
+//! pass. Here later rounds join the first one's loop, and so find the row in a cache instead of in memory.
 
 use super::team::Team;
 use super::{Recipe, cpu};
@@ -26,33 +26,33 @@ const MOST_ROUND_COST: usize = 1024;
 /// About how many instructions it takes to add a term to a total.
 const COST_OF_A_TERM: usize = 20;
 
-/// What each thread must have on its way from memory, for a card to reach its bandwidth.
+/// The bytes that each thread must have in flight, for a card to reach its memory bandwidth.
 const BYTES_IN_FLIGHT: usize = 32;
 
 pub struct Reducing {
-    /// The lengths of the axes that the totals keep, and of those that they take away, each with the
-    /// fastest first. A program over the terms has both in this order, and one over the totals the first.
+    /// The lengths of the kept axes and of the reduced axes, each with the fastest first. A program over the terms has
+    /// the kept axes and then the reduced axes. A program over the totals has only the kept axes.
     pub kept: Dim,
     pub reduced: Dim,
     pub team: Team,
     pub rounds: Vec<Round>,
     pub gate: Option<Program>,
-    /// The neighbours in memory that a thread takes together.
+    /// How many adjacent elements a thread takes together.
     pub lanes: usize,
     /// About how many totals a team makes, one after another.
     pub turns: usize,
-    /// Where blocks leave their totals for one another, if those outgrow the stream's scratch memory.
+    /// The temporary for the blocks' partial totals, if they do not fit in the stream's scratch memory.
     pub workspace: Option<usize>,
     /// Whether an earlier kernel has done steps 1 and 2 of the team's order. The terms are then its running totals.
     pub is_resumed: bool,
 }
 
 pub struct Round {
-    /// Over the terms. It yields the term of each total, and then their number if any total needs that.
+    /// The program over the terms. It yields a term for each total, and then the terms' number if any total needs it.
     pub before: Program,
-    /// The last round may have none.
+    /// This may be empty in the last round, which is then only elementwise.
     pub totals: Vec<&'static TotalDescription>,
-    /// Over the totals.
+    /// The program over the totals.
     pub after: Program,
 }
 
@@ -80,8 +80,8 @@ impl Recipe {
         self.totals.iter().map(|total| total.bytes).sum::<usize>().next_multiple_of(8)
     }
 
-    /// The loop that merges the running totals which an earlier kernel has left in a temporary. That has a row-major
-    /// array of them for each member of each block in turn.
+    /// The loop that merges the running totals which an earlier kernel has left in the temporary `records`. That holds
+    /// one row-major array of running totals for each member of each block in turn.
     pub fn resumed(&self, records: usize, after: Program, site: &mut Site) -> Box<dyn Loop> {
         let mut space = Dim::from_iter(self.kept_axes().map(|axis| self.space[axis]));
         let team = Team { reduced: Dim::from_iter([space.len()]), ..self.team.clone() };
@@ -119,7 +119,7 @@ impl Recipe {
         Round { before, totals, after: after.squeezed() }
     }
 
-    /// The pass as a further round, if each team needs only what it has itself read and written.
+    /// Turns the pass into a further round, if each team would depend only on its own earlier loads and stores.
     fn next_round(&self, rounds: &[Round], pass: &Pass) -> Option<Round> {
         let has_room = rounds.len() < MOST_ROUNDS && !rounds[rounds.len() - 1].totals.is_empty();
         let totals = match &pass.core {
@@ -178,7 +178,7 @@ impl Recipe {
 struct Access {
     base: Option<Base>,
     writes: bool,
-    /// Its offset, and its strides along the terms' axes. A gather has none.
+    /// Its offset, and its strides along the terms' axes. It is `None` for a gather that computes its offsets.
     place: Option<(isize, [isize; MAX_AXES])>,
 }
 
@@ -228,7 +228,7 @@ impl Reducing {
             is_resumed: false,
         };
         this.lanes = this.best_lanes();
-        // The card cannot start threads fast enough if each loads so little.
+        // If each thread loads very little, the card cannot start threads fast enough. So each makes several totals.
         let (len, bytes) = (elements(&this.reduced), this.loaded_bytes(&this.rounds[0]));
         let is_brief =
             this.team.members == 1 && len <= this.team.tile && len * bytes <= PACK_BYTES / 2;
@@ -249,23 +249,23 @@ impl Reducing {
         if self.team.is_along { self.kept.len() } else { 0 }
     }
 
-    /// The neighbouring totals that a thread works on.
+    /// How many neighbouring totals a thread works on.
     pub fn places(&self) -> usize {
         if self.team.is_along { 1 } else { self.lanes }
     }
 
-    /// The sets of totals that one block, or one set of blocks, makes.
+    /// The number of groups. A group is the totals that one block, or one set of cooperating blocks, makes.
     pub fn groups(&self) -> usize {
         elements(&self.kept).div_ceil(self.places()).div_ceil(self.team.slots)
     }
 
-    /// What a block leaves of each team for the last block: its running totals.
+    /// The size of one team's running totals, as a block stores them for the last block.
     pub fn record_bytes(&self) -> usize {
         (self.places() * self.rounds[0].totals.iter().map(|total| total.bytes).sum::<usize>())
             .next_multiple_of(8)
     }
 
-    /// The terms that a thread loads before it adds any.
+    /// How many terms a thread loads before it adds any.
     pub fn terms_at_once(&self, round: &Round) -> usize {
         let wants_more = self.loaded_bytes(round)
             <= if self.team.is_along { 4 * PACK_BYTES } else { PACK_BYTES / 2 };
@@ -284,12 +284,12 @@ impl Reducing {
         terms
     }
 
-    /// What a thread loads for each of its terms.
+    /// The bytes that a thread loads for each of its terms.
     fn loaded_bytes(&self, round: &Round) -> usize {
         self.places() * round.before.traffic(self.lane_axis()).0
     }
 
-    /// A run of lanes must not reach from one line into the next, nor make the kernel too large.
+    /// Chooses `lanes`. A run of lanes must not cross the end of a line, nor make the kernel too large.
     fn best_lanes(&self) -> usize {
         let lens = if self.team.is_along { &self.reduced } else { &self.kept };
         let room = |round: &Round| match self.team.is_along {

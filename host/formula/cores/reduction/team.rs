@@ -1,8 +1,8 @@
 //! How the terms of a total are dealt out to threads, which fixes the order of its additions.
 //!
-//! A team follows from the shape of the terms, and from the strides and sizes of the operands that they
-//! are computed from. It never depends on the rest of the formula, on an address, or on the card. The
-//! numbers here were measured on an H100 and an H200.
+//! A team follows from the shape of the terms, and from the strides and sizes of the operands that they are computed
+//! from. It never depends on the rest of the formula, on an address, or on the card. The constants here were tuned on
+//! an H100 and an H200.
 
 use crate::formula::program::{PACK_BYTES, dividing, lanes_of, slowness};
 use crate::formula::types::{Dim, sort_indices};
@@ -10,32 +10,32 @@ use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::{COUNTER_BYTES, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
 use std::ops::RangeInclusive;
 
-/// Threads that keep any card busy.
+/// Enough threads to keep any card busy.
 const BUSY_THREADS: usize = 1 << 18;
 
-/// The blocks that share long totals between them. A gated total has fewer, because all must start
-/// and end even when there is nothing to do.
+/// The range of the most blocks in a launch that splits long totals among blocks. A gated reduction has fewer, because
+/// every block must start and end even when there is nothing to do.
 const SHARING_BLOCKS: RangeInclusive<usize> = 1024..=3072;
 const GATED_BLOCKS: usize = 256;
 
-/// A block that shares a long total reads about this much, so that its start and its merges are a small part of its time.
+/// Within that range each block reads about this much, so that its start and its merges are a small part of its time.
 const BYTES_OF_A_BLOCK: usize = 128 << 10;
 
-/// A block's merges take as long as several turns of its loop. So up to a middling size, a reduction has no more
-/// blocks than a large card runs at once, and each takes an equal share of this many turns.
+/// A block's merges take as long as several turns of its loop. So a reduction of up to medium size has no more blocks
+/// than a large card runs at once, and the blocks take equal shares, each of a number of turns in `EVEN_TURNS`.
 const RESIDENT_BLOCKS: usize = 512;
 const EVEN_TURNS: RangeInclusive<usize> = 4..=32;
 
 const CACHE_LINE_BYTES: usize = 128;
 
-/// Below this many elements, a ragged run is much of a line's work.
+/// In a line shorter than this, a partial pack at the end would be a large part of the work.
 const SHORT_LINE: usize = 128;
 
-/// The most that a thread takes of a row that fits on the chip, so that a later round finds much of it
-/// in a cache. A quarter of this makes a normalisation up to 25% faster, but a plain sum 40% slower.
+/// The most bytes that a thread takes of a row that fits on the chip, so that a later round finds much of the row in a
+/// cache. A quarter of this would make a normalisation up to 25% faster, but a plain sum 40% slower.
 const ROW_BYTES_PER_THREAD: usize = 256;
 
-/// Up to this many turns, one block makes a lone total sooner than several that must merge.
+/// Up to this many turns, one block computes a single total faster than several blocks that must merge their results.
 const LONE_TURNS: usize = 8;
 
 /// An axis of the terms.
@@ -43,19 +43,19 @@ const LONE_TURNS: usize = 8;
 pub struct Axis {
     pub len: usize,
     pub is_reduced: bool,
-    /// Of the largest operand, in elements.
+    /// The largest operand's stride, in elements.
     pub stride: isize,
-    /// The size of the widest element that moves along it.
+    /// The size of the widest element among the operands that have a nonzero stride along this axis.
     pub widest: usize,
 }
 
 /// The threads that make each total.
 ///
-/// 1. The terms are counted through `reduced`, and cut into tiles. Each of `blocks` takes a share of the
-///    tiles. If there are more tiles than blocks, later blocks take smaller shares.
-/// 2. Within a share, the `members` take `run` adjacent terms in turn, and add theirs four at a time.
-/// 3. They merge their totals pairwise, neighbours first.
-/// 4. If there are several blocks, their totals are dealt to the members in turn, and merged as in 3.
+/// 1. The terms are ordered by a flat index over the axes in `reduced`, and cut into tiles. Each of the `blocks` takes
+///    a share of the tiles. If there are more tiles than blocks, later blocks take smaller shares.
+/// 2. Within a share, the `members` take turns, with `run` adjacent terms each. Each adds its terms in groups of four.
+/// 3. The members merge their running totals in a binary tree, neighbours first.
+/// 4. If there are several blocks, the blocks' totals are dealt to the members in turn, and merged as in step 3.
 #[derive(Clone)]
 pub struct Team {
     /// The axes that are reduced, with the fastest in memory first.
@@ -67,19 +67,19 @@ pub struct Team {
     pub tile: usize,
     pub blocks: usize,
 
-    // The rest changes no bit.
-    /// Whether neighbours in memory are terms of one total, and not of neighbouring totals.
+    // The fields below do not affect the result's bits.
+    /// Whether adjacent elements in memory are terms of the same total, rather than of neighbouring totals.
     pub is_along: bool,
-    /// The most neighbours in memory that a thread should take together.
+    /// The most adjacent elements that a thread should take together.
     pub lanes: usize,
     /// The teams in a block.
     pub slots: usize,
-    /// Whether one block makes each total, from terms that stay in a cache meanwhile.
+    /// Whether one block makes each total, from few enough terms that they stay in a cache.
     pub fits_on_chip: bool,
 }
 
 impl Team {
-    /// For these axes, none of length 1, and a running total of so many bytes.
+    /// Chooses the team for terms with these axes, none of length 1, and for a running total of `total_bytes`.
     pub fn of(axes: &[Axis], total_bytes: usize, is_gated: bool) -> Self {
         let fastest_first = |is_reduced| {
             let mut own: Dim =
@@ -108,7 +108,7 @@ impl Team {
         let row_bytes = len.saturating_mul(places * line.widest);
         let is_short_row = is_along && row_bytes <= ROW_BYTES_PER_THREAD * THREADS;
         let (members, slots) = if is_along {
-            // Enough to read whole sectors, and few enough that each does more adding than merging.
+            // Enough members to read whole sectors, and few enough that each does more adding than merging.
             let fewest = if (1..CACHE_LINE_BYTES).contains(&row_bytes) { 1 } else { 4 };
             let to_coalesce = (len / (4 * terms)).clamp(fewest, 32).next_power_of_two();
             let to_fit = if is_short_row {
@@ -137,8 +137,8 @@ impl Team {
         let is_even = even_turns <= *EVEN_TURNS.end() && members > 1 && !is_gated;
         let tile = members * terms * if is_even { even_turns.max(*EVEN_TURNS.start()) } else { 1 };
         let tiles = len.div_ceil(tile);
-        // Each group of blocks needs a counter. Arranging may cut a thread's totals to one, which makes
-        // `places` times as many groups.
+        // Each group of blocks needs a counter. `Reducing` may later give a thread one total instead of `places`, which
+        // makes `places` times as many groups.
         let blocks = if members == 1 || stays_whole || groups > MAX_REDUCTION_BLOCKS / places {
             1
         } else {
@@ -157,7 +157,7 @@ impl Team {
             && self.reduced.iter().all(|axis| other.reduced.contains(axis))
     }
 
-    /// Whether both add in the same order.
+    /// Whether the two teams add in the same order.
     pub fn adds_like(&self, other: &Self) -> bool {
         (&self.reduced, self.members, self.blocks) == (&other.reduced, other.members, other.blocks)
             && (self.members == 1 || self.run == other.run)
@@ -165,17 +165,17 @@ impl Team {
     }
 }
 
-/// The elements that follow one another in the largest operand's memory, among some axes.
+/// The longest run of evenly spaced elements that the largest operand has, along some axes from the fastest on.
 struct Line {
     len: usize,
     is_contiguous: bool,
-    /// Whether it is all of those axes.
+    /// Whether the line covers all of those axes.
     is_whole: bool,
     widest: usize,
 }
 
 impl Line {
-    /// `order` has the fastest first.
+    /// `order` lists the axes, with the fastest first.
     fn of(axes: &[Axis], order: &[usize]) -> Self {
         let Some(first) = order.first().map(|&k| axes[k]) else {
             return Self { len: 1, is_contiguous: false, is_whole: true, widest: 0 };
@@ -193,7 +193,8 @@ impl Line {
         line
     }
 
-    /// A pack of the widest operand. It divides the line, unless that is long or the only one.
+    /// How many elements a thread takes together: at most a pack of the widest operand. The number divides the line's
+    /// length, unless the line covers all its axes and is either long or the only line.
     fn lanes(&self, makes_one_total: bool) -> usize {
         let most = if self.is_contiguous { lanes_of(self.widest).min(GROUP) } else { 1 };
         let may_be_ragged = self.is_whole && (makes_one_total || self.len >= SHORT_LINE);
