@@ -1,6 +1,6 @@
-//! The long functions without their careful paths, for loops that a CPU runs on vector lanes.
+//! The long functions without their slow paths, so that a CPU's loops over them can be vectorised.
 //!
-//! Each gives the function's bits or a NaN, and the caller does again whatever gave a NaN.
+//! Each gives either the full function's bits or a NaN. The caller computes every NaN again with the full function.
 
 use crate::Real;
 use crate::arithmetic::{abs, div, plain};
@@ -28,7 +28,8 @@ macro_rules! functions {
             $(is::<F>(stringify!($name), true) ||)+ crate::real::has_lanes::<F>() || crate::special::has_lanes::<F>()
         }
 
-        /// From the parts of its arguments to those of its result, of which a real one has the first.
+        /// Takes the parts of the function's arguments, in order, and returns the parts of its result. A real result is
+        /// the first of the two.
         #[inline(always)]
         pub fn evaluate<F: Named, T: Real>([a, b, c, d]: [T; 4]) -> [T; 2] {
             let arguments = [Fp(Hurried(a)), Fp(Hurried(b)), Fp(Hurried(c)), Fp(Hurried(d))];

@@ -1,4 +1,4 @@
-"""The functions that know of axes: totals, and moving elements about."""
+"""The functions that take an axis: reductions, and functions that move elements."""
 
 import math
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ def _finished(total: Value, over: Sequence[int], keepdims: bool) -> Value:
 
 
 def totals(name: str, operands: Sequence[Operand], axis: Any, keepdims: bool) -> list[Value]:
-    """Those of a row of the table. A place is signed, and so −1 among no elements."""
+    """The results of the reduction `name`. An index is signed, and is −1 if there are no elements."""
     over = axes_of(axis, len(broadcast([x for x in operands if isinstance(x, Value)])))
     results = [relabelled(x, INT64) if x.dtype == UINT64 else x for x in row(name, *operands, over=over)]
     return [_finished(x, over, keepdims) for x in results]
@@ -81,7 +81,7 @@ def _ordered(x: Operand, axis: Any) -> tuple[Value, list[int]]:
 
 
 def search(x: Operand, axis: Any, keepdims: bool, is_smallest: bool) -> tuple[Value, Value]:
-    """The place and the value of the first largest or smallest."""
+    """The index and the value of the first largest or smallest element."""
     x, over = _ordered(x, axis)
     place, found = current().recorder.search(x.node, is_smallest, bits(over))
     kept = without(x.shape, over)
@@ -127,7 +127,7 @@ def all(x: Operand, /, axis: Any = None, *, keepdims: bool = False) -> Value:
 
 
 def vecdot(x: Operand, y: Operand, /, *, axis: Any = -1) -> Value:
-    """The axis is counted in each operand, and has one length in both. Only the other axes are broadcast."""
+    """`axis` is counted in each operand, and its lengths must match. Only the other axes are broadcast."""
     x, y = (_moved_last(as_value(z), axis) for z in (x, y))
     require_equal_lengths(x.shape[-1], y.shape[-1])
     return broadcast_dot("dotc", x, y, -1)

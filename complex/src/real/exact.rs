@@ -1,4 +1,4 @@
-//! Whole numbers and remainders.
+//! Rounding to integers, and remainders.
 
 use crate::precise::{Format, Fp, Unbounded, select};
 
@@ -17,7 +17,7 @@ pub fn round_ties_even<T: Format>(x: Fp<T>) -> Fp<T> {
     Fp(T::round_to_nearest(x.0))
 }
 
-/// Adding ½ itself would carry the float just below ½ up to 1.
+/// Adds the float just below ½, and truncates. Adding ½ itself would round that same float up to 1.
 #[inline(always)]
 pub fn round<T: Format>(x: Fp<T>) -> Fp<T> {
     let below_half = Fp::new(const { 0.5 - 0.5 / (1_u64 << T::PRECISION) as f64 });
@@ -36,7 +36,7 @@ pub fn rem_euclid<T: Format>(x: Fp<T>, y: Fp<T>) -> Fp<T> {
     select(rest < 0.0, rest + y.abs(), rest)
 }
 
-/// The remainder of two sizes, and whether their quotient was small enough for it to be exact.
+/// The remainder of two magnitudes, and whether their quotient was small enough for the remainder to be exact.
 #[inline(always)]
 fn step<T: Format>(a: Fp<T>, b: Fp<T>) -> (Fp<T>, bool) {
     // The division may round up to the next whole number, but never down past one.
@@ -45,7 +45,7 @@ fn step<T: Format>(a: Fp<T>, b: Fp<T>) -> (Fp<T>, bool) {
     (select(rest < 0.0, rest + b, rest), quotient.is_below(T::PRECISION))
 }
 
-/// Long division, with nearly a whole significand for a digit: at most 13 steps for f32, and 42 for f64.
+/// Long division, in which each digit is nearly a whole significand. It takes at most 13 steps for f32, and 42 for f64.
 #[cold]
 #[inline(never)]
 fn careful_rem<T: Format>(x: Fp<T>, y: Fp<T>) -> Fp<T> {

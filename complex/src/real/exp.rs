@@ -5,7 +5,7 @@ use crate::cores::exp::{Reach, Reduced};
 use crate::precise::{Dw, Format, Fp, select, usually};
 use core::f64::consts;
 
-/// Within this power of two of 1, a result is normal.
+/// 2ˣ is a normal number wherever |x| is below this.
 #[inline(always)]
 pub const fn normal_reach<T: Format>() -> f64 {
     (T::MAX_EXPONENT - 2) as f64
@@ -50,7 +50,7 @@ pub fn careful<T: Format>(x: Dw<T>) -> Fp<T> {
 
 #[inline(always)]
 pub fn exp_m1<T: Format>(x: Fp<T>) -> Fp<T> {
-    // Below this, eˣ is lost beside 1.
+    // Below this x, eˣ is negligible beside 1.
     let least = Fp::new(const { -(T::PRECISION + 2) as f64 * consts::LN_2 });
     let reduced = Reduced::of(select(x < least, least, x), Reach::Near);
     let digits = (reduced.exp() + -one_beside(reduced)).rounded();

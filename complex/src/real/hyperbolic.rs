@@ -1,4 +1,4 @@
-//! The hyperbolic functions and their inverses: the plain formulas, in double-word.
+//! The hyperbolic functions and their inverses, by the textbook formulas in double-word arithmetic.
 
 use super::exp::one_beside;
 use super::ln::{half_ln_of_sum, or_limit, within_reach_of_one};

@@ -1,4 +1,5 @@
-//! Each is the angle of a point. Unlike `arg`, they keep its run exact, which saves 0.65u.
+//! The inverse trigonometric functions. Each is the angle of a point, which is first rotated towards the real axis.
+//! Unlike `arg`, they keep the rotated point's x exact, which removes 0.65u of error.
 
 use crate::arithmetic::direction::{is_finite, is_regular, is_zero, of_infinity};
 use crate::arithmetic::plain;
@@ -42,7 +43,7 @@ fn other_side<T: Format>(x: Fp<T>) -> Dw<T> {
     real_root(Dw::ordered_sum(hi, lo - square.lo))
 }
 
-/// For y ≥ 0.
+/// The angle of a point (x, y) with y ≥ 0.
 #[inline(always)]
 fn angle<T: Format>(point: Parts<T>) -> Fp<T> {
     let turn = Turn::towards(point);
@@ -65,7 +66,7 @@ fn careful<T: Format>(z @ (x, y): Parts<T>) -> Fp<T> {
     if x.is_nan() | y.is_nan() {
         return Fp::new(f64::NAN);
     }
-    // Zero and infinity have the angle of the point that they lie towards.
+    // A zero or infinite point is replaced by a finite point in the same direction.
     let point @ (x, y) =
         select(is_finite(z), select(is_zero(z), (Fp::new(1.0).copysign(x), y), z), of_infinity(z));
     let slope = y / x;

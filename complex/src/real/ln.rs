@@ -28,7 +28,7 @@ impl<T: Format> Decomposed<T> {
         Self { k, f: x.with_exponent_moved(-k) - 1.0 }
     }
 
-    /// Any positive finite x.
+    /// Decomposes any positive finite x, even a subnormal one.
     #[inline(always)]
     pub fn carefully(x: Fp<T>) -> Self {
         let lift = select(x < 1.0, T::PRECISION, 0);
@@ -49,7 +49,7 @@ impl<T: Format> Decomposed<T> {
         match BASE {
             2 => times(LOG2_E.double_word()),
             10 => times(LOG10_E.double_word()),
-            // For so few bits, a polynomial in f is shorter than the series' division.
+            // In f32, a polynomial in f is cheaper than the division that the series needs.
             _ if T::PRECISION == 24 => Fp(T::of_i32(k)).fma(LN_2.word(0), LN.at(f).fma(f * f, f)),
             _ => half.rounded() * 2.0,
         }
@@ -96,14 +96,15 @@ pub fn ln_1p<T: Format>(x: Fp<T>) -> Fp<T> {
     select(x.is_below(-T::PRECISION - 1), x, or_limit(x + 1.0, value))
 }
 
-/// x·2⁻ᵉ and e, where e is 0 unless 1 is lost beside both. The square of that cannot overflow.
+/// Scales a huge x down so that its square cannot overflow, and returns x·2⁻ᵉ and e. The shift e is 0 unless 1 is
+/// negligible beside both x and x·2⁻ᵉ.
 #[inline(always)]
 pub fn within_reach_of_one<T: Format>(x: Fp<T>) -> (Fp<T>, i32) {
     let e = (x.exponent() - (T::PRECISION + 2)).max(0);
     (x.with_exponent_moved(-e), e)
 }
 
-/// ½·ln(w·2^more), for a moderate w.
+/// ½·ln(w·2^more), for a w that is far from overflow and underflow.
 #[inline(always)]
 pub fn half_ln_of_sum<T: Format>(w: Dw<T>, more: i32) -> Fp<T> {
     let power = nearest_power(w.hi);

@@ -120,7 +120,7 @@ macro_rules! functions {
 
 __real_functions!([functions]);
 
-/// The functions for [`crate::lanes`]. The exact ones are single instructions, or loops.
+/// The functions for [`crate::lanes`]. The exact functions are left out, since they are single instructions or loops.
 macro_rules! lanes {
     (@has $name:ident Close) => { is::<F>(stringify!($name), false) };
     (@has $($other:tt)+) => { false };

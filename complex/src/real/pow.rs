@@ -1,4 +1,5 @@
-//! xʸ = exp(y·ln x). The product multiplies the logarithm's error by up to 709, so that is kept to 0.0004u.
+//! xʸ = exp(y·ln x). The exponential magnifies the logarithm's relative error by up to 709, so that error is kept to
+//! 0.0004u.
 
 use super::exp::{self, normal_reach};
 use super::ln::Decomposed;
@@ -21,7 +22,7 @@ pub fn powf<T: Format>(x: Fp<T>, y: Fp<T>) -> Fp<T> {
     )
 }
 
-/// A small power multiplies, and one that is known at compile time leaves no loop.
+/// Uses repeated squaring where the result is safely in range. An `n` that is known at compile time leaves no loop.
 #[inline(always)]
 pub fn powi<T: Format>(x: Fp<T>, n: i32) -> Fp<T> {
     let count = n.unsigned_abs();
@@ -59,7 +60,7 @@ fn half_ln<T: Format>(Decomposed { k, f }: Decomposed<T>) -> Dw<T> {
     HALF_LN_2.double_word().times_plus(Fp(T::of_i32(k)), rest).normalized()
 }
 
-/// x to the power y + `y_lo`. Only a whole exponent has a low word.
+/// x to the power y + `y_lo`. Only an integer exponent, from `powi`, has a nonzero low word.
 #[cold]
 #[inline(never)]
 fn careful<T: Format>(x: Fp<T>, y: Fp<T>, y_lo: Fp<T>) -> Fp<T> {

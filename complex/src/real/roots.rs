@@ -11,7 +11,7 @@ pub fn cbrt<T: Format>(x: Fp<T>) -> Fp<T> {
     let is_small = x.is_below(-2 * LIFT);
     let size = x.abs() * select(is_small, Fp::pow2(3 * LIFT), Fp::new(1.0));
 
-    // A third of the encoding is a third of the logarithm, to within 3.5%.
+    // A float's bits approximate its logarithm. So subtracting a third of them gives x^(−1/3), to within 3.5%.
     let centre = const {
         ((T::MAX_EXPONENT as f64 - 0.05) / 0.75 * (1 << T::TOP_FRACTION_BITS) as f64) as u32
     };
@@ -27,7 +27,7 @@ pub fn cbrt<T: Format>(x: Fp<T>) -> Fp<T> {
     select(x.is_finite() & !x.is_zero(), root, x)
 }
 
-/// Triples the bits of an estimate of x^(−1/3).
+/// Triples the number of correct bits in an estimate of x^(−1/3).
 #[inline(always)]
 fn refine_inverse_cbrt<T: Format>(x: Fp<T>, guess: Fp<T>) -> Fp<T> {
     let shortfall = (-(x * guess)).fma(guess * guess, 1.0);

@@ -1,4 +1,4 @@
-//! From an instance, a total or a scan, to its bodies.
+//! Generates the bodies of operations, totals and scans.
 
 use crate::ports::{self, INPUTS, POSITION, TERM, element, is_wide};
 use crate::{Complex32, Complex64, Elements, FullPrecision, Operation, arch};
@@ -58,8 +58,8 @@ macro_rules! __bodies {
     )+}};
 }
 
-/// Emits the bodies of an instance of a user's operation, unless it has a total. `argand-build` takes them out of the
-/// module, and leaves them in it as comments.
+/// Emits the bodies of an instance of a user's operation, unless it has a total. `argand-build` then replaces those
+/// kernels in the module by comments that hold their text.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __custom_bodies {
@@ -96,7 +96,7 @@ pub fn begin_custom_body<const FINGERPRINT: u64>() {
     arch::leave_fingerprint::<FINGERPRINT>();
 }
 
-/// The body that gives its `N` partial derivatives, as one array.
+/// The body that gives an operation's `N` partial derivatives, as one array.
 #[inline(always)]
 pub fn partials_body<Op: Operation<I, O>, I: Elements, O: Elements, const N: usize>() {
     #[inline(always)]
@@ -151,13 +151,13 @@ pub mod step {
         unsafe { give::<T, 0>(total, is_wide(T::NAME.1)) }
     }
 
-    /// Starts one.
+    /// Gives the total of no terms.
     #[inline(always)]
     pub fn empty<T: Total>() {
         leave(T::empty());
     }
 
-    /// Slots 1 to 4 hold terms, 5 to 8 their numbers, and 9 how many of them count.
+    /// Adds a group of terms. Slots 1 to 4 hold the terms, 5 to 8 their numbers, and 9 how many of them to add.
     #[inline(always)]
     pub fn add<T: Total>() {
         let terms = [
@@ -169,13 +169,13 @@ pub mod step {
         leave(add_group(taken::<T, T, 0>(), terms, element::<u32, 9, 0>()));
     }
 
-    /// Slot 1 holds the other total.
+    /// Merges in the total that slot 1 holds.
     #[inline(always)]
     pub fn merge<T: Total>() {
         leave(taken::<T, T, 0>().merge(taken::<T, T, 1>()));
     }
 
-    /// Leaves the results.
+    /// Rounds the total, and leaves its results in the ports.
     #[inline(always)]
     pub fn finish<T: Total>() {
         taken::<T, T, 0>().finish().into_ports();
@@ -199,7 +199,7 @@ pub mod scan_step {
 
     #[inline(always)]
     fn leave<S: Scan, V: Copy>(value: V) {
-        // SAFETY: neither has padding.
+        // SAFETY: a span or a carry has no padding.
         unsafe { give::<V, 0>(value, is_wide(S::Term::KIND)) }
     }
 

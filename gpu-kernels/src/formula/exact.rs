@@ -1,6 +1,6 @@
-//! The value of a number of any real type, so that one row serves them all.
+//! The exact value of a number of any real type, so that one generic row can convert or compare all types.
 //!
-//! Every `match` here is on a constant, and leaves only the instructions of the type at hand.
+//! After inlining, every `match` here is on a constant, so only the instructions for the type at hand remain.
 
 use crate::precise::{Fp, select};
 use crate::{Element, ElementKind, Part, Real, arch, bf16, f16, real};
@@ -54,7 +54,7 @@ fn part<T: Element>(x: T, k: usize) -> Exact {
     }
 }
 
-/// The nearest whole number of a type, ties to even, or the end of its range. A NaN gives 0.
+/// Converts to the integer type `$N`, rounding ties to even and saturating. A NaN gives 0.
 macro_rules! whole {
     ($value:expr, $N:ty) => {{
         macro_rules! of_float {
@@ -82,7 +82,7 @@ impl Exact {
         self.partial_cmp(&self).is_none()
     }
 
-    /// The nearest real number of any type.
+    /// Rounds to the nearest value of the real type `T`.
     #[inline(always)]
     pub fn into_element<T: Element>(self) -> T {
         let mut result = T::default();
@@ -137,7 +137,7 @@ impl Exact {
             Self::Single(x) => return x.cast(),
             Self::Double(x) => return x.cast(),
         };
-        // Rounded to odd in f32, so that the second rounding is as good as the only one.
+        // Rounding to odd in f32 first avoids the error of double rounding.
         let bits = (size as f32).to_bits();
         let odd = match whole!(Self::Single(size as f32), u64).cmp(&size) {
             Ordering::Equal => bits,
@@ -147,7 +147,7 @@ impl Exact {
         H::from_scalar(select(is_negative, -Fp(f32::from_bits(odd)), Fp(f32::from_bits(odd))).0)
     }
 
-    /// A whole number's bits, with its sign extended.
+    /// An integer's bits, sign-extended to 64.
     #[inline(always)]
     pub fn bits(self) -> u64 {
         match self {
@@ -158,7 +158,7 @@ impl Exact {
     }
 }
 
-/// A step on whole numbers, in 64 bits and then cut to their size.
+/// Applies `step` to two integers in 64 bits, and truncates the result to their type.
 #[inline(always)]
 pub fn wrapping<T: Element>(x: T, y: T, step: impl FnOnce(u64, u64) -> u64) -> T {
     let bytes = step(exact(x).bits(), exact(y).bits()).to_le_bytes();

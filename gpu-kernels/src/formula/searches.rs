@@ -1,4 +1,4 @@
-//! A formula's totals that find the largest term: [`Maximum`] gives its value, and [`Largest`] its place too.
+//! A formula's totals that find the largest term: [`Maximum`] gives its value, and [`Largest`] its index too.
 
 use super::exact::{Exact, exact};
 use crate::total::Total;
@@ -6,9 +6,9 @@ use crate::words::{Sealed, Words};
 use crate::{Element, ElementKind};
 use argand_complex::precise::select;
 
-/// A real type whose values each have their own whole number, in the same order.
+/// A real type whose values map one-to-one to integers, their *ranks*, in a way that keeps their order.
 pub trait Ranked: Element + PartialOrd {
-    /// Of one or two words.
+    /// An integer type of 32 or 64 bits.
     type Rank: Copy + Ord + Send + Sync;
     /// The rank of the lowest value.
     const LOWEST: Self::Rank;
@@ -35,8 +35,8 @@ macro_rules! ranked {
             }
         })+
 
-        // Inverting a negative float's other bits puts all floats in order as signed integers, with NaNs at both ends.
-        // Subtracting the number of negative NaNs wraps those round to the top.
+        // Inverting all but the sign bit of a negative float puts all floats in order as signed integers, with NaNs at
+        // both ends. Subtracting the count of negative NaNs wraps them round to the top.
         $(impl Ranked for $R {
             type Rank = $Signed;
             const LOWEST: $Signed = <$Signed>::MIN;
@@ -121,7 +121,7 @@ fn tie<T: Ranked>(one: T, other: T) -> bool {
 #[repr(C)]
 pub struct Largest<T> {
     value: T,
-    /// In halves, so that there is no padding after an `f32`.
+    /// A `u64` in two halves, so that there is no padding after an `f32`.
     number: [u32; 2],
 }
 
@@ -169,7 +169,8 @@ impl<T: Ranked> Total for Largest<T> {
         *self = self.merge(Self::new(term, number));
     }
 
-    /// A maximum is quick to find on vector lanes. Few strips have one that must then be looked for.
+    /// Finds each strip's maximum, which vectorises well. Only the few strips that beat the total so far are searched
+    /// for the index.
     #[inline(always)]
     fn add_all(&mut self, terms: &[T], first: u64) {
         const STRIP: usize = 512;

@@ -1,16 +1,17 @@
-//! How a formula adds to a total, and its sum of whole numbers.
+//! How a formula adds a group of terms to a total, and the total that sums integers.
 
 use crate::ElementKind;
 use crate::total::Total;
 use crate::unrolled::unrolled;
 use crate::words::{Sealed, Words};
 
-/// The terms that a total takes in before it settles.
+/// How many terms are added to a total between calls to [`Total::settle`].
 pub const GROUP: usize = 4;
 
 /// Adds the first `count` of these terms, each with its number, and settles.
 ///
-/// It first leaves out the checks for overflow. The terms are still at hand if that goes wrong.
+/// It first tries without the checks for overflow. If the result is doubtful, it adds the same terms again with the
+/// checks.
 #[inline(always)]
 pub fn add_group<T: Total, const N: usize>(
     mut total: T,
@@ -27,7 +28,8 @@ pub fn add_group<T: Total, const N: usize>(
     if total.is_nan() {
         return total;
     }
-    // The terms move up in turn, so that this long step is compiled once and indexes nothing.
+    // Rotating the terms keeps one copy of the long checked addition, and avoids a dynamic index, which would put the
+    // array in local memory.
     while count != 0 {
         total.add(terms[0].0, terms[0].1);
         terms = unrolled(
@@ -44,7 +46,7 @@ pub fn add_group<T: Total, const N: usize>(
     total
 }
 
-/// The same with no branch. It gives that total, or a doubtful one.
+/// [`add_group`] without the checks for overflow. It gives either the same total or a doubtful one.
 #[inline(always)]
 pub fn add_group_unchecked<T: Total, const N: usize>(
     mut total: T,

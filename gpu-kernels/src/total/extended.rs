@@ -1,27 +1,30 @@
-//! A real sum in two words, which may pass beyond the largest float and come back.
+//! A real double-word sum with an extended range, so that it can exceed the largest float and come back.
 
 use crate::Real;
 use argand_complex::precise::{Dw, Fp, Unbounded, select};
 
-/// Moves what it can of the low word into the high one. Once the sum is infinite the low word is a
-/// NaN, and is dropped so that the infinity stays.
+/// Renormalises a double-word sum. Once the sum is infinite its low word is a NaN, which is dropped so that the
+/// infinity survives.
 #[inline(always)]
 pub fn settled<R: Real>(sum: Dw<R>) -> Dw<R> {
     let Dw { hi, lo } = Dw::sum(sum.hi, select(sum.lo.is_finite(), sum.lo, Fp::new(0.0)));
     Dw { hi, lo: select(lo.is_finite(), lo, Fp::new(0.0)) }
 }
 
-/// Each step first tries the plain double-word formula. Any overflow in that shows in the low word.
-/// The rare paths are inline, because calls would cost a kernel more registers.
+/// A double-word sum that is scaled down while it is out of range.
+///
+/// Each step first tries the plain double-word formula, in which any overflow makes the low word non-finite. The slow
+/// paths are inline, because calls would cost a kernel more registers.
 #[derive(Clone, Copy)]
 pub struct Extended<R> {
     pub words: Dw<R>,
-    /// Whether the sum is beyond the range or not finite, and so `words` are of 2^-SHRINK times it.
+    /// Whether the sum is out of range or not finite. If so, `words` holds the sum times 2^-SHRINK.
     pub is_shrunk: bool,
 }
 
 impl<R: Real> Extended<R> {
-    /// Room for 2⁶⁴ products of the largest floats. What underflows is under u³ of such a sum.
+    /// This leaves room for 2⁶⁴ products of the largest floats. What underflows is below u³ times such a sum, where u
+    /// is the unit roundoff.
     const SHRINK: i32 = Fp::<R>::MAX_EXPONENT + 67;
 
     #[inline(always)]
@@ -36,7 +39,7 @@ impl<R: Real> Extended<R> {
         if words.lo.is_finite() & !self.is_shrunk {
             return Self::plain(words);
         }
-        // Where the products cancel each other, a small sum so far keeps its digits.
+        // The products are added to each other first, so that if they cancel, a small running sum keeps its digits.
         let zeros = (Fp::new(0.0), Fp::new(0.0));
         self.merge(Self::of_shrunk(shrunk_products(first, second.unwrap_or(zeros))))
     }
@@ -64,7 +67,8 @@ impl<R: Real> Extended<R> {
         Self { words, is_shrunk: false }
     }
 
-    /// `self` plus `other`, which is `words` unless the plain formula failed.
+    /// `self` + `other`. `words` is the plain formula's result, which is used unless it overflowed or an operand is
+    /// shrunk.
     #[inline(always)]
     fn checked(self, words: Dw<R>, other: Self) -> Self {
         if words.lo.is_finite() & !(self.is_shrunk | other.is_shrunk) {
@@ -111,12 +115,12 @@ fn grown<R: Real>(words: Dw<R>) -> Dw<R> {
     words.scaled(half_way).scaled(half_way)
 }
 
-/// a·b + c·d, shrunk.
+/// (a·b + c·d)·2^-SHRINK.
 #[inline(always)]
 fn shrunk_products<R: Real>((a, b): (Fp<R>, Fp<R>), (c, d): (Fp<R>, Fp<R>)) -> Dw<R> {
     let are_finite = (a.is_finite() & b.is_finite(), c.is_finite() & d.is_finite());
     if !(are_finite.0 & are_finite.1) {
-        // A finite product counts for nothing beside the other, even if it would overflow.
+        // A product of finite factors cannot affect an infinity or a NaN, even if that product would overflow.
         let zero = Fp::new(0.0);
         return (select(are_finite.0, zero, a * b) + select(are_finite.1, zero, c * d)).into();
     }

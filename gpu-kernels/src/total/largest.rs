@@ -1,7 +1,7 @@
-//! The first of the largest terms. A NaN is larger than any number.
+//! Searches for the first of the largest magnitudes. A NaN is larger than any number.
 //!
-//! Sizes are ranked by their bits, as unsigned integers. That leaves the sign bit to extend the
-//! range: a size that overflows is held as minus half of itself, below −∞ for ∞ and then a NaN.
+//! Magnitudes are ranked by their bits, as unsigned integers. That leaves the sign bit to extend the range: a magnitude
+//! that overflows is stored as minus half of itself. ∞ is stored as −∞, which ranks higher, and a NaN ranks highest.
 
 use super::Total;
 use crate::words::{Sealed, Words};
@@ -11,7 +11,7 @@ use argand_complex::precise::{Fp, select};
 /// The number written to memory when there is no element.
 const NONE: u64 = u64::MAX;
 
-/// The term that stands for a size which has overflowed, from half of that size.
+/// The term that stands for a magnitude which has overflowed, given half of that magnitude.
 #[inline(always)]
 pub fn beyond_the_range<R: Real>(half: R) -> R {
     (-Fp(half)).0
@@ -22,19 +22,19 @@ fn ranks_as_it_is<R: Real>(size: Fp<R>) -> bool {
     size.top_word() < Fp::<R>::new(f64::INFINITY).top_word()
 }
 
-/// The rank of a size that is not finite or has a sign.
+/// The rank of a term that is not finite or has its sign bit set.
 #[inline(always)]
 fn unusual_rank<R: Real>(size: Fp<R>) -> Fp<R> {
     let nan = Fp::of_top_word(u32::MAX);
     select(size.is_nan(), nan, select(size.is_zero(), Fp::new(0.0), -size.abs()))
 }
 
-/// The number and size of the largest of some sizes, which must not be negative.
+/// The index and the value of the largest term. The terms are magnitudes, and must not be negative.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Peak<R> {
     rank: Fp<R>,
-    /// In halves, so that there is no padding after an `f32`.
+    /// A `u64` in two halves, so that there is no padding after an `f32`.
     number: [u32; 2],
 }
 
@@ -72,7 +72,8 @@ impl<R: Real> Total for Peak<R> {
     fn add(&mut self, size: R, number: u64) {
         let mut rank = Fp(size);
         if !ranks_as_it_is(rank) {
-            // Half of a size that overflowed is in the top binade. No other negative term is a size.
+            // Half of a magnitude that overflowed is in the top binade. Any other negative term is invalid, and is
+            // ignored.
             if rank.is_below(Fp::<R>::MAX_EXPONENT) & !rank.is_zero() {
                 return;
             }
@@ -98,7 +99,7 @@ impl<R: Real> Total for Peak<R> {
         *self = self.merge(Self::new(Fp(size), number));
     }
 
-    /// Every term that `add` would have changed outranks those that it would not.
+    /// Any term that `add` treats specially outranks all ordinary terms, so it is enough to check the winner.
     #[inline(always)]
     fn is_doubtful(&self) -> bool {
         !ranks_as_it_is(self.rank)
@@ -109,7 +110,7 @@ impl<R: Real> Total for Peak<R> {
     }
 }
 
-/// Like [`Peak`], without the size.
+/// Like [`Peak`], but gives only the index.
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
 pub struct Position<R>(Peak<R>);

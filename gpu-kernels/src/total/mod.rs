@@ -1,7 +1,7 @@
-//! What an operation's terms are added to.
+//! Totals: the accumulators that a reduction adds its terms to.
 //!
-//! Sums are kept in two words, so they are as accurate as if computed in twice the precision and
-//! rounded once. No total overflows on the way.
+//! Sums use double-word arithmetic, so they are as accurate as if computed in twice the precision and rounded once. No
+//! total overflows in an intermediate step.
 
 mod extended;
 mod largest;
@@ -19,8 +19,8 @@ use crate::{ElementKind, Elements};
 
 /// A running total. The skeletons fix the order of `add`, `settle` and `merge`, and so its bits.
 ///
-/// A tuple of up to four totals is one too. Its term and its value are tuples, and its results
-/// those of its members in turn.
+/// A tuple of up to four totals is also a total. Its term and its value are tuples, and its results are those of its
+/// members, concatenated.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a total",
     note = "a total is `Sum`, `Dot`, `Norm`, `AbsoluteSum`, `Peak` or `Position`, or a tuple of two to four of those"
@@ -35,7 +35,7 @@ pub trait Total: Words + Send + Sync + 'static {
     /// Tells kinds of total apart in a kernel's fingerprint.
     #[doc(hidden)]
     const TAG: u32;
-    /// What its bodies in formulas are named after: its kind, and its type of number.
+    /// The name of the kind of total, and its type of number. Its bodies in formulas are named after these.
     #[doc(hidden)]
     const NAME: (&'static str, ElementKind) = ("", ElementKind::U8);
     /// Whether `add` looks at the element's number.
@@ -50,15 +50,15 @@ pub trait Total: Words + Send + Sync + 'static {
 
     /// The total of no terms.
     fn empty() -> Self;
-    /// Takes in the term of the element with this number.
+    /// Adds the term of the element with this number.
     fn add(&mut self, term: Self::Term, number: u64);
-    /// Takes in terms whose numbers count up from `first`. Only for a total that does not depend on their order.
+    /// Adds terms whose numbers count up from `first`. It is only for totals that do not depend on the order.
     #[doc(hidden)]
     #[inline(always)]
     fn add_all(&mut self, terms: &[Self::Term], first: u64) {
         terms.iter().zip(first..).for_each(|(&term, number)| self.add(term, number));
     }
-    /// Tidies up after a few terms, so that rounding errors do not pile up in the low word.
+    /// Renormalises the total. It is called every few terms, so that rounding errors do not pile up in the low word.
     #[inline(always)]
     fn settle(&mut self) {}
     /// The total of both sets of terms.
@@ -68,11 +68,12 @@ pub trait Total: Words + Send + Sync + 'static {
     /// Unpacks the results.
     fn value(results: Self::Results) -> Self::Value;
 
-    /// Whether the `_unchecked` methods below save anything. They leave out the checks for overflow. So they
-    /// give the same bits as the checked ones, or else leave the total *doubtful* from then on.
+    /// Whether the `_unchecked` methods below are faster than the checked ones. They leave out the checks for overflow,
+    /// so they either give the same bits, or leave the total *doubtful* from then on. A doubtful total must be computed
+    /// again with the checks.
     #[doc(hidden)]
     const HAS_SHORTCUT: bool = false;
-    /// Whether `merge_unchecked` is among those that do.
+    /// Whether `merge` has checks for overflow, which `merge_unchecked` leaves out.
     #[doc(hidden)]
     const MERGE_CAN_OVERFLOW: bool = false;
     #[doc(hidden)]
@@ -101,7 +102,7 @@ pub trait Total: Words + Send + Sync + 'static {
     fn is_doubtful(&self) -> bool {
         false
     }
-    /// Whether it is a NaN throughout, which no further term can change.
+    /// Whether every part of the total is a NaN, so that no further term can change it.
     #[doc(hidden)]
     #[inline(always)]
     fn is_nan(&self) -> bool {

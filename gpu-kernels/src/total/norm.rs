@@ -7,7 +7,7 @@ use crate::ghost::Number;
 use crate::words::{Sealed, Words};
 use argand_complex::precise::{Dw, Fp, select};
 
-/// A scaled part may grow to this before the scale shrinks, so on most data it shrinks once.
+/// A scaled term may reach this size before the scale is reduced, so on most data it is reduced only once.
 const HEADROOM: f64 = 65536.0;
 
 /// The root of the sum of |term|².
@@ -23,7 +23,7 @@ pub struct Norm<N: Number> {
 impl<N: Number> Norm<N> {
     const MAX_SHIFT: i32 = Fp::<N::Real>::MAX_EXPONENT - 1;
 
-    /// The same total at a scale that is no larger. What underflows no longer matters.
+    /// The same total at a scale that is no larger. Anything that underflows is negligible at the new scale.
     #[inline(always)]
     fn at_scale(self, scale: Fp<N::Real>) -> Self {
         let ratio = Fp::pow2((scale.exponent() - self.scale.exponent()).max(-Self::MAX_SHIFT));
@@ -49,7 +49,7 @@ impl<N: Number> Total for Norm<N> {
     #[inline(always)]
     fn add(&mut self, term: N, _: u64) {
         let (re, im) = term.into_parts();
-        // The compiler may not drop arithmetic on the zero that a real term has for `im`.
+        // A real term's `im` is zero, but the compiler is not allowed to drop arithmetic on it.
         let size = if N::IS_COMPLEX { Fp(re).abs() + Fp(im).abs() } else { Fp(re).abs() };
         if size * self.scale > HEADROOM {
             *self = self.at_scale(Fp::pow2(-size.exponent().min(Self::MAX_SHIFT)));
@@ -78,7 +78,7 @@ impl<N: Number> Total for Norm<N> {
     #[inline(always)]
     fn finish(self) -> (N::Real,) {
         let root = settled(self.squares).sqrt();
-        // The correction is a NaN for 0 and for infinity.
+        // The square root's low word is a NaN for 0 and for infinity.
         let root = select(root.lo.is_finite(), root.rounded(), root.hi);
         ((root * Fp::pow2(-self.scale.exponent())).0,)
     }

@@ -4,7 +4,7 @@ use super::Total;
 use crate::words::{Sealed, Words};
 use crate::{Element, Elements};
 
-/// A tuple that the results of one more total can follow.
+/// A tuple of results to which the results of one more total can be appended.
 pub trait Join<More>: Sized {
     type Joined: Elements;
 
@@ -42,7 +42,8 @@ type Two<A, B> = <One<A> as Join<One<B>>>::Joined;
 type Three<A, B, C> = <Two<A, B> as Join<One<C>>>::Joined;
 type Four<A, B, C, D> = <Three<A, B, C> as Join<One<D>>>::Joined;
 
-/// A row has the members after `A`, the results, and from the last member back the results before each.
+/// Implements `Total` for tuples. A row lists the members after `A`, and then the type of all the results. Then it
+/// gives, from the last member backwards, the type of the results that come before that member's.
 macro_rules! tuples {
     ($(($($k:tt $T:ident),+) -> $Results:ty, $($U:ident after $Before:ty),+;)+) => {$(
         impl<A: Total, $($T: Total),+> Words for (A, $($T),+) {}

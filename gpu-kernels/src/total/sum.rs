@@ -34,7 +34,7 @@ impl<N: Number> Sum<N> {
     }
 }
 
-/// Does a step for the index of each part that `N` has.
+/// Evaluates `$step` with `$k` as 0 for the real part, and then as 1 if `N` is complex.
 macro_rules! for_each_part {
     ($k:ident => $step:expr) => {{
         let $k = 0;
@@ -131,7 +131,7 @@ impl<N: Number> Total for Sum<N> {
         if !N::IS_COMPLEX {
             return !re.lo.is_finite() | (self.is_shrunk[0] != 0);
         }
-        // Testing an f64 takes more instructions than adding two.
+        // Testing whether an f64 is finite takes more instructions than an addition, so one test serves both parts.
         let are_finite = match size_of::<N::Real>() {
             8 => (re.lo + im.lo).is_finite(),
             _ => re.lo.is_finite() & im.lo.is_finite(),
@@ -238,8 +238,8 @@ impl<N: Number> Total for Dot<N> {
     }
 }
 
-/// The sum of |re| + |im|, with no rounding between the two. It only grows, so it overflows only if
-/// it must.
+/// The sum of |re| + |im|, with no rounding between the two. It never decreases, so it overflows only if the true sum
+/// does.
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
 pub struct AbsoluteSum<N: Number>(Dw<N::Real>);

@@ -12,11 +12,12 @@ use crate::special::steps::{norm_sqr, parts, product, product_of_sums, rounded, 
 
 const ROOT_3: f64 = 1.732_050_807_568_877_2;
 
-/// The value near the origin, and so far from it that two words cannot hold the phase.
+/// The value where no Bessel function is used: near the origin, or so far from it that a double word cannot hold the
+/// phase. Elsewhere it is `None`.
 #[inline(always)]
 pub fn elementary<T: Format>(family: Family, form: Form, z @ (x, y): Parts<T>) -> Option<Parts<T>> {
     if !(x.is_below(T::PRECISION) & y.is_below(T::PRECISION)) {
-        // Ai vanishes within a sixth of a turn of the positive axis. Far along the negative one, so does Bi.
+        // Ai tends to 0 within 60° of the positive real axis. Along the negative real axis, both Ai and Bi do.
         let vanishes = (family == Family::Ai) & (x * 1.7 > y);
         let fades = (form == Form::Plain) & (x == f64::NEG_INFINITY) & y.is_zero();
         let otherwise = select((x > 0.0) & y.is_zero(), parts(f64::INFINITY, 0.0), undefined());
@@ -38,7 +39,7 @@ pub fn elementary<T: Format>(family: Family, form: Form, z @ (x, y): Parts<T>) -
     Some(mul_real(mul_real_add(odd, sign, even), scale))
 }
 
-/// The Bessel functions, and their factor.
+/// The combination of Bessel functions at ζ, and the factor that turns it into the Airy function.
 #[inline(always)]
 pub fn mixture<T: Format>(
     family: Family,
@@ -48,7 +49,7 @@ pub fn mixture<T: Format>(
     let root = root(x.into(), (y * 0.5).into(), close_rsqrt);
     let (power, two_thirds) = (product_of_sums(sums(z), root), THIRD.double_word().scaled(2.0));
     let (re, im) = ((power.0 * two_thirds).normalized(), (power.1 * two_thirds).normalized());
-    // Past a quarter of a turn, the functions at ζ come from those at −ζ (DLMF 10.34).
+    // Where arg ζ exceeds π/2, the functions at ζ come from those at −ζ (DLMF 10.34).
     let is_turned = (re.hi < 0.0) | (im.hi < 0.0);
     let (re, im) = select(is_turned, (-re, -im), (re, im));
 

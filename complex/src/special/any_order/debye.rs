@@ -17,10 +17,10 @@ use crate::special::steps::{
     rounded, sums,
 };
 
-/// The order multiplies the error of a logarithm. Beyond this one, that needs all the digits of two words.
+/// The order multiplies the error of a logarithm. Above this order, the logarithm needs full double-word accuracy.
 const SHORT_PHASE: f64 = 128.0;
 
-/// Whether the terms fall below a third of an ULP.
+/// Whether the expansion is accurate here, which means that its terms fall below a third of an ULP.
 ///
 /// Term k is about Γ(k) / (π·Sᵏ), where S is twice the change of E since the turning point. At a
 /// distance d from that, S² is close to 4d³ / (|z| + ν/8). We ask for a little more, with
@@ -33,7 +33,8 @@ pub fn holds<T: Format>(order: Fp<T>, z @ (x, y): Parts<T>) -> bool {
     (square > 1.0) & (square * square * square >= needed * needed)
 }
 
-/// Whether K is a part of I at z. That changes along a line from the turning point, where K is too small to count.
+/// Whether the expansion of I needs a multiple of K added at z. That changes across a Stokes line from the turning
+/// point, along which K is negligible.
 #[inline(always)]
 pub fn is_past_stokes_line<T: Format>(order: Fp<T>, (x, y): Parts<T>) -> bool {
     y > x.sorted(order).1.fma(0.57, order)
@@ -42,23 +43,25 @@ pub fn is_past_stokes_line<T: Format>(order: Fp<T>, (x, y): Parts<T>) -> bool {
 /// What the two solutions share.
 #[derive(Clone, Copy)]
 pub struct Expansion<T> {
-    /// The part of the exponent that they have alike, and the part that changes sign, less z.
+    /// The part of the exponent that is the same for both solutions, and the part that changes sign, without its term
+    /// z.
     even: Sums<T>,
     odd: Sums<T>,
-    /// Likewise for z·f′/f over ±R, less 1.
+    /// The same two parts of z·f′/(±R·f) − 1.
     slopes: (Parts<T>, Parts<T>),
     root: Sums<T>,
     order: Dw<T>,
 }
 
 impl<T: Format> Expansion<T> {
-    /// `rest` has the low words of z, which the caller adds to the exponent as it does z.
+    /// `rest` has the low words of z. Like z itself, they are left for the caller to add to the exponent.
     #[inline(always)]
     pub fn of(order: Dw<T>, (x, y): Parts<T>, rest: Parts<T>, needs_slopes: bool) -> Self {
-        // Both solutions are powers of a tiny z, so that may be made larger.
+        // For a tiny z both solutions are just powers of z. So z can be scaled up here, and the exponent corrected
+        // below.
         let lift = (-T::PRECISION - 6 - Unbounded::from(x.sorted_sizes(y).0).exponent).max(0);
         let z @ (x, y) = (x.times_pow2(lift), y.times_pow2(lift));
-        // In this unit no square overflows.
+        // Scaling by `unit` keeps the squares from overflowing.
         let shift = common_exponent((x + order.hi * Fp::pow2(-1), y));
         let unit = Fp::pow2(-shift);
         let (small_z @ (small_x, small_y), small_order) = (mul_real(z, unit), order.scaled(unit));
@@ -66,7 +69,7 @@ impl<T: Format> Expansion<T> {
             small_order.square() + Dw::product(small_x, small_x) - Dw::product(small_y, small_y);
         let root = root(square.normalized(), Dw::product(small_x, small_y), close_rsqrt);
 
-        // E is stationary in q = exp(asinh(ν/z)), so a q that is right to one word gives it to two.
+        // E is stationary in q = exp(asinh(ν/z)), so a single-word q gives E to double-word accuracy.
         let beyond = mul_real(reciprocal(add(rounded(root), small_z)), small_order.hi);
         let order_over_z = mul_real(reciprocal(small_z), small_order.hi);
         let (excess, slope) =
@@ -109,12 +112,13 @@ impl<T: Format> Expansion<T> {
         }
     }
 
-    /// The term. If slopes were asked for, then also z times the digits that its recurrence had one step before.
+    /// One solution's term. If slopes were asked for, it also returns what the recurrence needs to start: z times the
+    /// digits at the previous order, which is ν + 1 for I and ν − 1 for K.
     #[inline(always)]
     pub fn term(&self, solution: Solution) -> (Term<T>, Sums<T>) {
         let (sign, Self { even, odd, slopes, root, order }) = (solution.sign(), *self);
         let exponent = (even.0 + odd.0.times_sign_of(sign), even.1 + odd.1.times_sign_of(sign));
-        // It is ±z·f′/f − ν (DLMF 10.29.2).
+        // Relative to f, that is ±z·f′/f − ν (DLMF 10.29.2).
         let more = product(rounded(root), mul_real_add(slopes.1, sign, slopes.0));
         (
             Term { digits: sums(parts(1.0, 0.0)), exponent },
@@ -123,7 +127,7 @@ impl<T: Format> Expansion<T> {
     }
 }
 
-/// The terms of even and of odd k in Σ cₖ(p)·tᵏ, where cₖ is the table's polynomial of degree k.
+/// The sums over even k and over odd k of cₖ(p)·tᵏ, where cₖ is the table's polynomial of degree k.
 #[inline(always)]
 fn series<T: Format, const S: usize, const D: usize>(
     table: &Table<S, D>,

@@ -7,8 +7,8 @@
 //! | where no lower order is far | | from the order nearest 0, by [`miller`] |
 //! | small z and ν | [`series`] | the same |
 //!
-//! Every method gives a [`Term`], whose exponent stays apart until the end. So nothing
-//! overflows or underflows before the result does.
+//! Every method gives a [`Term`], whose exponent is kept separate until the end. So nothing overflows or underflows
+//! unless the result does.
 
 use super::debye::Expansion;
 use super::term::{Solution, Term};
@@ -16,7 +16,8 @@ use super::{miller, recurrence, series};
 use crate::precise::{Format, Fp, Parts, select};
 use crate::special::steps::{parts, sums};
 
-/// Both, or at least those that are `wanted`. `rest` has the low words of z, and `is_far` is [`holds`](super::debye::holds).
+/// The terms of I and of K/π. Only those that are `wanted` are sure to be computed. `rest` has the low words of z, and
+/// `is_far` is the result of [`holds`](super::debye::holds).
 #[inline(always)]
 pub fn terms<T: Format>(
     order: Fp<T>,
@@ -27,7 +28,8 @@ pub fn terms<T: Format>(
 ) -> (Term<T>, Term<T>) {
     let mut solution = select(wanted.0, Solution::Growing, Solution::Decaying);
     let mut growing = Term { digits: sums(parts(0.0, 0.0)), exponent: sums(parts(0.0, 0.0)) };
-    // At most twice. Near and far points meet in one copy of the expansion, so a warp does that once.
+    // This loop runs once for each wanted solution. Near and far points share one copy of the expansion, so a warp that
+    // has both runs it only once.
     loop {
         let term = if !is_far & series::holds(solution, order, z) {
             series::term(solution, order, z)

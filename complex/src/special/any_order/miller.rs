@@ -1,7 +1,7 @@
 //! K of an order μ within ½ of 0, for a moderate z, by Miller's algorithm (Temme, J. Comput. Phys. 19, 1975).
 //!
-//! uₙ = U(μ + ½ + n, 2μ + 1, 2z) is the smallest solution of uₙ₋₁ = 2(n + z)·uₙ − aₙ₊₁·uₙ₊₁, where
-//! aₙ = (n − ½)² − μ². Then √(2z/π)·eᶻ·K is u₀ over Σ uₙ·a₁⋯aₙ / n!, in any scale.
+//! uₙ = U(μ + ½ + n, 2μ + 1, 2z) is the minimal solution of uₙ₋₁ = 2(n + z)·uₙ − aₙ₊₁·uₙ₊₁, where aₙ = (n − ½)² − μ².
+//! Then √(2z/π)·eᶻ·K is u₀ divided by Σ uₙ·a₁⋯aₙ / n!, however the uₙ are scaled.
 
 use super::coefficients::HALF_LN_TAU;
 use super::term::Term;
@@ -11,7 +11,8 @@ use crate::elementary::ln::ln_as_sums;
 use crate::precise::{Dw, Format, Fp, Parts, select};
 use crate::special::steps::{Sums, norm_sqr, parts, product, product_of_sums, reciprocal};
 
-/// K/π, and z times its digits at the order μ − 1. The series must not hold, which limits the steps to 100.
+/// K/π, and z times its digits at the order μ − 1. z must be outside the region of the power series, which limits the
+/// steps to 100.
 #[inline(always)]
 pub fn term<T: Format>(order: Fp<T>, z @ (x, y): Parts<T>) -> (Term<T>, Sums<T>) {
     // The terms fall as exp(−2·√(n·(|z| + x))), and faster at first.
@@ -21,7 +22,7 @@ pub fn term<T: Format>(order: Fp<T>, z @ (x, y): Parts<T>) -> (Term<T>, Sums<T>)
     // For a half-integer the sum is its first term.
     let mut n = select(first == 0.0, Fp::new(1.0), steps);
 
-    // u grows as n! does.
+    // u grows like n!, so it starts tiny to avoid overflow.
     let start = Fp::pow2(-T::MAX_EXPONENT / 4 * 3);
     let (mut u, mut above, mut tail) = ((start, Fp::new(0.0)), parts(0.0, 0.0), parts(0.0, 0.0));
     while n > 0.0 {

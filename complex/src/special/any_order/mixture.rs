@@ -33,7 +33,7 @@ impl<T: Format> Weight<T> {
 pub struct Mixture<T> {
     pub order: Fp<T>,
     pub point: Parts<T>,
-    /// The low words of a point that was computed.
+    /// The low words of `point`. They are nonzero only for the Airy functions, whose point ζ is computed.
     pub rest: Parts<T>,
     pub growing: Weight<T>,
     pub decaying: Weight<T>,
@@ -87,7 +87,7 @@ impl<T: Format> Mixture<T> {
         let is_far = debye::holds(order, z);
         let wanted = (growing.size.hi != 0.0, decaying.size.hi != 0.0);
         let terms = methods::terms(order, z, rest, is_far, wanted);
-        // There, Debye's expansion of I lacks i^(2ν + 1)·K/π (DLMF 10.40.5).
+        // Past the Stokes line, Debye's expansion of I lacks the term i^(2ν + 1)·K/π (DLMF 10.40.5).
         let lacks = is_far & debye::is_past_stokes_line(order, z);
         let lacking = Weight::new(
             select(lacks, growing.size, Dw::zero()),

@@ -1,8 +1,8 @@
-//! Bessel's functions of any real order, and the spherical and Airy functions that are made of them.
+//! Bessel functions of any real order, and the spherical Bessel and Airy functions that are made from them.
 //!
-//! Each is a·I + b·K/π of an order ν ≥ 0, at a point of the right half plane ([`mixture`]). There I is the
-//! solution that grows with z, and K the one that decays, so their sum cancels only at its own zeros.
-//! [`methods`] chooses how to find those two.
+//! Each is written as a·I + b·K/π, with an order ν ≥ 0 and a point in the right half plane ([`mixture`]). There I is
+//! the solution that grows with z, and K the one that decays, so their sum cancels only near its own zeros. [`methods`]
+//! chooses how to compute I and K.
 
 mod airy;
 #[rustfmt::skip]
@@ -24,9 +24,9 @@ use crate::precise::{Format, Fp, Parts, select};
 use core::f64::consts::{FRAC_2_SQRT_PI, SQRT_2};
 use mixture::Mixture;
 
-/// The largest size of an order. Beyond it, the functions of any order are NaN.
+/// The largest magnitude of an order. Beyond it, the functions of any order give NaN.
 ///
-/// It leaves room for the derivatives of an order of 10,000, which are made of its neighbours.
+/// It leaves room for derivatives at an order of 10,000, which are computed from the neighbouring orders.
 pub const MAX_ORDER: u32 = 10_016;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,15 +46,16 @@ pub enum Family {
 #[repr(u32)]
 pub enum Form {
     Plain,
-    /// Without the exponential of z.
+    /// With the exponential factor in z removed.
     Scaled,
     /// √(π/2z) times the function of an order that is larger by ½.
     Spherical,
-    /// Of Airy's functions.
+    /// The derivative. Only the Airy functions have this form.
     Derivative,
 }
 
-/// The code is long, so all the functions share one copy. It is not inlined, and so must itself ask for a CPU's FMA.
+/// The code is long, so all the functions share this one copy. It is not inlined, and so must enable the CPU's FMA
+/// itself.
 #[inline(never)]
 pub fn bessel<T: Format>(family: Family, form: Form, order: Fp<T>, z: Parts<T>) -> Parts<T> {
     crate::arch::with_fma(
@@ -65,7 +66,7 @@ pub fn bessel<T: Format>(family: Family, form: Form, order: Fp<T>, z: Parts<T>) 
 
 #[inline(always)]
 pub fn hankel1<T: Format>(form: Form, order: Fp<T>, z @ (x, y): Parts<T>) -> Parts<T> {
-    // Before the turning point, J is too small to show in a sum with Y.
+    // On the real axis before the turning point, J is so much smaller than Y that it must be computed separately.
     if (form != Form::Scaled) & y.is_zero() & (x >= 0.0) & (x <= order.abs()) {
         let z = (x.abs(), y);
         return (bessel(Family::J, form, order, z).0, bessel(Family::Y, form, order, z).0);
@@ -92,18 +93,20 @@ fn anywhere<T: Format>(family: Family, form: Form, order: Fp<T>, z @ (x, y): Par
     if !is_known | x.is_nan() | y.is_nan() {
         return undefined();
     }
-    // DLMF 10.47.4 makes y of j, so that it has j's parity, and is real on the whole axis.
+    // The spherical y is computed from j (DLMF 10.47.4), so that it has exact parity, and is real on the whole real
+    // axis.
     let is_of_j = is_spherical & (family == Family::Y);
     let (family, order) = select(is_of_j, (Family::J, -1.0 - order), (family, order));
     let finished = |value: Parts<T>, side: Fp<T>| {
         mirrored(select(is_of_j & is_odd(order), neg(value), value), side)
     };
     let cylinder_order = select(is_spherical, order + 0.5, order);
-    // Below the real axis each function mirrors itself, but H⁽¹⁾ mirrors H⁽²⁾. On the positive axis a zero must not choose.
+    // Below the real axis f(z) = conj(f(conj z)), except that H⁽¹⁾ reflects to H⁽²⁾. On the positive real axis, the
+    // sign of a zero must not cause that switch.
     let side = select((family == Family::Hankel1) & y.is_zero() & (x >= 0.0), Fp::new(1.0), y);
     let family =
         select((family == Family::Hankel1) & side.is_sign_negative(), Family::Hankel2, family);
-    // An infinite part is taken as a huge one, which shows whether the function vanishes there.
+    // An infinite part is replaced by a huge one, which shows whether the function tends to 0 there.
     let huge = Fp::pow2(T::MAX_EXPONENT);
     let finite = |part: Fp<T>| select(part.is_finite(), part, huge.copysign(part));
     let upper = (finite(x), finite(y).abs());
@@ -132,7 +135,7 @@ fn anywhere<T: Format>(family: Family, form: Form, order: Fp<T>, z @ (x, y): Par
     finished(with_exact_zeros(family, order, upper, value), side)
 }
 
-/// On an axis of the upper half plane, a function may be real or imaginary.
+/// On the real or the imaginary axis, a function may be purely real or imaginary. This makes its other part exactly 0.
 #[inline(always)]
 fn with_exact_zeros<T: Format>(
     family: Family,
@@ -153,7 +156,7 @@ fn with_exact_zeros<T: Format>(
     (zero_if(has_direction & is_odd(quadrants), re), zero_if(is_real, im))
 }
 
-/// DLMF 10.7.3 to 10.7.6, along the positive axis.
+/// The limit at z = 0 along the positive real axis (DLMF 10.7.3 to 10.7.6).
 #[inline(always)]
 fn at_the_origin<T: Format>(family: Family, order: Fp<T>, cylinder_order: Fp<T>) -> Parts<T> {
     let (sin, cos) = Angle::of_quadrants(-2.0 * cylinder_order).sin_cos();
@@ -168,7 +171,7 @@ fn at_the_origin<T: Format>(family: Family, order: Fp<T>, cylinder_order: Fp<T>)
     }
 }
 
-/// For a whole number.
+/// `n` must be an integer.
 #[inline(always)]
 fn is_odd<T: Format>(n: Fp<T>) -> bool {
     n.nearest_whole(Fp::new(1.0)).1 & 1 == 1

@@ -1,7 +1,8 @@
-//! From another order to the one that is wanted: downwards for I, and upwards for K, as each is stable.
+//! The recurrence from another order to the wanted one. It runs downwards for I and upwards for K, which are the stable
+//! directions.
 //!
-//! Both follow f(next) = 2ν/z·f + f(previous) (DLMF 10.29.1). The steps keep two words, since near the
-//! turning point each rounding error grows by ν^(1/3). There are up to about 20·ν^(1/3) of them.
+//! Both follow f(next) = 2ν/z·f + f(previous) (DLMF 10.29.1). The steps use double-word arithmetic, since near the
+//! turning point each rounding error grows by a factor of ν^(1/3). There are up to about 20·ν^(1/3) steps.
 
 use super::debye;
 use super::term::Solution;
@@ -10,11 +11,11 @@ use crate::special::steps::{
     Sums, mul_add_of_sums, parts, product_of_sums, quotient_of_sums, sums,
 };
 
-/// No order up to the largest needs as many.
+/// A bound on the loop. No order up to `MAX_ORDER` needs this many steps.
 const MOST_STEPS: i32 = 1024;
 
 pub struct Start<T> {
-    /// A higher order may not fit in one word.
+    /// A double word, since the wanted order plus the number of steps may not be exact in one float.
     pub order: Dw<T>,
     /// Whether Debye's expansion holds there. If not, the order is within ½ of 0.
     pub is_far: bool,
@@ -32,7 +33,7 @@ pub fn start<T: Format>(
     let (mut steps, mut shift) = (0, Fp::new(0.0));
     while !is_far & (steps < MOST_STEPS) & ((solution == Solution::Growing) | (order + shift > 0.5))
     {
-        // A test costs a fifth of a step, so most cover two.
+        // A test costs a fifth as much as a step, so the search usually advances two steps for each test.
         let is_last = (solution == Solution::Decaying) & (order + shift <= 1.5);
         steps += select(is_last, 1, 2);
         shift = Fp(T::of_i32(steps)) * solution.sign();
@@ -42,7 +43,8 @@ pub fn start<T: Format>(
 }
 
 impl<T: Format> Start<T> {
-    /// The digits at the end, from those here, and z times those of the step before.
+    /// Runs the recurrence, and returns the digits at the wanted order. It starts from `digits` at `self.order`, and
+    /// from z times the digits at the order before that.
     #[inline(always)]
     pub fn walk(
         &self,

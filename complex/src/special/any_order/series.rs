@@ -1,4 +1,5 @@
-//! I and K for a small z, and an order that is too small for Debye's expansion, so below 32.
+//! Power series for I and K. They serve a small z with an order that is too small for Debye's expansion, and so below
+//! 32.
 //!
 //! The order is n + μ, with |μ| ≤ ½. Powers of z/2 go in the exponent.
 
@@ -14,8 +15,8 @@ use crate::precise::{Format, Fp, Parts, select};
 use crate::special::steps::{Sums, norm_sqr, parts, product, sums};
 use core::f64::consts::FRAC_1_PI;
 
-/// Beyond this the terms cancel: those of K on the real axis, and those of I away from it, by about
-/// exp(y² / 2m), where m is the larger of x and the order.
+/// Whether the series is accurate here. Elsewhere its terms cancel: those of K on the real axis, and those of I away
+/// from it, by a factor of about exp(y² / 2m), where m is the larger of x and the order.
 #[inline(always)]
 pub fn holds<T: Format>(solution: Solution, order: Fp<T>, z @ (x, y): Parts<T>) -> bool {
     let size = norm_sqr(z).sqrt();
@@ -64,7 +65,7 @@ fn temme<T: Format>(
     quarter_square: Parts<T>,
     log: Sums<T>,
 ) -> Parts<T> {
-    // So small a μ changes nothing, and lets us divide by it.
+    // Raising a tiny μ to this changes no result, and makes it safe to divide by μ.
     let least = Fp::pow2(-T::PRECISION - 12);
     let mu = select(fraction.abs() < least, least, fraction);
 
@@ -86,7 +87,7 @@ fn temme<T: Format>(
     let mut p = mul_real(power, of_minus * scale * 0.5);
     let mut q = mul_real(sub(cosh, sinh), of_plus * scale * 0.5);
 
-    // Each of f, p and q has Temme's 1/k! in it.
+    // Each of f, p and q includes the factor 1/k! of Temme's series.
     let (mut lower, mut upper, mut k, mut power) = (f, p, Fp::new(1.0), quarter_square);
     while k <= select(T::PRECISION == 24, 9.0, 14.0) {
         let inverse = (k * (-mu).fma(mu, k * k)).close_reciprocal();

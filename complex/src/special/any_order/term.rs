@@ -1,4 +1,4 @@
-//! What the methods give, and the sum of such terms.
+//! The form in which the methods give I and K/π, and the weighted sum of such terms.
 
 use crate::cores::exp::{Reach, Reduced};
 use crate::cores::range::common_exponent;
@@ -33,7 +33,7 @@ pub struct Term<T> {
     pub exponent: Sums<T>,
 }
 
-/// The logarithm of a moderate number in two words.
+/// The complex logarithm in double-word arithmetic, for a number that is far from overflow and underflow.
 #[inline(always)]
 pub fn ln_of_sums<T: Format>((x, y): Sums<T>, accuracy: Accuracy) -> Sums<T> {
     let (length, angle) = ln_as_sums((x.hi, y.hi), accuracy);
@@ -41,8 +41,8 @@ pub fn ln_of_sums<T: Format>((x, y): Sums<T>, accuracy: Accuracy) -> Sums<T> {
     (Dw { lo: length.lo + rest.0, ..length }, Dw { lo: angle.lo + rest.1, ..angle })
 }
 
-/// `digits`·2^`exponent`. It keeps two words, because near the turning point a function is far
-/// smaller beside a zero than its terms are.
+/// `digits`·2^`exponent`. The digits are double words, because near the turning point the terms cancel heavily around a
+/// function's zeros.
 #[derive(Clone, Copy)]
 pub struct Total<T> {
     digits: Sums<T>,
