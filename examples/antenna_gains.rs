@@ -10,7 +10,7 @@ const CHANNELS: usize = 64;
 const DIM: [usize; 3] = [ANTENNAS, ANTENNAS, CHANNELS];
 const STEPS: usize = 200;
 
-/// The loss curves by about 8 for each term that a gain is in.
+/// The step size. The loss's curvature in a gain is about 8 for each term that the gain appears in.
 const RATE: f32 = 0.1 / (ANTENNAS * CHANNELS) as f32;
 
 /// What the pair (p, q) sees of a sky is g\[p\]·sky·conj(g\[q\]).
@@ -43,7 +43,7 @@ fn calibrate<B: Backend>(b: &B) -> Result<()> {
         })?;
     }
 
-    // A phase that all antennas share cannot be seen.
+    // A phase that all antennas share cancels in every visibility, so it cannot be recovered.
     let error = b.fuse((&truth, &gains), |(truth, gains)| {
         (gains * gains.mul_conj(truth).sum().signum() - truth).abs().max_all()
     })?;

@@ -8,7 +8,7 @@ use std::error::Error;
 use std::f32::consts::PI;
 use std::fs::File;
 
-/// The hole has so many points of the grid as its radius, and the picture shows the middle of that grid.
+/// The hole's radius, in grid points. The grid is `SIDE` points wide, and the picture shows the middle `SHOWN` of them.
 const RADIUS: f32 = 80.0;
 const SIDE: usize = 2048;
 const SHOWN: usize = 256;

@@ -18,7 +18,7 @@ fn phase(beam: usize, antenna: usize) -> f32 {
     PI * antenna as f32 * (beam as f32 - 4.0) / 5.0
 }
 
-/// Stands for the radio: all antennas for one instant, then the next.
+/// Simulates the radio. The samples are those of all antennas at one instant, and then at the next.
 fn receive(chunk: usize, samples: &mut [ComplexI16]) {
     for (k, sample) in samples.iter_mut().enumerate() {
         let time = (chunk * SAMPLES + k / ANTENNAS) % 100;

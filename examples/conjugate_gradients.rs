@@ -27,7 +27,7 @@ fn main() -> Result<()> {
 }
 
 fn solve<B: Backend>(b: &B) -> Result<()> {
-    // The last side is zero, so it has converged from the start and divides 0 by 0.
+    // The last right-hand side is zero, so it has converged from the start and divides 0 by 0.
     let answer = |k: usize| {
         if k % SIDES == SIDES - 1 { Complex64::ZERO } else { c64((k % 7) as f64, (k % 5) as f64) }
     };

@@ -7,7 +7,7 @@ use argand::{Backend, Buffer, Complex32, Result, c32};
 const N: usize = 1 << 24;
 const REPEATS: u32 = 10;
 
-/// Complex arithmetic that owes nothing to argand.
+/// Reference complex arithmetic that does not use argand.
 #[derive(Clone, Copy)]
 struct Exact(f64, f64);
 
@@ -38,7 +38,7 @@ fn demo<B: Backend>(b: &B) -> Result<()> {
     let (x, y, mut out) = (b.upload(&xs)?, b.upload(&ys)?, b.zeros(N)?);
     let (a, zero) = (Exact::of(alpha), Exact(0.0, 0.0));
 
-    // `out` starts as y. The right value comes as two terms, whose sizes the error is relative to.
+    // `out` starts as y. Each reference is a sum of two terms, and the error is relative to their magnitudes.
     type Call<'a, B> = &'a dyn Fn(&mut Buffer<B, Complex32>) -> Result<()>;
     type Terms<'a> = &'a dyn Fn(Exact, Exact) -> (Exact, Exact);
     let operations: [(&str, usize, Call<B>, Terms); 5] = [

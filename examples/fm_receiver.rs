@@ -43,7 +43,7 @@ fn receive<B: Backend>(b: &B) -> Result<()> {
     b.fuse((&samples, &taps, &mut sound), |(x, taps, sound)| {
         let tuned = x.centered() * Var::<Complex32>::cis_turns(x.index(0) * step);
         let channel = tuned.correlate_with_stride(0, taps, DECIMATION);
-        // The frequency is the turn from one sample to the next.
+        // The frequency is the change of phase from one sample to the next.
         *sound =
             (channel.slice_axis(0, ..OUTPUTS).conj() * channel.slice_axis(0, 1..)).arg() * gain;
     })?;

@@ -9,14 +9,14 @@ const N: usize = 4096;
 const CUFFT_C2C: i32 = 0x29;
 const CUFFT_FORWARD: i32 = -1;
 
-/// Those of CUDA 13 and 12, on Linux and on Windows.
+/// cuFFT's library names in CUDA 13 and 12, on Linux and on Windows.
 const LIBRARIES: [&str; 4] =
     ["libcufft.so.12", "libcufft.so.11", "cufft64_12.dll", "cufft64_11.dll"];
 
 /// Transforms N samples in place, on the `Gpu`'s stream.
 ///
 /// # Safety
-/// `data` is that much device memory.
+/// `data` points to N samples in device memory.
 unsafe fn cufft(library: &Library, gpu: &Gpu, data: *mut Complex32) -> Result<(), Box<dyn Error>> {
     type Plan = unsafe extern "C" fn(*mut i32, i32, i32, i32) -> i32;
     type SetStream = unsafe extern "C" fn(i32, *mut c_void) -> i32;

@@ -27,7 +27,7 @@ argand_testing::driver_functions! {
 
 pub struct Arena {
     gpu: Gpu,
-    /// Inputs from the front, and outputs from the back.
+    /// Inputs use these buffers from the first on, and outputs from the last back.
     pub buffers: [Buffer<Gpu, Complex64>; 4],
     coefficients: [Buffer<Gpu, Complex64>; 3],
     pub results: [Buffer<Gpu, Complex64>; 2],
@@ -58,7 +58,7 @@ pub fn full_length(signature: &Signature) -> usize {
     GIB / operand_sizes(signature).max().unwrap_or(1)
 }
 
-/// Read and written, for each element.
+/// The bytes that are read and written for each element.
 pub fn bytes_moved(signature: &Signature) -> usize {
     operand_sizes(signature).sum()
 }
@@ -128,7 +128,8 @@ impl Arena {
         }
     }
 
-    /// So many vectors of `n` elements, one after another, for an operation with only inputs and one output.
+    /// Operands for `count` calls on consecutive vectors of `n` elements. The operation must have only inputs and one
+    /// output.
     pub fn pieces(
         &mut self,
         signature: &Signature,

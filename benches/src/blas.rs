@@ -10,7 +10,7 @@ use argand::{Backend, Complex32, Complex64, FullPrecision, Gpu, Part, ViewMut, c
 use argand_testing::cublas::Cublas;
 use argand_testing::inputs::Kind;
 
-/// Each call, and the vectors that it reads and writes.
+/// Each call, and how many vectors it reads and writes.
 const CALLS: [(&str, usize); 10] = [
     ("axpy", 3),
     ("scale", 2),
@@ -38,7 +38,7 @@ fn rows<Z: FullPrecision>(bench: &mut Bench, report: &mut Report) -> Result<()> 
     let b = &bench.gpu;
     // SAFETY: `main` keeps the context current.
     let cublas = unsafe { Cublas::<Z>::new(b.stream()) };
-    // Of modulus 1, and a rotation, so that repeated calls keep the data's size.
+    // α has modulus 1, and c and s make a rotation, so that repeated calls keep the data's magnitude.
     let (alpha, c, s) =
         (c64(0.6, 0.8).cast::<Z>(), Z::Scalar::literal(0.6), c64(0.0, 0.8).cast::<Z>());
     let scalars = b.upload(&[alpha, s, Z::new(c, c)])?;
@@ -88,7 +88,7 @@ fn rows<Z: FullPrecision>(bench: &mut Bench, report: &mut Report) -> Result<()> 
             Ok((ours, theirs.transpose()?))
         };
         let (ours, theirs) = seconds(GIB / size_of::<Z>(), 1)?;
-        // The host's speed drifts by more than the two differ, so they take turns.
+        // The host's speed drifts by more than argand and cuBLAS differ, so their runs alternate.
         let turns =
             (0..SMALL_TURNS).map(|_| seconds(1 << 10, SMALL_CALLS)).collect::<Result<Vec<_>>>()?;
         let small = (

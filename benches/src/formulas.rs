@@ -13,7 +13,7 @@ use std::time::Instant;
 
 const PEERS: [&str; 4] = ["CuPy", "cupy.fuse", "jax.jit", "PyTorch"];
 
-/// GB/s, on random data.
+/// GB/s of a device-to-device copy of random data.
 pub(crate) fn copy_rate(bench: &mut Bench) -> Result<f64> {
     bench
         .arena

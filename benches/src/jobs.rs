@@ -4,7 +4,7 @@ use argand::*;
 
 const PERIOD: usize = 1 << 18;
 
-/// What a job works on: complex operands and real ones, of which the last that it uses may be outputs.
+/// A job's complex and real buffers. Of those that it uses, the last may be outputs.
 pub struct Operands<B, Z: FullPrecision> {
     pub n: usize,
     pub complex: [Buffer<B, Z>; 4],
@@ -49,7 +49,8 @@ pub fn alpha<Z: FullPrecision>() -> Z {
     c64(0.5, 0.25).cast()
 }
 
-/// The frequencies and the samples of `direct_transform`. It moves nothing, so it shrinks with n only on a CPU.
+/// The numbers of frequencies and of samples in `direct_transform`. That job is bound by arithmetic, so it shrinks with
+/// n only at the sizes that a CPU runs.
 pub fn transform_shape(n: usize) -> (usize, usize) {
     if n >= 1 << 26 { (8192, 65536) } else { (n >> 12, 1 << 12) }
 }

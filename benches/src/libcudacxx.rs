@@ -10,7 +10,8 @@ use std::process::Command;
 /// Names the `include` folder of a CCCL that is newer than the toolkit's.
 const CCCL_VARIABLE: &str = "CCCL_INCLUDE";
 
-/// Compiles a `.cu` file of the peers'. A `.ptx` beside it is used as it is, which spares a rented GPU the wait.
+/// Compiles a peer's `.cu` file. If a `.ptx` file lies beside it, that is loaded instead, so a GPU machine need not
+/// wait for nvcc.
 pub fn load(gpu: &Gpu, source: &Path) -> Result<Module> {
     if let Ok(ptx) = std::fs::read_to_string(source.with_extension("ptx")) {
         return Ok(gpu.load_module(&ptx)?);
@@ -33,7 +34,7 @@ pub fn load(gpu: &Gpu, source: &Path) -> Result<Module> {
     Ok(gpu.load_module(&String::from_utf8(output.stdout)?)?)
 }
 
-/// Such as `3.5`.
+/// The version of CCCL that the module was built with, such as `3.5`.
 pub fn version(module: &Module) -> Option<String> {
     let number: u32 = module.names().find_map(|name| name.strip_prefix("cccl_")?.parse().ok())?;
     Some(format!("{}.{}", number / 1_000_000, number / 1000 % 1000))
@@ -49,7 +50,7 @@ pub struct Peer {
 }
 
 impl Peer {
-    /// With one pack for a thread, and with two. `fast` races the ordinary functions.
+    /// The peer's kernels with one pack per thread, and with two. A `fast` function is compared with the ordinary one.
     pub fn shapes(bench: &Bench, signature: &Signature) -> Vec<Self> {
         let (input, output) = (signature.inputs.widest, signature.outputs.widest);
         let [x, y, _, out] = bench.arena.buffers.each_ref().map(|buffer| buffer.as_ptr().addr());

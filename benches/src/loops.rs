@@ -41,7 +41,7 @@ pub(crate) fn beside_cuda(bench: &mut Bench, report: &mut Report) -> Result<()> 
     Ok(())
 }
 
-/// Ours, and that as a share of theirs.
+/// argand's rate, and its ratio to libcu++'s.
 fn rates<Z: Floating>(
     bench: &mut Bench,
     ours: &Module,

@@ -13,7 +13,7 @@ use argand_testing::exact::ExactSum;
 
 const COLUMNS: [usize; 12] = [1, 2, 3, 4, 5, 7, 8, 9, 12, 16, 32, 64];
 
-/// Each call, and the blocks that it moves.
+/// Each call, and how many blocks it reads and writes.
 const CALLS: [(&str, usize); 5] =
     [("XᴴY", 2), ("XᴴX", 1), ("Y = X·S", 2), ("Y = X·S + Y", 3), ("X = X·S", 2)];
 
@@ -59,7 +59,7 @@ impl<Z: FullPrecision> Peer<Z> {
             (Turn::None, Turn::Adjoint),
         );
         let (other, beta) = (if call == 1 { x } else { y }, if call == 3 { one } else { zero });
-        // One column has both layouts, and as a row it takes cuBLAS seconds.
+        // A single column fits both layouts, and cuBLAS takes seconds if it is passed as a row.
         let (turns, sizes, a, b, c) = match (call < 2, layout == Layout::RowMajor && k > 1) {
             (true, false) => ([adjoint, plain], [k, k, n], (x, n), (other, n), (s, k)),
             (true, true) => ([plain, adjoint], [k, k, n], (other, k), (x, k), (s, k)),

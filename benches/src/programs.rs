@@ -8,7 +8,7 @@ use anyhow::Result;
 use argand::*;
 use std::time::Instant;
 
-/// Of a positive block of this shape, and its first row.
+/// A name, a shape, and a formula of a block of positive numbers with that shape and of its first row.
 struct Program(&'static str, &'static [usize], fn(Var<f32>, Var<f32>) -> Var<f32>);
 
 const PROGRAMS: [Program; 15] = [
@@ -65,7 +65,7 @@ pub(crate) fn beside_pytorch(bench: &mut Bench, report: &mut Report) -> Result<(
     let columns = ["program", "ms", "PyTorch", "times its speed", "passes", "first call, ms"];
     report.table("Longer programs in f32", &columns, PROGRAMS.len());
     for Program(name, dim, formula) in PROGRAMS {
-        // One that has compiled nothing.
+        // A new `Gpu`, which has compiled nothing yet.
         let (b, n) = (&Gpu::new(0)?, dim.iter().product());
         let (mut x, mut out) = (normal::<Gpu, f32>(b, n, 1)?, b.zeros::<f32>(n)?);
         b.fuse((&mut x,), |(x,)| *x = x.abs() + 0.5)?;

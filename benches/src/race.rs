@@ -25,8 +25,8 @@ const FUNCTIONS: &[&str] = &[
     "fast_mul", "fast_div", "fast_abs", "fast_arg", "fast_sqrt", "fast_exp", "fast_cis", "fast_ln", "fast_powc",
 ];
 
-/// A length, the calls of one timed run, and the turns that we and libcu++ take, since the host's
-/// speed drifts by more than we differ.
+/// A length, the number of calls in one timed run, and how many times argand and libcu++ alternate. They alternate
+/// because the host's speed drifts by more than they differ.
 type Size = (usize, usize, usize);
 
 const SMALLER: [Size; 4] = [(1 << 10, 20, 9), (1 << 16, 20, 9), (1 << 20, 10, 3), (1 << 24, 1, 1)];
@@ -43,7 +43,7 @@ type Times = Vec<Measured>;
 
 struct Row {
     stem: String,
-    /// The row whose peers are this one's: `fast` races the peers' ordinary functions.
+    /// The row whose peers this one is compared with. For a `fast` function that is the ordinary function.
     peers_stem: String,
     bytes: usize,
     ours: Times,

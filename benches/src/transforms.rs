@@ -40,7 +40,7 @@ pub(crate) fn on_the_cpu(peers: &Path, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// In milliseconds. Unlike the others it is given its output, so it pays for no new pages.
+/// RustFFT's time in milliseconds. Unlike the other peers it is given its output buffer, so it pays for no page faults.
 fn in_rustfft<T: FftNum>(len: usize) -> Result<f64> {
     let (fft, one) = (FftPlanner::<T>::new().plan_fft_forward(len), Complex::from(T::one()));
     let x = vec![one; (32 << 20) / size_of_val(&one) / len * len];

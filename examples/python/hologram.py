@@ -13,7 +13,7 @@ SIDE = 256
 
 @argand.fuse(strict=True)
 def far_field(phases: torch.Tensor) -> torch.Tensor:
-    """Its intensity, whose mean is 1."""
+    """The far field's intensity, whose mean is 1."""
     field = torch.fft.fftshift(torch.fft.fft2(torch.exp(1j * phases), norm="ortho"))
     return torch.abs(field) ** 2
 

@@ -9,7 +9,7 @@ pub enum Measure {
     EachPart,
     /// The distance from the true value, in ULP of its modulus.
     Modulus,
-    /// Likewise, but in ULP of 1 where the modulus is smaller.
+    /// Like `Modulus`, but in ULP of 1 where the modulus is below 1.
     ModulusOrOne,
 }
 
@@ -28,7 +28,7 @@ macro_rules! elementary_bounds {
     };
 }
 
-/// What each elementary function's row promises: the ULP, of what, and up to which |z|.
+/// What each elementary function's row promises: its bound in ULP, how that is measured, and the largest |z| for it.
 const ELEMENTARY: &[(&str, u8, Measure, f64)] = argand::__elementary!([elementary_bounds]);
 
 const OTHERS: &[(f64, Measure, &[&str])] = &[
@@ -72,7 +72,7 @@ pub fn of(function: &str) -> Bound {
 #[derive(Clone, Copy, Debug)]
 pub struct Truth {
     pub hi: f64,
-    /// What `hi` lacks, in ULP of `hi`, where it cannot underflow.
+    /// The true value minus `hi`. It is in ULP of `hi`, so that it cannot underflow.
     pub ulps: f64,
 }
 

@@ -11,8 +11,8 @@ pub fn declarations() -> impl Iterator<Item = (&'static str, Vec<&'static str>)>
     })
 }
 
-/// C++ with a kernel `call_NAME` for each, which calls its twin in `argand.cuh`. Each block makes one call, on an element
-/// of an array for the result and for each parameter.
+/// C++ source with a kernel `call_NAME` for each C function, which calls the inline version in `argand.cuh`. The kernel
+/// takes an array for the result and one for each parameter, and block k makes the call on their elements k.
 pub fn inline_callers() -> String {
     let callers = declarations().map(|(name, types)| inline_caller(name, &types));
     format!("#include <argand.cuh>\n{}", String::from_iter(callers))

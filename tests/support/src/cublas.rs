@@ -23,7 +23,7 @@ type Name = [&'static str; 2];
 /// A vector as BLAS takes it: its lowest address and its stride.
 pub type Vector<Z> = (*const Z, c_int);
 
-/// What `gemm` does to a factor.
+/// Whether `gemm` takes a factor as it is, or its conjugate transpose.
 #[derive(Clone, Copy)]
 pub enum Turn {
     None = 0,
@@ -152,7 +152,7 @@ impl<Z: ComplexFloat> Cublas<Z> {
         }
     }
 
-    /// Counts from 1.
+    /// The index that it gives counts from 1.
     pub unsafe fn iamax(&self, n: c_int, x: Vector<Z>, result: *mut u32) {
         unsafe {
             call!(self, Self::name("Ic", "Iz", "amax"), n => c_int, x.0 => *const Z, x.1 => c_int, result => *mut u32)

@@ -9,7 +9,7 @@ use argand::{Backend, Complex64, Element, ElementKind, Result, View, ViewMut};
 pub type In<'a, B> = (View<'a, B, Complex64>, Cut);
 pub type Out<'a, B> = (ViewMut<'a, B, Complex64>, Cut);
 
-/// Each list may be longer than the operation needs.
+/// The operands of a call. Each list may be longer than the operation needs.
 pub struct Operands<'a, B> {
     /// Each coefficient's bytes, unless `coefficients` has them in memory.
     pub values: Vec<Complex64>,
@@ -25,7 +25,7 @@ pub fn every_operation() -> &'static [Description] {
     registry::all()
 }
 
-/// Those with kernels, which come first.
+/// The operations that have kernels. They come first in the registry.
 pub fn operations() -> &'static [Description] {
     let all = every_operation();
     &all[..all.partition_point(|operation| operation.signature.has_kernels)]

@@ -6,7 +6,7 @@ use argand::Complex64;
 pub struct ExactSum(Vec<f64>);
 
 impl ExactSum {
-    /// Nothing may overflow.
+    /// The sum stays exact as long as nothing overflows.
     pub fn add(&mut self, mut carry: f64) {
         self.0.retain_mut(|part| {
             (carry, *part) = two_sum(carry, *part);
@@ -15,7 +15,7 @@ impl ExactSum {
         self.0.push(carry);
     }
 
-    /// Nor may the product's error underflow.
+    /// The sum stays exact as long as nothing overflows, and the product's rounding error does not underflow.
     pub fn add_product(&mut self, a: f64, b: f64) {
         self.add(a * b);
         self.add(a.mul_add(b, -(a * b)));
@@ -33,7 +33,7 @@ impl ExactSum {
         Complex64::new(re.rounded(), im.rounded())
     }
 
-    /// Within an ULP.
+    /// The sum, to within an ULP.
     pub fn rounded(&self) -> f64 {
         self.0.iter().fold(0.0, |sum, part| sum + part)
     }

@@ -17,7 +17,7 @@ pub fn bin<Z: ComplexFloat>(x: &[Z], k: usize) -> Complex64 {
     ExactSum::dot(x.iter().enumerate().map(|(j, z)| (z.cast(), root(j * k, x.len()))))
 }
 
-/// The same for every k.
+/// Every result of the forward transform.
 pub fn transform<Z: ComplexFloat>(x: &[Z]) -> Vec<Complex64> {
     (0..x.len()).map(|k| bin(x, k)).collect()
 }
@@ -29,7 +29,7 @@ pub fn size<Z: ComplexFloat>(x: impl ExactSizeIterator<Item = Z>) -> f64 {
         .sqrt()
 }
 
-/// That of the differences, relative to `scale`, in units of half of `Z`'s ULP of 1.
+/// The root mean square error relative to `scale`, in units of `Z`'s unit roundoff.
 pub fn error<Z: ComplexFloat>(found: &[Z], expected: &[Complex64], scale: f64) -> f64 {
     assert_eq!(found.len(), expected.len());
     let precision = match Z::KIND.part().name() {
@@ -42,7 +42,7 @@ pub fn error<Z: ComplexFloat>(found: &[Z], expected: &[Complex64], scale: f64) -
     size(differences) / scale * 2_f64.powi(precision)
 }
 
-/// Fails unless `found` is right to within so many of those units, relative to its own size.
+/// Fails unless the [`error`], relative to the size of `expected`, is at most `units`.
 #[track_caller]
 pub fn assert_near<Z: ComplexFloat>(found: &[Z], expected: &[Complex64], units: f64) {
     let error = error(found, expected, size(expected.iter().copied()));

@@ -58,7 +58,7 @@ pub fn by_name<Z: FullPrecision>(name: &str) -> Function {
     }}
 }
 
-/// `cis_turns`'s argument, from the two halves of it.
+/// The `u64` argument of `cis_turns`, whose high and low halves are the parts of `w`.
 pub fn turns(w: Complex64) -> u64 {
     (w.re as u64) << 32 | w.im as u64
 }

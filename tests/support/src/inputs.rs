@@ -11,7 +11,7 @@ pub enum Kind {
     Uniform,
     /// Uniform in [-4, 4], with no imaginary part.
     Real,
-    /// Uniform, but for half of the numbers, which are zero.
+    /// Uniform, except that half of the numbers are zero.
     Sparse,
     /// Uniform, times 1e-12.
     Tiny,

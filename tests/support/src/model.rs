@@ -12,10 +12,10 @@ use argand::{Backend, Buffer, Complex64, ElementKind, Layout};
 use argand_kernels::{Group, Signature};
 use fastrand::Rng;
 
-/// Elements after each operand that nothing may touch. Those before and between are checked too.
+/// How many guard elements follow each operand. No call may change them, or the gaps before and within the operand.
 const GUARD: usize = 40;
 
-/// Around each pack, warp, block and tile.
+/// Row counts near the size of a pack, a warp, a block and a tile.
 const ROWS: [usize; 10] = [0, 2, 4, 32, 64, 256, 512, 1024, 2048, 9000];
 const COLUMNS: [usize; 10] = [0, 1, 2, 3, 4, 8, 17, 33, 257, 300];
 
@@ -202,7 +202,7 @@ impl Case {
         self.assert_close(expected, [0.0; 4]);
     }
 
-    /// Likewise, but totals may differ in their last bit, as two roundings can make them.
+    /// Like `assert_same`, but totals may differ in their last bit, as double rounding can make them.
     pub fn assert_matches(&self, expected: &Self) {
         let is_f64 = self
             .signature

@@ -51,7 +51,7 @@ pub fn write_part(part: ElementKind, value: f64, bytes: &mut [u8]) {
     }
 }
 
-/// Rounds to so many bits, and to a multiple of 2^`least`. `half` would round twice.
+/// Rounds to `precision` bits, and to a multiple of 2^`least`. The crate `half` would round twice.
 fn nearest(value: f64, precision: i32, least: i32) -> f64 {
     let unit = (ulp_exponent(ElementKind::F64, value) + 53 - precision).max(least);
     times_pow2(times_pow2(value, -unit).round_ties_even(), unit)

@@ -1,4 +1,4 @@
-//! What each operation should give, found without its row.
+//! What each operation should give, computed independently of its row in the table.
 //!
 //! Arithmetic is num-complex's, or the formula that the manual gives in plain floats. Totals are
 //! exact. A function with an error bound is its method, which `accuracy/` holds to MPC.
@@ -68,7 +68,7 @@ pub struct Oracle {
 #[derive(Clone, Copy)]
 pub enum Total {
     Sum,
-    /// Of pairs of terms.
+    /// The sum of the products of pairs of terms.
     Dot,
     Norm,
     AbsoluteSum,
@@ -77,7 +77,7 @@ pub enum Total {
 }
 
 impl Total {
-    /// The results, from each element's number and terms. All are finite, and of moderate size.
+    /// The results, from each element's number and terms. The terms must be finite, and of moderate size.
     pub fn of(self, terms: &[(u64, Vec<Value>)]) -> Vec<Value> {
         let [mut re, mut im] = [ExactSum::default(), ExactSum::default()];
         let mut largest = (u64::MAX, 0.0);
@@ -112,7 +112,7 @@ impl Total {
     }
 }
 
-/// A ready operation's. One that has none fails every test that comes to it.
+/// The oracle of a ready operation. If the operation has none, every test that reaches it fails.
 pub fn of(signature: &Signature) -> Oracle {
     let total = match signature.name {
         "sum" => Some(Total::Sum),

@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-/// What `ptxas` gives a module's kernel.
+/// The resources that `ptxas` allocates to a module's kernel.
 #[derive(Debug)]
 pub struct Resources {
-    /// For each thread.
+    /// Registers per thread.
     pub registers: usize,
-    /// Of local memory, for each thread.
+    /// Bytes of local memory per thread.
     pub stack_bytes: usize,
-    /// That the kernel declares.
+    /// Bytes of static shared memory.
     pub shared_bytes: usize,
 }
 

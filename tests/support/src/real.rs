@@ -6,7 +6,7 @@ use argand::{ElementKind, Part, Real, real};
 use fastrand::Rng;
 use std::ops::Rem;
 
-/// Up to three arguments, which the type that is computed in holds exactly. `powi`'s is an `i32`.
+/// Up to three arguments, each exact in the type under test. `powi`'s exponent is an `i32`.
 pub type Arguments = [f64; 3];
 
 pub type Body = fn(Arguments) -> f64;
@@ -14,11 +14,11 @@ pub type Body = fn(Arguments) -> f64;
 pub struct Function {
     pub name: &'static str,
     pub arity: usize,
-    /// In ULP. An exact function's is ½.
+    /// The error bound in ULP, which is ½ for a correctly rounded function.
     pub bound: f64,
     in_f32: Body,
     in_f64: Body,
-    /// The standard library's, in f64.
+    /// The standard library's function, in f64.
     pub standard: Body,
 }
 
@@ -87,7 +87,7 @@ pub fn rounded(part: ElementKind, x: f64) -> f64 {
     if part == ElementKind::F64 { x } else { (x as f32).into() }
 }
 
-/// In ULP. A NaN is right for a NaN alone.
+/// The error in ULP. A NaN is right only where the true value is a NaN.
 pub fn error(part: ElementKind, found: f64, right: Truth) -> f64 {
     if found.is_nan() && right.hi.is_nan() {
         return 0.0;

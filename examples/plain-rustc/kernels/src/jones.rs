@@ -17,7 +17,7 @@ operation! {
         product(product(p, sky), adjoint(q))
     }
 
-    /// Undoes that. In the same pass it sums the squared errors, and finds the worst.
+    /// Undoes the antennas' effects. In the same pass it sums the squared errors, and finds the worst.
     pub fn Calibrate[sky: Jones](seen: Jones, p: Jones, q: Jones)
         -> (out: Jones) + (Sum<f32>, Peak<f32>) [sum, index, worst] where cost = Highest {
         let out = product(product(inverse(p), seen), adjoint(inverse(q)));
