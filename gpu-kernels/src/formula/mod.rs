@@ -7,6 +7,7 @@
 mod bodies;
 mod exact;
 mod fixed_point;
+mod halves;
 mod mixed;
 mod rows;
 pub mod scans;
@@ -28,8 +29,8 @@ pub use two_words::{carry, merge_words};
 #[allow(missing_docs, reason = "`Var`'s methods say what they do")]
 pub mod op {
     use super::exact::{self, Exact};
-    use super::fixed_point;
     pub use super::rows::{AnyReal, AnyWhole, Mixing};
+    use super::{fixed_point, halves};
     use crate::floating::{back, by_kind, twin};
     use crate::precise::{Fp, select};
     use crate::*;

@@ -68,6 +68,7 @@ macro_rules! __formula_rows {
         } => [of_signum(x)]
         pub fn SinCos<R: Real>(x: R) -> (sin: R, cos: R) as sin_cos where cost = Medium { real::sin_cos(x) }
             => [x.cos(); -x.sin()]
+        pub fn TanhOfHalf(x: f32) -> (out: f32) as tanh_of_half where cost = Medium { halves::tanh(x) }
         pub fn IsNan<T: Floating>(x: T) -> (out: u8) as is_nan { twin(x).is_nan().into() }
         pub fn IsFinite<T: Floating>(x: T) -> (out: u8) as is_finite { twin(x).is_finite().into() }
         pub fn IsInfinite<T: Floating>(x: T) -> (out: u8) as is_infinite { twin(x).is_infinite().into() }

@@ -1,9 +1,12 @@
 //! Simplifications that change no bit: equal nodes become one, chains of moves are composed, and
 //! what no output needs is dropped.
 
+use crate::description::Description;
 use crate::formula::graph::{Function, Id, IndexMap, Move, Step};
 use crate::formula::shape::Shaped;
 use crate::formula::types::{sort_indices, squeezed};
+use crate::{ElementKind, op};
+use argand_kernels::formula::op as step;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
@@ -35,11 +38,30 @@ impl Simplifier {
                 Some(Move::Map(map)) => this.mapped(map.clone(), arguments[0]),
                 Some(step) => this.moved(step, arguments),
                 None if old.step(id) == Step::Function(Function::Detached) => arguments[0],
-                None => this.node(old.step(id), arguments),
+                None => {
+                    let arguments = this
+                        .shorter_tanh(old.step(id), &arguments)
+                        .map_or(arguments, |tanh| vec![tanh]);
+                    this.node(old.step(id), arguments)
+                }
             };
         }
         this.new.graph.take_roots(&old.graph, |id| ids[id]);
         this.new
+    }
+
+    /// If this step rounds the tanh of a half back to that half's type, a shorter tanh that it would round alike.
+    fn shorter_tanh(&mut self, step: Step, arguments: &[Id]) -> Option<Id> {
+        use ElementKind::{Bf16, F16, F32};
+        let graph = &self.new.graph;
+        let [F32, half @ (F16 | Bf16)] = *types_if(step, step::Convert)? else { return None };
+        types_if(graph.nodes[arguments[0]].step, op::Tanh)?;
+        let widened = graph.arguments(arguments[0])[0];
+        (types_if(graph.nodes[widened].step, step::Convert)? == [half, F32]).then_some(())?;
+        Some(self.node(
+            Step::Function(Function::Row(Description::step(step::TanhOfHalf))),
+            vec![widened],
+        ))
     }
 
     fn mapped(&mut self, mut map: IndexMap, mut argument: Id) -> Id {
@@ -92,6 +114,15 @@ impl Simplifier {
             .entry((step, arguments))
             .or_insert_with_key(|(step, arguments)| self.new.push(*step, arguments))
     }
+}
+
+pub fn row_of(step: Step) -> Option<&'static Description> {
+    if let Step::Function(Function::Row(row)) = step { Some(row) } else { None }
+}
+
+/// The types of a step, if it applies this operation.
+fn types_if<Op: 'static>(step: Step, operation: Op) -> Option<&'static [ElementKind]> {
+    row_of(step).filter(|row| row.is(operation)).map(|row| row.signature.types)
 }
 
 /// The nodes that the roots need, each after its arguments. The deepest argument comes first, so that

@@ -4,6 +4,7 @@
 //! - |z|·|z| is `norm_sqr(z)`, which takes no root.
 //! - exp(i·y) is `cis(y)`, which takes no real exponential.
 
+use super::exact::row_of;
 use crate::description::Description;
 use crate::formula::graph::{Function, Graph, Id, Move, Step};
 use crate::formula::types::Bits;
@@ -108,8 +109,4 @@ impl Rewriter<'_> {
     fn kind(&self, id: Id) -> Option<ElementKind> {
         self.new.nodes[id].ty.kind()
     }
-}
-
-fn row_of(step: Step) -> Option<&'static Description> {
-    if let Step::Function(Function::Row(row)) = step { Some(row) } else { None }
 }

@@ -3,6 +3,7 @@
 mod assignment;
 mod functions;
 mod generic;
+mod halves;
 mod large;
 pub mod moves;
 pub mod operands;
