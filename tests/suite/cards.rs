@@ -73,6 +73,7 @@ fn ptxas_fits_elementwise_kernels_and_reductions_to_each_card() {
         ("sums of columns", &[1 << 20, 300], |x| x.sum_axis(0)),
         ("sums of short rows", &[1 << 28, 3], |x| x.sum_axis(1)),
         ("rounds", &[1 << 17, 1000], |x| x / x.abs().max_axis(1).insert_axis(1)),
+        ("the longest stash", &[1 << 10, 2300], |x| x / x.sum_axis(1).insert_axis(1)),
         ("a search", &[3000, 3000], |x| x.re().argmax_axis(0).cast()),
     ]);
     check::<ComplexBf16>(&[("bf16's rounding", &[300, 7, 7], |x| {

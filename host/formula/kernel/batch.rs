@@ -77,7 +77,7 @@ impl Writer {
         }
     }
 
-    fn guard(&mut self, run: &Run, lane: usize) -> Option<Register> {
+    pub fn guard(&mut self, run: &Run, lane: usize) -> Option<Register> {
         match run.exists {
             Exists::All => None,
             Exists::Below(left) => Some(new!(self, Flag, "setp.gt.s32 {left}, {lane}")),

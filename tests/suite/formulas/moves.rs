@@ -110,7 +110,8 @@ pub fn with_a_part_assigned<T: Element>(
         }
         _ => array.at(index),
     });
-    (var, assigned)
+    // A random formula may never use it, and an assigned slice that no step reads is refused as a lost write.
+    (var.detach(), assigned)
 }
 
 /// So many steps that their loads may outgrow a kernel.

@@ -14,7 +14,8 @@ crate::on_each_backend!(
     a_nan_spoils_only_its_own_sum,
     searches_find_the_first_extreme,
     edges,
-    a_total_feeds_later_elements
+    a_total_feeds_later_elements,
+    rows_that_are_used_again_give_the_bits_of_separate_calls
 );
 
 fn sums_are_compensated_and_have_the_cpus_bits<B: Backend>(b: &B) {
@@ -164,4 +165,49 @@ fn a_total_feeds_later_elements<B: Backend>(b: &B) {
         x.norm_sqr().mean()
     });
     assert_eq!((variance, b.download(&rows).unwrap()), (Ok(50.5), vec![-1.0, 1.0, -10.0, 10.0]));
+}
+
+/// Fused, a GPU takes a row through several rounds, and keeps values in shared memory between them.
+fn rows_that_are_used_again_give_the_bits_of_separate_calls<B: Backend>(b: &B) {
+    fn of<B: Backend, T: Element>(
+        b: &B,
+        dim: &[usize],
+        steps: [fn(Var<T>, &[usize]) -> Var<T>; 2],
+        rng: &mut fastrand::Rng,
+    ) {
+        let (axes, count) = (&Vec::from_iter(1..dim.len()), dim.iter().product());
+        let terms = vector::<T>(count, Kind::Uniform, rng);
+        let [mut apart, mut fused] = [(); 2].map(|()| b.upload(&terms).unwrap());
+        for step in steps {
+            b.fuse((apart.view_mut().shaped(dim).unwrap(),), |(x,)| *x = step(*x, axes)).unwrap();
+        }
+        let x = b.upload(&terms).unwrap();
+        let operands = (x.view().shaped(dim).unwrap(), fused.view_mut().shaped(dim).unwrap());
+        b.fuse(operands, |(x, out)| *out = steps[1](steps[0](x, axes), axes)).unwrap();
+        println!("{} of {dim:?}", T::KIND.name());
+        assert_same(&b.download(&fused).unwrap(), &b.download(&apart).unwrap());
+    }
+    fn spread<T: Element>(totals: Var<T>, axes: &[usize]) -> Var<T> {
+        axes.iter().fold(totals, |totals, &axis| totals.insert_axis(axis))
+    }
+    let rng = &mut fastrand::Rng::with_seed(13);
+    let dims: [&[usize]; 7] =
+        [&[700, 32], &[300, 129], &[67, 1001], &[9, 4096], &[3, 9000], &[40, 7, 49], &[70_000, 36]];
+    for dim in &dims[..scaled(7, 3)] {
+        macro_rules! softmax {
+            ($($R:ty),+) => {$(
+                of::<B, $R>(b, dim, [|x, axes| (x - spread(x.max_axes(axes), axes)).exp(), |x, axes| x / spread(x.sum_axes(axes), axes)], rng);
+            )+};
+        }
+        softmax!(f32, f64, f16);
+        of::<B, Complex64>(
+            b,
+            dim,
+            [
+                |x, axes| x - spread(x.mean_axes(axes), axes),
+                |x, axes| x / spread(x.norm_sqr().sum_axes(axes), axes),
+            ],
+            rng,
+        );
+    }
 }

@@ -5,7 +5,7 @@ use super::rounds::{Reducing, Round};
 use crate::formula::kernel::{
     Batch, Exists, Geometry, Loaded, Places, Register, Run, Words, Writer, blocks_for, emit, new,
 };
-use crate::formula::program::Program;
+use crate::formula::program::{Instruction, Program};
 use crate::formula::types::elements;
 use argand_kernels::formula::GROUP;
 
@@ -18,6 +18,8 @@ struct Work {
     exists: Register,
     /// The distance, in totals, to this thread's next turn, and whether that turn exists.
     next: Option<(Register, Register)>,
+    /// The shared-memory address of the team's row in the stash.
+    row: Option<Register>,
 }
 
 /// What the steps of one round share.
@@ -97,8 +99,14 @@ impl Writer {
             let later = new!(self, Long, "add.u64 {first}, {ahead}");
             (ahead, new!(self, Flag, "setp.lt.u64 {later}, {count}"))
         });
-        let work =
-            Work { coordinates, left, exists: new!(self, Flag, "setp.gt.s32 {left}, 0"), next };
+        let row = reducing.stash.map(|stash| self.own_row(stash, reducing.team.slots, seat.slot));
+        let work = Work {
+            coordinates,
+            left,
+            exists: new!(self, Flag, "setp.gt.s32 {left}, 0"),
+            next,
+            row,
+        };
 
         for (k, round) in reducing.rounds.iter().enumerate() {
             // What one member stored in the previous round must be visible to the others.
@@ -223,7 +231,8 @@ impl Writer {
         self.repeat(first, end, |this| turn(this, 2 * GROUP, false));
     }
 
-    /// The batch of this member's next `terms` terms from the index `first`, and how many terms of each run exist.
+    /// The batch of this member's next `terms` terms from the index `first`, how many terms of each run exist, and
+    /// the index of each run.
     /// `left` is the distance from `first` to the end of the block's share, or `None` if all these terms exist.
     fn own_terms<'a>(
         &mut self,
@@ -231,25 +240,24 @@ impl Writer {
         first: Register,
         left: Option<Register>,
         terms: usize,
-    ) -> (Batch<'a>, Words) {
+    ) -> (Batch<'a>, Words, Vec<Register>) {
         let Adding { reducing, seat, work, here, .. } = adding;
         let (Reducing { team, reduced, kept, lanes, .. }, width) =
             (reducing, reducing.lanes / reducing.places());
         let apart = new!(self, Word, "mul.lo.u32 {}, {}", seat.members, team.run);
-        let (mut runs, mut counts) = (Vec::<Run>::new(), Vec::new());
+        let (mut runs, mut counts, mut indices) = (Vec::<Run>::new(), Vec::new(), Vec::new());
         for term in (0..terms).step_by(width) {
             // A member's run of adjacent terms is one run of the batch, unless the lines are too short for that.
             let (turn, within) = (term / team.run, term % team.run);
+            let index = new!(self, Long, "mad.wide.u32 {apart}, {turn}, {first}");
+            let index = new!(self, Long, "add.u64 {index}, {within}");
+            indices.push(index);
             let places = match runs.last() {
                 Some(before) if reduced.len() == 1 && width == team.run => {
                     let apart = new!(self, Long, "cvt.u64.u32 {apart}");
                     self.stepped(&before.places, kept.len(), apart)
                 }
-                _ => {
-                    let index = new!(self, Long, "mad.wide.u32 {apart}, {turn}, {first}");
-                    let index = new!(self, Long, "add.u64 {index}, {within}");
-                    self.at_index(here, kept.len(), reduced, index)
-                }
+                _ => self.at_index(here, kept.len(), reduced, index),
             };
             let Some(left) = left else {
                 let exists =
@@ -270,7 +278,7 @@ impl Writer {
             runs.push(Run { places, exists: Exists::Below(lanes_left) });
             counts.push(count);
         }
-        (Batch { runs, lanes: *lanes, axis: reducing.lane_axis() }, counts)
+        (Batch { runs, lanes: *lanes, axis: reducing.lane_axis() }, counts, indices)
     }
 
     /// Runs the program on this member's next `terms` terms, and adds what it yields.
@@ -281,15 +289,31 @@ impl Writer {
         left: Option<Register>,
         terms: usize,
     ) {
-        let Adding { reducing, round: Round { before, totals: kinds, .. }, work, totals, .. } =
-            adding;
-        let ((batch, counts), mut loaded) =
+        let Adding {
+            reducing,
+            round: Round { before, totals: kinds, stashes, .. },
+            work,
+            totals,
+            ..
+        } = adding;
+        let ((batch, counts, indices), mut loaded) =
             (self.own_terms(adding, first, left, terms), Loaded::default());
         self.load_batch(&batch, &mut loaded);
         if let Some((ahead, exists)) = work.next {
             batch.runs.iter().for_each(|run| self.prefetch(&run.places, ahead, exists));
         }
-        let (elements, places) = (self.run_batch(&batch, &loaded, &[]), reducing.places());
+        let stashed = reducing
+            .stash
+            .zip(work.row)
+            .map(|(stash, row)| self.stashed(stash, row, &batch, &indices));
+        let recalls =
+            before.lines.iter().any(|line| line.instruction == Instruction::CoreResult(0));
+        let recalled =
+            stashed.as_ref().filter(|_| recalls).map_or(Vec::new(), |stashed| self.recall(stashed));
+        let (elements, places) = (self.run_batch(&batch, &loaded, &recalled), reducing.places());
+        if let (Some(stashed), true, &[.., line]) = (&stashed, stashes, &before.yields[..]) {
+            self.stash(stashed, elements.iter().map(|values| &values[line]));
+        }
 
         for (elements, counts) in
             elements.chunks(GROUP * places).zip(counts.chunks(GROUP * places / batch.lanes))

@@ -4,6 +4,7 @@ pub mod cpu;
 mod kernel;
 mod merges;
 mod rounds;
+mod stash;
 mod team;
 
 use super::{CoreInput, Intake, Misfit};

@@ -4,6 +4,7 @@
 //! once for its sum, and again to divide by the sum. Each time is a *round*. The scheduler made each round a separate
 //! pass. Here later rounds join the first one's loop, and so find the row in a cache instead of in memory.
 
+use super::stash::Stash;
 use super::team::Team;
 use super::{Recipe, cpu};
 use crate::description::TotalDescription;
@@ -45,6 +46,7 @@ pub struct Reducing {
     pub workspace: Option<usize>,
     /// Whether an earlier kernel has done steps 1 and 2 of the team's order. The terms are then its running totals.
     pub is_resumed: bool,
+    pub stash: Option<Stash>,
 }
 
 pub struct Round {
@@ -54,6 +56,8 @@ pub struct Round {
     pub totals: Vec<&'static TotalDescription>,
     /// The program over the totals.
     pub after: Program,
+    /// Whether the last of `before`'s yields is a value to stash, which the next round has as its core result.
+    pub stashes: bool,
 }
 
 impl Recipe {
@@ -72,7 +76,8 @@ impl Recipe {
             later.pop_front();
         }
 
-        Box::new(Reducing::new(self, rounds, gate).with_workspace(site))
+        let reducing = Reducing::new(self, rounds, gate).with_workspace(site);
+        Box::new(if site.target.is_gpu { reducing.with_stash() } else { reducing })
     }
 
     /// The size of the running totals of one member at one place.
@@ -91,7 +96,8 @@ impl Recipe {
             (Program { dim: space.clone(), ..Program::default() }, self.record_bytes());
         let records = before.load_for(Cursor::of_temporary(records, bytes, &space));
         before.yields.push(records);
-        let round = Round { before, totals: self.totals.clone(), after: after.squeezed() };
+        let round =
+            Round { before, totals: self.totals.clone(), after: after.squeezed(), stashes: false };
         let reducing = Reducing::new(Self { space, team, ..self.clone() }, vec![round], None);
         Box::new(Reducing { is_resumed: true, ..reducing }.with_workspace(site))
     }
@@ -116,7 +122,7 @@ impl Recipe {
             let number = before.push_count(strides);
             before.yields.push(number);
         }
-        Round { before, totals, after: after.squeezed() }
+        Round { before, totals, after: after.squeezed(), stashes: false }
     }
 
     /// Turns the pass into a further round, if each team would depend only on its own earlier loads and stores.
@@ -195,7 +201,7 @@ impl Reducing {
             .collect();
 
         let (mut over_terms, mut over_totals) = (Vec::new(), Vec::from_iter(&mut gate));
-        for Round { before, totals, after } in &mut rounds {
+        for Round { before, totals, after, .. } in &mut rounds {
             over_terms.push(before);
             over_totals.extend((!totals.is_empty()).then_some(after));
         }
@@ -226,6 +232,7 @@ impl Reducing {
             turns: 1,
             workspace: None,
             is_resumed: false,
+            stash: None,
         };
         this.lanes = this.best_lanes();
         // If each thread loads very little, the card cannot start threads fast enough. So each makes several totals.
