@@ -4,6 +4,7 @@
 # usage: run.sh [STEP...]     the default is: tests cust examples bench
 #
 #   tests       the test suites
+#   oldest      the test suites again, under the limits of sm_75
 #   cust        the main suite again, built with the feature `cuda`
 #   examples    the Rust examples
 #   python      the Python package's tests (needs pytest, Hypothesis, mpmath and SciPy, and uses CuPy, PyTorch and JAX)
@@ -42,6 +43,7 @@ for step; do
         for suite in "$programs"/tests/*; do try "$suite" --quiet; done
         try "$programs/tests/suite" --quiet --ignored --test-threads 1 --skip ptxas
         ;;
+    oldest) for suite in "$programs"/tests/*; do try env ARGAND_AS_SM_75=1 "$suite" --quiet; done ;;
     cust)
         try "$programs/with-cust/suite" --quiet
         try "$programs/with-cust/suite" --quiet --ignored --test-threads 1 --skip ptxas

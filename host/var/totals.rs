@@ -85,7 +85,7 @@ impl<T: Floating> Var<T> {
 
 macro_rules! searches {
     ($($word:literal $Extreme:ident: [$all:ident $along:ident $over:ident] [$place:ident $place_along:ident $place_over:ident];)+) => {$(
-        #[doc = concat!("The ", $word, " element. A NaN wins. Searching an empty array is an error.")]
+        #[doc = concat!("The ", $word, " element. A NaN wins, and −0 is below +0. Searching an empty array is an error.")]
         pub fn $all(&self) -> Self {
             self.reduced(None, |builder, x, axes| builder.extreme::<T>(x, Extreme::$Extreme, axes))
         }

@@ -65,14 +65,14 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
 /// # Safety
 /// The program was made for the arrays that the context binds.
 pub unsafe fn sweep(program: &Program, fastest: usize, context: &Context) {
-    let (chunk, spans) = (chunk_of(&program.lines), chunks::Spans::of(program, fastest));
+    let (chunk, stretches) = (chunk_of(&program.lines), chunks::Stretches::of(program, fastest));
     threads::share(program.len(), 1, &|range| {
         if context.is_stopped() {
             return;
         }
-        if let Some(spans) = &spans {
+        if let Some(stretches) = &stretches {
             // SAFETY: the caller's conditions, and no two ranges share an element.
-            return unsafe { spans.run(range, context.bindings, || !context.is_stopped()) };
+            return unsafe { stretches.run(range, context.bindings, || !context.is_stopped()) };
         }
         let mut chunks = Chunks::new(program, fastest, range.len().min(chunk), context.bindings);
         for start in range.clone().step_by(chunk).take_while(|_| !context.is_stopped()) {

@@ -1,6 +1,6 @@
 //! A program, run on a chunk of elements at a time.
 
-mod spans;
+mod stretches;
 
 use super::Space;
 use super::moves::{Gather, join, pack, select};
@@ -9,7 +9,7 @@ use crate::formula::bindings::Bindings;
 use crate::formula::program::{Cursor, Instruction, Line, Program};
 use crate::loops::bytes::copy;
 use arrayvec::ArrayVec;
-pub use spans::Spans;
+pub use stretches::Stretches;
 
 /// Enough elements to amortise the dispatch of a step, and few enough for a dozen values to fit in L1.
 pub const CHUNK: usize = 256;

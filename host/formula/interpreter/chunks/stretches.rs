@@ -1,8 +1,8 @@
 //! Rolls, padding and gathers of whole rows, run as copies.
 //!
 //! Their programs compute an address and a mask for each element. But along the fastest axis an address mostly moves
-//! in even steps, and a mask changes only at an edge. A *span* is a stretch of elements with no edge in it. The lines
-//! that compute addresses and masks run on only the first two elements of a span, which gives their start and their step.
+//! in even steps, and a mask changes only at an edge. A *stretch* is a run of elements with no edge in it. The lines
+//! that compute addresses and masks run on only the first two elements of a stretch, which gives their start and their step.
 
 use super::{Changes, Chunks, chunk_of};
 use crate::ElementKind;
@@ -13,10 +13,10 @@ use crate::formula::program::{Instruction, Line, Program};
 use argand_kernels::formula::op as step;
 use std::ops::Range;
 
-/// Along a shorter axis, starting each span would cost more than it saves.
+/// Along a shorter axis, starting each stretch would cost more than it saves.
 const SHORTEST_AXIS: usize = 128;
 
-/// How a line's value changes within a span.
+/// How a line's value changes within a stretch.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Trend {
     Constant,
@@ -25,7 +25,7 @@ enum Trend {
     Any,
 }
 
-pub struct Spans {
+pub struct Stretches {
     /// The program, reordered so that the lines whose trend is [`Trend::Any`] come last.
     program: Program,
     trends: Vec<Trend>,
@@ -34,7 +34,7 @@ pub struct Spans {
     fastest: usize,
 }
 
-impl Spans {
+impl Stretches {
     /// Returns `None` if the fastest axis is short, or if no gather of the program would become a copy.
     pub fn of(program: &Program, fastest: usize) -> Option<Self> {
         let gathers = |line: &Line| matches!(line.instruction, Instruction::Gather { .. });
@@ -86,7 +86,7 @@ impl Spans {
         let mut first = elements.start;
         while first < elements.end && goes_on() {
             let most = chunk.min(elements.end - first).min(axis - first % axis);
-            // SAFETY: the caller's conditions, and a span is no longer than a chunk.
+            // SAFETY: the caller's conditions, and a stretch is no longer than a chunk.
             unsafe {
                 let len = self.begin(&mut chunks, varying, first, most);
                 for k in varying..program.lines.len() {
@@ -99,7 +99,7 @@ impl Spans {
         }
     }
 
-    /// Computes the lines before `varying`, and gives the length of the span that starts at `first`.
+    /// Computes the lines before `varying`, and gives the length of the stretch that starts at `first`.
     unsafe fn begin(
         &self,
         chunks: &mut Chunks,
@@ -204,7 +204,7 @@ fn trends_of(program: &Program, fastest: usize) -> Vec<Trend> {
     trends
 }
 
-/// Whether a line compares a ramp with a constant. A span ends where the answer changes.
+/// Whether a line compares a ramp with a constant. A stretch ends where the answer changes.
 fn is_an_edge(line: &Line, trends: &[Trend]) -> bool {
     let Instruction::Apply(row) = line.instruction else { return false };
     matches!(line.arguments[..], [ramp, bound] if (trends[ramp], trends[bound]) == (Trend::Ramp, Trend::Constant))
@@ -212,7 +212,7 @@ fn is_an_edge(line: &Line, trends: &[Trend]) -> bool {
         && row.is(step::Less)
 }
 
-/// Whether a line takes all of a span's elements from one evenly spaced run.
+/// Whether a line takes all of a stretch's elements from one evenly spaced run.
 fn is_a_copy(line: &Line, trends: &[Trend]) -> bool {
     match line.instruction {
         Instruction::Gather { .. } => line.arguments.iter().all(|&k| trends[k] != Trend::Any),
@@ -221,10 +221,10 @@ fn is_a_copy(line: &Line, trends: &[Trend]) -> bool {
     }
 }
 
-/// The start and the step of a `u64` line, in a span of this length.
+/// The start and the step of a `u64` line, in a stretch of this length.
 unsafe fn ramp(chunks: &Chunks, line: usize, len: usize) -> (u64, u64) {
     let values = chunks.value(line).cast::<u64>();
-    // SAFETY: the caller has computed the line for the span's first two elements.
+    // SAFETY: the caller has computed the line for the stretch's first two elements.
     unsafe { (*values, (*values.add(usize::from(len > 1))).wrapping_sub(*values)) }
 }
 
