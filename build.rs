@@ -9,7 +9,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // With its own last separator, because in a Windows `\\?\` path a slash is not one.
     println!("cargo::rustc-env=ARGAND_PTX_DIR={}", folder.join("").display());
     let bodies =
-        miniz_oxide::deflate::compress_to_vec(&std::fs::read(folder.join("bodies.txt"))?, 6);
+        miniz_oxide::deflate::compress_to_vec(&std::fs::read(folder.join("bodies.txt"))?, 9);
     std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("bodies.deflate"), bodies)?;
     Ok(())
 }

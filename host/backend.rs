@@ -192,7 +192,7 @@ pub trait Backend: Sealed + Sized + Clone + Send + Sync + Debug + 'static {
         mut operands: O,
         formula: impl for<'v> FnOnce(O::Vars<'v>) -> R,
     ) -> Result<Explanation> {
-        var::record(&mut operands, formula, |call, _| Explanation::of(&call.graph, self.costs()))
+        var::record(&mut operands, formula, |call, _| Explanation::of(call, self.costs()))
     }
 
     /// Runs any operation, and returns its total if it has one. The operands come in tuples, in the

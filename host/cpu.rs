@@ -47,7 +47,7 @@ pub(crate) unsafe fn run_formula(
         static PLANS: Cache<Graph, Plan> = Cache::default();
         static TABLES: Cache<Table, Computed> = Cache::default();
     }
-    let make = || Plan::of(&call.graph, Costs::CPU);
+    let make = || Plan::of(call, Costs::CPU);
     // A destructor may call argand after this thread's cache has gone.
     let cached = PLANS.try_with(|plans| plans.get(&call.graph, make, true));
     let plan = cached.unwrap_or_else(|_| make().map(Into::into))?;

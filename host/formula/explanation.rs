@@ -1,12 +1,11 @@
 //! What a formula became, for its author to read.
 
+use super::call::Call;
 use super::cores::Loop;
-use super::derive::derived;
 use super::graph::Graph;
 use super::plan::Plan;
 use super::program::Base;
 use super::schedule::Costs;
-use super::shape::shaped;
 use super::simplify::simplified;
 use super::types::elements;
 use crate::Result;
@@ -41,16 +40,16 @@ pub struct ExplainedPass {
 }
 
 impl Explanation {
-    pub(crate) fn of(graph: &Graph, costs: Costs) -> Result<Self> {
-        let plan = Plan::of(graph, costs)?;
+    pub(crate) fn of(call: &Call, costs: Costs) -> Result<Self> {
+        let plan = Plan::of(call, costs)?;
         Ok(Self {
             passes: plan
                 .passes
                 .iter()
-                .map(|pass| ExplainedPass::of(graph, &plan, &**pass))
+                .map(|pass| ExplainedPass::of(&call.graph, &plan, &**pass))
                 .collect(),
             temporaries: plan.temporaries.slots,
-            graph: simplified(&derived(shaped(graph)?)?).to_string(),
+            graph: simplified(&call.derived()?).to_string(),
         })
     }
 }

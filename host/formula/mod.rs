@@ -46,6 +46,7 @@ pub(crate) use builder::as_one_of;
 pub use builder::{Builder, Extreme, Value};
 pub(crate) use cache::Cache;
 pub use call::Call;
+pub(crate) use call::Stage;
 pub use cores::{ProductKind, Scaling, TransformKind};
 pub use explanation::{ExplainedPass, Explanation};
 pub(crate) use graph::{Array, Step, Usage};

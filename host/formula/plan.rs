@@ -1,8 +1,8 @@
 //! A plan: a formula as loops over memory, which both backends run. `Plan::of` runs the compiler's stages in order.
 
 use super::bindings::Bindings;
+use super::call::Call;
 use super::cores::{self, Loop, Site};
-use super::derive::derived;
 use super::expand::expanded;
 use super::graph::{Graph, Step};
 use super::interpreter::Context;
@@ -10,7 +10,6 @@ use super::kernel::{CustomBodies, Kernel};
 use super::lower::lowered;
 use super::program::{Base, MAX_PARAMETERS, PACK_BYTES, Program};
 use super::schedule::{Costs, schedule};
-use super::shape::shaped;
 use super::simplify::simplified;
 use super::tables::Table;
 use super::temporaries::{Temporaries, Vacancy};
@@ -41,8 +40,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn of(graph: &Graph, costs: Costs) -> Result<Self> {
-        let (shaped, mut slots) = (expanded(derived(shaped(graph)?)?)?, 0);
+    pub fn of(call: &Call, costs: Costs) -> Result<Self> {
+        let (shaped, mut slots) = (expanded(call.derived()?)?, 0);
         for shrink in SHRINKINGS {
             let mut schedule = schedule(simplified(&shaped), costs, shrink);
             let mut lowered: VecDeque<_> =
@@ -102,8 +101,8 @@ impl Plan {
 }
 
 /// Whether a formula needs the elements of each of its arrays.
-pub fn read_by(graph: &Graph) -> Result<Vec<bool>> {
-    Ok(inputs_of(&simplified(&derived(shaped(graph)?)?).graph))
+pub fn read_by(call: &Call) -> Result<Vec<bool>> {
+    Ok(inputs_of(&simplified(&call.derived()?).graph))
 }
 
 /// Whether the graph reads each of its arrays. It must have no unused nodes.

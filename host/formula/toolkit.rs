@@ -1,6 +1,6 @@
 //! The operations that derivative rules are built from. Only a program that differentiates compiles their CPU loops.
 
-use crate::description::{Description, TotalDescription, known_by};
+use crate::description::{Description, TotalDescription};
 use crate::formula::cores::{FilterKind, FixedPoint, ScanKind};
 use crate::total::Sum;
 use crate::{Complex32, Complex64, ElementKind, Elements, Operation};
@@ -39,26 +39,9 @@ pub(super) struct Toolkit {
     pub scatters: Vec<&'static FixedPoint>,
 }
 
-/// Builds the toolkit on demand. All makers build the same toolkit, so they all compare equal.
-#[derive(Clone, Copy)]
-pub struct ToolkitMaker(fn() -> Toolkit);
-
-impl ToolkitMaker {
-    /// This and everything that it calls are `#[inline]`, so that they are compiled only in a crate that uses them.
-    #[inline]
-    pub fn new() -> Self {
-        Self(toolkit)
-    }
-
-    pub(super) fn make(self) -> Toolkit {
-        self.0()
-    }
-}
-
-known_by! { ToolkitMaker: _any => (); }
-
+/// This and everything that it calls are `#[inline]`, so that they are compiled only in a crate that uses them.
 #[inline]
-fn toolkit() -> Toolkit {
+pub(super) fn toolkit() -> Toolkit {
     let mut toolkit = Toolkit {
         rows: FxHashMap::default(),
         sums: Vec::new(),

@@ -114,12 +114,16 @@ impl Bits {
 /// The length of each axis.
 pub type Dim = ArrayVec<usize, MAX_AXES>;
 
-/// Sorts axes, or other indices, stably by a key. All callers share one copy of the sort, which is about 10 KB of code.
-pub fn sort_indices<K: Ord>(indices: &mut [usize], key: impl Fn(usize) -> K) {
-    fn sort(indices: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
-        indices.sort_by(|&one, &other| compare(one, other));
+/// A stable sort, in which all callers share one copy of the code. Each copy would add about 10 KB to a program.
+pub fn sort_by_key<T: Clone, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    fn order(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+        let mut order = Vec::from_iter(0..len);
+        order.sort_by(|&one, &other| compare(one, other));
+        order
     }
-    sort(indices, &|one, other| key(one).cmp(&key(other)));
+    let old = items.to_vec();
+    let order = order(old.len(), &|one, other| key(&old[one]).cmp(&key(&old[other])));
+    items.iter_mut().zip(order).for_each(|(item, k)| item.clone_from(&old[k]));
 }
 
 /// A shape without its axes of length 1, along which nothing moves.

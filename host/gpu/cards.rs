@@ -58,7 +58,7 @@ impl Card {
             dynamic_shared_bytes: launch.shared_bytes,
         };
         record(&mut operands, formula, |call, _| {
-            let plan = Plan::of(&call.graph, Costs::of_gpu(self.shared_bytes as usize))?;
+            let plan = Plan::of(call, Costs::of_gpu(self.shared_bytes as usize))?;
             plan.kernels(&CustomBodies::default()).map(|kernel| kernel.map(fitted)).collect()
         })
     }

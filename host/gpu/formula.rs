@@ -81,7 +81,7 @@ impl Ready {
 
 /// An upper bound, for any card, on the workspace that a call borrows from the caller's allocator.
 pub fn bytes_to_lend(call: &Call) -> Result<u128> {
-    Plan::of(&call.graph, Costs::GPU).map(|plan| plan.temporaries.bytes + SCRATCH_BYTES as u128)
+    Plan::of(call, Costs::GPU).map(|plan| plan.temporaries.bytes + SCRATCH_BYTES as u128)
 }
 
 impl Formulas {
@@ -97,7 +97,7 @@ impl Formulas {
     }
 
     fn prepare(&self, context: &Arc<Context>, call: &Call) -> Result<Prepared> {
-        let plan = Plan::of(&call.graph, context.costs)?;
+        let plan = Plan::of(call, context.costs)?;
         // Temporaries may borrow the memory of outputs. That is done only on a GPU, where no call is stopped halfway.
         let (temporaries, hosts) = plan.temporaries.lodged(&plan.vacancies);
         let lodged = |argument| match argument {

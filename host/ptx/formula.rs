@@ -146,7 +146,7 @@ pub fn formula_with<Types, O: FormulaOperands<Nowhere, Types>, R: FormulaResult>
         custom_bodies.offer(ptx);
     }
     record(&mut operands, formula, |call, _| {
-        let plan = Plan::of(&call.graph, Costs::GPU)?;
+        let plan = Plan::of(call, Costs::GPU)?;
         let tables =
             Vec::from_iter(plan.tables.iter().map(|table| table.computed().as_bytes().to_vec()));
         let kernel = |(kernel, pass): (Kernel, usize)| {

@@ -3,7 +3,7 @@
 use crate::cpu;
 use crate::error::operand_name;
 use crate::formula::{
-    Bits, Builder, Call, Costs, Dim, Explanation, FindRow, Graph, Step, dims_of, read_by,
+    Bits, Builder, Call, Costs, Dim, Explanation, FindRow, Graph, Stage, Step, dims_of, read_by,
     with_identities,
 };
 use crate::region::{Home, Region, count, overlap, overlapping_pairs};
@@ -60,6 +60,7 @@ impl AnyArray {
 /// A graph whose arrays have types, but as yet no shapes or addresses.
 pub struct Unbound {
     graph: Graph,
+    derive: Option<Stage>,
     /// The pairs of inputs that are the two arguments of one collective. A product is cheaper if a call gives the same
     /// array for both.
     twins: Vec<[usize; 2]>,
@@ -68,8 +69,9 @@ pub struct Unbound {
 impl Unbound {
     /// What a builder has recorded, with the identities applied that may change a rounding.
     pub fn new(builder: Builder, find: FindRow) -> Result<Self> {
-        let graph = with_identities(&builder.finish()?.graph, find);
-        Ok(Self { twins: graph.inputs_of_collectives().collect(), graph })
+        let call = builder.finish()?;
+        let graph = with_identities(&call.graph, find);
+        Ok(Self { twins: graph.inputs_of_collectives().collect(), graph, derive: call.derive })
     }
 
     /// The shapes of the values that are assigned to the remaining arrays, given only the first arrays. The formula
@@ -89,7 +91,7 @@ impl Unbound {
 
     /// For each array, whether a call reads its elements. A derivative often does not read all of its inputs.
     pub fn reads(&self, arrays: &[AnyArray]) -> Result<Vec<bool>> {
-        read_by(&self.laid_out(arrays).graph)
+        read_by(&self.laid_out(arrays))
     }
 
     /// A call on these arrays and numbers. An input may overlap an output, and is read as it was before the call.
@@ -135,6 +137,7 @@ impl Unbound {
     fn laid_out(&self, arrays: &[AnyArray]) -> Call {
         let mut call = Call::new();
         call.graph.copy_from(&self.graph);
+        call.derive = self.derive;
         for (array, AnyArray(region)) in call.graph.arrays.iter_mut().zip(arrays) {
             assert_eq!(array.ty.size(), region.ty.size());
             array.lay_out(region);
@@ -149,7 +152,7 @@ pub struct Bound(Call);
 impl Bound {
     /// The passes that it would run as, on a GPU or on the CPU.
     pub fn explain(&self, is_on_gpu: bool) -> Result<Explanation> {
-        Explanation::of(&self.0.graph, if is_on_gpu { Costs::GPU } else { Costs::CPU })
+        Explanation::of(&self.0, if is_on_gpu { Costs::GPU } else { Costs::CPU })
     }
 
     /// The most memory that [`run_on`](Self::run_on) asks for.

@@ -20,6 +20,7 @@ mod symbol;
 
 use super::graph::{Derivative, Function, Id, Mode, Step};
 use super::shape::Shaped;
+use super::toolkit::{Toolkit, toolkit};
 use super::types::Type;
 use crate::{Error, Result};
 use batch::Batch;
@@ -42,12 +43,12 @@ struct Change<'a> {
     has_gaps: bool,
 }
 
+#[inline]
 pub fn derived(old: Shaped) -> Result<Shaped> {
-    let toolkit = |id| match old.step(id) {
-        Step::Derivative(Derivative { toolkit, .. }) | Step::Batch(toolkit) => Some(toolkit),
-        _ => None,
-    };
-    let Some(toolkit) = (0..old.len()).find_map(toolkit) else { return Ok(old) };
+    derived_with(old, toolkit())
+}
+
+fn derived_with(old: Shaped, toolkit: Toolkit) -> Result<Shaped> {
     // All the gradients of the same values, with the same seeds, come from one sweep.
     let sweep_of = |id: Id| (old.graph.arguments(id)[0], &old.graph.arguments(id)[2..]);
     let mut sources = FxHashMap::<_, Vec<Id>>::default();
@@ -59,7 +60,7 @@ pub fn derived(old: Shaped) -> Result<Shaped> {
 
     let mut new = Shaped::empty(&old.graph);
     new.graph.moves.clone_from(&old.graph.moves);
-    let algebra = Algebra { shaped: RefCell::new(new), toolkit: toolkit.make() };
+    let algebra = Algebra { shaped: RefCell::new(new), toolkit };
     let (mut ids, mut sweeps, mut batches) =
         (Vec::<Id>::new(), FxHashMap::default(), FxHashMap::default());
     for id in 0..old.len() {
@@ -84,7 +85,7 @@ pub fn derived(old: Shaped) -> Result<Shaped> {
                 }
                 assembled(x, &sweeps[&sweep_of(id)])
             }
-            (Step::Batch(_), &[y, ref pairs @ ..]) => {
+            (Step::Batch, &[y, ref pairs @ ..]) => {
                 batches.entry(&own[1..]).or_insert_with(|| Batch::of(pairs)).whole_of(y)?
             }
             (step, _) => algebra.push(step, &arguments),

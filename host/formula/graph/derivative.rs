@@ -1,6 +1,5 @@
 //! The step that asks for a derivative.
 
-use crate::formula::toolkit::ToolkitMaker;
 use crate::formula::types::Type;
 
 /// A derivative of y with respect to x. Its arguments are y, x and, unless it is a gradient, a seed. Further (value,
@@ -11,7 +10,6 @@ pub struct Derivative {
     pub mode: Mode,
     /// Whether it is an error if y was not computed from x at all.
     pub needs_a_path: bool,
-    pub toolkit: ToolkitMaker,
 }
 
 /// The kind of derivative of y with respect to x.

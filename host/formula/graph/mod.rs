@@ -12,7 +12,6 @@ pub use moves::{Move, Shift, Usage};
 
 use super::cores::Collective;
 use super::tables::Table;
-use super::toolkit::ToolkitMaker;
 use super::types::{Axes, Bits, Dim, Type};
 use crate::custom::CustomStep;
 use crate::description::Description;
@@ -56,7 +55,7 @@ pub enum Step {
     Derivative(Derivative),
     /// A `vmap`. Its arguments are a value, and then pairs of an *example* and the batch that it stands for. It gives
     /// the value for each example, along a new first axis. The `derive` stage replaces it by ordinary steps.
-    Batch(ToolkitMaker),
+    Batch,
 }
 
 /// An elementwise function.

@@ -42,7 +42,7 @@ impl Graph {
             Step::Gather(axis) => format!("gather along {axis} of"),
             Step::Collective(collective) => collective.to_string(),
             Step::Derivative(derivative) => format!("{:?} of", derivative.mode),
-            Step::Batch(_) => "batch of".into(),
+            Step::Batch => "batch of".into(),
         }
     }
 

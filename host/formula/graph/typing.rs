@@ -34,7 +34,7 @@ impl Graph {
             (Step::Derivative(derivative), _) => {
                 derivative.type_of(&Vec::from_iter(arguments.iter().copied().map(ty)))
             }
-            (Step::Batch(_), &[y, ref pairs @ ..]) if !pairs.is_empty() => {
+            (Step::Batch, &[y, ref pairs @ ..]) if !pairs.is_empty() => {
                 let is_a_pair = |pair: &[Id]| matches!(*pair, [one, all] if ty(one) == ty(all));
                 pairs.chunks(2).all(is_a_pair).then(|| ty(y))
             }

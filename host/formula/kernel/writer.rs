@@ -3,6 +3,7 @@
 use super::bodies::{CustomBodies, LIBRARY, Library};
 use crate::custom::CustomStep;
 use crate::formula::program::{Base, Program, Uniform};
+use crate::formula::types::sort_by_key;
 use crate::{Error, Result};
 use argand_kernels::formula::SLOTS;
 use argand_ptx_reader::Module;
@@ -30,6 +31,7 @@ pub enum Given {
     Scratch,
 }
 
+#[derive(Clone)]
 struct Parameter {
     name: String,
     argument: Given,
@@ -357,7 +359,7 @@ impl Writer {
     /// addresses.
     pub fn finish(mut self) -> Result<(String, Vec<(String, Given)>)> {
         self.error.take().map_or(Ok(()), Err)?;
-        self.parameters.sort_by_key(|parameter| match parameter.argument {
+        sort_by_key(&mut self.parameters, |parameter| match parameter.argument {
             Given::Uniform(Uniform::Constant(..)) => (0, 0),
             Given::Uniform(Uniform::Captured(k, _) | Uniform::Shift(k, _)) => (1, k),
             Given::Address(Base::Operand(k)) => (2, k),

@@ -222,7 +222,7 @@ impl<'a> Lowering<'a> {
                     &[],
                 )
             }
-            Step::Index(_) | Step::Count(_) | Step::Derivative(_) | Step::Batch(_) => {
+            Step::Index(_) | Step::Count(_) | Step::Derivative(_) | Step::Batch => {
                 unreachable!("the first stages leave none")
             }
         })

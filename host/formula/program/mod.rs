@@ -4,7 +4,7 @@
 mod edits;
 
 use super::tables::Table;
-use super::types::{Bits, Dim, elements, sort_indices};
+use super::types::{Bits, Dim, elements, sort_by_key};
 use crate::ElementKind;
 use crate::custom::CustomStep;
 use crate::description::Description;
@@ -245,7 +245,7 @@ impl Program {
             cursors.iter().map(|&k| slowness(self.cursors[k].strides[axis])).collect()
         };
         let mut axes: Dim = axes.collect();
-        sort_indices(&mut axes, slowness);
+        sort_by_key(&mut axes, |&axis| slowness(axis));
         axes
     }
 

@@ -11,7 +11,7 @@ use super::writes::Write;
 use crate::formula::cores::{CoreInput, Intake, Lead, Recipe};
 use crate::formula::graph::{Id, IndexMap, Move, Step};
 use crate::formula::shape::Shaped;
-use crate::formula::types::{elements, squeezed};
+use crate::formula::types::{elements, sort_by_key, squeezed};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -49,6 +49,7 @@ pub enum Access {
     Other(usize),
 }
 
+#[derive(Clone)]
 struct Use {
     fragment: usize,
     /// If the fragment has a core, the argument that this use belongs to. Otherwise, the number of held collectives
@@ -119,7 +120,7 @@ pub fn fragments(
     let written: FxHashSet<_> = writes.iter().map(|write| write.value).collect();
     for id in (0..shaped.len()).rev() {
         let mut uses = std::mem::take(&mut cutter.uses[id]);
-        uses.sort_by_key(|own| own.fragment);
+        sort_by_key(&mut uses, |own| own.fragment);
         match shaped.step(id) {
             _ if uses.is_empty() && !written.contains(&id) => {}
             Step::Captured(..) | Step::Constant(..) | Step::Range(_) | Step::Table(_) => {}

@@ -142,7 +142,7 @@ impl Rules<'_> {
                     .map_err(|misfit| self.explained(misfit, arguments))?
             }
             Step::Derivative(derivative) => self.derivative(derivative.mode, arguments)?,
-            Step::Batch(_) => self.batch(arguments[0], &arguments[1..])?,
+            Step::Batch => self.batch(arguments[0], &arguments[1..])?,
         })
     }
 

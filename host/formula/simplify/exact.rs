@@ -4,7 +4,7 @@
 use crate::description::Description;
 use crate::formula::graph::{Function, Id, IndexMap, Move, Step};
 use crate::formula::shape::Shaped;
-use crate::formula::types::{sort_indices, squeezed};
+use crate::formula::types::{sort_by_key, squeezed};
 use crate::{ElementKind, op};
 use argand_kernels::formula::op as step;
 use rustc_hash::FxHashMap;
@@ -150,7 +150,7 @@ fn needed_in_order(shaped: &Shaped) -> Vec<Id> {
             order.push(id);
         } else if !std::mem::replace(&mut is_seen[id], true) {
             let mut arguments = graph.arguments(id).to_vec();
-            sort_indices(&mut arguments, |argument| Reverse(depths[argument]));
+            sort_by_key(&mut arguments, |&argument| Reverse(depths[argument]));
             stack.push((id, true));
             stack.extend(arguments.into_iter().rev().map(|argument| (argument, false)));
         }

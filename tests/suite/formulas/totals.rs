@@ -169,10 +169,11 @@ fn a_total_feeds_later_elements<B: Backend>(b: &B) {
 
 /// Fused, a GPU takes a row through several rounds, and keeps values in shared memory between them.
 fn rows_that_are_used_again_give_the_bits_of_separate_calls<B: Backend>(b: &B) {
+    type Step<T> = fn(Var<T>, &[usize]) -> Var<T>;
     fn of<B: Backend, T: Element>(
         b: &B,
         dim: &[usize],
-        steps: [fn(Var<T>, &[usize]) -> Var<T>; 2],
+        steps: [Step<T>; 2],
         rng: &mut fastrand::Rng,
     ) {
         let (axes, count) = (&Vec::from_iter(1..dim.len()), dim.iter().product());

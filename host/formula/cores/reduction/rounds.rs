@@ -13,7 +13,7 @@ use crate::formula::cores::{self, Loop, Pass, Site};
 use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, Writer};
 use crate::formula::program::{Base, Cursor, MAX_PARAMETERS, PACK_BYTES, Program, dividing};
-use crate::formula::types::{Dim, elements, sort_indices};
+use crate::formula::types::{Dim, elements, sort_by_key};
 use crate::region::MAX_AXES;
 use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::{COUNTER_BYTES, SCRATCH_BYTES};
@@ -193,7 +193,7 @@ impl Reducing {
         let first = &rounds[0].before;
         let mut leading: Vec<_> =
             first.writes().chain(first.reads().map(|(cursor, _)| cursor)).collect();
-        sort_indices(&mut leading, |k| Reverse(first.cursors[k].footprint(&first.dim)));
+        sort_by_key(&mut leading, |&k| Reverse(first.cursors[k].footprint(&first.dim)));
         let kept = first.fastest_first(recipe.kept_axes(), &leading);
         let among_kept: Dim = kept
             .iter()

@@ -5,7 +5,7 @@
 //! an H100 and an H200.
 
 use crate::formula::program::{PACK_BYTES, dividing, lanes_of, slowness};
-use crate::formula::types::{Dim, sort_indices};
+use crate::formula::types::{Dim, sort_by_key};
 use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::{COUNTER_BYTES, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
 use std::ops::RangeInclusive;
@@ -84,7 +84,7 @@ impl Team {
         let fastest_first = |is_reduced| {
             let mut own: Dim =
                 (0..axes.len()).filter(|&k| axes[k].is_reduced == is_reduced).collect();
-            sort_indices(&mut own, |k| slowness(axes[k].stride));
+            sort_by_key(&mut own, |&k| slowness(axes[k].stride));
             own
         };
         let (kept, reduced) = (fastest_first(false), fastest_first(true));

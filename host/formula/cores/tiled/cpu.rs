@@ -3,7 +3,7 @@
 use super::{memory_order, place_of};
 use crate::formula::interpreter::{CHUNK, Chunks, Context, Space};
 use crate::formula::program::Program;
-use crate::formula::types::{Dim, elements, sort_indices};
+use crate::formula::types::{Dim, elements, sort_by_key};
 use crate::loops::bytes::copy;
 
 /// Rows of fewer elements are not worth a call of their own.
@@ -46,7 +46,7 @@ impl Mover {
     pub fn new(program: &Program, sides: &[usize]) -> Self {
         let (mut order, mut program) = (memory_order(program), program.clone());
         let side = |axis: usize| sides.get(axis).map_or(1, |&side| side);
-        sort_indices(&mut order, |axis| side(axis) == 1);
+        sort_by_key(&mut order, |&axis| side(axis) == 1);
         if let Some(longest) = (0..order.len())
             .max_by_key(|&k| side(order[k]))
             .filter(|_| side(order[0]) < FEWEST_IN_A_ROW)

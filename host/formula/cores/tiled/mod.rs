@@ -13,7 +13,7 @@ pub use kernel::AtTile;
 
 use crate::formula::kernel::{WARP, wavefronts};
 use crate::formula::program::{Program, slowness};
-use crate::formula::types::{Dim, elements, sort_indices};
+use crate::formula::types::{Dim, elements, sort_by_key};
 use kernel::box_of_threads;
 use std::cmp::Reverse;
 
@@ -37,10 +37,10 @@ pub fn line_up(programs: &mut [Program], own: &[usize]) {
         let in_memory = program.cursors.iter().filter(|cursor| cursor.base.is_some());
         in_memory.map(|cursor| (cursor.footprint(&program.dim), cursor.strides))
     }));
-    cursors.sort_by_key(|&(bytes, _)| Reverse(bytes));
+    sort_by_key(&mut cursors, |&(bytes, _)| Reverse(bytes));
     let mut others =
         Vec::from_iter((0..dim.len()).filter(|axis| dim[*axis] != 1 && !own.contains(axis)));
-    sort_indices(&mut others, |axis| {
+    sort_by_key(&mut others, |&axis| {
         Vec::from_iter(cursors.iter().map(|own| slowness(own.1[axis])))
     });
 
@@ -62,14 +62,14 @@ pub fn memory_order(program: &Program) -> Dim {
         true => program.len() as u128 * program.cursors[k].bytes as u128,
         false => program.cursors[k].footprint(&program.dim),
     };
-    cursors.sort_by_key(|own| Reverse(size(own)));
+    sort_by_key(&mut cursors, |own| Reverse(size(own)));
     let mut order = program
         .fastest_first(0..program.dim.len(), &Vec::from_iter(cursors.iter().map(|own| own.0)));
     // A roll or a gather hides the stride along its axis, which is the fastest if no other has adjacent elements.
     if let Some(cursor) = cursors.first().filter(|own| own.1).map(|own| program.cursors[own.0])
         && !cursor.is_contiguous(order[0])
     {
-        sort_indices(&mut order, |axis| cursor.strides[axis] != 0 || program.dim[axis] == 1);
+        sort_by_key(&mut order, |&axis| cursor.strides[axis] != 0 || program.dim[axis] == 1);
     }
     order
 }

@@ -11,7 +11,7 @@ use crate::formula::interpreter::Context;
 use crate::formula::kernel::{Geometry, WARP, Writer};
 use crate::formula::program::{Instruction, Program, slowness};
 use crate::formula::tables::{Stage, Table};
-use crate::formula::types::{Dim, elements, sort_indices};
+use crate::formula::types::{Dim, elements, sort_by_key};
 
 /// The fewest threads that a block should have.
 const FEWEST_THREADS: usize = 128;
@@ -82,13 +82,13 @@ impl Chain {
             }));
             // A cursor that runs across the pencils coalesces only in its own order. So those come first, the largest
             // first.
-            cursors.sort_by_key(|&(bytes, cursor)| {
+            sort_by_key(&mut cursors, |&(bytes, cursor)| {
                 (!runs_across(&cursor.strides[..axes]), std::cmp::Reverse(bytes))
             });
             Vec::from_iter(cursors.iter().map(|(_, cursor)| slowness(cursor.strides[axis])))
         };
         let mut order: Dim = (0..axes).collect();
-        sort_indices(&mut order[1..], |axis| strides(axis));
+        sort_by_key(&mut order[1..], |&axis| strides(axis));
         let mut all = Vec::from_iter(programs.iter_mut().chain(further));
         all.iter_mut().for_each(|program| program.reorder(&order));
         for axis in (1..axes.saturating_sub(1)).rev() {

@@ -16,6 +16,7 @@ use crate::formula::kernel::{
 };
 use crate::formula::program::{Base, Program};
 use crate::formula::tables::Stage;
+use crate::formula::types::sort_by_key;
 
 /// The most words that a thread loads for a program before it computes.
 const WORDS_AT_ONCE: usize = 64;
@@ -24,6 +25,7 @@ const WORDS_AT_ONCE: usize = 64;
 const HELD_AT_ONCE: usize = 8;
 
 /// An element that a program runs on.
+#[derive(Clone)]
 struct Place {
     index: Register,
     /// A constant offset from `index`.
@@ -176,7 +178,7 @@ impl Writer {
             places.push(Place { index, further, guard, result: Some(result) });
         }
         // A batch needs its predicated elements to come last.
-        places.sort_by_key(|place| place.guard.is_some());
+        sort_by_key(&mut places, |place| place.guard.is_some());
         let address = terms.map(|terms| block.reserve(self, terms.bytes, false));
         self.when(exists, |this| run_last(this, &places, address));
         address

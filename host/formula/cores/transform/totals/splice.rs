@@ -4,7 +4,7 @@ use super::Totalled;
 use crate::formula::cores::transform::chain::{Chain, runs_across};
 use crate::formula::cores::{Pass, reduction};
 use crate::formula::program::{MAX_PARAMETERS, Program};
-use crate::formula::types::{Dim, sort_indices};
+use crate::formula::types::{Dim, sort_by_key};
 use argand_kernels::formula::GROUP;
 
 /// The most instructions that the reduction's own program may add for each element of a pencil.
@@ -78,7 +78,7 @@ pub fn spliced<'a>(
         .then_some(())?;
 
     let mut order: Dim = (0..factors.len()).collect();
-    sort_indices(&mut order[1..], |axis| {
+    sort_by_key(&mut order[1..], |&axis| {
         let place = team.reduced.iter().position(|&own| own == factors[axis].axis);
         (place.unwrap_or(usize::MAX), factors[axis])
     });
