@@ -179,15 +179,8 @@ impl Symbol<'_> {
 
     /// Crops an axis to `len`, or pads its end with zeros.
     pub fn resized(self, axis: usize, len: usize) -> Self {
-        let (dim, mut new) = (self.dim(), self.dim());
-        new[axis] = len;
-        match len <= dim[axis] {
-            true => self.mapped(IndexMap::along(&dim, axis, 0, 1, len)),
-            false => self
-                .zero()
-                .broadcast(&new)
-                .overlaid(&IndexMap::along(&new, axis, 0, 1, dim[axis]), self),
-        }
+        let id = self.algebra.shaped.borrow_mut().resized(self.id, axis, len);
+        self.algebra.symbol(id)
     }
 
     fn rolled(self, axis: usize, shift: Shift) -> Self {

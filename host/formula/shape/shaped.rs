@@ -63,6 +63,17 @@ impl Shaped {
         self.push_move(Move::Overlay(map), &[whole, part])
     }
 
+    /// Crops an axis, or pads it with zeros.
+    pub fn resized(&mut self, x: Id, axis: usize, len: usize) -> Id {
+        let mut dim = self.dims[x].clone();
+        if len <= dim[axis] {
+            return self.push_move(Move::Map(IndexMap::along(&dim, axis, 0, 1, len)), &[x]);
+        }
+        dim[axis] = len;
+        let zeros = self.zeros(self.graph.nodes[x].ty, &dim);
+        self.overlay(zeros, x, axis, 0)
+    }
+
     pub fn len(&self) -> usize {
         self.graph.nodes.len()
     }

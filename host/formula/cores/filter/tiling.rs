@@ -24,8 +24,8 @@ const BUSY_THREADS: f64 = 768.0;
 /// About the bytes that a short run of memory wastes.
 const WASTED_BYTES: f64 = 96.0;
 
-/// This many blocks keep any card's multiprocessors busy.
-const BUSY_BLOCKS: usize = 256;
+/// A filter with this many tiles, each a block's work, keeps any card's multiprocessors busy.
+const ENOUGH_TILES: usize = 256;
 
 pub struct Tiling {
     /// The adjacent results of one thread, which share the elements of x that it loads. It is odd, so that
@@ -107,7 +107,7 @@ impl Tiling {
             * (RESIDENT_BYTES / self.most_shared_bytes(filtering)).min(RESIDENT_BLOCKS) as f64;
         of_a_tile
             * (BUSY_THREADS / resident).max(1.0)
-            * elements(&tile_counts(&programs[2].dim, &sides)).max(BUSY_BLOCKS) as f64
+            * elements(&tile_counts(&programs[2].dim, &sides)).max(ENOUGH_TILES) as f64
     }
 }
 

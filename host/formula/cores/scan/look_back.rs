@@ -15,7 +15,7 @@ use crate::formula::program::{Base, PACK_BYTES};
 use crate::formula::types::elements;
 
 /// The workspace starts with the counter of tickets, in a cache line of its own.
-const COUNTER_BYTES: usize = 128;
+const TICKET_BYTES: usize = 128;
 
 impl Scanning {
     /// The size of a published span. Each of its words is written with a flag in one 8-byte access, so no fence is
@@ -33,7 +33,7 @@ impl Scanning {
 
     pub(super) fn workspace_bytes(&self) -> u128 {
         let lines = elements(&self.tiles()[1..]) as u128 * self.lines() as u128;
-        COUNTER_BYTES as u128 + lines * (self.spans_of_a_line() * self.published_bytes()) as u128
+        TICKET_BYTES as u128 + lines * (self.spans_of_a_line() * self.published_bytes()) as u128
     }
 }
 
@@ -135,7 +135,7 @@ impl Writer {
             scanning.spans_of_a_line() * scanning.published_bytes(),
         );
         let (first, bytes) = (
-            new!(self, Long, "add.u64 {start}, {COUNTER_BYTES}"),
+            new!(self, Long, "add.u64 {start}, {TICKET_BYTES}"),
             self.known("line_bytes", bytes as u64),
         );
         new!(self, Long, "mad.lo.u64 {number}, {bytes}, {first}")

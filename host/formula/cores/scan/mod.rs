@@ -30,7 +30,7 @@ use std::fmt;
 const ACROSS_BYTES: usize = 128;
 
 /// With this many groups of lines, a block for each group keeps any card busy.
-const BUSY_BLOCKS: usize = 384;
+const ENOUGH_GROUPS: usize = 384;
 
 /// If a line continues beyond a tile, the tile has at least this many of its segments.
 const FEWEST_SEGMENTS: usize = 8;
@@ -155,9 +155,11 @@ impl Scanning {
     fn side_by_side(&self) -> usize {
         let (dim, most) = (&self.after().dim, ACROSS_BYTES / self.kind.term.size());
         match self.programs.iter().any(|program| runs_across(program, 1)) {
-            true => {
-                dim[1].min(if elements(&dim[1..]) >= most * BUSY_BLOCKS { most } else { most / 2 })
-            }
+            true => dim[1].min(if elements(&dim[1..]) >= most * ENOUGH_GROUPS {
+                most
+            } else {
+                most / 2
+            }),
             false => 1,
         }
     }
@@ -184,7 +186,7 @@ impl Scanning {
     /// Whether several blocks share each line, because there are too few lines to keep the card busy otherwise.
     fn shares_lines(&self) -> bool {
         let tiles = self.tiles();
-        tiles[0] > 1 && elements(&tiles[1..]) < BUSY_BLOCKS
+        tiles[0] > 1 && elements(&tiles[1..]) < ENOUGH_GROUPS
     }
 
     /// The bits of a tile's number along its lines.

@@ -19,8 +19,8 @@ const FEWEST_THREADS: usize = 128;
 /// A block's pencils should take at most this many bytes, so that two blocks can share a multiprocessor.
 const BLOCK_BYTES: usize = 64 << 10;
 
-/// This many blocks keep any card's multiprocessors busy.
-const BUSY_BLOCKS: usize = 128;
+/// A block takes fewer pencils rather than leave a launch with fewer blocks than this, about one for each multiprocessor.
+const FEWEST_BLOCKS: usize = 128;
 
 const SECTOR_BYTES: usize = 32;
 const CACHE_LINE_BYTES: usize = 128;
@@ -83,7 +83,7 @@ impl Chain {
             // A cursor that runs across the pencils coalesces only in its own order. So those come first, the largest
             // first.
             sort_by_key(&mut cursors, |&(bytes, cursor)| {
-                (!runs_across(&cursor.strides[..axes]), std::cmp::Reverse(bytes))
+                (!crosses_pencils(&cursor.strides[..axes]), std::cmp::Reverse(bytes))
             });
             Vec::from_iter(cursors.iter().map(|(_, cursor)| slowness(cursor.strides[axis])))
         };
@@ -108,7 +108,7 @@ impl Chain {
     }
 }
 
-pub fn runs_across(strides: &[isize]) -> bool {
+pub fn crosses_pencils(strides: &[isize]) -> bool {
     strides[0] != 0 && strides[1..].iter().any(|&own| slowness(own) < slowness(strides[0]))
 }
 
@@ -181,7 +181,7 @@ impl Chain {
         // Unless a whole pencil must be in shared memory at once, an exchange can go in rounds of 2 bytes an element.
         let most = room_for_elements(self.room) / self.whole_bytes().max(2 * longest.len());
         // If there are few pencils, use smaller blocks, to spread them over the card.
-        let spread = (self.pencils() / BUSY_BLOCKS).max(SECTOR_BYTES / bytes).min(self.pencils());
+        let spread = (self.pencils() / FEWEST_BLOCKS).max(SECTOR_BYTES / bytes).min(self.pencils());
         let (most, mut side_by_side) = (most.min(spread.max(self.together)), self.together);
         if self.is_across.contains(&true) {
             let for_sectors = (SECTOR_BYTES / bytes).min(2 * BLOCK_BYTES / pencil_bytes);

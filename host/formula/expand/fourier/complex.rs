@@ -139,11 +139,11 @@ impl Expander<'_> {
         }
         let ([chirp, spectrum], mut x) = (tables, x);
         x = self.times(x, chirp, axis);
-        x = self.resized(x, axis, padded);
+        x = self.new.resized(x, axis, padded);
         x = self.complex(x, axis, false);
         x = self.times(x, spectrum, axis);
         x = self.complex(x, axis, true);
-        x = self.resized(x, axis, len);
+        x = self.new.resized(x, axis, len);
         self.times(x, chirp, axis)
     }
 
@@ -171,8 +171,10 @@ impl Expander<'_> {
         let chirp = self.times(coarse, fine, 0);
 
         let conjugate = self.row(self.precision.conj, &[chirp]);
-        let (head, tail) =
-            (self.resized(conjugate, 0, padded), self.slice(conjugate, 0, len - 1, -1, len - 1));
+        let (head, tail) = (
+            self.new.resized(conjugate, 0, padded),
+            self.slice(conjugate, 0, len - 1, -1, len - 1),
+        );
         let wrapped = self.new.overlay(head, tail, 0, padded - (len - 1));
         let spectrum = self.complex(wrapped, 0, false);
         [chirp, self.scaled(spectrum, 1.0 / padded as f64)]

@@ -113,17 +113,6 @@ impl Expander<'_> {
             .push_move(Move::Map(IndexMap::along(&self.new.dims[x], axis, start, step, len)), &[x])
     }
 
-    /// Crops an axis, or pads it with zeros.
-    fn resized(&mut self, x: Id, axis: usize, len: usize) -> Id {
-        if len <= self.new.dims[x][axis] {
-            return self.slice(x, axis, 0, 1, len);
-        }
-        let mut dim = self.dim(x);
-        dim[axis] = len;
-        let zeros = self.new.zeros(self.new.graph.nodes[x].ty, &dim);
-        self.new.overlay(zeros, x, axis, 0)
-    }
-
     fn reshaped(&mut self, x: Id, dim: impl IntoIterator<Item = usize>) -> Id {
         self.new.push_move(Move::Reshape(dim.into_iter().collect()), &[x])
     }

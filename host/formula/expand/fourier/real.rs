@@ -23,7 +23,7 @@ impl Expander<'_> {
             let zero = self.zero(self.precision.kind.part());
             let z = self.new.function(Function::Complex, &[x, zero]);
             let spectrum = self.complex(z, axis, false);
-            let kept = self.resized(spectrum, axis, half + 1);
+            let kept = self.new.resized(spectrum, axis, half + 1);
             return self.real_at_start(kept, axis);
         }
         let parts = [0, 1].map(|first| self.slice(x, axis, first, 2, half));
@@ -41,7 +41,7 @@ impl Expander<'_> {
             return self.on_chip(z, axis, TransformKind::ForwardPeriodic);
         }
         let z = self.complex(z, axis, false);
-        let (longer, first) = (self.resized(z, axis, half + 1), self.slice(z, axis, 0, 1, 1));
+        let (longer, first) = (self.new.resized(z, axis, half + 1), self.slice(z, axis, 0, 1, 1));
         self.new.overlay(longer, first, axis, half)
     }
 
@@ -55,19 +55,19 @@ impl Expander<'_> {
     /// The unscaled inverse of a real FFT. For an even length, the result is half of that.
     pub(super) fn real_inverse(&mut self, x: Id, axis: usize, len: usize) -> Id {
         let half = len / 2;
-        let x = self.resized(x, axis, half + 1);
+        let x = self.new.resized(x, axis, half + 1);
         if !len.is_multiple_of(2) {
             let head = self.real_at_start(x, axis);
             let (head, mirror) =
-                (self.resized(head, axis, len), self.slice(x, axis, half, -1, half));
+                (self.new.resized(head, axis, len), self.slice(x, axis, half, -1, half));
             let tail = self.row(self.precision.conj, &[mirror]);
             let whole = self.new.overlay(head, tail, axis, half + 1);
             let z = self.complex(whole, axis, true);
             return self.new.function(Function::Part(0), &[z]);
         }
-        let (x, mirror) = (self.resized(x, axis, half), self.slice(x, axis, half, -1, half));
+        let (x, mirror) = (self.new.resized(x, axis, half), self.slice(x, axis, half, -1, half));
         let table = self.untangling(half);
-        let table = self.resized(table, 0, half);
+        let table = self.new.resized(table, 0, half);
         let (table, is_complex) = (self.spread(table, axis, self.dim(x)), self.is_later(x, axis));
         let z = self.row(self.precision.tangle, &[x, mirror, table, is_complex]);
         if self.lies_whole_on_any_card(half) {
@@ -102,7 +102,7 @@ impl Expander<'_> {
         let centred = self.row(self.precision.sub, &[coarse, middle]);
         let all = self.row(self.precision.mul_add, &[centred, fine, middle]);
         let all = self.reshaped(all, [elements(&dim)]);
-        self.resized(all, 0, half + 1)
+        self.new.resized(all, 0, half + 1)
     }
 
     /// For each element of x, whether its index along an axis is above 0.

@@ -1,7 +1,7 @@
 //! Moving a reduction's programs onto the axes of the chain before it.
 
 use super::Totalled;
-use crate::formula::cores::transform::chain::{Chain, runs_across};
+use crate::formula::cores::transform::chain::{Chain, crosses_pencils};
 use crate::formula::cores::{Pass, reduction};
 use crate::formula::program::{MAX_PARAMETERS, Program};
 use crate::formula::types::{Dim, sort_by_key};
@@ -63,7 +63,7 @@ pub fn spliced<'a>(
     // A block takes pencils that are far apart, so memory must have each one's elements together.
     let mut cursors = new.chain.programs.iter().flat_map(|program| &program.cursors);
     let is_along =
-        !cursors.any(|own| own.base.is_some() && runs_across(&own.strides[..factors.len()]));
+        !cursors.any(|own| own.base.is_some() && crosses_pencils(&own.strides[..factors.len()]));
     // Nor may the terms be so few that many of a block's pencils, or of the CPU's lanes, are idle.
     let terms = before.len() / new.after.len();
     let is_busy = 4 * terms >= 3 * terms.next_multiple_of(2 * GROUP);
