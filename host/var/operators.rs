@@ -56,7 +56,9 @@ macro_rules! operators {
                 self.value = recorded(|recorder| {
                     let (a, b) = (recorder.by_reference(&self.value), recorder.by_value(right));
                     let result = $step(recorder.builder(), a, b);
-                    recorder.builder().convert::<C::Stored, A::Stored>(result)
+                    let new = recorder.builder().convert::<C::Stored, A::Stored>(result);
+                    recorder.note_assignment(&self.value, new);
+                    new
                 });
             }
         }

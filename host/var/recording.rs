@@ -5,6 +5,7 @@ use crate::formula::{Builder, Call, Move, Usage, Value};
 use crate::region::Region;
 use crate::{Error, Result};
 use arrayvec::ArrayVec;
+use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 
@@ -37,7 +38,7 @@ struct Recording {
     /// Whether a value that was assigned to an output has since been used by value. Until then no shape is ambiguous.
     has_met_a_held_value: bool,
     /// The results of assigning to slices and their kin, which are copies. If one goes unused, a write has been lost.
-    assigned_copies: Vec<Value>,
+    assigned_copies: FxHashSet<Value>,
 }
 
 /// A closure may itself call `fuse`. This guard restores the outer recording afterwards, even after a panic.
@@ -87,7 +88,7 @@ impl Operands {
             vars: std::ptr::slice_from_raw_parts(vars, self.inputs.len()),
             outputs: &raw const self.outputs[..],
             has_met_a_held_value: false,
-            assigned_copies: Vec::new(),
+            assigned_copies: FxHashSet::default(),
         };
         let interrupted = Interrupted(CURRENT.replace(Some(recording)));
         let returned = panic::catch_unwind(AssertUnwindSafe(|| closure(vars)));
@@ -162,9 +163,12 @@ impl Recorder<'_> {
 
     /// Notes that a `Var` has been assigned `new`, in whole or in part.
     pub fn note_assignment(&mut self, var: &Value, new: Value) {
-        let is_an_operand = self.operand_at(var).is_some();
-        if !is_an_operand && self.builder().looks_like_a_view(*var) {
-            self.0.assigned_copies.push(new);
+        if self.operand_at(var).is_some() {
+            return;
+        }
+        // A second assignment reads the first one's result, so it is the second that must be used.
+        if self.0.assigned_copies.remove(var) || self.builder().looks_like_a_view(*var) {
+            self.0.assigned_copies.insert(new);
         }
     }
 

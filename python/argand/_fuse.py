@@ -84,6 +84,13 @@ class Fused:
         return f"<fused function {getattr(self._function, '__name__', self._function)}>"
 
 
+class _Unannounced:
+    """A first base class, which keeps a module's own `__init_subclass__` from registering its fused subclass."""
+
+    def __init_subclass__(cls) -> None:
+        pass
+
+
 @lru_cache(1024)
 def _fused_class(kind: Any, strict: bool) -> Any:
     """The subclass of a PyTorch module's class whose calls are fused."""
@@ -102,7 +109,8 @@ def _fused_class(kind: Any, strict: bool) -> Any:
     if becomes := getattr(kind, "cls_to_become", None):
         # A lazy module changes its class at its first call.
         members["cls_to_become"] = _fused_class(becomes, strict)
-    return type(kind)(kind.__name__, (kind,), members)
+    has_a_hook = isinstance(kind.__init_subclass__, MethodType)
+    return type(kind)(kind.__name__, (_Unannounced, kind) if has_a_hook else (kind,), members)
 
 
 def _blank_module(kind: type, strict: bool) -> Any:

@@ -2,8 +2,8 @@
 
 import copy
 import dataclasses
-from collections.abc import Callable, Sequence
-from functools import wraps
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, wraps
 from typing import Any
 
 import numpy as np
@@ -55,16 +55,39 @@ class _Differentiated(Fused):
         return next((own for own in reached if isinstance(own, NumPy) and own is not NUMPY), NUMPY)
 
 
+def _copied(container: Any, parameters: Iterable[str]) -> Any:
+    """A shallow copy that keeps nothing which was computed from the parameters, since that would count as a constant."""
+    new, attributes = copy.copy(container), getattr(container, "__dict__", {})
+    if attributes is container:
+        # This dict's items are its attributes.
+        new.__dict__ = new
+        return new
+
+    def refuse_floats(x: Any) -> None:
+        if isinstance(x, float | complex | np.inexact) or library_of(x) or type(x) in STAND_INS:
+            raise TypeError(
+                f"`{name}` of this {type(container).__name__} is not one of its parameters, but may have been "
+                "computed from them, and would have no gradient; make it a property, or a parameter"
+            )
+
+    for name in attributes.keys() - parameters:
+        if isinstance(getattr(type(container), name, None), cached_property):
+            vars(new).pop(name)
+        else:
+            mapped(refuse_floats, attributes[name])
+    return new
+
+
 def _each(function: Function, parameters: Any) -> Any:
     """Like `mapped`, but it also goes into dataclasses and every kind of dict, and skips `None`."""
 
     def member(x: Any) -> Any:
         if issubclass(type(x), dict):
-            new = copy.copy(x)
+            new = _copied(x, [])
             for name, own in x.items():
                 new[name] = _each(function, own)
         elif dataclasses.is_dataclass(type(x)):
-            new = copy.copy(x)
+            new = _copied(x, [field.name for field in dataclasses.fields(x)])
             for field in dataclasses.fields(x):
                 # The class may be frozen.
                 object.__setattr__(new, field.name, _each(function, getattr(x, field.name)))

@@ -236,6 +236,9 @@ def rules(module: Any) -> dict[Function, Rule]:
     """The table of rules for the module `numpy` or `cupy`."""
     elementwise = _rules.ELEMENTWISE | {name: _compared(own) for name, own in _rules.COMPARISONS.items()}
     named = {SYNONYMS.get(name, name): function for name, function in elementwise.items()} | FUNCTIONS
+    if module.__name__ == "cupy":
+        # Its `sinc` differs from NumPy's at whole numbers and at NaN.
+        del named["sinc"]
     table = {_found(module, name): _rule(function) for name, function in named.items()}
     table |= {method(name): _rule(function) for name, function in BY_NAME.items()}
     for name, standard in _rules.OPERATORS.items():

@@ -52,10 +52,12 @@ FUSING = [
     (WRITABLE, "z.T * 2, xp.exp(z.T) + z.T, (z.T * 2).sum(0), z[::2] * 2, (z * 2).real"),
     (WRITABLE, "y = z * 2; y[0] = 1; y[:, 1] *= v[:4]; y.imag[...] = v; r = y.T, y"),
     (NUMPYS, "xp.zeros_like(z.T, shape=(3, 5)), xp.ones_like(v, shape=()), xp.full_like(n, 7, shape=2)"),
-    (WRITABLE, "xp.outer(z[0], z[1].conj()), xp.outer(n, v), xp.outer(v > 0, n > 1), xp.sinc(z), xp.sinc(n)"),
+    (WRITABLE, "xp.outer(z[0], z[1].conj()), xp.outer(n, v), xp.outer(v > 0, n > 1)"),
+    ("numpy", "np.sinc(z), np.sinc(n), np.sinc(v[0])"),
+    ("torch", "z.sinc(), n.sinc()"),
     (
         NUMPYS,
-        "xp.outer(z.T, v), xp.vdot(z, z * 2), xp.vdot(z.T, z), xp.deg2rad(v), xp.rad2deg(n), xp.sinc(v[0])",
+        "xp.outer(z.T, v), xp.vdot(z, z * 2), xp.vdot(z.T, z), xp.deg2rad(v), xp.rad2deg(n)",
     ),
     (NUMPYS, "xp.hstack([z, z * 2]), xp.hstack((v, n, v[0])), xp.vstack([v, z]), xp.vstack([z.T, z.T * 2])"),
     ("numpy", "np.hstack([0, v, t]), np.vstack([t, v[0]]), np.hstack([z.T, z.T[:, :1]])"),
@@ -520,6 +522,12 @@ def test_modules_that_make_their_own_classes_fuse_too(lib):
     assert type(lazy) is type(argand.fuse(torch.nn.Linear(2, 2)))
     traced = argand.fuse(torch.fx.symbolic_trace(torch.nn.Sigmoid()), strict=True)
     torch.testing.assert_close([traced(x), copy.deepcopy(traced)(x)], [x.sigmoid()] * 2)
+
+    class Registered(torch.nn.Sigmoid):
+        def __init_subclass__(cls, *, name):
+            raise AssertionError(f"fusing registered {name}")
+
+    torch.testing.assert_close(argand.fuse(Registered())(x), x.sigmoid())
 
 
 def test_fuse_goes_above_other_kinds_of_method_and_takes_only_functions():

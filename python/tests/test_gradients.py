@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import functools
 
 import argand
 import numpy as np
@@ -299,6 +300,30 @@ def test_grad_takes_numbers_dataclasses_and_any_dict(lib):
     assert (type(found), type(found.parts), found.bias) == (Model, collections.OrderedDict, None)
     assert given.parts["w"] is x and float(found.gain) == pytest.approx((X * X).sum())
     np.testing.assert_allclose(lib.host(found.parts["w"]), 6 * X)
+
+
+def test_grad_sees_no_stale_attribute_of_its_parameters():
+    class Attributes(dict):
+        def __init__(self, **items):
+            super().__init__(items)
+            self.__dict__ = self
+
+    @dataclasses.dataclass
+    class Model:
+        w: object
+
+        @functools.cached_property
+        def square(self):
+            return self.w * self.w
+
+    w = np.array([1.0, 2.0])
+    assert argand.grad(lambda p: (p.w * p["w"]).sum())(Attributes(w=w)).w.tolist() == [2, 4]
+    model = Model(w)
+    assert model.square.tolist() == [1, 4]
+    assert argand.grad(lambda p: (p.w + p.square).sum())(model).w.tolist() == [3, 5]
+    model.twice = 2 * w
+    with pytest.raises(TypeError, match="`twice` of this Model"):
+        argand.grad(lambda p: (p.w + p.twice).sum())(model)
 
 
 def test_grad_passes_on_what_else_the_function_returns():

@@ -87,6 +87,13 @@ fn an_assignment_that_would_mislead_is_refused<B: Backend>(b: &B) {
     let lost = Err(Error::AssignedToACopy);
     assert_eq!(after(b, |x, m| (m.assign(x), m.slice_axis(0, ..1).assign(0.0)).1), lost);
     assert_eq!(after(b, |_, m| m.index_axis(0, 1).index_axis_mut(0, 0).assign(1.0)), lost);
+    let twice = after(b, |x, m| {
+        m.assign(x);
+        let mut row = m.index_axis(0, 1);
+        row += 1.0;
+        row.index_axis_mut(0, 0).assign(0.0);
+    });
+    assert_eq!(twice, lost);
     let found = after(b, |x, m| {
         let mut reversed = x.invert_axis(0);
         reversed.index_axis_mut(0, 0).assign(0.0);
@@ -109,7 +116,7 @@ fn an_assignment_that_would_mislead_is_refused<B: Backend>(b: &B) {
     };
     assert_eq!(gradient(|x, y| *y = x), Err(Error::AmbiguousDerivative { output: "operand 1" }));
     assert_eq!(gradient(|x, y| y.assign(x)), Ok(vec![1.0, 2.0, 3.0]));
-    assert_eq!(gradient(|x, y| (*y += x, *y = (*y - x).abs()).1), Ok(vec![1.0, 2.0, 3.0]));
+    assert_eq!(gradient(|x, y| (*y += x, *y = x - 0.5 * *y).1), Ok(vec![1.0, 2.0, 3.0]));
 
     let panicked = after(b, |x, m| m.assign(x.shaped([3, 2]).dim()[0] as f32));
     assert!(matches!(panicked, Err(Error::Broadcast { .. })), "{panicked:?}");

@@ -5,9 +5,10 @@
 //! round *recalls* it. A thread recalls only what it stashed itself, so no barrier is needed.
 
 use super::rounds::{Reducing, Round};
-use crate::formula::kernel::{Batch, Register, Words, Writer, new};
+use crate::formula::kernel::{Batch, Register, STATIC_SHARED_BYTES, WARP, Words, Writer, new};
 use crate::formula::program::{Instruction, Line, PACK_BYTES, Program};
 use crate::formula::types::elements;
+use argand_kernels::skeleton::THREADS;
 
 /// What a block's rows may take. It leaves room for six blocks on a multiprocessor of a large card.
 const MOST_BYTES: usize = 36 << 10;
@@ -33,7 +34,11 @@ impl Reducing {
     /// Rewrites the rounds to use a stash, if that saves work and the rows fit. It changes no bit.
     pub fn with_stash(mut self) -> Self {
         let (len, team) = (elements(&self.reduced), &self.team);
-        if !team.is_along || self.kept.is_empty() || len < SHORTEST_ROW {
+        // Each round merges its warps' totals in shared memory of its own.
+        let totals = self.rounds.iter().flat_map(|round| &round.totals);
+        let merging = THREADS / WARP * totals.map(|total| total.bytes).sum::<usize>();
+        let has_room = MOST_BYTES + merging + PACK_BYTES * self.rounds.len() <= STATIC_SHARED_BYTES;
+        if !team.is_along || self.kept.is_empty() || len < SHORTEST_ROW || !has_room {
             return self;
         }
         // Short teams share the banks with their neighbours, so each row starts where the last team's lanes end.

@@ -195,7 +195,8 @@ impl Writer {
             self.load_terms(tile, start, place, exists).into_iter()
         });
         for total in totals {
-            let terms = words.each_mut().map(|words| words.take(total.0.term_bytes / 4).collect());
+            let terms =
+                words.each_mut().map(|words| words.take(total.0.term_bytes.div_ceil(4)).collect());
             self.add_to_total(total, terms.iter(), group.iter().map(|term| &term.number), &count);
         }
     }

@@ -90,7 +90,7 @@ impl Totalled {
         let teams = self.chain.teams()?;
         // Along the pencils, the members merge their totals in shared memory.
         let members = if self.across.is_some() { 0 } else { teams.pencils * self.team.members };
-        let words = self.totals.iter().map(|total| total.term_bytes / 4).sum();
+        let words = self.totals.iter().map(|total| total.term_bytes.div_ceil(4)).sum();
         let terms =
             TermTile::new(teams.pencils, self.len(), words, 4 * members * self.total_words());
         let link = self.chain.links[self.chain.links.len() - 1];
