@@ -336,13 +336,13 @@ pub fn dynamic_shared() -> *mut u8 {
     on_device!(=>
         #[cfg(target_feature = "compute_50")]
         {
-            #[repr(C, align(16))]
-            struct Start(core::cell::UnsafeCell<u8>);
+            // Only an array with no length is dynamic. `ptxas` takes any other for a static one, and puts the
+            // kernel's other shared arrays right after it. The element's type sets the alignment.
             unsafe extern "C" {
                 #[nvvm_internal::addrspace(3)]
-                static argand_dynamic_shared: Start;
+                static mut argand_dynamic_shared: [u128; 0];
             }
-            argand_dynamic_shared.0.get()
+            (&raw mut argand_dynamic_shared).cast()
         }
         #[cfg(not(target_feature = "compute_50"))]
         {

@@ -51,7 +51,8 @@ FUSING = [
     (WRITABLE, "n << 2, (n - 3) >> 1, n // 2, -n % 4, n & 6, n**2, n / 2, n * t"),
     (WRITABLE, "z.T * 2, xp.exp(z.T) + z.T, (z.T * 2).sum(0), z[::2] * 2, (z * 2).real"),
     (WRITABLE, "y = z * 2; y[0] = 1; y[:, 1] *= v[:4]; y.imag[...] = v; r = y.T, y"),
-    (NUMPYS, "xp.zeros_like(z.T, shape=(3, 5)), xp.ones_like(v, shape=()), xp.full_like(n, 7, shape=2)"),
+    (NUMPYS, "xp.zeros_like(z.T, shape=(3, 5)), xp.full_like(n, 7, shape=2)"),
+    ("numpy", "np.ones_like(v, shape=()), np.ones_like(v, shape=0)"),
     (WRITABLE, "xp.outer(z[0], z[1].conj()), xp.outer(n, v), xp.outer(v > 0, n > 1)"),
     ("numpy", "np.sinc(z), np.sinc(n), np.sinc(v[0])"),
     ("torch", "z.sinc(), n.sinc()"),
@@ -291,17 +292,20 @@ def test_objects_are_arguments_and_keep_no_stand_in(lib):
 
 
 def test_no_stand_in_is_left_anywhere_else(lib):
+    class Store:
+        pass
+
     kept, cell = [], None
 
     def keep(x):
         nonlocal cell
         cell = x * 3
-        Solver.kept = {"deep": (x + 1,)}
+        Store.kept = {"deep": (x + 1,)}
         kept.append(x * 2)
 
     x = lib.array([1.0])
     argand.fuse(keep)(x)
-    found = [kept[0], Solver.kept["deep"][0], cell]
+    found = [kept[0], Store.kept["deep"][0], cell]
     assert [type(own) for own in found] == [type(x)] * 3
     assert [lib.host(own).item() for own in found] == [2, 2, 3]
 

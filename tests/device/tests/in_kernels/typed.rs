@@ -127,5 +127,6 @@ fn shared_memory_and_atomics_name_their_memory() {
             kernel(name)
         );
     }
+    assert!(crate::PTX.contains(".extern .shared .align 16 .b8 argand_dynamic_shared[];"));
     assert!(kernel("scatter_cf32").contains(argand_kernels::__pair_of_atomics!()));
 }
