@@ -6,16 +6,15 @@ from typing import Any, NamedTuple
 
 #: An operand's type, and then its shape. Indices are int64s below 1000, and "nan" is a float32 that is all NaN.
 Operand = tuple[Any, ...]
+Function = Callable[..., Any]
 
 
 class Case(NamedTuple):
     name: str
     #: Of the library's module, and then the operands.
-    function: Callable[..., Any]
+    function: Function
     operands: list[Operand]
 
-
-Function = Callable[..., Any]
 
 ELEMENTWISE: dict[str, Function] = {
     "tanh": lambda xp, x: xp.tanh(x),

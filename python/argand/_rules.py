@@ -291,9 +291,9 @@ def sinc(x: Value, /) -> Value:
     y = each.multiply(computed(x), math.pi)
     ratio = each.divide(row("sin", y)[0], y)
     # Near 0 the derivative of the ratio cancels, so there the Taylor series is differentiated instead.
-    series = as_value(1, y.dtype)
+    square, series = each.square(y), as_value(1, y.dtype)
     for k in range(16, 0, -2):
-        series = each.subtract(1, each.multiply(each.multiply(each.square(y), 1 / (k * (k + 1))), series))
+        series = each.subtract(1, each.multiply(each.multiply(square, 1 / (k * (k + 1))), series))
     return with_derivatives_of(
         each.where(y, ratio, 1), each.where(each.less(each.abs(y), 0.5), series, ratio)
     )

@@ -163,7 +163,7 @@ def _set_item(recording: Recording, function: Function, args: Any, kwargs: Any) 
     x, index, value = args
     has_a_history = x.requires_grad or getattr(value, "requires_grad", False)
     if _overflows(value, (x,)):
-        recording.library.make_break(recording, function, args, kwargs, _TOO_LARGE)
+        recording.library.make_break(recording, function, args, kwargs, _torch_rules.TOO_LARGE)
     elif not (
         type(x) is Deferred and x.requires_grad or type(x) in (torch.Tensor, Deferred) and not has_a_history
     ):
@@ -175,7 +175,6 @@ def _set_item(recording: Recording, function: Function, args: Any, kwargs: Any) 
 
 
 _NUMBERS = {int, float, complex, np.float32, np.float64, np.complex64, np.complex128}
-_TOO_LARGE = "a number is too large for the tensor's type"
 
 
 def _overflows(x: Any, arguments: Any) -> bool:
@@ -195,7 +194,7 @@ def _checking_numbers(recording: Recording, function: Function, args: Any, kwarg
     arguments = (*args, *kwargs.values())
     for x in arguments:
         if type(x) in _NUMBERS and _overflows(x, arguments):
-            return recording.library.make_break(recording, function, args, kwargs, _TOO_LARGE)
+            return recording.library.make_break(recording, function, args, kwargs, _torch_rules.TOO_LARGE)
     return recording.call(function, args, kwargs)
 
 

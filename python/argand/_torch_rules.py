@@ -47,6 +47,8 @@ VIEWS += (
 VIEWS += " real imag conj adjoint detach"
 COPIES = "to type type_as clone contiguous resolve_conj resolve_neg float double half bfloat16 cfloat cdouble int long short bool"
 
+TOO_LARGE = "a number is too large for the tensor's type"
+
 
 def _refuse(condition: Any, cause: str) -> None:
     if condition:
@@ -187,17 +189,20 @@ def _norm(input: Value, p: Any = "fro", dim: Any = None, keepdim: Any = False, d
     return _vector_norm(input, p, dim, keepdim, dtype=dtype)
 
 
-def _softmax(input: Value, dim: Any, dtype: Any = None, *, _stacklevel: Any = None) -> Value:
-    x = computed(input)
-    [weights] = row("exp", each.subtract(x, with_derivatives_of(_axes.max(x, dim, keepdims=True), None)))
+def _below_the_maximum(input: Value, dim: Any) -> Value:
+    """The input less its maximum, so that no exponential overflows. A softmax does not depend on that shift."""
     _refuse(dim is None, "it has no `dim`")
+    x = computed(input)
+    return each.subtract(x, with_derivatives_of(_axes.max(x, dim, keepdims=True), None))
+
+
+def _softmax(input: Value, dim: Any, dtype: Any = None, *, _stacklevel: Any = None) -> Value:
+    [weights] = row("exp", _below_the_maximum(input, dim))
     return each.divide(weights, _axes.sum(weights, dim, keepdims=True))
 
 
 def _log_softmax(input: Value, dim: Any, dtype: Any = None, *, _stacklevel: Any = None) -> Value:
-    _refuse(dim is None, "it has no `dim`")
-    x = computed(input)
-    x = each.subtract(x, with_derivatives_of(_axes.max(x, dim, keepdims=True), None))
+    x = _below_the_maximum(input, dim)
     return each.subtract(x, row("ln", _axes.sum(row("exp", x)[0], dim, keepdims=True))[0])
 
 
@@ -278,7 +283,7 @@ def _full(*arguments: Any, dtype: Any = None, device: Any = None, fill_value: An
     if answered().family == WHOLE and family(number) == REAL:
         # The trial call has no memory, and so does not check the number.
         held = answered().range
-        _refuse(not held[0] <= pinned(number) <= held[-1], "a number is too large for the tensor's type")
+        _refuse(not held[0] <= pinned(number) <= held[-1], TOO_LARGE)
     return _rules.filled(current().answer.shape, number)
 
 
