@@ -1,7 +1,7 @@
 //! Operations and totals as run-time values. An engine has no type parameters, and sees only these.
 
 use crate::loops::running::TotalLoops;
-use crate::loops::steps::{ChunkLoop, chunk_loop};
+use crate::loops::steps::{ChunkLoop, chunk_loop, loop_for_one_divisor};
 use crate::request::Request;
 use crate::total::Total;
 use crate::{ElementKind, ElementType, Elements, Operation};
@@ -29,6 +29,8 @@ pub struct Description {
     pub(crate) host_loop: Option<unsafe fn(&Request)>,
     /// The CPU's loop for a step of a formula.
     pub(crate) chunk_loop: Option<ChunkLoop>,
+    /// A quicker loop, for a division whose second argument is the same everywhere.
+    pub(crate) loop_for_one_divisor: Option<ChunkLoop>,
 }
 
 impl Description {
@@ -45,6 +47,7 @@ impl Description {
             module: None,
             host_loop: None,
             chunk_loop: None,
+            loop_for_one_divisor: None,
         }
     }
 
@@ -62,6 +65,7 @@ impl Description {
         &const {
             Self {
                 chunk_loop: Some(chunk_loop::<Op, I, O>),
+                loop_for_one_divisor: loop_for_one_divisor::<Op, I, O>(),
                 total: TotalDescription::of::<Op::Total>(),
                 ..Self::without_loops::<Op, I, O>()
             }
@@ -91,6 +95,8 @@ pub(crate) struct TotalDescription {
     pub is_numbered: bool,
     /// Whether the order of the terms can change its bits.
     pub depends_on_order: bool,
+    /// Whether it can add terms without the checks for overflow, and tell afterwards if it needed them.
+    pub has_shortcut: bool,
     pub loops: Option<TotalLoops>,
 }
 
@@ -103,6 +109,7 @@ impl TotalDescription {
             results: T::Results::TYPES,
             is_numbered: T::IS_NUMBERED,
             depends_on_order: T::DEPENDS_ON_ORDER,
+            has_shortcut: T::HAS_SHORTCUT,
             loops: None,
         }
     }

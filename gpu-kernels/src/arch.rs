@@ -385,14 +385,14 @@ pub fn opaque(index: usize) -> usize {
 
 /// The quotient, rounded either up or down, and wrapped. It may be anything for a divisor of 0.
 ///
-/// A CPU has no vector division of integers, so it divides in f64, which is exact enough for these.
+/// A CPU has no vector division of integers, so it multiplies by a reciprocal in f64, which is exact enough for these.
 #[inline(always)]
 pub fn near_quotient(dividend: i32, divisor: i32) -> i32 {
     if cfg!(target_arch = "nvptx64") {
         return dividend.checked_div(divisor).unwrap_or(dividend);
     }
     // Adding 1.5·2⁵² leaves the nearest integer in the low bits. LLVM makes no vector code of a saturating `as`.
-    (f64::from(dividend) / f64::from(divisor) + (3_u64 << 51) as f64).to_bits() as i32
+    (f64::from(dividend) * (1.0 / f64::from(divisor)) + (3_u64 << 51) as f64).to_bits() as i32
 }
 
 /// Reads global memory in one instruction, which a plain copy does not guarantee. If `wanted` is `Some(false)` it reads

@@ -183,7 +183,8 @@ impl Gpu {
         let addresses = tables.iter().map(|own| own.address());
         let addresses = Vec::from_iter(prepared.tables.iter().copied().zip(addresses));
         // A CUDA graph must own its temporaries, since the caller's allocator would reuse them between replays.
-        let (lend, wants_scratch) = (lend.filter(|_| !is_capturing), prepared.wants_scratch);
+        let lend = lend.filter(|_| !is_capturing);
+        let wants_scratch = prepared.wants_scratch && !self.queue.has_scratch();
         let memory = Workspace::new(&self.queue, prepared.temporary_bytes, wants_scratch, lend)?;
 
         let starts_early = self.starts_early(is_capturing);

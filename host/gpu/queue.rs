@@ -85,6 +85,10 @@ impl Queue {
         })
     }
 
+    pub fn has_scratch(&self) -> bool {
+        self.scratch.is_some()
+    }
+
     /// Lends scratch memory to one launch. The context must be current.
     pub fn with_scratch(&self, launch: impl FnOnce(*mut u8) -> Result<()>) -> Result<()> {
         match (&self.scratch, &self.last_reduction) {

@@ -38,3 +38,25 @@ pub unsafe fn copy(
         });
     }
 }
+
+/// Copies a matrix of `[rows, columns]` elements to a contiguous array, column after column. The matrix has adjacent
+/// elements in a row, and a stride in elements between its rows.
+///
+/// # Safety
+/// The source and the destination are valid for the matrix, and do not overlap.
+pub unsafe fn transpose(
+    (from, stride): (*const u8, usize),
+    to: *mut u8,
+    [rows, columns]: [usize; 2],
+    bytes: usize,
+) {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        with_size!(size = bytes => for column in 0..columns {
+            for row in 0..rows {
+                let own = from.add((row * stride + column) * size);
+                to.add((column * rows + row) * size).copy_from_nonoverlapping(own, size);
+            }
+        }; 4 8 16)
+    }
+}

@@ -5,11 +5,14 @@ use super::planes::Planes;
 use super::terms::Terms;
 use crate::total::Total;
 use argand_kernels::formula::{GROUP, add_group, add_group_unchecked};
-use argand_kernels::skeleton::{THREADS, unrolled};
+use argand_kernels::skeleton::unrolled;
 use std::mem::MaybeUninit;
 
 /// With fewer running totals than this, vectorising does not pay.
 pub const FEWEST_LANES: usize = 8;
+
+/// The most running totals that are added to together.
+pub const MOST_LANES: usize = 1024;
 
 /// # Safety
 /// The batch's terms are readable, and `totals` has a running total for each member of each place's team.
@@ -18,13 +21,14 @@ pub unsafe fn add_in_order<T: Total>(totals: Planes, batch: &Terms) {
     let (terms, turn) = (batch.terms.cast::<T::Term>(), GROUP * members);
     // The index of each term in a member's group, relative to the group's first term.
     let offsets: [usize; GROUP] = unrolled(|k| k / run * members * run + k % run);
-    let group = |first: usize| Group {
-        at: unrolled(|k| (first + offsets[k]) * down),
+    let group = |place: usize, first: usize| Group::<T> {
+        terms: unrolled(|k| terms.wrapping_add(place * across + (first + offsets[k]) * down)),
         count: offsets.iter().filter(|&&offset| first + offset < len).count(),
     };
     // After the whole turns, the first few members may still have a whole group each.
     let (turns, top) = (len / turn, len / turn * turn);
     let whole = (len - top).saturating_sub(offsets[GROUP - 1]).div_ceil(run);
+    let ragged = whole..members.min((len - top).div_ceil(run));
 
     // SAFETY: the caller's conditions, and only terms in range are read.
     unsafe {
@@ -32,81 +36,82 @@ pub unsafe fn add_in_order<T: Total>(totals: Planes, batch: &Terms) {
             let add =
                 [add_turns::<T, 1>, add_turns::<T, 2>, add_turns::<T, 4>][run.ilog2() as usize];
             for place in 0..places {
-                let (totals, terms) = (totals.skip(place * members), terms.add(place * across));
-                add(totals, members, terms, members * run, turns);
-                add(totals, whole, terms.add(top), members * run, 1);
-                for member in (whole..members).take_while(|member| top + member * run < len) {
-                    group(top + member * run).add_one_by_one::<T>(totals.skip(member), 1, terms, 0);
+                let totals = totals.skip(place * members);
+                add(totals, members, group(place, 0), turn, turns);
+                add(totals, whole, group(place, top), 0, 1);
+                for member in ragged.clone() {
+                    group(place, top + member * run).add_one_by_one(totals.skip(member), 1, 0);
                 }
             }
             return;
         }
         for member in 0..members {
-            let (totals, mut first) = (totals.skip(member * places), member * run);
-            if (across, run) == (1, 1) && places >= FEWEST_LANES {
-                let turns = turns + usize::from(member < whole);
-                add_turns::<T, 1>(
-                    totals,
-                    places,
-                    terms.wrapping_add(first * down),
-                    members * down,
-                    turns,
-                );
-                first += turns * turn;
-            }
-            for group in (first..len).step_by(turn).map(group) {
-                match group.count == GROUP && places >= FEWEST_LANES {
-                    true => group.add_transposed::<T>(totals, places, terms, across),
-                    false => group.add_one_by_one::<T>(totals, places, terms, across),
+            let (totals, first) = (totals.skip(member * places), member * run);
+            if across != 1 || places < FEWEST_LANES {
+                for first in (first..len).step_by(turn) {
+                    group(0, first).add_one_by_one(totals, places, across);
                 }
+                continue;
+            }
+            let turns = turns + usize::from(member < whole);
+            add_turns::<T, 1>(totals, places, group(0, first), turn * down, turns);
+            if ragged.contains(&member) {
+                add_turns::<T, 1>(totals, places, group(0, top + first), 0, 1);
             }
         }
     }
 }
 
-/// Adds a whole group of terms to each of `count` totals, `turns` times over.
+/// Adds a group of terms to each of `count` totals, `turns` times over.
 ///
-/// The terms lie in rows, with a stride of `apart` elements. Each total has `RUN` adjacent terms in a row.
+/// `first` is the first total's first group. The next total's is `RUN` terms further on, and the next turn's is `apart`
+/// terms further on. A group that is not whole must have a `RUN` of 1, and only one turn.
 #[inline(never)]
 unsafe fn add_turns<T: Total, const RUN: usize>(
     totals: Planes,
     count: usize,
-    terms: *const T::Term,
+    first: Group<T>,
     apart: usize,
     turns: usize,
 ) {
-    for first in (0..count).step_by(THREADS).take_while(|_| turns > 0) {
-        let (totals, count) = (totals.skip(first), THREADS.min(count - first));
+    for skipped in (0..count).step_by(MOST_LANES).take_while(|_| turns > 0) {
+        let (totals, count) = (totals.skip(skipped), MOST_LANES.min(count - skipped));
+        let first = first.moved(skipped * RUN);
         // The closure captures by value. Otherwise LLVM would reload each variable after every store, and not
         // vectorise.
         with_widest_lanes(
             #[inline(always)]
             // SAFETY: the caller vouches for the totals and the terms.
-            move || unsafe {
-                add_to_strip::<T, RUN>(totals, count, terms.add(first * RUN), apart, turns)
-            },
+            move || unsafe { add_to_strip::<T, RUN>(totals, count, first, apart, turns) },
         );
     }
 }
 
-/// Does the work of [`add_turns`] for at most `THREADS` totals.
+/// Does the work of [`add_turns`] for at most `MOST_LANES` totals.
 #[inline(always)]
 unsafe fn add_to_strip<T: Total, const RUN: usize>(
     totals: Planes,
     count: usize,
-    terms: *const T::Term,
+    first: Group<T>,
     apart: usize,
     turns: usize,
 ) {
-    let mut room = [const { MaybeUninit::<T>::uninit() }; THREADS];
-    let strip = Planes::new(room.as_mut_ptr().cast(), THREADS);
-    // SAFETY: the caller vouches for the totals and the terms, and the strip has room for these totals.
+    // Planes whose stride is a power of two would compete for the same cache sets.
+    const CAPACITY: usize = MOST_LANES + 16;
+    let mut room = [const { MaybeUninit::<T>::uninit() }; CAPACITY];
+    let strip = Planes::new(room.as_mut_ptr().cast(), CAPACITY);
+    let (mut zeros, mut rows) = (MaybeUninit::<[T::Term; MOST_LANES]>::uninit(), first.terms);
+    // SAFETY: the caller vouches for the totals and the terms, the strip has room for these totals, and a term is numbers.
     unsafe {
+        // Every total that depends on the order is a sum, to which a zero adds nothing.
+        if RUN == 1 && first.count < GROUP {
+            zeros.as_mut_ptr().cast::<T::Term>().write_bytes(0, count);
+            rows[first.count..].fill(zeros.as_ptr().cast());
+        }
         let group = |turn: usize, k: usize| {
-            let start = terms.add(turn * (GROUP / RUN) * apart + k * RUN);
             unrolled::<_, GROUP>(
                 #[inline(always)]
-                |term| (*start.add(term / RUN * apart + term % RUN), 0),
+                |term| (*rows[term / RUN * RUN].add(turn * apart + k * RUN + term % RUN), 0),
             )
         };
         (0..count).for_each(|k| strip.write(k, totals.read::<T>(k)));
@@ -140,32 +145,30 @@ fn with_checks<T: Total>(total: T, terms: [(T::Term, u64); GROUP]) -> T {
     )
 }
 
-/// The offsets of one member's next terms from the total's first term. Only the first `count` of them exist.
+/// The addresses of one member's next terms. Only the first `count` of them exist.
 #[derive(Clone, Copy)]
-struct Group {
-    at: [usize; GROUP],
+struct Group<T: Total> {
+    terms: [*const T::Term; GROUP],
     count: usize,
 }
 
-impl Group {
+impl<T: Total> Group<T> {
+    #[inline(always)]
+    fn moved(self, steps: usize) -> Self {
+        Self { terms: unrolled(|k| self.terms[k].wrapping_add(steps)), ..self }
+    }
+
     /// Adds the group to each of `places` totals. `across` is the stride between the terms of neighbouring totals.
     #[inline(never)]
-    unsafe fn add_one_by_one<T: Total>(
-        self,
-        totals: Planes,
-        places: usize,
-        terms: *const T::Term,
-        across: usize,
-    ) {
-        let at: [usize; GROUP] = unrolled(|k| self.at[if k < self.count { k } else { 0 }]);
+    unsafe fn add_one_by_one(self, totals: Planes, places: usize, across: usize) {
+        let terms: [_; GROUP] = unrolled(|k| self.terms[if k < self.count { k } else { 0 }]);
         with_fma(
             #[inline(always)]
             move || {
                 for place in 0..places {
                     // SAFETY: the caller vouches for the totals and the terms.
                     unsafe {
-                        let group =
-                            unrolled::<_, GROUP>(|k| (*terms.add(at[k] + place * across), 0));
+                        let group = unrolled::<_, GROUP>(|k| (*terms[k].add(place * across), 0));
                         totals.write(
                             place,
                             add_group(totals.read::<T>(place), group, self.count as u32),
@@ -174,29 +177,5 @@ impl Group {
                 }
             },
         );
-    }
-
-    /// A vectorised `add_one_by_one`, for a full group. It first copies the terms into rows, since vector loads need
-    /// them adjacent.
-    unsafe fn add_transposed<T: Total>(
-        self,
-        totals: Planes,
-        places: usize,
-        terms: *const T::Term,
-        across: usize,
-    ) {
-        let mut rows = [const { MaybeUninit::<T::Term>::uninit() }; GROUP * THREADS];
-        for first in (0..places).step_by(THREADS) {
-            let count = THREADS.min(places - first);
-            // SAFETY: the caller vouches for the totals and the terms, and only what is copied is read.
-            unsafe {
-                for (row, at) in rows.chunks_exact_mut(THREADS).zip(self.at) {
-                    for (copy, place) in row[..count].iter_mut().zip(first..) {
-                        copy.write(*terms.add(at + place * across));
-                    }
-                }
-                add_turns::<T, 1>(totals.skip(first), count, rows.as_ptr().cast(), THREADS, 1);
-            }
-        }
     }
 }

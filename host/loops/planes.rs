@@ -1,6 +1,6 @@
 //! Running totals as a structure of arrays, so that loops over them can be vectorised.
 
-use super::call::with_fma;
+use super::call::with_widest_lanes;
 use crate::total::Total;
 use std::mem::MaybeUninit;
 
@@ -96,7 +96,7 @@ pub unsafe fn set_all<T: Total>(
             }
             match is_doubtful {
                 true => (first..first + count).for_each(|k| totals.write(k, careful(k))),
-                false => copy::<T>(totals.skip(first), strip, count),
+                false => (0..count).for_each(|k| totals.write(first + k, strip.read::<T>(k))),
             }
         }
     }
@@ -104,7 +104,7 @@ pub unsafe fn set_all<T: Total>(
 
 pub unsafe fn merge<T: Total>(to: Planes, pair: [Planes; 2], count: usize) {
     // SAFETY: the caller vouches for all three.
-    with_fma(
+    with_widest_lanes(
         #[inline(always)]
         move || unsafe { merge_each::<T, 1>(to, pair, count) },
     );
@@ -112,7 +112,7 @@ pub unsafe fn merge<T: Total>(to: Planes, pair: [Planes; 2], count: usize) {
 
 pub unsafe fn merge_neighbours<T: Total>(totals: Planes, pairs: usize) {
     // SAFETY: the caller vouches for them, and a pair is read before its place is written.
-    with_fma(
+    with_widest_lanes(
         #[inline(always)]
         move || unsafe { merge_each::<T, 2>(totals, [totals, totals.skip(1)], pairs) },
     );

@@ -30,17 +30,17 @@ pub unsafe fn chunk_loop<Op: Operation<I, O>, I: Elements, O: Elements>(
                 #[inline(always)]
                 || in_runs::<Op, I, O>(arguments, results, len),
             );
-        } else if const { matches!(Op::SIGNATURE.name.as_bytes(), b"floor_div" | b"floor_rem") } {
+        } else if const { divides_whole_numbers(&Op::SIGNATURE) } {
             with_widest_lanes(
                 #[inline(always)]
-                move || one_by_one::<Op, I, O>(arguments, results, len),
+                move || one_by_one::<Op, I, O, false>(arguments, results, len),
             );
-        } else if const { only_converts_or_counts(&Op::SIGNATURE) } {
-            one_by_one::<Op, I, O>(arguments, results, len);
+        } else if const { only_converts(&Op::SIGNATURE) } {
+            one_by_one::<Op, I, O, false>(arguments, results, len);
         } else {
             with_fma(
                 #[inline(always)]
-                move || one_by_one::<Op, I, O>(arguments, results, len),
+                move || one_by_one::<Op, I, O, false>(arguments, results, len),
             );
         }
     }
@@ -55,9 +55,31 @@ const fn goes_in_runs(signature: &Signature) -> bool {
         && !signature.indexed
 }
 
-/// A conversion or a cheap integer step is short and has no FMA, so a second copy of it for AVX2 would gain little.
-const fn only_converts_or_counts(signature: &Signature) -> bool {
-    !matches!(signature.types, [only] if only.is_floating())
+/// Whether a step is a quotient or a remainder of integers that an `f64` holds exactly.
+const fn divides_whole_numbers(signature: &Signature) -> bool {
+    matches!(signature.types, [only] if !only.is_floating() && only.size() <= 4)
+        && signature.is_costly()
+}
+
+/// There are hundreds of conversions, and each is short and has no FMA. So second copies for AVX2 would gain too little.
+const fn only_converts(signature: &Signature) -> bool {
+    signature.types.len() != 1
+}
+
+/// The loop of a division whose divisors are all equal, in which LLVM takes the reciprocal only once. Other steps have none.
+pub const fn loop_for_one_divisor<Op: Operation<I, O>, I: Elements, O: Elements>()
+-> Option<ChunkLoop> {
+    if const { divides_whole_numbers(&Op::SIGNATURE) } {
+        Some(|arguments, results, len| {
+            with_widest_lanes(
+                #[inline(always)]
+                // SAFETY: as for `chunk_loop`.
+                move || unsafe { one_by_one::<Op, I, O, true>(arguments, results, len) },
+            )
+        })
+    } else {
+        None
+    }
 }
 
 /// `count` of the arguments from `first` on, as operands whose stride is a compile-time constant.
@@ -88,15 +110,26 @@ unsafe fn in_runs<Op: Operation<I, O>, I: Elements, O: Elements>(
     unsafe { contiguous::run::<Op, I, O>(&call, 0..len) }
 }
 
+/// With `REPEATS`, the second input is read only once, since all its elements are equal.
 #[inline(always)]
-unsafe fn one_by_one<Op: Operation<I, O>, I: Elements, O: Elements>(
+unsafe fn one_by_one<Op: Operation<I, O>, I: Elements, O: Elements, const REPEATS: bool>(
     arguments: &[*const u8],
     results: *mut u8,
     len: usize,
 ) {
     let first_input = Op::Coefficients::KINDS.len();
-    let (coefficients, inputs) =
+    let (coefficients, mut inputs) =
         (arrays(arguments, 0, first_input), arrays(arguments, first_input, I::KINDS.len()));
+    let mut repeated = 0_u64;
+    if len == 0 {
+        return;
+    }
+    if REPEATS {
+        let (copy, size) = ((&raw mut repeated).cast::<u8>(), Op::SIGNATURE.inputs.widest);
+        // SAFETY: the caller has such an element, and it is no larger than its copy.
+        unsafe { copy.copy_from_nonoverlapping(arguments[1], size) };
+        inputs[1] = Operand::new(copy, 0, 0);
+    }
     let (rows, outputs) =
         (arguments[arguments.len().saturating_sub(1)..].as_ptr(), members(O::TYPES, results));
     for k in 0..len {

@@ -6,6 +6,8 @@ use super::terms::Terms;
 use crate::total::Total;
 use std::slice;
 
+const LONG_ROW: usize = 8192;
+
 /// Adds all of a team's terms to its first member's running total. The other members' totals stay empty.
 ///
 /// # Safety
@@ -23,7 +25,13 @@ pub unsafe fn add_in_any_order<T: Total>(totals: Planes, batch: &Terms) {
                 for place in 0..places {
                     let (mut total, first) = (totals.read::<T>(place * apart), place * across);
                     if counts_up {
-                        total.add_all(slice::from_raw_parts(terms.add(first), len), first_number);
+                        // A load that straddles two cache lines takes twice as long, so long rows start with a short head.
+                        let own = slice::from_raw_parts(terms.add(first), len);
+                        let head =
+                            if len < LONG_ROW { 0 } else { own.as_ptr().align_offset(64).min(len) };
+                        for (part, skipped) in [(&own[..head], 0), (&own[head..], head)] {
+                            total.add_all(part, first_number + skipped as u64);
+                        }
                     } else {
                         let own = (0..len).map(|k| first + k * down);
                         own.for_each(|at| total.add(*terms.add(at), *numbers.add(at)));

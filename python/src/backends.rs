@@ -12,6 +12,8 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 /// The most streams in the cache, since a program may create new ones without end.
 const MOST_STREAMS: usize = 1024;
 
+const DEFAULT_STREAM: usize = 0;
+
 static HAS_USED_A_GPU: AtomicBool = AtomicBool::new(false);
 
 /// CUDA does not survive a fork, and the locks around it may have been held at that moment.
@@ -74,12 +76,16 @@ unsafe fn gpu(device: u32, stream: usize) -> Result<Arc<Gpu>> {
         return Ok(known.clone());
     }
     let opened = devices.get(&device).cloned().map_or_else(|| Gpu::new(device), Ok)?;
-    // SAFETY: the caller's conditions. It keeps nothing of the stream, so the handle may come to name another.
+    // SAFETY: the caller's conditions. Only the default stream lasts for ever and is never captured, so only its `Gpu`
+    // keeps scratch memory. The others keep nothing of their streams, whose handles may come to name other streams.
     let gpu = Arc::new(unsafe {
-        opened.on_passing_stream(std::ptr::with_exposed_provenance_mut(stream))?
+        match stream {
+            DEFAULT_STREAM => opened.on_raw_stream(std::ptr::null_mut())?,
+            _ => opened.on_passing_stream(std::ptr::with_exposed_provenance_mut(stream))?,
+        }
     });
-    if streams.len() == MOST_STREAMS {
-        streams.clear();
+    if streams.len() >= MOST_STREAMS {
+        streams.retain(|&(_, stream), _| stream == DEFAULT_STREAM);
     }
     devices.insert(device, opened);
     streams.insert((device, stream), gpu.clone());

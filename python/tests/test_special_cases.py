@@ -138,3 +138,7 @@ def test_narrow_whole_numbers_divide_as_pythons_do(lib, dtype):
     for function, exact in [(argand.remainder, operator.mod), (argand.floor_divide, operator.floordiv)]:
         expected = np.array([exact(*pair) for pair in pairs]).astype(dtype)
         np.testing.assert_array_equal(lib.host(function(x, y)), expected, strict=True)
+        # One divisor for all has a loop of its own.
+        for divisor in filter(None, numbers):
+            expected = np.array([exact(own, divisor) for own, _ in pairs]).astype(dtype)
+            np.testing.assert_array_equal(lib.host(function(x, divisor)), expected, strict=True)

@@ -17,9 +17,10 @@ macro_rules! __bodies {
             use $crate::total::{AbsoluteSum, Dot, Norm, Peak, Position, Sum};
             use $crate::*;
             $crate::__formula_rows!(__instances(__bodies ()));
-            $crate::__bodies!(@totals [Complex32 Complex64 f32 f64] "sum" Sum, "dot" Dot, "norm" Norm, "absolute" AbsoluteSum);
-            $crate::__bodies!(@totals [f32 f64] "peak" Peak, "position" Position);
-            $crate::__bodies!(@totals [f32 f64 i32 i64 u64] "largest" Largest);
+            $crate::__bodies!(@totals [Complex32 Complex64 f32 f64] "norm" Norm, "absolute" AbsoluteSum);
+            $crate::__bodies!(@totals [Complex32 Complex64 f32 f64] "sum" Sum try_add, "dot" Dot try_add);
+            $crate::__bodies!(@totals [f32 f64] "peak" Peak try_add, "position" Position try_add);
+            $crate::__bodies!(@totals [f32 f64 u8 i32 i64 u64] "largest" Largest);
             $crate::__bodies!(@totals [f32 f64 u8 i32 i64 u64] "maximum" Maximum);
             $crate::__bodies!(@totals [u64] "wrapping" WrappingSum);
         };
@@ -43,15 +44,17 @@ macro_rules! __bodies {
             $crate::__kernel! { concat!("argand_body_", $stem); fn emit() { $crate::formula::body::<Row, Inputs, Outputs>() } }
         }
     }};
-    (@totals $types:tt $($name:literal $Total:ident),+) => { $($crate::__bodies!(@total $name $Total $types);)+ };
-    (@total $name:literal $Total:ident [$($T:ident)+]) => {$(
-        $crate::__bodies!(@steps step (concat!("total_", $name, "_", $crate::__name_of!($T))) ($Total<$T>) empty add merge finish);
+    (@totals $types:tt $($name:literal $Total:ident $($shortcut:ident)?),+) => {
+        $($crate::__bodies!(@total $name $Total $types (empty add merge finish $($shortcut)?));)+
+    };
+    (@total $name:literal $Total:ident [$($T:ident)+] $steps:tt) => {$(
+        $crate::__bodies!(@steps step (concat!("total_", $name, "_", $crate::__name_of!($T))) ($Total<$T>) $steps);
     )+};
     (@scans $name:literal $Scan:ident $([$($T:ident)+])+) => {$(
         $crate::__bodies!(@steps scan_step (concat!($name $(, "_", $crate::__name_of!($T))+)) ($Scan<$($T),+>)
-            first append join start skip step);
+            (first append join start skip step));
     )+};
-    (@steps $module:ident ($stem:expr) ($Of:ty) $($step:ident)+) => {{$(
+    (@steps $module:ident ($stem:expr) ($Of:ty) ($($step:ident)+)) => {{$(
         $crate::__kernel! { concat!("argand_body_", $stem, "_", stringify!($step));
             fn $step() { $crate::formula::$module::$step::<$Of>() }
         }
@@ -134,7 +137,7 @@ pub fn body<Op: Operation<I, O>, I: Elements, O: Elements>() {
 
 /// A total's bodies. Each takes the running total in slot 0, and leaves it there.
 pub mod step {
-    use super::super::add_group;
+    use super::super::{GROUP, add_group, add_group_unchecked};
     use crate::Elements;
     use crate::ports::{element, give, is_wide, take};
     use crate::total::Total;
@@ -157,16 +160,32 @@ pub mod step {
         leave(T::empty());
     }
 
-    /// Adds a group of terms. Slots 1 to 4 hold the terms, 5 to 8 their numbers, and 9 how many of them to add.
     #[inline(always)]
-    pub fn add<T: Total>() {
-        let terms = [
+    fn group<T: Total>() -> [(T::Term, u64); GROUP] {
+        [
             (taken::<T, _, 1>(), element::<u64, 5, 0>()),
             (taken::<T, _, 2>(), element::<u64, 6, 0>()),
             (taken::<T, _, 3>(), element::<u64, 7, 0>()),
             (taken::<T, _, 4>(), element::<u64, 8, 0>()),
-        ];
+        ]
+    }
+
+    /// Adds a group of terms. Slots 1 to 4 hold the terms, 5 to 8 their numbers, and 9 how many of them to add.
+    #[inline(always)]
+    pub fn add<T: Total>() {
+        let terms = group::<T>();
         leave(add_group(taken::<T, T, 0>(), terms, element::<u32, 9, 0>()));
+    }
+
+    /// Adds a whole group without the checks for overflow, and says in slot 1 whether the total is then doubtful. Only a
+    /// total that has a shortcut has this body.
+    #[inline(always)]
+    pub fn try_add<T: Total>() {
+        let terms = group::<T>();
+        let total = add_group_unchecked(taken::<T, T, 0>(), terms, GROUP as u32);
+        leave(total);
+        // SAFETY: a word has no padding.
+        unsafe { give::<u32, 1>(total.is_doubtful().into(), false) }
     }
 
     /// Merges in the total that slot 1 holds.

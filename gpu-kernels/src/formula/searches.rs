@@ -1,6 +1,6 @@
 //! A formula's totals that find the largest term: [`Maximum`] gives its value, and [`Largest`] its index too.
 
-use super::exact::{Exact, exact};
+use super::exact::{Exact, convert, exact};
 use crate::total::Total;
 use crate::words::{Sealed, Words};
 use crate::{Element, ElementKind};
@@ -10,6 +10,8 @@ use argand_complex::precise::select;
 pub trait Ranked: Element + PartialOrd {
     /// An integer type of 32 or 64 bits.
     type Rank: Copy + Ord + Send + Sync;
+    /// A type of 32 or 64 bits that holds all its values.
+    type Word: Element;
     /// The rank of the lowest value.
     const LOWEST: Self::Rank;
 
@@ -23,6 +25,7 @@ macro_rules! ranked {
     (whole: $($N:ty => $Rank:ty),+; floating: $($R:ty => $Signed:ty),+) => {
         $(impl Ranked for $N {
             type Rank = $Rank;
+            type Word = $Rank;
             const LOWEST: $Rank = <$Rank>::MIN;
 
             #[inline(always)]
@@ -39,6 +42,7 @@ macro_rules! ranked {
         // both ends. Subtracting the count of negative NaNs wraps them round to the top.
         $(impl Ranked for $R {
             type Rank = $Signed;
+            type Word = $R;
             const LOWEST: $Signed = <$Signed>::MIN;
 
             #[inline(always)]
@@ -117,11 +121,11 @@ fn tie<T: Ranked>(one: T, other: T) -> bool {
 }
 
 /// The first of the largest terms, and its number. A NaN is larger than any number.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Largest<T> {
-    value: T,
-    /// A `u64` in two halves, so that there is no padding after an `f32`.
+pub struct Largest<T: Ranked> {
+    // There must be no padding, so the value fills a word, and the number is a `u64` in two halves.
+    value: T::Word,
     number: [u32; 2],
 }
 
@@ -131,7 +135,12 @@ impl<T: Ranked> Largest<T> {
 
     #[inline(always)]
     fn new(value: T, number: u64) -> Self {
-        Self { value, number: [number as u32, (number >> 32) as u32] }
+        Self { value: convert(value), number: [number as u32, (number >> 32) as u32] }
+    }
+
+    #[inline(always)]
+    fn term(self) -> T {
+        convert(self.value)
     }
 
     #[inline(always)]
@@ -141,14 +150,14 @@ impl<T: Ranked> Largest<T> {
 
     #[inline(always)]
     fn beats(self, other: Self) -> bool {
-        let (ours, theirs) = (self.value, other.value);
+        let (ours, theirs) = (self.term(), other.term());
         let is_larger = (ours > theirs) | exact(ours).is_nan() & !exact(theirs).is_nan();
         is_larger | tie(ours, theirs) & (self.number() < other.number())
     }
 }
 
-impl<T: Element> Sealed for Largest<T> {}
-impl<T: Element> Words for Largest<T> {}
+impl<T: Ranked> Sealed for Largest<T> {}
+impl<T: Ranked> Words for Largest<T> {}
 
 impl<T: Ranked> Total for Largest<T> {
     type Term = T;
@@ -169,20 +178,20 @@ impl<T: Ranked> Total for Largest<T> {
         *self = self.merge(Self::new(term, number));
     }
 
-    /// Finds each strip's maximum, which vectorises well. Only the few strips that beat the total so far are searched
-    /// for the index.
+    /// Finds each strip's maximum, which vectorises well. Only the best strip is then searched for the index.
     #[inline(always)]
     fn add_all(&mut self, terms: &[T], first: u64) {
-        const STRIP: usize = 512;
-        for (strip, first) in terms.chunks(STRIP).zip((first..).step_by(STRIP)) {
+        let (len, mut best, mut best_strip) = (2048 / size_of::<T>(), *self, &terms[..0]);
+        for (strip, first) in terms.chunks(len).zip((first..).step_by(len)) {
             let mut maximum = Maximum::empty();
             maximum.add_all(strip, first);
-            let (value,) = maximum.finish();
-            if Self::new(value, first).beats(*self)
-                && let Some(k) = strip.iter().position(|&term| tie(term, value))
-            {
-                self.add(strip[k], first + k as u64);
+            let own = Self::new(maximum.finish().0, first);
+            if own.beats(best) {
+                (best, best_strip) = (own, strip);
             }
+        }
+        if let Some(k) = best_strip.iter().position(|&term| tie(term, best.term())) {
+            self.add(best_strip[k], best.number() + k as u64);
         }
     }
 
@@ -190,14 +199,14 @@ impl<T: Ranked> Total for Largest<T> {
     fn merge(self, other: Self) -> Self {
         let wins = other.beats(self);
         Self::new(
-            select(wins, other.value, self.value),
+            select(wins, other.term(), self.term()),
             select(wins, other.number(), self.number()),
         )
     }
 
     #[inline(always)]
     fn finish(self) -> (u64, T) {
-        (self.number(), self.value)
+        (self.number(), self.term())
     }
 
     fn value(results: (u64, T)) -> (u64, T) {

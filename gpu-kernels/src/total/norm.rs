@@ -61,9 +61,12 @@ impl<N: Number> Total for Norm<N> {
         }
     }
 
+    /// No square is negative, so the high word is the larger, and the short form of the sum is exact.
     #[inline(always)]
     fn settle(&mut self) {
-        self.squares = settled(self.squares);
+        let Dw { hi, lo } = self.squares;
+        // After an infinite term the low word is a NaN, which must not reach the high word.
+        self.squares = Dw::ordered_sum(hi, select(lo.is_finite(), lo, Fp::new(0.0)));
     }
 
     #[inline(always)]

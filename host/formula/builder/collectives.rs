@@ -39,7 +39,8 @@ const fn kept_as(kind: ElementKind) -> ElementKind {
 const fn searched_as(kind: ElementKind) -> ElementKind {
     use ElementKind::*;
     match kind {
-        I8 | U8 | I16 | U16 | I32 => I32,
+        U8 => U8,
+        I8 | I16 | U16 | I32 => I32,
         other => kept_as(other),
     }
 }
@@ -82,7 +83,7 @@ impl Builder {
 
     /// The index, as a `u64`, and the value of the first largest or smallest real `T`. A NaN wins.
     pub fn search<T: Element>(&mut self, x: Value, extreme: Extreme, axes: Axes) -> [Value; 2] {
-        as_one_of!(W of searched_as(T::KIND), [f32, f64, i32, i64, u64] => {
+        as_one_of!(W of searched_as(T::KIND), [f32, f64, u8, i32, i64, u64] => {
             let found = self.largest::<T, W, Largest<W>>(x, extreme, axes);
             let found = self.results(found);
             let value = self.reversed::<W>(found[1], extreme);
@@ -92,14 +93,11 @@ impl Builder {
 
     /// The largest or smallest real `T`, which is quicker to find than its index. A NaN wins, and −0 is below +0.
     pub fn extreme<T: Element>(&mut self, x: Value, extreme: Extreme, axes: Axes) -> Value {
-        as_one_of!(
-            W of (if let ElementKind::U8 = T::KIND { T::KIND } else { searched_as(T::KIND) }),
-            [f32, f64, u8, i32, i64, u64] => {
-                let found = self.largest::<T, W, Maximum<W>>(x, extreme, axes);
-                let value = self.reversed::<W>(found, extreme);
-                self.convert::<W, T>(value)
-            }
-        )
+        as_one_of!(W of searched_as(T::KIND), [f32, f64, u8, i32, i64, u64] => {
+            let found = self.largest::<T, W, Maximum<W>>(x, extreme, axes);
+            let value = self.reversed::<W>(found, extreme);
+            self.convert::<W, T>(value)
+        })
     }
 
     /// Whether any truth value along `axes` is true. An empty reduction gives false.

@@ -2,6 +2,7 @@
 
 mod chunks;
 mod moves;
+mod stretches;
 mod walk;
 
 pub use chunks::{CHUNK, Chunks, Held, chunk_of};
@@ -65,14 +66,14 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
 /// # Safety
 /// The program was made for the arrays that the context binds.
 pub unsafe fn sweep(program: &Program, fastest: usize, context: &Context) {
-    let (chunk, stretches) = (chunk_of(&program.lines), chunks::Stretches::of(program, fastest));
+    let (chunk, stretches) = (chunk_of(&program.lines), stretches::Stretches::of(program, fastest));
     threads::share(program.len(), 1, &|range| {
         if context.is_stopped() {
             return;
         }
         if let Some(stretches) = &stretches {
             // SAFETY: the caller's conditions, and no two ranges share an element.
-            return unsafe { stretches.run(range, context.bindings, || !context.is_stopped()) };
+            return unsafe { stretches.run(range, context) };
         }
         let mut chunks = Chunks::new(program, fastest, range.len().min(chunk), context.bindings);
         for start in range.clone().step_by(chunk).take_while(|_| !context.is_stopped()) {

@@ -4,13 +4,13 @@ use crate::loops::bytes::{copy, with_size};
 use crate::loops::call::with_fma;
 use std::hint::select_unpredictable;
 use std::ops::Range;
-use std::slice;
+use std::{ptr, slice};
 
 /// With fewer elements than this, looking for a regular stride costs more than it saves.
 const FEWEST_IN_A_RUN: usize = 16;
 
 /// The source of masked-out elements. It is as large as the largest element.
-static ZEROS: [u8; 512] = [0; 512];
+pub static ZEROS: [u8; 512] = [0; 512];
 
 /// Evaluates `$work` with `$T` as the integer type of this size, which LLVM vectorises. If there is no such type, it
 /// evaluates `$otherwise`.
@@ -54,21 +54,24 @@ impl Gather {
             if let Some((shown, stride)) = (len >= FEWEST_IN_A_RUN).then(look).flatten() {
                 to.write_bytes(0, shown.start * bytes);
                 to.add(shown.end * bytes).write_bytes(0, (len - shown.end) * bytes);
-                let from = (self.address(shown.start), stride);
+                let offset = self.offsets.map_or(0, |offsets| *offsets.add(shown.start));
+                let from = (self.address(shown.start, offset), stride);
                 return pack(from, to.add(shown.start * bytes), shown.len(), bytes);
             }
+            // An absent array becomes one element with a step of 0, so that the loop has no branch.
+            let (masks, mask_step) = self.masks.map_or((ptr::from_ref(&1), 0), |own| (own, 1));
+            let (offsets, offset_step) =
+                self.offsets.map_or((ptr::from_ref(&0), 0), |own| (own, 1));
             with_size!(size = bytes => for k in 0..len {
-                let is_inside = self.masks.is_none_or(|masks| *masks.add(k) != 0);
-                let from = select_unpredictable(is_inside, self.address(k), ZEROS.as_ptr());
+                let from = self.address(k, *offsets.add(k * offset_step));
+                let from = select_unpredictable(*masks.add(k * mask_step) != 0, from, ZEROS.as_ptr());
                 to.add(k * size).copy_from_nonoverlapping(from, size);
             });
         }
     }
 
     #[inline(always)]
-    unsafe fn address(self, k: usize) -> *const u8 {
-        // SAFETY: the caller has an offset for this element.
-        let offset = self.offsets.map_or(0, |offsets| unsafe { *offsets.add(k) });
+    fn address(self, k: usize, offset: isize) -> *const u8 {
         let further = offset.wrapping_mul(self.unit);
         self.start.wrapping_offset(self.stride.wrapping_mul(k as isize).wrapping_add(further))
     }

@@ -1,6 +1,7 @@
 //! Finds the addresses of a cursor's elements, for the loads and stores of a chunk.
 
-use crate::formula::program::{Cursor, Program};
+use crate::formula::bindings::Bindings;
+use crate::formula::program::Program;
 use crate::region::MAX_AXES;
 use arrayvec::ArrayVec;
 
@@ -15,8 +16,10 @@ pub struct Walk {
 
 impl Walk {
     /// Axis `fastest` varies fastest, then the later axes, then the earlier.
-    /// `base` is where the cursor's memory is.
-    pub fn new(program: &Program, cursor: &Cursor, fastest: usize, base: *mut u8) -> Self {
+    pub fn new(program: &Program, cursor: usize, fastest: usize, bindings: &Bindings) -> Self {
+        let cursor = &program.cursors[cursor];
+        // A count starts at the null address.
+        let base = cursor.base.map_or(std::ptr::null_mut(), |base| bindings.address(base));
         let mut all: ArrayVec<_, MAX_AXES> =
             program.dim.iter().copied().zip(cursor.strides).collect();
         all.rotate_left(fastest);
@@ -49,11 +52,6 @@ impl Walk {
         (step == bytes as isize && first % run + len <= run)
             .then(|| self.locate(first).0)
             .filter(|&address| is_aligned(address, bytes))
-    }
-
-    /// The address of an element, and the stride of the run that it is in.
-    pub fn run_at(&self, place: usize) -> (*mut u8, isize) {
-        (self.locate(place).0, self.axes[0].1)
     }
 
     /// Prefetches these elements, so that their loads overlap a step's arithmetic.
@@ -111,7 +109,7 @@ impl Walk {
 }
 
 /// Whether an address is aligned for any type of this size.
-pub fn is_aligned(address: *mut u8, bytes: usize) -> bool {
+pub fn is_aligned(address: *const u8, bytes: usize) -> bool {
     address.addr().is_multiple_of(1 << (bytes | align_of::<crate::Complex64>()).trailing_zeros())
 }
 

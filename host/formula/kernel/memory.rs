@@ -160,6 +160,8 @@ impl Writer {
     pub fn part(&mut self, value: &Words, offset: usize, bytes: usize) -> Words {
         let word = |k: usize| match (value[k], 8 * (offset % 4)) {
             (word, 0) => word,
+            // `ptxas` folds this shift into the conversion of a half, which it does not do for a funnel shift.
+            (word, shift) if offset % 4 + bytes <= 4 => new!(self, Word, "shr.u32 {word}, {shift}"),
             (low, shift) => new!(
                 self,
                 Word,

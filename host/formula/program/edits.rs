@@ -189,6 +189,10 @@ impl Program {
 }
 
 impl Instruction {
+    pub fn cursor(mut self) -> Option<usize> {
+        self.cursor_mut().copied()
+    }
+
     fn cursor_mut(&mut self) -> Option<&mut usize> {
         match self {
             Self::Load(cursor) | Self::Gather { cursor, .. } | Self::Count(cursor) => Some(cursor),

@@ -13,6 +13,7 @@ mod random;
 mod refusals;
 mod released;
 mod schedules;
+mod stretches;
 mod structure;
 mod totals;
 mod whole;

@@ -115,3 +115,14 @@ fn no_body_has_local_memory_a_panic_a_loose_instruction_or_needless_f64() {
         }
     }
 }
+
+#[test]
+fn a_softmax_keeps_its_exponentials_on_the_chip() {
+    let x = Placeholder::<f32>::new([100_000, 128]).unwrap();
+    let softmax = ptx::formula((&x, &mut { x }), |(x, out)| {
+        let weights = (x - x.max_axis(1).insert_axis(1)).exp();
+        *out = weights / weights.sum_axis(1).insert_axis(1);
+    });
+    let FormulaPtx { kernels, temporaries, .. } = softmax.unwrap();
+    assert_eq!((kernels.len(), temporaries), (1, vec![400_000; 2]));
+}

@@ -15,7 +15,8 @@ crate::on_each_backend!(
     searches_find_the_first_extreme,
     edges,
     a_total_feeds_later_elements,
-    rows_that_are_used_again_give_the_bits_of_separate_calls
+    rows_that_are_used_again_give_the_bits_of_separate_calls,
+    a_kept_row_survives_an_overflow_and_reaches_later_passes
 );
 
 fn sums_are_compensated_and_have_the_cpus_bits<B: Backend>(b: &B) {
@@ -210,5 +211,42 @@ fn rows_that_are_used_again_give_the_bits_of_separate_calls<B: Backend>(b: &B) {
             ],
             rng,
         );
+    }
+}
+
+/// Each row's sum overflows halfway, so a GPU's threads add some terms again. The terms are costly, so they are kept.
+fn a_kept_row_survives_an_overflow_and_reaches_later_passes<B: Backend>(b: &B) {
+    let (rows, len) = (scaled(40_000, 5), 256);
+    let term = |k: usize| match k % len {
+        128..160 => 127.0,
+        192..224 => -127.0,
+        _ => (100 + k % 7) as f32,
+    };
+    let terms = Vec::from_iter((0..rows * len).map(term));
+    let power = |x: f32| f64::from(x.signum()) * f64::from(x.abs()).exp2();
+    let sums =
+        Vec::from_iter(terms.chunks(len).map(|row| row.iter().copied().map(power).sum::<f64>()));
+    let (x, dim) = (b.upload(&terms).unwrap(), [rows, len]);
+    for is_needed_later in [false, true] {
+        let [mut out, mut flipped] = [(); 2].map(|()| b.zeros::<f32>(rows * len).unwrap());
+        let outputs = [out.view_mut(), flipped.view_mut()].map(|own| own.shaped(dim).unwrap());
+        let [first, second] = outputs;
+        b.fuse((x.view().shaped(dim).unwrap(), first, second), |(x, out, flipped)| {
+            let sizes = (x.abs() - x.max_axis(1).insert_axis(1) + 127.0).exp2();
+            let powers = x.lt(0.0).select(-sizes, sizes);
+            *out = powers / powers.sum_axis(1).insert_axis(1);
+            let later = || powers.invert_axis(0) + out.max_all() * 0.0;
+            *flipped = if is_needed_later { later() } else { *out };
+        })
+        .unwrap();
+        let share = |(k, &x): (usize, &f32)| power(x) as f32 / sums[k / len] as f32;
+        assert_same(
+            &b.download(&out).unwrap(),
+            &Vec::from_iter(terms.iter().enumerate().map(share)),
+        );
+        if is_needed_later {
+            let powers = terms.rchunks(len).flatten().map(|&x| power(x) as f32);
+            assert_same(&b.download(&flipped).unwrap(), &Vec::from_iter(powers));
+        }
     }
 }

@@ -24,7 +24,7 @@ fn check<B: Backend, Z: FullPrecision>(b: &B, seed: u64) {
     let transform = |x: Var<Z>| if is_real { x.re().rfft(axis) } else { x.fft(axis) };
     dim[axis] = if is_real { len / 2 + 1 } else { len };
     let over = [&[1][..], &[2], &[0, 1], &[0]][rng.usize(..4)];
-    let kind = rng.u8(..5);
+    let kind = rng.u8(..6);
     let reduce = |z: Var<Z>| {
         let z = if shifts { z.fftshift(axis) } else { z };
         let (power, zero) = (z.norm_sqr(), Var::from(Z::ZERO).re());
@@ -35,6 +35,7 @@ fn check<B: Backend, Z: FullPrecision>(b: &B, seed: u64) {
             2 => Var::new(power.min_axes(over), zero),
             // Terms of less than a word, beside wider ones.
             3 => Var::new(z.re().cast::<u8>().max_axes(over).cast(), power.max_axes(over)),
+            4 if is_numbered => Var::new(z.re().cast::<u8>().argmax_axes(over).cast(), zero),
             _ => (z * z).sum_axes(over) - z.mean_axes(over),
         }
     };

@@ -12,6 +12,9 @@ use argand_kernels::skeleton::{LOOKAHEAD, THREADS};
 
 const MOST_RUNS: usize = 8;
 
+/// About the instructions of a real exponential.
+const LONG_FUNCTION: usize = 40;
+
 /// In each turn of its loop, a thread takes `runs` runs of `lanes` adjacent elements.
 pub struct Sweep {
     program: Program,
@@ -36,7 +39,11 @@ impl Sweep {
         }
         let wants_more =
             lanes * (loaded + stored) <= if is_flat { PACK_BYTES } else { 2 * PACK_BYTES };
-        let mut runs = if wants_more && 2 * lanes * cost <= MOST_UNROLLED { 2 } else { 1 };
+        // A long function of one array overlaps best with its traffic if a thread takes two packs at once, and no more.
+        let is_long_map =
+            is_flat && loaded == stored && lanes * stored <= PACK_BYTES && cost >= LONG_FUNCTION;
+        let mut runs =
+            if (wants_more || is_long_map) && 2 * lanes * cost <= MOST_UNROLLED { 2 } else { 1 };
         // Where narrow elements cannot move in packs, a thread takes more of them, to keep as many bytes in flight.
         while !is_flat
             && runs < MOST_RUNS
@@ -47,6 +54,7 @@ impl Sweep {
         }
         let turns = match cost * lanes * runs {
             ..60 => 1,
+            _ if is_long_map && runs == 2 => 1,
             _ if loaded > PACK_BYTES && cost < 150 => 1,
             60..120 => 2,
             120..300 => 4,

@@ -5,8 +5,9 @@ use super::team::Team;
 use crate::description::TotalDescription;
 use crate::formula::interpreter::{self, CHUNK, Chunks, Context, Space};
 use crate::formula::program::{Cursor, Instruction, Program};
-use crate::formula::types::{Type, elements};
-use crate::loops::ordered::FEWEST_LANES;
+use crate::formula::types::{Dim, Type, elements};
+use crate::loops::bytes::transpose;
+use crate::loops::ordered::{FEWEST_LANES, MOST_LANES};
 use crate::loops::planes::Planes;
 use crate::loops::running::TotalLoops;
 use crate::loops::terms::Terms;
@@ -22,9 +23,13 @@ const BATCH: usize = 1 << 12;
 /// it is also the number of terms that is worth another share.
 const LONG_BATCH: usize = 1 << 16;
 
-/// About the most running totals of one kind that a thread works on at once, if each team's are adjacent or a team has
-/// one member.
-const MOST_RUNNING: usize = 1024;
+/// Terms that are read in place need no buffer, so a batch of them may be this much deeper. Each batch copies the
+/// running totals twice.
+const DEEPENING: usize = 8;
+
+/// With fewer terms than this, a total has too few turns to pay for merging its members as vector lanes. Its batch is
+/// transposed instead, so that the lanes are neighbouring totals.
+const SHORT_ROW: usize = 256;
 
 /// Uninitialised byte arrays, with their addresses.
 struct Arrays {
@@ -82,6 +87,8 @@ pub struct Tally<'a> {
 /// An operand whose elements are the terms, with nothing to compute. `steps` is as in [`Terms`].
 pub struct InPlace {
     cursor: Cursor,
+    /// The lengths of the kept axes. If there are several, each batch is one line of the first.
+    kept: Dim,
     steps: (usize, usize),
 }
 
@@ -89,8 +96,10 @@ impl InPlace {
     /// The operand for each total of the round, if the program only loads the terms, from rows of adjacent elements.
     fn all(reducing: &Reducing, Round { before, totals, .. }: &Round) -> Option<Vec<Self>> {
         let (kept, team) = (reducing.kept.len(), &reducing.team);
-        let is_matrix = kept <= 1 && reducing.reduced.len() == 1;
-        (is_matrix && before.stores.is_empty() && team.reduced.is_sorted()).then_some(())?;
+        let has_wide_lines =
+            || !team.is_along && (2 * FEWEST_LANES..=MOST_LANES).contains(&reducing.kept[0]);
+        let are_matrices = (kept <= 1 || has_wide_lines()) && reducing.reduced.len() == 1;
+        (are_matrices && before.stores.is_empty() && team.reduced.is_sorted()).then_some(())?;
         let of_line = |&line: &usize| {
             let Instruction::Load(k) = before.lines[line].instruction else { return None };
             let cursor = before.cursors[k];
@@ -100,20 +109,34 @@ impl InPlace {
             };
             let steps = (step(kept)?, if kept == 0 { 0 } else { step(0)? });
             let are_adjacent = if team.is_along { steps.0 == 1 } else { steps.1 == 1 };
-            (are_adjacent && cursor.alignment >= cursor.bytes).then_some(Self { cursor, steps })
+            (are_adjacent && cursor.alignment >= cursor.bytes).then(|| Self {
+                cursor,
+                kept: reducing.kept.clone(),
+                steps,
+            })
         };
         before.yields[..totals.len()].iter().map(of_line).collect()
+    }
+
+    /// The address of a total's term.
+    fn address(&self, mut place: usize, term: usize, context: &Context) -> *mut u8 {
+        let Cursor { base, mut offset, strides, .. } = self.cursor;
+        for (&len, stride) in self.kept.iter().zip(strides) {
+            (offset, place) = (offset + stride * (place % len) as isize, place / len);
+        }
+        let base = context.bindings.address(base.expect("a load has one"));
+        base.wrapping_offset(offset + strides[self.kept.len()] * term as isize)
     }
 }
 
 /// Computes a reduction's terms.
 pub trait Source {
     /// Fills a batch. `arrays` has an array of terms for each kind of total, and then an array of the terms' numbers if
-    /// any kind needs them.
+    /// any kind needs them. A source that has a whole array in memory of its own may replace that address instead.
     ///
     /// # Safety
     /// No other thread makes these terms, and the arrays have room for them.
-    unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &[*mut u8]);
+    unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &mut [*mut u8]);
 }
 
 /// The [`Source`] that runs a round's program.
@@ -131,6 +154,8 @@ struct Adder<'a, S> {
     context: &'a Context<'a>,
     source: S,
     batch: Arrays,
+    /// Room for one kind's terms of a batch, if short rows must be transposed.
+    transposed: Option<Space>,
     totals: Running,
 }
 
@@ -154,16 +179,25 @@ pub(super) unsafe fn run(reducing: &Reducing, round: &Round, context: &Context) 
     };
     // Batches follow the order of memory. Where lines are short, a batch takes whole lines.
     let in_place = InPlace::all(reducing, round);
-    let (batch, group) =
-        (if in_place.is_some() { LONG_BATCH } else { BATCH }, GROUP * team.members);
+    let is_transposed =
+        is_along && len < SHORT_ROW && round.totals.iter().any(|total| total.depends_on_order);
+    let (batch, deepening) =
+        if in_place.is_some() && !is_transposed { (LONG_BATCH, DEEPENING) } else { (BATCH, 1) };
+    let group = GROUP * team.members;
     let places = match is_along {
         true if team.blocks > 1 => 1,
-        true => (batch / len.max(1)).min(MOST_RUNNING / team.members).min(CHUNK),
-        false => (batch / group).min(if team.members == 1 { MOST_RUNNING } else { CHUNK }),
+        true if is_transposed => (batch / len.max(1)).next_multiple_of(2 * FEWEST_LANES).min(CHUNK),
+        true => (batch / len.max(1)).min(MOST_LANES / team.members).min(CHUNK),
+        false if in_place.is_some() && reducing.kept.len() > 1 => reducing.kept[0],
+        false => (batch / group).min(if team.members == 1 { MOST_LANES } else { MOST_LANES / 2 }),
     }
     .max(1)
     .min(kept);
-    let depth = (batch / places).max(1).next_multiple_of(group).min(len);
+    let depth = if is_transposed {
+        len
+    } else {
+        (deepening * batch / places).max(1).next_multiple_of(group).min(len)
+    };
     let (kinds, in_place, gate, after) =
         (&round.totals, in_place.as_deref(), reducing.gate.as_ref(), &round.after);
     let tally = &Tally { team, kinds, kept, len, places, depth, is_along, in_place, gate, after };
@@ -184,14 +218,20 @@ pub(super) unsafe fn run(reducing: &Reducing, round: &Round, context: &Context) 
 }
 
 impl Source for Computed<'_> {
-    unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &[*mut u8]) {
+    unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &mut [*mut u8]) {
         let Tally { kept, len, is_along, .. } = *self.tally;
         let (lines, along, line_len) =
             if is_along { (places, terms, len) } else { (terms, places, kept) };
         // SAFETY: the caller's conditions.
         unsafe {
-            if along.len() == line_len {
-                return self.run(lines.start * line_len..lines.end * line_len, 0, arrays);
+            let (first, count) = (lines.start * line_len + along.start, lines.len() * along.len());
+            if along.len() == line_len || lines.len() == 1 {
+                if count > self.chunk {
+                    return self.run(first..first + count, 0, arrays);
+                }
+                self.chunks.run(first, count, &[]);
+                let yields = arrays.iter_mut().take(self.program.yields.len()).enumerate();
+                return yields.for_each(|(k, array)| *array = self.chunks.yielded(k).cast_mut());
             }
             self.chunks.ahead = if along.len() <= self.chunk { line_len } else { self.chunk };
             for (k, start) in lines.map(|line| line * line_len).enumerate() {
@@ -225,6 +265,7 @@ impl Tally<'_> {
     fn members_are_adjacent(&self) -> bool {
         self.is_along
             && self.team.members >= FEWEST_LANES
+            && (self.len >= SHORT_ROW || self.places < FEWEST_LANES)
             && (self.team.blocks == 1 || self.places == 1)
     }
 
@@ -291,7 +332,15 @@ impl<'a, S: Source> Adder<'a, S> {
         let sizes = kinds.iter().map(|total| total.term_bytes).chain(numbers);
         let count = if tally.in_place.is_some() { 0 } else { places * depth };
         let batch = Arrays::new(sizes.map(|bytes| count * bytes));
-        Self { tally, context, source, batch, totals: Running::new(kinds, places * team.members) }
+        let transposes = tally.is_along && places >= FEWEST_LANES && !tally.members_are_adjacent();
+        let widest = kinds
+            .iter()
+            .filter(|total| total.depends_on_order && transposes)
+            .map(|total| total.term_bytes)
+            .max();
+        let transposed = widest.map(|bytes| Space::new(places * depth * bytes));
+        let totals = Running::new(kinds, places * team.members);
+        Self { tally, context, source, batch, transposed, totals }
     }
 
     fn each_total(&self) -> impl Iterator<Item = (usize, TotalLoops, Planes)> {
@@ -310,9 +359,8 @@ impl<'a, S: Source> Adder<'a, S> {
         let (share, &Team { members, run, .. }) =
             (tapered_share(len, team.tile, block, team.blocks), team);
         let members_are_adjacent = self.tally.members_are_adjacent();
-        // If the reduced axes are taken in row-major order, a term's number is just its index in the team's order.
-        let numbers = self.batch.addresses.get(kinds.len()).filter(|_| !team.reduced.is_sorted());
-        let numbers = numbers.map_or(std::ptr::null(), |array| array.cast_const().cast());
+        let transposed = self.transposed.as_mut().map(Space::address);
+        let mut arrays = self.batch.addresses.clone();
         // SAFETY: the caller vouches for these places, and the arrays have room for a batch.
         unsafe {
             self.each_total()
@@ -322,21 +370,22 @@ impl<'a, S: Source> Adder<'a, S> {
             {
                 let rows = top..share.end.min(top + depth);
                 if self.tally.in_place.is_none() {
-                    self.source.make(places.clone(), rows.clone(), &self.batch.addresses);
+                    arrays.copy_from_slice(&self.batch.addresses);
+                    self.source.make(places.clone(), rows.clone(), &mut arrays);
                 }
+                // If the reduced axes are taken in row-major order, a term's number is just its index in the team's order.
+                let numbers = arrays.get(kinds.len()).filter(|_| !team.reduced.is_sorted());
+                let numbers = numbers.map_or(std::ptr::null(), |array| array.cast_const().cast());
                 let (len, first_place, places) = (rows.len(), places.start, places.len());
                 for (k, loops, totals) in self.each_total() {
-                    let (terms, steps) = match self.tally.in_place.map(|all| &all[k]) {
-                        Some(&InPlace { cursor, steps }) => {
-                            let base =
-                                self.context.bindings.address(cursor.base.expect("a load has one"));
-                            let first = top * steps.0 + first_place * steps.1;
-                            (base.offset(cursor.offset).add(first * cursor.bytes), steps)
-                        }
-                        None => {
-                            (self.batch.addresses[k], if is_along { (1, len) } else { (places, 1) })
-                        }
+                    let (mut terms, mut steps) = match self.tally.in_place.map(|all| &all[k]) {
+                        Some(own) => (own.address(first_place, top, self.context), own.steps),
+                        None => (arrays[k], if is_along { (1, len) } else { (places, 1) }),
                     };
+                    if let Some(to) = transposed.filter(|_| kinds[k].depends_on_order) {
+                        transpose((terms, steps.1), to, [places, len], kinds[k].term_bytes);
+                        (terms, steps) = (to, (places, 1));
+                    }
                     let first_number = top as u64;
                     let batch = Terms {
                         terms,
@@ -352,18 +401,19 @@ impl<'a, S: Source> Adder<'a, S> {
                     (loops.add)(totals, &batch);
                 }
             }
-            self.merge_members(places.len());
+            self.merge_members(members, places.len());
         }
     }
 
     /// Step 3 of the team's order. Each level of the tree halves the number of running totals.
-    unsafe fn merge_members(&self, places: usize) {
+    unsafe fn merge_members(&self, members: usize, places: usize) {
+        let are_adjacent = places == 1 || self.tally.members_are_adjacent();
         for (_, loops, totals) in self.each_total() {
             let row = |member: usize| totals.skip(member * places);
-            for pairs in (0..self.tally.team.members.ilog2()).rev().map(|level| 1 << level) {
+            for pairs in (0..members.ilog2()).rev().map(|level| 1 << level) {
                 // SAFETY: there is a row for each member.
                 unsafe {
-                    match places == 1 || self.tally.members_are_adjacent() {
+                    match are_adjacent {
                         true => (loops.merge_neighbours)(totals, places * pairs),
                         false => (0..pairs).for_each(|k| {
                             (loops.merge)(row(k), [row(2 * k), row(2 * k + 1)], places)
@@ -377,6 +427,8 @@ impl<'a, S: Source> Adder<'a, S> {
     /// Step 4 of the team's order.
     unsafe fn merge_blocks(&self, partials: &Running, places: usize) {
         let Team { members, blocks, .. } = *self.tally.team;
+        // The other members are dealt nothing, and merging with an empty total changes no bit.
+        let members = members.min(blocks.next_power_of_two());
         // SAFETY: there is a row for each member, and one of the partials for each block.
         unsafe {
             for (k, loops, totals) in self.each_total() {
@@ -386,7 +438,7 @@ impl<'a, S: Source> Adder<'a, S> {
                     (loops.merge)(totals, [totals, dealt], members.min(blocks - first) * places);
                 }
             }
-            self.merge_members(places);
+            self.merge_members(members, places);
         }
     }
 }

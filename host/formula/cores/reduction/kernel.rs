@@ -1,6 +1,6 @@
 //! The kernel of a reduction. One launch does it all, in the order that [`Team`](super::Team) gives.
 
-use super::merges::{Running, Seat};
+use super::merges::{Running, Seat, words_of};
 use super::rounds::{Reducing, Round};
 use crate::formula::kernel::{
     Batch, Exists, Geometry, Loaded, Places, Register, Run, Words, Writer, blocks_for, emit, new,
@@ -32,6 +32,16 @@ struct Adding<'a> {
     here: Places<'a>,
     /// The running totals: one for each of the round's totals, at each of the thread's places.
     totals: &'a [Running],
+}
+
+/// How a thread adds the terms of one turn of its loop.
+#[derive(Clone, Copy)]
+enum Turn<'a> {
+    /// Some terms may lie past the end of the block's share, which is this far from the first.
+    Ragged(Register),
+    Whole,
+    /// A whole turn without the checks for overflow. If it needed them, it adds nothing and jumps to this label.
+    Tried(&'a str),
 }
 
 impl Writer {
@@ -179,8 +189,7 @@ impl Writer {
         let runs = vec![Run { places, exists: Exists::Below(work.left) }];
         let places = self.load_and_run(&Batch { runs, lanes: reducing.places(), axis: 0 }, &[]);
         for (totals, lines) in totals.chunks(round.totals.len()).zip(places) {
-            let words = Vec::from_iter(totals.iter().flat_map(|total| total.1.clone()));
-            self.assign(&words, &lines[round.before.yields[0]]);
+            self.assign(&words_of(totals), &lines[round.before.yields[0]]);
         }
     }
 
@@ -196,10 +205,11 @@ impl Writer {
         if takes_one_turn && team.members == 1 {
             // A literal length lets the driver's compiler fold every guard away.
             let left = new!(self, Word, "mov.u32 {len}");
-            return self.add_terms(adding, zero, Some(left), len.max(1));
+            return self.add_terms(adding, zero, Turn::Ragged(left), len.max(1));
         }
 
-        let has_whole_turns = terms > GROUP && len >= 2 * terms * team.members * team.blocks;
+        let has_whole_turns = (terms > GROUP || round.tries_the_shortcut())
+            && len >= 2 * terms * team.members * team.blocks;
         let len = self.known("n", len as u64);
         let (start, end) = match team.blocks {
             1 => (zero, len),
@@ -209,36 +219,42 @@ impl Writer {
             }
         };
         let first = new!(self, Long, "mad.wide.u32 {member}, {}, {start}", team.run);
-        let turn = |this: &mut Self, terms: usize, is_whole: bool| {
-            let left = (!is_whole).then(|| this.left(first, end));
-            this.add_terms(adding, first, left, terms);
+        let turn = |this: &mut Self, kind: Turn, terms: usize| {
+            this.add_terms(adding, first, kind, terms);
             emit!(this, "mad.wide.u32 {first}, {members}, {terms}, {first}");
         };
+        let ragged_turn = |this: &mut Self, terms: usize| {
+            let left = this.left(first, end);
+            turn(this, Turn::Ragged(left), terms)
+        };
         if takes_one_turn {
-            return turn(self, terms, false);
+            return ragged_turn(self, terms);
         }
         if !has_whole_turns {
-            return self.repeat(first, end, |this| turn(this, terms, false));
+            return self.repeat(first, end, |this| ragged_turn(this, terms));
         }
         // Guards would be half of a short program's instructions. So a first loop with no guards takes the turns in
-        // which every term exists, and a second loop takes the rest.
+        // which every term exists, and a second loop takes the rest. It also takes over from a turn that overflows.
         let reach =
             new!(self, Word, "mad.lo.u32 {members}, {}, {}", terms - team.run, team.run - 1);
         let reach = new!(self, Long, "cvt.u64.u32 {reach}");
         let whole_end = new!(self, Long, "sub.s64 {end}, {reach}");
         let whole_end = new!(self, Long, "max.s64 {whole_end}, 0");
-        self.repeat(first, whole_end, |this| turn(this, terms, true));
-        self.repeat(first, end, |this| turn(this, 2 * GROUP, false));
+        let second_loop = self.label();
+        let whole =
+            if round.tries_the_shortcut() { Turn::Tried(&second_loop) } else { Turn::Whole };
+        self.repeat(first, whole_end, |this| turn(this, whole, terms));
+        self.place(&second_loop);
+        self.repeat(first, end, |this| ragged_turn(this, terms.min(2 * GROUP)));
     }
 
     /// The batch of this member's next `terms` terms from the index `first`, how many terms of each run exist, and
     /// the index of each run.
-    /// `left` is the distance from `first` to the end of the block's share, or `None` if all these terms exist.
     fn own_terms<'a>(
         &mut self,
         adding: &Adding<'a>,
         first: Register,
-        left: Option<Register>,
+        kind: Turn,
         terms: usize,
     ) -> (Batch<'a>, Words, Vec<Register>) {
         let Adding { reducing, seat, work, here, .. } = adding;
@@ -259,7 +275,7 @@ impl Writer {
                 }
                 _ => self.at_index(here, kept.len(), reduced, index),
             };
-            let Some(left) = left else {
+            let Turn::Ragged(left) = kind else {
                 let exists =
                     if reducing.places() > 1 { Exists::Below(work.left) } else { Exists::All };
                 runs.push(Run { places, exists });
@@ -282,13 +298,7 @@ impl Writer {
     }
 
     /// Runs the program on this member's next `terms` terms, and adds what it yields.
-    fn add_terms(
-        &mut self,
-        adding: &Adding,
-        first: Register,
-        left: Option<Register>,
-        terms: usize,
-    ) {
+    fn add_terms(&mut self, adding: &Adding, first: Register, kind: Turn, terms: usize) {
         let Adding {
             reducing,
             round: Round { before, totals: kinds, stashes, .. },
@@ -297,7 +307,7 @@ impl Writer {
             ..
         } = adding;
         let ((batch, counts, indices), mut loaded) =
-            (self.own_terms(adding, first, left, terms), Loaded::default());
+            (self.own_terms(adding, first, kind, terms), Loaded::default());
         self.load_batch(&batch, &mut loaded);
         if let Some((ahead, exists)) = work.next {
             batch.runs.iter().for_each(|run| self.prefetch(&run.places, ahead, exists));
@@ -311,22 +321,41 @@ impl Writer {
         let recalled =
             stashed.as_ref().filter(|_| recalls).map_or(Vec::new(), |stashed| self.recall(stashed));
         let (elements, places) = (self.run_batch(&batch, &loaded, &recalled), reducing.places());
-        if let (Some(stashed), true, &[.., line]) = (&stashed, stashes, &before.yields[..]) {
-            self.stash(stashed, elements.iter().map(|values| &values[line]));
-        }
 
+        // A tried turn adds to copies of the totals, which it keeps only if none ends up doubtful.
+        let (is_tried, mut sums) = (matches!(kind, Turn::Tried(_)), totals.to_vec());
+        for (total, words) in sums.iter_mut().filter(|_| is_tried) {
+            let old = std::mem::replace(words, self.words(total.bytes));
+            self.assign(words, &old);
+        }
+        let mut doubts = vec![None; totals.len()];
         for (elements, counts) in
             elements.chunks(GROUP * places).zip(counts.chunks(GROUP * places / batch.lanes))
         {
             let add = |sum, count: &Register| new!(self, Word, "add.s32 {sum}, {count}");
             let count = vec![counts[1..].iter().fold(counts[0], add)];
-            for (k, total) in totals.iter().enumerate() {
+            for (k, total) in sums.iter().enumerate() {
                 let own = |yielded: usize| {
                     let own_place = elements.iter().skip(k / kinds.len()).step_by(places);
                     own_place.map(move |values| &values[before.yields[yielded]])
                 };
-                self.add_to_total(total, own(k % kinds.len()), own(kinds.len()), &count);
+                let (terms, numbers) = (own(k % kinds.len()), own(kinds.len()));
+                if is_tried && total.0.has_shortcut {
+                    doubts[k] = Some(self.try_to_add(total, terms, numbers));
+                } else {
+                    self.add_to_total(total, terms, numbers, &count);
+                }
             }
+        }
+        if let Turn::Tried(checked_loop) = kind {
+            let either = |one, other| new!(self, Flag, "or.pred {one}, {other}");
+            let is_doubtful = doubts.into_iter().flatten().reduce(either);
+            emit!(self, "@{} bra {checked_loop}", is_doubtful.expect("some total has a shortcut"));
+            self.assign(&words_of(totals), &words_of(&sums));
+        }
+        // This comes last, because a turn that is made again must recall the same values.
+        if let (Some(stashed), true, &[.., line]) = (&stashed, stashes, &before.yields[..]) {
+            self.stash(stashed, elements.iter().map(|values| &values[line]));
         }
     }
 }

@@ -11,6 +11,9 @@ use argand_kernels::skeleton::{COUNTER_BYTES, THREADS};
 /// The most bytes of other blocks' totals that a member of the last block has in flight at once.
 const DEALT_BYTES: usize = 96;
 
+/// The most words of each thread's totals that go through shared memory together, unless one total has more.
+const MERGED_WORDS: usize = 16;
+
 /// A thread's position in the launch. Each register has 32 bits.
 pub struct Seat {
     pub member: Register,
@@ -63,9 +66,21 @@ impl Writer {
         numbers: impl Iterator<Item = &'w Words>,
         count: &'w Words,
     ) {
-        let numbers = numbers.take(if total.0.is_numbered { GROUP } else { 0 });
-        let arguments = [(0, &total.1), (1 + 2 * GROUP, count)].into_iter().chain((1..).zip(terms));
-        self.step(total, "add", arguments.chain((1 + GROUP..).zip(numbers)));
+        self.step(total, "add", group(total, terms, numbers).chain([(1 + 2 * GROUP, count)]));
+    }
+
+    /// Adds a whole group without the checks for overflow, and gives the predicate that says whether the total is then
+    /// doubtful. A doubtful total stays so.
+    pub fn try_to_add<'w>(
+        &mut self,
+        total: &'w Running,
+        terms: impl Iterator<Item = &'w Words>,
+        numbers: impl Iterator<Item = &'w Words>,
+    ) -> Register {
+        let results = [(0, total.0.bytes), (1, 4)];
+        let results = self.paste(&body(total.0, "try_add"), group(total, terms, numbers), results);
+        self.assign(&total.1, &results[0]);
+        new!(self, Flag, "setp.ne.u32 {}, 0", results[1][0])
     }
 
     /// A total's rounded results, laid out as the program after the core takes them.
@@ -81,16 +96,19 @@ impl Writer {
     pub(super) fn merge_team(&mut self, reducing: &Reducing, seat: &Seat, totals: &[Running]) {
         let team = &reducing.team;
         let words = totals.iter().map(|(_, words)| words.len());
+        // Totals that merge together share their barriers, and hide each other's latency.
+        let widest = words.clone().max().unwrap_or(1);
+        let together = (MERGED_WORDS / widest).clamp(1, totals.len());
         let shared = match team.is_along {
             true => {
                 (team.members > WARP).then(|| self.planes(THREADS / WARP, 4 * words.sum::<usize>()))
             }
-            false => Some(self.planes(THREADS, 4 * words.max().unwrap_or(1))),
+            false => Some(self.planes(THREADS, 4 * together * widest)),
         };
         let merge_members = |this: &mut Self| match shared {
             Some(shared) if team.is_along => this.merge_warps(seat, shared, totals),
             Some(shared) => {
-                totals.iter().for_each(|total| this.merge_in_block(seat, shared, total))
+                totals.chunks(together).for_each(|some| this.merge_in_block(seat, shared, some))
             }
             None => this.merge_in_warp(seat.members, totals),
         };
@@ -126,7 +144,7 @@ impl Writer {
     /// shared memory. A loop lets both merges use one copy of the code.
     fn merge_warps(&mut self, seat: &Seat, shared: Planes, totals: &[Running]) {
         let &Seat { member, members, slot, .. } = seat;
-        let words: Words = totals.iter().flat_map(|(_, words)| words).copied().collect();
+        let words = words_of(totals);
         let (lanes, top, end) = (new!(self, Word, "mov.u32 {WARP}"), self.label(), self.label());
         self.place(&top);
         self.merge_in_warp(lanes, totals);
@@ -156,13 +174,12 @@ impl Writer {
     fn merge_in_block(
         &mut self,
         &Seat { member, members, slot, slots, .. }: &Seat,
-        Planes { start: shared, .. }: Planes,
-        total: &Running,
+        shared: Planes,
+        totals: &[Running],
     ) {
+        let words = words_of(totals);
         let thread = new!(self, Word, "mad.lo.u32 {member}, {slots}, {slot}");
-        let apart = new!(self, Word, "shl.b32 {slots}, 2");
-        let (own, distance) =
-            (new!(self, Word, "mad.lo.u32 {thread}, 4, {shared}"), new!(self, Word, "mov.u32 1"));
+        let distance = new!(self, Word, "mov.u32 1");
         self.repeat(distance, members, |this| {
             let mask = new!(this, Word, "mad.lo.s32 {distance}, 2, -1");
             let turn = new!(this, Word, "and.b32 {member}, {mask}");
@@ -170,20 +187,16 @@ impl Writer {
                 new!(this, Flag, "setp.eq.u32 {turn}, {distance}"),
                 new!(this, Flag, "setp.eq.u32 {turn}, 0"),
             );
-            total.1.iter().enumerate().for_each(|(k, word)| {
-                emit!(this, "@{gives} st.shared.b32 [{own}+{}], {word}", 4 * k * THREADS)
-            });
+            this.when(gives, |this| this.store_planes(shared, thread, &words));
             this.barrier();
             this.when(takes, |this| {
-                let theirs = new!(this, Word, "mad.lo.u32 {distance}, {apart}, {own}");
-                let other = (0..total.1.len())
-                    .map(|k| new!(this, Word, "ld.shared.b32 [{theirs}+{}]", 4 * k * THREADS))
-                    .collect();
-                this.step(total, "merge", [(0, &total.1), (1, &other)]);
+                let giver = new!(this, Word, "mad.lo.u32 {distance}, {slots}, {thread}");
+                let theirs = this.load_planes(Planes { words: words.len(), ..shared }, giver);
+                this.merge_all(totals, theirs);
             });
             emit!(this, "shl.b32 {distance}, {distance}, 1");
         });
-        // The next total will use the same shared memory.
+        // The next totals will use the same shared memory.
         self.barrier();
     }
 
@@ -206,7 +219,7 @@ impl Writer {
             let place = new!(this, Word, "mad.lo.u32 {row}, {slots}, {slot}");
             new!(this, Long, "mad.wide.u32 {place}, {bytes}, {records}")
         };
-        let mut words: Words = totals.iter().flat_map(|(_, words)| words).copied().collect();
+        let mut words = words_of(totals);
         words.resize(bytes / 4, words[0]);
         let (leads, own) = (new!(self, Flag, "setp.eq.u32 {member}, 0"), record(self, block));
         self.store(own, &words, bytes, 8, Some(leads));
@@ -247,18 +260,36 @@ impl Writer {
                 emit!(this, "add.u32 {next}, {next}, {members}");
             }
             for (exists, words) in records {
-                let mut dealt = words.into_iter();
-                this.when(exists, |this| {
-                    for total in totals {
-                        let other = dealt.by_ref().take(total.1.len()).collect();
-                        this.step(total, "merge", [(0, &total.1), (1, &other)]);
-                    }
-                });
+                this.when(exists, |this| this.merge_all(totals, words));
             }
         });
+    }
+
+    /// Merges in a total of each kind. `others` has their words, one total after another.
+    fn merge_all(&mut self, totals: &[Running], others: Words) {
+        let mut others = others.into_iter();
+        for total in totals {
+            let other = others.by_ref().take(total.1.len()).collect();
+            self.step(total, "merge", [(0, &total.1), (1, &other)]);
+        }
     }
 }
 
 fn body(total: &TotalDescription, step: &str) -> String {
     format!("total_{}_{}_{step}", total.name.0, total.name.1.name())
+}
+
+/// The slots and the values of a running total and of a group that is added to it.
+fn group<'w>(
+    (total, words): &'w Running,
+    terms: impl Iterator<Item = &'w Words>,
+    numbers: impl Iterator<Item = &'w Words>,
+) -> impl Iterator<Item = (usize, &'w Words)> {
+    let numbers = numbers.take(if total.is_numbered { GROUP } else { 0 });
+    [(0, words)].into_iter().chain((1..).zip(terms)).chain((1 + GROUP..).zip(numbers))
+}
+
+/// All the totals' words, one total after another.
+pub fn words_of(totals: &[Running]) -> Words {
+    totals.iter().flat_map(|(_, words)| words).copied().collect()
 }

@@ -77,7 +77,7 @@ impl Recipe {
         }
 
         let reducing = Reducing::new(self, rounds, gate).with_workspace(site);
-        Box::new(if site.target.is_gpu { reducing.with_stash() } else { reducing })
+        Box::new(if site.target.is_gpu { reducing.with_stash(later) } else { reducing })
     }
 
     /// The size of the running totals of one member at one place.
@@ -279,9 +279,16 @@ impl Reducing {
         let len = elements(&self.reduced);
         let has_room = 2 * GROUP * self.places() * round.cost() <= MOST_UNROLLED;
         let mut terms = if wants_more && has_room && len > GROUP { 2 * GROUP } else { GROUP };
-        // Narrow terms go in larger batches, so that as many bytes are in flight. A long share takes twice as many.
+        // Narrow terms go in larger batches, so that as many bytes are in flight. A long share takes twice as many,
+        // and so does a row that is stashed, since its thread loads nothing in the later rounds.
         let share = len.div_ceil(self.team.members * self.team.blocks);
-        let wanted = |terms| if 4 * terms < share { 2 * BYTES_IN_FLIGHT } else { BYTES_IN_FLIGHT };
+        let wanted = |terms| {
+            if 4 * terms < share || self.stash.is_some() {
+                2 * BYTES_IN_FLIGHT
+            } else {
+                BYTES_IN_FLIGHT
+            }
+        };
         while terms < share
             && (1..=wanted(terms)).contains(&(2 * terms * self.loaded_bytes(round)))
             && 2 * terms * self.places() * round.cost() <= MOST_UNROLLED
@@ -317,6 +324,12 @@ impl Reducing {
 impl Round {
     fn cost(&self) -> usize {
         self.before.cost() + COST_OF_A_TERM * self.totals.len()
+    }
+
+    /// Whether a thread first adds its terms without the checks for overflow. It must then be able to compute them again,
+    /// so their program must store nothing.
+    pub fn tries_the_shortcut(&self) -> bool {
+        self.before.stores.is_empty() && self.totals.iter().any(|total| total.has_shortcut)
     }
 }
 

@@ -5,10 +5,12 @@
 //! round *recalls* it. A thread recalls only what it stashed itself, so no barrier is needed.
 
 use super::rounds::{Reducing, Round};
+use crate::formula::cores::Pass;
 use crate::formula::kernel::{Batch, Register, STATIC_SHARED_BYTES, WARP, Words, Writer, new};
-use crate::formula::program::{Instruction, Line, PACK_BYTES, Program};
+use crate::formula::program::{Base, Instruction, Line, PACK_BYTES, Program};
 use crate::formula::types::elements;
 use argand_kernels::skeleton::THREADS;
+use std::collections::VecDeque;
 
 /// What a block's rows may take. It leaves room for six blocks on a multiprocessor of a large card.
 const MOST_BYTES: usize = 36 << 10;
@@ -32,7 +34,7 @@ pub struct Stash {
 
 impl Reducing {
     /// Rewrites the rounds to use a stash, if that saves work and the rows fit. It changes no bit.
-    pub fn with_stash(mut self) -> Self {
+    pub fn with_stash(mut self, later_passes: &VecDeque<Pass>) -> Self {
         let (len, team) = (elements(&self.reduced), &self.team);
         // Each round merges its warps' totals in shared memory of its own.
         let totals = self.rounds.iter().flat_map(|round| &round.totals);
@@ -65,8 +67,25 @@ impl Reducing {
         }
         if let Some(stash) = self.stash {
             self.team.slots = self.team.slots.min(MOST_BYTES / stash.pitch);
+            self.drop_unread_stores(later_passes);
         }
         self
+    }
+
+    /// A temporary that only took a value to the next round is not needed once that value is stashed.
+    fn drop_unread_stores(&mut self, later_passes: &VecDeque<Pass>) {
+        let own = self.rounds.iter().flat_map(|round| [&round.before, &round.after]);
+        let programs = own.chain(later_passes.iter().flat_map(Pass::programs));
+        let read = Vec::from_iter(
+            programs.flat_map(|program| program.reads().map(|(k, _)| program.cursors[k].base)),
+        );
+        for Round { before, .. } in self.rounds.iter_mut().filter(|round| round.stashes) {
+            before.stores.retain(|&(k, _)| {
+                let base = before.cursors[k].base;
+                !matches!(base, Some(Base::Temporary(_))) || read.contains(&base)
+            });
+            *before = before.pruned();
+        }
     }
 }
 
@@ -96,10 +115,8 @@ fn best_to_recall(
     let work = |program: &Program| program.cost() + BYTE_COST * program.traffic(axis).0;
     let recalling = |k: usize| {
         let (bytes, mut program) = (later.lines[k].bytes, later.clone());
-        let line = in_earlier
-            .iter()
-            .position(|&own| own == in_later[k])
-            .filter(|_| fits(bytes) && !is_stale[k])?;
+        let computed = in_earlier.iter().position(|&own| own == in_later[k] && !is_stale[k]);
+        let line = computed.or_else(|| stored_for(earlier, later, k)).filter(|_| fits(bytes))?;
         program.lines[k] =
             Line { instruction: Instruction::CoreResult(0), bytes, arguments: Vec::new() };
         Some((line, program.pruned()))
@@ -110,6 +127,14 @@ fn best_to_recall(
     best.filter(|(line, program)| {
         work(program) + BYTE_COST * earlier.before.lines[*line].bytes <= work(later)
     })
+}
+
+/// If line `k` of a round's program loads from a temporary, the line of the round before that stored each element there.
+fn stored_for(earlier: &Round, later: &Program, k: usize) -> Option<usize> {
+    let Instruction::Load(cursor) = later.lines[k].instruction else { return None };
+    let (cursor, before) = (later.cursors[cursor], &earlier.before);
+    let store = before.stores.iter().find(|store| before.cursors[store.0] == cursor);
+    store.filter(|_| matches!(cursor.base, Some(Base::Temporary(_)))).map(|store| store.1)
 }
 
 /// Where a batch's runs have their values in the stash.

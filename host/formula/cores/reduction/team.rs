@@ -10,8 +10,10 @@ use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::{COUNTER_BYTES, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
 use std::ops::RangeInclusive;
 
-/// Enough threads to keep any card busy.
-const BUSY_THREADS: usize = 1 << 18;
+/// The range of the threads that a launch aims for. The most keep any card busy. Within the range each thread takes about
+/// `TERMS_OF_A_THREAD` terms, since with fewer it would spend more time on merging than on adding.
+const BUSY_THREADS: RangeInclusive<usize> = 1 << 15..=1 << 18;
+const TERMS_OF_A_THREAD: usize = 64;
 
 /// The range of the most blocks in a launch that splits long totals among blocks. A gated reduction has fewer, because
 /// every block must start and end even when there is nothing to do.
@@ -104,7 +106,9 @@ impl Team {
         let terms = if loads_little && len > GROUP { 2 * GROUP } else { GROUP };
         let teams = totals.div_ceil(places).max(1);
         let useful = len.div_ceil(terms).clamp(1, THREADS).next_power_of_two();
-        let to_be_busy = (BUSY_THREADS / teams).max(1).next_power_of_two();
+        let threads = (totals.saturating_mul(len) / TERMS_OF_A_THREAD)
+            .clamp(*BUSY_THREADS.start(), *BUSY_THREADS.end());
+        let to_be_busy = (threads / teams).max(1).next_power_of_two();
         let row_bytes = len.saturating_mul(places * line.widest);
         let is_short_row = is_along && row_bytes <= ROW_BYTES_PER_THREAD * THREADS;
         let (members, slots) = if is_along {

@@ -163,7 +163,7 @@ struct Transformed<'a> {
 }
 
 impl Source for Transformed<'_> {
-    unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &[*mut u8]) {
+    unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &mut [*mut u8]) {
         let first = self.totalled.across.map(|len| places.start / self.totalled.len() * len);
         let pencils = first.map_or(places, |first| first + terms.start..first + terms.end);
         // SAFETY: the caller's conditions, and a batch is of whole pencils.

@@ -1,15 +1,12 @@
 //! A program, run on a chunk of elements at a time.
 
-mod stretches;
-
 use super::Space;
 use super::moves::{Gather, join, pack, select};
 use super::walk::Walk;
 use crate::formula::bindings::Bindings;
-use crate::formula::program::{Cursor, Instruction, Line, Program};
+use crate::formula::program::{Instruction, Line, Program};
 use crate::loops::bytes::copy;
 use arrayvec::ArrayVec;
-pub use stretches::Stretches;
 
 /// Enough elements to amortise the dispatch of a step, and few enough for a dozen values to fit in L1.
 pub const CHUNK: usize = 256;
@@ -23,10 +20,13 @@ pub fn chunk_of<'l>(lines: impl IntoIterator<Item = &'l Line>) -> usize {
     let (mut bytes, mut steps) = (0, 0);
     for line in lines {
         bytes += line.bytes;
-        steps += usize::from(!matches!(line.instruction, Instruction::Load(_)));
+        let is_given = matches!(line.instruction, Instruction::Load(_) | Instruction::Uniform(_));
+        steps += usize::from(!is_given);
     }
     // A single step has no intermediate values to keep in L1, and the hardware prefetches its inputs.
-    if steps <= 1 { 8 * CHUNK } else { 1 << (ROOM / bytes).clamp(CHUNK, 8 * CHUNK).ilog2() }
+    let (room, least, most) =
+        if steps <= 1 { (5 * ROOM / 2, 8 * CHUNK, 32 * CHUNK) } else { (ROOM, CHUNK, 8 * CHUNK) };
+    1 << (room / bytes.max(1)).clamp(least, most).ilog2()
 }
 
 pub struct Chunks<'a> {
@@ -102,15 +102,8 @@ impl<'a> Chunks<'a> {
         capacity: usize,
         bindings: &'a Bindings,
     ) -> Self {
-        // A count starts at the null address.
-        let base = |cursor: &Cursor| {
-            cursor.base.map_or(std::ptr::null_mut(), |base| bindings.address(base))
-        };
-        let walks: Vec<_> = program
-            .cursors
-            .iter()
-            .map(|cursor| Walk::new(program, cursor, fastest, base(cursor)))
-            .collect();
+        let walk = |cursor| Walk::new(program, cursor, fastest, bindings);
+        let walks = Vec::from_iter((0..program.cursors.len()).map(walk));
         let mut last_use = vec![0; program.lines.len()];
         for (k, value) in program.lines.iter().enumerate() {
             value.arguments.iter().for_each(|&argument| last_use[argument] = k);
@@ -233,12 +226,6 @@ impl<'a> Chunks<'a> {
             };
         }
         self.last = part;
-        // SAFETY: the caller's conditions.
-        unsafe { self.store(first, len) }
-    }
-
-    /// Makes the program's stores, for a chunk whose lines have all been computed.
-    unsafe fn store(&self, first: usize, len: usize) {
         for &(cursor, value) in &self.program.stores {
             let (from, bytes) = (self.slots[value].current, self.program.lines[value].bytes);
             if self.walks[cursor].adjacent(first, len, bytes) != Some(from) {
@@ -329,11 +316,12 @@ impl<'a> Chunks<'a> {
                     held.runs(len, gather(true, step, has_mask))
                 }
                 Instruction::Zero => to.write_bytes(0, len * bytes),
-                Instruction::Apply(operation) => operation
-                    .chunk_loop
-                    .expect("only `Gpu` leaves the loop out")(
-                    &arguments(), to, len
-                ),
+                Instruction::Apply(row) => {
+                    let is_uniform =
+                        |_: &_| self.slots[value.arguments[1]].changes == Changes::Never;
+                    let own = row.loop_for_one_divisor.filter(is_uniform).or(row.chunk_loop);
+                    own.expect("only `Gpu` leaves the loop out")(&arguments(), to, len)
+                }
                 Instruction::Custom { step, has_mask } => (step.chunk_loop)(
                     &arguments(),
                     has_mask.then(|| argument(value.arguments.len() - 1)),
