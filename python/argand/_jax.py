@@ -264,6 +264,9 @@ class Jax(Library):
         try:
             with set_current_trace(_TRACE):
                 result.append(function(*args, **kwargs))
+        except BaseException as error:
+            result.append(error)
+            raise
         finally:
             recording.run()
             taken.within([result, function, *args, kwargs])

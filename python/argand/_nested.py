@@ -143,6 +143,9 @@ class Replacing:
                     base.__setitem__(x, name, new)
         elif kind is MethodType:
             self(x.__self__, depth)
+        elif issubclass(kind, BaseException):
+            object.__setattr__(x, "args", self(x.args, depth - 1))
+            self(attributes(x), depth)
         elif is_the_users(kind, self.package):
             self(attributes(x), depth)
             for slot in slots(kind):
@@ -184,8 +187,16 @@ def replace_everywhere(pairs: Sequence[tuple[Any, Any]], depth: int = MOST_DEPTH
         kind: Any = type(holder)
         if id(holder) in ours:
             continue
-        if issubclass(kind, tuple):
+        if issubclass(kind, tuple) or kind is frozenset:
             tuples.append((holder, rebuilt(holder, [new.get(id(own), own) for own in holder])))
+        elif kind is set:
+            members: Any = [new.get(id(own), own) for own in holder]
+            holder.clear()
+            holder.update(members)
+        elif kind is dict and not new.keys().isdisjoint(map(id, holder)):
+            members = [(new.get(id(key), key), new.get(id(own), own)) for key, own in holder.items()]
+            holder.clear()
+            holder.update(members)
         elif kind is CellType:
             holder.cell_contents = new[id(holder.cell_contents)]
         else:

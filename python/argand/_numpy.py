@@ -238,9 +238,9 @@ class NumPy(Library):
             return self._call_surveyed(recording, function, args, kwargs)
         try:
             results = [function(*recording.with_stand_ins(args, ArrayStandIn))]
-        except BaseException:
+        except BaseException as error:
             recording.finish()
-            _making_real(recording, function, {}).within([function])
+            _making_real(recording, function, {}).within([function, error])
             raise
         recording.finish()
         if type(results[0]) is ArrayStandIn and results[0]._array.recording is recording:
@@ -288,8 +288,8 @@ class NumPy(Library):
             del given
             with scipy_shows_its_transforms():
                 results.append(function(*args, **kwargs))
-        except BaseException:
-            holders += outside
+        except BaseException as error:
+            holders += [*outside, error]
             raise
         finally:
             del args, kwargs
@@ -333,12 +333,12 @@ def _taken_back(
 
     The result comes in a list of one item, so that the caller holds no reference that keeps a stand-in alive.
     """
-    result = _making_real(recording, function, originals)(results.pop())
+    results[0] = _making_real(recording, function, originals)(results[0])
     originals.clear()
     if recording.has_handles:
         _making_real(recording, function, {}).within(outside)
         recording.take_back()
-    return result
+    return results[0]
 
 
 @lru_cache(MOST_REMEMBERED)

@@ -310,6 +310,27 @@ def test_no_stand_in_is_left_anywhere_else(lib):
     assert [lib.host(own).item() for own in found] == [2, 2, 3]
 
 
+def test_no_stand_in_is_left_in_a_set_or_a_key():
+    found = argand.fuse(lambda x: ({x.sum()}, frozenset([x.max()]), {x.min(): x.mean()}))(
+        np.array([1.0, 3.0])
+    )
+    assert found == ({4}, {3}, {1: 2})
+    assert {type(own) for own in [*itertools.chain(*found), *found[2].values()]} == {np.float64}
+
+
+@pytest.mark.parametrize("keywords", [{}, {"name": "x"}])
+def test_no_stand_in_is_left_in_an_exception(lib, keywords):
+    def refuse(x, name=None):
+        raise ValueError(x * 2, [x + 2])
+
+    x = lib.array([1.0])
+    with pytest.raises(ValueError) as raised:
+        argand.fuse(refuse)(x, **keywords)
+    found = [raised.value.args[0], *raised.value.args[1]]
+    assert [type(own) for own in found] == [type(x)] * 2
+    assert [lib.host(own).item() for own in found] == [2, 3]
+
+
 @pytest.mark.only(*MUTABLE)
 def test_an_argument_may_have_other_names(lib):
     def update(x, r):
