@@ -35,7 +35,7 @@ pub fn links<'a>(
         Collective::Filter(filter) => {
             let of_taps = is_wanted(arguments[1].id)
                 .then(|| of_taps(filter, node, arguments[0], arguments[1]));
-            [of_filtered(filter, node, arguments[0], arguments[1])]
+            [of_filtered(filter, node, arguments[0], arguments[1])?]
                 .into_iter()
                 .chain(of_taps.transpose()?)
                 .collect()
@@ -176,14 +176,24 @@ fn of_transform<'a>(transform: Transform, x: Symbol<'a>) -> Link<'a> {
 
 /// The link from a filter's signal. Its transpose upsamples by the stride, pads, and filters with the taps reversed and
 /// conjugated.
-fn of_filtered<'a>(filter: Filter, y: Symbol<'a>, x: Symbol<'a>, taps: Symbol<'a>) -> Link<'a> {
+fn of_filtered<'a>(
+    filter: Filter,
+    y: Symbol<'a>,
+    x: Symbol<'a>,
+    taps: Symbol<'a>,
+) -> Result<Link<'a>> {
     let (lens, ndims) = (x.dim(), [x, taps].map(|own| own.dim().len()));
     let mut whole = y.dim();
     filter.axes().for_each(|axis| whole[axis] = lens[axis]);
+    let axis_of_taps =
+        move |axis| filter.axis_of_taps(axis, ndims).expect("the taps have the filter's axes");
+    let mut padded = whole.clone();
+    filter.axes().for_each(|axis| padded[axis] += taps.dim()[axis_of_taps(axis)] - 1);
+    count(&padded)?;
     let transpose = move |mut g: Symbol<'a>| {
         let mut reversed = taps.conj();
         for axis in filter.axes() {
-            let own = filter.axis_of_taps(axis, ndims).expect("the taps have the filter's axes");
+            let own = axis_of_taps(axis);
             let (overhang, mut padded) = (taps.dim()[own] - 1, g.dim());
             padded[axis] = lens[axis] + overhang;
             let part = IndexMap::along(
@@ -208,7 +218,7 @@ fn of_filtered<'a>(filter: Filter, y: Symbol<'a>, x: Symbol<'a>, taps: Symbol<'a
     };
     let filtered =
         Linear::new(move |dx| collected(Collective::Filter(filter), &[dx, taps]), transpose);
-    Link::of(x, [broadcasting(x.dim(), &whole), filtered])
+    Ok(Link::of(x, [broadcasting(x.dim(), &whole), filtered]))
 }
 
 /// The link from a filter's taps. Its transpose has few results with many terms each, so it is a reduction over the

@@ -101,3 +101,13 @@ fn the_gradient_of_too_long_a_gather_is_refused() {
         ptx::formula((&x, &indices), |(x, i)| x.take(0, i.insert_axis(1) + i).sum().grad(x).sum());
     assert!(matches!(made, Err(Error::FormulaTooLarge { .. })), "{made:?}");
 }
+
+#[test]
+fn the_gradient_of_a_filter_too_long_to_pad_is_refused() {
+    let [one, taps] = [1, 3].map(|len| ptx::Placeholder::<f32>::new([len]).unwrap());
+    let made = ptx::formula((&one, &taps), |(one, taps)| {
+        let x = one.broadcast_to([isize::MAX as usize]);
+        x.correlate(0, taps).sum().grad(x).sum()
+    });
+    assert!(matches!(made, Err(Error::TooLarge { .. })), "{made:?}");
+}
