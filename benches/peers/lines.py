@@ -13,6 +13,7 @@ import cupy
 import cupyx.scipy.ndimage
 import torch
 from jobs import milliseconds
+from replays import replayed
 
 N = 1 << 25
 Call = Callable[[], Any]
@@ -125,15 +126,6 @@ def scatters() -> Iterator[Job]:
         yield f"a scatter to {name}", partial(argand.scatter_add, x, at, bins), peers
 
 
-def replayed(call: Call) -> Call:
-    """As a CUDA graph, since the shortest jobs take less time than Python does to launch them."""
-    call()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        call()
-    return graph.replay
-
-
 def rows() -> Iterator[list[Any]]:
     x, y = noise(N), noise(N)
     copy = milliseconds(partial(y.copy_, x)) or math.nan
@@ -143,6 +135,7 @@ def rows() -> Iterator[list[Any]]:
                 found, right = (torch.from_dlpack(call()).to(torch.complex64) for call in (ours, peer))
                 assert torch.dist(found, right) < 1e-3 * torch.linalg.norm(right), name
             own, theirs = (
+                # The shortest jobs take less time than Python does to launch them.
                 milliseconds(replayed(ours)) or math.nan,
                 {key: milliseconds(call) for key, call in peers.items()},
             )

@@ -60,19 +60,13 @@ def check(case: Case, xp: Any, right: Any, found: Any) -> None:
 
 def beside_pytorch(case: Case) -> list[Any]:
     import torch
-
-    def replayed(call: Call) -> Call:
-        graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph):
-            for _ in range(CALLS_IN_A_GRAPH):
-                call()
-        return graph.replay
+    from replays import replayed
 
     normal = partial(torch.randn, device="cuda")
     calls = plain_and_fused(case, torch, [operand(torch, normal, torch.Tensor.to, x) for x in case.operands])
     check(case, torch, *(call() for call in calls))
     theirs, ours, their_graph, our_graph = microseconds(
-        [*calls, *map(replayed, calls)], torch.cuda.synchronize
+        [*calls, *(replayed(call, CALLS_IN_A_GRAPH) for call in calls)], torch.cuda.synchronize
     )
     return [case.name, theirs, ours / theirs, their_graph / CALLS_IN_A_GRAPH, our_graph / their_graph]
 
