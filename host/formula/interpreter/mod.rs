@@ -67,6 +67,9 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
 /// The program was made for the arrays that the context binds.
 pub unsafe fn sweep(program: &Program, fastest: usize, context: &Context) {
     let (chunk, stretches) = (chunk_of(&program.lines), stretches::Stretches::of(program, fastest));
+    // A chunk that stays within one row can use its operands where they lie. Short rows would make too many chunks.
+    let row_len =
+        program.dim.get(fastest).copied().filter(|&len| 3 * len >= chunk).unwrap_or(usize::MAX);
     threads::share(program.len(), 1, &|range| {
         if context.is_stopped() {
             return;
@@ -76,9 +79,12 @@ pub unsafe fn sweep(program: &Program, fastest: usize, context: &Context) {
             return unsafe { stretches.run(range, context) };
         }
         let mut chunks = Chunks::new(program, fastest, range.len().min(chunk), context.bindings);
-        for start in range.clone().step_by(chunk).take_while(|_| !context.is_stopped()) {
+        let mut start = range.start;
+        while start < range.end && !context.is_stopped() {
+            let len = chunk.min(range.end - start).min(row_len - start % row_len);
             // SAFETY: the caller's conditions, and no two ranges share an element.
-            unsafe { chunks.run(start, chunk.min(range.end - start), &[]) };
+            unsafe { chunks.run(start, len, &[]) };
+            start += len;
         }
     });
 }

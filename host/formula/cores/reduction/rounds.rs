@@ -361,8 +361,11 @@ impl Loop for Reducing {
     }
 
     fn own_work(&self) -> f64 {
-        let totals: usize = self.rounds.iter().map(|round| round.totals.len()).sum();
-        (COST_OF_A_TERM * totals) as f64 * self.rounds[0].before.len() as f64
+        // A total that takes any order needs about one comparison or addition for a term.
+        let cost =
+            |total: &&TotalDescription| if total.depends_on_order { COST_OF_A_TERM } else { 1 };
+        let totals = self.rounds.iter().flat_map(|round| &round.totals);
+        totals.map(cost).sum::<usize>() as f64 * self.rounds[0].before.len() as f64
     }
 
     fn write(&self, writer: &mut Writer) -> Geometry {
