@@ -116,6 +116,23 @@ unsafe fn add_to_strip<T: Total, const RUN: usize>(
         };
         (0..count).for_each(|k| strip.write(k, totals.read::<T>(k)));
         for turn in 0..turns {
+            // Vector code pays for a change of scale at every term, so it first asks whether any term needs one.
+            let keeps_its_scale = |k: usize| {
+                let total = strip.read::<T>(k);
+                !group(turn, k).iter().fold(false, |any, term| any | total.is_outgrown_by(term.0))
+            };
+            if T::HAS_SCALE && (0..count).fold(true, |all, k| all & keeps_its_scale(k)) {
+                for k in 0..count {
+                    let (mut total, terms) = (strip.read::<T>(k), group(turn, k));
+                    unrolled::<(), GROUP>(
+                        #[inline(always)]
+                        |term| total.add_at_its_scale(terms[term].0),
+                    );
+                    total.settle();
+                    strip.write(k, total);
+                }
+                continue;
+            }
             for k in 0..count {
                 strip.write(
                     k,

@@ -102,6 +102,23 @@ pub trait Total: Words + Send + Sync + 'static {
     fn is_doubtful(&self) -> bool {
         false
     }
+
+    /// Whether the total keeps a scale, which a rare large term changes.
+    #[doc(hidden)]
+    const HAS_SCALE: bool = false;
+    /// Whether adding this term would change the scale.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_outgrown_by(&self, _: Self::Term) -> bool {
+        false
+    }
+    /// `add`, for a term that does not change the scale.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn add_at_its_scale(&mut self, term: Self::Term) {
+        self.add(term, 0);
+    }
+
     /// Whether every part of the total is a NaN, so that no further term can change it.
     #[doc(hidden)]
     #[inline(always)]

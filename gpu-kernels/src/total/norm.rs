@@ -31,6 +31,13 @@ impl<N: Number> Norm<N> {
     }
 }
 
+#[inline(always)]
+fn size<N: Number>(term: N) -> Fp<N::Real> {
+    let (re, im) = term.into_parts();
+    // A real term's `im` is zero, but the compiler is not allowed to drop arithmetic on it.
+    if N::IS_COMPLEX { Fp(re).abs() + Fp(im).abs() } else { Fp(re).abs() }
+}
+
 impl<N: Number> Sealed for Norm<N> {}
 impl<N: Number> Words for Norm<N> {}
 
@@ -40,6 +47,7 @@ impl<N: Number> Total for Norm<N> {
     type Value = N::Real;
     const TAG: u32 = 4;
     const NAME: (&'static str, ElementKind) = ("norm", N::KIND);
+    const HAS_SCALE: bool = true;
 
     #[inline(always)]
     fn empty() -> Self {
@@ -48,12 +56,20 @@ impl<N: Number> Total for Norm<N> {
 
     #[inline(always)]
     fn add(&mut self, term: N, _: u64) {
-        let (re, im) = term.into_parts();
-        // A real term's `im` is zero, but the compiler is not allowed to drop arithmetic on it.
-        let size = if N::IS_COMPLEX { Fp(re).abs() + Fp(im).abs() } else { Fp(re).abs() };
-        if size * self.scale > HEADROOM {
-            *self = self.at_scale(Fp::pow2(-size.exponent().min(Self::MAX_SHIFT)));
+        if self.is_outgrown_by(term) {
+            *self = self.at_scale(Fp::pow2(-size(term).exponent().min(Self::MAX_SHIFT)));
         }
+        self.add_at_its_scale(term);
+    }
+
+    #[inline(always)]
+    fn is_outgrown_by(&self, term: N) -> bool {
+        size(term) * self.scale > HEADROOM
+    }
+
+    #[inline(always)]
+    fn add_at_its_scale(&mut self, term: N) {
+        let (re, im) = term.into_parts();
         let (re, im) = (Fp(re) * self.scale, Fp(im) * self.scale);
         self.squares = self.squares.plus_product(re, re);
         if N::IS_COMPLEX {
