@@ -101,7 +101,7 @@ unsafe fn add_to_strip<T: Total, const RUN: usize>(
     let mut room = [const { MaybeUninit::<T>::uninit() }; CAPACITY];
     let strip = Planes::new(room.as_mut_ptr().cast(), CAPACITY);
     let (mut zeros, mut rows) = (MaybeUninit::<[T::Term; MOST_LANES]>::uninit(), first.terms);
-    // SAFETY: the caller vouches for the totals and the terms, the strip has room for these totals, and a term is numbers.
+    // SAFETY: the caller vouches for the totals and the terms, the strip has room for these totals, and zero bytes are a valid term.
     unsafe {
         // Every total that depends on the order is a sum, to which a zero adds nothing.
         if RUN == 1 && first.count < GROUP {

@@ -55,9 +55,10 @@ const fn goes_in_runs(signature: &Signature) -> bool {
         && !signature.indexed
 }
 
-/// Whether a step is a quotient or a remainder of integers that an `f64` holds exactly.
+/// Whether a step is a quotient or a remainder of integers that an `f64` holds exactly. No other step on integers is costly.
 const fn divides_whole_numbers(signature: &Signature) -> bool {
     matches!(signature.types, [only] if !only.is_floating() && only.size() <= 4)
+        && signature.inputs.kinds.len() == 2
         && signature.is_costly()
 }
 

@@ -6,6 +6,7 @@ use super::terms::Terms;
 use crate::total::Total;
 use std::slice;
 
+/// From this many terms on, it pays to align the loads.
 const LONG_ROW: usize = 8192;
 
 /// Adds all of a team's terms to its first member's running total. The other members' totals stay empty.

@@ -9,7 +9,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from types import (
+    CellType,
+    CodeType,
+    FunctionType,
+    MemberDescriptorType,
+    MethodType,
+    ModuleType,
+    SimpleNamespace,
+)
 from typing import Any
 
 #: Limits on the search for arrays: the depth of nesting, the members of one container, and the containers
@@ -71,8 +79,10 @@ def is_the_users(kind: type, package: str) -> bool:
 
 @lru_cache(1024)
 def slots(kind: type) -> list[Any]:
-    members = (own for base in kind.__mro__ if "__slots__" in vars(base) for own in vars(base).values())
-    return [own for own in members if type(own).__name__ == "member_descriptor"]
+    """The descriptors of the attributes that an object keeps outside its `__dict__`."""
+    bases = (base for base in kind.__mro__ if "__slots__" in vars(base) or issubclass(base, BaseException))
+    found = [own for base in bases for own in vars(base).values() if type(own) is MemberDescriptorType]
+    return [*found, vars(BaseException)["args"]] if issubclass(kind, BaseException) else found
 
 
 def attributes(x: Any) -> Any:
@@ -143,10 +153,7 @@ class Replacing:
                     base.__setitem__(x, name, new)
         elif kind is MethodType:
             self(x.__self__, depth)
-        elif issubclass(kind, BaseException):
-            object.__setattr__(x, "args", self(x.args, depth - 1))
-            self(attributes(x), depth)
-        elif is_the_users(kind, self.package):
+        elif is_the_users(kind, self.package) or issubclass(kind, BaseException):
             self(attributes(x), depth)
             for slot in slots(kind):
                 if (new := self(own := in_slot(x, slot), depth - 1)) is not own:

@@ -320,15 +320,21 @@ def test_no_stand_in_is_left_in_a_set_or_a_key():
 
 @pytest.mark.parametrize("keywords", [{}, {"name": "x"}])
 def test_no_stand_in_is_left_in_an_exception(lib, keywords):
+    class Refusal(StopIteration):
+        __slots__ = ["cause"]
+        args = property(lambda self: StopIteration.args.__get__(self))
+
     def refuse(x, name=None):
-        raise ValueError(x * 2, [x + 2])
+        error = Refusal(x * 2, [x + 2])
+        error.cause = x + 3
+        raise error
 
     x = lib.array([1.0])
-    with pytest.raises(ValueError) as raised:
+    with pytest.raises(Refusal) as raised:
         argand.fuse(refuse)(x, **keywords)
-    found = [raised.value.args[0], *raised.value.args[1]]
-    assert [type(own) for own in found] == [type(x)] * 2
-    assert [lib.host(own).item() for own in found] == [2, 3]
+    found = [raised.value.value, raised.value.args[0], *raised.value.args[1], raised.value.cause]
+    assert [type(own) for own in found] == [type(x)] * 4
+    assert [lib.host(own).item() for own in found] == [2, 2, 3, 4]
 
 
 @pytest.mark.only(*MUTABLE)

@@ -73,6 +73,11 @@ fn ptxas_fits_elementwise_kernels_and_reductions_to_each_card() {
         ("sums of columns", &[1 << 20, 300], |x| x.sum_axis(0)),
         ("sums of short rows", &[1 << 28, 3], |x| x.sum_axis(1)),
         ("rounds", &[1 << 17, 1000], |x| x / x.abs().max_axis(1).insert_axis(1)),
+        ("the most rounds, across columns", &[32, 1024], |x| {
+            (0..4).fold(x.index_axis(0, 0), |scale, _| {
+                (x * scale).sum_axis(0) * (x + scale).sum_axis(0)
+            })
+        }),
         ("the longest stash", &[1 << 10, 2300], |x| x / x.sum_axis(1).insert_axis(1)),
         ("a search", &[3000, 3000], |x| x.re().argmax_axis(0).cast()),
     ]);

@@ -23,7 +23,8 @@ pub fn chunk_of<'l>(lines: impl IntoIterator<Item = &'l Line>) -> usize {
         let is_given = matches!(line.instruction, Instruction::Load(_) | Instruction::Uniform(_));
         steps += usize::from(!is_given);
     }
-    // A single step has no intermediate values to keep in L1, and the hardware prefetches its inputs.
+    // A single step has no intermediate values to keep in L1, and the hardware prefetches its inputs. So its chunks are
+    // longer, but not by so much that a constant's array, or a transposed operand's cache lines, would be evicted.
     let (room, least, most) =
         if steps <= 1 { (5 * ROOM / 2, 8 * CHUNK, 32 * CHUNK) } else { (ROOM, CHUNK, 8 * CHUNK) };
     1 << (room / bytes.max(1)).clamp(least, most).ilog2()

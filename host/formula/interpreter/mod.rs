@@ -67,7 +67,8 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
 /// The program was made for the arrays that the context binds.
 pub unsafe fn sweep(program: &Program, fastest: usize, context: &Context) {
     let (chunk, stretches) = (chunk_of(&program.lines), stretches::Stretches::of(program, fastest));
-    // A chunk that stays within one row can use its operands where they lie. Short rows would make too many chunks.
+    // A chunk that stays within one row can use its operands where they lie. Short rows would make too many chunks, so
+    // they count as one endless row.
     let row_len =
         program.dim.get(fastest).copied().filter(|&len| 3 * len >= chunk).unwrap_or(usize::MAX);
     threads::share(program.len(), 1, &|range| {

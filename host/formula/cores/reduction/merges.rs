@@ -11,7 +11,8 @@ use argand_kernels::skeleton::{COUNTER_BYTES, THREADS};
 /// The most bytes of other blocks' totals that a member of the last block has in flight at once.
 const DEALT_BYTES: usize = 96;
 
-/// The most words of each thread's totals that go through shared memory together, unless one total has more.
+/// The words of shared memory through which a thread's totals are merged. The rounds divide them up, but each has room
+/// for at least one total.
 const MERGED_WORDS: usize = 16;
 
 /// A thread's position in the launch. Each register has 32 bits.
@@ -98,7 +99,7 @@ impl Writer {
         let words = totals.iter().map(|(_, words)| words.len());
         // Totals that merge together share their barriers, and hide each other's latency.
         let widest = words.clone().max().unwrap_or(1);
-        let together = (MERGED_WORDS / widest).clamp(1, totals.len());
+        let together = (MERGED_WORDS / reducing.rounds.len() / widest).clamp(1, totals.len());
         let shared = match team.is_along {
             true => {
                 (team.members > WARP).then(|| self.planes(THREADS / WARP, 4 * words.sum::<usize>()))

@@ -10,7 +10,7 @@ use argand_kernels::formula::GROUP;
 use argand_kernels::skeleton::{COUNTER_BYTES, MAX_REDUCTION_BLOCKS, SCRATCH_BYTES, THREADS};
 use std::ops::RangeInclusive;
 
-/// The range of the threads that a launch aims for. The most keep any card busy. Within the range each thread takes about
+/// The range of the threads that a launch aims for. Its upper end keeps any card busy. Within it, each thread takes about
 /// `TERMS_OF_A_THREAD` terms, since with fewer it would spend more time on merging than on adding.
 const BUSY_THREADS: RangeInclusive<usize> = 1 << 15..=1 << 18;
 const TERMS_OF_A_THREAD: usize = 64;

@@ -1,6 +1,6 @@
 //! Rolls, padding and gathers of whole rows, run as copies.
 //!
-//! Their programs compute an address and a mask for each element. But along a *row*, which is the fastest axis, an
+//! Their programs compute an address and a mask for each element. But along a row of the fastest axis, an
 //! address mostly moves in even steps, and a mask changes only at an edge. A *stretch* is a part of a row with no edge in
 //! it. The lines that compute addresses and masks run on only the first two elements of a stretch, which gives their
 //! start and their step. They do that for many rows at once.
@@ -37,15 +37,15 @@ pub struct Stretches<'a> {
     /// The lines that compute addresses and masks. It yields the lines of `program` that are in `yielded`.
     addressing: Program,
     yielded: Vec<usize>,
-    /// The program with a core's result in the place of each line in `copied`.
+    /// The program, which takes each line in `copied` as given.
     rest: Program,
     copied: Vec<usize>,
     /// How many rows are addressed together. They must have the same edges.
     rows_at_once: usize,
 }
 
-/// The address of a stretch's first element, and the stride of its elements.
-type Run = (*const u8, isize);
+/// Where a stretch's elements are copied from: the address of the first, and their stride.
+type Source = (*const u8, isize);
 
 /// The stretches of some consecutive rows.
 struct Rows<'a> {
@@ -56,8 +56,8 @@ struct Rows<'a> {
     rows: Range<usize>,
     /// Where along a row each stretch starts, and then the row's length.
     starts: Vec<usize>,
-    /// For each copied line, the runs of the first stretch in every row, then of the second, and so on.
-    runs: Vec<Vec<Run>>,
+    /// For each copied line, the sources of the first stretch in every row, then of the second, and so on.
+    sources: Vec<Vec<Source>>,
 }
 
 impl<'a> Stretches<'a> {
@@ -149,20 +149,22 @@ impl<'a> Stretches<'a> {
     }
 }
 
-/// The program with a core's result for each line that is a copy in every stretch, and those lines.
+/// The program without the lines that are a copy in every stretch, and those lines. Each becomes a `CoreResult`, since
+/// that is how a caller hands values to [`Chunks::run`].
 fn without_copies(program: &Program, trends: &[Trend]) -> (Program, Vec<usize>) {
     let follows_an_edge = inherited(program, |line| is_an_edge(line, trends));
-    let (mut rest, mut is_a_run) = (program.clone(), Vec::new());
+    let (mut rest, mut has_a_source) = (program.clone(), Vec::new());
     for (k, line) in rest.lines.iter_mut().enumerate() {
         let is_copied = match (line.instruction, &line.arguments[..]) {
             (Instruction::Gather { .. }, all) => all.iter().all(|&k| trends[k] != Trend::Any),
             (Instruction::Select, &[holds, yes, no]) if trends[k] == Trend::Any => {
-                trends[holds] == Trend::Constant && is_a_run[yes] && is_a_run[no]
+                trends[holds] == Trend::Constant && has_a_source[yes] && has_a_source[no]
             }
+            // A mask that changes only at edges.
             _ => trends[k] == Trend::Constant && line.bytes == 1 && follows_an_edge[k],
         };
         let is_plain = matches!(line.instruction, Instruction::Load(_) | Instruction::Zero);
-        is_a_run.push(is_copied || is_plain);
+        has_a_source.push(is_copied || is_plain);
         if is_copied {
             (line.instruction, line.arguments) = (Instruction::CoreResult(k), Vec::new());
         }
@@ -182,16 +184,16 @@ impl<'a> Rows<'a> {
         let has_ramps = yielded.iter().any(|&k| trends[k] == Trend::Ramp);
         let new = |_| Chunks::new(addressing, stretches.across(), capacity, bindings);
         let at = (0..=usize::from(has_ramps)).map(new).collect();
-        let runs = vec![Vec::new(); copied.len()];
-        Self { stretches, bindings, at, rows: 0..0, starts: Vec::new(), runs }
+        let sources = vec![Vec::new(); copied.len()];
+        Self { stretches, bindings, at, rows: 0..0, starts: Vec::new(), sources }
     }
 
-    /// Finds the stretches of these rows, and the run that each copied line has in each.
+    /// Finds the stretches of these rows, and the source that each copied line has in each.
     unsafe fn address(&mut self, rows: Range<usize>) {
         let Stretches { program, fastest, trends, copied, .. } = self.stretches;
         let (row_len, mut start) = (program.dim[*fastest], 0);
-        let mut runs = std::mem::take(&mut self.runs);
-        runs.iter_mut().for_each(Vec::clear);
+        let mut sources = std::mem::take(&mut self.sources);
+        sources.iter_mut().for_each(Vec::clear);
         (self.rows, self.starts) = (rows, vec![0]);
         while start < row_len {
             let mut len = row_len - start;
@@ -207,12 +209,15 @@ impl<'a> Rows<'a> {
                     let step = second[0].wrapping_sub(first[0]);
                     len = len.min(steps_on_one_side(first[0], step, bound[0]));
                 }
-                copied.iter().zip(&mut runs).for_each(|(&k, runs)| self.push_runs(k, start, runs));
+                copied
+                    .iter()
+                    .zip(&mut sources)
+                    .for_each(|(&k, sources)| self.push_sources(k, start, sources));
             }
             start += len;
             self.starts.push(start);
         }
-        self.runs = runs;
+        self.sources = sources;
     }
 
     /// The index of the first row's element at this place, in the order that goes across the rows first.
@@ -234,48 +239,49 @@ impl<'a> Rows<'a> {
         unsafe { (self.values(line, false), self.values(line, true)) }
     }
 
-    /// Appends each row's run of a line, in the stretch that starts at this place.
-    unsafe fn push_runs(&self, line: usize, place: usize, runs: &mut Vec<Run>) {
+    /// Appends each row's source of a line, in the stretch that starts at this place.
+    unsafe fn push_sources(&self, line: usize, place: usize, sources: &mut Vec<Source>) {
         let Stretches { program, fastest, trends, .. } = self.stretches;
         let (Line { instruction, arguments, .. }, count) = (&program.lines[line], self.rows.len());
-        let (zeros, before) = ((ZEROS.as_ptr(), 0), runs.len());
+        let (zeros, before) = ((ZEROS.as_ptr(), 0), sources.len());
         // SAFETY: the caller's conditions. Masks and conditions are bytes, and offsets are `u64`s.
         unsafe {
             match *instruction {
-                Instruction::Zero => runs.resize(before + count, zeros),
+                Instruction::Zero => sources.resize(before + count, zeros),
                 Instruction::Load(cursor) | Instruction::Gather { cursor, .. } => {
                     let walk = Walk::new(program, cursor, self.stretches.across(), self.bindings);
                     let stride = program.cursors[cursor].strides[*fastest];
                     walk.runs(self.first_at(place), count, |_, count, start, apart| {
                         let of_row = |k| start.wrapping_offset(apart.wrapping_mul(k)).cast_const();
-                        runs.extend((0..count as isize).map(|k| (of_row(k), stride)))
+                        sources.extend((0..count as isize).map(|k| (of_row(k), stride)))
                     });
                 }
                 Instruction::Select if trends[line] == Trend::Any => {
-                    arguments[1..].iter().for_each(|&k| self.push_runs(k, place, runs));
+                    arguments[1..].iter().for_each(|&k| self.push_sources(k, place, sources));
                     for (k, &holds) in (before..).zip(self.values::<u8>(arguments[0], false)) {
-                        runs[k] = runs[if holds == 0 { k + count } else { k }];
+                        sources[k] = sources[if holds == 0 { k + count } else { k }];
                     }
-                    runs.truncate(before + count);
+                    sources.truncate(before + count);
                 }
+                // A mask.
                 _ => {
                     let of_byte = |&own: &u8| (&raw const EVERY_BYTE[usize::from(own)], 0);
-                    runs.extend(self.values(line, false).iter().map(of_byte))
+                    sources.extend(self.values(line, false).iter().map(of_byte))
                 }
             }
             if let Instruction::Gather { has_offset: true, .. } = instruction {
                 let (firsts, seconds) = self.ramp(arguments[0]);
-                for (run, (&first, second)) in
-                    runs[before..].iter_mut().zip(firsts.iter().zip(seconds))
+                for (source, (&first, second)) in
+                    sources[before..].iter_mut().zip(firsts.iter().zip(seconds))
                 {
                     let step = second.wrapping_sub(first) as isize;
-                    *run = (run.0.wrapping_add(first as usize), run.1.wrapping_add(step));
+                    *source = (source.0.wrapping_add(first as usize), source.1.wrapping_add(step));
                 }
             }
             if let Instruction::Gather { has_mask: true, .. } = instruction {
                 let masks = self.values::<u8>(arguments[arguments.len() - 1], false);
-                for (run, &mask) in runs[before..].iter_mut().zip(masks) {
-                    *run = if mask == 0 { zeros } else { *run };
+                for (source, &mask) in sources[before..].iter_mut().zip(masks) {
+                    *source = if mask == 0 { zeros } else { *source };
                 }
             }
         }
@@ -297,7 +303,7 @@ impl<'a> Rows<'a> {
         let mut stretch = self.starts.partition_point(|&start| start <= place) - 1;
         let (mut done, mut skipped) = (0, place - self.starts[stretch]);
         while done < len {
-            let (start, stride) = self.runs[k][stretch * self.rows.len() + row];
+            let (start, stride) = self.sources[k][stretch * self.rows.len() + row];
             let start = start.wrapping_offset(stride.wrapping_mul(skipped as isize));
             let count = (self.starts[stretch + 1] - self.starts[stretch] - skipped).min(len - done);
             if may_stay && count == len && stride == bytes as isize && is_aligned(start, bytes) {

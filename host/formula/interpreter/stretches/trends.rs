@@ -27,10 +27,10 @@ pub fn trends_of(program: &Program, fastest: usize) -> Vec<Trend> {
             _ if most != Trend::Ramp => most,
             _ if is_an_edge(line, &trends) => Trend::Constant,
             Instruction::Select if argument(0) == Trend::Constant => Trend::Ramp,
-            Instruction::Apply(row) if row.is(step::WholeAdd) || row.is(step::WholeSub) => {
+            Instruction::Apply(own) if own.is(step::WholeAdd) || own.is(step::WholeSub) => {
                 Trend::Ramp
             }
-            Instruction::Apply(row) if row.is(step::WholeMul) && argument(0) != argument(1) => {
+            Instruction::Apply(own) if own.is(step::WholeMul) && argument(0) != argument(1) => {
                 Trend::Ramp
             }
             _ => Trend::Any,
@@ -41,10 +41,10 @@ pub fn trends_of(program: &Program, fastest: usize) -> Vec<Trend> {
 
 /// Whether a line compares a ramp with a constant. A stretch ends where the answer changes.
 pub fn is_an_edge(line: &Line, trends: &[Trend]) -> bool {
-    let Instruction::Apply(row) = line.instruction else { return false };
+    let Instruction::Apply(own) = line.instruction else { return false };
     matches!(line.arguments[..], [ramp, bound] if (trends[ramp], trends[bound]) == (Trend::Ramp, Trend::Constant))
-        && row.signature.types == [ElementKind::U64]
-        && row.is(step::Less)
+        && own.signature.types == [ElementKind::U64]
+        && own.is(step::Less)
 }
 
 /// For each line, whether `holds` is true of it or of a line that it is computed from.
