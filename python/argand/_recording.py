@@ -34,6 +34,8 @@ class Recording(_native.Recording):
     is_strict = False
     #: Boolean arrays that say whether indices were in range. The library asserts them after the last run.
     assertions: Sequence[Any] = ()
+    #: The function and its arguments, while a survey of what they reach is put off.
+    unsurveyed: tuple[Function, Any, dict[str, Any]] | None = None
 
     def carry_out(
         self,

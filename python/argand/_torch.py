@@ -330,6 +330,8 @@ class PyTorch(Library):
         return named(torch.get_default_dtype())
 
     def tensor(self, array: Any) -> Any:
+        if array.is_cpu:
+            expose_numpys_arrays(THREAD.recording)
         try:
             if not (array.requires_grad or array.is_conj() or array.is_neg()):
                 return _export(array)
@@ -561,12 +563,10 @@ class PyTorch(Library):
             )
             THREAD.recording = None
             return function(*args, **kwargs)
-        if not (args and getattr(args[0], "is_cuda", False)):
-            # A NumPy array that the function reaches may share a tensor's memory.
-            survey = Survey(function, args, kwargs, self.array_types)
-            for x in survey.given + survey.outside:
-                if type(x) is np.ndarray:
-                    _expose(recording, x)
+        # The survey takes longer than the rest of a call, and a function of a GPU's tensors seldom needs it.
+        recording.unsurveyed = function, args, kwargs
+        if not any(type(x) in self.array_types and x.is_cuda for x in (*args, *kwargs.values())):
+            expose_numpys_arrays(recording)
         _hide_from_dynamo()
         _watch_what_no_mode_sees()
         _C._push_on_torch_function_stack(_Mode(recording))
@@ -576,6 +576,7 @@ class PyTorch(Library):
         finally:
             _C._pop_torch_dispatch_stack(None)
             _C._pop_torch_function_stack()
+            recording.unsurveyed = None
             recording.finish()
             for holds in recording.assertions:
                 with self.apart():
@@ -585,6 +586,16 @@ class PyTorch(Library):
 def _expose(recording: Recording, x: Any) -> None:
     with Unobserved(), suppress(TypeError, ValueError, BufferError):
         recording.exposed.append((NUMPY if type(x) is np.ndarray else recording.library).described(x))
+
+
+def expose_numpys_arrays(recording: Recording | None) -> None:
+    """Marks the NumPy arrays that the function reaches, once, since they may share a CPU tensor's memory."""
+    if recording and recording.unsurveyed:
+        (function, args, kwargs), recording.unsurveyed = recording.unsurveyed, None
+        survey = Survey(function, args, kwargs, PyTorch.array_types)
+        for x in survey.given + survey.outside:
+            if type(x) is np.ndarray:
+                _expose(recording, x)
 
 
 def _expose_if_foreign(recording: Recording, x: Any) -> None:

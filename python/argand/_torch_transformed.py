@@ -19,7 +19,7 @@ from ._layouts import FLAVOURED, Layout
 from ._library import Formula, Library
 from ._native import Array, Tensor
 from ._thread import THREAD
-from ._torch import PyTorch, Unobserved, apart_from_tracers, is_traced_by_a_mode
+from ._torch import PyTorch, Unobserved, apart_from_tracers, expose_numpys_arrays, is_traced_by_a_mode
 from ._torch_tensors import laziness
 from ._values import Unfusable
 
@@ -43,6 +43,8 @@ class Transformed(PyTorch):
         return None
 
     def tensor(self, array: Any) -> Tensor:
+        if array.is_cpu:
+            expose_numpys_arrays(THREAD.recording)
         dtype, device = named(array.dtype), array.device
         if array.layout is not torch.strided or array.is_nested or device.type not in ("cpu", "cuda"):
             raise ValueError(f"a {array.layout} tensor on {device} has no plain memory")

@@ -427,6 +427,20 @@ def test_numpys_arrays_go_into_another_library(lib):
     assert lib.host(argand.fuse(lambda x: xp.abs(convert(x * 2)))(np.array([-1.0]))).tolist() == [2]
 
 
+@pytest.mark.only("torch")
+def test_a_tensor_that_numpy_changes_is_read_in_time_whatever_the_arguments_device(lib):
+    weights = np.ones(3)
+    shared = lib.xp.from_numpy(weights)
+
+    def function(scale, x):
+        before = shared * scale
+        weights[:] = 0
+        return before, x * scale
+
+    before, _ = argand.fuse(function)(2.0, lib.array([1.0]))
+    assert before.tolist() == [2, 2, 2]
+
+
 @pytest.mark.only("gpu", "cupy")
 def test_cupys_kernels_and_functions_by_name(lib):
     doubled = lib.module.ElementwiseKernel("T x", "T y", "y = x + x")
