@@ -122,13 +122,10 @@ unsafe fn one_by_one<Op: Operation<I, O>, I: Elements, O: Elements, const REPEAT
     let (coefficients, mut inputs) =
         (arrays(arguments, 0, first_input), arrays(arguments, first_input, I::KINDS.len()));
     let mut repeated = 0_u64;
-    if len == 0 {
-        return;
-    }
     if REPEATS {
         let (copy, size) = ((&raw mut repeated).cast::<u8>(), Op::SIGNATURE.inputs.widest);
-        // SAFETY: the caller has such an element, and it is no larger than its copy.
-        unsafe { copy.copy_from_nonoverlapping(arguments[1], size) };
+        // SAFETY: the caller has `len` such elements, and none is larger than its copy.
+        unsafe { copy.copy_from_nonoverlapping(arguments[1], size * len.min(1)) };
         inputs[1] = Operand::new(copy, 0, 0);
     }
     let (rows, outputs) =

@@ -1,11 +1,12 @@
 //! A reduction on the CPU, in exactly the order that its team adds in on the GPU.
 
 use super::rounds::{Reducing, Round};
+use super::sources::{Computed, InPlace, Source};
 use super::team::Team;
 use crate::description::TotalDescription;
 use crate::formula::interpreter::{self, CHUNK, Chunks, Context, Space};
-use crate::formula::program::{Cursor, Instruction, Program};
-use crate::formula::types::{Dim, Type, elements};
+use crate::formula::program::Program;
+use crate::formula::types::{Type, elements};
 use crate::loops::bytes::transpose;
 use crate::loops::ordered::{FEWEST_LANES, MOST_LANES};
 use crate::loops::planes::Planes;
@@ -84,70 +85,6 @@ pub struct Tally<'a> {
     pub after: &'a Program,
 }
 
-/// An operand whose elements are the terms, with nothing to compute. `steps` is as in [`Terms`].
-pub struct InPlace {
-    cursor: Cursor,
-    /// The lengths of the kept axes. If there are several, each batch is one line of the first.
-    kept: Dim,
-    steps: (usize, usize),
-}
-
-impl InPlace {
-    /// The operand for each total of the round, if the program only loads the terms, from rows of adjacent elements.
-    fn all(reducing: &Reducing, Round { before, totals, .. }: &Round) -> Option<Vec<Self>> {
-        let (kept, team) = (reducing.kept.len(), &reducing.team);
-        let has_wide_lines =
-            || !team.is_along && (2 * FEWEST_LANES..=MOST_LANES).contains(&reducing.kept[0]);
-        let are_matrices = (kept <= 1 || has_wide_lines()) && reducing.reduced.len() == 1;
-        (are_matrices && before.stores.is_empty() && team.reduced.is_sorted()).then_some(())?;
-        let of_line = |&line: &usize| {
-            let Instruction::Load(k) = before.lines[line].instruction else { return None };
-            let cursor = before.cursors[k];
-            let step = |axis: usize| {
-                let stride = usize::try_from(cursor.strides[axis]).ok()?;
-                stride.is_multiple_of(cursor.bytes).then_some(stride / cursor.bytes)
-            };
-            let steps = (step(kept)?, if kept == 0 { 0 } else { step(0)? });
-            let are_adjacent = if team.is_along { steps.0 == 1 } else { steps.1 == 1 };
-            (are_adjacent && cursor.alignment >= cursor.bytes).then(|| Self {
-                cursor,
-                kept: reducing.kept.clone(),
-                steps,
-            })
-        };
-        before.yields[..totals.len()].iter().map(of_line).collect()
-    }
-
-    /// The address of a total's term.
-    fn address(&self, mut place: usize, term: usize, context: &Context) -> *mut u8 {
-        let Cursor { base, mut offset, strides, .. } = self.cursor;
-        for (&len, stride) in self.kept.iter().zip(strides) {
-            (offset, place) = (offset + stride * (place % len) as isize, place / len);
-        }
-        let base = context.bindings.address(base.expect("a load has one"));
-        base.wrapping_offset(offset + strides[self.kept.len()] * term as isize)
-    }
-}
-
-/// Computes a reduction's terms.
-pub trait Source {
-    /// Fills a batch. `arrays` has an array of terms for each kind of total, and then an array of the terms' numbers if
-    /// any kind needs them. A source that has a whole array in memory of its own may replace that address instead.
-    ///
-    /// # Safety
-    /// No other thread makes these terms, and the arrays have room for them.
-    unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &mut [*mut u8]);
-}
-
-/// The [`Source`] that runs a round's program.
-struct Computed<'a> {
-    tally: &'a Tally<'a>,
-    program: &'a Program,
-    chunks: Chunks<'a>,
-    /// The most elements that `chunks` takes at once.
-    chunk: usize,
-}
-
 /// What a thread needs to add up one block's share of some neighbouring totals.
 struct Adder<'a, S> {
     tally: &'a Tally<'a>,
@@ -177,27 +114,8 @@ pub(super) unsafe fn run(reducing: &Reducing, round: &Round, context: &Context) 
             Team { members: 1, run: 1, tile: BATCH, blocks, ..reducing.team.clone() }
         }
     };
-    // Batches follow the order of memory. Where lines are short, a batch takes whole lines.
     let in_place = InPlace::all(reducing, round);
-    let is_transposed =
-        is_along && len < SHORT_ROW && round.totals.iter().any(|total| total.depends_on_order);
-    let (batch, deepening) =
-        if in_place.is_some() && !is_transposed { (LONG_BATCH, DEEPENING) } else { (BATCH, 1) };
-    let group = GROUP * team.members;
-    let places = match is_along {
-        true if team.blocks > 1 => 1,
-        true if is_transposed => (batch / len.max(1)).next_multiple_of(2 * FEWEST_LANES).min(CHUNK),
-        true => (batch / len.max(1)).min(MOST_LANES / team.members).min(CHUNK),
-        false if in_place.is_some() && reducing.kept.len() > 1 => reducing.kept[0],
-        false => (batch / group).min(if team.members == 1 { MOST_LANES } else { MOST_LANES / 2 }),
-    }
-    .max(1)
-    .min(kept);
-    let depth = if is_transposed {
-        len
-    } else {
-        (deepening * batch / places).max(1).next_multiple_of(group).min(len)
-    };
+    let (places, depth) = batch_shape(reducing, round, team, in_place.is_some());
     let (kinds, in_place, gate, after) =
         (&round.totals, in_place.as_deref(), reducing.gate.as_ref(), &round.after);
     let tally = &Tally { team, kinds, kept, len, places, depth, is_along, in_place, gate, after };
@@ -208,56 +126,35 @@ pub(super) unsafe fn run(reducing: &Reducing, round: &Round, context: &Context) 
         Program { yields: program.yields[..kinds.len()].into(), ..program.clone() }.pruned()
     });
     let program = unnumbered.as_ref().unwrap_or(program);
-    let chunk = interpreter::chunk_of(&program.lines).min(places * depth);
-    let new_source = || {
-        let chunks = Chunks::new(program, lane_axis, chunk, context.bindings);
-        Computed { tally, program, chunks, chunk }
-    };
+    let new_source = || Computed::new(reducing, program, places * depth, context);
     // SAFETY: the caller's conditions.
     unsafe { tally.run(context, new_source) }
 }
 
-impl Source for Computed<'_> {
-    unsafe fn make(&mut self, places: Range<usize>, terms: Range<usize>, arrays: &mut [*mut u8]) {
-        let Tally { kept, len, is_along, .. } = *self.tally;
-        let (lines, along, line_len) =
-            if is_along { (places, terms, len) } else { (terms, places, kept) };
-        // SAFETY: the caller's conditions.
-        unsafe {
-            let (first, count) = (lines.start * line_len + along.start, lines.len() * along.len());
-            if along.len() == line_len || lines.len() == 1 {
-                if count > self.chunk {
-                    return self.run(first..first + count, 0, arrays);
-                }
-                self.chunks.run(first, count, &[]);
-                let yields = arrays.iter_mut().take(self.program.yields.len()).enumerate();
-                return yields.for_each(|(k, array)| *array = self.chunks.yielded(k).cast_mut());
-            }
-            self.chunks.ahead = if along.len() <= self.chunk { line_len } else { self.chunk };
-            for (k, start) in lines.map(|line| line * line_len).enumerate() {
-                self.run(start + along.start..start + along.end, k * along.len(), arrays);
-            }
-        }
+/// The `places` and the `depth` of a [`Tally`]. Batches follow the order of memory, and take whole lines if those are short.
+fn batch_shape(
+    reducing: &Reducing,
+    round: &Round,
+    team: &Team,
+    is_in_place: bool,
+) -> (usize, usize) {
+    let (kept, len, group) =
+        (elements(&reducing.kept), elements(&reducing.reduced), GROUP * team.members);
+    let depends_on_order = round.totals.iter().any(|total| total.depends_on_order);
+    if team.is_along && team.blocks == 1 && len < SHORT_ROW && depends_on_order {
+        let whole_vectors = (BATCH / len.max(1)).next_multiple_of(2 * FEWEST_LANES);
+        return (whole_vectors.min(CHUNK).min(kept), len);
     }
-}
-
-impl Computed<'_> {
-    /// Runs the program on these elements, and copies its yields to the arrays from index `at` on.
-    unsafe fn run(&mut self, elements: Range<usize>, at: usize, arrays: &[*mut u8]) {
-        for first in elements.clone().step_by(self.chunk.max(1)) {
-            let (len, at) = (self.chunk.min(elements.end - first), at + first - elements.start);
-            // SAFETY: the caller's conditions.
-            unsafe {
-                self.chunks.run(first, len, &[]);
-                for (k, (array, &line)) in arrays.iter().zip(&self.program.yields).enumerate() {
-                    let bytes = self.program.lines[line].bytes;
-                    array
-                        .add(at * bytes)
-                        .copy_from_nonoverlapping(self.chunks.yielded(k), len * bytes);
-                }
-            }
-        }
+    let (batch, deepening) = if is_in_place { (LONG_BATCH, DEEPENING) } else { (BATCH, 1) };
+    let places = match team.is_along {
+        true if team.blocks > 1 => 1,
+        true => (batch / len.max(1)).min(MOST_LANES / team.members).min(CHUNK),
+        false if is_in_place && reducing.kept.len() > 1 => reducing.kept[0],
+        false => (batch / group).min(if team.members == 1 { MOST_LANES } else { MOST_LANES / 2 }),
     }
+    .max(1)
+    .min(kept);
+    (places, (deepening * batch / places).max(1).next_multiple_of(group).min(len))
 }
 
 impl Tally<'_> {

@@ -4,6 +4,7 @@ pub mod cpu;
 mod kernel;
 mod merges;
 mod rounds;
+pub mod sources;
 mod stash;
 mod team;
 
