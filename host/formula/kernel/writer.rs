@@ -56,7 +56,7 @@ impl Register {
         Self(number << 2 | class as u32)
     }
 
-    fn class(self) -> Class {
+    pub fn class(self) -> Class {
         Self::CLASSES[self.0 as usize & 3]
     }
 }
