@@ -265,7 +265,8 @@ class Jax(Library):
             with set_current_trace(_TRACE):
                 result.append(function(*args, **kwargs))
         except BaseException as error:
-            result.append(error)
+            # Not by `taken`: a local that held the error would keep its traceback's arrays alive in a cycle.
+            Replacing(self.handle_types, real_of, package_of(function), {})(error)
             raise
         finally:
             recording.run()

@@ -289,7 +289,9 @@ class NumPy(Library):
             with scipy_shows_its_transforms():
                 results.append(function(*args, **kwargs))
         except BaseException as error:
-            holders += [*outside, error]
+            holders += outside
+            # A local that held the error would keep its traceback's arrays alive in a cycle.
+            _making_real(recording, function, originals)(error)
             raise
         finally:
             del args, kwargs

@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import functools
+import gc
 import itertools
 import math
 import pickle
@@ -335,6 +336,24 @@ def test_no_stand_in_is_left_in_an_exception(lib, keywords):
     found = [raised.value.value, raised.value.args[0], *raised.value.args[1], raised.value.cause]
     assert [type(own) for own in found] == [type(x)] * 4
     assert [lib.host(own).item() for own in found] == [2, 2, 3, 4]
+
+
+@pytest.mark.parametrize("keywords", [{}, {"name": "x"}])
+def test_a_handled_exception_is_freed_without_the_collector(lib, keywords):
+    class Refusal(Exception):
+        pass
+
+    def refuse(x, name=None):
+        raise Refusal(x * 2)
+
+    gc.disable()
+    try:
+        argand.fuse(refuse)(lib.array([1.0]), **keywords)
+    except Refusal as error:
+        raised = weakref.ref(error)
+    finally:
+        gc.enable()
+    assert raised() is None
 
 
 @pytest.mark.only(*MUTABLE)
